@@ -1,0 +1,32 @@
+cmake_minimum_required(VERSION 3.18)
+project(ranklane VERSION 0.1.0 DESCRIPTION "Terminal viewer for MPI traces" LANGUAGES C)
+
+option(RANKLANE_TESTS "Build the tests, which need Criterion" OFF)
+option(RANKLANE_WERROR "Treat warnings as errors" OFF)
+set(RANKLANE_SANITIZE "" CACHE STRING "Sanitizers to build with, such as address,undefined")
+
+if(NOT CMAKE_BUILD_TYPE)
+    set(CMAKE_BUILD_TYPE Release CACHE STRING "Build type" FORCE)
+endif()
+set(CMAKE_C_STANDARD 11)
+set(CMAKE_C_STANDARD_REQUIRED ON)
+set(CMAKE_EXPORT_COMPILE_COMMANDS ON)
+
+find_package(PkgConfig REQUIRED)
+pkg_check_modules(NCURSES REQUIRED IMPORTED_TARGET ncursesw)
+pkg_check_modules(PCRE2 REQUIRED IMPORTED_TARGET libpcre2-8)
+pkg_check_modules(ARCHIVE REQUIRED IMPORTED_TARGET libarchive)
+pkg_check_modules(XXHASH REQUIRED libxxhash)
+
+add_compile_definitions(_GNU_SOURCE)
+add_compile_options(-Wall -Wextra $<$<BOOL:${RANKLANE_WERROR}>:-Werror>)
+if(RANKLANE_SANITIZE)
+    add_compile_options(-fsanitize=${RANKLANE_SANITIZE} -fno-sanitize-recover=all -g)
+    add_link_options(-fsanitize=${RANKLANE_SANITIZE})
+endif()
+
+add_subdirectory(src)
+if(RANKLANE_TESTS)
+    enable_testing()
+    add_subdirectory(tests)
+endif()

@@ -1,0 +1,15 @@
+add_compile_options(-Wpedantic -Wconversion -Wshadow -Wformat=2 -Wstrict-prototypes
+                    -Wmissing-prototypes -Wundef -Wvla -Wwrite-strings)
+
+# Each folder is a library that names what it may use. scripts/lint holds its includes to the same.
+function(add_folder name)
+    file(GLOB_RECURSE sources CONFIGURE_DEPENDS ${name}/*.c)
+    add_library(ranklane_${name} STATIC ${sources})
+    target_link_libraries(ranklane_${name} ${ARGN})
+endfunction()
+
+add_folder(base PUBLIC m PRIVATE PkgConfig::PCRE2)
+target_include_directories(ranklane_base PUBLIC ${CMAKE_CURRENT_SOURCE_DIR})
+target_include_directories(ranklane_base SYSTEM PUBLIC ${XXHASH_INCLUDE_DIRS})
+add_folder(model PUBLIC ranklane_base)
+add_folder(import PUBLIC ranklane_model PRIVATE PkgConfig::ARCHIVE)

@@ -1,0 +1,42 @@
+/* Growable arrays. A zeroed one is empty; growing it moves its elements. */
+#pragma once
+
+#include "base/memory.h"
+
+#include <stdlib.h>
+
+#define ARRAY(type)                                                                                \
+    struct {                                                                                       \
+        type *at; /* NOLINT(bugprone-macro-parentheses): a type cannot be parenthesised */         \
+        size_t count, capacity;                                                                    \
+    }
+
+static inline void *array_grown(void *at, size_t *capacity, size_t needed, size_t size)
+{
+    if (at && needed <= *capacity)
+        return at;
+    *capacity = needed + needed / 2 + 2;
+    return memory_resized(at, *capacity, size);
+}
+
+#define ARRAY_RESERVE(array, needed)                                                               \
+    ((array).at = array_grown((array).at, &(array).capacity, needed, sizeof *(array).at))
+
+/* The element is evaluated after the array has grown and before its count has. */
+#define ARRAY_PUSH(array, ...)                                                                     \
+    ((void)(ARRAY_RESERVE(array, (array).count + 1), (array).at[(array).count] = (__VA_ARGS__),    \
+            (array).count++))
+
+#define ARRAY_LAST(array) ((array).at[(array).count - 1])
+
+#define ARRAY_EACH(item, array)                                                                    \
+    for (__typeof__(*(array).at) *(item) = (array).at;                                               \
+         (item) != NULL && (item) < (array).at + (array).count; (item)++)
+
+#define ARRAY_SORT(array, compare)                                                                 \
+    ((array).count > 1 ? qsort((array).at, (array).count, sizeof *(array).at, compare) : (void)0)
+
+#define ARRAY_FREE(array)                                                                          \
+    ((void)(free((array).at), (array).at = NULL, (array).count = (array).capacity = 0))
+
+#define COUNT_OF(fixed_array) (sizeof(fixed_array) / sizeof *(fixed_array))

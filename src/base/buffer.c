@@ -1,0 +1,65 @@
+#include "base/buffer.h"
+
+#include "base/array.h"
+
+#include <stdarg.h>
+#include <stdio.h>
+
+/* Lengthens the text by `extra` bytes and returns where they go. */
+static char *extend(struct buffer *buffer, size_t extra)
+{
+    buffer->at = array_grown(buffer->at, &buffer->capacity, buffer->length + extra + 1, 1);
+    buffer->length += extra;
+    buffer->at[buffer->length] = '\0';
+    return buffer->at + buffer->length - extra;
+}
+
+void buffer_add(struct buffer *buffer, struct slice bytes)
+{
+    if (bytes.length > 0)
+        memcpy(extend(buffer, bytes.length), bytes.at, bytes.length);
+}
+
+void buffer_add_text(struct buffer *buffer, const char *text)
+{
+    buffer_add(buffer, slice_of(text));
+}
+
+void buffer_add_byte(struct buffer *buffer, char byte)
+{
+    *extend(buffer, 1) = byte;
+}
+
+void buffer_printf(struct buffer *buffer, const char *format, ...)
+{
+    char *text = NULL;
+    va_list arguments;
+    va_start(arguments, format);
+    int length = vasprintf(&text, format, arguments);
+    va_end(arguments);
+    buffer_add_text(buffer, memory_checked(length < 0 ? NULL : text));
+    free(text);
+}
+
+const char *buffer_text(const struct buffer *buffer)
+{
+    return buffer->at ? buffer->at : "";
+}
+
+struct slice buffer_slice(const struct buffer *buffer)
+{
+    return (struct slice){buffer_text(buffer), buffer->length};
+}
+
+void buffer_clear(struct buffer *buffer)
+{
+    buffer->length = 0;
+    if (buffer->at)
+        buffer->at[0] = '\0';
+}
+
+void buffer_free(struct buffer *buffer)
+{
+    free(buffer->at);
+    *buffer = (struct buffer){0};
+}

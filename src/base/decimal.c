@@ -1,0 +1,188 @@
+#include "base/decimal.h"
+
+#include "base/array.h"
+#include "base/numeric.h"
+
+#include <math.h>
+#include <stdio.h>
+
+static bool is_digit(char c)
+{
+    return (unsigned char)(c - '0') <= 9;
+}
+
+static bool take_minus(struct slice *text)
+{
+    bool minus = text->length > 0 && text->at[0] == '-';
+    if (minus || (text->length > 0 && text->at[0] == '+'))
+        *text = slice_from(*text, 1);
+    return minus;
+}
+
+bool decimal_take_digits(struct slice *text, int64_t *value)
+{
+    size_t i = 0;
+    for (*value = 0; i < text->length && is_digit(text->at[i]); i++) {
+        if (*value >= DECIMAL_LIMIT / 10)
+            return false;
+        *value = *value * 10 + (text->at[i] - '0');
+    }
+    *text = slice_from(*text, i);
+    return i > 0;
+}
+
+/* digits * 10^exponent. Nineteen digits are kept, and the first one dropped, for rounding. */
+struct mantissa {
+    uint64_t digits;
+    int64_t exponent;
+    int first_dropped;
+};
+
+static bool take_mantissa(struct slice *text, struct mantissa *number)
+{
+    const uint64_t full = UINT64_C(1000000000000000000);
+    bool after_point = false;
+    size_t i = 0;
+    *number = (struct mantissa){.first_dropped = -1};
+    for (; i < text->length; i++) {
+        char c = text->at[i];
+        if (is_digit(c) && number->digits < full) {
+            number->digits = number->digits * 10 + (uint64_t)(c - '0');
+            number->exponent -= after_point;
+        } else if (is_digit(c)) {
+            number->exponent += !after_point;
+            if (number->first_dropped < 0)
+                number->first_dropped = c - '0';
+        } else if (c == '.' && !after_point) {
+            after_point = true;
+        } else {
+            break;
+        }
+    }
+    *text = slice_from(*text, i);
+    return i > (size_t)after_point;
+}
+
+static bool add_exponent(struct slice text, struct mantissa *number)
+{
+    int64_t exponent;
+    if (!slice_skip(&text, "e"))
+        return false;
+    bool minus = take_minus(&text);
+    if (!decimal_take_digits(&text, &exponent) || text.length > 0)
+        return false;
+    number->exponent += minus ? -exponent : exponent;
+    return true;
+}
+
+/* The nearest integer, or something above DECIMAL_LIMIT. */
+static uint64_t nearest_integer(struct mantissa number)
+{
+    uint64_t value = number.digits;
+    if (value == 0 || number.exponent < -19)
+        return 0;
+    if (number.exponent < 0)
+        return (value / (uint64_t)power_of_ten((int)-number.exponent - 1) + 5) / 10;
+    for (int64_t i = 0; i < number.exponent; i++) {
+        if (value > DECIMAL_LIMIT / 10)
+            return UINT64_MAX;
+        value *= 10;
+    }
+    return value + (number.first_dropped >= 5);
+}
+
+enum decimal_status decimal_parse(struct slice text, int scale, int64_t *value)
+{
+    struct mantissa number;
+    bool minus = take_minus(&text);
+    if (!take_mantissa(&text, &number) || (text.length > 0 && !add_exponent(text, &number)))
+        return DECIMAL_MALFORMED;
+    number.exponent += scale;
+    uint64_t magnitude = nearest_integer(number);
+    if (magnitude > DECIMAL_LIMIT)
+        return DECIMAL_TOO_LARGE;
+    *value = minus ? -(int64_t)magnitude : (int64_t)magnitude;
+    return DECIMAL_OK;
+}
+
+bool decimal_parse_real(struct slice text, double *value)
+{
+    char copy[400]; /* room for any double in %f notation */
+    char *end;
+    if (text.length == 0 || text.length >= sizeof copy)
+        return false;
+    memcpy(copy, text.at, text.length);
+    copy[text.length] = '\0';
+    *value = strtod(copy, &end); /* LC_NUMERIC is never set */
+    return end == copy + text.length && isfinite(*value);
+}
+
+struct number_text decimal_format(int64_t value, int scale, int places)
+{
+    uint64_t magnitude = value < 0 ? -(uint64_t)value : (uint64_t)value;
+    if (places < scale) {
+        uint64_t dropped = (uint64_t)power_of_ten(scale - places);
+        magnitude = (magnitude + dropped / 2) / dropped;
+    }
+    struct number_text out;
+    char *end = out.text + sizeof out.text;
+    char *at = end;
+    *--at = '\0';
+    for (int place = places; place >= 0 || magnitude > 0; place--) {
+        if (place == 0 && places > 0)
+            *--at = '.';
+        if (place > scale) {
+            *--at = '0';
+            continue;
+        }
+        *--at = (char)('0' + magnitude % 10);
+        magnitude /= 10;
+    }
+    if (value < 0)
+        *--at = '-';
+    memmove(out.text, at, (size_t)(end - at));
+    return out;
+}
+
+struct number_text decimal_format_real(double value)
+{
+    struct number_text out;
+    snprintf(out.text, sizeof out.text, "%.15g", value);
+    if (strtod(out.text, NULL) != value)
+        snprintf(out.text, sizeof out.text, "%.17g", value);
+    return out;
+}
+
+struct number_text decimal_format_count(uint64_t count)
+{
+    struct number_text digits = decimal_format((int64_t)count, 0, 0);
+    struct number_text out = {0};
+    size_t length = strlen(digits.text);
+    char *at = out.text;
+    for (size_t i = 0; i < length; i++) {
+        if (i > 0 && (length - i) % 3 == 0)
+            *at++ = ',';
+        *at++ = digits.text[i];
+    }
+    return out;
+}
+
+struct number_text decimal_format_bytes(int64_t bytes)
+{
+    static const char *const units[] = {"B", "KiB", "MiB", "GiB", "TiB", "PiB"};
+    double amount = (double)bytes;
+    size_t unit = 0;
+    for (; amount >= 1024 && unit + 1 < COUNT_OF(units); unit++)
+        amount /= 1024;
+    struct number_text out;
+    snprintf(out.text, sizeof out.text, "%.*f %s", amount != floor(amount), amount, units[unit]);
+    return out;
+}
+
+struct number_text decimal_format_amount(uint64_t count, const char *noun)
+{
+    struct number_text out;
+    snprintf(out.text, sizeof out.text, "%.26s %.34s%s", decimal_format_count(count).text, noun,
+             count == 1 ? "" : "s");
+    return out;
+}

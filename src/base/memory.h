@@ -1,0 +1,16 @@
+/* Allocation that never returns NULL: exhaustion ends the program through one handler. */
+#pragma once
+
+#include <stddef.h>
+
+/* `handler` runs when an allocation fails and must not return. Without one the program aborts. */
+void memory_on_exhaustion(void (*handler)(void));
+
+/* Passes on a library's freshly allocated result, treating NULL as exhaustion. */
+void *memory_checked(void *block) __attribute__((returns_nonnull));
+
+void *memory_zeroed(size_t count, size_t size) __attribute__((returns_nonnull));
+void *memory_resized(void *block, size_t count, size_t size) __attribute__((returns_nonnull));
+char *memory_string(const char *text) __attribute__((returns_nonnull));
+
+#define NEW(type, count) ((type *)memory_zeroed(count, sizeof(type)))

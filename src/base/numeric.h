@@ -1,0 +1,30 @@
+/* Small arithmetic helpers. The macros evaluate their arguments more than once. */
+#pragma once
+
+#include <stdint.h>
+#include <sys/param.h> /* MIN and MAX */
+
+#define CLAMP(value, low, high) MAX(low, MIN(value, high))
+
+/* -1, 0 or 1, as a comparison function returns. */
+#define COMPARE(a, b) (((a) > (b)) - ((a) < (b)))
+
+/* Division towards minus infinity, by a positive divisor. */
+static inline int64_t floor_divide(int64_t value, int64_t divisor)
+{
+    return value / divisor - (value % divisor < 0);
+}
+
+static inline int64_t ceil_divide(int64_t value, int64_t divisor)
+{
+    return value / divisor + (value % divisor > 0);
+}
+
+/* 10 to the power of 0 to 18. */
+static inline int64_t power_of_ten(int exponent)
+{
+    int64_t power = 1;
+    while (exponent-- > 0)
+        power *= 10;
+    return power;
+}

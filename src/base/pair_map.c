@@ -1,0 +1,53 @@
+#include "base/pair_map.h"
+
+#include "base/memory.h"
+
+#include <stdlib.h>
+#include <string.h>
+
+static struct pair_slot *probe(const struct pair_map *map, uint32_t first, uint32_t second)
+{
+    uint64_t mixed = (first * UINT64_C(0x9e3779b97f4a7c15) + second) * UINT64_C(0xd6e8feb86659fd93);
+    size_t mask = map->slot_count - 1;
+    for (size_t i = (mixed >> 32) & mask;; i = (i + 1) & mask) {
+        struct pair_slot *slot = &map->slots[i];
+        if (slot->value == NO_ID || (slot->first == first && slot->second == second))
+            return slot;
+    }
+}
+
+static void grow(struct pair_map *map)
+{
+    struct pair_map old = *map;
+    map->slot_count = old.slot_count ? old.slot_count * 2 : 16;
+    map->slots = memory_resized(NULL, map->slot_count, sizeof *map->slots);
+    memset(map->slots, 0xff, map->slot_count * sizeof *map->slots);
+    for (size_t i = 0; i < old.slot_count; i++)
+        if (old.slots[i].value != NO_ID)
+            *probe(map, old.slots[i].first, old.slots[i].second) = old.slots[i];
+    free(old.slots);
+}
+
+uint32_t *pair_map_at(struct pair_map *map, uint32_t first, uint32_t second)
+{
+    if (map->used * 2 >= map->slot_count)
+        grow(map);
+    struct pair_slot *slot = probe(map, first, second);
+    if (slot->value == NO_ID) {
+        slot->first = first;
+        slot->second = second;
+        map->used++;
+    }
+    return &slot->value;
+}
+
+uint32_t pair_map_get(const struct pair_map *map, uint32_t first, uint32_t second)
+{
+    return map->slot_count ? probe(map, first, second)->value : NO_ID;
+}
+
+void pair_map_free(struct pair_map *map)
+{
+    free(map->slots);
+    *map = (struct pair_map){0};
+}

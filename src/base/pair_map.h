@@ -1,0 +1,24 @@
+/* Maps a pair of ids to an id. A zeroed map is empty. */
+#pragma once
+
+#include "base/id.h"
+
+#include <stddef.h>
+
+struct pair_slot {
+    uint32_t first, second, value;
+};
+
+struct pair_map {
+    struct pair_slot *slots;
+    size_t slot_count, used;
+};
+
+/* Where the pair's value is kept, until the next call. It holds NO_ID for a new pair, and the
+ * caller then stores another value. */
+uint32_t *pair_map_at(struct pair_map *map, uint32_t first, uint32_t second);
+
+/* NO_ID when the pair is absent. */
+uint32_t pair_map_get(const struct pair_map *map, uint32_t first, uint32_t second);
+
+void pair_map_free(struct pair_map *map);

@@ -1,0 +1,54 @@
+/* A borrowed run of bytes, not terminated. */
+#pragma once
+
+#include <stdbool.h>
+#include <string.h>
+#include <strings.h>
+
+struct slice {
+    const char *at;
+    size_t length;
+};
+
+/* The arguments for a "%.*s" that quotes input in a message, kept short. */
+#define SLICE_QUOTED(s) (int)((s).length < 60 ? (s).length : 60), (s).at
+
+static inline struct slice slice_of(const char *text)
+{
+    return (struct slice){text, strlen(text)};
+}
+
+static inline struct slice slice_from(struct slice s, size_t offset)
+{
+    return (struct slice){s.at + offset, s.length - offset};
+}
+
+static inline bool slice_equals(struct slice a, struct slice b)
+{
+    return a.length == b.length && (a.length == 0 || memcmp(a.at, b.at, a.length) == 0);
+}
+
+/* Whether `s` is `word`, ignoring case. */
+static inline bool slice_is(struct slice s, const char *word)
+{
+    return s.length == strlen(word) && (s.length == 0 || strncasecmp(s.at, word, s.length) == 0);
+}
+
+/* Drops `prefix`, ignoring case, if `s` starts with it. */
+static inline bool slice_skip(struct slice *s, const char *prefix)
+{
+    size_t length = strlen(prefix);
+    if (s->length < length || strncasecmp(s->at, prefix, length) != 0)
+        return false;
+    *s = slice_from(*s, length);
+    return true;
+}
+
+static inline struct slice slice_trimmed(struct slice s)
+{
+    while (s.length > 0 && (s.at[0] == ' ' || s.at[0] == '\t'))
+        s = slice_from(s, 1);
+    while (s.length > 0 && (s.at[s.length - 1] == ' ' || s.at[s.length - 1] == '\t'))
+        s.length--;
+    return s;
+}

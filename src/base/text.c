@@ -1,0 +1,62 @@
+#include "base/text.h"
+
+#include "base/memory.h"
+
+#include <iconv.h>
+#include <stdint.h>
+#include <wchar.h>
+
+bool text_is_plain(struct slice bytes)
+{
+    for (size_t i = 0; i < bytes.length; i++)
+        if ((unsigned char)(bytes.at[i] - ' ') > '~' - ' ')
+            return false;
+    return true;
+}
+
+static bool is_harmless(wchar_t code)
+{
+    bool control = (code < 0x20 && code != '\t') || (code >= 0x7f && code < 0xa0);
+    bool reorders = (code >= 0x2028 && code <= 0x202e) || (code >= 0x2066 && code <= 0x2069);
+    return !control && !reorders && code <= 0x10ffff;
+}
+
+/* The length of the first character, or 0 if it is invalid or harmful. */
+static size_t harmless_length(iconv_t decoder, struct slice bytes)
+{
+    wchar_t code = 0;
+    char *in = (char *)bytes.at;
+    char *out = (char *)&code;
+    size_t in_left = bytes.length < 4 ? bytes.length : 4;
+    size_t out_left = sizeof code;
+    iconv(decoder, &in, &in_left, &out, &out_left);
+    return is_harmless(code) ? (size_t)(in - bytes.at) : 0;
+}
+
+void text_add_clean(struct buffer *out, struct slice bytes)
+{
+    if (text_is_plain(bytes)) {
+        buffer_add(out, bytes);
+        return;
+    }
+    iconv_t decoder = iconv_open("WCHAR_T", "UTF-8"); /* built in: only memory can fail it */
+    memory_checked((intptr_t)decoder == -1 ? NULL : decoder);
+    while (bytes.length > 0) {
+        size_t length = harmless_length(decoder, bytes);
+        if (length > 0)
+            buffer_add(out, (struct slice){bytes.at, length});
+        else
+            buffer_printf(out, "\\x%02X", (unsigned char)bytes.at[0]);
+        bytes = slice_from(bytes, length > 0 ? length : 1);
+    }
+    iconv_close(decoder);
+}
+
+struct slice text_clean(struct slice bytes, struct buffer *scratch)
+{
+    if (text_is_plain(bytes))
+        return bytes;
+    buffer_clear(scratch);
+    text_add_clean(scratch, bytes);
+    return buffer_slice(scratch);
+}

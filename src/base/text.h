@@ -1,0 +1,14 @@
+/* Makes untrusted bytes safe to print. */
+#pragma once
+
+#include "base/buffer.h"
+
+/* Whether the bytes are all printable ASCII, and so need no cleaning. */
+bool text_is_plain(struct slice bytes);
+
+/* Appends the bytes as valid UTF-8 without control characters (tabs aside). Each other byte is
+ * spelled \xNN, so different names stay different. */
+void text_add_clean(struct buffer *out, struct slice bytes);
+
+/* The bytes themselves if they are plain, else their clean form, held in `scratch`. */
+struct slice text_clean(struct slice bytes, struct buffer *scratch);

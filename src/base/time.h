@@ -1,0 +1,37 @@
+/* Time as integer nanoseconds, and as people read and type it. */
+#pragma once
+
+#include "base/decimal.h"
+
+typedef int64_t time_ns;
+
+#define TIME_MIN (-DECIMAL_LIMIT)
+#define TIME_MAX DECIMAL_LIMIT
+
+/* A unit's value is its number of decimal places above a nanosecond. */
+enum time_unit { UNIT_NS = 0, UNIT_US = 3, UNIT_MS = 6, UNIT_S = 9 };
+
+struct span {
+    time_ns from, to;
+};
+
+const char *time_unit_name(enum time_unit unit);
+bool time_unit_parse(struct slice name, enum time_unit *unit);
+
+/* The largest unit of which `time` holds at least one. */
+enum time_unit time_unit_for(time_ns time);
+
+/* Reads "1.5ms" or "2 us"; a bare number is seconds. */
+bool time_parse(struct slice text, time_ns *time);
+
+/* Four significant digits: "3.548 ms". */
+struct number_text time_format(time_ns time);
+
+/* Every digit, without trailing zeros: "121.402117 ms". */
+struct number_text time_format_exact(time_ns time);
+
+/* In `unit`, without its name, with the decimals needed to show steps of `resolution`. */
+struct number_text time_format_in(time_ns time, enum time_unit unit, time_ns resolution);
+
+/* Seconds with nine decimals, as machine-readable output has them. */
+struct number_text time_format_seconds(time_ns time);

@@ -1,0 +1,132 @@
+/* Sorts lines into comments, header lines and records. */
+#include "import/paje/reader.h"
+
+#include "model/subset.h"
+
+#include <inttypes.h>
+
+bool paje_recognises(struct slice first_line)
+{
+    struct slice text = slice_trimmed(first_line);
+    if (!slice_skip(&text, "%"))
+        return false;
+    text = slice_trimmed(text);
+    return slice_skip(&text, "EventDef");
+}
+
+struct paje *paje_new(const struct import_options *options)
+{
+    struct paje *paje = NEW(struct paje, 1);
+    paje->options = *options;
+    paje->builder = builder_new();
+    paje->trace = builder_trace(paje->builder);
+    paje->producer.unit = UNIT_S;
+    symbols_init(&paje->symbols, paje->builder);
+    return paje;
+}
+
+static void end_definition(struct paje *paje)
+{
+    if (paje->defining && !definition_end(&ARRAY_LAST(paje->definitions)))
+        builder_note(paje->builder, ANOMALY_BAD_DEFINITION);
+    paje->defining = false;
+}
+
+static void read_header_line(struct paje *paje, struct slice text)
+{
+    tokens_split(&paje->tokens, text);
+    const struct slice *tokens = paje->tokens.at;
+    size_t count = paje->tokens.count;
+    if (count == 0)
+        return;
+    if (slice_is(tokens[0], "EndEventDef")) {
+        end_definition(paje);
+    } else if (slice_is(tokens[0], "EventDef") && count >= 3) {
+        end_definition(paje);
+        symbols_meanings(&paje->symbols, tokens[2])->definition = (uint32_t)paje->definitions.count;
+        ARRAY_PUSH(paje->definitions, definition_begin(tokens[1]));
+        paje->defining = true;
+    } else if (paje->defining) {
+        struct column column = {
+            builder_name(paje->builder, tokens[0]),
+            builder_name(paje->builder, count > 1 ? tokens[1] : slice_of("string"))};
+        definition_add_field(&ARRAY_LAST(paje->definitions), column);
+        paje->has_call_location |= slice_is(tokens[0], "Fname");
+    } else {
+        builder_note(paje->builder, ANOMALY_BAD_DEFINITION);
+    }
+}
+
+static bool read_comment(struct paje *paje, struct slice text, struct error *err)
+{
+    producer_read_comment(&paje->producer, text);
+    return paje->producer.subset_version <= SUBSET_VERSION ||
+           error_set(err, "this subset has format %" PRId64 ", which needs a newer ranklane",
+                     paje->producer.subset_version);
+}
+
+/* Undoes the padding described in model/subset.h. */
+static void unpad_blank_values(struct paje *paje)
+{
+    ARRAY_EACH (token, paje->tokens)
+        if (token->length > 0 && slice_trimmed(*token).length == 0)
+            token->length--;
+}
+
+static bool read_record(struct paje *paje, const struct line *line, struct error *err)
+{
+    end_definition(paje);
+    tokens_split(&paje->tokens, line->text);
+    if (paje->producer.subset_version > 0)
+        unpad_blank_values(paje);
+    paje->definition = symbols_meanings(&paje->symbols, paje->tokens.at[0])->definition;
+    bool known = paje->definition != NO_ID && reader_definition(paje)->kind != UNKNOWN_RECORD;
+    if (known && paje->tokens.count >= reader_definition(paje)->required)
+        return reader_apply_record(paje, err);
+    if (!line->terminated)
+        builder_note(paje->builder, ANOMALY_TRUNCATED);
+    else
+        builder_note(paje->builder, known ? ANOMALY_SHORT_RECORD : ANOMALY_UNKNOWN_RECORD);
+    return true;
+}
+
+bool paje_read_line(struct paje *paje, const struct line *line, struct error *err)
+{
+    struct slice text = slice_trimmed(line->text);
+    builder_at_line(paje->builder, line->number);
+    if (text.length == 0)
+        return true;
+    if (text.at[0] == '#')
+        return read_comment(paje, slice_from(text, 1), err);
+    if (text.at[0] != '%')
+        return read_record(paje, line, err);
+    read_header_line(paje, slice_from(text, 1));
+    return true;
+}
+
+void paje_note_cut(struct paje *paje, uint64_t line)
+{
+    builder_at_line(paje->builder, line);
+    builder_note(paje->builder, ANOMALY_TRUNCATED);
+}
+
+struct trace *paje_finish(struct paje *paje)
+{
+    if (paje->defining)
+        builder_note(paje->builder, ANOMALY_TRUNCATED);
+    paje->trace->format = "paje";
+    if (paje->producer.name[0] != '\0')
+        paje->trace->producer = builder_name(paje->builder, slice_of(paje->producer.name));
+    reader_settle_unit(paje);
+    struct trace *trace = builder_finish(paje->builder);
+
+    ARRAY_EACH (definition, paje->definitions)
+        ARRAY_FREE(definition->user_fields);
+    ARRAY_FREE(paje->definitions);
+    ARRAY_FREE(paje->tokens);
+    ARRAY_FREE(paje->field_values);
+    pair_map_free(&paje->schemas);
+    symbols_free(&paje->symbols);
+    free(paje);
+    return trace;
+}

@@ -1,0 +1,18 @@
+/* What the tools that write Paje mean by it, beyond the format itself. */
+#pragma once
+
+#include "import/paje/symbols.h"
+
+struct producer {
+    char name[48]; /* empty if unknown */
+    enum time_unit unit;
+    int64_t subset_version; /* 0 unless the file is one of our own exports */
+};
+
+void producer_read_comment(struct producer *producer, struct slice comment);
+
+/* Some producers are known only by the types they define. */
+void producer_read_type(struct producer *producer, struct naming type);
+
+/* Completes a link's role, tag and size from its type, value and key. */
+void producer_explain_link(const struct trace *trace, struct slice key, struct link_label *label);

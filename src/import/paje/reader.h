@@ -1,0 +1,56 @@
+/* What the Paje reader's own files share. */
+#pragma once
+
+#include "import/paje/definition.h"
+#include "import/paje/paje.h"
+#include "import/paje/producer.h"
+#include "import/paje/tokens.h"
+
+struct paje {
+    struct import_options options;
+    struct builder *builder;
+    struct trace *trace;
+    struct symbols symbols;
+    struct producer producer;
+    bool unit_settled; /* by the first record with a time */
+
+    ARRAY(struct definition) definitions;
+    bool defining;          /* the last definition has not ended yet */
+    bool has_call_location; /* states carry SimGrid's Fname and Lnumber */
+
+    token_list tokens;      /* of the current line */
+    uint32_t definition;    /* of the current record */
+    struct pair_map schemas; /* by definition and number of tokens */
+    token_list field_values;
+};
+
+static inline const struct definition *reader_definition(const struct paje *paje)
+{
+    return &paje->definitions.at[paje->definition];
+}
+
+static inline bool reader_has(const struct paje *paje, enum field_name field)
+{
+    size_t token = reader_definition(paje)->token_of[field];
+    return token > 0 && token < paje->tokens.count;
+}
+
+/* Empty if the record has no such field. */
+static inline struct slice reader_field(const struct paje *paje, enum field_name field)
+{
+    return reader_has(paje, field) ? paje->tokens.at[reader_definition(paje)->token_of[field]]
+                                   : slice_of("");
+}
+
+static inline void reader_settle_unit(struct paje *paje)
+{
+    if (!paje->unit_settled)
+        paje->trace->unit = paje->options.has_unit ? paje->options.unit : paje->producer.unit;
+    paje->unit_settled = true;
+}
+
+/* Reports the current record, which has all its required values, to the builder. */
+bool reader_apply_record(struct paje *paje, struct error *err);
+
+/* The current record's user fields. `type` is the record's. */
+uint32_t reader_user_fields(struct paje *paje, enum carrier carrier, uint32_t type);

@@ -1,0 +1,105 @@
+/* The builder's life, and its types and values. */
+#include "base/text.h"
+#include "model/builder_parts.h"
+#include "model/naming.h"
+
+struct builder *builder_new(void)
+{
+    struct builder *b = NEW(struct builder, 1);
+    b->trace = NEW(struct trace, 1);
+    b->trace->unit = UNIT_S;
+    b->trace->span = (struct span){TIME_MAX, TIME_MIN};
+    b->matcher = matcher_new();
+    builder_add_type(b, TYPE_CONTAINER, slice_of("0"), NO_RGB);
+    builder_add_container(b, slice_of("0"), ROOT);
+    b->trace->containers.at[ROOT].parent = NO_ID;
+    b->containers.at[ROOT].phase = CONTAINER_ALIVE;
+    return b;
+}
+
+struct trace *builder_trace(struct builder *builder)
+{
+    return builder->trace;
+}
+
+const char *builder_name(struct builder *builder, struct slice text)
+{
+    struct intern *names = &builder->trace->names;
+    return intern_get(names, intern_add(names, text_clean(text, &builder->scratch))).at;
+}
+
+void builder_at_line(struct builder *builder, uint64_t line)
+{
+    builder->line = line;
+}
+
+void builder_note(struct builder *builder, enum anomaly_kind kind)
+{
+    anomaly_note(&builder->trace->anomalies[kind], builder->line);
+}
+
+uint32_t builder_add_type(struct builder *builder, enum type_kind kind, struct slice name,
+                          uint32_t rgb)
+{
+    ARRAY_PUSH(builder->trace->types, (struct type){builder_name(builder, name), kind, rgb});
+    return (uint32_t)builder->trace->types.count - 1;
+}
+
+uint32_t builder_add_value(struct builder *builder, uint32_t type, struct slice name, uint32_t rgb)
+{
+    uint32_t id = (uint32_t)builder->trace->values.count;
+    ARRAY_PUSH(builder->trace->values, (struct value){.type = type, .look = id});
+    builder_redefine_value(builder, id, name, rgb);
+    return id;
+}
+
+void builder_redefine_value(struct builder *builder, uint32_t value, struct slice name,
+                            uint32_t rgb)
+{
+    struct value *defined = &builder->trace->values.at[value];
+    defined->name = builder_name(builder, name);
+    defined->short_name = naming_short(defined->name);
+    defined->role = naming_role(defined->name);
+    defined->rgb = rgb;
+}
+
+/* State values that a viewer could not tell apart are drawn and summed as one. */
+static void merge_looks(struct trace *trace)
+{
+    struct pair_map looks = {0};
+    ARRAY_EACH (value, trace->values) {
+        if (trace->types.at[value->type].kind != TYPE_STATE)
+            continue;
+        uint32_t name = intern_add(&trace->names, slice_of(value->short_name));
+        uint32_t *first = pair_map_at(&looks, name, value->rgb);
+        if (*first == NO_ID)
+            *first = value->look;
+        value->look = *first;
+    }
+    pair_map_free(&looks);
+}
+
+struct trace *builder_finish(struct builder *builder)
+{
+    struct trace *trace = builder->trace;
+    if (trace->span.from > trace->span.to)
+        trace->span = (struct span){0, 0};
+    merge_looks(trace);
+    build_finish_containers(builder);
+    build_finish_states(builder);
+    build_finish_links(builder);
+    build_finish_series(builder);
+
+    ARRAY_FREE(builder->containers);
+    ARRAY_FREE(builder->tracks);
+    ARRAY_FREE(builder->variables);
+    pair_map_free(&builder->track_of);
+    pair_map_free(&builder->variable_of);
+    pair_map_free(&builder->context_of);
+    pair_map_free(&builder->path_of);
+    intern_free(&builder->labels);
+    matcher_free(builder->matcher);
+    buffer_free(&builder->scratch);
+    free(builder);
+    return trace;
+}

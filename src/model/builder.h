@@ -1,0 +1,63 @@
+/* Importers report what a file says, in its order; the builder decides what that means. Stacks,
+ * pairing and ordering live here once for every format. */
+#pragma once
+
+#include "model/trace.h"
+
+struct builder;
+
+/* When and where something happens. */
+struct record {
+    time_ns at;
+    uint32_t container, type, fields;
+};
+
+/* It starts with the root container and its type. */
+struct builder *builder_new(void);
+
+/* Consumes the builder. */
+struct trace *builder_finish(struct builder *builder);
+
+/* The trace so far, for looking things up and for its description and fields. */
+struct trace *builder_trace(struct builder *builder);
+
+/* A clean copy of the text that lives as long as the trace. */
+const char *builder_name(struct builder *builder, struct slice text);
+
+/* Anomalies are noted at the line last given. */
+void builder_at_line(struct builder *builder, uint64_t line);
+void builder_note(struct builder *builder, enum anomaly_kind kind);
+
+uint32_t builder_add_type(struct builder *builder, enum type_kind kind, struct slice name,
+                          uint32_t rgb);
+uint32_t builder_add_value(struct builder *builder, uint32_t type, struct slice name, uint32_t rgb);
+void builder_redefine_value(struct builder *builder, uint32_t value, struct slice name,
+                            uint32_t rgb);
+
+/* A new container is a placeholder under the root until it is created. It can be used meanwhile. */
+uint32_t builder_add_container(struct builder *builder, struct slice name, uint32_t type);
+void builder_create_container(struct builder *builder, struct record record, struct slice name,
+                              uint32_t parent);
+
+/* Ends its descendants too, and closes their states. */
+void builder_end_container(struct builder *builder, uint32_t container, time_ns at);
+
+enum container_phase { CONTAINER_PLACEHOLDER, CONTAINER_ALIVE, CONTAINER_ENDED };
+enum container_phase builder_container_phase(const struct builder *builder, uint32_t container);
+
+void builder_push_state(struct builder *builder, struct record record, uint32_t value);
+void builder_pop_state(struct builder *builder, struct record record);
+
+/* Both close every open state first. */
+void builder_set_state(struct builder *builder, struct record record, uint32_t value);
+void builder_reset_state(struct builder *builder, struct record record);
+
+/* Sets the variable to `amount`, or adds that to it. */
+void builder_change_variable(struct builder *builder, struct record record, double amount,
+                             bool relative);
+
+void builder_add_event(struct builder *builder, struct record record, uint32_t value);
+
+/* Halves pair on the label's owner and type and on the key. */
+void builder_add_link_half(struct builder *builder, enum side side, time_ns at, uint32_t container,
+                           const struct link_label *label, struct slice key);

@@ -1,0 +1,73 @@
+/* What the builder's own files share. */
+#pragma once
+
+#include "base/numeric.h"
+#include "base/pair_map.h"
+#include "model/builder.h"
+#include "model/matcher.h"
+
+struct container_draft {
+    enum container_phase phase;
+    uint32_t first_child, next_sibling;
+    uint32_t last_track; /* the one used last: a shortcut past the map of tracks */
+    uint32_t call_track; /* where its messages look for their state */
+};
+
+struct track_draft {
+    uint32_t open;   /* the open states are the last ones of this many levels */
+    time_ns latest;  /* of any change */
+    struct state_ref last_closed;
+};
+
+struct change {
+    time_ns at;
+    double amount;
+    uint32_t fields, sequence;
+    bool relative;
+};
+
+struct variable_draft {
+    ARRAY(struct change) changes;
+};
+
+struct builder {
+    struct trace *trace;
+    uint64_t line;
+    ARRAY(struct container_draft) containers;
+    ARRAY(struct track_draft) tracks;
+    ARRAY(struct variable_draft) variables;
+    struct pair_map track_of, variable_of; /* by container and type */
+    struct pair_map context_of;            /* a number for each level and parent path */
+    uint32_t context_count;
+    struct pair_map path_of; /* by context and value */
+    struct intern labels;
+    struct matcher *matcher;
+    struct buffer scratch;
+};
+
+static inline void span_cover(struct span *span, time_ns at)
+{
+    span->from = MIN(span->from, at);
+    span->to = MAX(span->to, at);
+}
+
+/* Stretches the container's life, and the trace's, over something that happens in it. */
+static inline void build_touch(struct builder *b, uint32_t container, time_ns at)
+{
+    struct span *life = &b->trace->containers.at[container].life;
+    if (at > life->to && b->containers.at[container].phase == CONTAINER_ENDED)
+        builder_note(b, ANOMALY_USED_AFTER_END);
+    span_cover(life, at);
+    span_cover(&b->trace->span, at);
+}
+
+void build_close_states(struct builder *b, uint32_t container, time_ns at);
+
+/* The call that a message sent or received now belongs to, or NO_STATE. */
+struct state_ref build_current_call(const struct builder *b, uint32_t container, time_ns at);
+
+/* In the order that they must run. */
+void build_finish_containers(struct builder *b);
+void build_finish_states(struct builder *b);
+void build_finish_links(struct builder *b);
+void build_finish_series(struct builder *b);

@@ -1,0 +1,56 @@
+#include "model/fields.h"
+
+#include "base/text.h"
+
+uint32_t fields_add_schema(struct field_store *store, enum carrier carrier)
+{
+    ARRAY_PUSH(store->schemas, (struct schema){.carrier = carrier});
+    return (uint32_t)store->schemas.count - 1;
+}
+
+void fields_add_column(struct field_store *store, uint32_t schema, struct column column)
+{
+    ARRAY_PUSH(store->schemas.at[schema].columns, column);
+}
+
+uint32_t fields_add(struct field_store *store, uint32_t schema, const struct slice *values)
+{
+    buffer_clear(&store->scratch);
+    buffer_add(&store->scratch, (struct slice){(const char *)&schema, sizeof schema});
+    for (size_t i = 0; i < store->schemas.at[schema].columns.count; i++) {
+        text_add_clean(&store->scratch, values[i]);
+        buffer_add_byte(&store->scratch, '\0');
+    }
+    return intern_add(&store->sets, buffer_slice(&store->scratch));
+}
+
+uint32_t fields_schema(const struct field_store *store, uint32_t set)
+{
+    uint32_t schema = NO_ID;
+    if (set != NO_ID)
+        memcpy(&schema, intern_get(&store->sets, set).at, sizeof schema);
+    return schema;
+}
+
+struct field fields_first(const struct field_store *store, uint32_t set)
+{
+    if (set == NO_ID)
+        return (struct field){0};
+    const struct schema *schema = &store->schemas.at[fields_schema(store, set)];
+    return (struct field){schema->columns.at, schema->columns.at + schema->columns.count,
+                          intern_get(&store->sets, set).at + sizeof(uint32_t)};
+}
+
+void fields_next(struct field *field)
+{
+    field->value = ++field->column < field->end ? field->value + strlen(field->value) + 1 : NULL;
+}
+
+void fields_free(struct field_store *store)
+{
+    ARRAY_EACH (schema, store->schemas)
+        ARRAY_FREE(schema->columns);
+    ARRAY_FREE(store->schemas);
+    intern_free(&store->sets);
+    buffer_free(&store->scratch);
+}

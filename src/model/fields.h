@@ -1,0 +1,55 @@
+/* User fields: the extra named values that a record carries. Equal sets share one id, and NO_ID
+ * is the empty set. */
+#pragma once
+
+#include "base/buffer.h"
+#include "base/intern.h"
+
+/* The kind of record that a set of fields came with. */
+enum carrier {
+    ON_CONTAINER,
+    ON_STATE_OPEN,
+    ON_STATE_CLOSE,
+    ON_VARIABLE,
+    ON_EVENT,
+    ON_LINK_START,
+    ON_LINK_END,
+    CARRIERS
+};
+
+struct column {
+    const char *name;
+    const char *type; /* as the file declared it, or NULL for a value it did not declare */
+};
+
+struct schema {
+    enum carrier carrier;
+    ARRAY(struct column) columns;
+};
+
+struct field_store {
+    ARRAY(struct schema) schemas;
+    struct intern sets; /* a schema id, then each value with a terminator */
+    struct buffer scratch;
+};
+
+uint32_t fields_add_schema(struct field_store *store, enum carrier carrier);
+
+/* The column's strings must outlive the store. */
+void fields_add_column(struct field_store *store, uint32_t schema, struct column column);
+
+/* `values` holds one value for each column of the schema. */
+uint32_t fields_add(struct field_store *store, uint32_t schema, const struct slice *values);
+
+uint32_t fields_schema(const struct field_store *store, uint32_t set);
+
+/* for (struct field f = fields_first(store, set); f.value; fields_next(&f)) */
+struct field {
+    const struct column *column, *end;
+    const char *value; /* NULL after the last field */
+};
+
+struct field fields_first(const struct field_store *store, uint32_t set);
+void fields_next(struct field *field);
+
+void fields_free(struct field_store *store);

@@ -1,0 +1,88 @@
+#include "model/level.h"
+
+#include "base/numeric.h"
+#include "base/search.h"
+
+enum { SHORTEST_STRIDE = 64 };
+
+static void resize_ids(uint32_t **column, size_t capacity)
+{
+    *column = memory_resized(*column, capacity, sizeof **column);
+}
+
+static void grow(struct level *level)
+{
+    level->capacity += level->capacity / 2 + 4;
+    level->start = memory_resized(level->start, level->capacity, sizeof *level->start);
+    level->end = memory_resized(level->end, level->capacity, sizeof *level->end);
+    resize_ids(&level->path, level->capacity);
+    if (level->depth > 0)
+        resize_ids(&level->parent, level->capacity);
+    if (level->opening)
+        resize_ids(&level->opening, level->capacity);
+    if (level->closing)
+        resize_ids(&level->closing, level->capacity);
+}
+
+void level_append(struct level *level, time_ns at, uint32_t path, uint32_t parent)
+{
+    if (level->count == level->capacity)
+        grow(level);
+    size_t i = level->count++;
+    level->start[i] = level->end[i] = at;
+    level->path[i] = path;
+    level->paths.at[path].count++;
+    if (level->parent)
+        level->parent[i] = parent;
+    if (level->opening)
+        level->opening[i] = NO_ID;
+    if (level->closing)
+        level->closing[i] = NO_ID;
+}
+
+void level_set_fields(struct level *level, uint32_t **column, uint32_t fields)
+{
+    if (fields == NO_ID)
+        return;
+    if (!*column) {
+        resize_ids(column, level->capacity);
+        memset(*column, 0xff, level->count * sizeof **column);
+    }
+    (*column)[level->count - 1] = fields;
+}
+
+struct totals level_totals(const struct level *level, const uint32_t *ids, size_t width)
+{
+    /* A stride that grows with the width keeps the index within four bytes a state. */
+    struct totals totals = {MAX((size_t)SHORTEST_STRIDE, 2 * width), width, NULL};
+    size_t blocks = level->count / totals.stride;
+    if (blocks == 0)
+        return totals;
+    totals.rows = NEW(time_ns, (blocks + 1) * width);
+    for (size_t block = 0; block < blocks; block++) {
+        time_ns *row = totals.rows + (block + 1) * width;
+        memcpy(row, row - width, width * sizeof *row);
+        for (size_t i = block * totals.stride; i < (block + 1) * totals.stride; i++)
+            row[ids[i]] += level->end[i] - level->start[i];
+    }
+    return totals;
+}
+
+struct index_range level_touching(const struct level *level, struct span span)
+{
+    size_t first = search_column(level->end, level->count, span.from);
+    return (struct index_range){
+        first, MAX(first, search_column_after(level->start, level->count, span.to + 1, first))};
+}
+
+void level_free(struct level *level)
+{
+    free(level->start);
+    free(level->end);
+    free(level->path);
+    free(level->parent);
+    free(level->opening);
+    free(level->closing);
+    free(level->totals.rows);
+    ARRAY_FREE(level->paths);
+}

@@ -1,0 +1,68 @@
+/* The states of one container and state type at one nesting depth, as columns. They never overlap,
+ * so both time columns are sorted. */
+#pragma once
+
+#include "base/array.h"
+#include "base/id.h"
+#include "base/time.h"
+
+/* A value together with the values that enclose it. Numbered per level, so that the index stays
+ * narrow in a trace with thousands of values. */
+struct path {
+    uint32_t value;
+    uint32_t parent; /* a path of the level above, or NO_ID */
+    uint32_t count;  /* of states */
+};
+
+/* Row k holds the time spent under each id in the first k * stride states. */
+struct totals {
+    size_t stride, width;
+    time_ns *rows; /* NULL for a level too short to need them */
+};
+
+struct level {
+    uint32_t track, depth;
+    size_t count, capacity;
+    time_ns *start, *end;
+    uint32_t *path;
+    uint32_t *parent;            /* the enclosing state in the level above; NULL at depth 0 */
+    uint32_t *opening, *closing; /* user fields; NULL while no state has any */
+    bool last_unfinished;        /* the trace ended inside the last state */
+    ARRAY(struct path) paths;
+    struct totals totals; /* by path */
+};
+
+struct state_ref {
+    uint32_t level, index;
+};
+
+#define NO_STATE ((struct state_ref){NO_ID, 0})
+
+static inline bool state_exists(struct state_ref state)
+{
+    return state.level != NO_ID;
+}
+
+static inline bool state_equals(struct state_ref a, struct state_ref b)
+{
+    return a.level == b.level && a.index == b.index;
+}
+
+/* Adds a state that opens at `at`, with no length and no fields yet. */
+void level_append(struct level *level, time_ns at, uint32_t path, uint32_t parent);
+
+/* Gives the last state its `opening` or `closing` fields. */
+void level_set_fields(struct level *level, uint32_t **column, uint32_t fields);
+
+/* Running totals over `ids`, which gives each state a number below `width`. */
+struct totals level_totals(const struct level *level, const uint32_t *ids, size_t width);
+
+/* The states from `first` up to `last`, which is excluded. */
+struct index_range {
+    size_t first, last;
+};
+
+/* The states that overlap or touch the span. */
+struct index_range level_touching(const struct level *level, struct span span);
+
+void level_free(struct level *level);

@@ -1,0 +1,25 @@
+/* Pairs the two halves of each message, whichever arrives first. A half takes the oldest waiting
+ * half of the other side that fits it, or else waits. Each offer takes constant time, and memory
+ * follows the number of halves that are waiting. */
+#pragma once
+
+#include "model/link.h"
+
+enum { ANY = INT32_MIN };
+
+struct envelope {
+    int32_t source, destination, tag; /* a receive may give ANY as its source or tag */
+    int32_t context;                  /* keeps unrelated traffic apart */
+};
+
+struct matcher;
+
+struct matcher *matcher_new(void);
+
+/* Both return the id of the half that this one pairs with, or NO_ID if it now waits as `id`. */
+uint32_t matcher_offer_key(struct matcher *matcher, uint64_t scope, struct slice key,
+                           enum side side, uint32_t id);
+uint32_t matcher_offer_envelope(struct matcher *matcher, struct envelope envelope, enum side side,
+                                uint32_t id);
+
+void matcher_free(struct matcher *matcher);

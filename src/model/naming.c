@@ -1,0 +1,35 @@
+#include "model/naming.h"
+
+int32_t naming_rank(const char *container_name)
+{
+    static const char *const prefixes[] = {"rank-", "rank_", "rank ",    "rank",
+                                           "P#",    "MPI-",  "MPI Rank "};
+    for (size_t i = 0; i < COUNT_OF(prefixes); i++) {
+        struct slice rest = slice_of(container_name);
+        int64_t rank;
+        if (slice_skip(&rest, prefixes[i]) && decimal_take_digits(&rest, &rank) &&
+            rank <= INT32_MAX && (rest.length == 0 || rest.at[0] == '_'))
+            return (int32_t)rank;
+    }
+    return NO_RANK;
+}
+
+const char *naming_short(const char *value_name)
+{
+    static const char *const prefixes[] = {"PMPI_", "MPI_", "action_", "smpi_replay_run_",
+                                           "smpi_replay_"};
+    for (size_t i = 0; i < COUNT_OF(prefixes); i++) {
+        struct slice rest = slice_of(value_name);
+        if (slice_skip(&rest, prefixes[i]) && rest.length > 0)
+            return rest.at;
+    }
+    return value_name;
+}
+
+enum value_role naming_role(const char *value_name)
+{
+    struct slice name = slice_of(naming_short(value_name));
+    if (slice_is(name, "computing") || slice_is(name, "compute"))
+        return VALUE_COMPUTING;
+    return name.at == value_name || slice_is(name, "sleep") ? VALUE_OTHER : VALUE_CALL;
+}

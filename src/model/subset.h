@@ -1,0 +1,10 @@
+/* What an exported Paje subset and its reader agree on. */
+#pragma once
+
+/* The first line: "# ranklane-subset VERSION time-unit UNIT". Paje itself declares no unit.
+ * In such a file a value made of blanks only, or of nothing, is written with one blank more,
+ * since pj_dump cannot read "". */
+#define SUBSET_MARK "ranklane-subset"
+#define SUBSET_UNIT "time-unit"
+
+enum { SUBSET_VERSION = 1 };

@@ -1,0 +1,34 @@
+/* Sums the time that selected states hold within a span, by the `look` of their value. The cost
+ * depends on the number of levels and values, not on the number of states in the span. */
+#pragma once
+
+#include "model/selection.h"
+
+struct tally;
+
+struct share {
+    uint32_t value;
+    double time;
+};
+
+/* Walks the states only if the selection is by duration. The selection must outlive it. */
+struct tally *tally_new(const struct selection *selection);
+void tally_free(struct tally *tally);
+
+/* Adds each instant to the innermost selected state that holds it. Spans that follow one another
+ * are the cheapest. */
+void tally_add_track(struct tally *tally, uint32_t track, struct span span);
+
+/* Adds the whole time of the level's selected states, whatever is nested in them. */
+void tally_add_level(struct tally *tally, uint32_t level, struct span span);
+
+struct shares {
+    struct share *at; /* in no order; the caller may sort them */
+    size_t count;
+};
+
+/* The values with any time since the last take. Valid until the next one. */
+struct shares tally_take(struct tally *tally);
+
+/* Whether the selection keeps any of the level's values. */
+bool tally_level_shows(const struct tally *tally, uint32_t level);

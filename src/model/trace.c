@@ -1,0 +1,101 @@
+#include "model/trace.h"
+
+#include "base/numeric.h"
+#include "base/search.h"
+
+struct state trace_state(const struct trace *trace, struct state_ref state)
+{
+    const struct level *level = &trace->levels.at[state.level];
+    return (struct state){
+        .span = {level->start[state.index], level->end[state.index]},
+        .container = trace->tracks.at[level->track].container,
+        .value = trace_state_value(trace, state),
+        .depth = level->depth,
+        .opening = level->opening ? level->opening[state.index] : NO_ID,
+        .closing = level->closing ? level->closing[state.index] : NO_ID,
+        .unfinished = level->last_unfinished && state.index + 1 == level->count,
+    };
+}
+
+struct state_ref trace_state_parent(const struct trace *trace, struct state_ref state)
+{
+    const struct level *level = &trace->levels.at[state.level];
+    if (level->depth == 0)
+        return NO_STATE;
+    return (struct state_ref){trace->tracks.at[level->track].levels.at[level->depth - 1],
+                              level->parent[state.index]};
+}
+
+struct link_label trace_link_label(const struct trace *trace, const struct link *link)
+{
+    struct link_label label = trace->labels.at[link->half[SEND].label];
+    const struct link_label *end = &trace->labels.at[link->half[RECEIVE].label];
+    if (label.tag == NO_NUMBER)
+        label.tag = end->tag;
+    if (label.bytes == NO_NUMBER)
+        label.bytes = end->bytes;
+    label.inferred |= end->inferred;
+    return label;
+}
+
+struct span trace_step_span(const struct trace *trace, const struct variable *variable, size_t step)
+{
+    bool last = step + 1 == variable->steps.count;
+    return (struct span){variable->steps.at[step].at,
+                         last ? trace->containers.at[variable->container].life.to
+                              : variable->steps.at[step + 1].at};
+}
+
+bool trace_variable_mean(const struct trace *trace, const struct variable *variable,
+                         struct span span, double *mean)
+{
+    const struct step *steps = variable->steps.at;
+    time_ns from = MAX(span.from, steps[0].at);
+    time_ns to = MIN(span.to, trace->containers.at[variable->container].life.to);
+    if (from >= to)
+        return false;
+    const struct step *first = &steps[SEARCH_ARRAY(variable->steps, from + 1) - 1];
+    const struct step *last = &steps[SEARCH_ARRAY(variable->steps, to) - 1];
+    double area = last->area - first->area + last->value * (double)(to - last->at) -
+                  first->value * (double)(from - first->at);
+    *mean = first == last ? first->value : area / (double)(to - from);
+    return true;
+}
+
+uint64_t trace_anomaly_count(const struct trace *trace)
+{
+    uint64_t count = 0;
+    for (size_t kind = 0; kind < ANOMALY_KINDS; kind++)
+        count += trace->anomalies[kind].count;
+    return count;
+}
+
+void trace_free(struct trace *trace)
+{
+    if (!trace)
+        return;
+    ARRAY_EACH (container, trace->containers) {
+        ARRAY_FREE(container->tracks);
+        ARRAY_FREE(container->variables);
+        ARRAY_FREE(container->events);
+    }
+    ARRAY_EACH (track, trace->tracks)
+        ARRAY_FREE(track->levels);
+    ARRAY_EACH (level, trace->levels)
+        level_free(level);
+    ARRAY_EACH (variable, trace->variables)
+        ARRAY_FREE(variable->steps);
+    ARRAY_FREE(trace->types);
+    ARRAY_FREE(trace->values);
+    ARRAY_FREE(trace->containers);
+    ARRAY_FREE(trace->tracks);
+    ARRAY_FREE(trace->levels);
+    ARRAY_FREE(trace->variables);
+    ARRAY_FREE(trace->links);
+    ARRAY_FREE(trace->labels);
+    fields_free(&trace->fields);
+    intern_free(&trace->names);
+    arena_free(&trace->keys);
+    free(trace->order);
+    free(trace);
+}
