@@ -1,0 +1,140 @@
+#include "export/csv.h"
+
+#include "export/listing.h"
+
+struct csv {
+    const struct trace *trace;
+    struct buffer *text;
+};
+
+static void add_plain(const struct csv *csv, const char *text)
+{
+    buffer_add_text(csv->text, text);
+    buffer_add_byte(csv->text, ',');
+}
+
+static void add_text(const struct csv *csv, const char *text)
+{
+    bool quoted = strpbrk(text, ",\"") != NULL;
+    if (quoted)
+        buffer_add_byte(csv->text, '"');
+    if (text[0] != '\0' && strchr("=+-@\t", text[0]))
+        buffer_add_byte(csv->text, '\''); /* or a spreadsheet would run it as a formula */
+    for (const char *quote; (quote = strchr(text, '"')); text = quote + 1) {
+        buffer_add(csv->text, (struct slice){text, (size_t)(quote - text)});
+        buffer_add_text(csv->text, "\"\"");
+    }
+    buffer_add_text(csv->text, text);
+    add_plain(csv, quoted ? "\"" : "");
+}
+
+static void add_number(const struct csv *csv, int64_t number)
+{
+    add_plain(csv, number == NO_NUMBER ? "" : decimal_format(number, 0, 0).text);
+}
+
+static void add_rank(const struct csv *csv, const struct container *container)
+{
+    add_number(csv, container->rank == NO_RANK ? NO_NUMBER : container->rank);
+}
+
+static void add_span(const struct csv *csv, struct span span)
+{
+    add_plain(csv, time_format_seconds(span.from).text);
+    add_plain(csv, time_format_seconds(span.to).text);
+    add_plain(csv, time_format_seconds(span.to - span.from).text);
+}
+
+static void begin_row(const struct csv *csv, const struct container *container, uint32_t type)
+{
+    add_rank(csv, container);
+    add_text(csv, container->label);
+    add_text(csv, csv->trace->types.at[type].name);
+}
+
+static void end_row(const struct csv *csv)
+{
+    csv->text->length--; /* the last comma */
+    buffer_add_text(csv->text, "\r\n");
+}
+
+static void write_state(void *context, const struct state *state)
+{
+    const struct csv *csv = context;
+    const struct value *value = &csv->trace->values.at[state->value];
+    begin_row(csv, &csv->trace->containers.at[state->container], value->type);
+    add_text(csv, value->name);
+    add_span(csv, state->span);
+    add_number(csv, state->depth);
+    end_row(csv);
+}
+
+static void write_link(void *context, const struct link *link)
+{
+    const struct csv *csv = context;
+    const struct container *from = &csv->trace->containers.at[link->half[SEND].container];
+    const struct container *to = &csv->trace->containers.at[link->half[RECEIVE].container];
+    struct link_label label = trace_link_label(csv->trace, link);
+    add_rank(csv, from);
+    add_rank(csv, to);
+    add_text(csv, from->label);
+    add_text(csv, to->label);
+    add_text(csv, csv->trace->types.at[label.type].name);
+    add_text(csv, csv->trace->values.at[label.value].name);
+    add_span(csv, (struct span){link->half[SEND].at, link->half[RECEIVE].at});
+    add_number(csv, label.tag);
+    add_number(csv, label.bytes);
+    add_text(csv, link->key);
+    add_number(csv, label.inferred);
+    end_row(csv);
+}
+
+static void write_step(void *context, const struct variable *variable, const struct step *step,
+                       struct span span)
+{
+    const struct csv *csv = context;
+    begin_row(csv, &csv->trace->containers.at[variable->container], variable->type);
+    add_span(csv, span);
+    add_plain(csv, decimal_format_real(step->value).text);
+    end_row(csv);
+}
+
+static void write_event(void *context, const struct container *container, const struct event *event)
+{
+    const struct csv *csv = context;
+    const struct value *value = &csv->trace->values.at[event->value];
+    begin_row(csv, container, value->type);
+    add_plain(csv, time_format_seconds(event->at).text);
+    add_text(csv, value->name);
+    end_row(csv);
+}
+
+static const struct {
+    const char *name, *header;
+    struct listing listing;
+} tables[CSV_TABLES] = {
+    [CSV_STATES] = {"states",
+                    "rank,container,type,operation,start,end,duration,depth",
+                    {.state = write_state}},
+    [CSV_LINKS] = {"links",
+                   "src_rank,dst_rank,src,dst,type,value,start,end,duration,tag,bytes,key,inferred",
+                   {.link = write_link}},
+    [CSV_VARIABLES] = {"variables",
+                       "rank,container,type,start,end,duration,value",
+                       {.step = write_step}},
+    [CSV_EVENTS] = {"events", "rank,container,type,time,value", {.event = write_event}},
+};
+
+const char *csv_table_name(enum csv_table table)
+{
+    return tables[table].name;
+}
+
+void csv_write(const struct selection *selection, enum csv_table table, struct output *output)
+{
+    struct csv csv = {selection->trace, &output->text};
+    struct listing listing = tables[table].listing;
+    listing.context = &csv;
+    buffer_printf(csv.text, "%s\r\n", tables[table].header);
+    listing_write(&listing, selection, output);
+}

@@ -1,0 +1,21 @@
+/* Saves a selection in one of the export formats. */
+#pragma once
+
+#include "export/csv.h"
+
+enum export_format { EXPORT_PAJE, EXPORT_CSV, EXPORT_FORMATS };
+
+struct export_request {
+    enum export_format format;
+    enum csv_table table;
+    struct destination destination;
+};
+
+const char *export_format_name(enum export_format format);
+
+/* By the file's extension. False if that names no format. */
+bool export_format_for(const char *path, enum export_format *format);
+
+/* `altered` receives the number of texts that the format could not hold as they are. */
+bool export_save(const struct selection *selection, const struct export_request *request,
+                 uint64_t *altered, struct error *err);

@@ -1,0 +1,64 @@
+#include "export/listing.h"
+
+#include "model/track_walk.h"
+
+static void list_track(const struct listing *listing, const struct selection *selection,
+                       uint32_t track, struct output *output)
+{
+    struct track_walk walk = track_walk_begin(selection, track);
+    while (output_continue(output) && track_walk_next(&walk)) {
+        if (!walk.opens)
+            continue;
+        struct state state = trace_state(selection->trace, walk.state);
+        state.span = selection_clip(selection, state.span);
+        listing->state(listing->context, &state);
+    }
+    track_walk_free(&walk);
+}
+
+static void list_variable(const struct listing *listing, const struct selection *selection,
+                          const struct variable *variable, struct output *output)
+{
+    for (size_t i = 0; i < variable->steps.count && output_continue(output); i++) {
+        struct span span = trace_step_span(selection->trace, variable, i);
+        if (selection_has_span(selection, span))
+            listing->step(listing->context, variable, &variable->steps.at[i],
+                          selection_clip(selection, span));
+    }
+}
+
+static void list_contents(const struct listing *listing, const struct selection *selection,
+                          const struct container *container, struct output *output)
+{
+    if (listing->state)
+        ARRAY_EACH (track, container->tracks)
+            list_track(listing, selection, *track, output);
+    if (listing->step)
+        ARRAY_EACH (id, container->variables)
+            list_variable(listing, selection, &selection->trace->variables.at[*id], output);
+    if (listing->event)
+        ARRAY_EACH (event, container->events)
+            if (selection_has_span(selection, (struct span){event->at, event->at}) &&
+                output_continue(output))
+                listing->event(listing->context, container, event);
+}
+
+void listing_write(const struct listing *listing, const struct selection *selection,
+                   struct output *output)
+{
+    const struct trace *trace = selection->trace;
+    for (size_t position = 0; position < trace->containers.count; position++) {
+        uint32_t id = trace->order[position];
+        const struct container *container = &trace->containers.at[id];
+        if (listing->container && selection->containers[id] != ABSENT && output_continue(output))
+            listing->container(listing->context, container,
+                               selection_clip(selection, container->life));
+        if (selection_has_container(selection, id))
+            list_contents(listing, selection, container, output);
+    }
+    if (listing->link)
+        ARRAY_EACH (link, trace->links)
+            if (link_is_paired(link) && selection_has_link(selection, link) &&
+                output_continue(output))
+                listing->link(listing->context, link);
+}

@@ -1,0 +1,136 @@
+#include "export/output.h"
+
+#include "base/memory.h"
+
+#include <errno.h>
+#include <fcntl.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <sys/stat.h>
+#include <unistd.h>
+
+enum { FLUSH_BYTES = 256 * 1024 };
+
+static bool is_standard(const char *path)
+{
+    return strcmp(path, "-") == 0;
+}
+
+static bool stat_path(const char *path, int standard_descriptor, struct stat *status)
+{
+    return (is_standard(path) ? fstat(standard_descriptor, status) : stat(path, status)) == 0;
+}
+
+static bool is_the_input(const struct destination *destination)
+{
+    struct stat in;
+    struct stat out;
+    return stat_path(destination->input, STDIN_FILENO, &in) && S_ISREG(in.st_mode) &&
+           stat_path(destination->path, STDOUT_FILENO, &out) && in.st_dev == out.st_dev &&
+           in.st_ino == out.st_ino;
+}
+
+bool output_would_replace(const struct destination *destination)
+{
+    struct stat status;
+    return !is_standard(destination->path) && stat(destination->path, &status) == 0 &&
+           S_ISREG(status.st_mode) && !is_the_input(destination);
+}
+
+static mode_t default_mode(void)
+{
+    mode_t mask = umask(0);
+    umask(mask);
+    return 0666 & ~mask;
+}
+
+/* The temporary file lies beside the real target, since a rename cannot cross file systems. */
+static int open_temporary(struct output *output, const struct stat *existing)
+{
+    const char *path = output->destination.path;
+    output->target = existing ? realpath(path, NULL) : memory_string(path);
+    if (!output->target || (existing && access(path, W_OK) != 0))
+        return -1;
+    struct buffer name = {0};
+    buffer_add(&name, (struct slice){output->target,
+                                     (size_t)(basename(output->target) - output->target)});
+    buffer_add_text(&name, ".ranklane-XXXXXX");
+    output->temporary = name.at;
+    int descriptor = mkostemp(output->temporary, O_CLOEXEC);
+    if (descriptor >= 0)
+        fchmod(descriptor, existing ? existing->st_mode & 0777 : default_mode());
+    return descriptor;
+}
+
+static bool fail(const struct output *output, int cause, struct error *err)
+{
+    const char *path = output->destination.path;
+    return error_set(err, "%s: %s", is_standard(path) ? "(standard output)" : path,
+                     strerror(cause));
+}
+
+bool output_open(struct output *output, const struct destination *destination, struct error *err)
+{
+    const char *path = destination->path;
+    *output = (struct output){.destination = *destination};
+    if (is_the_input(destination))
+        return error_set(err, "%s: this is the trace being read; choose another name", path);
+    if (!destination->replace && output_would_replace(destination))
+        return error_set(err, "%s: the file exists; use --force to replace it", path);
+
+    struct stat status;
+    bool exists = stat(path, &status) == 0;
+    if (is_standard(path))
+        output->descriptor = dup(STDOUT_FILENO);
+    else if (exists && !S_ISREG(status.st_mode)) /* a device or a pipe cannot be swapped */
+        output->descriptor = open(path, O_WRONLY | O_CLOEXEC);
+    else
+        output->descriptor = open_temporary(output, exists ? &status : NULL);
+    if (output->descriptor >= 0)
+        return true;
+    fail(output, errno, err);
+    free(output->target);
+    free(output->temporary);
+    return false;
+}
+
+static void flush(struct output *output)
+{
+    struct slice rest = buffer_slice(&output->text);
+    while (output->failure == 0 && rest.length > 0) {
+        ssize_t written = write(output->descriptor, rest.at, rest.length);
+        if (written >= 0)
+            rest = slice_from(rest, (size_t)written);
+        else if (errno != EINTR)
+            output->failure = errno;
+        if (output->failure == 0 && progress_should_stop(output->destination.progress))
+            output->failure = ECANCELED;
+    }
+    buffer_clear(&output->text);
+}
+
+bool output_continue(struct output *output)
+{
+    if (output->text.length >= FLUSH_BYTES)
+        flush(output);
+    return output->failure == 0;
+}
+
+bool output_close(struct output *output, struct error *err)
+{
+    flush(output);
+    if (close(output->descriptor) != 0 && output->failure == 0)
+        output->failure = errno;
+    if (output->temporary && output->failure == 0) {
+        if (!output->destination.replace && output_would_replace(&output->destination))
+            output->failure = EEXIST; /* it appeared while we wrote */
+        else if (rename(output->temporary, output->target) != 0)
+            output->failure = errno;
+    }
+    if (output->temporary && output->failure != 0)
+        unlink(output->temporary);
+    free(output->target);
+    free(output->temporary);
+    buffer_free(&output->text);
+    return output->failure == 0 || fail(output, output->failure, err);
+}

@@ -1,0 +1,32 @@
+/* A file that appears whole or not at all, or standard output. */
+#pragma once
+
+#include "base/buffer.h"
+#include "base/error.h"
+#include "base/progress.h"
+
+struct destination {
+    const char *path;  /* "-" is standard output */
+    const char *input; /* the trace's path, which is never replaced; "-" is standard input */
+    bool replace;
+    struct progress progress;
+};
+
+struct output {
+    struct buffer text; /* writers append here */
+    struct destination destination;
+    int descriptor;
+    int failure;              /* an errno, or 0 */
+    char *target, *temporary; /* NULL when writing directly */
+};
+
+/* Whether opening would fail only for want of `replace`. */
+bool output_would_replace(const struct destination *destination);
+
+bool output_open(struct output *output, const struct destination *destination, struct error *err);
+
+/* Call between records. False once a write has failed or the work was stopped. */
+bool output_continue(struct output *output);
+
+/* Puts the file in place, or removes it if anything failed. */
+bool output_close(struct output *output, struct error *err);

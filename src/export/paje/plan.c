@@ -1,0 +1,104 @@
+#include "export/paje/plan.h"
+
+#include "model/seek.h"
+
+/* A half goes inside its state only if that is exported, and is on top at the half's time. */
+static struct state_ref host_of(const struct selection *s, const struct link_half *half)
+{
+    if (!state_exists(half->state))
+        return NO_STATE;
+    const struct level *level = &s->trace->levels.at[half->state.level];
+    const struct track *track = &s->trace->tracks.at[level->track];
+    struct level_set deeper = {track->levels.at + level->depth + 1,
+                               track->levels.count - level->depth - 1};
+    struct state_ref inner = seek_state_at(s, deeper, half->at);
+    bool covered = false;
+    for (; state_exists(inner) && inner.level != half->state.level && !covered;
+         inner = trace_state_parent(s->trace, inner))
+        covered = trace_state(s->trace, inner).span.from < half->at;
+    return selection_has_state(s, level, half->state.index) && !covered ? half->state : NO_STATE;
+}
+
+static int compare_halves(const void *left, const void *right)
+{
+    const struct due_half *a = left;
+    const struct due_half *b = right;
+    if (a->inside.level != b->inside.level)
+        return COMPARE(a->inside.level, b->inside.level);
+    if (a->inside.index != b->inside.index)
+        return COMPARE(a->inside.index, b->inside.index);
+    if (a->at != b->at)
+        return COMPARE(a->at, b->at);
+    return a->link != b->link ? COMPARE(a->link, b->link) : COMPARE(a->side, b->side);
+}
+
+static void plan_halves(struct plan *plan, const struct selection *s)
+{
+    const struct trace *trace = s->trace;
+    for (uint32_t id = 0; id < trace->links.count; id++) {
+        const struct link *link = &trace->links.at[id];
+        if (!link_is_paired(link) || !selection_has_link(s, link))
+            continue;
+        for (enum side side = SEND; side <= RECEIVE; side++)
+            ARRAY_PUSH(plan->halves, (struct due_half){host_of(s, &link->half[side]),
+                                                       link->half[side].at, id, side});
+    }
+    ARRAY_SORT(plan->halves, compare_halves);
+    plan->first_half = NEW(size_t, trace->levels.count);
+    size_t next = 0;
+    for (size_t level = 0; level < trace->levels.count; level++) {
+        plan->first_half[level] = next;
+        while (next < plan->halves.count && plan->halves.at[next].inside.level == level)
+            next++;
+    }
+    plan->first_loose_half = next;
+}
+
+static int compare_containers(const void *left, const void *right)
+{
+    const struct due_container *a = left;
+    const struct due_container *b = right;
+    return a->at != b->at ? COMPARE(a->at, b->at) : COMPARE(a->tie_break, b->tie_break);
+}
+
+/* A link may name a container before its creation, which then has to come earlier. */
+static void plan_containers(struct plan *plan, const struct selection *s)
+{
+    const struct trace *trace = s->trace;
+    time_ns *born = NEW(time_ns, trace->containers.count);
+    for (size_t id = 0; id < trace->containers.count; id++)
+        born[id] = selection_clip(s, trace->containers.at[id].life).from;
+    ARRAY_EACH (half, plan->halves) {
+        uint32_t id = trace->links.at[half->link].half[half->side].container;
+        born[id] = MIN(born[id], half->at);
+    }
+    for (int64_t position = (int64_t)trace->containers.count - 1; position > 0; position--) {
+        uint32_t id = trace->order[position];
+        const struct container *container = &trace->containers.at[id];
+        if (s->containers[id] == ABSENT)
+            continue;
+        born[container->parent] = MIN(born[container->parent], born[id]);
+        ARRAY_PUSH(plan->creations, (struct due_container){born[id], id, position});
+        ARRAY_PUSH(plan->ends,
+                   (struct due_container){selection_clip(s, container->life).to, id, -position});
+    }
+    ARRAY_SORT(plan->creations, compare_containers);
+    ARRAY_SORT(plan->ends, compare_containers);
+    free(born);
+}
+
+struct plan plan_make(const struct selection *selection)
+{
+    struct plan plan = {0};
+    plan_halves(&plan, selection);
+    plan_containers(&plan, selection);
+    return plan;
+}
+
+void plan_free(struct plan *plan)
+{
+    ARRAY_FREE(plan->creations);
+    ARRAY_FREE(plan->ends);
+    ARRAY_FREE(plan->halves);
+    free(plan->first_half);
+}

@@ -1,0 +1,113 @@
+#include "export/paje/syntax.h"
+
+#include "model/subset.h"
+
+#define TIME "% Time date\n"
+#define STRING(name) "% " name " string\n"
+#define TIMED TIME STRING("Type") STRING("Container")
+#define NAMED STRING("Alias") STRING("Type") STRING("Name")
+#define COLOR "% Color color\n"
+
+static const struct {
+    const char *kind, *fields;
+} layouts[PLAIN_RECORDS] = {
+    [ON_CONTAINER] = {"CreateContainer", TIMED STRING("Alias") STRING("Name")},
+    [ON_STATE_OPEN] = {"PushState", TIMED STRING("Value")},
+    [ON_STATE_CLOSE] = {"PopState", TIMED},
+    [ON_VARIABLE] = {"SetVariable", TIMED "% Value double\n"},
+    [ON_EVENT] = {"NewEvent", TIMED STRING("Value")},
+    [ON_LINK_START] = {"StartLink", TIMED STRING("Value") STRING("StartContainer") STRING("Key")},
+    [ON_LINK_END] = {"EndLink", TIMED STRING("Value") STRING("EndContainer") STRING("Key")},
+    [RECORD_DESTROY] = {"DestroyContainer", TIME STRING("Type") STRING("Name")},
+    [RECORD_VALUE] = {"DefineEntityValue", NAMED COLOR},
+    [RECORD_PLAIN_VALUE] = {"DefineEntityValue", NAMED},
+    [RECORD_TYPE + TYPE_CONTAINER] = {"DefineContainerType", NAMED},
+    [RECORD_TYPE + TYPE_STATE] = {"DefineStateType", NAMED},
+    [RECORD_TYPE + TYPE_EVENT] = {"DefineEventType", NAMED},
+    [RECORD_TYPE + TYPE_VARIABLE] = {"DefineVariableType", NAMED},
+    [RECORD_TYPE + TYPE_LINK] = {"DefineLinkType",
+                                 NAMED STRING("StartContainerType") STRING("EndContainerType")},
+    [RECORD_COLORED_VARIABLE_TYPE] = {"DefineVariableType", NAMED COLOR},
+};
+
+static const char *field_type(const struct column *column)
+{
+    static const char *const known[] = {"int", "double", "date", "hex", "color"};
+    for (size_t i = 0; column->type && i < COUNT_OF(known); i++)
+        if (slice_is(slice_of(column->type), known[i]))
+            return known[i];
+    return "string";
+}
+
+static void define_record(struct syntax *out, size_t id, size_t layout, const struct schema *schema)
+{
+    buffer_printf(out->text, "%%EventDef Paje%s %zu\n%s", layouts[layout].kind, id,
+                  layouts[layout].fields);
+    for (size_t i = 0; schema && i < schema->columns.count; i++) {
+        buffer_add_byte(out->text, '%');
+        syntax_text(out, schema->columns.at[i].name);
+        buffer_printf(out->text, " %s\n", field_type(&schema->columns.at[i]));
+    }
+    buffer_add_text(out->text, "%EndEventDef\n");
+}
+
+void syntax_header(struct syntax *out)
+{
+    buffer_printf(out->text, "# " SUBSET_MARK " %d " SUBSET_UNIT " %s\n", SUBSET_VERSION,
+                  time_unit_name(out->trace->unit));
+    for (size_t id = 0; id < PLAIN_RECORDS; id++)
+        define_record(out, id, id, NULL);
+    for (size_t id = 0; id < out->trace->fields.schemas.count; id++) {
+        const struct schema *schema = &out->trace->fields.schemas.at[id];
+        define_record(out, PLAIN_RECORDS + id, schema->carrier, schema);
+    }
+}
+
+void syntax_begin(struct syntax *out, uint32_t record_id)
+{
+    buffer_add_text(out->text, decimal_format(record_id, 0, 0).text);
+}
+
+void syntax_number(struct syntax *out, uint32_t number)
+{
+    buffer_add_byte(out->text, ' ');
+    syntax_begin(out, number);
+}
+
+void syntax_text(struct syntax *out, const char *text)
+{
+    buffer_add_byte(out->text, ' ');
+    if (text[0] != '\0' && text[0] != '"' && !strpbrk(text, " \t#")) {
+        buffer_add_text(out->text, text);
+        return;
+    }
+    /* Paje has no escapes, so a quoted text cannot hold a quote. */
+    out->altered += strchr(text, '"') != NULL;
+    buffer_add_byte(out->text, '"');
+    for (const char *at = text; *at; at++)
+        buffer_add_byte(out->text, (char)(*at == '"' ? '\'' : *at));
+    buffer_add_text(out->text, slice_trimmed(slice_of(text)).length == 0 ? " \"" : "\"");
+}
+
+void syntax_color(struct syntax *out, uint32_t rgb)
+{
+    buffer_printf(out->text, " \"%.3g %.3g %.3g\"", (rgb >> 16) / 255.0, (rgb >> 8 & 255) / 255.0,
+                  (rgb & 255) / 255.0);
+}
+
+void syntax_begin_timed(struct syntax *out, uint32_t record_id, time_ns at, uint32_t fields)
+{
+    int unit = (int)out->trace->unit;
+    syntax_begin(out, fields == NO_ID
+                          ? record_id
+                          : PLAIN_RECORDS + fields_schema(&out->trace->fields, fields));
+    buffer_add_byte(out->text, ' ');
+    buffer_add_text(out->text, decimal_format(at, unit, unit).text);
+}
+
+void syntax_end(struct syntax *out, uint32_t fields)
+{
+    for (struct field f = fields_first(&out->trace->fields, fields); f.value; fields_next(&f))
+        syntax_text(out, f.value);
+    buffer_add_byte(out->text, '\n');
+}

@@ -1,0 +1,214 @@
+#include "export/paje/writer.h"
+
+/* pj_dump refuses a name that equals an alias, so the numbers in use as names are skipped. */
+static uint32_t new_alias(struct writer *w)
+{
+    do
+        w->last_alias++;
+    while (intern_find(&w->out.trace->names, slice_of(decimal_format(w->last_alias, 0, 0).text)) !=
+           NO_ID);
+    return w->last_alias;
+}
+
+static uint32_t context_of(struct writer *w, uint32_t first, uint32_t second)
+{
+    uint32_t *context = pair_map_at(&w->contexts, first, second);
+    if (*context == NO_ID)
+        *context = (uint32_t)w->contexts.used;
+    return *context;
+}
+
+/* `ends` holds the types of a link's two containers, and is NULL for other kinds. */
+static uint32_t type_alias(struct writer *w, uint32_t id, uint32_t owner, const uint32_t *ends)
+{
+    const struct type *type = &w->out.trace->types.at[id];
+    uint32_t context = ends ? context_of(w, owner, context_of(w, ends[0], ends[1])) : owner;
+    uint32_t *alias = pair_map_at(&w->types, id, context);
+    if (*alias != NO_ID)
+        return *alias;
+    *alias = new_alias(w);
+    bool colored = type->kind == TYPE_VARIABLE && type->rgb != NO_RGB;
+    syntax_begin(&w->out, colored ? RECORD_COLORED_VARIABLE_TYPE : RECORD_TYPE + type->kind);
+    syntax_number(&w->out, *alias);
+    syntax_number(&w->out, owner);
+    syntax_text(&w->out, type->name);
+    if (colored)
+        syntax_color(&w->out, type->rgb);
+    for (size_t side = 0; ends && side < 2; side++)
+        syntax_number(&w->out, ends[side]);
+    syntax_end(&w->out, NO_ID);
+    return *alias;
+}
+
+static uint32_t value_alias(struct writer *w, uint32_t id, uint32_t type)
+{
+    const struct value *value = &w->out.trace->values.at[id];
+    uint32_t *alias = pair_map_at(&w->values, id, type);
+    if (*alias != NO_ID)
+        return *alias;
+    *alias = new_alias(w);
+    syntax_begin(&w->out, value->rgb == NO_RGB ? RECORD_PLAIN_VALUE : RECORD_VALUE);
+    syntax_number(&w->out, *alias);
+    syntax_number(&w->out, type);
+    syntax_text(&w->out, value->name);
+    if (value->rgb != NO_RGB)
+        syntax_color(&w->out, value->rgb);
+    syntax_end(&w->out, NO_ID);
+    return *alias;
+}
+
+static void name_containers(struct writer *w)
+{
+    const struct trace *trace = w->out.trace;
+    w->containers = NEW(struct exported_container, trace->containers.count);
+    for (size_t position = 1; position < trace->containers.count; position++) {
+        uint32_t id = trace->order[position];
+        const struct container *container = &trace->containers.at[id];
+        struct exported_container *exported = &w->containers[id];
+        *exported = w->containers[container->parent];
+        if (w->selection->containers[id] == ABSENT)
+            continue;
+        exported->type_alias = type_alias(w, container->type, exported->type_alias, NULL);
+        exported->alias = new_alias(w);
+    }
+}
+
+static const char *spell_key(struct writer *w, const char *key, uint32_t copy)
+{
+    if (copy == 0)
+        return key;
+    buffer_clear(&w->scratch);
+    buffer_printf(&w->scratch, "%s~%u", key, copy + 1);
+    return buffer_text(&w->scratch);
+}
+
+/* pj_dump refuses a key that comes twice, so later ones become key~2, key~3 and so on. */
+static void make_keys_unique(struct writer *w)
+{
+    const struct trace *trace = w->out.trace;
+    struct intern used = {0};
+    struct buffer scoped = {0};
+    ARRAY(uint32_t) copies = {0};
+    w->key_copies = NEW(uint32_t, trace->links.count);
+    for (size_t id = 0; id < trace->links.count; id++) {
+        const struct link *link = &trace->links.at[id];
+        if (!link_is_paired(link) || !selection_has_link(w->selection, link))
+            continue;
+        const struct link_label *label = &trace->labels.at[link->half[SEND].label];
+        uint32_t scope[2] = {w->containers[label->owner].alias, label->type};
+        for (uint32_t original = NO_ID;; w->key_copies[id] = ++copies.at[original]) {
+            buffer_clear(&scoped);
+            buffer_add(&scoped, (struct slice){(const char *)scope, sizeof scope});
+            buffer_add_text(&scoped, spell_key(w, link->key, w->key_copies[id]));
+            uint32_t found = intern_add(&used, buffer_slice(&scoped));
+            if (found >= copies.count)
+                break;
+            original = original == NO_ID ? found : original;
+        }
+        ARRAY_PUSH(copies, 0);
+    }
+    ARRAY_FREE(copies);
+    buffer_free(&scoped);
+    intern_free(&used);
+}
+
+void writer_init(struct writer *writer, const struct selection *selection, struct buffer *text)
+{
+    *writer = (struct writer){.out = {selection->trace, text, 0}, .selection = selection};
+    syntax_header(&writer->out);
+    name_containers(writer);
+    make_keys_unique(writer);
+}
+
+void writer_free(struct writer *writer)
+{
+    free(writer->containers);
+    free(writer->key_copies);
+    pair_map_free(&writer->types);
+    pair_map_free(&writer->values);
+    pair_map_free(&writer->contexts);
+    buffer_free(&writer->scratch);
+}
+
+struct head {
+    enum carrier carrier;
+    time_ns at;
+    uint32_t container, fields;
+    uint32_t value; /* NO_ID for a record without one */
+};
+
+static void begin_record(struct writer *w, struct head head, uint32_t type)
+{
+    uint32_t value = head.value == NO_ID ? NO_ID : value_alias(w, head.value, type);
+    syntax_begin_timed(&w->out, head.carrier, head.at, head.fields);
+    syntax_number(&w->out, type);
+    syntax_number(&w->out, w->containers[head.container].alias);
+    if (value != NO_ID)
+        syntax_number(&w->out, value);
+}
+
+static uint32_t type_in(struct writer *w, uint32_t type, uint32_t container)
+{
+    return type_alias(w, type, w->containers[container].type_alias, NULL);
+}
+
+void writer_create(struct writer *writer, uint32_t container, time_ns at)
+{
+    const struct container *created = &writer->out.trace->containers.at[container];
+    begin_record(writer, (struct head){ON_CONTAINER, at, created->parent, created->fields, NO_ID},
+                 writer->containers[container].type_alias);
+    syntax_number(&writer->out, writer->containers[container].alias);
+    syntax_text(&writer->out, created->name);
+    syntax_end(&writer->out, created->fields);
+}
+
+void writer_destroy(struct writer *writer, uint32_t container, time_ns at)
+{
+    syntax_begin_timed(&writer->out, RECORD_DESTROY, at, NO_ID);
+    syntax_number(&writer->out, writer->containers[container].type_alias);
+    syntax_number(&writer->out, writer->containers[container].alias);
+    syntax_end(&writer->out, NO_ID);
+}
+
+void writer_state(struct writer *writer, struct state_ref state, bool opens, time_ns at)
+{
+    struct state s = trace_state(writer->out.trace, state);
+    struct head head = opens ? (struct head){ON_STATE_OPEN, at, s.container, s.opening, s.value}
+                             : (struct head){ON_STATE_CLOSE, at, s.container, s.closing, NO_ID};
+    begin_record(writer, head,
+                 type_in(writer, writer->out.trace->values.at[s.value].type, s.container));
+    syntax_end(&writer->out, head.fields);
+}
+
+void writer_step(struct writer *writer, const struct variable *variable, size_t step, time_ns at)
+{
+    uint32_t fields = variable->steps.at[step].fields;
+    begin_record(writer, (struct head){ON_VARIABLE, at, variable->container, fields, NO_ID},
+                 type_in(writer, variable->type, variable->container));
+    syntax_text(&writer->out, decimal_format_real(variable->steps.at[step].value).text);
+    syntax_end(&writer->out, fields);
+}
+
+void writer_event(struct writer *writer, uint32_t container, const struct event *event)
+{
+    begin_record(writer, (struct head){ON_EVENT, event->at, container, event->fields, event->value},
+                 type_in(writer, writer->out.trace->values.at[event->value].type, container));
+    syntax_end(&writer->out, event->fields);
+}
+
+void writer_link_half(struct writer *writer, uint32_t link, enum side side)
+{
+    const struct trace *trace = writer->out.trace;
+    const struct link_half *halves = trace->links.at[link].half;
+    const struct link_label *label = &trace->labels.at[halves[SEND].label];
+    uint32_t ends[2] = {writer->containers[halves[SEND].container].type_alias,
+                        writer->containers[halves[RECEIVE].container].type_alias};
+    struct head head = {side == SEND ? ON_LINK_START : ON_LINK_END, halves[side].at, label->owner,
+                        trace->labels.at[halves[side].label].fields, label->value};
+    begin_record(writer, head,
+                 type_alias(writer, label->type, writer->containers[label->owner].type_alias, ends));
+    syntax_number(&writer->out, writer->containers[halves[side].container].alias);
+    syntax_text(&writer->out,
+                spell_key(writer, trace->links.at[link].key, writer->key_copies[link]));
+    syntax_end(&writer->out, head.fields);
+}
