@@ -30,7 +30,7 @@ static inline void *array_grown(void *at, size_t *capacity, size_t needed, size_
 #define ARRAY_LAST(array) ((array).at[(array).count - 1])
 
 #define ARRAY_EACH(item, array)                                                                    \
-    for (__typeof__(*(array).at) *(item) = (array).at;                                               \
+    for (__typeof__(*(array).at) *(item) = (array).at;                                             \
          (item) != NULL && (item) < (array).at + (array).count; (item)++)
 
 #define ARRAY_SORT(array, compare)                                                                 \

@@ -2,7 +2,6 @@
 
 #include "base/array.h"
 
-#include <stdarg.h>
 #include <stdio.h>
 
 /* Lengthens the text by `extra` bytes and returns where they go. */
@@ -30,15 +29,20 @@ void buffer_add_byte(struct buffer *buffer, char byte)
     *extend(buffer, 1) = byte;
 }
 
-void buffer_printf(struct buffer *buffer, const char *format, ...)
+void buffer_vprintf(struct buffer *buffer, const char *format, va_list arguments)
 {
     char *text = NULL;
-    va_list arguments;
-    va_start(arguments, format);
     int length = vasprintf(&text, format, arguments);
-    va_end(arguments);
     buffer_add_text(buffer, memory_checked(length < 0 ? NULL : text));
     free(text);
+}
+
+void buffer_printf(struct buffer *buffer, const char *format, ...)
+{
+    va_list arguments;
+    va_start(arguments, format);
+    buffer_vprintf(buffer, format, arguments);
+    va_end(arguments);
 }
 
 const char *buffer_text(const struct buffer *buffer)

@@ -3,6 +3,8 @@
 
 #include "base/slice.h"
 
+#include <stdarg.h>
+
 struct buffer {
     char *at;
     size_t length, capacity;
@@ -13,6 +15,8 @@ void buffer_add_text(struct buffer *buffer, const char *text);
 void buffer_add_byte(struct buffer *buffer, char byte);
 void buffer_printf(struct buffer *buffer, const char *format, ...)
     __attribute__((format(printf, 2, 3)));
+void buffer_vprintf(struct buffer *buffer, const char *format, va_list arguments)
+    __attribute__((format(printf, 2, 0)));
 
 /* Valid until the buffer next changes. */
 const char *buffer_text(const struct buffer *buffer);

@@ -40,7 +40,8 @@ uint32_t intern_add(struct intern *table, struct slice bytes)
     uint32_t hash = hash_bytes(bytes, 0);
     struct intern_slot *slot = probe(table, bytes, hash);
     if (slot->id_plus_one == 0) {
-        ARRAY_PUSH(table->strings, (struct slice){arena_copy(&table->storage, bytes), bytes.length});
+        ARRAY_PUSH(table->strings,
+                   (struct slice){arena_copy(&table->storage, bytes), bytes.length});
         *slot = (struct intern_slot){hash, (uint32_t)intern_count(table)};
     }
     return slot->id_plus_one - 1;

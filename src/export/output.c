@@ -11,6 +11,8 @@
 
 enum { FLUSH_BYTES = 256 * 1024 };
 
+static const char *unfinished; /* the temporary file, for output_abandon */
+
 static bool is_standard(const char *path)
 {
     return strcmp(path, "-") == 0;
@@ -52,8 +54,8 @@ static int open_temporary(struct output *output, const struct stat *existing)
     if (!output->target || (existing && access(path, W_OK) != 0))
         return -1;
     struct buffer name = {0};
-    buffer_add(&name, (struct slice){output->target,
-                                     (size_t)(basename(output->target) - output->target)});
+    buffer_add(&name,
+               (struct slice){output->target, (size_t)(basename(output->target) - output->target)});
     buffer_add_text(&name, ".ranklane-XXXXXX");
     output->temporary = name.at;
     int descriptor = mkostemp(output->temporary, O_CLOEXEC);
@@ -69,23 +71,38 @@ static bool fail(const struct output *output, int cause, struct error *err)
                      strerror(cause));
 }
 
-bool output_open(struct output *output, const struct destination *destination, struct error *err)
+bool output_is_file(const struct destination *destination)
+{
+    struct stat status;
+    return !is_standard(destination->path) &&
+           (stat(destination->path, &status) != 0 || S_ISREG(status.st_mode));
+}
+
+bool output_check(const struct destination *destination, struct error *err)
 {
     const char *path = destination->path;
-    *output = (struct output){.destination = *destination};
     if (is_the_input(destination))
         return error_set(err, "%s: this is the trace being read; choose another name", path);
     if (!destination->replace && output_would_replace(destination))
         return error_set(err, "%s: the file exists; use --force to replace it", path);
+    return true;
+}
 
+bool output_open(struct output *output, const struct destination *destination, struct error *err)
+{
+    const char *path = destination->path;
+    *output = (struct output){.destination = *destination};
+    if (!output_check(destination, err))
+        return false;
     struct stat status;
     bool exists = stat(path, &status) == 0;
     if (is_standard(path))
         output->descriptor = dup(STDOUT_FILENO);
-    else if (exists && !S_ISREG(status.st_mode)) /* a device or a pipe cannot be swapped */
+    else if (!output_is_file(destination)) /* a device or a pipe cannot be swapped */
         output->descriptor = open(path, O_WRONLY | O_CLOEXEC);
     else
         output->descriptor = open_temporary(output, exists ? &status : NULL);
+    unfinished = output->descriptor >= 0 ? output->temporary : NULL;
     if (output->descriptor >= 0)
         return true;
     fail(output, errno, err);
@@ -129,8 +146,15 @@ bool output_close(struct output *output, struct error *err)
     }
     if (output->temporary && output->failure != 0)
         unlink(output->temporary);
+    unfinished = NULL;
     free(output->target);
     free(output->temporary);
     buffer_free(&output->text);
     return output->failure == 0 || fail(output, output->failure, err);
+}
+
+void output_abandon(void)
+{
+    if (unfinished)
+        unlink(unfinished);
 }

@@ -23,6 +23,12 @@ struct output {
 /* Whether opening would fail only for want of `replace`. */
 bool output_would_replace(const struct destination *destination);
 
+/* Whether it is, or will be, a regular file and not a stream. */
+bool output_is_file(const struct destination *destination);
+
+/* Fails if writing would destroy the input, or a file without leave to. */
+bool output_check(const struct destination *destination, struct error *err);
+
 bool output_open(struct output *output, const struct destination *destination, struct error *err);
 
 /* Call between records. False once a write has failed or the work was stopped. */
@@ -30,3 +36,6 @@ bool output_continue(struct output *output);
 
 /* Puts the file in place, or removes it if anything failed. */
 bool output_close(struct output *output, struct error *err);
+
+/* Removes the file being written, when the program must end at once. */
+void output_abandon(void);

@@ -7,6 +7,7 @@
 struct import_options {
     bool has_unit; /* overrides the unit that the producer is known to write */
     enum time_unit unit;
+    bool no_repair; /* links pair only as their keys say */
 };
 
 /* "-" is standard input. NULL on failure, with a message that starts with the file's name. */

@@ -75,9 +75,8 @@ static enum input_status read_block(struct input *input, struct error *err)
     const void *bytes = NULL;
     size_t size = 0;
     la_int64_t offset;
-    int status = input->exhausted
-                     ? ARCHIVE_EOF
-                     : archive_read_data_block(input->archive, &bytes, &size, &offset);
+    int status = input->exhausted ? ARCHIVE_EOF
+                                  : archive_read_data_block(input->archive, &bytes, &size, &offset);
     input->block = (struct slice){bytes, status == ARCHIVE_OK ? size : 0};
     input->exhausted = status != ARCHIVE_OK;
     if (status == ARCHIVE_OK || status == ARCHIVE_EOF)

@@ -70,7 +70,7 @@ static uint32_t path_for(struct builder *b, uint32_t level_id, uint32_t parent, 
             return *path;
         *path = count;
     }
-    ARRAY_PUSH(level->paths, (struct path){value, parent, 0});
+    ARRAY_PUSH(level->paths, (struct path){.value = value, .parent = parent});
     return count;
 }
 
@@ -99,6 +99,8 @@ static struct level *close_top(struct builder *b, uint32_t track, time_ns at)
     struct state_ref state = top_state(b, track);
     struct level *level = &b->trace->levels.at[state.level];
     level->end[state.index] = at;
+    if (level->start[state.index] == at)
+        level->paths.at[level->path[state.index]].has_instants = true;
     b->tracks.at[track].open--;
     b->tracks.at[track].last_closed = state;
     return level;

@@ -14,8 +14,8 @@ struct container_draft {
 };
 
 struct track_draft {
-    uint32_t open;   /* the open states are the last ones of this many levels */
-    time_ns latest;  /* of any change */
+    uint32_t open;  /* the open states are the last ones of this many levels */
+    time_ns latest; /* of any change */
     struct state_ref last_closed;
 };
 

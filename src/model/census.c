@@ -49,21 +49,28 @@ static void count_links(const struct selection *s, struct census *census)
     }
 }
 
+uint64_t census_ranks(const struct trace *trace, const struct selection *selection)
+{
+    struct pair_map ranks = {0};
+    for (uint32_t id = 0; id < trace->containers.count; id++) {
+        int32_t rank = trace->containers.at[id].rank;
+        if (rank != NO_RANK && (!selection || selection_has_container(selection, id)))
+            *pair_map_at(&ranks, (uint32_t)rank, 0) = id;
+    }
+    uint64_t count = ranks.used;
+    pair_map_free(&ranks);
+    return count;
+}
+
 struct census census_take(const struct selection *selection)
 {
-    struct census census = {0};
-    struct pair_map ranks = {0};
-    for (uint32_t id = 0; id < selection->trace->containers.count; id++) {
-        const struct container *container = &selection->trace->containers.at[id];
+    const struct trace *trace = selection->trace;
+    struct census census = {.ranks = census_ranks(trace, selection)};
+    for (uint32_t id = 0; id < trace->containers.count; id++) {
         census.containers += id != ROOT && selection->containers[id] != ABSENT;
-        if (!selection_has_container(selection, id))
-            continue;
-        if (container->rank != NO_RANK)
-            *pair_map_at(&ranks, (uint32_t)container->rank, 0) = id;
-        count_contents(selection, container, &census);
+        if (selection_has_container(selection, id))
+            count_contents(selection, &trace->containers.at[id], &census);
     }
-    census.ranks = ranks.used;
-    pair_map_free(&ranks);
     count_links(selection, &census);
     return census;
 }

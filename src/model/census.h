@@ -12,6 +12,9 @@ struct census {
 /* Walks the links, and the states too if the filter has a window or a duration. */
 struct census census_take(const struct selection *selection);
 
+/* The distinct ranks of the selection, or with NULL of the whole trace. */
+uint64_t census_ranks(const struct trace *trace, const struct selection *selection);
+
 static inline bool census_is_empty(const struct census *census)
 {
     return census->states + census->links + census->unmatched + census->variables +

@@ -23,9 +23,9 @@ static bool parse_size(struct slice text, int64_t *bytes)
     static const struct {
         const char *name;
         double bytes;
-    } units[] = {{"", 1},         {"B", 1},        {"K", 0x1p10},   {"M", 0x1p20},
-                 {"G", 0x1p30},   {"KiB", 0x1p10}, {"MiB", 0x1p20}, {"GiB", 0x1p30},
-                 {"kB", 1e3},     {"MB", 1e6},     {"GB", 1e9}};
+    } units[] = {{"", 1},       {"B", 1},        {"K", 0x1p10},   {"M", 0x1p20},
+                 {"G", 0x1p30}, {"KiB", 0x1p10}, {"MiB", 0x1p20}, {"GiB", 0x1p30},
+                 {"kB", 1e3},   {"MB", 1e6},     {"GB", 1e9}};
     struct slice number = text;
     while (number.length > 0 && isalpha((unsigned char)number.at[number.length - 1]))
         number.length--;
@@ -134,7 +134,8 @@ static bool parse_term(struct term *term, struct slice word, size_t quoted_from,
             return parse_value(term, word.at[name.length], slice_from(word, name.length + 1), err);
         }
     }
-    return error_set(err, "unknown term; use rank, op, container, dur, tag, size, peer, from or to");
+    return error_set(err,
+                     "unknown term; use rank, op, container, dur, tag, size, peer, from or to");
 }
 
 /* Copies the word at `text` without its quotes, inside which a doubled quote is a literal one.

@@ -10,8 +10,9 @@
  * narrow in a trace with thousands of values. */
 struct path {
     uint32_t value;
-    uint32_t parent; /* a path of the level above, or NO_ID */
-    uint32_t count;  /* of states */
+    uint32_t parent;   /* a path of the level above, or NO_ID */
+    uint32_t count;    /* of states */
+    bool has_instants; /* some have no length */
 };
 
 /* Row k holds the time spent under each id in the first k * stride states. */

@@ -113,7 +113,8 @@ bool link_index_visit(const struct link_index *index, uint32_t container, enum s
         size_t first = (node - list->leaves) * BLOCK;
         for (size_t i = first; i < MIN(list->entries.count, first + BLOCK); i++) {
             uint32_t link = list->entries.at[i].link;
-            if (meets(under_way(&index->trace->links.at[link]), span) && !visit(context, link, side))
+            if (meets(under_way(&index->trace->links.at[link]), span) &&
+                !visit(context, link, side))
                 return false;
         }
     }

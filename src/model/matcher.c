@@ -97,8 +97,8 @@ static uint32_t open_channel(struct matcher *m, const struct address *address, e
     struct channel *channel = &m->channels.at[id];
     uint32_t *bucket = bucket_of(m, address->hash);
     m->free_channel = channel->next;
-    *channel = (struct channel){address->scope, channel->key, address->hash, *bucket,
-                                NO_ID,          NO_ID,        side};
+    *channel =
+        (struct channel){address->scope, channel->key, address->hash, *bucket, NO_ID, NO_ID, side};
     buffer_clear(&channel->key);
     buffer_add(&channel->key, address->key);
     *bucket = id;

@@ -16,7 +16,7 @@ struct classes {
     struct totals totals;
     ARRAY(struct effect) effects;
     size_t hint; /* where the last span ended */
-    bool shows;
+    bool shows, has_instants;
 };
 
 struct tally {
@@ -43,9 +43,9 @@ static void classify_paths(struct classes *classes, const struct selection *s,
     classes->of_state = level->path;
     classes->totals = level->totals;
     ARRAY_EACH (path, level->paths)
-        ARRAY_PUSH(classes->effects, effect_of(s->trace, path->value,
-                                               selection_has_value(s, path->value), above,
-                                               path->parent));
+        ARRAY_PUSH(classes->effects,
+                   effect_of(s->trace, path->value, selection_has_value(s, path->value), above,
+                             path->parent));
 }
 
 static void classify_states(struct classes *classes, const struct selection *s,
@@ -85,6 +85,9 @@ struct tally *tally_new(const struct selection *selection)
                 classes, selection, &trace->levels.at[*level], above);
             ARRAY_EACH (effect, classes->effects)
                 classes->shows |= effect->gains != NO_ID;
+            ARRAY_EACH (path, trace->levels.at[*level].paths)
+                classes->has_instants |=
+                    path->has_instants && selection_has_value(selection, path->value);
             above = classes;
         }
     }
@@ -189,4 +192,16 @@ struct shares tally_take(struct tally *tally)
 bool tally_level_shows(const struct tally *tally, uint32_t level)
 {
     return tally->levels[level].shows;
+}
+
+bool tally_level_has_instants(const struct tally *tally, uint32_t level)
+{
+    return tally->levels[level].shows && tally->levels[level].has_instants;
+}
+
+int share_compare(const void *left, const void *right)
+{
+    const struct share *a = left;
+    const struct share *b = right;
+    return a->time != b->time ? COMPARE(b->time, a->time) : COMPARE(a->value, b->value);
 }

@@ -32,3 +32,9 @@ struct shares tally_take(struct tally *tally);
 
 /* Whether the selection keeps any of the level's values. */
 bool tally_level_shows(const struct tally *tally, uint32_t level);
+
+/* Whether some of those values have states of no length, which add nothing to a tally. */
+bool tally_level_has_instants(const struct tally *tally, uint32_t level);
+
+/* For sorting: the largest share first. */
+int share_compare(const void *left, const void *right);

@@ -46,6 +46,14 @@ struct span trace_step_span(const struct trace *trace, const struct variable *va
                               : variable->steps.at[step + 1].at};
 }
 
+const struct step *trace_step_at(const struct trace *trace, const struct variable *variable,
+                                 time_ns at)
+{
+    size_t after = SEARCH_ARRAY(variable->steps, at + 1);
+    bool ended = at > trace->containers.at[variable->container].life.to;
+    return after == 0 || ended ? NULL : &variable->steps.at[after - 1];
+}
+
 bool trace_variable_mean(const struct trace *trace, const struct variable *variable,
                          struct span span, double *mean)
 {

@@ -122,6 +122,10 @@ struct link_label trace_link_label(const struct trace *trace, const struct link 
 struct span trace_step_span(const struct trace *trace, const struct variable *variable,
                             size_t step);
 
+/* The step that holds the instant, or NULL. */
+const struct step *trace_step_at(const struct trace *trace, const struct variable *variable,
+                                 time_ns at);
+
 /* The mean over the part of `span` where the variable has a value. False if there is none. */
 bool trace_variable_mean(const struct trace *trace, const struct variable *variable,
                          struct span span, double *mean);

@@ -71,7 +71,8 @@ static bool step_track(struct merge *m, struct source *source, bool write, time_
     if (!source->walking)
         return false;
     struct track_walk *walk = &source->walk;
-    struct span span = selection_clip(m->selection, trace_state(m->selection->trace, walk->state).span);
+    struct span span =
+        selection_clip(m->selection, trace_state(m->selection->trace, walk->state).span);
     *due = walk->opens ? span.from : span.to;
     if (source->open.count > 0) {
         struct state_ref top = ARRAY_LAST(source->open);

@@ -98,9 +98,8 @@ void syntax_color(struct syntax *out, uint32_t rgb)
 void syntax_begin_timed(struct syntax *out, uint32_t record_id, time_ns at, uint32_t fields)
 {
     int unit = (int)out->trace->unit;
-    syntax_begin(out, fields == NO_ID
-                          ? record_id
-                          : PLAIN_RECORDS + fields_schema(&out->trace->fields, fields));
+    syntax_begin(out, fields == NO_ID ? record_id
+                                      : PLAIN_RECORDS + fields_schema(&out->trace->fields, fields));
     buffer_add_byte(out->text, ' ');
     buffer_add_text(out->text, decimal_format(at, unit, unit).text);
 }

@@ -205,8 +205,9 @@ void writer_link_half(struct writer *writer, uint32_t link, enum side side)
                         writer->containers[halves[RECEIVE].container].type_alias};
     struct head head = {side == SEND ? ON_LINK_START : ON_LINK_END, halves[side].at, label->owner,
                         trace->labels.at[halves[side].label].fields, label->value};
-    begin_record(writer, head,
-                 type_alias(writer, label->type, writer->containers[label->owner].type_alias, ends));
+    begin_record(
+        writer, head,
+        type_alias(writer, label->type, writer->containers[label->owner].type_alias, ends));
     syntax_number(&writer->out, writer->containers[halves[side].container].alias);
     syntax_text(&writer->out,
                 spell_key(writer, trace->links.at[link].key, writer->key_copies[link]));

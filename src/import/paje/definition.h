@@ -40,7 +40,7 @@ enum field_name {
     FIELD_ALIAS,
     FIELD_COLOR,
     FIELD_FILENAME,
-    FIELD_TAG,   /* these two are user fields as well */
+    FIELD_TAG, /* these two are user fields as well */
     FIELD_BYTES,
     FIELD_NAMES
 };

@@ -7,8 +7,8 @@
 static void set_name(struct producer *producer, const char *name, struct slice version)
 {
     if (producer->name[0] == '\0')
-        snprintf(producer->name, sizeof producer->name, "%s%s%.*s", name,
-                 version.length ? " " : "", (int)version.length, version.at);
+        snprintf(producer->name, sizeof producer->name, "%s%s%.*s", name, version.length ? " " : "",
+                 (int)version.length, version.at);
 }
 
 void producer_read_comment(struct producer *producer, struct slice comment)

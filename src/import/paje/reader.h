@@ -18,8 +18,8 @@ struct paje {
     bool defining;          /* the last definition has not ended yet */
     bool has_call_location; /* states carry SimGrid's Fname and Lnumber */
 
-    token_list tokens;      /* of the current line */
-    uint32_t definition;    /* of the current record */
+    token_list tokens;       /* of the current line */
+    uint32_t definition;     /* of the current record */
     struct pair_map schemas; /* by definition and number of tokens */
     token_list field_values;
 };

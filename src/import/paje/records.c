@@ -104,7 +104,8 @@ static void add_link_half(struct paje *paje, time_ns at, enum side side)
                                .value = value_of(paje, record),
                                .fields = record.fields};
     producer_explain_link(paje->trace, key, &label);
-    struct slice end = reader_field(paje, side == SEND ? FIELD_START_CONTAINER : FIELD_END_CONTAINER);
+    struct slice end =
+        reader_field(paje, side == SEND ? FIELD_START_CONTAINER : FIELD_END_CONTAINER);
     uint32_t container =
         symbols_container(&paje->symbols, end, paje->symbols.declared.at[record.type].end[side]);
     builder_add_link_half(paje->builder, side, at, container, &label, key);

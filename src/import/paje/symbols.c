@@ -45,7 +45,8 @@ uint32_t symbols_define_type(struct symbols *symbols, enum type_kind kind, struc
     struct meanings *meanings = symbols_meanings(symbols, naming.identifier);
     uint32_t type = meanings->type_of_kind[kind];
     /* Files that were joined end to end define the same types again. */
-    if (type == NO_ID || type_at(symbols, type)->name != builder_name(symbols->builder, naming.name)) {
+    if (type == NO_ID ||
+        type_at(symbols, type)->name != builder_name(symbols->builder, naming.name)) {
         type = builder_add_type(symbols->builder, kind, naming.name, rgb);
         ARRAY_PUSH(symbols->declared, (struct declared_types){NO_ID, {NO_ID, NO_ID}});
     }

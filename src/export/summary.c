@@ -1,0 +1,113 @@
+#include "export/summary.h"
+
+#include "base/text.h"
+#include "export/json.h"
+
+#include <inttypes.h>
+
+static void add_line(struct buffer *out, const char *label, const char *text)
+{
+    buffer_printf(out, "%-12s", label);
+    text_add_clean(out, slice_of(text));
+    buffer_add_byte(out, '\n');
+}
+
+static void add_counts(struct buffer *out, const struct census *census)
+{
+    add_line(out, "ranks", decimal_format_count(census->ranks).text);
+    add_line(out, "containers", decimal_format_count(census->containers).text);
+    add_line(out, "states", decimal_format_count(census->states).text);
+    buffer_printf(out, "%-12s%s", "links", decimal_format_count(census->links).text);
+    if (census->messages < census->links)
+        buffer_printf(out, " (%s; the others are platform edges or migrations)",
+                      decimal_format_amount(census->messages, "message").text);
+    buffer_add_byte(out, '\n');
+    if (census->inferred > 0)
+        add_line(out, "inferred", decimal_format_count(census->inferred).text);
+    if (census->unmatched > 0)
+        add_line(out, "unmatched", decimal_format_amount(census->unmatched, "link end").text);
+    add_line(out, "variables", decimal_format_amount(census->variables, "step").text);
+    add_line(out, "events", decimal_format_count(census->events).text);
+}
+
+static void add_warnings(struct buffer *out, const struct trace *trace)
+{
+    uint64_t count = trace_anomaly_count(trace);
+    add_line(out, "warnings", count == 0 ? "none" : decimal_format_count(count).text);
+    for (enum anomaly_kind kind = 0; kind < ANOMALY_KINDS; kind++)
+        if (trace->anomalies[kind].count > 0)
+            buffer_printf(out, "%10s  %s (first at line %" PRIu64 ")\n",
+                          decimal_format_count(trace->anomalies[kind].count).text,
+                          anomaly_description(kind), trace->anomalies[kind].first_line);
+}
+
+void summary_write_text(struct buffer *out, const struct summary *summary)
+{
+    const struct trace *trace = summary->selection->trace;
+    struct span span = selection_clip(summary->selection, trace->span);
+    add_line(out, "file", summary->file);
+    add_line(out, "format", trace->format);
+    if (trace->producer)
+        add_line(out, "written by", trace->producer);
+    add_line(out, "time unit", time_unit_name(trace->unit));
+    if (summary->filter[0] != '\0')
+        add_line(out, "selection", summary->filter);
+    buffer_printf(out, "%-12s%s to %s (%s)\n", "time", time_format_exact(span.from).text,
+                  time_format_exact(span.to).text, time_format(span.to - span.from).text);
+    add_counts(out, &summary->census);
+    add_warnings(out, trace);
+}
+
+static void add_text_member(struct buffer *out, const char *key, const char *text)
+{
+    buffer_printf(out, "  \"%s\": ", key);
+    json_add_string(out, text);
+    buffer_add_text(out, ",\n");
+}
+
+static void add_count_members(struct buffer *out, const struct census *census)
+{
+    const struct {
+        const char *key;
+        uint64_t count;
+    } members[] = {
+        {"ranks", census->ranks},       {"containers", census->containers},
+        {"states", census->states},     {"links", census->links},
+        {"messages", census->messages}, {"unmatched", census->unmatched},
+        {"inferred", census->inferred}, {"variables", census->variables},
+        {"events", census->events},
+    };
+    for (size_t i = 0; i < COUNT_OF(members); i++)
+        buffer_printf(out, "  \"%s\": %" PRIu64 ",\n", members[i].key, members[i].count);
+}
+
+static void add_warning_members(struct buffer *out, const struct trace *trace)
+{
+    bool any = false;
+    buffer_add_text(out, "  \"warnings\": [");
+    for (enum anomaly_kind kind = 0; kind < ANOMALY_KINDS; kind++) {
+        const struct anomaly *anomaly = &trace->anomalies[kind];
+        if (anomaly->count == 0)
+            continue;
+        buffer_printf(
+            out, "%s\n    {\"kind\": \"%s\", \"count\": %" PRIu64 ", \"first_line\": %" PRIu64 "}",
+            any ? "," : "", anomaly_name(kind), anomaly->count, anomaly->first_line);
+        any = true;
+    }
+    buffer_add_text(out, any ? "\n  ]\n" : "]\n");
+}
+
+void summary_write_json(struct buffer *out, const struct summary *summary)
+{
+    const struct trace *trace = summary->selection->trace;
+    struct span span = selection_clip(summary->selection, trace->span);
+    buffer_add_text(out, "{\n");
+    add_text_member(out, "format", trace->format);
+    add_text_member(out, "producer", trace->producer);
+    add_text_member(out, "time_unit", time_unit_name(trace->unit));
+    add_count_members(out, &summary->census);
+    buffer_printf(out, "  \"start\": %s,\n  \"end\": %s,\n", time_format_seconds(span.from).text,
+                  time_format_seconds(span.to).text);
+    add_warning_members(out, trace);
+    buffer_add_text(out, "}\n");
+}
