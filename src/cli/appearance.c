@@ -1,0 +1,94 @@
+#include "cli/appearance.h"
+
+#include <langinfo.h>
+#include <locale.h>
+
+enum { KEY_COLOR = 0x200, KEY_PALETTE, KEY_GLYPHS, KEY_SIZE, KEY_KEYS, LARGEST_SIDE = 5000 };
+
+#define COLORS "auto|always|never|8"
+#define PALETTES "default|trace"
+#define GLYPHS "auto|braille|box|ascii"
+
+static bool locale_is_utf8;
+
+static const struct argp_option options[] = {
+    {NULL, 0, NULL, 0, "Appearance:", 2},
+    {"color", KEY_COLOR, COLORS, 0, "Whether to use colours, or only eight", 0},
+    {"palette", KEY_PALETTE, PALETTES, 0, "ranklane's colours, or the file's and SimGrid's", 0},
+    {"glyphs", KEY_GLYPHS, GLYPHS, 0,
+     "What arrows are drawn with; box suits a font without braille", 0},
+    {"size", KEY_SIZE, "COLSxROWS", 0, "The size of a printed frame (default 120x40)", 0},
+    {"keys", KEY_KEYS, "KEYS", 0, "Press these first, as in '+ + Down Enter'", 0},
+    {0},
+};
+
+static error_t parse_size(struct appearance *appearance, const char *value)
+{
+    struct slice text = slice_of(value);
+    int64_t width;
+    int64_t height;
+    if (!decimal_take_digits(&text, &width) || !slice_skip(&text, "x") ||
+        !decimal_take_digits(&text, &height) || text.length > 0 || MIN(width, height) < 1 ||
+        MAX(width, height) > LARGEST_SIDE)
+        return options_refuse("--size takes COLSxROWS, each from 1 to %d, not '%s'", LARGEST_SIDE,
+                              value);
+    appearance->width = (int)width;
+    appearance->height = (int)height;
+    return 0;
+}
+
+static error_t parse(int key, char *value, struct argp_state *state)
+{
+    struct appearance *appearance = state->input;
+    switch (key) {
+    case KEY_COLOR:
+        return options_choose("--color", COLORS, value, &appearance->color);
+    case KEY_PALETTE:
+        return options_choose("--palette", PALETTES, value, &appearance->palette);
+    case KEY_GLYPHS:
+        return options_choose("--glyphs", GLYPHS, value, &appearance->glyphs);
+    case KEY_SIZE:
+        return parse_size(appearance, value);
+    case KEY_KEYS:
+        appearance->keys = value;
+        return 0;
+    default:
+        return ARGP_ERR_UNKNOWN;
+    }
+}
+
+const struct argp appearance_argp = {.options = options, .parser = parse};
+
+void appearance_set_locale(void)
+{
+    setlocale(LC_CTYPE, "");
+    locale_is_utf8 = strcmp(nl_langinfo(CODESET), "UTF-8") == 0;
+    if (!locale_is_utf8)
+        setlocale(LC_CTYPE, "C.UTF-8");
+}
+
+static int colors_for(enum color_choice choice, int available)
+{
+    const char *no_color = getenv("NO_COLOR");
+    if (choice == COLOR_NEVER || (choice == COLOR_AUTO && no_color && *no_color))
+        return 0;
+    return choice == COLOR_EIGHT ? MIN(available, 8) : available;
+}
+
+struct view *appearance_view(const struct job *job, const struct appearance *appearance, int colors,
+                             struct box size)
+{
+    enum glyph_set glyphs = locale_is_utf8 ? GLYPHS_BRAILLE : GLYPHS_ASCII;
+    if (appearance->glyphs > 0)
+        glyphs = (enum glyph_set)(appearance->glyphs - 1);
+    struct view_setup setup = {
+        .trace = job->trace,
+        .path = job->options.path,
+        .filter = buffer_text(&job->options.filter),
+        .theme = theme_make(colors_for((enum color_choice)appearance->color, colors), glyphs,
+                            appearance->palette == 1),
+        .width = size.width,
+        .height = size.height};
+    struct filter_error err;
+    return view_new(&setup, &err); /* the job has already applied this filter */
+}

@@ -1,0 +1,60 @@
+#include "export/dump.h"
+#include "cli/commands.h"
+#include "cli/job.h"
+
+struct settings {
+    struct dump_options dump;
+    bool quiet;
+};
+
+static const struct argp_option options[] = {
+    {"float-precision", 'l', "N", 0, "Print N decimals (default 6)", 0},
+    {"user-defined", 'u', NULL, 0, "Add each record's user fields", 0},
+    {"quiet", 'q', NULL, 0, "Only read the trace", 0},
+    {"no-strict", 'n', NULL, 0, "No effect: old field names are always read", 0},
+    {"ignore-incomplete-links", 'z', NULL, 0, "No effect: half links are always left out", 0},
+    {0},
+};
+
+static error_t parse_decimals(struct settings *settings, const char *value)
+{
+    struct slice text = slice_of(value);
+    int64_t decimals;
+    if (!decimal_take_digits(&text, &decimals) || text.length > 0 || decimals > DECIMAL_MAX_PLACES)
+        return options_refuse("-l takes a number from 0 to %d, not '%s'", DECIMAL_MAX_PLACES,
+                              value);
+    settings->dump.decimals = (int)decimals;
+    return 0;
+}
+
+static error_t parse(int key, char *value, struct argp_state *state)
+{
+    struct settings *settings = state->input;
+    if (key == 'l')
+        return parse_decimals(settings, value);
+    settings->dump.user_fields |= key == 'u';
+    settings->quiet |= key == 'q';
+    return key == 'u' || key == 'q' || key == 'n' || key == 'z' ? 0 : ARGP_ERR_UNKNOWN;
+}
+
+static void write_lines(const struct job *job, const void *dump, struct output *output)
+{
+    dump_write(job->selection, *(const struct dump_options *)dump, output);
+}
+
+static enum status run(const struct job *job, void *input)
+{
+    const struct settings *settings = input;
+    job_warn(job);
+    return settings->quiet ? STATUS_DONE : job_print(job, &settings->dump, write_lines);
+}
+
+int dump_command(int argc, char **argv)
+{
+    const struct argp argp = {
+        .options = options,
+        .parser = parse,
+        .doc = "Print the lines that pj_dump does, in the file's own time unit."};
+    struct settings settings = {.dump.decimals = 6};
+    return job_run(&(struct job_plan){&argp, &settings, NULL, run}, argc, argv);
+}

@@ -1,0 +1,64 @@
+#include "cli/job.h"
+
+static enum status load(struct job *job)
+{
+    struct filter_error err;
+    job->trace = import_trace(job->options.path, &job->options.import, &err.error);
+    if (!job->trace)
+        return report(STATUS_FAILED, "%s", err.error.message);
+    job->selection = selection_new(job->trace, buffer_text(&job->options.filter), &err);
+    if (!job->selection)
+        return report(STATUS_USAGE, "%s", err.error.message);
+    job->census = census_take(job->selection);
+    return STATUS_DONE;
+}
+
+enum status job_run(const struct job_plan *plan, int argc, char **argv)
+{
+    struct job job = {0};
+    enum status status = options_parse(&job.options, plan->argp, plan->settings, argc, argv);
+    if (status == STATUS_DONE && plan->check)
+        status = plan->check(&job.options, plan->settings);
+    if (status == STATUS_DONE)
+        status = load(&job);
+    if (status == STATUS_DONE)
+        status = plan->run(&job, plan->settings);
+    selection_free(job.selection);
+    trace_free(job.trace);
+    buffer_free(&job.options.filter);
+    return status;
+}
+
+void job_warn_if_empty(const struct job *job)
+{
+    if (job->options.filter.length > 0 && census_is_empty(&job->census))
+        report_warning("the selection '%s' keeps nothing", buffer_text(&job->options.filter));
+}
+
+void job_warn(const struct job *job)
+{
+    const struct anomaly *anomalies = job->trace->anomalies;
+    enum anomaly_kind first = ANOMALY_KINDS;
+    for (enum anomaly_kind kind = 0; kind < ANOMALY_KINDS; kind++)
+        if (anomalies[kind].count > 0 &&
+            (first == ANOMALY_KINDS || anomalies[kind].first_line < anomalies[first].first_line))
+            first = kind;
+    if (first != ANOMALY_KINDS)
+        report_warning("%s:%llu: %s (%s in all; see ranklane info)",
+                       import_display_name(job->options.path),
+                       (unsigned long long)anomalies[first].first_line, anomaly_description(first),
+                       decimal_format_amount(trace_anomaly_count(job->trace), "warning").text);
+    job_warn_if_empty(job);
+}
+
+enum status job_print(const struct job *job, const void *settings,
+                      void (*write)(const struct job *job, const void *settings,
+                                    struct output *output))
+{
+    struct output output;
+    struct error err;
+    if (!output_open(&output, &(struct destination){.path = "-", .input = job->options.path}, &err))
+        return report(STATUS_FAILED, "%s", err.message);
+    write(job, settings, &output);
+    return output_close(&output, &err) ? STATUS_DONE : report(STATUS_FAILED, "%s", err.message);
+}

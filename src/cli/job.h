@@ -1,0 +1,32 @@
+/* The steps that all commands share: parse, load, select, run, tidy up. */
+#pragma once
+
+#include "cli/options.h"
+#include "export/output.h"
+#include "model/census.h"
+
+struct job {
+    struct options options;
+    struct trace *trace;
+    struct selection *selection;
+    struct census census;
+};
+
+struct job_plan {
+    const struct argp *argp;
+    void *settings; /* what the argp fills in */
+    enum status (*check)(const struct options *options,
+                         void *settings); /* before the load; may be NULL */
+    enum status (*run)(const struct job *job, void *settings);
+};
+
+enum status job_run(const struct job_plan *plan, int argc, char **argv);
+
+/* Says in a line each that the file had oddities, and that the selection is empty. */
+void job_warn(const struct job *job);
+void job_warn_if_empty(const struct job *job);
+
+/* Has `write` fill standard output. */
+enum status job_print(const struct job *job, const void *settings,
+                      void (*write)(const struct job *job, const void *settings,
+                                    struct output *output));

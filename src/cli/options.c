@@ -1,0 +1,122 @@
+#include "cli/options.h"
+
+#include "model/filter.h"
+
+#include <unistd.h>
+
+enum {
+    KEY_RANK = 0x100,
+    KEY_OP,
+    KEY_CONTAINER,
+    KEY_FROM,
+    KEY_TO,
+    KEY_FILTER,
+    KEY_UNIT,
+    KEY_NO_REPAIR
+};
+
+static const struct argp_option shared_options[] = {
+    {NULL, 0, NULL, 0, "Selection (all that are given must hold):", 10},
+    {"rank", KEY_RANK, "LIST", 0, "Keep these ranks, as in 0-3,7", 0},
+    {"op", KEY_OP, "REGEX", 0, "Keep states whose name it finds, ignoring case", 0},
+    {"container", KEY_CONTAINER, "REGEX", 0, "Keep matching containers and all below them", 0},
+    {"from", KEY_FROM, "TIME", 0, "Start of the window: 1.5ms, 20us, 2 (seconds)", 0},
+    {"to", KEY_TO, "TIME", 0, "End of the window", 0},
+    {"filter", KEY_FILTER, "TERMS", 0,
+     "Terms as in the viewer's prompt: rank: op: container: dur> tag: size>= peer: from: to:, "
+     "each negated by !",
+     0},
+    {NULL, 0, NULL, 0, "Reading:", 11},
+    {"time-unit", KEY_UNIT, "s|ms|us|ns", 0, "The unit of the file's times", 0},
+    {"no-repair", KEY_NO_REPAIR, NULL, 0, "Pair links only as their keys say", 0},
+    {0},
+};
+
+struct parse {
+    struct options *options;
+    void *own_input;
+};
+
+error_t options_choose(const char *option, const char *words, const char *value, int *index)
+{
+    const char *word = words;
+    for (*index = 0; *word; ++*index) {
+        size_t length = strcspn(word, "|");
+        if (slice_is((struct slice){word, length}, value))
+            return 0;
+        word += length + (word[length] == '|');
+    }
+    return options_refuse("%s takes %s, not '%s'", option, words, value);
+}
+
+static error_t add_selection(struct options *options, int key, const char *value)
+{
+    const struct argp_option *option = shared_options;
+    while (option->key != key)
+        option++;
+    if (key == KEY_FILTER)
+        buffer_printf(&options->filter, "%s%s", options->filter.length > 0 ? " " : "", value);
+    else
+        filter_add_term(&options->filter, option->name, value);
+    struct filter filter;
+    struct filter_error err;
+    if (!filter_parse(&filter, buffer_text(&options->filter), &err))
+        return options_refuse("--%s: %s", option->name, err.error.message);
+    filter_free(&filter);
+    return 0;
+}
+
+static error_t set_path(struct options *options, const char *path)
+{
+    if (options->path && access(options->path, F_OK) != 0 && strcmp(options->path, "-") != 0)
+        return options_refuse("'%s' is neither a command nor a file; see ranklane --help",
+                              options->path);
+    if (options->path)
+        return options_refuse("one trace at a time: '%s' is one too many", path);
+    options->path = path;
+    return 0;
+}
+
+static error_t parse_shared(int key, char *value, struct argp_state *state)
+{
+    const struct parse *parse = state->input;
+    struct options *options = parse->options;
+    switch (key) {
+    case ARGP_KEY_INIT:
+        state->child_inputs[0] = parse->own_input;
+        state->err_stream = NULL; /* getopt's one line is enough */
+        return 0;
+    case KEY_UNIT:
+        options->import.has_unit = time_unit_parse(slice_of(value), &options->import.unit);
+        return options->import.has_unit
+                   ? 0
+                   : options_refuse("--time-unit takes s|ms|us|ns, not '%s'", value);
+    case KEY_NO_REPAIR:
+        options->import.no_repair = true;
+        return 0;
+    case ARGP_KEY_ARG:
+        return set_path(options, value);
+    case ARGP_KEY_NO_ARGS:
+        return isatty(STDIN_FILENO) ? options_refuse("name a trace to open; see ranklane --help")
+                                    : set_path(options, "-");
+    default:
+        return key >= KEY_RANK && key <= KEY_FILTER ? add_selection(options, key, value)
+                                                    : ARGP_ERR_UNKNOWN;
+    }
+}
+
+enum status options_parse(struct options *options, const struct argp *own, void *own_input,
+                          int argc, char **argv)
+{
+    const struct argp_child children[] = {{own, 0, NULL, 0}, {0}};
+    const struct argp argp = {.options = shared_options,
+                              .parser = parse_shared,
+                              .args_doc = "TRACE",
+                              .children = children};
+    struct parse parse = {options, own_input};
+    *options = (struct options){0};
+    if (argp_parse(&argp, argc, argv, 0, NULL, &parse) == 0)
+        return STATUS_DONE;
+    buffer_free(&options->filter);
+    return STATUS_USAGE;
+}

@@ -1,0 +1,24 @@
+/* The arguments that every command takes: the trace, how to read it, and what to keep of it. */
+#pragma once
+
+#include "base/buffer.h"
+#include "cli/report.h"
+#include "import/import.h"
+
+#include <argp.h>
+
+struct options {
+    const char *path;
+    struct import_options import;
+    struct buffer filter;
+};
+
+/* `own` parses the command's own options into `own_input`. Prints the help and exits if asked. */
+enum status options_parse(struct options *options, const struct argp *own, void *own_input,
+                          int argc, char **argv);
+
+/* For a parser: finds `value` among words separated by '|', or reports the option's bad use. */
+error_t options_choose(const char *option, const char *words, const char *value, int *index);
+
+/* For a parser: reports bad usage. */
+#define options_refuse(...) (report(STATUS_USAGE, __VA_ARGS__), EINVAL)

@@ -1,0 +1,41 @@
+#include "cli/appearance.h"
+#include "cli/commands.h"
+#include "ui/screen/ansi.h"
+#include "ui/viewer.h"
+
+#include <unistd.h>
+
+enum { DEFAULT_WIDTH = 120, DEFAULT_HEIGHT = 40 };
+
+static void write_frame(const struct job *job, const void *settings, struct output *output)
+{
+    const struct appearance *appearance = settings;
+    bool styled =
+        appearance->color == COLOR_AUTO ? isatty(STDOUT_FILENO) : appearance->color != COLOR_NEVER;
+    struct box size = {0, 0, DEFAULT_WIDTH, DEFAULT_HEIGHT};
+    if (appearance->width > 0)
+        size = (struct box){0, 0, appearance->width, appearance->height};
+    struct view *view = appearance_view(job, appearance, styled ? 256 : 0, size);
+    struct grid grid = {0};
+    viewer_play(view, appearance->keys ? appearance->keys : "", &grid);
+    ansi_write(&output->text, &grid, view->theme.colors > 0);
+    grid_free(&grid);
+    view_free(view);
+}
+
+enum status render_frame(const struct job *job, void *settings)
+{
+    job_warn(job);
+    return job_print(job, settings, write_frame);
+}
+
+int render_command(int argc, char **argv)
+{
+    struct argp argp = appearance_argp;
+    argp.doc = "Print one frame of the viewer as text.\v"
+               "KEYS are separated by blanks. Each is a key's name (Enter, Esc, Space, Tab, Up, "
+               "PgDn, C-u), a mouse event at a column and row (Press:20,5, Drag:, Release:, "
+               "WheelUp:, WheelDown:), or text to type.";
+    struct appearance appearance = {0};
+    return job_run(&(struct job_plan){&argp, &appearance, NULL, render_frame}, argc, argv);
+}

@@ -1,0 +1,20 @@
+#include "cli/report.h"
+
+#include "base/text.h"
+
+#include <stdio.h>
+
+enum status report(enum status status, const char *format, ...)
+{
+    struct buffer raw = {0};
+    struct buffer clean = {0};
+    va_list arguments;
+    va_start(arguments, format);
+    buffer_vprintf(&raw, format, arguments);
+    va_end(arguments);
+    text_add_clean(&clean, buffer_slice(&raw));
+    fprintf(stderr, "ranklane: %s\n", buffer_text(&clean));
+    buffer_free(&raw);
+    buffer_free(&clean);
+    return status;
+}

@@ -1,0 +1,37 @@
+#include "cli/appearance.h"
+#include "cli/commands.h"
+#include "ui/screen/terminal.h"
+#include "ui/viewer.h"
+
+#include <unistd.h>
+
+static enum status run(const struct job *job, void *settings)
+{
+    const struct appearance *appearance = settings;
+    struct error err;
+    if (!isatty(STDOUT_FILENO))
+        return render_frame(job, settings);
+    if (!terminal_open(&err))
+        return report(STATUS_FAILED, "%s", err.message);
+    struct view *view = appearance_view(job, appearance, terminal_colors(), terminal_size());
+    viewer_run(view, appearance->keys ? appearance->keys : "");
+    terminal_close();
+    view_free(view);
+    return STATUS_DONE;
+}
+
+int view_command(int argc, char **argv)
+{
+    struct argp argp = appearance_argp;
+    argp.doc = "Explore an MPI trace as a Gantt chart in the terminal; ? lists the keys.\n"
+               "TRACE is a Paje file, plain or compressed, or - for standard input.\v"
+               "Commands (each has its own --help):\n"
+               "  ranklane [view] TRACE   the viewer\n"
+               "  ranklane render TRACE   one frame as text\n"
+               "  ranklane info TRACE     what the trace holds, and what was odd in it\n"
+               "  ranklane export TRACE   a selection as a Paje trace or as CSV\n"
+               "  ranklane dump TRACE     the lines that pj_dump prints\n\n"
+               "Exit status: 0 done, 1 the input or output failed, 2 bad usage.";
+    struct appearance appearance = {0};
+    return job_run(&(struct job_plan){&argp, &appearance, NULL, run}, argc, argv);
+}

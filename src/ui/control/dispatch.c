@@ -1,0 +1,67 @@
+#include "ui/control/dispatch.h"
+
+#include "ui/control/actions.h"
+#include "ui/control/mouse.h"
+#include "ui/control/prompt.h"
+
+static int help_scroll(const struct view *view, uint32_t key)
+{
+    int page = view->layout.height - 3;
+    switch (key) {
+    case K_UP:
+    case 'k':
+    case MOUSE_WHEEL_UP:
+        return -1;
+    case K_DOWN:
+    case 'j':
+    case MOUSE_WHEEL_DOWN:
+        return 1;
+    case K_PAGE_UP:
+        return -page;
+    case K_PAGE_DOWN:
+    case ' ':
+        return page;
+    default:
+        return 0;
+    }
+}
+
+static void handle_help(struct view *view, uint32_t key)
+{
+    view->scroll = MAX(0, view->scroll + help_scroll(view, key));
+    if (help_scroll(view, key) == 0 && key < MOUSE_PRESS) {
+        view->help_open = false;
+        view->scroll = 0;
+    }
+}
+
+static void run_action(struct view *view, uint32_t key)
+{
+    const struct action *action = actions_find(key);
+    struct cursor before = view->position.cursor;
+    if (action)
+        action->run(view, action->argument);
+    else
+        view_note(view, false, "That key does nothing; ? lists them all.");
+    if (before.at != view->position.cursor.at ||
+        before.container != view->position.cursor.container)
+        view->scroll = 0;
+}
+
+void dispatch_event(void *context, struct input_event event)
+{
+    struct view *view = context;
+    bool is_mouse = event.key >= MOUSE_PRESS;
+    if (view->quit)
+        return;
+    if (event.key != MOUSE_RELEASE)
+        buffer_clear(&view->note);
+    if (view->help_open)
+        handle_help(view, event.key);
+    else if (view->prompt.kind != PROMPT_NONE && !is_mouse)
+        prompt_handle(view, event.key);
+    else if (view->prompt.kind == PROMPT_NONE && is_mouse)
+        mouse_handle(view, event);
+    else if (!is_mouse)
+        run_action(view, event.key);
+}

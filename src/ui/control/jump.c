@@ -1,0 +1,137 @@
+#include "ui/control/jump.h"
+
+#include "ui/control/navigate.h"
+#include "ui/state/focus.h"
+
+void jump_to(struct view *view, uint32_t container, time_ns at, struct state_ref state,
+             uint32_t link)
+{
+    view->position.cursor = (struct cursor){at, container, ROW_LANE, NO_ID, state, link};
+    if (state_exists(state) &&
+        view->trace->levels.at[state.level].track != view->scene->lane_track[container]) {
+        view->position.cursor.kind = ROW_LEVEL; /* only a sub-row shows this state type */
+        view->position.cursor.item = state.level;
+        view->arrangement.marks[container] |= MARK_EXPANDED;
+        view_rearrange(view);
+    }
+    view_reveal_cursor(view);
+}
+
+struct bookmark jump_bookmark(const struct view *view, struct state_ref state)
+{
+    if (!state_exists(state))
+        return (struct bookmark){view->position.cursor.at, NO_STATE};
+    return (struct bookmark){trace_state(view->trace, state).span.from, state};
+}
+
+void jump_to_state(struct view *view, int direction)
+{
+    struct focus focus = focus_find(view);
+    struct bookmark next = seek_next_state(view->scene->selection, focus_levels(view),
+                                           jump_bookmark(view, focus.state), direction, NULL);
+    if (state_exists(next.state)) {
+        struct cursor *cursor = &view->position.cursor;
+        *cursor = (struct cursor){next.at,         focus.container, focus.row->kind,
+                                  focus.row->item, next.state,      NO_ID};
+        view_reveal_cursor(view);
+    } else {
+        view_note(view, false, "No %s state on this lane.", direction < 0 ? "earlier" : "later");
+    }
+    focus_free(&focus);
+}
+
+static void go_to_end(struct view *view, struct link_end end)
+{
+    const struct link_half *half = &view->trace->links.at[end.link].half[end.side];
+    jump_to(view, half->container, half->at, half->state, end.link);
+}
+
+/* The end on this lane that is closest to the cursor, or with `later` the first after it. */
+static bool find_end(const struct view *view, uint32_t container, bool later, struct link_end *end)
+{
+    time_ns at = view->position.cursor.at;
+    time_ns best = INT64_MAX;
+    for (enum side side = SEND; side <= RECEIVE; side++) {
+        const struct link_list *list = &view->scene->links->lists[container][side];
+        size_t next = link_list_within(list, (struct span){at, at}).last;
+        for (size_t i = next - (!later && next > 0); i <= next && i < list->entries.count; i++) {
+            if (llabs(list->entries.at[i].at - at) < best) {
+                best = llabs(list->entries.at[i].at - at);
+                *end = (struct link_end){list->entries.at[i].link, side};
+            }
+        }
+    }
+    return best != INT64_MAX;
+}
+
+static void follow(struct view *view, struct link_end end)
+{
+    end.side = side_opposite(end.side);
+    const struct link_half *far = &view->trace->links.at[end.link].half[end.side];
+    if (far->container == NO_ID) {
+        view_note(view, true, "The trace does not record where this message was %s.",
+                  end.side == SEND ? "sent" : "received");
+    } else if (!selection_has_container(view->scene->selection, far->container) ||
+               !selection_has_span(view->scene->selection, (struct span){far->at, far->at})) {
+        view_note(view, true, "The filter hides the other end, on %s at %s.",
+                  view->trace->containers.at[far->container].label, time_format(far->at).text);
+    } else {
+        navigate_remember(view);
+        go_to_end(view, end);
+    }
+}
+
+void jump_to_peer(struct view *view, int unused)
+{
+    (void)unused;
+    struct focus focus = focus_find(view);
+    struct link_end nearest;
+    if (focus.messages.count > 0) {
+        follow(view, focus.messages.at[focus.current]);
+    } else if (focus.row && find_end(view, focus.container, false, &nearest)) {
+        navigate_remember(view);
+        go_to_end(view, nearest);
+        view_note(view, false, "This is the lane's nearest message; m again follows it.");
+    } else {
+        view_note(view, false, "No message on this lane.");
+    }
+    focus_free(&focus);
+}
+
+/* Ends that share an instant can belong to different states, so they are ordered as well. */
+static bool next_at_same_time(const struct view *view, uint32_t container, struct link_end current,
+                              struct link_end *next)
+{
+    time_ns at = view->trace->links.at[current.link].half[current.side].at;
+    for (enum side side = current.side; side <= RECEIVE; side++) {
+        const struct link_list *list = &view->scene->links->lists[container][side];
+        struct index_range range = link_list_within(list, (struct span){at, at});
+        for (size_t i = range.first; i < range.last; i++) {
+            *next = (struct link_end){list->entries.at[i].link, side};
+            if (side != current.side || next->link > current.link)
+                return true;
+        }
+    }
+    return false;
+}
+
+void jump_to_next_message(struct view *view, int unused)
+{
+    (void)unused;
+    struct focus focus = focus_find(view);
+    struct link_end next;
+    bool found = false;
+    time_ns before = view->position.cursor.at;
+    if (focus.messages.count > 0) {
+        struct link_end current = focus.messages.at[focus.current];
+        view->position.cursor.at = view->trace->links.at[current.link].half[current.side].at;
+        found = next_at_same_time(view, focus.container, current, &next);
+    }
+    found = found || (focus.row && find_end(view, focus.container, true, &next));
+    view->position.cursor.at = before;
+    if (found)
+        go_to_end(view, next);
+    else
+        view_note(view, false, "No later message on this lane.");
+    focus_free(&focus);
+}

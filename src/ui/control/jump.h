@@ -1,0 +1,15 @@
+/* Taking the cursor to a state or a message. `direction` is -1 or 1. */
+#pragma once
+
+#include "ui/state/view.h"
+
+/* `state` may be NO_STATE and `link` NO_ID. */
+void jump_to(struct view *view, uint32_t container, time_ns at, struct state_ref state,
+             uint32_t link);
+
+/* Where stepping goes on from: the state, or without one the cursor. */
+struct bookmark jump_bookmark(const struct view *view, struct state_ref state);
+
+void jump_to_state(struct view *view, int direction);
+void jump_to_peer(struct view *view, int unused);
+void jump_to_next_message(struct view *view, int unused);

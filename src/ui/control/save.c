@@ -1,0 +1,133 @@
+#include "ui/control/save.h"
+
+#include "base/interrupt.h"
+
+/* Returns what to call the window. `limited` is false if it is the whole run. */
+static const char *exported_window(const struct view *view, struct span *window, bool *limited)
+{
+    *limited = true;
+    if (view_range(view, window))
+        return "the marked range";
+    *window = viewport_span(view->position.viewport);
+    *window = (struct span){MAX(window->from, view->scene->extent.from),
+                            MIN(window->to, view->scene->extent.to)};
+    *limited = view_is_zoomed(view);
+    return *limited ? "the window" : "the whole run";
+}
+
+void save_describe(struct view *view)
+{
+    struct prompt *prompt = &view->prompt;
+    struct span window;
+    bool limited;
+    const char *what = exported_window(view, &window, &limited);
+    export_format_for(buffer_text(&prompt->editor.text), &prompt->export.format);
+    buffer_clear(&prompt->advice);
+    if (prompt->export.format == EXPORT_CSV)
+        buffer_printf(&prompt->advice, "CSV table of %s", csv_table_name(prompt->export.table));
+    else
+        buffer_add_text(&prompt->advice, "Paje trace");
+    buffer_printf(&prompt->advice, " · %s (%s)%s · Tab: other format", what,
+                  time_format(window.to - window.from).text,
+                  view->scene->filter[0] ? ", filtered" : "");
+}
+
+static void suggest(struct view *view, struct slice stem, const char *suffix)
+{
+    struct buffer name = {0};
+    buffer_printf(&name, "%.*s%s.%s", (int)stem.length, stem.at, suffix,
+                  export_format_name(view->prompt.export.format));
+    editor_set(&view->prompt.editor, buffer_text(&name));
+    buffer_free(&name);
+    save_describe(view);
+}
+
+void save_begin(struct view *view)
+{
+    const char *name = strcmp(view->path, "-") == 0 ? "trace" : basename(view->path);
+    suggest(view, (struct slice){name, strcspn(name, ".")}, "-subset");
+}
+
+void save_next_format(struct view *view)
+{
+    struct export_request *request = &view->prompt.export;
+    if (request->format == EXPORT_CSV)
+        request->table = (request->table + 1) % CSV_TABLES;
+    if (request->format != EXPORT_CSV || request->table == CSV_STATES)
+        *request = (struct export_request){.format = (request->format + 1) % EXPORT_FORMATS};
+    struct slice stem = buffer_slice(&view->prompt.editor.text);
+    const char *extension = strrchr(basename(stem.at), '.');
+    suggest(view, (struct slice){stem.at, extension ? (size_t)(extension - stem.at) : stem.length},
+            "");
+}
+
+static struct selection *select_export(struct view *view)
+{
+    struct buffer filter = {0};
+    struct span window;
+    bool limited;
+    exported_window(view, &window, &limited);
+    buffer_add_text(&filter, view->scene->filter);
+    if (limited) {
+        filter_add_term(&filter, "from", time_format_seconds(window.from).text);
+        filter_add_term(&filter, "to", time_format_seconds(window.to).text);
+    }
+    struct selection *selection =
+        selection_new(view->trace, buffer_text(&filter), &view->prompt.error);
+    view->prompt.error.place = (struct place){0};
+    buffer_free(&filter);
+    return selection;
+}
+
+static void report(struct view *view, const struct census *census, uint64_t altered)
+{
+    const struct export_request *request = &view->prompt.export;
+    const uint64_t rows[CSV_TABLES] = {census->states, census->links, census->variables,
+                                       census->events};
+    const char *name = buffer_text(&view->prompt.editor.text);
+    if (request->format == EXPORT_CSV)
+        view_note(view, false, "Wrote %s to %s",
+                  decimal_format_amount(rows[request->table], "row").text, name);
+    else
+        view_note(view, false, "Wrote %s and %s to %s%s",
+                  decimal_format_amount(census->states, "state").text,
+                  decimal_format_amount(census->links, "link").text, name,
+                  altered > 0 ? " (some quotes in names became ')" : "");
+}
+
+static bool write_selection(struct view *view)
+{
+    struct selection *selection = select_export(view);
+    if (!selection)
+        return false;
+    struct error *err = &view->prompt.error.error;
+    struct census census = census_take(selection);
+    uint64_t altered = 0;
+    bool saved = census_is_empty(&census)
+                     ? error_set(err, "there is nothing to export in this selection")
+                     : export_save(selection, &view->prompt.export, &altered, err);
+    if (saved)
+        report(view, &census, altered);
+    selection_free(selection);
+    return saved;
+}
+
+bool save_run(struct view *view, bool replace)
+{
+    struct prompt *prompt = &view->prompt;
+    struct slice name = buffer_slice(&prompt->editor.text);
+    struct buffer path = {0};
+    const char *home = getenv("HOME");
+    if (home && slice_skip(&name, "~/"))
+        buffer_printf(&path, "%s/", home);
+    buffer_add(&path, name);
+    prompt->export.destination =
+        (struct destination){buffer_text(&path), view->path, replace, interrupt_progress()};
+    prompt->confirming = !replace && output_would_replace(&prompt->export.destination);
+    if (slice_is(name, "-"))
+        prompt->failed = !error_set(&prompt->error.error, "give the name of a file");
+    else if (!prompt->confirming)
+        prompt->failed = !write_selection(view);
+    buffer_free(&path);
+    return !prompt->failed && !prompt->confirming;
+}

@@ -1,0 +1,123 @@
+#include "ui/control/search.h"
+
+#include "ui/control/jump.h"
+#include "ui/control/navigate.h"
+
+static struct bookmark find_state(const struct view *view, const bool *values, struct bookmark from,
+                                  int direction)
+{
+    const struct trace *trace = view->trace;
+    ARRAY(uint32_t) levels = {0};
+    for (uint32_t id = 0; id < trace->levels.count; id++)
+        if (selection_has_container(view->scene->selection,
+                                    trace->tracks.at[trace->levels.at[id].track].container))
+            ARRAY_PUSH(levels, id);
+    struct level_set all = {levels.at, levels.count};
+    struct bookmark found = seek_next_state(view->scene->selection, all, from, direction, values);
+    ARRAY_FREE(levels);
+    return found;
+}
+
+static bool go_to_matching_state(struct view *view, const struct selection *matches, int direction)
+{
+    bool *values = NEW(bool, view->trace->values.count);
+    for (uint32_t id = 0; id < view->trace->values.count; id++)
+        values[id] = selection_has_value(matches, id);
+    struct bookmark found =
+        find_state(view, values, jump_bookmark(view, view->position.cursor.state), direction);
+    if (!state_exists(found.state)) {
+        struct bookmark far_end = {direction > 0 ? TIME_MIN : TIME_MAX + 1, NO_STATE};
+        found = find_state(view, values, far_end, direction);
+        if (state_exists(found.state))
+            view_note(view, false, "The search went round from the %s.",
+                      direction > 0 ? "start" : "end");
+    }
+    free(values);
+    if (state_exists(found.state))
+        jump_to(view, trace_state(view->trace, found.state).container, found.at, found.state,
+                NO_ID);
+    return state_exists(found.state);
+}
+
+static bool go_to_matching_lane(struct view *view, const struct selection *matches, int direction)
+{
+    int64_t count = (int64_t)view->trace->containers.count;
+    int64_t here = view->trace->containers.at[view->position.cursor.container].position;
+    for (int64_t step = 1; step <= count; step++) {
+        uint32_t id = view->trace->order[(here + direction * step + count) % count];
+        if (selection_has_container(matches, id) && view->rows.row_of[id] != NO_ID) {
+            jump_to(view, id, view->position.cursor.at, NO_STATE, NO_ID);
+            return true;
+        }
+    }
+    return false;
+}
+
+typedef bool match_seeker(struct view *view, const struct selection *matches, int direction);
+
+/* A search finds just what the same term would keep in a filter. */
+static bool seek_term(struct view *view, const char *name, const char *value, int direction,
+                      struct error *err)
+{
+    struct buffer term = {0};
+    struct filter_error failure;
+    filter_add_term(&term, name, value);
+    struct selection *matches = selection_new(view->trace, buffer_text(&term), &failure);
+    buffer_free(&term);
+    if (!matches) {
+        *err = failure.error;
+        return false;
+    }
+    match_seeker *seek = strcmp(name, "op") == 0 ? go_to_matching_state : go_to_matching_lane;
+    navigate_remember(view);
+    bool found = seek(view, matches, direction);
+    selection_free(matches);
+    return found || error_set(err, "nothing shown matches '%s'", value);
+}
+
+bool search_for_pattern(struct view *view, const char *pattern, int direction, struct error *err)
+{
+    return seek_term(view, "op", pattern, direction, err) ||
+           seek_term(view, "container", pattern, direction, err);
+}
+
+static bool go_to_rank(struct view *view, int64_t rank)
+{
+    for (size_t position = 0; position < view->trace->containers.count; position++) {
+        uint32_t id = view->trace->order[position];
+        if (view->trace->containers.at[id].rank == rank && view->rows.row_of[id] != NO_ID) {
+            navigate_remember(view);
+            view->arrangement.fit_all &= view->rows.list.at[view->rows.row_of[id]].kind != ROW_BIN;
+            jump_to(view, id, view->position.cursor.at, NO_STATE, NO_ID);
+            view_rearrange(view);
+            return true;
+        }
+    }
+    return false;
+}
+
+static bool parse_rank(struct slice text, int64_t *rank)
+{
+    if (slice_skip(&text, "rank") || slice_skip(&text, "r"))
+        text = slice_from(text, MIN(strspn(text.at, " :-"), text.length));
+    return decimal_take_digits(&text, rank) && text.length == 0;
+}
+
+bool search_for_place(struct view *view, const char *text, struct error *err)
+{
+    int64_t rank;
+    time_ns at;
+    struct span extent = view->scene->extent;
+    if (parse_rank(slice_trimmed(slice_of(text)), &rank))
+        return go_to_rank(view, rank) ||
+               error_set(err, "no rank %lld is shown (a time needs a unit or a point, as in 2s)",
+                         (long long)rank);
+    if (!time_parse(slice_of(text), &at))
+        return seek_term(view, "container", text, 1, err);
+    if (at < extent.from || at > extent.to)
+        return error_set(err, "the trace runs from %s to %s", time_format_exact(extent.from).text,
+                         time_format_exact(extent.to).text);
+    navigate_remember(view);
+    navigate_to_time(view, at);
+    return true;
+}

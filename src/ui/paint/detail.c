@@ -1,0 +1,127 @@
+#include "ui/paint/painters.h"
+
+#include "ui/paint/wording.h"
+
+enum { MOST_SHARES = 4 };
+
+static void add_message(struct buffer *out, const struct frame *frame)
+{
+    const struct focus *focus = &frame->focus;
+    struct link_end end = focus->messages.at[focus->current];
+    struct link_label label = trace_link_label(frame->trace, &frame->trace->links.at[end.link]);
+    wording_add_peer(out, frame->trace, end);
+    if (label.tag != NO_NUMBER)
+        buffer_printf(out, ", tag %s", decimal_format(label.tag, 0, 0).text);
+    if (label.bytes != NO_NUMBER)
+        buffer_printf(out, ", %s", decimal_format_bytes(label.bytes).text);
+    if (label.inferred)
+        buffer_add_text(out, ", inferred");
+    if (focus->messages.count > 1)
+        buffer_printf(out, " (%zu/%zu%s)", focus->current + 1, focus->messages.count,
+                      focus->more_messages ? "+" : "");
+}
+
+static void add_event(struct buffer *out, const struct frame *frame)
+{
+    struct index_range events = focus_events(frame->view, &frame->focus);
+    if (events.first == events.last)
+        return;
+    const struct event *event =
+        &frame->trace->containers.at[frame->focus.container].events.at[events.first];
+    buffer_printf(out, "%s◆ %s", out->length > 0 ? "  " : "",
+                  frame->trace->values.at[event->value].name);
+    if (events.last - events.first > 1)
+        buffer_printf(out, " (+%zu)", events.last - events.first - 1);
+}
+
+static void add_shares(struct buffer *out, const struct frame *frame)
+{
+    struct mix mix = row_mix(frame->scene, frame->focus.row, focus_cell(frame->view));
+    scene_sort_mix(&mix);
+    for (size_t i = 0; i < MIN(mix.shares.count, MOST_SHARES); i++)
+        buffer_printf(out, "%s%s %s", i > 0 ? ", " : "  ",
+                      frame->trace->values.at[mix.shares.at[i].value].name,
+                      wording_percent(mix.shares.at[i].time / mix.total).text);
+}
+
+static void add_variable(struct buffer *out, const struct frame *frame)
+{
+    const struct variable *variable = &frame->trace->variables.at[frame->focus.row->item];
+    const struct step *step =
+        trace_step_at(frame->trace, variable, frame->view->position.cursor.at);
+    buffer_printf(out, "  %s", frame->trace->types.at[variable->type].name);
+    if (step)
+        buffer_printf(out, " = %g", step->value);
+    buffer_printf(out, "  (%g to %g over the run)", variable->lowest, variable->highest);
+}
+
+static void describe_instant(struct buffer *out, const struct frame *frame)
+{
+    const struct row *row = frame->focus.row;
+    time_ns at = frame->view->position.cursor.at;
+    enum time_unit unit = time_unit_for(at);
+    buffer_printf(out, "at %s %s", time_format_in(at, unit, frame->viewport.cell / 2).text,
+                  time_unit_name(unit));
+    if (row->kind == ROW_VARIABLE)
+        add_variable(out, frame);
+    else if (row->kind == ROW_BIN || row->kind == ROW_FOLDED)
+        add_shares(out, frame);
+    else if (focus_levels(frame->view).count > 0)
+        buffer_printf(out, "  %s", wording_gap(frame->scene));
+}
+
+static const char *lane_name(struct frame *frame)
+{
+    const struct row *row = frame->focus.row;
+    bool several = row->kind == ROW_BIN || row->kind == ROW_FOLDED;
+    if (!several || state_exists(frame->focus.state) || frame->focus.messages.count > 0)
+        return frame->trace->containers.at[frame->focus.container].label;
+    bool of_ranks = frame->trace->containers.at[row->container].rank != NO_RANK;
+    frame_text(frame, "%s", row->kind == ROW_BIN && of_ranks ? "ranks " : "");
+    row_add_label(&frame->text, frame->trace, row);
+    return buffer_text(&frame->text);
+}
+
+static void write_part(struct frame *frame, struct box *line, const char *text, int widest,
+                       struct pen pen)
+{
+    struct box room = {line->x, line->y, MIN(widest, line->width), 1};
+    grid_write_short(frame->grid, &room, text, pen);
+    line->width -= room.x + 2 - line->x;
+    line->x = room.x + 2;
+}
+
+/* Where room is short, the state's length stays and its start and end go. */
+static void describe_state(struct buffer *out, const struct frame *frame, struct span span,
+                           int room)
+{
+    wording_add_span(out, span);
+    if (grid_text_width(frame->grid, buffer_text(out)) > room && span.to > span.from) {
+        buffer_clear(out);
+        buffer_add_text(out, time_format(span.to - span.from).text);
+    }
+}
+
+void paint_detail_line(struct frame *frame)
+{
+    struct box line = frame_line(frame, frame->layout->detail);
+    struct buffer when = {0};
+    struct buffer extra = {0};
+    if (frame->focus.messages.count > 0)
+        add_message(&extra, frame);
+    int message_width = grid_text_width(frame->grid, buffer_text(&extra));
+    add_event(&extra, frame);
+    write_part(frame, &line, lane_name(frame), line.width / 3, frame->theme->accent);
+    if (state_exists(frame->focus.state)) {
+        struct state state = trace_state(frame->trace, frame->focus.state);
+        write_part(frame, &line, frame->trace->values.at[state.value].name, line.width / 2,
+                   frame->theme->title);
+        describe_state(&when, frame, state.span, line.width - message_width - 2);
+    } else {
+        describe_instant(&when, frame);
+    }
+    write_part(frame, &line, buffer_text(&when), line.width, PLAIN_PEN);
+    write_part(frame, &line, buffer_text(&extra), line.width, PLAIN_PEN);
+    buffer_free(&when);
+    buffer_free(&extra);
+}

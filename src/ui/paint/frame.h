@@ -1,0 +1,59 @@
+/* What the painters of one frame share. */
+#pragma once
+
+#include "ui/state/focus.h"
+
+/* A stretch of one line that shows one value, and may carry its name. */
+struct bar {
+    struct box line;
+    uint32_t value;
+};
+
+struct frame {
+    struct grid *grid;
+    struct view *view;
+    const struct trace *trace;
+    const struct theme *theme;
+    const struct layout *layout;
+    struct scene *scene;
+    struct viewport viewport;
+    struct focus focus;
+    int first_row, end_row; /* those on screen */
+    ARRAY(struct bar) bars;
+    uint64_t hidden_arrows;
+    bool more_hidden; /* than were counted */
+    struct buffer text;
+};
+
+struct frame frame_begin(struct grid *grid, struct view *view);
+void frame_end(struct frame *frame);
+
+/* Formats into the frame's scratch text, valid until the next call. */
+const char *frame_text(struct frame *frame, const char *format, ...)
+    __attribute__((format(printf, 2, 3)));
+
+/* Where the bar of a row on screen lies. */
+struct box frame_bar(const struct frame *frame, int row);
+
+/* A line of the screen, less a margin on each side. */
+static inline struct box frame_line(const struct frame *frame, int y)
+{
+    return (struct box){1, y, frame->layout->width - 2, 1};
+}
+
+/* The part of a line that lies left of the time line. */
+static inline struct box frame_label_line(const struct frame *frame, int y)
+{
+    return (struct box){1, y, frame->layout->lanes.x - 2, 1};
+}
+
+static inline const struct row *frame_row(const struct frame *frame, int row)
+{
+    return &frame->view->rows.list.at[row];
+}
+
+/* Ink that reads well over whatever the cell shows. */
+struct pen frame_pen_over(const struct frame *frame, int x, int y);
+
+/* Fills a column from below, to a fraction of its height. Anything above zero shows. */
+void frame_gauge(struct frame *frame, struct box column, double fraction, struct pen pen);

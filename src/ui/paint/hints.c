@@ -1,0 +1,44 @@
+#include "ui/paint/painters.h"
+
+#include "ui/control/actions.h"
+#include "ui/screen/event.h"
+
+/* Writes the hints up to a rank, those for help first and for quitting last. False if they were
+ * cut. */
+static bool write_hints(struct frame *frame, struct box line, int highest_rank)
+{
+    struct action_list actions = actions_all();
+    bool fits = true;
+    for (int turn = 0; turn <= highest_rank; turn++) {
+        int rank = turn == 0 ? 0 : turn == highest_rank ? 1 : turn + 1;
+        ARRAY_EACH (action, actions) {
+            if (!action->hint || action->hint_rank != rank)
+                continue;
+            buffer_clear(&frame->text);
+            event_add_key_name(&frame->text, action->keys[0]);
+            buffer_add_byte(&frame->text, ' ');
+            fits &= !*grid_write(frame->grid, &line, buffer_text(&frame->text), frame->theme->key);
+            fits &= !*grid_write(frame->grid, &line, action->hint, frame->theme->quiet);
+            grid_write(frame->grid, &line, action->hint[0] ? "  " : "", PLAIN_PEN);
+        }
+    }
+    return fits;
+}
+
+void paint_hints(struct frame *frame)
+{
+    const struct view *view = frame->view;
+    struct box line = frame_line(frame, frame->layout->hints);
+    if (view->note.length > 0) {
+        grid_write_short(frame->grid, &line, buffer_text(&view->note),
+                         view->note_is_error ? frame->theme->error : frame->theme->title);
+        return;
+    }
+    int rank = 1;
+    struct action_list actions = actions_all();
+    ARRAY_EACH (action, actions)
+        rank = MAX(rank, action->hint_rank);
+    while (rank > 1 && !write_hints(frame, (struct box){0, -1, line.width, 1}, rank))
+        rank--;
+    write_hints(frame, line, rank);
+}

@@ -1,0 +1,62 @@
+#include "ui/paint/painters.h"
+
+#include "ui/state/lane.h"
+
+/* A smaller part of a bar's cell is not worth the noise. */
+static const double faintest_share = 1.0 / 12;
+
+static struct swatch swatch_of(const struct frame *frame, struct lane_cell cell)
+{
+    if (cell.value != NO_ID)
+        return frame->view->swatches[cell.value];
+    return cell.alive ? (struct swatch){frame->theme->faint, frame->theme->glyphs->gap}
+                      : (struct swatch){PLAIN_PEN, ' '};
+}
+
+/* Neighbours that would look like one bar. */
+static bool needs_boundary(const struct frame *frame, struct lane_cell left, struct lane_cell cell)
+{
+    struct swatch before = swatch_of(frame, left);
+    struct swatch here = swatch_of(frame, cell);
+    return cell.value != NO_ID && left.value != NO_ID && left.tick == NO_ID &&
+           (cell.begins || left.value != cell.value) && before.pen.paper == here.pen.paper &&
+           before.fill == here.fill;
+}
+
+static void paint_cell(struct frame *frame, struct box column, struct lane_cell cell, bool boundary)
+{
+    const struct swatch *swatches = frame->view->swatches;
+    const struct theme *theme = frame->theme;
+    struct swatch swatch = swatch_of(frame, cell);
+    struct box middle = {column.x, column.y + (column.height - 1) / 2, 1, 1};
+    grid_fill(frame->grid, cell.value == NO_ID ? middle : column, swatch.fill, swatch.pen);
+    if (cell.tick != NO_ID) {
+        grid_fill(frame->grid, column, theme->glyphs->tick,
+                  (struct pen){swatches[cell.tick].pen.paper, SAME_COLOR, 0});
+    } else if (boundary) {
+        grid_fill(frame->grid, column, theme->glyphs->boundary,
+                  (struct pen){theme->boundary, SAME_COLOR, 0});
+    } else if (cell.second != NO_ID &&
+               (cell.value == NO_ID || (theme->colors > 0 && theme->glyph_set != GLYPHS_ASCII &&
+                                        cell.second_share >= faintest_share))) {
+        frame_gauge(frame, column, cell.second_share,
+                    (struct pen){swatches[cell.second].pen.paper, SAME_COLOR, 0});
+    }
+}
+
+void paint_lane(struct frame *frame, int row)
+{
+    struct box box = frame_bar(frame, row);
+    struct lane_cell *cells = lane_cells(frame->scene, frame_row(frame, row), frame->viewport);
+    for (int i = 0; i < box.width; i++) {
+        bool boundary = i > 0 && needs_boundary(frame, cells[i - 1], cells[i]);
+        paint_cell(frame, (struct box){box.x + i, box.y, 1, box.height}, cells[i], boundary);
+        if (cells[i].value == NO_ID)
+            continue;
+        if (i == 0 || boundary || cells[i].value != cells[i - 1].value)
+            ARRAY_PUSH(frame->bars, (struct bar){{box.x + i, box.y + (box.height - 1) / 2, 0, 1},
+                                                 cells[i].value});
+        ARRAY_LAST(frame->bars).line.width++;
+    }
+    free(cells);
+}

@@ -1,0 +1,153 @@
+#include "ui/paint/painters.h"
+
+#include "ui/paint/sheet.h"
+#include "ui/paint/wording.h"
+
+enum { MOST_LISTED = 50 };
+
+static void add_fields(struct sheet *sheet, const struct trace *trace, uint32_t set)
+{
+    for (struct field f = fields_first(&trace->fields, set); f.value; fields_next(&f))
+        sheet_add(sheet, f.column->name, "%s", f.value);
+}
+
+static void add_state(struct sheet *sheet, const struct trace *trace, struct state_ref ref)
+{
+    struct state state = trace_state(trace, ref);
+    sheet_add_heading(sheet, "%s (%s)", trace->values.at[state.value].name,
+                      trace_value_type_name(trace, state.value));
+    sheet_add(sheet, "start", "%s", time_format_exact(state.span.from).text);
+    sheet_add(sheet, "end", "%s%s", time_format_exact(state.span.to).text,
+              state.unfinished ? " (never closed)" : "");
+    sheet_add(sheet, "duration", "%s", time_format_exact(state.span.to - state.span.from).text);
+    add_fields(sheet, trace, state.opening);
+    add_fields(sheet, trace, state.closing);
+    for (int i = 0; i < MOST_LISTED && state_exists(ref = trace_state_parent(trace, ref)); i++)
+        sheet_add(sheet, "inside", "%s", trace->values.at[trace_state_value(trace, ref)].name);
+}
+
+static void add_half(struct sheet *sheet, const struct trace *trace, const struct link *link,
+                     enum side side)
+{
+    const struct link_half *half = &link->half[side];
+    const char *label = side == SEND ? "sent" : "received";
+    if (!link_has(link, side))
+        sheet_add(sheet, label, "not in the trace");
+    else if (state_exists(half->state))
+        sheet_add(sheet, label, "%s in %s", time_format_exact(half->at).text,
+                  trace->values.at[trace_state_value(trace, half->state)].short_name);
+    else
+        sheet_add(sheet, label, "%s", time_format_exact(half->at).text);
+}
+
+static void add_message(struct sheet *sheet, struct frame *frame)
+{
+    const struct trace *trace = frame->trace;
+    const struct focus *focus = &frame->focus;
+    struct link_end end = focus->messages.at[focus->current];
+    const struct link *link = &trace->links.at[end.link];
+    struct link_label label = trace_link_label(trace, link);
+    frame_text(frame, "%s ", label.role == LINK_MESSAGE ? "Message" : "Migration");
+    wording_add_peer(&frame->text, trace, end);
+    if (focus->messages.count > 1)
+        buffer_printf(&frame->text, " (%zu/%zu, M: next)", focus->current + 1,
+                      focus->messages.count);
+    sheet_add_heading(sheet, "%s", buffer_text(&frame->text));
+    add_half(sheet, trace, link, SEND);
+    add_half(sheet, trace, link, RECEIVE);
+    if (label.tag != NO_NUMBER)
+        sheet_add(sheet, "tag", "%s", decimal_format(label.tag, 0, 0).text);
+    if (label.bytes >= 0)
+        sheet_add(sheet, "size", "%s", decimal_format_amount((uint64_t)label.bytes, "byte").text);
+    sheet_add(sheet, "link", "%s %s%s", trace->values.at[label.value].name, link->key,
+              label.inferred ? " (inferred)" : "");
+    for (enum side side = SEND; side <= RECEIVE; side++)
+        if (link_has(link, side))
+            add_fields(sheet, trace, trace->labels.at[link->half[side].label].fields);
+}
+
+/* What the container's other state types say at the same moment. */
+static void add_other_states(struct sheet *sheet, const struct frame *frame)
+{
+    const struct trace *trace = frame->trace;
+    struct state_ref own = frame->focus.state;
+    ARRAY_EACH (id, trace->containers.at[frame->focus.container].tracks) {
+        const struct track *track = &trace->tracks.at[*id];
+        struct state_ref state = seek_state_at(
+            frame->scene->selection, (struct level_set){track->levels.at, track->levels.count},
+            frame->view->position.cursor.at);
+        if (state_exists(state) && !(state_exists(own) && trace->levels.at[own.level].track == *id))
+            add_state(sheet, trace, state);
+    }
+}
+
+static void add_events(struct sheet *sheet, const struct frame *frame)
+{
+    const struct trace *trace = frame->trace;
+    struct index_range range = focus_events(frame->view, &frame->focus);
+    for (size_t i = range.first; i < MIN(range.last, range.first + MOST_LISTED); i++) {
+        const struct event *event = &trace->containers.at[frame->focus.container].events.at[i];
+        sheet_add_heading(sheet, "Event at %s", time_format_exact(event->at).text);
+        sheet_add(sheet, trace_value_type_name(trace, event->value), "%s",
+                  trace->values.at[event->value].name);
+        add_fields(sheet, trace, event->fields);
+    }
+    if (range.last - range.first > MOST_LISTED)
+        sheet_add_heading(sheet, "%s in all; zoom in for the rest",
+                          decimal_format_amount(range.last - range.first, "event").text);
+}
+
+static void add_container(struct sheet *sheet, const struct frame *frame)
+{
+    const struct trace *trace = frame->trace;
+    const struct container *container = &trace->containers.at[frame->focus.container];
+    time_ns at = frame->view->position.cursor.at;
+    sheet_add_heading(sheet, "%s (%s)", container->label, trace->types.at[container->type].name);
+    if (container->parent != NO_ID && container->parent != ROOT)
+        sheet_add(sheet, "in", "%s", trace->containers.at[container->parent].label);
+    sheet_add(sheet, "cursor", "%s", time_format_exact(at).text);
+    add_fields(sheet, trace, container->fields);
+    ARRAY_EACH (id, container->variables) {
+        const struct variable *variable = &trace->variables.at[*id];
+        const struct step *step = trace_step_at(trace, variable, at);
+        if (step) {
+            sheet_add(sheet, trace->types.at[variable->type].name, "%s",
+                      decimal_format_real(step->value).text);
+            add_fields(sheet, trace, step->fields);
+        }
+    }
+}
+
+static int widest_label(const struct frame *frame, const struct sheet *sheet)
+{
+    int widest = 0;
+    ARRAY_EACH (entry, sheet->entries)
+        widest = MAX(widest, entry->label ? grid_text_width(frame->grid, entry->label) : 0);
+    return widest;
+}
+
+void paint_pane(struct frame *frame)
+{
+    struct box pane = frame->layout->pane;
+    if (pane.height < 2)
+        return;
+    struct sheet sheet = {.column_width = 38, .label_pen = frame->theme->quiet};
+    if (state_exists(frame->focus.state))
+        add_state(&sheet, frame->trace, frame->focus.state);
+    if (frame->focus.messages.count > 0)
+        add_message(&sheet, frame);
+    add_other_states(&sheet, frame);
+    add_events(&sheet, frame);
+    add_container(&sheet, frame);
+    sheet.label_width = MIN(widest_label(frame, &sheet), 18) + 1;
+    bool scrolls =
+        sheet_paint(frame, &sheet, (struct box){1, pane.y + 1, pane.width - 2, pane.height - 1});
+    sheet_free(&sheet);
+
+    struct box title = frame_line(frame, pane.y);
+    grid_fill(frame->grid, (struct box){0, pane.y, pane.width, 1},
+              frame->theme->glyphs->lines[WEST | EAST], frame->theme->faint);
+    grid_write(frame->grid, &title, " Details ", frame->theme->title);
+    if (scrolls)
+        grid_write_right(frame->grid, &title, " J K scroll ", frame->theme->quiet);
+}

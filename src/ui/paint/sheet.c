@@ -1,0 +1,106 @@
+#include "ui/paint/sheet.h"
+
+enum { COLUMN_GAP = 2 };
+
+struct sheet_line {
+    const char *label; /* NULL in a heading */
+    struct slice text;
+};
+
+typedef ARRAY(struct sheet_line) sheet_lines;
+
+void sheet_add(struct sheet *sheet, const char *label, const char *format, ...)
+{
+    struct buffer text = {0};
+    va_list arguments;
+    va_start(arguments, format);
+    buffer_vprintf(&text, format, arguments);
+    va_end(arguments);
+    ARRAY_PUSH(sheet->entries, (struct sheet_entry){label ? memory_string(label) : NULL,
+                                                    memory_string(buffer_text(&text))});
+    buffer_free(&text);
+}
+
+void sheet_free(struct sheet *sheet)
+{
+    ARRAY_EACH (entry, sheet->entries) {
+        free(entry->label);
+        free(entry->text);
+    }
+    ARRAY_FREE(sheet->entries);
+}
+
+/* As much as fits, up to a blank if there is one. */
+static struct slice first_line(struct grid *grid, const char *text, int width)
+{
+    const char *rest = grid_write(grid, &(struct box){0, -1, width, 1}, text, PLAIN_PEN);
+    const char *blank = *rest ? memrchr(text, ' ', (size_t)(rest - text) + 1) : NULL;
+    return (struct slice){text, (size_t)((blank && blank > text ? blank : rest) - text)};
+}
+
+static sheet_lines wrap(struct grid *grid, const struct sheet *sheet, int width)
+{
+    sheet_lines lines = {0};
+    ARRAY_EACH (entry, sheet->entries) {
+        const char *label = entry->label;
+        const char *text = entry->text;
+        if (!label && sheet->spaced && lines.count > 0)
+            ARRAY_PUSH(lines, (struct sheet_line){"", slice_of("")});
+        do {
+            struct slice part = first_line(grid, text, label ? width - sheet->label_width : width);
+            ARRAY_PUSH(lines, (struct sheet_line){label, part});
+            text += part.length + (text[part.length] == ' ');
+            label = label ? "" : NULL;
+        } while (*text);
+    }
+    return lines;
+}
+
+static void paint_line(struct frame *frame, const struct sheet *sheet, struct sheet_line line,
+                       struct box room)
+{
+    if (line.label) {
+        grid_write_short(frame->grid, &(struct box){room.x, room.y, sheet->label_width - 1, 1},
+                         line.label, sheet->label_pen);
+        room.x += sheet->label_width;
+    }
+    grid_write(frame->grid, &room, frame_text(frame, "%.*s", (int)line.text.length, line.text.at),
+               line.label ? PLAIN_PEN : frame->theme->title);
+}
+
+/* Where the column that starts at `first` ends: before a heading, if one is near its foot. */
+static size_t column_end(const sheet_lines *lines, size_t first, size_t height, bool whole_sections)
+{
+    size_t end = MIN(first + height, lines->count);
+    for (size_t i = end; whole_sections && end < lines->count && i > first; i--)
+        if (!lines->at[i].label && lines->at[i - 1].label)
+            return i;
+    return end;
+}
+
+static bool sections_fit(const sheet_lines *lines, int columns, size_t height)
+{
+    size_t next = 0;
+    while (columns-- > 0)
+        next = column_end(lines, next, height, true);
+    return next == lines->count;
+}
+
+bool sheet_paint(struct frame *frame, const struct sheet *sheet, struct box area)
+{
+    int columns = MAX(1, (area.width + COLUMN_GAP) / (sheet->column_width + COLUMN_GAP));
+    int width = (area.width + COLUMN_GAP) / columns - COLUMN_GAP;
+    sheet_lines lines = wrap(frame->grid, sheet, width);
+    int height = MAX(area.height, (int)ceil_divide((int64_t)lines.count, columns));
+    bool whole_sections = sections_fit(&lines, columns, (size_t)height);
+    int scroll = frame->view->scroll = CLAMP(frame->view->scroll, 0, height - area.height);
+    for (size_t first = 0; first < lines.count; area.x += width + COLUMN_GAP) {
+        size_t end = column_end(&lines, first, (size_t)height, whole_sections);
+        for (int y = 0; y < area.height && first + (size_t)(scroll + y) < end; y++)
+            paint_line(frame, sheet, lines.at[first + (size_t)(scroll + y)],
+                       (struct box){area.x, area.y + y, width, 1});
+        first = end;
+    }
+    ARRAY_FREE(lines);
+    return height > area.height;
+}

@@ -1,0 +1,73 @@
+#include "ui/paint/painters.h"
+
+#include "base/search.h"
+#include "ui/state/arrows.h"
+
+/* One search for each column that has any, however many it has. */
+static void count_ends(uint64_t *counts, const struct link_list *list, struct viewport viewport)
+{
+    size_t next = SEARCH_ARRAY(list->entries, viewport_span(viewport).from);
+    while (next < list->entries.count) {
+        int column = viewport_column(viewport, list->entries.at[next].at);
+        if (column >= viewport.width)
+            return;
+        size_t after = SEARCH_ARRAY(list->entries, viewport_cell(viewport, column).to);
+        counts[column] += after - next;
+        next = after;
+    }
+}
+
+static void count_row(uint64_t *counts, const struct frame *frame, int row)
+{
+    struct lanes lanes = frame_row(frame, row)->lanes;
+    for (uint32_t position = lanes.first; position < lanes.last; position++) {
+        uint32_t container = arrows_container(frame->view, row, position);
+        for (enum side side = SEND; container != NO_ID && side <= RECEIVE; side++)
+            count_ends(counts, &frame->scene->links->lists[container][side], frame->viewport);
+    }
+}
+
+static uint64_t largest(const uint64_t *counts, size_t count)
+{
+    uint64_t most = 1;
+    for (size_t i = 0; i < count; i++)
+        most = MAX(most, counts[i]);
+    return most;
+}
+
+/* Only into blank cells, so that the selected arrows stay whole. */
+static void paint_strip(struct frame *frame, int y, const uint64_t *counts, double scale,
+                        struct pen pen)
+{
+    for (int column = 0; column < frame->viewport.width; column++) {
+        int x = frame->layout->lanes.x + column;
+        if (grid_at(frame->grid, x, y)->glyph == ' ')
+            frame_gauge(frame, (struct box){x, y, 1, 1}, (double)counts[column] * scale, pen);
+    }
+}
+
+void paint_traffic(struct frame *frame)
+{
+    const struct layout *layout = frame->layout;
+    if (layout->traffic < 0)
+        return;
+    size_t width = (size_t)frame->viewport.width;
+    size_t rows = (size_t)(frame->end_row - frame->first_row);
+    uint64_t *by_row = NEW(uint64_t, rows * width);
+    uint64_t *total = NEW(uint64_t, width);
+    for (size_t i = 0; i < rows; i++)
+        count_row(&by_row[i * width], frame, frame->first_row + (int)i);
+    for (size_t i = 0; i < rows * width; i++)
+        total[i % width] += by_row[i];
+
+    struct box label = frame_label_line(frame, layout->traffic);
+    grid_write(frame->grid, &label, "traffic", frame->theme->quiet);
+    paint_strip(frame, layout->traffic, total, 7.0 / 8 / (double)largest(total, width),
+                frame->theme->chart);
+    double scale = 4.0 / 8 / (double)largest(by_row, rows * width);
+    for (size_t i = 0; frame->hidden_arrows > 0 && layout->pitch > 1 && i < rows; i++)
+        paint_strip(frame, frame_bar(frame, frame->first_row + (int)i).y - 1, &by_row[i * width],
+                    scale, frame->theme->chart);
+    free(by_row);
+    free(total);
+}

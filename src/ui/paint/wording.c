@@ -1,0 +1,43 @@
+#include "ui/paint/wording.h"
+
+#include <stdio.h>
+
+struct number_text wording_percent(double fraction)
+{
+    struct number_text out = {"<1%"};
+    if (fraction >= 0.005)
+        snprintf(out.text, sizeof out.text, "%.0f%%", fraction * 100);
+    return out;
+}
+
+const char *wording_gap(const struct scene *scene)
+{
+    const struct selection *selection = scene->selection;
+    if (selection->wanted || selection->barred || selection->by_duration)
+        return "other";
+    return scene->has_calls ? "outside MPI" : "no state";
+}
+
+void wording_add_span(struct buffer *out, struct span span)
+{
+    time_ns length = span.to - span.from;
+    if (length == 0) {
+        buffer_printf(out, "at %s (no length)", time_format_exact(span.from).text);
+        return;
+    }
+    enum time_unit unit = time_unit_for(MAX(llabs(span.from), llabs(span.to)));
+    buffer_printf(out, "%s → %s %s (%s)", time_format_in(span.from, unit, length / 1000).text,
+                  time_format_in(span.to, unit, length / 1000).text, time_unit_name(unit),
+                  time_format(length).text);
+}
+
+void wording_add_peer(struct buffer *out, const struct trace *trace, struct link_end end)
+{
+    uint32_t peer = trace->links.at[end.link].half[side_opposite(end.side)].container;
+    if (peer == NO_ID)
+        buffer_add_text(out,
+                        end.side == SEND ? "to an unknown receiver" : "from an unknown sender");
+    else
+        buffer_printf(out, "%s %s", end.side == SEND ? "to" : "from",
+                      trace->containers.at[peer].label);
+}

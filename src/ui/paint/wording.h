@@ -1,0 +1,16 @@
+/* Phrases that several parts of the screen share. */
+#pragma once
+
+#include "ui/state/focus.h"
+
+/* "48%", or "<1%" rather than a misleading zero. */
+struct number_text wording_percent(double fraction);
+
+/* What to call the time outside any selected state. */
+const char *wording_gap(const struct scene *scene);
+
+/* "121.402 → 124.950 ms (3.548 ms)" */
+void wording_add_span(struct buffer *out, struct span span);
+
+/* "from rank-0", "to an unknown receiver" */
+void wording_add_peer(struct buffer *out, const struct trace *trace, struct link_end end);

@@ -1,0 +1,64 @@
+/* A screen as plain cells. Painters fill it; the terminal, `render` and the tests read it.
+ * Text is UTF-8, and needs a UTF-8 LC_CTYPE to be measured. */
+#pragma once
+
+#include "ui/screen/color.h"
+
+#include <stdbool.h>
+
+enum style { BOLD = 1, UNDERLINE = 2, REVERSE = 4 };
+
+struct pen {
+    color ink, paper;
+    uint8_t style;
+};
+
+#define PLAIN_PEN ((struct pen){DEFAULT_COLOR, DEFAULT_COLOR, 0})
+
+struct cell {
+    uint32_t glyph; /* 0 in the right half of a wide one */
+    struct pen pen;
+};
+
+struct box {
+    int x, y, width, height;
+};
+
+static inline bool box_holds(struct box box, int x, int y)
+{
+    return x >= box.x && x < box.x + box.width && y >= box.y && y < box.y + box.height;
+}
+
+struct grid {
+    int width, height;
+    bool ascii; /* text is reduced to it */
+    struct cell *cells;
+};
+
+/* Blanks a zeroed or used grid at a new size. */
+void grid_reset(struct grid *grid, int width, int height, bool ascii);
+void grid_free(struct grid *grid);
+
+static inline struct cell *grid_at(const struct grid *grid, int x, int y)
+{
+    return &grid->cells[y * grid->width + x];
+}
+
+/* A narrow glyph. Anything outside the grid is ignored. */
+void grid_put(struct grid *grid, int x, int y, uint32_t glyph, struct pen pen);
+void grid_fill(struct grid *grid, struct box box, uint32_t glyph, struct pen pen);
+
+/* Writes from the left of `line` and moves that edge past the text, which is cut where the line
+ * ends. Returns what did not fit. */
+const char *grid_write(struct grid *grid, struct box *line, const char *text, struct pen pen);
+
+/* The same, with an ellipsis if the text is cut. */
+void grid_write_short(struct grid *grid, struct box *line, const char *text, struct pen pen);
+
+/* Writes at the right of `line` and moves that edge. Writes nothing unless all fits. */
+bool grid_write_right(struct grid *grid, struct box *line, const char *text, struct pen pen);
+
+int grid_text_width(const struct grid *grid, const char *text);
+
+/* The longest ending of the text that is at most `width` wide. */
+const char *grid_text_tail(const struct grid *grid, const char *text, int width);

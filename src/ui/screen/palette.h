@@ -1,0 +1,13 @@
+/* How each state value looks. */
+#pragma once
+
+#include "model/trace.h"
+#include "ui/screen/theme.h"
+
+struct swatch {
+    struct pen pen;
+    uint32_t fill; /* a blank, or without colours a letter */
+};
+
+/* One for each value of the trace. The caller frees them. */
+struct swatch *palette_make(const struct trace *trace, const struct theme *theme);

@@ -1,0 +1,254 @@
+#include "ui/screen/terminal.h"
+
+#include "base/array.h"
+#include "base/interrupt.h"
+
+#include <curses.h>
+#include <errno.h>
+#include <poll.h>
+#include <sys/ioctl.h>
+#include <sys/signalfd.h>
+#include <unistd.h>
+
+enum { ESCAPE_DELAY_MS = 25, MOUSE_QUEUE = 16 };
+
+static struct {
+    SCREEN *screen;
+    FILE *tty;
+    bool has_mouse, direct_color;
+    sigset_t held, handled;
+    int held_signals, handled_signals; /* descriptors that wake poll() */
+} terminal;
+
+/* mousemask() leaves drag reports off. */
+static void report_drags(bool on)
+{
+    if (terminal.has_mouse) {
+        fputs(on ? "\033[?1002h" : "\033[?1002l", terminal.tty);
+        fflush(terminal.tty);
+    }
+}
+
+static void watch_signals(void)
+{
+    terminal.held = interrupt_hold();
+    sigemptyset(&terminal.handled);
+    sigaddset(&terminal.handled, SIGWINCH);
+    sigaddset(&terminal.handled, SIGTSTP);
+    sigprocmask(SIG_BLOCK, &terminal.handled, NULL);
+    terminal.held_signals = signalfd(-1, &terminal.held, SFD_CLOEXEC);
+    terminal.handled_signals = signalfd(-1, &terminal.handled, SFD_CLOEXEC | SFD_NONBLOCK);
+}
+
+/* ncurses installs handlers that would hide from the shell which signal ended us. */
+static void remove_handlers(void)
+{
+    signal(SIGTSTP, SIG_DFL);
+    for (int number = 1; number < SIGRTMIN; number++)
+        if (sigismember(&terminal.held, number) == 1)
+            signal(number, SIG_DFL);
+}
+
+static void configure(void)
+{
+    cbreak();
+    noecho();
+    nonl();
+    keypad(stdscr, TRUE);
+    nodelay(stdscr, TRUE);
+    set_escdelay(ESCAPE_DELAY_MS);
+    curs_set(0);
+    if (has_colors()) {
+        start_color();
+        use_default_colors();
+    }
+    terminal.direct_color = tigetflag("RGB") > 0;
+    mouseinterval(0);
+    terminal.has_mouse = mousemask(ALL_MOUSE_EVENTS | REPORT_MOUSE_POSITION, NULL) != 0;
+    report_drags(true);
+}
+
+bool terminal_open(struct error *err)
+{
+    terminal.tty = fopen("/dev/tty", "r+e");
+    if (!terminal.tty)
+        return error_set(err, "cannot open the terminal: %s", strerror(errno));
+    unsetenv("LINES"); /* these would freeze the size */
+    unsetenv("COLUMNS");
+    watch_signals();
+    terminal.screen = newterm(NULL, terminal.tty, terminal.tty);
+    remove_handlers();
+    if (terminal.screen && tigetstr("cup")) {
+        configure();
+        return true;
+    }
+    terminal_close();
+    const char *name = getenv("TERM");
+    return error_set(err, "cannot draw on a terminal of type '%s'; set TERM, or use render",
+                     name ? name : "");
+}
+
+void terminal_close(void)
+{
+    if (!terminal.tty)
+        return;
+    if (terminal.screen) {
+        report_drags(false);
+        endwin();
+        delscreen(terminal.screen);
+    }
+    fclose(terminal.tty);
+    terminal.tty = NULL;
+    close(terminal.held_signals);
+    close(terminal.handled_signals);
+    sigprocmask(SIG_UNBLOCK, &terminal.handled, NULL);
+    interrupt_release(&terminal.held);
+}
+
+int terminal_colors(void)
+{
+    return has_colors() ? COLORS : 0;
+}
+
+struct box terminal_size(void)
+{
+    return (struct box){0, 0, COLS, LINES};
+}
+
+static int curses_color(color index)
+{
+    return terminal.direct_color && index > WHITE ? (int)(color_to_rgb(index) | 8) : index;
+}
+
+static void show_cell(int x, int y, struct cell cell)
+{
+    attr_t style = (cell.pen.style & BOLD ? A_BOLD : 0) |
+                   (cell.pen.style & UNDERLINE ? A_UNDERLINE : 0) |
+                   (cell.pen.style & REVERSE ? A_REVERSE : 0);
+    int pair = 0;
+    if (cell.pen.ink != DEFAULT_COLOR || cell.pen.paper != DEFAULT_COLOR)
+        pair = alloc_pair(curses_color(cell.pen.ink), curses_color(cell.pen.paper));
+    pair = pair < 0 ? 0 : pair;
+    wchar_t glyph[] = {(wchar_t)cell.glyph, 0};
+    cchar_t character;
+    setcchar(&character, glyph, style, 0, &pair);
+    mvadd_wch(y, x, &character);
+}
+
+void terminal_show(const struct grid *grid)
+{
+    for (int y = 0; y < grid->height; y++)
+        for (int x = 0; x < grid->width; x++)
+            if (grid_at(grid, x, y)->glyph != 0)
+                show_cell(x, y, *grid_at(grid, x, y));
+    refresh();
+}
+
+static uint32_t mouse_key(mmask_t state)
+{
+    static const struct {
+        mmask_t state;
+        uint32_t key;
+    } keys[] = {{BUTTON4_PRESSED, MOUSE_WHEEL_UP},
+                {BUTTON5_PRESSED, MOUSE_WHEEL_DOWN},
+                {BUTTON1_PRESSED, MOUSE_PRESS},
+                {BUTTON1_RELEASED, MOUSE_RELEASE},
+                {REPORT_MOUSE_POSITION, MOUSE_DRAG}};
+    for (size_t i = 0; i < COUNT_OF(keys); i++)
+        if (state & keys[i].state)
+            return keys[i].key;
+    return 0;
+}
+
+/* One KEY_MOUSE can stand for several events, which come newest first. */
+static void read_mouse(event_handler *handle, void *context)
+{
+    MEVENT queue[MOUSE_QUEUE];
+    size_t count = 0;
+    while (count < MOUSE_QUEUE && getmouse(&queue[count]) == OK)
+        count++;
+    while (count-- > 0)
+        if (mouse_key(queue[count].bstate) != 0)
+            handle(context, (struct input_event){mouse_key(queue[count].bstate), queue[count].x,
+                                                 queue[count].y});
+}
+
+static uint32_t function_key(wint_t code)
+{
+    static const struct {
+        wint_t code;
+        uint32_t key;
+    } keys[] = {
+        {KEY_UP, K_UP},
+        {KEY_DOWN, K_DOWN},
+        {KEY_LEFT, K_LEFT},
+        {KEY_RIGHT, K_RIGHT},
+        {KEY_SLEFT, K_SHIFT_LEFT},
+        {KEY_SRIGHT, K_SHIFT_RIGHT},
+        {KEY_HOME, K_HOME},
+        {KEY_END, K_END},
+        {KEY_PPAGE, K_PAGE_UP},
+        {KEY_NPAGE, K_PAGE_DOWN},
+        {KEY_BACKSPACE, K_BACKSPACE},
+        {KEY_DC, K_DELETE},
+        {KEY_ENTER, K_ENTER},
+        {KEY_F(1), K_F1},
+    };
+    for (size_t i = 0; i < COUNT_OF(keys); i++)
+        if (keys[i].code == code)
+            return keys[i].key;
+    return 0;
+}
+
+static void read_keys(event_handler *handle, void *context)
+{
+    wint_t code;
+    for (int kind; (kind = get_wch(&code)) != ERR;) {
+        uint32_t key = kind == KEY_CODE_YES ? function_key(code) : code;
+        if (kind == KEY_CODE_YES && code == KEY_MOUSE)
+            read_mouse(handle, context);
+        else if (key == CONTROL('l'))
+            clearok(curscr, TRUE);
+        else if (key != 0)
+            handle(context, (struct input_event){.key = key == '\n' ? K_ENTER : key});
+    }
+}
+
+static void suspend(void)
+{
+    report_drags(false);
+    endwin();
+    raise(SIGTSTP);
+    sigprocmask(SIG_UNBLOCK, &terminal.handled, NULL); /* stops here until continued */
+    sigprocmask(SIG_BLOCK, &terminal.handled, NULL);
+    refresh();
+    report_drags(true);
+}
+
+static void handle_signals(void)
+{
+    struct signalfd_siginfo received;
+    while (read(terminal.handled_signals, &received, sizeof received) > 0)
+        if (received.ssi_signo == SIGTSTP)
+            suspend();
+    struct winsize size;
+    if (ioctl(fileno(terminal.tty), TIOCGWINSZ, &size) == 0 && size.ws_row > 0 && size.ws_col > 0)
+        resizeterm(size.ws_row, size.ws_col);
+    clearok(curscr, TRUE);
+}
+
+bool terminal_wait(event_handler *handle, void *context)
+{
+    enum { KEYS, HELD, HANDLED };
+    struct pollfd sources[] = {[KEYS] = {fileno(terminal.tty), POLLIN, 0},
+                               [HELD] = {terminal.held_signals, POLLIN, 0},
+                               [HANDLED] = {terminal.handled_signals, POLLIN, 0}};
+    if (poll(sources, COUNT_OF(sources), -1) < 0)
+        return errno == EINTR;
+    if (sources[HELD].revents || sources[KEYS].revents & ~POLLIN)
+        return false;
+    if (sources[HANDLED].revents)
+        handle_signals();
+    read_keys(handle, context);
+    return true;
+}

@@ -1,0 +1,23 @@
+/* The one place that knows ncurses. There is one terminal, so this module has no handle. */
+#pragma once
+
+#include "base/error.h"
+#include "ui/screen/event.h"
+#include "ui/screen/grid.h"
+
+/* Takes over /dev/tty, so that a trace can come from a pipe. Until terminal_close, the signals that
+ * end the program are held back (base/interrupt.h). */
+bool terminal_open(struct error *err);
+
+/* Restores the terminal. Does nothing if it is not open. */
+void terminal_close(void);
+
+int terminal_colors(void);
+struct box terminal_size(void);
+
+/* Sends only the cells that changed. */
+void terminal_show(const struct grid *grid);
+
+/* Sleeps until something happens, then handles every event that has piled up. Resizing and Ctrl-Z
+ * are dealt with here. False when the program must end. */
+bool terminal_wait(event_handler *handle, void *context);

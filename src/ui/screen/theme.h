@@ -1,0 +1,30 @@
+/* The glyphs and pens that a terminal can show. Only bars and the header set a background, so the
+ * same theme suits dark and light terminals. */
+#pragma once
+
+#include "ui/screen/grid.h"
+
+enum glyph_set { GLYPHS_BRAILLE, GLYPHS_BOX, GLYPHS_ASCII };
+
+enum direction { NORTH = 1, SOUTH = 2, WEST = 4, EAST = 8 };
+
+struct glyphs {
+    const uint32_t *eighths; /* 0 to 8, filled from below */
+    const uint32_t *lines;   /* by the directions that they join */
+    uint32_t sent, up, down, left, right;
+    uint32_t stub_sent, stub_up, stub_down; /* the other end is not shown */
+    uint32_t gap, boundary, tick, edge, event, thumb;
+};
+
+struct theme {
+    int colors; /* 0, 8 or 256 */
+    enum glyph_set glyph_set;
+    bool trace_palette;
+    const struct glyphs *glyphs;
+    struct pen quiet, faint, accent, title, key, error;
+    struct pen header, header_strong, header_filter, badge;
+    struct pen cursor, range, chart;
+    color boundary, highlight;
+};
+
+struct theme theme_make(int colors, enum glyph_set glyph_set, bool trace_palette);

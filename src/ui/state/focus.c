@@ -1,0 +1,98 @@
+#include "ui/state/focus.h"
+
+#include "base/search.h"
+
+/* Bounds the work of a frame when one state spans millions of messages. */
+enum { MOST_EXAMINED = 4096 };
+
+/* On a row of several lanes, the cursor stays with the container that it came with. */
+static uint32_t container_at_cursor(const struct view *view, const struct row *row)
+{
+    uint32_t container = view->position.cursor.container;
+    uint32_t position = view->trace->containers.at[container].position;
+    bool inside = position >= row->lanes.first && position < row->lanes.last;
+    if (inside && view->scene->lane_track[container] != NO_ID)
+        return container;
+    for (position = row->lanes.first; position < row->lanes.last; position++)
+        if (view->scene->lane_track[view->trace->order[position]] != NO_ID)
+            return view->trace->order[position];
+    return inside ? container : row->container;
+}
+
+struct level_set focus_levels(const struct view *view)
+{
+    const struct row *row = view_row(view);
+    if (!row || row->kind == ROW_VARIABLE)
+        return (struct level_set){0};
+    if (row->kind == ROW_LEVEL)
+        return (struct level_set){&row->item, 1};
+    return scene_lane_levels(view->scene, container_at_cursor(view, row));
+}
+
+struct span focus_cell(const struct view *view)
+{
+    struct viewport viewport = view->position.viewport;
+    return viewport_cell(viewport, viewport_column(viewport, view->position.cursor.at));
+}
+
+/* With `state`, only the messages that belong to it. */
+static void gather(struct focus *focus, const struct view *view, struct span span,
+                   struct state_ref state)
+{
+    for (enum side side = SEND; side <= RECEIVE; side++) {
+        const struct link_list *list = &view->scene->links->lists[focus->container][side];
+        struct index_range range = link_list_within(list, span);
+        for (size_t i = range.first; i < MIN(range.last, range.first + MOST_EXAMINED); i++) {
+            uint32_t link = list->entries.at[i].link;
+            if (state_exists(state) &&
+                !state_equals(view->trace->links.at[link].half[side].state, state))
+                continue;
+            if (link == view->position.cursor.link)
+                focus->current = focus->messages.count;
+            ARRAY_PUSH(focus->messages, (struct link_end){link, side});
+            focus->more_messages |= range.last - range.first > MOST_EXAMINED;
+        }
+    }
+}
+
+struct focus focus_find(const struct view *view)
+{
+    const struct cursor *cursor = &view->position.cursor;
+    struct focus focus = {.row = view_row(view), .state = NO_STATE};
+    if (!focus.row)
+        return focus;
+    focus.container = container_at_cursor(view, focus.row);
+    bool single = focus.row->kind == ROW_LANE || focus.row->kind == ROW_LEVEL;
+    if (cursor->link != NO_ID && !state_exists(cursor->state)) {
+        focus.container = cursor->container;
+        gather(&focus, view, (struct span){cursor->at, cursor->at}, NO_STATE);
+        return focus;
+    }
+    if (state_exists(cursor->state) || single)
+        focus.state = state_exists(cursor->state)
+                          ? cursor->state
+                          : seek_state_at(view->scene->selection, focus_levels(view), cursor->at);
+    if (state_exists(focus.state))
+        gather(&focus, view, trace_state(view->trace, focus.state).span, focus.state);
+    if (single && !state_exists(focus.state)) {
+        struct span cell = focus_cell(view);
+        gather(&focus, view, (struct span){cell.from, cell.to - 1}, NO_STATE);
+    }
+    return focus;
+}
+
+struct index_range focus_events(const struct view *view, const struct focus *focus)
+{
+    if (focus->row->kind != ROW_LANE)
+        return (struct index_range){0, 0};
+    const struct container *container = &view->trace->containers.at[focus->container];
+    struct span cell = focus_cell(view);
+    cell = selection_clip(view->scene->selection, (struct span){cell.from, cell.to - 1});
+    return (struct index_range){SEARCH_ARRAY(container->events, cell.from),
+                                SEARCH_ARRAY(container->events, cell.to + 1)};
+}
+
+void focus_free(struct focus *focus)
+{
+    ARRAY_FREE(focus->messages);
+}

@@ -1,0 +1,131 @@
+#include "ui/state/lane.h"
+
+#include <math.h>
+
+/* How far an empty cell is searched for a state of no length, which the time index cannot see. */
+enum { MOST_PROBED = 64 };
+
+static struct level_set levels_of(const struct scene *scene, const struct row *row,
+                                  uint32_t position)
+{
+    if (row->kind == ROW_LEVEL)
+        return (struct level_set){&row->item, 1};
+    return scene_lane_levels(scene, scene->selection->trace->order[position]);
+}
+
+static struct lane_cell cell_from(struct mix mix)
+{
+    struct share first = {NO_ID, 0};
+    struct share second = first;
+    ARRAY_EACH (share, mix.shares) {
+        if (share_compare(share, &first) < 0) {
+            second = first;
+            first = *share;
+        } else if (share_compare(share, &second) < 0) {
+            second = *share;
+        }
+    }
+    if (mix.gap > first.time) {
+        second = first;
+        first.value = NO_ID;
+    }
+    return (struct lane_cell){.alive = mix.total > 0,
+                              .value = first.value,
+                              .second = second.value,
+                              .second_share = mix.total > 0 ? second.time / mix.total : 0,
+                              .tick = NO_ID};
+}
+
+static uint32_t look_of(const struct trace *trace, const struct level *level, size_t index)
+{
+    return trace->values.at[level->paths.at[level->path[index]].value].look;
+}
+
+/* Whether the row is one lane with few enough states in view to show them one by one. */
+static bool is_sparse(const struct scene *scene, const struct row *row, struct viewport viewport)
+{
+    if (row->lanes.last - row->lanes.first > 1)
+        return false;
+    struct level_set levels = levels_of(scene, row, row->lanes.first);
+    size_t count = 0;
+    for (size_t i = 0; i < levels.count; i++) {
+        struct index_range range = level_touching(&scene->selection->trace->levels.at[levels.at[i]],
+                                                  viewport_span(viewport));
+        count += tally_level_shows(scene->tally, levels.at[i]) ? range.last - range.first : 0;
+    }
+    return count <= (size_t)viewport.width;
+}
+
+/* The first column whose middle is not before the time. */
+static int column_from(struct viewport viewport, time_ns at)
+{
+    return (int)CLAMP(ceil(viewport_position(viewport, at) - 0.5), -1, viewport.width);
+}
+
+static void mark_state(struct lane_cell *cells, struct viewport viewport, struct span span,
+                       uint32_t look)
+{
+    int first = column_from(viewport, span.from);
+    int column = viewport_column(viewport, span.from);
+    if (first >= 0 && first < column_from(viewport, span.to) && cells[first].value == look)
+        cells[first].begins = true;
+    else if (column >= 0 && column < viewport.width && span.to - span.from < viewport.cell &&
+             cells[column].value != look)
+        cells[column].tick = look;
+}
+
+static void mark_level(struct lane_cell *cells, const struct scene *scene, uint32_t id,
+                       struct viewport viewport)
+{
+    const struct trace *trace = scene->selection->trace;
+    const struct level *level = &trace->levels.at[id];
+    struct index_range range = level_touching(level, viewport_span(viewport));
+    for (size_t i = range.first; i < range.last && tally_level_shows(scene->tally, id); i++)
+        if (selection_has_state(scene->selection, level, i))
+            mark_state(cells, viewport, (struct span){level->start[i], level->end[i]},
+                       look_of(trace, level, i));
+}
+
+static uint32_t probe_level(const struct scene *scene, uint32_t id, struct span cell)
+{
+    const struct level *level = &scene->selection->trace->levels.at[id];
+    if (!tally_level_has_instants(scene->tally, id))
+        return NO_ID;
+    struct index_range range = level_touching(level, (struct span){cell.from, cell.to - 1});
+    for (size_t i = range.first; i < MIN(range.last, range.first + MOST_PROBED); i++)
+        if (level->start[i] == level->end[i] && selection_has_state(scene->selection, level, i))
+            return look_of(scene->selection->trace, level, i);
+    return NO_ID;
+}
+
+static uint32_t probe(const struct scene *scene, const struct row *row, struct span cell)
+{
+    uint32_t found = NO_ID;
+    for (uint32_t position = row->lanes.first; found == NO_ID && position < row->lanes.last;
+         position++) {
+        struct level_set levels = levels_of(scene, row, position);
+        for (size_t i = 0; found == NO_ID && i < levels.count; i++)
+            found = probe_level(scene, levels.at[i], cell);
+    }
+    return found;
+}
+
+struct lane_cell *lane_cells(const struct scene *scene, const struct row *row,
+                             struct viewport viewport)
+{
+    struct lane_cell *cells = NEW(struct lane_cell, (size_t)viewport.width);
+    bool sparse = is_sparse(scene, row, viewport);
+    for (int column = 0; column < viewport.width; column++) {
+        struct span span = viewport_cell(viewport, column);
+        struct lane_cell *cell = &cells[column];
+        *cell = cell_from(row_mix(scene, row, span));
+        if (sparse)
+            cell->second = NO_ID;
+        else if (cell->value == NO_ID && cell->second == NO_ID)
+            cell->tick = probe(scene, row, span);
+    }
+    struct level_set levels = levels_of(scene, row, row->lanes.first);
+    for (size_t i = 0; sparse && i < levels.count; i++)
+        mark_level(cells, scene, levels.at[i], viewport);
+    return cells;
+}

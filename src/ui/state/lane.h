@@ -1,0 +1,18 @@
+/* What each column of a row shows, before any colour is chosen. */
+#pragma once
+
+#include "ui/state/rows.h"
+#include "ui/state/viewport.h"
+
+struct lane_cell {
+    bool alive;      /* some container of the row exists then */
+    uint32_t value;  /* that holds most of the time, or NO_ID if most lies outside any state */
+    uint32_t second; /* the largest other value, or NO_ID; only where states crowd */
+    double second_share;
+    uint32_t tick; /* a value too short to fill a cell, or NO_ID */
+    bool begins;   /* another state starts here, though the value may stay the same */
+};
+
+/* One cell for each column of the viewport. The caller frees them. */
+struct lane_cell *lane_cells(const struct scene *scene, const struct row *row,
+                             struct viewport viewport);

@@ -1,0 +1,184 @@
+#include "ui/state/rows.h"
+
+struct outline {
+    uint32_t shown_children;
+    int indent; /* of the rows that its children get */
+    bool has_lane, has_variables;
+};
+
+bool rows_can_expand(const struct trace *trace, uint32_t container)
+{
+    const struct container *c = &trace->containers.at[container];
+    return c->variables.count > 0 || c->tracks.count > 1 ||
+           (c->tracks.count == 1 && trace->tracks.at[c->tracks.at[0]].levels.count > 1);
+}
+
+static bool has_lane(const struct scene *scene, uint32_t id)
+{
+    const struct trace *trace = scene->selection->trace;
+    const struct container *container = &trace->containers.at[id];
+    bool bare_trace = trace->levels.count + trace->variables.count == 0;
+    bool idle_leaf =
+        container->subtree == 1 && id != ROOT && (container->rank != NO_RANK || bare_trace);
+    return selection_has_container(scene->selection, id) &&
+           (container->tracks.count > 0 || container->events.count > 0 || idle_leaf ||
+            scene->links->lists[id][SEND].entries.count > 0 ||
+            scene->links->lists[id][RECEIVE].entries.count > 0);
+}
+
+static struct outline *make_outline(const struct scene *scene,
+                                    const struct arrangement *arrangement)
+{
+    const struct trace *trace = scene->selection->trace;
+    struct outline *outline = NEW(struct outline, trace->containers.count);
+    for (size_t position = trace->containers.count; position-- > 0;) {
+        uint32_t id = trace->order[position];
+        struct outline *own = &outline[id];
+        own->has_lane = has_lane(scene, id);
+        own->has_variables = selection_has_container(scene->selection, id) &&
+                             trace->containers.at[id].variables.count > 0 &&
+                             (arrangement->variables || arrangement->marks[id] & MARK_EXPANDED);
+        if (id != ROOT && (own->has_lane || own->has_variables || own->shown_children > 0))
+            outline[trace->containers.at[id].parent].shown_children++;
+    }
+    return outline;
+}
+
+static void add_row(struct rows *rows, const struct scene *scene, struct row row)
+{
+    const struct trace *trace = scene->selection->trace;
+    if (row.kind != ROW_LEVEL && row.kind != ROW_VARIABLE)
+        for (uint32_t position = row.lanes.first; position < row.lanes.last; position++)
+            if (selection_has_container(scene->selection, trace->order[position]) ||
+                trace->order[position] == row.container)
+                rows->row_of[trace->order[position]] = (uint32_t)rows->list.count;
+    ARRAY_PUSH(rows->list, row);
+}
+
+static void add_sub_rows(struct rows *rows, const struct scene *scene, struct row row, bool levels,
+                         bool variables)
+{
+    const struct trace *trace = scene->selection->trace;
+    const struct container *container = &trace->containers.at[row.container];
+    row.indent++;
+    row.has_children = false;
+    row.kind = ROW_LEVEL;
+    for (size_t i = 0; levels && i < container->tracks.count; i++) {
+        const struct track *track = &trace->tracks.at[container->tracks.at[i]];
+        if (container->tracks.at[i] == scene->lane_track[row.container] && track->levels.count == 1)
+            continue; /* it would only repeat the lane */
+        ARRAY_EACH (level, track->levels) {
+            row.item = *level;
+            add_row(rows, scene, row);
+        }
+    }
+    row.kind = ROW_VARIABLE;
+    for (size_t i = 0; variables && i < container->variables.count; i++) {
+        row.item = container->variables.at[i];
+        add_row(rows, scene, row);
+    }
+}
+
+/* Returns the position to go on from. A parent that would only head a single child is skipped. */
+static uint32_t add_container(struct rows *rows, const struct scene *scene, uint8_t marks,
+                              struct outline *outline, uint32_t position)
+{
+    uint32_t id = scene->selection->trace->order[position];
+    const struct container *container = &scene->selection->trace->containers.at[id];
+    struct outline *own = &outline[id];
+    own->indent = id == ROOT ? 0 : outline[container->parent].indent;
+    if (!own->has_lane && !own->has_variables && (id == ROOT || own->shown_children < 2))
+        return position + 1;
+    struct row row = {own->has_lane ? ROW_LANE : ROW_HEADING,
+                      id,
+                      NO_ID,
+                      {position, position + 1},
+                      own->indent++,
+                      own->shown_children > 0 || !own->has_lane};
+    if (row.has_children && marks & MARK_FOLDED) {
+        row.kind = ROW_FOLDED;
+        row.lanes.last = position + container->subtree;
+    }
+    add_row(rows, scene, row);
+    if (row.kind != ROW_FOLDED)
+        add_sub_rows(rows, scene, row, own->has_lane && marks & MARK_EXPANDED, own->has_variables);
+    return row.lanes.last;
+}
+
+static void add_bins(struct rows *rows, const struct scene *scene, const struct outline *outline,
+                     int height)
+{
+    const struct trace *trace = scene->selection->trace;
+    size_t per_row = (size_t)ceil_divide((int64_t)rows->lane_count, height);
+    struct row row = {0};
+    size_t seen = 0;
+    for (uint32_t position = 0; position < trace->containers.count; position++) {
+        uint32_t id = trace->order[position];
+        if (!outline[id].has_lane)
+            continue;
+        if (seen++ % per_row == 0)
+            row = (struct row){ROW_LANE, id, NO_ID, {position, position + 1}, 0, false};
+        else
+            row =
+                (struct row){ROW_BIN, row.container, id, {row.lanes.first, position + 1}, 0, false};
+        if (seen % per_row == 0 || seen == rows->lane_count)
+            add_row(rows, scene, row);
+    }
+}
+
+void rows_build(struct rows *rows, const struct scene *scene, const struct arrangement *arrangement,
+                int height)
+{
+    const struct trace *trace = scene->selection->trace;
+    size_t count = trace->containers.count;
+    rows->list.count = rows->lane_count = 0;
+    rows->row_of = memory_resized(rows->row_of, count, sizeof *rows->row_of);
+    memset(rows->row_of, 0xff, count * sizeof *rows->row_of);
+    struct outline *outline = make_outline(scene, arrangement);
+    for (size_t id = 0; id < count; id++)
+        rows->lane_count += outline[id].has_lane;
+    if (arrangement->fit_all && rows->lane_count > 0)
+        add_bins(rows, scene, outline, MAX(height, 1));
+    else
+        for (uint32_t position = 0; position < count;)
+            position = add_container(rows, scene, arrangement->marks[trace->order[position]],
+                                     outline, position);
+    free(outline);
+}
+
+void rows_free(struct rows *rows)
+{
+    ARRAY_FREE(rows->list);
+    free(rows->row_of);
+}
+
+void row_add_label(struct buffer *out, const struct trace *trace, const struct row *row)
+{
+    const struct container *container = &trace->containers.at[row->container];
+    if (row->kind == ROW_VARIABLE) {
+        buffer_add_text(out, trace->types.at[trace->variables.at[row->item].type].name);
+    } else if (row->kind == ROW_LEVEL) {
+        const struct level *level = &trace->levels.at[row->item];
+        if (level->depth > 0)
+            buffer_printf(out, "depth %u", level->depth);
+        else
+            buffer_add_text(out, trace->types.at[trace->tracks.at[level->track].type].name);
+    } else if (row->kind == ROW_BIN) {
+        const struct container *last = &trace->containers.at[row->item];
+        if (container->rank != NO_RANK && last->rank > container->rank)
+            buffer_printf(out, "%d–%d", container->rank, last->rank);
+        else
+            buffer_printf(out, "%s…", container->name);
+    } else {
+        buffer_add_text(out, row->container == ROOT ? "(root)"
+                             : row->indent == 0     ? container->label
+                                                    : container->name);
+    }
+}
+
+struct mix row_mix(const struct scene *scene, const struct row *row, struct span span)
+{
+    if (row->kind == ROW_LEVEL)
+        return scene_level_mix(scene, row->item, span);
+    return row->kind == ROW_VARIABLE ? (struct mix){0} : scene_mix(scene, row->lanes, span);
+}

@@ -1,0 +1,55 @@
+/* The container tree as a list of rows, given what the user has folded and expanded. */
+#pragma once
+
+#include "ui/state/scene.h"
+
+enum row_kind {
+    ROW_LANE,    /* one container: its innermost states, events and messages */
+    ROW_HEADING, /* a container with nothing of its own */
+    ROW_FOLDED,  /* a container with all its descendants */
+    ROW_BIN,     /* neighbouring lanes merged, so that all fit the window */
+    ROW_LEVEL,   /* one depth of one state type */
+    ROW_VARIABLE,
+};
+
+struct row {
+    enum row_kind kind;
+    uint32_t container; /* of a bin, its first */
+    uint32_t item;      /* the level or variable; of a bin, its last container; else NO_ID */
+    struct lanes lanes;
+    int indent;
+    bool has_children;
+};
+
+enum container_mark { MARK_FOLDED = 1, MARK_EXPANDED = 2 };
+
+struct arrangement {
+    uint8_t *marks; /* by container */
+    bool variables; /* of every container, not only the expanded ones */
+    bool fit_all;
+};
+
+struct rows {
+    ARRAY(struct row) list;
+    uint32_t *row_of; /* by container: where its messages end, or NO_ID */
+    size_t lane_count;
+};
+
+/* Rebuilds zeroed or used rows. In fit-all mode there are at most `height`. */
+void rows_build(struct rows *rows, const struct scene *scene, const struct arrangement *arrangement,
+                int height);
+void rows_free(struct rows *rows);
+
+/* Whether the container has more to show than its lane does. */
+bool rows_can_expand(const struct trace *trace, uint32_t container);
+
+/* The columns before a row's label: its indent, and its fold mark if it has one. */
+static inline int row_label_offset(const struct row *row)
+{
+    return MIN(row->indent, 4) * 2 + (row->has_children ? 2 : 0);
+}
+
+void row_add_label(struct buffer *out, const struct trace *trace, const struct row *row);
+
+/* What the row shows in the span. Empty for a heading or a variable. */
+struct mix row_mix(const struct scene *scene, const struct row *row, struct span span);

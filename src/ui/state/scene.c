@@ -1,0 +1,125 @@
+#include "ui/state/scene.h"
+
+#include "ui/state/viewport.h"
+
+static bool track_shows(const struct scene *scene, uint32_t track)
+{
+    ARRAY_EACH (level, scene->selection->trace->tracks.at[track].levels)
+        if (tally_level_shows(scene->tally, *level))
+            return true;
+    return false;
+}
+
+/* A lane shows the container's first track in which the filter keeps something. */
+static uint32_t choose_track(const struct scene *scene, uint32_t id)
+{
+    const struct container *container = &scene->selection->trace->containers.at[id];
+    if (!selection_has_container(scene->selection, id) || container->tracks.count == 0)
+        return NO_ID;
+    ARRAY_EACH (track, container->tracks)
+        if (track_shows(scene, *track))
+            return *track;
+    return container->tracks.at[0];
+}
+
+struct scene *scene_new(const struct trace *trace, const char *filter, struct filter_error *err)
+{
+    struct selection *selection = selection_new(trace, filter, err);
+    if (!selection)
+        return NULL;
+    struct scene *scene = NEW(struct scene, 1);
+    *scene = (struct scene){.filter = memory_string(filter),
+                            .selection = selection,
+                            .tally = tally_new(selection),
+                            .links = link_index_new(selection),
+                            .census = census_take(selection),
+                            .extent = selection_clip(selection, trace->span),
+                            .lane_track = NEW(uint32_t, trace->containers.count)};
+    for (uint32_t id = 0; id < trace->containers.count; id++)
+        scene->lane_track[id] = choose_track(scene, id);
+    ARRAY_EACH (level, trace->levels)
+        ARRAY_EACH (path, level->paths)
+            scene->has_calls |= trace->values.at[path->value].role == VALUE_CALL &&
+                                selection_has_value(selection, path->value);
+    return scene;
+}
+
+void scene_free(struct scene *scene)
+{
+    if (!scene)
+        return;
+    link_index_free(scene->links);
+    tally_free(scene->tally);
+    selection_free(scene->selection);
+    ARRAY_FREE(scene->profile);
+    free(scene->lane_track);
+    free(scene->filter);
+    free(scene);
+}
+
+struct level_set scene_lane_levels(const struct scene *scene, uint32_t container)
+{
+    if (scene->lane_track[container] == NO_ID)
+        return (struct level_set){0};
+    const struct track *track = &scene->selection->trace->tracks.at[scene->lane_track[container]];
+    return (struct level_set){track->levels.at, track->levels.count};
+}
+
+static double time_alive(const struct scene *scene, uint32_t container, struct span span)
+{
+    struct span life =
+        selection_clip(scene->selection, scene->selection->trace->containers.at[container].life);
+    return (double)MAX(0, MIN(life.to, span.to) - MAX(life.from, span.from));
+}
+
+static struct mix take_mix(const struct scene *scene, double total)
+{
+    struct mix mix = {tally_take(scene->tally), total, total};
+    ARRAY_EACH (share, mix.shares)
+        mix.gap -= share->time;
+    return mix;
+}
+
+struct mix scene_mix(const struct scene *scene, struct lanes lanes, struct span span)
+{
+    double total = 0;
+    for (uint32_t position = lanes.first; position < lanes.last; position++) {
+        uint32_t container = scene->selection->trace->order[position];
+        if (scene->lane_track[container] != NO_ID) {
+            tally_add_track(scene->tally, scene->lane_track[container], span);
+            total += time_alive(scene, container, span);
+        }
+    }
+    return take_mix(scene, total);
+}
+
+struct mix scene_level_mix(const struct scene *scene, uint32_t level, struct span span)
+{
+    const struct trace *trace = scene->selection->trace;
+    tally_add_level(scene->tally, level, span);
+    return take_mix(
+        scene, time_alive(scene, trace->tracks.at[trace->levels.at[level].track].container, span));
+}
+
+void scene_sort_mix(struct mix *mix)
+{
+    ARRAY_SORT(mix->shares, share_compare);
+}
+
+const double *scene_profile(struct scene *scene, int width)
+{
+    const struct trace *trace = scene->selection->trace;
+    if (scene->profile.count == (size_t)width)
+        return scene->profile.at;
+    struct viewport whole = viewport_fit(scene->extent, width);
+    scene->profile.count = 0;
+    for (int column = 0; column < width; column++) {
+        struct mix mix = scene_mix(scene, scene_all_lanes(scene), viewport_cell(whole, column));
+        double busy = 0;
+        ARRAY_EACH (share, mix.shares)
+            if (!scene->has_calls || trace->values.at[share->value].role == VALUE_CALL)
+                busy += share->time;
+        ARRAY_PUSH(scene->profile, mix.total > 0 ? busy / mix.total : 0);
+    }
+    return scene->profile.at;
+}

@@ -1,0 +1,52 @@
+/* Everything that follows from a filter, worked out once for all the frames that show it. */
+#pragma once
+
+#include "model/census.h"
+#include "model/link_index.h"
+#include "model/seek.h"
+#include "model/tally.h"
+
+struct scene {
+    char *filter;
+    struct selection *selection;
+    struct tally *tally;
+    struct link_index *links;
+    struct census census;
+    struct span extent;    /* the trace within the filter's window */
+    uint32_t *lane_track;  /* by container: the track that its lane shows, or NO_ID */
+    bool has_calls;        /* some lane shows MPI calls */
+    ARRAY(double) profile; /* scene_profile's last result */
+};
+
+/* NULL if the filter is not valid. */
+struct scene *scene_new(const struct trace *trace, const char *filter, struct filter_error *err);
+void scene_free(struct scene *scene);
+
+/* Containers by their position in the trace's order; `last` is excluded. */
+struct lanes {
+    uint32_t first, last;
+};
+
+static inline struct lanes scene_all_lanes(const struct scene *scene)
+{
+    return (struct lanes){0, (uint32_t)scene->selection->trace->containers.count};
+}
+
+/* The levels that the container's lane shows. */
+struct level_set scene_lane_levels(const struct scene *scene, uint32_t container);
+
+struct mix {
+    struct shares shares;
+    double gap, total; /* time outside any selected state, and all time that the lanes exist */
+};
+
+/* What the lanes did in the span. Valid until the scene's tally is next used. */
+struct mix scene_mix(const struct scene *scene, struct lanes lanes, struct span span);
+struct mix scene_level_mix(const struct scene *scene, uint32_t level, struct span span);
+
+/* Puts the largest share first. */
+void scene_sort_mix(struct mix *mix);
+
+/* For each column of the whole run, the fraction of all lanes' time that is spent in MPI calls, or
+ * if there are none, in any state. */
+const double *scene_profile(struct scene *scene, int width);

@@ -1,0 +1,11 @@
+/* The two ways to use a view: at the terminal, or by a script of keys. */
+#pragma once
+
+#include "ui/state/view.h"
+
+/* Plays the keys (ui/screen/event.h), then follows the user until they quit or a signal asks to
+ * end. The terminal must be open. */
+void viewer_run(struct view *view, const char *keys);
+
+/* Plays the keys and leaves the last frame in the zeroed or used grid. */
+void viewer_play(struct view *view, const char *keys, struct grid *grid);
