@@ -188,6 +188,13 @@ bool filter_parse(struct filter *filter, const char *text, struct filter_error *
     return parsed;
 }
 
+const char *filter_error_quote(struct filter_error *err, const char *text)
+{
+    struct slice term = {text + err->place.offset, err->place.length};
+    error_prefix(&err->error, "in '%.*s': ", SLICE_QUOTED(term));
+    return err->error.message;
+}
+
 void filter_add_term(struct buffer *text, const char *name, const char *value)
 {
     const char *quote = strpbrk(value, "\" \t\n\v\f\r") ? "\"" : "";

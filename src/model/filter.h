@@ -47,6 +47,9 @@ struct filter_error {
     struct place place; /* of the term at fault */
 };
 
+/* Puts the term at fault before the message, and returns that. */
+const char *filter_error_quote(struct filter_error *err, const char *text);
+
 /* On failure the filter is left empty. */
 bool filter_parse(struct filter *filter, const char *text, struct filter_error *err);
 

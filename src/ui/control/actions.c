@@ -10,12 +10,12 @@ static void open_help(struct view *view, int unused)
 {
     (void)unused;
     view->help_open = true;
-    view->scroll = 0;
+    view->page = 0;
 }
 
-static void scroll_pane(struct view *view, int direction)
+static void turn_page(struct view *view, int direction)
 {
-    view->scroll += direction;
+    view->page += direction;
 }
 
 static void go_back(struct view *view, int unused)
@@ -38,54 +38,52 @@ static void quit(struct view *view, int unused)
     view->quit = true;
 }
 
-/* clang-format off */
 static const struct action actions[] = {
-    {"Move", {K_LEFT, 'h'},       "Cursor left",                            navigate_column, -1, NULL, 0},
-    {NULL,   {K_RIGHT, 'l'},      "Cursor right",                           navigate_column, 1, NULL, 0},
-    {NULL,   {K_UP, 'k'},         "Row above",                              navigate_row, -1, NULL, 0},
-    {NULL,   {K_DOWN, 'j'},       "Row below",                              navigate_row, 1, NULL, 0},
-    {NULL,   {'H', K_SHIFT_LEFT}, "Pan left",                               navigate_pan, -1, NULL, 0},
-    {NULL,   {'L', K_SHIFT_RIGHT},"Pan right",                              navigate_pan, 1, NULL, 0},
-    {NULL,   {K_PAGE_UP},         "Page up",                                navigate_page, -1, NULL, 0},
-    {NULL,   {K_PAGE_DOWN},       "Page down",                              navigate_page, 1, NULL, 0},
-    {NULL,   {K_HOME},            "Start of the run",                       navigate_to_edge, -1, NULL, 0},
-    {NULL,   {K_END},             "End of the run",                         navigate_to_edge, 1, NULL, 0},
-    {NULL,   {'g'},               "Go to a rank, a time or a lane",         prompt_open, PROMPT_GO, NULL, 0},
+    {"Move", {K_LEFT, 'h'}, "Move in time", navigate_column, -1, NULL, 0},
+    {NULL, {K_RIGHT, 'l'}, NULL, navigate_column, 1, NULL, 0},
+    {NULL, {K_UP, 'k'}, "Move across rows", navigate_row, -1, NULL, 0},
+    {NULL, {K_DOWN, 'j'}, NULL, navigate_row, 1, NULL, 0},
+    {NULL, {'H', K_SHIFT_LEFT}, "Pan", navigate_pan, -1, NULL, 0},
+    {NULL, {'L', K_SHIFT_RIGHT}, NULL, navigate_pan, 1, NULL, 0},
+    {NULL, {K_PAGE_UP}, "Scroll the rows", navigate_page, -1, NULL, 0},
+    {NULL, {K_PAGE_DOWN}, NULL, navigate_page, 1, NULL, 0},
+    {NULL, {K_HOME}, "Start, end of the run", navigate_to_edge, -1, NULL, 0},
+    {NULL, {K_END}, NULL, navigate_to_edge, 1, NULL, 0},
+    {NULL, {'g'}, "Go to a rank, time or lane", prompt_open, PROMPT_GO, NULL, 0},
 
-    {"Zoom", {'+', '='},          "Zoom in at the cursor",                  navigate_zoom, 1, "", 2},
-    {NULL,   {'-', '_'},          "Zoom out",                               navigate_zoom, -1, "zoom", 2},
-    {NULL,   {'0'},               "Whole run",                              navigate_zoom_whole, 0, "whole run", 9},
-    {NULL,   {'z'},               "Zoom to the marked range, or the state", navigate_zoom_to_selection, 0, NULL, 0},
-    {NULL,   {'u'},               "Undo a zoom, pan or jump",               navigate_undo, 0, "undo", 10},
+    {"Zoom", {'+', '='}, "Zoom in, out", navigate_zoom, 1, "", 2},
+    {NULL, {'-', '_'}, NULL, navigate_zoom, -1, "zoom", 2},
+    {NULL, {'0'}, "The whole run", navigate_zoom_whole, 0, "whole run", 9},
+    {NULL, {'z'}, "To the range, or the state", navigate_zoom_to_selection, 0, NULL, 0},
+    {NULL, {'u'}, "Undo a zoom, pan or jump", navigate_undo, 0, "undo", 10},
 
-    {"Explore", {','},            "Previous state on the lane",             jump_to_state, -1, "", 8},
-    {NULL,   {'.'},               "Next state on the lane",                 jump_to_state, 1, "step", 8},
-    {NULL,   {'m'},               "Follow the message to its other end",    jump_to_peer, 0, "follow message", 4},
-    {NULL,   {'M'},               "Next message on the lane",               jump_to_next_message, 0, NULL, 0},
-    {NULL,   {K_ENTER},           "Open or close the details",              arrange_pane, 0, "details", 7},
-    {NULL,   {'K'},               "Scroll the details up",                  scroll_pane, -1, NULL, 0},
-    {NULL,   {'J'},               "Scroll the details down",                scroll_pane, 1, NULL, 0},
-    {NULL,   {'/'},               "Search for a state or a lane",           prompt_open, PROMPT_SEARCH, "search", 6},
-    {NULL,   {'n'},               "Next match",                             prompt_repeat_search, 1, NULL, 0},
-    {NULL,   {'N'},               "Previous match",                         prompt_repeat_search, -1, NULL, 0},
+    {"Explore", {','}, "Previous, next state", jump_to_state, -1, "", 8},
+    {NULL, {'.'}, NULL, jump_to_state, 1, "step", 8},
+    {NULL, {'m'}, "Follow message to its peer", jump_to_peer, 0, "follow message", 4},
+    {NULL, {'M'}, "Next message on the lane", jump_to_next_message, 0, NULL, 0},
+    {NULL, {K_ENTER}, "Open or close the details", arrange_pane, 0, "details", 7},
+    {NULL, {'J'}, "Page through the details", turn_page, 1, NULL, 0},
+    {NULL, {'K'}, NULL, turn_page, -1, NULL, 0},
 
-    {"Select", {'f'},             "Filter, applied as you type",            prompt_open, PROMPT_FILTER, "filter", 3},
-    {NULL,   {'['},               "Mark the start of a range",              navigate_mark, 0, "", 11},
-    {NULL,   {']'},               "Mark its end",                           navigate_mark, 1, "mark", 11},
-    {NULL,   {'e'},               "Export the range or window, filtered",   prompt_open, PROMPT_EXPORT, "export", 5},
+    {"Find and save", {'/'}, "Search for a state or lane", prompt_open, PROMPT_SEARCH, "search", 6},
+    {NULL, {'n'}, "Next, previous match", prompt_repeat_search, 1, NULL, 0},
+    {NULL, {'N'}, NULL, prompt_repeat_search, -1, NULL, 0},
+    {NULL, {'f'}, "Filter, applied as you type", prompt_open, PROMPT_FILTER, "filter", 3},
+    {NULL, {'['}, "Mark a range's start, end", navigate_mark, 0, "", 11},
+    {NULL, {']'}, NULL, navigate_mark, 1, "mark", 11},
+    {NULL, {'e'}, "Export the range or window", prompt_open, PROMPT_EXPORT, "export", 5},
 
-    {"Show", {'a'},               "Arrows: automatic, all, or selected",    arrange_arrows, 0, "arrows", 12},
-    {NULL,   {'F'},               "Fit all lanes into the window, or not",  arrange_fit_all, 0, "fit all", 13},
-    {NULL,   {' '},               "Fold or unfold a host or other group",   arrange_fold, 0, NULL, 0},
-    {NULL,   {'x'},               "Sub-rows for nested states and more",    arrange_expand, 0, NULL, 0},
-    {NULL,   {'X'},               "The same for every lane",                arrange_expand, 1, NULL, 0},
-    {NULL,   {'v'},               "Show or hide variables",                 arrange_variables, 0, NULL, 0},
+    {"Show", {'a'}, "Arrows: auto, all, selected", arrange_arrows, 0, "arrows", 12},
+    {NULL, {'F'}, "Fit all lanes on screen", arrange_fit_all, 0, "fit all", 13},
+    {NULL, {' '}, "Fold a host or other group", arrange_fold, 0, NULL, 0},
+    {NULL, {'x'}, "Sub-rows: this lane, all", arrange_expand, 0, NULL, 0},
+    {NULL, {'X'}, NULL, arrange_expand, 1, NULL, 0},
+    {NULL, {'v'}, "Show or hide variables", arrange_variables, 0, NULL, 0},
 
-    {"General", {'?', K_F1},      "Help",                                   open_help, 0, "help", 0},
-    {NULL,   {K_ESCAPE},          "Close details, clear range, then filter",go_back, 0, NULL, 0},
-    {NULL,   {'q'},               "Quit",                                   quit, 0, "quit", 1},
+    {"General", {'?', K_F1}, "Help", open_help, 0, "help", 0},
+    {NULL, {K_ESCAPE}, "Drop details, range, filter", go_back, 0, NULL, 0},
+    {NULL, {'q'}, "Quit", quit, 0, "quit", 1},
 };
-/* clang-format on */
 
 struct action_list actions_all(void)
 {
@@ -101,10 +99,24 @@ const struct action *actions_find(uint32_t key)
     return NULL;
 }
 
-void action_add_keys(struct buffer *out, const struct action *action, const char *separator)
+static void add_keys(struct buffer *out, const struct action *action, size_t choice)
 {
-    for (size_t k = 0; k < MOST_KEYS && action->keys[k] != 0; k++) {
-        buffer_add_text(out, k > 0 ? separator : "");
-        event_add_key_name(out, action->keys[k]);
+    event_add_key_name(out, action->keys[choice]);
+    if (action + 1 < actions + COUNT_OF(actions) && !action[1].help) {
+        buffer_add_byte(out, ' ');
+        event_add_key_name(out, action[1].keys[choice]);
+    }
+}
+
+void action_describe(const struct action *action, struct buffer *keys, struct buffer *help)
+{
+    buffer_clear(keys);
+    buffer_clear(help);
+    add_keys(keys, action, 0);
+    buffer_add_text(help, action->help);
+    if (action->keys[1] != 0) {
+        buffer_add_text(help, " (or ");
+        add_keys(help, action, 1);
+        buffer_add_byte(help, ')');
     }
 }

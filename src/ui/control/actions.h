@@ -3,12 +3,12 @@
 
 #include "ui/state/view.h"
 
-enum { MOST_KEYS = 3 };
+enum { MOST_KEYS = 2 };
 
 struct action {
     const char *section;      /* set on the first action of each */
     uint32_t keys[MOST_KEYS]; /* unused ones are 0 */
-    const char *help;
+    const char *help; /* NULL for the counterpart of the action before, which shares its line */
     void (*run)(struct view *view, int argument);
     int argument;
     const char *hint; /* its word in the hint bar; "" shares the next action's; or NULL */
@@ -25,5 +25,5 @@ struct action_list actions_all(void);
 /* NULL for a key that is not bound. */
 const struct action *actions_find(uint32_t key);
 
-/* "Left h", with `separator` between the keys. */
-void action_add_keys(struct buffer *out, const struct action *action, const char *separator);
+/* The line of an action that has help: "Left Right" and "Move in time (or h l)". */
+void action_describe(const struct action *action, struct buffer *keys, struct buffer *help);

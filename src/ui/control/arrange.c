@@ -96,6 +96,6 @@ void arrange_pane(struct view *view, int unused)
 {
     (void)unused;
     view->pane_open = !view->pane_open;
-    view->scroll = 0;
+    view->page = 0;
     view_rearrange(view);
 }

@@ -4,23 +4,20 @@
 #include "ui/control/mouse.h"
 #include "ui/control/prompt.h"
 
-static int help_scroll(const struct view *view, uint32_t key)
+static int page_step(uint32_t key)
 {
-    int page = view->layout.height - 3;
     switch (key) {
     case K_UP:
     case 'k':
+    case K_PAGE_UP:
     case MOUSE_WHEEL_UP:
         return -1;
     case K_DOWN:
     case 'j':
-    case MOUSE_WHEEL_DOWN:
-        return 1;
-    case K_PAGE_UP:
-        return -page;
     case K_PAGE_DOWN:
     case ' ':
-        return page;
+    case MOUSE_WHEEL_DOWN:
+        return 1;
     default:
         return 0;
     }
@@ -28,10 +25,10 @@ static int help_scroll(const struct view *view, uint32_t key)
 
 static void handle_help(struct view *view, uint32_t key)
 {
-    view->scroll = MAX(0, view->scroll + help_scroll(view, key));
-    if (help_scroll(view, key) == 0 && key < MOUSE_PRESS) {
+    view->page = MAX(0, view->page + page_step(key));
+    if (page_step(key) == 0 && key < MOUSE_PRESS) {
         view->help_open = false;
-        view->scroll = 0;
+        view->page = 0;
     }
 }
 
@@ -45,7 +42,7 @@ static void run_action(struct view *view, uint32_t key)
         view_note(view, false, "That key does nothing; ? lists them all.");
     if (before.at != view->position.cursor.at ||
         before.container != view->position.cursor.container)
-        view->scroll = 0;
+        view->page = 0;
 }
 
 void dispatch_event(void *context, struct input_event event)

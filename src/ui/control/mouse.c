@@ -68,7 +68,7 @@ static void turn_wheel(struct view *view, struct input_event event)
     int away = event.key == MOUSE_WHEEL_UP ? 1 : -1;
     struct box lanes = view->layout.lanes;
     if (box_holds(view->layout.pane, event.x, event.y))
-        view->scroll -= away;
+        view->page -= away;
     else if (event.x < lanes.x || event.x >= lanes.x + lanes.width)
         navigate_scroll(view, -away * WHEEL_ROWS);
     else

@@ -6,7 +6,7 @@
 #include <math.h>
 
 /* With fewer cells than this for each, arrows cannot be told apart. */
-enum { CELLS_PER_ARROW = 36 };
+enum { CELLS_PER_ARROW = 30 };
 
 struct tip {
     struct point at;
@@ -90,7 +90,7 @@ static void put(const struct layer *layer, int column, int line, uint32_t glyph)
     struct pen pen = frame_pen_over(frame, x, y);
     if (layer->selected && pen.paper == DEFAULT_COLOR)
         pen = frame->theme->accent;
-    else if (layer->selected && frame->theme->colors == 256 && pen.ink != color_nearest(0, 256))
+    else if (layer->selected && frame->theme->colors == 256 && pen.ink != CUBE_BLACK)
         pen.ink = frame->theme->highlight;
     grid_put(frame->grid, x, y, glyph, pen);
 }
@@ -120,7 +120,7 @@ static void paint_layer(struct frame *frame, const uint32_t *links, size_t count
 
 static size_t room_for_arrows(const struct frame *frame)
 {
-    int lines = MAX((frame->end_row - frame->first_row) * frame->layout->pitch, 8);
+    int lines = MIN((frame->end_row - frame->first_row + 1) * frame->layout->pitch, frame->layout->lanes.height);
     return (size_t)(frame->viewport.width * lines / CELLS_PER_ARROW);
 }
 

@@ -50,6 +50,14 @@ static struct scale choose_scale(struct frame *frame)
     return scale_from(frame, floor_divide(window.from, round) * round);
 }
 
+/* Whether the marked range's band would cut into these columns. */
+static bool meets_range(const struct frame *frame, int first, int last)
+{
+    struct span range;
+    return view_range(frame->view, &range) && viewport_column(frame->viewport, range.from) <= last &&
+           viewport_column(frame->viewport, range.to) >= first;
+}
+
 static void paint_ticks(struct frame *frame)
 {
     struct scale scale = choose_scale(frame);
@@ -60,10 +68,11 @@ static void paint_ticks(struct frame *frame)
     struct span window = viewport_span(frame->viewport);
     int64_t last = floor_divide(window.to - 1, scale.step);
     for (int64_t tick = ceil_divide(window.from, scale.step); tick <= last; tick++) {
-        int x = frame->layout->lanes.x + viewport_column(frame->viewport, tick * scale.step);
+        int column = viewport_column(frame->viewport, tick * scale.step);
+        int x = frame->layout->lanes.x + column;
         const char *label = tick_label(frame, scale, tick * scale.step);
         struct box room = {x + 1, line.y, frame->layout->width - x - 1, 1};
-        if (x < line.x)
+        if (x < line.x || meets_range(frame, column, column + (int)strlen(label)))
             continue;
         grid_put(frame->grid, x, line.y, frame->theme->glyphs->boundary, frame->theme->quiet);
         if ((int)strlen(label) <= room.width)

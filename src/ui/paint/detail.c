@@ -75,7 +75,7 @@ static const char *lane_name(struct frame *frame)
     const struct row *row = frame->focus.row;
     bool several = row->kind == ROW_BIN || row->kind == ROW_FOLDED;
     if (!several || state_exists(frame->focus.state) || frame->focus.messages.count > 0)
-        return frame->trace->containers.at[frame->focus.container].label;
+        return frame->focus.container == ROOT ? ROOT_LABEL : frame->trace->containers.at[frame->focus.container].label;
     bool of_ranks = frame->trace->containers.at[row->container].rank != NO_RANK;
     frame_text(frame, "%s", row->kind == ROW_BIN && of_ranks ? "ranks " : "");
     row_add_label(&frame->text, frame->trace, row);

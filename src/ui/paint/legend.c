@@ -9,7 +9,7 @@ static void write_omissions(struct frame *frame, struct box *line)
     const struct view *view = frame->view;
     const char *text = NULL;
     if (frame->hidden_arrows > 0)
-        text = frame_text(frame, "%s%s hidden", frame->more_hidden ? "over " : "",
+        text = frame_text(frame, "%s%s hidden", frame->more_hidden ? "at least " : "",
                           decimal_format_amount(frame->hidden_arrows, "arrow").text);
     else if (!view->arrangement.variables && frame->scene->census.variables > 0)
         text = "v shows variables";

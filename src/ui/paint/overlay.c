@@ -70,6 +70,8 @@ static void mark_cursor(struct frame *frame, int x, int y)
         cell--;
     else if (is_gauge && !frame->grid->ascii)
         cell->glyph = ' ';
+    if (cell->glyph == ' ' && frame->theme->colors == 8) /* no colour is left to stand out by */
+        cell->glyph = glyphs->thumb;
     cell->pen = frame->theme->cursor;
 }
 

@@ -19,6 +19,7 @@ void paint_overview(struct frame *frame)
     double highest = 0;
     for (int column = 0; column < strip.width; column++)
         highest = fmax(highest, profile[column]);
+    double ceiling = fmin(1, 2 * highest); /* a run with little MPI time still shows its shape */
     struct box label = frame_label_line(frame, strip.y);
     grid_write(frame->grid, &label, frame->scene->has_calls ? "in MPI" : "run", theme->quiet);
 
@@ -30,7 +31,7 @@ void paint_overview(struct frame *frame)
         grid_put(frame->grid, strip.x + column, strip.y, theme->glyphs->gap, pen);
         /* The top eighth stays free, to set the strip apart from the header. */
         frame_gauge(frame, (struct box){strip.x + column, strip.y, 1, 1},
-                    highest > 0 ? profile[column] / highest * 7 / 8 : 0, pen);
+                    ceiling > 0 ? profile[column] / ceiling * 7 / 8 : 0, pen);
     }
     if (view_is_zoomed(frame->view)) {
         grid_put(frame->grid, strip.x + first - 1, strip.y, '[', theme->accent);

@@ -5,10 +5,17 @@
 
 enum { MOST_LISTED = 50 };
 
-static void add_fields(struct sheet *sheet, const struct trace *trace, uint32_t set)
+/* Leaves out the size if it is `size`, which has a line already. */
+static void add_fields_except(struct sheet *sheet, const struct trace *trace, uint32_t set, const char *size)
 {
     for (struct field f = fields_first(&trace->fields, set); f.value; fields_next(&f))
-        sheet_add(sheet, f.column->name, "%s", f.value);
+        if (!size || strcmp(f.value, size) != 0 || !strstr(f.column->name, "Size"))
+            sheet_add(sheet, f.column->name, "%s", f.value);
+}
+
+static void add_fields(struct sheet *sheet, const struct trace *trace, uint32_t set)
+{
+    add_fields_except(sheet, trace, set, NULL);
 }
 
 static void add_state(struct sheet *sheet, const struct trace *trace, struct state_ref ref)
@@ -63,7 +70,7 @@ static void add_message(struct sheet *sheet, struct frame *frame)
               label.inferred ? " (inferred)" : "");
     for (enum side side = SEND; side <= RECEIVE; side++)
         if (link_has(link, side))
-            add_fields(sheet, trace, trace->labels.at[link->half[side].label].fields);
+            add_fields_except(sheet, trace, trace->labels.at[link->half[side].label].fields, decimal_format(label.bytes, 0, 0).text);
 }
 
 /* What the container's other state types say at the same moment. */
@@ -140,7 +147,7 @@ void paint_pane(struct frame *frame)
     add_events(&sheet, frame);
     add_container(&sheet, frame);
     sheet.label_width = MIN(widest_label(frame, &sheet), 18) + 1;
-    bool scrolls =
+    int pages =
         sheet_paint(frame, &sheet, (struct box){1, pane.y + 1, pane.width - 2, pane.height - 1});
     sheet_free(&sheet);
 
@@ -148,6 +155,6 @@ void paint_pane(struct frame *frame)
     grid_fill(frame->grid, (struct box){0, pane.y, pane.width, 1},
               frame->theme->glyphs->lines[WEST | EAST], frame->theme->faint);
     grid_write(frame->grid, &title, " Details ", frame->theme->title);
-    if (scrolls)
-        grid_write_right(frame->grid, &title, " J K scroll ", frame->theme->quiet);
+    if (pages > 1)
+        grid_write_right(frame->grid, &title, frame_text(frame, " page %d of %d: J K ", frame->view->page + 1, pages), frame->theme->quiet);
 }

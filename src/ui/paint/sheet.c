@@ -68,39 +68,48 @@ static void paint_line(struct frame *frame, const struct sheet *sheet, struct sh
                line.label ? PLAIN_PEN : frame->theme->title);
 }
 
-/* Where the column that starts at `first` ends: before a heading, if one is near its foot. */
-static size_t column_end(const sheet_lines *lines, size_t first, size_t height, bool whole_sections)
+static bool is_blank(struct sheet_line line)
 {
-    size_t end = MIN(first + height, lines->count);
-    for (size_t i = end; whole_sections && end < lines->count && i > first; i--)
-        if (!lines->at[i].label && lines->at[i - 1].label)
+    return line.label && line.label[0] == '\0' && line.text.length == 0;
+}
+
+/* Where the column that starts at `first` ends. It never ends on a heading, and with
+ * `whole_sections` it ends before one if it can. */
+static size_t column_end(const sheet_lines *lines, size_t first, int height, bool whole_sections)
+{
+    size_t end = first + (size_t)height;
+    if (end >= lines->count)
+        return lines->count;
+    for (size_t i = MIN(end + 1, lines->count - 1); i > first && (whole_sections || i + 1 >= end); i--)
+        if (!lines->at[i].label && lines->at[i - 1].label && (i <= end || is_blank(lines->at[end])))
             return i;
     return end;
 }
 
-static bool sections_fit(const sheet_lines *lines, int columns, size_t height)
+static int count_pages(const sheet_lines *lines, int columns, int height, bool whole_sections)
 {
-    size_t next = 0;
-    while (columns-- > 0)
-        next = column_end(lines, next, height, true);
-    return next == lines->count;
+    int used = 0;
+    for (size_t next = 0; next < lines->count; used++)
+        next = column_end(lines, next, height, whole_sections);
+    return (int)ceil_divide(used, columns);
 }
 
-bool sheet_paint(struct frame *frame, const struct sheet *sheet, struct box area)
+int sheet_paint(struct frame *frame, const struct sheet *sheet, struct box area)
 {
     int columns = MAX(1, (area.width + COLUMN_GAP) / (sheet->column_width + COLUMN_GAP));
     int width = (area.width + COLUMN_GAP) / columns - COLUMN_GAP;
     sheet_lines lines = wrap(frame->grid, sheet, width);
-    int height = MAX(area.height, (int)ceil_divide((int64_t)lines.count, columns));
-    bool whole_sections = sections_fit(&lines, columns, (size_t)height);
-    int scroll = frame->view->scroll = CLAMP(frame->view->scroll, 0, height - area.height);
-    for (size_t first = 0; first < lines.count; area.x += width + COLUMN_GAP) {
-        size_t end = column_end(&lines, first, (size_t)height, whole_sections);
-        for (int y = 0; y < area.height && first + (size_t)(scroll + y) < end; y++)
-            paint_line(frame, sheet, lines.at[first + (size_t)(scroll + y)],
-                       (struct box){area.x, area.y + y, width, 1});
+    int pages = count_pages(&lines, columns, area.height, false);
+    bool whole_sections = count_pages(&lines, columns, area.height, true) == pages;
+    int page = frame->view->page = CLAMP(frame->view->page, 0, pages - 1);
+    size_t first = 0;
+    for (int column = -page * columns; column < columns && first < lines.count; column++) {
+        size_t end = column_end(&lines, first, area.height, whole_sections);
+        for (int y = 0; column >= 0 && y < area.height && first + (size_t)y < end; y++)
+            paint_line(frame, sheet, lines.at[first + (size_t)y],
+                       (struct box){area.x + column * (width + COLUMN_GAP), area.y + y, width, 1});
         first = end;
     }
     ARRAY_FREE(lines);
-    return height > area.height;
+    return pages;
 }

@@ -1,4 +1,4 @@
-/* Labelled lines under headings, flowed into as many columns as fit, and scrolled. */
+/* Labelled lines under headings, flowed into as many columns and pages as it takes. */
 #pragma once
 
 #include "ui/paint/frame.h"
@@ -20,7 +20,7 @@ void sheet_add(struct sheet *sheet, const char *label, const char *format, ...)
 
 #define sheet_add_heading(sheet, ...) sheet_add(sheet, NULL, __VA_ARGS__)
 
-/* Keeps the view's `scroll` in bounds. Returns whether some lines do not fit. */
-bool sheet_paint(struct frame *frame, const struct sheet *sheet, struct box area);
+/* Paints the view's `page`, which it keeps in bounds. Returns the number of pages. */
+int sheet_paint(struct frame *frame, const struct sheet *sheet, struct box area);
 
 void sheet_free(struct sheet *sheet);

@@ -2,7 +2,7 @@
 
 #include "base/numeric.h"
 
-enum { CUBE = 16, GRAYS = 232, CUBE_BLACK = 16, CUBE_WHITE = 231 };
+enum { CUBE = 16, GRAYS = 232 };
 
 static int channel(uint32_t rgb, int index)
 {

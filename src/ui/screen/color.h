@@ -13,6 +13,9 @@ enum {
 /* The eight that every colour terminal has. */
 enum { BLACK, RED, GREEN, YELLOW, BLUE, MAGENTA, CYAN, WHITE };
 
+/* The black and white that no terminal theme changes. */
+enum { CUBE_BLACK = 16, CUBE_WHITE = 231 };
+
 uint32_t color_to_rgb(color index);
 
 /* The nearest of the first 8, or of the 240 that terminal themes leave alone. */

@@ -4,7 +4,7 @@
 
 #include <ctype.h>
 
-enum { COMPUTING_PAPER = 239, COMPUTING_INK = 250 };
+enum { COMPUTING_PAPER = 239, COMPUTING_INK = 250, OFF_BLACK = 236, OFF_WHITE = 251 };
 
 /* Families differ in both hue and lightness, so that they stay apart for colour-blind eyes. */
 static const struct operation {
@@ -165,6 +165,8 @@ static struct pen pen_for(const struct value *value, const struct theme *theme)
             rgb = simgrid_rgb(value->short_name);
         paper = color_nearest(rgb != NO_RGB ? rgb : stable_rgb(value->short_name), theme->colors);
     }
+    if (!theme->trace_palette && (paper == CUBE_BLACK || paper == CUBE_WHITE))
+        paper = paper == CUBE_BLACK ? OFF_BLACK : OFF_WHITE; /* or it could match the terminal */
     return (struct pen){color_ink_on(paper), paper, 0};
 }
 

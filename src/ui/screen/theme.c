@@ -62,7 +62,7 @@ static const struct theme full = {
 
 static const struct theme basic = {
     .quiet = {OWN, OWN, 0},
-    .faint = {OWN, OWN, 0},
+    .faint = {BLUE, OWN, 0},
     .accent = {MAGENTA, OWN, BOLD},
     .title = {OWN, OWN, BOLD},
     .key = {CYAN, OWN, BOLD},

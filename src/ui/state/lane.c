@@ -2,7 +2,8 @@
 
 #include <math.h>
 
-/* How far an empty cell is searched for a state of no length, which the time index cannot see. */
+/* The states looked at for one cell, in search of those that the time index cannot see: the ones
+ * of no length. */
 enum { MOST_PROBED = 64 };
 
 static struct level_set levels_of(const struct scene *scene, const struct row *row,
@@ -41,19 +42,29 @@ static uint32_t look_of(const struct trace *trace, const struct level *level, si
     return trace->values.at[level->paths.at[level->path[index]].value].look;
 }
 
+static double selected_fraction(const struct selection *selection, const struct level *level)
+{
+    double selected = 0;
+    ARRAY_EACH (path, level->paths)
+        selected += selection_has_value(selection, path->value) ? path->count : 0;
+    return selected / (double)level->count;
+}
+
 /* Whether the row is one lane with few enough states in view to show them one by one. */
 static bool is_sparse(const struct scene *scene, const struct row *row, struct viewport viewport)
 {
     if (row->lanes.last - row->lanes.first > 1)
         return false;
     struct level_set levels = levels_of(scene, row, row->lanes.first);
-    size_t count = 0;
+    double expected = 0;
     for (size_t i = 0; i < levels.count; i++) {
-        struct index_range range = level_touching(&scene->selection->trace->levels.at[levels.at[i]],
-                                                  viewport_span(viewport));
-        count += tally_level_shows(scene->tally, levels.at[i]) ? range.last - range.first : 0;
+        const struct level *level = &scene->selection->trace->levels.at[levels.at[i]];
+        struct index_range range = level_touching(level, viewport_span(viewport));
+        if (tally_level_shows(scene->tally, levels.at[i]))
+            expected += (double)(range.last - range.first) *
+                        fmax(selected_fraction(scene->selection, level), 1.0 / MOST_PROBED);
     }
-    return count <= (size_t)viewport.width;
+    return expected <= viewport.width;
 }
 
 /* The first column whose middle is not before the time. */
@@ -110,6 +121,15 @@ static uint32_t probe(const struct scene *scene, const struct row *row, struct s
     return found;
 }
 
+/* A value that only reaches in from the next cell is already in plain sight. */
+static void drop_spillover(struct lane_cell *cells, int width)
+{
+    for (int i = 0; i < width; i++)
+        if ((i > 0 && cells[i - 1].value == cells[i].second) ||
+            (i + 1 < width && cells[i + 1].value == cells[i].second))
+            cells[i].second = NO_ID;
+}
+
 struct lane_cell *lane_cells(const struct scene *scene, const struct row *row,
                              struct viewport viewport)
 {
@@ -124,6 +144,7 @@ struct lane_cell *lane_cells(const struct scene *scene, const struct row *row,
         else if (cell->value == NO_ID && cell->second == NO_ID)
             cell->tick = probe(scene, row, span);
     }
+    drop_spillover(cells, viewport.width);
     struct level_set levels = levels_of(scene, row, row->lanes.first);
     for (size_t i = 0; sparse && i < levels.count; i++)
         mark_level(cells, scene, levels.at[i], viewport);

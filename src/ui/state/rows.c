@@ -105,11 +105,21 @@ static uint32_t add_container(struct rows *rows, const struct scene *scene, uint
     return row.lanes.last;
 }
 
+/* A power of two if that wastes few rows, since jobs are mostly laid out in those. */
+static size_t bin_size(size_t lanes, int height)
+{
+    size_t least = (size_t)ceil_divide((int64_t)lanes, height);
+    size_t round = 1;
+    while (round < least)
+        round *= 2;
+    return round * 3 <= least * 4 ? round : least;
+}
+
 static void add_bins(struct rows *rows, const struct scene *scene, const struct outline *outline,
                      int height)
 {
     const struct trace *trace = scene->selection->trace;
-    size_t per_row = (size_t)ceil_divide((int64_t)rows->lane_count, height);
+    size_t per_row = bin_size(rows->lane_count, height);
     struct row row = {0};
     size_t seen = 0;
     for (uint32_t position = 0; position < trace->containers.count; position++) {
@@ -170,7 +180,7 @@ void row_add_label(struct buffer *out, const struct trace *trace, const struct r
         else
             buffer_printf(out, "%s…", container->name);
     } else {
-        buffer_add_text(out, row->container == ROOT ? "(root)"
+        buffer_add_text(out, row->container == ROOT ? ROOT_LABEL
                              : row->indent == 0     ? container->label
                                                     : container->name);
     }

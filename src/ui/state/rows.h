@@ -3,6 +3,8 @@
 
 #include "ui/state/scene.h"
 
+#define ROOT_LABEL "(root)" /* its name in a trace is "0" */
+
 enum row_kind {
     ROW_LANE,    /* one container: its innermost states, events and messages */
     ROW_HEADING, /* a container with nothing of its own */

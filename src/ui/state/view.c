@@ -57,6 +57,14 @@ static void describe_trace(struct view *view)
                                                                       : basename(view->path)));
 }
 
+static int first_row_with_states(const struct view *view)
+{
+    for (int row = 0; row < view_end_row(view); row++)
+        if (view->scene->lane_track[view->rows.list.at[row].container] != NO_ID)
+            return row;
+    return 0;
+}
+
 struct view *view_new(const struct view_setup *setup, struct filter_error *err)
 {
     const struct trace *trace = setup->trace;
@@ -83,7 +91,7 @@ struct view *view_new(const struct view_setup *setup, struct filter_error *err)
     lay_out(view, false);
     view->position.cursor.at = MIN(
         viewport_middle(view->position.viewport, view->layout.lanes.width / 2), scene->extent.to);
-    view_move_to_row(view, view->rows.list.count > 1 && view->rows.list.at[0].kind == ROW_HEADING);
+    view_move_to_row(view, first_row_with_states(view));
     return view;
 }
 

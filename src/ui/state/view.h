@@ -65,7 +65,7 @@ struct view {
 
     enum arrow_mode arrows;
     bool pane_open, help_open, quit;
-    int scroll; /* of the help or the pane; painting keeps it in bounds */
+    int page; /* of the help or the pane; painting keeps it in bounds */
     struct prompt prompt;
     struct buffer note; /* shown until the next key */
     bool note_is_error;
