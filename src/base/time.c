@@ -14,7 +14,7 @@ const char *time_unit_name(enum time_unit unit)
 
 bool time_unit_parse(struct slice name, enum time_unit *unit)
 {
-    for (int places = UNIT_NS; places <= UNIT_S; places += 3) {
+    for (enum time_unit places = UNIT_NS; places <= UNIT_S; places += 3) {
         if (slice_is(name, time_unit_name(places))) {
             *unit = places;
             return true;
@@ -25,8 +25,8 @@ bool time_unit_parse(struct slice name, enum time_unit *unit)
 
 enum time_unit time_unit_for(time_ns time)
 {
-    int places = UNIT_S;
-    while (places > UNIT_NS && time != 0 && llabs(time) < power_of_ten(places))
+    enum time_unit places = UNIT_S;
+    while (places > UNIT_NS && time != 0 && llabs(time) < power_of_ten((int)places))
         places -= 3;
     return places;
 }

@@ -49,7 +49,7 @@ static enum status run(const struct job *job, void *input)
     return settings->quiet ? STATUS_DONE : job_print(job, &settings->dump, write_lines);
 }
 
-int dump_command(int argc, char **argv)
+enum status dump_command(int argc, char **argv)
 {
     const struct argp argp = {
         .options = options,

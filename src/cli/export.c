@@ -97,7 +97,7 @@ static enum status run(const struct job *job, void *input)
     return STATUS_DONE;
 }
 
-int export_command(int argc, char **argv)
+enum status export_command(int argc, char **argv)
 {
     const struct argp argp = {
         .options = options,

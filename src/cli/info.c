@@ -31,7 +31,7 @@ static enum status run(const struct job *job, void *json)
     return job_print(job, json, write_summary);
 }
 
-int info_command(int argc, char **argv)
+enum status info_command(int argc, char **argv)
 {
     const struct argp argp = {.options = options,
                               .parser = parse,

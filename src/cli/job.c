@@ -8,7 +8,8 @@ static enum status load(struct job *job)
         return report(STATUS_FAILED, "%s", err.error.message);
     job->selection = selection_new(job->trace, buffer_text(&job->options.filter), &err);
     if (!job->selection)
-        return report(STATUS_USAGE, "%s", filter_error_quote(&err, buffer_text(&job->options.filter)));
+        return report(STATUS_USAGE, "%s",
+                      filter_error_quote(&err, buffer_text(&job->options.filter)));
     job->census = census_take(job->selection);
     return STATUS_DONE;
 }

@@ -10,7 +10,7 @@ const char *argp_program_version = "ranklane " RANKLANE_VERSION;
 
 static const struct {
     const char *name;
-    int (*run)(int argc, char **argv);
+    enum status (*run)(int argc, char **argv);
 } commands[] = {
     {"view", view_command}, {"render", render_command}, {"info", info_command},
     {"dump", dump_command}, {"export", export_command},
@@ -34,9 +34,9 @@ int main(int argc, char **argv)
         if (strcmp(argv[1], commands[i].name) == 0) {
             snprintf(program, sizeof program, "ranklane %s", commands[i].name);
             argv[1] = program;
-            return commands[i].run(argc - 1, argv + 1);
+            return (int)commands[i].run(argc - 1, argv + 1);
         }
     }
     argv[0] = program;
-    return view_command(argc, argv);
+    return (int)view_command(argc, argv);
 }

@@ -61,7 +61,8 @@ static error_t add_selection(struct options *options, int key, const char *value
     struct filter filter;
     struct filter_error err;
     if (!filter_parse(&filter, buffer_text(&options->filter), &err))
-        return options_refuse("--%s: %s", option->name, filter_error_quote(&err, buffer_text(&options->filter)));
+        return options_refuse("--%s: %s", option->name,
+                              filter_error_quote(&err, buffer_text(&options->filter)));
     filter_free(&filter);
     return 0;
 }

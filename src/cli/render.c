@@ -29,7 +29,7 @@ enum status render_frame(const struct job *job, void *settings)
     return job_print(job, settings, write_frame);
 }
 
-int render_command(int argc, char **argv)
+enum status render_command(int argc, char **argv)
 {
     struct argp argp = appearance_argp;
     argp.doc = "Print one frame of the viewer as text.\v"

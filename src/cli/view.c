@@ -20,7 +20,7 @@ static enum status run(const struct job *job, void *settings)
     return STATUS_DONE;
 }
 
-int view_command(int argc, char **argv)
+enum status view_command(int argc, char **argv)
 {
     struct argp argp = appearance_argp;
     argp.doc = "Explore an MPI trace as a Gantt chart in the terminal; ? lists the keys.\n"

@@ -5,6 +5,7 @@
 
 enum { MOST_KEYS = 2 };
 
+/* NOLINTNEXTLINE(clang-analyzer-optin.performance.Padding): ordered as the table reads */
 struct action {
     const char *section;      /* set on the first action of each */
     uint32_t keys[MOST_KEYS]; /* unused ones are 0 */

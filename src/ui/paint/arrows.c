@@ -120,7 +120,8 @@ static void paint_layer(struct frame *frame, const uint32_t *links, size_t count
 
 static size_t room_for_arrows(const struct frame *frame)
 {
-    int lines = MIN((frame->end_row - frame->first_row + 1) * frame->layout->pitch, frame->layout->lanes.height);
+    int lines = MIN((frame->end_row - frame->first_row + 1) * frame->layout->pitch,
+                    frame->layout->lanes.height);
     return (size_t)(frame->viewport.width * lines / CELLS_PER_ARROW);
 }
 

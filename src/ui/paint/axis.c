@@ -1,7 +1,7 @@
 #include "ui/paint/painters.h"
 
 /* Past this length, ticks count from a round time that is written once. */
-enum { LONGEST_LABEL = 11, LABEL_SPACING = 4 };
+enum { LONGEST_LABEL = 10, LABEL_SPACING = 4 };
 
 struct scale {
     time_ns base, step;
@@ -54,7 +54,8 @@ static struct scale choose_scale(struct frame *frame)
 static bool meets_range(const struct frame *frame, int first, int last)
 {
     struct span range;
-    return view_range(frame->view, &range) && viewport_column(frame->viewport, range.from) <= last &&
+    return view_range(frame->view, &range) &&
+           viewport_column(frame->viewport, range.from) <= last &&
            viewport_column(frame->viewport, range.to) >= first;
 }
 

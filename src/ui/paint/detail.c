@@ -59,6 +59,7 @@ static void describe_instant(struct buffer *out, const struct frame *frame)
 {
     const struct row *row = frame->focus.row;
     time_ns at = frame->view->position.cursor.at;
+    struct span life = frame->trace->containers.at[frame->focus.container].life;
     enum time_unit unit = time_unit_for(at);
     buffer_printf(out, "at %s %s", time_format_in(at, unit, frame->viewport.cell / 2).text,
                   time_unit_name(unit));
@@ -66,6 +67,8 @@ static void describe_instant(struct buffer *out, const struct frame *frame)
         add_variable(out, frame);
     else if (row->kind == ROW_BIN || row->kind == ROW_FOLDED)
         add_shares(out, frame);
+    else if (at < life.from || at > life.to)
+        buffer_add_text(out, at < life.from ? "  not started yet" : "  ended");
     else if (focus_levels(frame->view).count > 0)
         buffer_printf(out, "  %s", wording_gap(frame->scene));
 }
@@ -75,7 +78,9 @@ static const char *lane_name(struct frame *frame)
     const struct row *row = frame->focus.row;
     bool several = row->kind == ROW_BIN || row->kind == ROW_FOLDED;
     if (!several || state_exists(frame->focus.state) || frame->focus.messages.count > 0)
-        return frame->focus.container == ROOT ? ROOT_LABEL : frame->trace->containers.at[frame->focus.container].label;
+        return frame->focus.container == ROOT
+                   ? ROOT_LABEL
+                   : frame->trace->containers.at[frame->focus.container].label;
     bool of_ranks = frame->trace->containers.at[row->container].rank != NO_RANK;
     frame_text(frame, "%s", row->kind == ROW_BIN && of_ranks ? "ranks " : "");
     row_add_label(&frame->text, frame->trace, row);

@@ -13,6 +13,7 @@ struct frame frame_begin(struct grid *grid, struct view *view)
         .scene = view->scene,
         .viewport = view->position.viewport,
         .focus = focus_find(view),
+        .ticked = NEW(bool, view->trace->values.count),
         .first_row = view->position.top,
         .end_row = view_end_row(view),
     };
@@ -22,6 +23,7 @@ void frame_end(struct frame *frame)
 {
     focus_free(&frame->focus);
     ARRAY_FREE(frame->bars);
+    free(frame->ticked);
     buffer_free(&frame->text);
 }
 

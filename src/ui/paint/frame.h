@@ -20,6 +20,7 @@ struct frame {
     struct focus focus;
     int first_row, end_row; /* those on screen */
     ARRAY(struct bar) bars;
+    bool *ticked; /* by value: some lane shows it as a tick */
     uint64_t hidden_arrows;
     bool more_hidden; /* than were counted */
     struct buffer text;

@@ -48,7 +48,9 @@ static void add_symbols(struct sheet *sheet, struct frame *frame)
     sheet_add(sheet, frame_text(frame, "%lc", g->gap), "No state, or filtered out");
     sheet_add(sheet, frame_text(frame, "%lc", g->event), "An event");
     sheet_add(sheet, "in MPI", "The whole run; the window is in [ ]");
-    sheet_add(sheet, "traffic", "Sends and receives on the lanes shown, also drawn above each while arrows are hidden");
+    sheet_add(
+        sheet, "traffic",
+        "Sends and receives on the lanes shown, also drawn above each while arrows are hidden");
 }
 
 void paint_help(struct frame *frame)
@@ -68,6 +70,11 @@ void paint_help(struct frame *frame)
     grid_fill(frame->grid, (struct box){0, 0, layout->width, 1}, ' ', frame->theme->header);
     grid_write(frame->grid, &title, "ranklane help", frame->theme->header_strong);
     if (pages > 1)
-        grid_write_right(frame->grid, &title, frame_text(frame, "page %d of %d", frame->view->page + 1, pages), frame->theme->header);
-    grid_write_short(frame->grid, &foot, pages > 1 ? "Down and Up turn the page; any other key goes back" : "Any key goes back", frame->theme->quiet);
+        grid_write_right(frame->grid, &title,
+                         frame_text(frame, "page %d of %d", frame->view->page + 1, pages),
+                         frame->theme->header);
+    grid_write_short(frame->grid, &foot,
+                     pages > 1 ? "Down and Up turn the page; any other key goes back"
+                               : "Any key goes back",
+                     frame->theme->quiet);
 }

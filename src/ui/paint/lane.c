@@ -31,6 +31,7 @@ static void paint_cell(struct frame *frame, struct box column, struct lane_cell 
     struct box middle = {column.x, column.y + (column.height - 1) / 2, 1, 1};
     grid_fill(frame->grid, cell.value == NO_ID ? middle : column, swatch.fill, swatch.pen);
     if (cell.tick != NO_ID) {
+        frame->ticked[cell.tick] = true;
         grid_fill(frame->grid, column, theme->glyphs->tick,
                   (struct pen){swatches[cell.tick].pen.paper, SAME_COLOR, 0});
     } else if (boundary) {

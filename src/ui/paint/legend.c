@@ -39,6 +39,22 @@ static bool write_entry(struct frame *frame, struct box *line, struct swatch swa
     return true;
 }
 
+/* States of no length have no share, but their ticks need a name too. */
+static void write_ticks(struct frame *frame, struct box *line, struct mix mix)
+{
+    ARRAY_EACH (share, mix.shares)
+        frame->ticked[share->value] = false;
+    for (uint32_t value = 0; value < frame->trace->values.count && frame->theme->colors > 0;
+         value++) {
+        const char *name = frame->trace->values.at[value].short_name;
+        if (!frame->ticked[value] || grid_text_width(frame->grid, name) + 1 > line->width)
+            continue;
+        grid_write(frame->grid, line, frame_text(frame, "%lc", frame->theme->glyphs->tick),
+                   (struct pen){frame->view->swatches[value].pen.paper, DEFAULT_COLOR, 0});
+        grid_write(frame->grid, line, frame_text(frame, "%s  ", name), PLAIN_PEN);
+    }
+}
+
 /* The shares are those of every selected lane, on screen or not. */
 void paint_legend(struct frame *frame)
 {
@@ -61,4 +77,5 @@ void paint_legend(struct frame *frame)
     if (mix.gap * 200 >= mix.total && mix.total > 0)
         write_entry(frame, &line, (struct swatch){frame->theme->faint, frame->theme->glyphs->gap},
                     wording_gap(frame->scene), mix.gap / mix.total, 0);
+    write_ticks(frame, &line, mix);
 }

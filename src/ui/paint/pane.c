@@ -6,7 +6,8 @@
 enum { MOST_LISTED = 50 };
 
 /* Leaves out the size if it is `size`, which has a line already. */
-static void add_fields_except(struct sheet *sheet, const struct trace *trace, uint32_t set, const char *size)
+static void add_fields_except(struct sheet *sheet, const struct trace *trace, uint32_t set,
+                              const char *size)
 {
     for (struct field f = fields_first(&trace->fields, set); f.value; fields_next(&f))
         if (!size || strcmp(f.value, size) != 0 || !strstr(f.column->name, "Size"))
@@ -70,7 +71,8 @@ static void add_message(struct sheet *sheet, struct frame *frame)
               label.inferred ? " (inferred)" : "");
     for (enum side side = SEND; side <= RECEIVE; side++)
         if (link_has(link, side))
-            add_fields_except(sheet, trace, trace->labels.at[link->half[side].label].fields, decimal_format(label.bytes, 0, 0).text);
+            add_fields_except(sheet, trace, trace->labels.at[link->half[side].label].fields,
+                              decimal_format(label.bytes, 0, 0).text);
 }
 
 /* What the container's other state types say at the same moment. */
@@ -156,5 +158,7 @@ void paint_pane(struct frame *frame)
               frame->theme->glyphs->lines[WEST | EAST], frame->theme->faint);
     grid_write(frame->grid, &title, " Details ", frame->theme->title);
     if (pages > 1)
-        grid_write_right(frame->grid, &title, frame_text(frame, " page %d of %d: J K ", frame->view->page + 1, pages), frame->theme->quiet);
+        grid_write_right(frame->grid, &title,
+                         frame_text(frame, " page %d of %d: J K ", frame->view->page + 1, pages),
+                         frame->theme->quiet);
 }

@@ -80,7 +80,8 @@ static size_t column_end(const sheet_lines *lines, size_t first, int height, boo
     size_t end = first + (size_t)height;
     if (end >= lines->count)
         return lines->count;
-    for (size_t i = MIN(end + 1, lines->count - 1); i > first && (whole_sections || i + 1 >= end); i--)
+    for (size_t i = MIN(end + 1, lines->count - 1); i > first && (whole_sections || i + 1 >= end);
+         i--)
         if (!lines->at[i].label && lines->at[i - 1].label && (i <= end || is_blank(lines->at[end])))
             return i;
     return end;

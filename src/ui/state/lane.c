@@ -121,13 +121,14 @@ static uint32_t probe(const struct scene *scene, const struct row *row, struct s
     return found;
 }
 
-/* A value that only reaches in from the next cell is already in plain sight. */
+/* A value that fills a cell nearby is already in plain sight, and would only fray the edges. */
 static void drop_spillover(struct lane_cell *cells, int width)
 {
+    int reach = MIN(width / 12, 20);
     for (int i = 0; i < width; i++)
-        if ((i > 0 && cells[i - 1].value == cells[i].second) ||
-            (i + 1 < width && cells[i + 1].value == cells[i].second))
-            cells[i].second = NO_ID;
+        for (int near = MAX(0, i - reach); near <= MIN(width - 1, i + reach); near++)
+            if (cells[near].value == cells[i].second && cells[i].value != NO_ID)
+                cells[i].second = NO_ID;
 }
 
 struct lane_cell *lane_cells(const struct scene *scene, const struct row *row,

@@ -2,7 +2,7 @@
 
 #include "base/numeric.h"
 
-enum { FEWEST_LANE_LINES = 3, WIDEST_PITCH = 6, NARROWEST_LABELS = 9 };
+enum { FEWEST_LANE_LINES = 3, WIDEST_PITCH = 8, NARROWEST_LABELS = 9 };
 
 struct layout layout_make(int width, int height, bool traffic, bool pane)
 {
@@ -33,6 +33,7 @@ void layout_fit_rows(struct layout *layout, int row_count, int label_width)
         int below = (layout->pitch - layout->thickness) / 2; /* the last row can do without */
         layout->capacity = (layout->lanes.height + below) / layout->pitch;
         if (layout->pitch == 1 || layout->capacity >= MAX(row_count, 1))
-            return;
+            break;
     }
+    layout->traffic = MIN(layout->traffic, layout->lanes.y + MAX(row_count, 1) * layout->pitch);
 }

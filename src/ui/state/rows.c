@@ -108,11 +108,11 @@ static uint32_t add_container(struct rows *rows, const struct scene *scene, uint
 /* A power of two if that wastes few rows, since jobs are mostly laid out in those. */
 static size_t bin_size(size_t lanes, int height)
 {
-    size_t least = (size_t)ceil_divide((int64_t)lanes, height);
+    size_t least = 1 + (lanes - 1) / (size_t)height;
     size_t round = 1;
     while (round < least)
         round *= 2;
-    return round * 3 <= least * 4 ? round : least;
+    return round * 3 <= least * 4 ? round : MAX(least, 1);
 }
 
 static void add_bins(struct rows *rows, const struct scene *scene, const struct outline *outline,

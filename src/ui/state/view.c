@@ -92,6 +92,10 @@ struct view *view_new(const struct view_setup *setup, struct filter_error *err)
     view->position.cursor.at = MIN(
         viewport_middle(view->position.viewport, view->layout.lanes.width / 2), scene->extent.to);
     view_move_to_row(view, first_row_with_states(view));
+    struct span life = selection_clip(scene->selection,
+                                      trace->containers.at[view->position.cursor.container].life);
+    if (view->position.cursor.at < life.from || view->position.cursor.at > life.to)
+        view->position.cursor.at = life.from + (life.to - life.from) / 2;
     return view;
 }
 
