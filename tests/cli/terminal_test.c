@@ -1,0 +1,149 @@
+/* The viewer in a real terminal: a tmux server of the test's own, with a shell in it. */
+#include "support/support.h"
+
+#include <unistd.h>
+
+SUITE(terminal);
+
+#define TMUX "tmux -S socket "
+#define TRACE "$SOURCE/data/pipeline.paje"
+
+/* Polls until the command prints the text. The limit only ends a test that has failed. */
+static void await(const char *command, const char *text)
+{
+    for (int attempt = 0; attempt < 1500 && !strstr(run("%s", command).out, text); attempt++)
+        usleep(20000);
+    expect_has(run("%s", command).out, text);
+}
+
+static void await_screen(const char *text)
+{
+    await(TMUX "capture-pane -p", text);
+}
+
+static void send_keys(const char *keys)
+{
+    output_of(TMUX "send-keys %s", keys);
+}
+
+static void stop_server(void *unused)
+{
+    (void)unused;
+    run(TMUX "kill-server");
+}
+
+static void start_shell(void)
+{
+    output_of(TMUX "-f /dev/null new-session -d -x 80 -y 24 "
+                   "'env TERM=xterm-256color PS1=ready: HISTFILE= bash --norc' ';' set status off");
+    keep(NULL, stop_server);
+    await_screen("ready:");
+    send_keys("'stty -g >before' Enter");
+}
+
+static void start_viewer(const char *command)
+{
+    send_keys(format("'clear; %s' Enter", command));
+    await_screen("q quit");
+}
+
+static char *viewer_pid(void)
+{
+    return output_of("shell=$(" TMUX
+                     "display -p '#{pane_pid}'); tr -d ' ' </proc/$shell/task/$shell/children");
+}
+
+/* The main screen, a cursor, no mouse reports, and the modes that the shell had. */
+static void expect_restored(int status)
+{
+    await(TMUX "display -p '#{alternate_on} #{cursor_flag} #{mouse_any_flag}'", "0 1 0");
+    send_keys("'echo status $? $(stty -g | cmp - before && echo same)' Enter");
+    await_screen(format("status %d same", status));
+}
+
+Test(terminal, keys_work_and_quitting_restores)
+{
+    start_shell();
+    start_viewer("ranklane " TRACE);
+    send_keys("Down Down");
+    await_screen(">rank-2");
+    send_keys("f r a n k : 4 x BSpace Enter");
+    await_screen("rank:4 ·");
+    send_keys("Escape");
+    await_screen("Filter cleared");
+    send_keys("q");
+    expect_restored(0);
+}
+
+Test(terminal, signals_restore_and_show_in_the_status)
+{
+    start_shell();
+    start_viewer("ranklane " TRACE);
+    send_keys("C-c");
+    expect_restored(130);
+    start_viewer("ranklane " TRACE);
+    output_of("kill -TERM %s", viewer_pid());
+    expect_restored(143);
+}
+
+Test(terminal, suspending_restores_and_resuming_redraws)
+{
+    start_shell();
+    start_viewer("ranklane " TRACE);
+    send_keys("C-z");
+    expect_restored(148);
+    start_viewer("fg");
+    send_keys("j");
+    await_screen(">rank-1");
+}
+
+Test(terminal, a_piped_trace_still_gets_keys)
+{
+    start_shell();
+    start_viewer("gzip <" TRACE " | ranklane");
+    await_screen("(standard input) · 6 ranks");
+    send_keys("j");
+    await_screen(">rank-1");
+}
+
+Test(terminal, follows_the_window_size)
+{
+    start_shell();
+    start_viewer("COLUMNS=80 LINES=24 ranklane " TRACE);
+    output_of(TMUX "resize-window -x 30 -y 8");
+    await_screen("Window too small");
+    output_of(TMUX "resize-window -x 150 -y 40");
+    await(TMUX "capture-pane -p | sed -n 40p", "a arrows");
+}
+
+/* SGR reports count from 1. At 80x24, rank-2 is on line 11. */
+Test(terminal, the_mouse_selects_drags_and_zooms)
+{
+    start_shell();
+    start_viewer("ranklane " TRACE);
+    send_keys("-l $'\\e[<0;20;11M\\e[<32;30;11M\\e[<0;40;11m'");
+    await_screen(">rank-2");
+    await_screen("╎");
+    send_keys("-l $'\\e[<64;40;11M'");
+    await(TMUX "capture-pane -p | sed -n 2p", "[");
+}
+
+Test(terminal, never_wakes_while_idle)
+{
+    start_shell();
+    start_viewer("ranklane " TRACE);
+    char *status = format("/proc/%s/status", viewer_pid());
+    await(format("cat %s", status), "(sleeping)");
+    char *before = output_of("grep ctxt_switches %s", status);
+    cr_assert_str_eq(output_of("sleep 1; grep ctxt_switches %s", status), before);
+}
+
+Test(terminal, an_unusable_terminal_is_an_error)
+{
+    start_shell();
+    send_keys("'TERM=dumb ranklane " TRACE "' Enter");
+    await_screen("type 'dumb'");
+    expect_restored(1);
+    start_viewer("TERM=vt100 ranklane " TRACE);
+    await_screen("= computing");
+}

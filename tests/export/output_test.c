@@ -1,0 +1,50 @@
+#include "support/support.h"
+
+SUITE(output);
+
+#define EXPORT "ranklane export $SOURCE/data/halo.paje "
+
+static void expect_failure(struct result result, const char *cause, const char *files_left)
+{
+    cr_assert_eq(result.status, 1);
+    expect_has(result.err, cause);
+    cr_assert_str_eq(output_of("ls -A -I .out -I .err"), files_left);
+}
+
+Test(output, a_file_is_replaced_only_by_force)
+{
+    write_file("a.csv", "precious");
+    expect_failure(run(EXPORT "-o a.csv"), "--force", "a.csv\n");
+    cr_assert_str_eq(read_file("a.csv"), "precious");
+    output_of("chmod 600 a.csv && " EXPORT "-o a.csv --force");
+    expect_has(read_file("a.csv"), "rank,container");
+    cr_assert_str_eq(output_of("stat -c %%a a.csv"), "600\n");
+}
+
+Test(output, the_input_is_never_replaced_by_any_name)
+{
+    static const char *const commands[] = {"in.paje -o in.paje", "in.paje -o soft.paje",
+                                           "in.paje -o hard.paje", "- -o in.paje <in.paje",
+                                           "in.paje -o - >>in.paje"};
+    output_of("cp $SOURCE/data/halo.paje in.paje; ln -s in.paje soft.paje; ln in.paje hard.paje");
+    for (size_t i = 0; i < COUNT_OF(commands); i++)
+        expect_failure(run("ranklane export --force %s", commands[i]), "being read",
+                       "hard.paje\nin.paje\nsoft.paje\n");
+    output_of("cmp in.paje $SOURCE/data/halo.paje");
+}
+
+Test(output, a_full_disk_is_an_error_and_leaves_no_partial_file)
+{
+    expect_failure(run(EXPORT "-o /dev/full"), "No space left", "");
+    expect_failure(run("ranklane dump $SOURCE/data/halo.paje >/dev/full"), "No space left", "");
+    expect_failure(run("ulimit -f 4; " EXPORT "-o new.paje"), "File too large", "");
+    write_file("old.paje", "precious");
+    expect_failure(run("ulimit -f 4; " EXPORT "-o old.paje --force"), "File too large",
+                   "old.paje\n");
+    cr_assert_str_eq(read_file("old.paje"), "precious");
+}
+
+Test(output, a_missing_folder_is_named)
+{
+    expect_failure(run(EXPORT "-o nowhere/a.paje"), "nowhere/a.paje: No such file", "");
+}

@@ -1,0 +1,222 @@
+/* At 50x12 the time line is 40 columns from column 9, so here one column is one millisecond, and
+ * the two lanes are lines 4 and 7. Every expected line follows from the records by counting. */
+#include "support/screen.h"
+
+SUITE(screen);
+
+static const char records[] =
+    "set 0 S r0 computing\nset 10e-3 S r0 PMPI_Send\nsend 10e-3 L 0 PTP r0 1_2_7_1 524288\n"
+    "set 14e-3 S r0 computing\npush 25e-3 S r0 PMPI_Recv\npop 25e-3 S r0\n"
+    "set 30e-3 S r0 computing\n"
+    "push 2e-3 S r1 PMPI_Recv\nrecv 14e-3 L 0 PTP r1 1_2_7_1\n"
+    "set 14e-3 S r1 computing\nset 30e-3 S r1 PMPI_Wait\nreset 0.039999999 S r1\n";
+
+static struct screen *two_ranks(void)
+{
+    return screen_open(load_records(2, records), 50, 12);
+}
+
+static struct pen pen_at(const struct screen *screen, int column, int y)
+{
+    return grid_at(&screen->grid, screen->view->layout.lanes.x + column, y)->pen;
+}
+
+Test(screen, lanes_have_colours_names_ticks_boundaries_and_an_arrow)
+{
+    struct screen *screen = two_ranks();
+    expect_line(screen, 0, " trace.paje · 2 ranks · 40.00 ms");
+    expect_line(screen, 2, "         ▏0 ms     ▏10 ms    ▏20 ms    ▏30 ms");
+    expect_line(screen, 4, ">rank-0  computing ●    computing ▎    ▏computing");
+    expect_line(screen, 5, "                    ⠱⡀");
+    expect_line(screen, 6, "                     ⠘⢄");
+    expect_line(screen, 7, " rank-1  ·· Recv      ⠈▼ computing      Wait");
+    expect_papers(screen, 4, "ccccccccccSSSScccccc@ccccccccccccccccccc");
+    expect_papers(screen, 7, "..RRRRRRRRRRRRccccccccccccccccWWWWWWWWWW");
+    cr_assert_eq(pen_at(screen, 25, 4).ink, pen_at(screen, 5, 7).paper, "the tick is a Recv");
+    expect_line(screen, -2, " rank-0  computing  14.00 → 30.00 ms (16.00 ms)");
+}
+
+/* Of 80 ms: 52 computing, 12 Recv, 10 Wait, 4 Send, 2 in no state. From 10.5 to 30.5 ms, of 40:
+ * 32.5, 3.5 Send, 3.5 Recv and 0.5 Wait. */
+Test(screen, the_legend_gives_shares_of_the_window)
+{
+    struct screen *screen = two_ranks();
+    expect_line(screen, -3, " ■ computing 65%  ■ Recv 15%  ■ Wait 12%  +1 more");
+    press(screen, "+");
+    expect_line(screen, -3, " ■ computing 81%  ■ Send 9%  ■ Recv 9%  ■ Wait 1%");
+}
+
+Test(screen, a_message_is_followed_to_its_peer_and_back)
+{
+    struct screen *screen = two_ranks();
+    press(screen, ",");
+    expect_line(screen, 5, "                   │");
+    expect_line(screen, 6, "                   └───┐");
+    expect_has(screen_line(screen, -2), "rank-0  PMPI_Send  4.000 ms  to rank-1, tag 7");
+    press(screen, "m");
+    expect_papers(screen, 7, "..RRRRRRRRRRRR@cccccccccccccccWWWWWWWWWW");
+    expect_has(screen_line(screen, -2), "rank-1  PMPI_Recv  12.00 ms  from rank-0");
+    press(screen, "m");
+    expect_papers(screen, 4, "cccccccccc@SSScccccccccccccccccccccccccc");
+}
+
+Test(screen, the_pane_has_exact_times_tag_and_size)
+{
+    struct screen *screen = screen_open(load_records(2, records), 80, 24);
+    press(screen, "/ send Enter Enter");
+    static const char *const facts[] = {"start    10 ms",         "end      14 ms",
+                                        "received 14 ms in Recv", "tag      7",
+                                        "size     524,288 bytes", "7, 512 KiB"};
+    for (size_t i = 0; i < COUNT_OF(facts); i++)
+        expect_has(screen_text(screen), facts[i]);
+}
+
+Test(screen, zoom_goes_down_to_nanoseconds_and_is_undone)
+{
+    struct screen *screen = two_ranks();
+    char *whole = screen_text(screen);
+    press(screen, "+");
+    expect_papers(screen, 4, "SSSSSSSccccccccccccc@ccccccccccccccccccc");
+    expect_has(screen_line(screen, 1), "[");
+    press(screen, "u");
+    cr_assert_str_eq(screen_text(screen), whole);
+    press(screen, "g 14ms Enter ++++++++++++++++++++");
+    cr_assert_eq(screen->view->position.viewport.cell, 1);
+    expect_papers(screen, 4, "SSSSSSSSSSSSSS@ccccccccccccccccccccccccc");
+    expect_has(screen_line(screen, 2), " 13.999 ms ");
+    expect_has(screen_line(screen, 2), "▏+1.00 us");
+}
+
+Test(screen, the_filter_applies_as_it_is_typed_and_escape_takes_it_back)
+{
+    struct screen *screen = two_ranks();
+    char *whole = screen_text(screen);
+    press(screen, "f rec");
+    expect_papers(screen, 7, "..RRRRRRRRRRRR..........................");
+    expect_has(screen_line(screen, 0), "rec · 2 of 8 states");
+    press(screen, "(");
+    expect_line(screen, -2, " bad pattern: missing closing parenthesis");
+    expect_papers(screen, 7, "..RRRRRRRRRRRR..........................");
+    cr_assert(grid_at(&screen->grid, (int)strlen(" Filter: "), 11)->pen.style & UNDERLINE);
+    press(screen, "Esc");
+    cr_assert_str_eq(screen_text(screen), whole);
+}
+
+Test(screen, the_prompt_edits_and_remembers_lines)
+{
+    struct screen *screen = two_ranks();
+    press(screen, "f wait Enter f C-u recv C-a ! C-e Space xé C-w");
+    expect_line(screen, -1, " Filter: !recv");
+    press(screen, "Up");
+    expect_line(screen, -1, " Filter: wait");
+    press(screen, "Down C-u nothing Enter");
+    expect_has(screen_text(screen), "The filter keeps nothing.");
+}
+
+Test(screen, an_arrow_to_a_filtered_rank_leaves_a_stub)
+{
+    struct screen *screen = two_ranks();
+    press(screen, "f rank:1 Enter");
+    expect_has(screen_text(screen), "▽");
+    expect_lacks(screen_text(screen), "●");
+    press(screen, ", m");
+    expect_has(screen_line(screen, -1), "The filter hides the other end");
+}
+
+Test(screen, a_dragged_range_is_measured_and_exported_and_replacing_asks)
+{
+    struct screen *screen = two_ranks();
+    press(screen, "Press:21,7 Drag:30,7 Release:36,7");
+    expect_has(screen_line(screen, 2), " 15.00 ms ");
+    write_file("part.csv", "precious");
+    press(screen, "f recv Enter e C-u part.csv Enter");
+    expect_has(screen_line(screen, -2), "Replace it?");
+    press(screen, "n");
+    cr_assert_str_eq(read_file("part.csv"), "precious");
+    press(screen, "Enter y");
+    expect_line(screen, -1, " Wrote 2 rows to part.csv");
+    expect_has(read_file("part.csv"), "PMPI_Recv,0.012500000,0.014000000,");
+    press(screen, "e C-u trace.paje Enter");
+    expect_has(screen_line(screen, -2), "this is the trace being read");
+}
+
+Test(screen, without_colour_or_unicode_states_are_letters)
+{
+    struct screen *screen =
+        screen_open_with(load_records(2, records), 50, 12, theme_make(0, GLYPHS_ASCII, false));
+    expect_line(screen, 4, ">rank-0  ==========oSSS computing !====|=========");
+    expect_line(screen, 6, "                   +---+");
+    expect_line(screen, 7, " rank-1  .. Recv RRRRRRv computing ==== Wait WWWW");
+    expect_papers(screen, 7, "........................................");
+}
+
+Test(screen, too_many_arrows_become_density_and_are_counted)
+{
+    struct buffer text = {0};
+    for (int i = 0; i < 300; i++)
+        buffer_printf(&text, "send %de-5 L 0 m r0 %d 0\nrecv %de-5 L 0 m r1 %d\n", i, i, i, i);
+    buffer_add_text(&text, "set 0 S r0 computing\nreset 0.039999999 S r0\n");
+    struct screen *screen = screen_open(load_records(2, keep(text.at, free)), 50, 12);
+    press(screen, "j");
+    expect_has(screen_line(screen, -3), "300 arrows hidden");
+    expect_line(screen, 3, "         ▄▄▄");
+    expect_line(screen, 8, " traffic ▇▇▇");
+    press(screen, "a");
+    expect_has(screen_line(screen, 7), "▼▼▼");
+    expect_lacks(screen_text(screen), "hidden");
+}
+
+Test(screen, nested_states_variables_and_events_have_rows_and_marks)
+{
+    struct screen *screen = screen_open(
+        load_records(
+            1,
+            "push 0 S r0 PMPI_Wait\npush 4e-3 S r0 PMPI_Recv\npop 8e-3 S r0\nevent 1e-3 E r0 go\n"
+            "let 0 V r0 7\nlet 2e-3 V r0 1\nlet 4e-3 V r0 0\npop 0.039999999 S r0\n"),
+        54, 10);
+    press(screen, "x");
+    expect_has(screen_line(screen, 3), ">rank-0       ◆  Recv Wait");
+    expect_papers(screen, 3, "WWWWRRRRWWWWWWWWWWWW@WWWWWWWWWWWWWWWWWWW");
+    expect_papers(screen, 4, "WWWWWWWWWWWWWWWWWWWWWWWWWWWWWWWWWWWWWWWW");
+    expect_papers(screen, 5, "....RRRR................................");
+    expect_has(screen_line(screen, 6), "   LOAD      ▇▇▁▁··");
+}
+
+Test(screen, a_host_folds_into_the_state_that_most_of_its_ranks_are_in)
+{
+    struct screen *screen =
+        screen_open(load_records(0, "create 0 h P 0 host\ncreate 0 a P h rank0\ncreate 0 b P h "
+                                    "rank1\ncreate 0 c P h rank2\n"
+                                    "set 0 S a PMPI_Send\nset 0 S b PMPI_Recv\nset 0 S c "
+                                    "PMPI_Recv\nreset 0.039999999 S a\n"),
+                    50, 10);
+    expect_line(screen, 3, " ▾ host");
+    press(screen, "Space");
+    expect_lacks(screen_text(screen), "rank1");
+    expect_has(screen_line(screen, 5), ">▸ host");
+    expect_papers(screen, 5, "RRRRRRRRRRRRRRRRRRRR@RRRRRRRRRRRRRRRRRRR");
+}
+
+Test(screen, thousands_of_ranks_open_fitted_and_each_can_be_reached)
+{
+    struct buffer text = {0};
+    for (int rank = 0; rank < 4096; rank++)
+        buffer_printf(&text, "set 0 S r%d computing\nreset 1 S r%d\n", rank, rank);
+    struct screen *screen = screen_open(load_records(4096, keep(text.at, free)), 80, 24);
+    expect_has(screen_line(screen, 3), ">0–255");
+    expect_has(screen_line(screen, 18), "3840–4095");
+    press(screen, "g 4000 Enter");
+    expect_has(screen_text(screen), ">rank-4000");
+}
+
+Test(screen, wide_characters_keep_the_lanes_aligned)
+{
+    struct screen *screen = screen_open(
+        load_records(0, "create 0 a P 0 漢字\nset 0 S a 計算\nreset 0.039999999 S a\n"), 50, 10);
+    expect_line(screen, 5, ">漢字     計算");
+}
+
+Test(screen, a_tiny_window_gets_a_message)
+{
+    expect_line(screen_open(load_records(2, records), 20, 5), 2, "  Window too small");
+}
