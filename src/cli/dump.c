@@ -13,6 +13,8 @@ static const struct argp_option options[] = {
     {"quiet", 'q', NULL, 0, "Only read the trace", 0},
     {"no-strict", 'n', NULL, 0, "No effect: old field names are always read", 0},
     {"ignore-incomplete-links", 'z', NULL, 0, "No effect: half links are always left out", 0},
+    {"start", 's', "T", OPTION_HIDDEN, NULL, 0},
+    {"end", 'e', "T", OPTION_HIDDEN, NULL, 0},
     {0},
 };
 
@@ -30,6 +32,8 @@ static error_t parse_decimals(struct settings *settings, const char *value)
 static error_t parse(int key, char *value, struct argp_state *state)
 {
     struct settings *settings = state->input;
+    if (key == 's' || key == 'e')
+        return options_refuse("use --from and --to, which clip exactly, in place of -s and -e");
     if (key == 'l')
         return parse_decimals(settings, value);
     settings->dump.user_fields |= key == 'u';

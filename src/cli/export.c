@@ -49,7 +49,7 @@ static enum status choose_format(struct settings *settings)
     request->table = settings->table == UNSET ? CSV_STATES : (enum csv_table)settings->table;
     if (settings->format != UNSET)
         request->format = (enum export_format)settings->format;
-    else if (!export_format_for(path, &request->format) && strchr(basename(path), '.'))
+    else if (!export_format_for(path, &request->format))
         return report(STATUS_USAGE, "%s: the extension names no format; add --format " FORMATS,
                       path);
     if (settings->table != UNSET && request->format != EXPORT_CSV)

@@ -32,8 +32,11 @@ enum status job_run(const struct job_plan *plan, int argc, char **argv)
 
 void job_warn_if_empty(const struct job *job)
 {
-    if (job->options.filter.length > 0 && census_is_empty(&job->census))
-        report_warning("the selection '%s' keeps nothing", buffer_text(&job->options.filter));
+    const char *advice = filter_advice(&job->selection->filter);
+    bool empty = census_is_empty(&job->census);
+    if (job->options.filter.length > 0 && (empty || (advice && job->census.states == 0)))
+        report_warning("the selection '%s' keeps %s%s%s", buffer_text(&job->options.filter),
+                       empty ? "nothing" : "no state", advice ? ": " : "", advice ? advice : "");
 }
 
 void job_warn(const struct job *job)

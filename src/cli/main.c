@@ -37,6 +37,9 @@ int main(int argc, char **argv)
             return (int)commands[i].run(argc - 1, argv + 1);
         }
     }
+    static char help[] = "--help";
+    if (argc == 2 && strcmp(argv[1], "help") == 0 && access("help", F_OK) != 0)
+        argv[1] = help;
     argv[0] = program;
     return (int)view_command(argc, argv);
 }

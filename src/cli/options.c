@@ -70,7 +70,7 @@ static error_t add_selection(struct options *options, int key, const char *value
 static error_t set_path(struct options *options, const char *path)
 {
     if (options->path && access(options->path, F_OK) != 0 && strcmp(options->path, "-") != 0)
-        return options_refuse("'%s' is neither a command nor a file; see ranklane --help",
+        return options_refuse("'%s' is no file, and a command must come first; see ranklane --help",
                               options->path);
     if (options->path)
         return options_refuse("one trace at a time: '%s' is one too many", path);

@@ -24,7 +24,7 @@ bool export_format_for(const char *path, enum export_format *format)
             return true;
         }
     }
-    return false;
+    return extension == NULL;
 }
 
 bool export_save(const struct selection *selection, const struct export_request *request,

@@ -13,7 +13,7 @@ struct export_request {
 
 const char *export_format_name(enum export_format format);
 
-/* By the file's extension. False if that names no format. */
+/* By the file's extension, if it has one. False if that names no format. */
 bool export_format_for(const char *path, enum export_format *format);
 
 /* `altered` receives the number of texts that the format could not hold as they are. */

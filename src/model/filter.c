@@ -122,6 +122,8 @@ static bool parse_term(struct term *term, struct slice word, size_t quoted_from,
 {
     term->negated = quoted_from > 0 && slice_skip(&word, "!");
     quoted_from -= term->negated;
+    if (quoted_from > 0 && word.length > 0 && strchr("<>=", word.at[0]))
+        return error_set(err, "write a comparison without blanks, as in dur>1ms");
     struct slice name = {word.at, 0};
     while (name.length < word.length && isalpha((unsigned char)word.at[name.length]))
         name.length++;
@@ -226,6 +228,19 @@ bool filter_has(const struct filter *filter, enum term_kind kind)
         if (term->kind == kind)
             return true;
     return false;
+}
+
+const char *filter_advice(const struct filter *filter)
+{
+    size_t operations = 0;
+    size_t ranks = 0;
+    ARRAY_EACH (term, filter->terms) {
+        operations += term->kind == TERM_OP && !term->negated;
+        ranks += term->kind == TERM_RANK && !term->negated;
+    }
+    if (operations > 1)
+        return "all terms must hold; for one name or another, write send|recv";
+    return ranks > 1 ? "all terms must hold; for several ranks, write 0,1" : NULL;
 }
 
 struct span filter_window(const struct filter *filter)

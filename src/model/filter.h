@@ -64,6 +64,9 @@ bool filter_accepts(const struct filter *filter, enum term_kind kind, int64_t nu
 
 bool filter_has(const struct filter *filter, enum term_kind kind);
 
+/* The likely mistake in a filter that keeps no state, or NULL. */
+const char *filter_advice(const struct filter *filter);
+
 /* What `from:` and `to:` leave of all time. */
 struct span filter_window(const struct filter *filter);
 

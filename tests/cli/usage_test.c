@@ -14,7 +14,7 @@ Test(usage, each_failure_is_one_line_and_its_status)
         {"info empty", 1, "empty: the file is empty"},
         {"info prose", 1, "prose:1: not a Paje trace"},
         {"info /bin/true", 1, "binary"},
-        {"infp trace.paje", 2, "'infp' is neither a command nor a file"},
+        {"infp trace.paje", 2, "'infp' is no file, and a command must come first"},
         {"trace.paje trace.paje", 2, "one trace at a time"},
         {"--bogus trace.paje", 2, "--bogus"},
         {"info trace.paje --rank", 2, "--rank"},

@@ -83,8 +83,8 @@ Test(screen, zoom_goes_down_to_nanoseconds_and_is_undone)
     press(screen, "g 14ms Enter ++++++++++++++++++++");
     cr_assert_eq(screen->view->position.viewport.cell, 1);
     expect_papers(screen, 4, "SSSSSSSSSSSSSS@ccccccccccccccccccccccccc");
-    expect_has(screen_line(screen, 2), " 13.999 ms ");
-    expect_has(screen_line(screen, 2), "▏+1.00 us");
+    expect_has(screen_line(screen, 2), " 14 ms ");
+    expect_has(screen_line(screen, 2), "▏+10 ns");
 }
 
 Test(screen, the_filter_applies_as_it_is_typed_and_escape_takes_it_back)
@@ -138,6 +138,8 @@ Test(screen, a_dragged_range_is_measured_and_exported_and_replacing_asks)
     expect_has(read_file("part.csv"), "PMPI_Recv,0.012500000,0.014000000,");
     press(screen, "e C-u trace.paje Enter");
     expect_has(screen_line(screen, -2), "this is the trace being read");
+    press(screen, "C-u part.xls Enter");
+    expect_has(screen_line(screen, -2), "ends in .paje or .csv");
 }
 
 Test(screen, without_colour_or_unicode_states_are_letters)
@@ -207,6 +209,8 @@ Test(screen, thousands_of_ranks_open_fitted_and_each_can_be_reached)
     expect_has(screen_line(screen, 18), "3840–4095");
     press(screen, "g 4000 Enter");
     expect_has(screen_text(screen), ">rank-4000");
+    press(screen, "u Enter");
+    expect_has(screen_text(screen), "All of 0–511");
 }
 
 Test(screen, wide_characters_keep_the_lanes_aligned)
@@ -219,4 +223,28 @@ Test(screen, wide_characters_keep_the_lanes_aligned)
 Test(screen, a_tiny_window_gets_a_message)
 {
     expect_line(screen_open(load_records(2, records), 20, 5), 2, "  Window too small");
+}
+
+Test(screen, a_wait_for_several_messages_leads_to_the_one_sent_last)
+{
+    struct screen *screen = screen_open(
+        load_records(3, "push 0 S r0 PMPI_Waitall\nsend 1 L 0 m r1 a 0\nsend 8 L 0 m r2 b 0\n"
+                        "recv 9 L 0 m r0 a\nrecv 9 L 0 m r0 b\npop 9 S r0\n"),
+        80, 24);
+    expect_has(screen_line(screen, -2), "from rank-2");
+    press(screen, "M");
+    expect_has(screen_line(screen, -2), "from rank-1");
+}
+
+Test(screen, a_click_on_a_tip_selects_its_message_and_events_can_be_found)
+{
+    struct screen *screen = screen_open(
+        load_records(
+            2, "set 0 S r0 computing\nset 0.0102 S r0 PMPI_Send\nsend 0.0102 L 0 m r0 k 0\n"
+               "set 0.0102 S r0 computing\nrecv 0.02 L 0 m r1 k\nevent 0.039999999 E r1 saved\n"),
+        50, 12);
+    press(screen, "Press:19,4 Release:19,4");
+    expect_has(screen_line(screen, -2), "PMPI_Send");
+    press(screen, "/ sav Enter");
+    expect_has(screen_line(screen, -2), "◆ saved");
 }

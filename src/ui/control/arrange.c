@@ -1,5 +1,7 @@
 #include "ui/control/arrange.h"
 
+#include "ui/control/navigate.h"
+
 /* The row itself if it heads others, else the nearest one above that does. */
 static const struct row *enclosing_group(const struct view *view)
 {
@@ -73,6 +75,7 @@ void arrange_variables(struct view *view, int unused)
 void arrange_fit_all(struct view *view, int unused)
 {
     (void)unused;
+    navigate_remember(view);
     view->arrangement.fit_all = !view->arrangement.fit_all;
     view_note(view, false,
               view->arrangement.fit_all ? "All lanes are fitted into the window."
@@ -98,4 +101,6 @@ void arrange_pane(struct view *view, int unused)
     view->pane_open = !view->pane_open;
     view->page = 0;
     view_rearrange(view);
+    if (view->pane_open && view->layout.pane.height < 2)
+        view_note(view, true, "The details need a taller window.");
 }

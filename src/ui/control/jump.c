@@ -81,6 +81,24 @@ static void follow(struct view *view, struct link_end end)
     }
 }
 
+void jump_to_tip(struct view *view)
+{
+    enum { MOST_TIPS = 2 }; /* among more, a click cannot mean any one */
+    const struct row *row = view_row(view);
+    struct span cell = focus_cell(view);
+    struct link_end end = {NO_ID, SEND};
+    size_t tips = 0;
+    for (enum side side = SEND; row && row->kind == ROW_LANE && side <= RECEIVE; side++) {
+        const struct link_list *list = &view->scene->links->lists[row->container][side];
+        struct index_range range = link_list_within(list, (struct span){cell.from, cell.to - 1});
+        tips += range.last - range.first;
+        if (range.first < range.last)
+            end = (struct link_end){list->entries.at[range.first].link, side};
+    }
+    if (tips > 0 && tips <= MOST_TIPS)
+        go_to_end(view, end);
+}
+
 void jump_to_peer(struct view *view, int unused)
 {
     (void)unused;
@@ -91,6 +109,8 @@ void jump_to_peer(struct view *view, int unused)
     } else if (focus.row && find_end(view, focus.container, false, &nearest)) {
         navigate_remember(view);
         go_to_end(view, nearest);
+        if (nearest.side == RECEIVE && state_exists(view->position.cursor.state))
+            view->position.cursor.link = NO_ID; /* the focus picks among those of the call */
         view_note(view, false, "This is the lane's nearest message; m again follows it.");
     } else {
         view_note(view, false, "No message on this lane.");
@@ -122,7 +142,10 @@ void jump_to_next_message(struct view *view, int unused)
     struct link_end next;
     bool found = false;
     time_ns before = view->position.cursor.at;
-    if (focus.messages.count > 0) {
+    if (focus.current > 0 && view->position.cursor.link == NO_ID) {
+        next = focus.messages.at[0]; /* or those before the current one could not be reached */
+        found = true;
+    } else if (focus.messages.count > 0) {
         struct link_end current = focus.messages.at[focus.current];
         view->position.cursor.at = view->trace->links.at[current.link].half[current.side].at;
         found = next_at_same_time(view, focus.container, current, &next);

@@ -11,5 +11,9 @@ void jump_to(struct view *view, uint32_t container, time_ns at, struct state_ref
 struct bookmark jump_bookmark(const struct view *view, struct state_ref state);
 
 void jump_to_state(struct view *view, int direction);
+
+/* Picks the message that has an end in the cursor's cell, if there is one. */
+void jump_to_tip(struct view *view);
+
 void jump_to_peer(struct view *view, int unused);
 void jump_to_next_message(struct view *view, int unused);

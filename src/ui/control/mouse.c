@@ -1,6 +1,7 @@
 #include "ui/control/mouse.h"
 
 #include "ui/control/arrange.h"
+#include "ui/control/jump.h"
 #include "ui/control/navigate.h"
 
 enum { WHEEL_ROWS = 3 };
@@ -47,6 +48,7 @@ static void press(struct view *view, int x, int y)
         navigate_to_time(view, time_under(view, view->position.viewport, x));
         view->dragging = true;
         view->drag_from = view->position.cursor.at;
+        jump_to_tip(view);
     } else if (on_row && view->rows.list.at[row].has_children) {
         arrange_fold(view, 0);
     }
@@ -55,7 +57,8 @@ static void press(struct view *view, int x, int y)
 static void drag(struct view *view, int x)
 {
     time_ns at = time_under(view, view->position.viewport, x);
-    if (!view->dragging || at == view->position.cursor.at)
+    if (!view->dragging ||
+        viewport_column(view->position.viewport, view->position.cursor.at) == column_under(view, x))
         return;
     navigate_to_time(view, at);
     view->marked[0] = view->marked[1] = at != view->drag_from;

@@ -4,7 +4,7 @@
 
 void navigate_remember(struct view *view)
 {
-    ARRAY_PUSH(view->undo, view->position);
+    ARRAY_PUSH(view->undo, (struct memory){view->position, view->arrangement.fit_all});
 }
 
 static bool same_position(const struct position *a, const struct position *b)
@@ -17,13 +17,16 @@ static bool same_position(const struct position *a, const struct position *b)
 void navigate_undo(struct view *view, int unused)
 {
     (void)unused;
-    while (view->undo.count > 0 && same_position(&ARRAY_LAST(view->undo), &view->position))
+    while (view->undo.count > 0 &&
+           same_position(&ARRAY_LAST(view->undo).position, &view->position) &&
+           ARRAY_LAST(view->undo).fit_all == view->arrangement.fit_all)
         view->undo.count--;
     if (view->undo.count == 0) {
         view_note(view, false, "Nothing to undo.");
         return;
     }
-    view->position = view->undo.at[--view->undo.count];
+    view->position = view->undo.at[--view->undo.count].position;
+    view->arrangement.fit_all = view->undo.at[view->undo.count].fit_all;
     struct cursor *cursor = &view->position.cursor;
     if (!selection_has_container(view->scene->selection, cursor->container)) {
         cursor->state = NO_STATE;

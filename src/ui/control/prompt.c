@@ -4,6 +4,9 @@
 #include "ui/control/search.h"
 #include "ui/screen/event.h"
 
+static const char filter_examples[] = "rank:0-3,7  send|recv  dur>1ms  tag:7  size>=64KiB  peer:3  "
+                                      "! negates  container:node-1  from:1s  to:2s";
+
 static const char *typed(const struct view *view)
 {
     return buffer_text(&view->prompt.editor.text);
@@ -25,6 +28,10 @@ static bool apply_filter(struct view *view, const char *text)
     char *filter = memory_checked(strndup(trimmed.at, trimmed.length));
     bool valid = view_set_filter(view, filter, &view->prompt.error);
     free(filter);
+    const char *advice = filter_advice(&view->scene->selection->filter);
+    buffer_clear(&view->prompt.advice);
+    buffer_add_text(&view->prompt.advice,
+                    advice && view->scene->census.states == 0 ? advice : filter_examples);
     if (valid && view->prompt.was_zoomed) {
         view->position.viewport = view->prompt.before.viewport;
         view->position.cursor.at = view->prompt.before.cursor.at;
@@ -67,11 +74,8 @@ static const struct {
     void (*change)(struct view *view);
     void (*tab)(struct view *view);
 } kinds[PROMPTS] = {
-    [PROMPT_FILTER] = {"Filter",
-                       "rank:0-3,7  send|recv  dur>1ms  tag:7  size>=64KiB  peer:3  "
-                       "! negates  container:node-1  from:1s  to:2s",
-                       accept_filter, begin_filter, change_filter, NULL},
-    [PROMPT_SEARCH] = {"Search", "A pattern for a state or a lane, such as wait|recv",
+    [PROMPT_FILTER] = {"Filter", filter_examples, accept_filter, begin_filter, change_filter, NULL},
+    [PROMPT_SEARCH] = {"Search", "A pattern for a state, an event or a lane, such as wait|recv",
                        accept_search, NULL, NULL, NULL},
     [PROMPT_GO] = {"Go to", "A rank (12), a time (1.5ms, 2s) or a lane's name", accept_place, NULL,
                    NULL, NULL},

@@ -44,15 +44,24 @@ static void suggest(struct view *view, struct slice stem, const char *suffix)
 
 void save_begin(struct view *view)
 {
+    view->prompt.export = (struct export_request){.format = EXPORT_PAJE};
     const char *name = strcmp(view->path, "-") == 0 ? "trace" : basename(view->path);
     suggest(view, (struct slice){name, strcspn(name, ".")}, "-subset");
+}
+
+static uint64_t rows_in(const struct census *census, enum csv_table table)
+{
+    return (const uint64_t[CSV_TABLES]){census->states, census->links, census->variables,
+                                        census->events}[table];
 }
 
 void save_next_format(struct view *view)
 {
     struct export_request *request = &view->prompt.export;
     if (request->format == EXPORT_CSV)
-        request->table = (request->table + 1) % CSV_TABLES;
+        do
+            request->table = (request->table + 1) % CSV_TABLES;
+        while (request->table != CSV_STATES && rows_in(&view->scene->census, request->table) == 0);
     if (request->format != EXPORT_CSV || request->table == CSV_STATES)
         *request = (struct export_request){.format = (request->format + 1) % EXPORT_FORMATS};
     struct slice stem = buffer_slice(&view->prompt.editor.text);
@@ -82,12 +91,10 @@ static struct selection *select_export(struct view *view)
 static void report(struct view *view, const struct census *census, uint64_t altered)
 {
     const struct export_request *request = &view->prompt.export;
-    const uint64_t rows[CSV_TABLES] = {census->states, census->links, census->variables,
-                                       census->events};
     const char *name = buffer_text(&view->prompt.editor.text);
     if (request->format == EXPORT_CSV)
         view_note(view, false, "Wrote %s to %s",
-                  decimal_format_amount(rows[request->table], "row").text, name);
+                  decimal_format_amount(rows_in(census, request->table), "row").text, name);
     else
         view_note(view, false, "Wrote %s and %s to %s%s",
                   decimal_format_amount(census->states, "state").text,
@@ -123,9 +130,12 @@ bool save_run(struct view *view, bool replace)
     buffer_add(&path, name);
     prompt->export.destination =
         (struct destination){buffer_text(&path), view->path, replace, interrupt_progress()};
-    prompt->confirming = !replace && output_would_replace(&prompt->export.destination);
-    if (slice_is(name, "-"))
-        prompt->failed = !error_set(&prompt->error.error, "give the name of a file");
+    bool named =
+        !slice_is(name, "-") && export_format_for(buffer_text(&path), &prompt->export.format);
+    prompt->confirming = named && !replace && output_would_replace(&prompt->export.destination);
+    if (!named)
+        prompt->failed =
+            !error_set(&prompt->error.error, "give a file name that ends in .paje or .csv");
     else if (!prompt->confirming)
         prompt->failed = !write_selection(view);
     buffer_free(&path);

@@ -75,9 +75,48 @@ static bool seek_term(struct view *view, const char *name, const char *value, in
     return found || error_set(err, "nothing shown matches '%s'", value);
 }
 
+/* For each value, whether it is an event's and the pattern finds it. */
+static bool *match_events(const struct trace *trace, const char *text)
+{
+    struct error err;
+    struct pattern *pattern = pattern_compile(slice_of(text), &err);
+    bool *matches = NEW(bool, trace->values.count);
+    for (size_t id = 0; pattern && id < trace->values.count; id++)
+        if (trace->types.at[trace->values.at[id].type].kind == TYPE_EVENT)
+            pattern_find(pattern, trace->values.at[id].name, &matches[id], &err);
+    pattern_free(pattern);
+    return matches;
+}
+
+/* Unsigned distances put the events behind the cursor last, so the search goes round. */
+static bool go_to_matching_event(struct view *view, const char *text, int direction)
+{
+    bool *matches = match_events(view->trace, text);
+    uint32_t lane = NO_ID;
+    uint64_t nearest = UINT64_MAX;
+    time_ns at = 0;
+    for (uint32_t id = 0; id < view->trace->containers.count; id++) {
+        ARRAY_EACH (event, view->trace->containers.at[id].events) {
+            uint64_t distance = (uint64_t)(direction * (event->at - view->position.cursor.at) - 1);
+            if (matches[event->value] && distance <= nearest &&
+                selection_has_container(view->scene->selection, id) &&
+                selection_has_span(view->scene->selection, (struct span){event->at, event->at})) {
+                nearest = distance;
+                lane = id;
+                at = event->at;
+            }
+        }
+    }
+    free(matches);
+    if (lane != NO_ID)
+        jump_to(view, lane, at, NO_STATE, NO_ID);
+    return lane != NO_ID;
+}
+
 bool search_for_pattern(struct view *view, const char *pattern, int direction, struct error *err)
 {
     return seek_term(view, "op", pattern, direction, err) ||
+           go_to_matching_event(view, pattern, direction) ||
            seek_term(view, "container", pattern, direction, err);
 }
 

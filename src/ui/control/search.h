@@ -3,7 +3,8 @@
 
 #include "ui/state/view.h"
 
-/* The next state whose name the pattern finds, on any lane, or failing that the next such lane. */
+/* The next state whose name the pattern finds, on any lane, or failing that the next such event or
+ * lane. */
 bool search_for_pattern(struct view *view, const char *pattern, int direction, struct error *err);
 
 /* A rank ("3", "rank 3"), a time ("1.5ms") or a lane's name. */

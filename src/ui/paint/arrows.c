@@ -13,10 +13,18 @@ struct tip {
     uint32_t glyph;
 };
 
+enum look {
+    PASSING, /* with neither end in the window: faint, and only between the lanes */
+    ORDINARY,
+    HIGHLIGHTED,
+    LOOKS
+};
+
 /* Arrows that share a look. Tips go on last, so that no line hides one. */
 struct layer {
     struct frame *frame;
-    bool selected, square;
+    enum look look;
+    bool square;
     struct strokes strokes;
     ARRAY(struct tip) tips;
 };
@@ -88,19 +96,25 @@ static void put(const struct layer *layer, int column, int line, uint32_t glyph)
     int x = frame->layout->lanes.x + column;
     int y = frame->layout->lanes.y + line;
     struct pen pen = frame_pen_over(frame, x, y);
-    if (layer->selected && pen.paper == DEFAULT_COLOR)
+    if (layer->look == PASSING &&
+        (pen.paper != DEFAULT_COLOR || grid_at(frame->grid, x, y)->glyph != ' '))
+        return;
+    if (layer->look == PASSING)
+        pen = frame->theme->quiet;
+    else if (layer->look == HIGHLIGHTED && pen.paper == DEFAULT_COLOR)
         pen = frame->theme->accent;
-    else if (layer->selected && frame->theme->colors == 256 && pen.ink != CUBE_BLACK)
+    else if (layer->look == HIGHLIGHTED && frame->theme->colors == 256 && pen.ink != CUBE_BLACK)
         pen.ink = frame->theme->highlight;
     grid_put(frame->grid, x, y, glyph, pen);
 }
 
-static void paint_layer(struct frame *frame, const uint32_t *links, size_t count, bool selected)
+static void paint_layer(struct frame *frame, const uint32_t *links, size_t count, enum look look)
 {
     struct box lanes = frame->layout->lanes;
     struct layer layer = {.frame = frame,
-                          .selected = selected,
-                          .square = selected || frame->theme->glyph_set != GLYPHS_BRAILLE,
+                          .look = look,
+                          .square =
+                              look == HIGHLIGHTED || frame->theme->glyph_set != GLYPHS_BRAILLE,
                           .strokes = strokes_new(lanes)};
     for (size_t i = 0; i < count; i++)
         add_arrow(&layer, links[i]);
@@ -133,30 +147,40 @@ static bool is_focused(const struct frame *frame, uint32_t link, size_t most)
     return false;
 }
 
+static bool passes_through(const struct frame *frame, uint32_t id)
+{
+    const struct link_half *half = frame->trace->links.at[id].half;
+    struct span window = viewport_span(frame->viewport);
+    return MIN(half[SEND].at, half[RECEIVE].at) < window.from &&
+           MAX(half[SEND].at, half[RECEIVE].at) >= window.to;
+}
+
 void paint_arrows(struct frame *frame)
 {
     const struct focus *focus = &frame->focus;
     enum arrow_mode mode = frame->view->arrows;
     struct arrows arrows = arrows_find(frame->view);
     size_t room = room_for_arrows(frame);
-    bool all = arrows.links.count == arrows.count &&
-               (mode == ARROWS_ALL || (mode == ARROWS_AUTO && arrows.count <= room));
-    ARRAY(uint32_t) others = {0};
-    ARRAY(uint32_t) selected = {0};
+    bool all = mode == ARROWS_ALL || (mode == ARROWS_AUTO && arrows.count <= room);
+    const bool drawn[LOOKS] = {all && frame->layout->pitch > 1, all, true};
+    ARRAY(uint32_t) links[LOOKS] = {{0}};
     for (size_t i = 0; i < focus->messages.count; i++)
         if (focus->messages.count <= room || i == focus->current)
-            ARRAY_PUSH(selected, focus->messages.at[i].link);
-    ARRAY_EACH (link, arrows.links)
+            ARRAY_PUSH(links[HIGHLIGHTED], focus->messages.at[i].link);
+    ARRAY_EACH (link, arrows.links) {
+        enum look look = passes_through(frame, *link) ? PASSING : ORDINARY;
         if (!is_focused(frame, *link, room))
-            ARRAY_PUSH(others, *link);
-    if (all)
-        paint_layer(frame, others.at, others.count, false);
-    paint_layer(frame, selected.at, selected.count, true);
-    if (!all)
-        frame->hidden_arrows =
-            arrows.links.count > 0 ? others.count : arrows.count - selected.count;
+            ARRAY_PUSH(links[look], *link);
+    }
+    if (arrows.links.count < arrows.count) /* too many even to list */
+        frame->hidden_arrows = arrows.count - links[HIGHLIGHTED].count;
     frame->more_hidden = arrows.more;
-    ARRAY_FREE(others);
-    ARRAY_FREE(selected);
+    for (enum look look = PASSING; look < LOOKS; look++) {
+        if (drawn[look])
+            paint_layer(frame, links[look].at, links[look].count, look);
+        else
+            frame->hidden_arrows += links[look].count;
+        ARRAY_FREE(links[look]);
+    }
     ARRAY_FREE(arrows.links);
 }

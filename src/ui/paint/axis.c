@@ -10,7 +10,7 @@ struct scale {
 
 static const char *tick_label(struct frame *frame, struct scale scale, time_ns at)
 {
-    return frame_text(frame, "%s%s %s", scale.base != 0 ? "+" : "",
+    return frame_text(frame, "%s%s %s", scale.base != 0 && at >= scale.base ? "+" : "",
                       time_format_in(at - scale.base, scale.unit, scale.step).text,
                       time_unit_name(scale.unit));
 }
@@ -47,16 +47,19 @@ static struct scale choose_scale(struct frame *frame)
     time_ns round = 1000;
     while (round < window.to - window.from && round < power_of_ten(18))
         round *= 1000;
-    return scale_from(frame, floor_divide(window.from, round) * round);
+    return scale_from(frame, floor_divide(window.to - 1, round) * round);
 }
 
 /* Whether the marked range's band would cut into these columns. */
 static bool meets_range(const struct frame *frame, int first, int last)
 {
     struct span range;
-    return view_range(frame->view, &range) &&
-           viewport_column(frame->viewport, range.from) <= last &&
-           viewport_column(frame->viewport, range.to) >= first;
+    if (!view_range(frame->view, &range))
+        return false;
+    int from = viewport_column(frame->viewport, range.from);
+    int to = viewport_column(frame->viewport, range.to);
+    int beside = to - from < LONGEST_LABEL ? LONGEST_LABEL : 0; /* for its length */
+    return from - beside <= last && to + beside >= first;
 }
 
 static void paint_ticks(struct frame *frame)

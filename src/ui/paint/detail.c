@@ -76,8 +76,7 @@ static void describe_instant(struct buffer *out, const struct frame *frame)
 static const char *lane_name(struct frame *frame)
 {
     const struct row *row = frame->focus.row;
-    bool several = row->kind == ROW_BIN || row->kind == ROW_FOLDED;
-    if (!several || state_exists(frame->focus.state) || frame->focus.messages.count > 0)
+    if (!focus_is_on_group(&frame->focus))
         return frame->focus.container == ROOT
                    ? ROOT_LABEL
                    : frame->trace->containers.at[frame->focus.container].label;

@@ -1,6 +1,7 @@
 #include "ui/paint/painters.h"
 
 #include "ui/control/actions.h"
+#include "ui/paint/wording.h"
 #include "ui/screen/event.h"
 
 /* Writes the hints up to a rank, those for help first and for quitting last. False if they were
@@ -32,6 +33,15 @@ void paint_hints(struct frame *frame)
     if (view->note.length > 0) {
         grid_write_short(frame->grid, &line, buffer_text(&view->note),
                          view->note_is_error ? frame->theme->error : frame->theme->title);
+        return;
+    }
+    struct span range;
+    if (view_range(view, &range)) {
+        frame_text(frame, "Range ");
+        wording_add_span(&frame->text, range);
+        grid_write(frame->grid, &line, buffer_text(&frame->text), frame->theme->title);
+        grid_write_short(frame->grid, &line, "  z zooms, e exports, Esc clears",
+                         frame->theme->quiet);
         return;
     }
     int rank = 1;

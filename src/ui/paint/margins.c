@@ -1,10 +1,14 @@
 #include "ui/paint/painters.h"
 
-/* Names that do not fit keep their end, which is where they usually differ. */
-static void write_tail(struct frame *frame, struct box *line, const char *text, struct pen pen)
+/* A name that does not fit loses its middle, since its end is often what tells it apart. */
+static void write_label(struct frame *frame, struct box *line, const char *text, struct pen pen)
 {
-    if (grid_text_width(frame->grid, text) > line->width)
-        grid_write(frame->grid, line, "…", pen);
+    if (grid_text_width(frame->grid, text) > line->width) {
+        int tail = line->width / 2;
+        line->width -= tail;
+        grid_write_short(frame->grid, line, text, pen);
+        line->width += tail;
+    }
     grid_write(frame->grid, line, grid_text_tail(frame->grid, text, line->width), pen);
 }
 
@@ -28,7 +32,7 @@ static void paint_label(struct frame *frame, int index)
         grid_write(frame->grid, &line, row->kind == ROW_FOLDED ? "▸ " : "▾ ", frame->theme->quiet);
     buffer_clear(&frame->text);
     row_add_label(&frame->text, frame->trace, row);
-    write_tail(frame, &line, buffer_text(&frame->text), pen);
+    write_label(frame, &line, buffer_text(&frame->text), pen);
 }
 
 static void paint_scroll_bar(struct frame *frame)

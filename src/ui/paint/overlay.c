@@ -1,5 +1,7 @@
 #include "ui/paint/painters.h"
 
+#include "ui/paint/strokes.h"
+
 /* A name is cut only if this much of it can stay. */
 enum { SHORTEST_CUT_NAME = 10 };
 
@@ -26,6 +28,17 @@ static struct box find_room(const struct frame *frame, const struct bar *bar, in
     return best;
 }
 
+/* Whether the bar's first columns hold nothing but an arrow's line that runs along them. */
+static bool is_one_line(const struct frame *frame, const struct bar *bar, int columns)
+{
+    for (int x = bar->line.x + 1; x < bar->line.x + columns; x++) {
+        uint32_t glyph = grid_at(frame->grid, x, bar->line.y)->glyph;
+        if (!strokes_is_braille(glyph) && glyph != frame->theme->glyphs->lines[WEST | EAST])
+            return false;
+    }
+    return true;
+}
+
 static void name_bar(struct frame *frame, const struct bar *bar)
 {
     const char *name = frame->trace->values.at[bar->value].short_name;
@@ -33,6 +46,9 @@ static void name_bar(struct frame *frame, const struct bar *bar)
     int width = grid_text_width(frame->grid, name);
     int margins = swatch.fill == ' ' ? 0 : 2; /* letters would run into the name */
     struct box room = find_room(frame, bar, width + margins);
+    if (room.width < width + margins && bar->line.width >= 3 * (width + 2) &&
+        is_one_line(frame, bar, width + 3))
+        room = (struct box){bar->line.x + 1, room.y, width + 2, 1}; /* a long line can spare it */
     if (room.width < MIN(width, SHORTEST_CUT_NAME) + margins)
         return;
     if (room.width > width + 1 || margins > 0)

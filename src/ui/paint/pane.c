@@ -127,6 +127,47 @@ static void add_container(struct sheet *sheet, const struct frame *frame)
     }
 }
 
+static void add_group(struct sheet *sheet, struct frame *frame)
+{
+    struct span cell = focus_cell(frame->view);
+    buffer_clear(&frame->text);
+    row_add_label(&frame->text, frame->trace, frame->focus.row);
+    sheet_add_heading(sheet, "All of %s, in this column", buffer_text(&frame->text));
+    sheet_add(sheet, "from", "%s", time_format_exact(cell.from).text);
+    sheet_add(sheet, "to", "%s", time_format_exact(cell.to).text);
+    struct mix mix = row_mix(frame->scene, frame->focus.row, cell);
+    scene_sort_mix(&mix);
+    for (size_t i = 0; i < MIN(mix.shares.count, MOST_LISTED); i++)
+        sheet_add(sheet, wording_percent(mix.shares.at[i].time / mix.total).text, "%s",
+                  frame->trace->values.at[mix.shares.at[i].value].name);
+}
+
+static void add_range(struct sheet *sheet, struct span range)
+{
+    sheet_add_heading(sheet, "Marked range");
+    sheet_add(sheet, "from", "%s", time_format_exact(range.from).text);
+    sheet_add(sheet, "to", "%s", time_format_exact(range.to).text);
+}
+
+static void gather(struct sheet *sheet, struct frame *frame)
+{
+    const struct focus *focus = &frame->focus;
+    struct span range;
+    if (view_range(frame->view, &range))
+        add_range(sheet, range);
+    if (focus_is_on_group(focus)) {
+        add_group(sheet, frame);
+        return;
+    }
+    if (state_exists(focus->state))
+        add_state(sheet, frame->trace, focus->state);
+    if (focus->messages.count > 0)
+        add_message(sheet, frame);
+    add_other_states(sheet, frame);
+    add_events(sheet, frame);
+    add_container(sheet, frame);
+}
+
 static int widest_label(const struct frame *frame, const struct sheet *sheet)
 {
     int widest = 0;
@@ -141,13 +182,7 @@ void paint_pane(struct frame *frame)
     if (pane.height < 2)
         return;
     struct sheet sheet = {.column_width = 38, .label_pen = frame->theme->quiet};
-    if (state_exists(frame->focus.state))
-        add_state(&sheet, frame->trace, frame->focus.state);
-    if (frame->focus.messages.count > 0)
-        add_message(&sheet, frame);
-    add_other_states(&sheet, frame);
-    add_events(&sheet, frame);
-    add_container(&sheet, frame);
+    gather(&sheet, frame);
     sheet.label_width = MIN(widest_label(frame, &sheet), 18) + 1;
     int pages =
         sheet_paint(frame, &sheet, (struct box){1, pane.y + 1, pane.width - 2, pane.height - 1});

@@ -1,5 +1,6 @@
 #include "ui/paint/painters.h"
 
+#include <float.h>
 #include <math.h>
 
 /* From zero, or from the lowest value if that is negative, to the highest of the whole run. */
@@ -19,6 +20,7 @@ void paint_variable(struct frame *frame, int row)
         grid_put(frame->grid, box.x + column, box.y + box.height - 1, frame->theme->glyphs->gap,
                  frame->theme->faint);
         frame_gauge(frame, (struct box){box.x + column, box.y, 1, box.height},
-                    range > 0 ? (mean - floor) / range * full : 0, frame->theme->chart);
+                    mean == 0 && floor == 0 ? 0 : fmax((mean - floor) / range * full, DBL_MIN),
+                    frame->theme->chart);
     }
 }

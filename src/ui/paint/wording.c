@@ -14,7 +14,7 @@ const char *wording_gap(const struct scene *scene)
 {
     const struct selection *selection = scene->selection;
     if (selection->wanted || selection->barred || selection->by_duration)
-        return "other";
+        return "filtered out";
     return scene->has_calls ? "outside MPI" : "no state";
 }
 

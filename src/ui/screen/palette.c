@@ -152,9 +152,6 @@ static uint32_t stable_rgb(const char *name)
 static struct pen pen_for(const struct value *value, const struct theme *theme)
 {
     bool full = theme->colors == 256;
-    if (!theme->trace_palette && value->role == VALUE_COMPUTING)
-        return full ? (struct pen){COMPUTING_INK, COMPUTING_PAPER, 0}
-                    : (struct pen){BLACK, WHITE, 0};
     const struct operation *operation = theme->trace_palette ? NULL : operation_for(value);
     color paper;
     if (operation) {
@@ -188,6 +185,17 @@ static uint32_t letter_for(const struct value *value, bool *taken)
     return '#';
 }
 
+static struct swatch swatch_for(const struct value *value, const struct theme *theme, bool *taken)
+{
+    if (theme->colors == 0)
+        return (struct swatch){PLAIN_PEN, letter_for(value, taken)};
+    if (theme->trace_palette || value->role != VALUE_COMPUTING)
+        return (struct swatch){pen_for(value, theme), ' '};
+    if (theme->colors == 8) /* none of the eight is quiet on both dark and light */
+        return (struct swatch){PLAIN_PEN, theme->glyphs->shade};
+    return (struct swatch){{COMPUTING_INK, COMPUTING_PAPER, 0}, ' '};
+}
+
 struct swatch *palette_make(const struct trace *trace, const struct theme *theme)
 {
     struct swatch *swatches = NEW(struct swatch, trace->values.count);
@@ -197,8 +205,7 @@ struct swatch *palette_make(const struct trace *trace, const struct theme *theme
             const struct value *value = &trace->values.at[path->value];
             struct swatch *swatch = &swatches[value->look];
             if (swatch->fill == 0)
-                *swatch = theme->colors > 0 ? (struct swatch){pen_for(value, theme), ' '}
-                                            : (struct swatch){PLAIN_PEN, letter_for(value, taken)};
+                *swatch = swatch_for(value, theme, taken);
             swatches[path->value] = *swatch;
         }
     }

@@ -55,6 +55,20 @@ static void gather(struct focus *focus, const struct view *view, struct span spa
     }
 }
 
+/* A call that completes several receives was kept waiting by the one sent last. */
+static void prefer_latest_sender(struct focus *focus, const struct trace *trace)
+{
+    time_ns latest = INT64_MIN;
+    for (size_t i = 0; i < focus->messages.count; i++) {
+        struct link_end end = focus->messages.at[i];
+        time_ns sent = trace->links.at[end.link].half[SEND].at;
+        if (end.side == RECEIVE && sent > latest) {
+            latest = sent;
+            focus->current = i;
+        }
+    }
+}
+
 struct focus focus_find(const struct view *view)
 {
     const struct cursor *cursor = &view->position.cursor;
@@ -78,6 +92,8 @@ struct focus focus_find(const struct view *view)
         struct span cell = focus_cell(view);
         gather(&focus, view, (struct span){cell.from, cell.to - 1}, NO_STATE);
     }
+    if (cursor->link == NO_ID)
+        prefer_latest_sender(&focus, view->trace);
     return focus;
 }
 

@@ -20,6 +20,13 @@ struct focus {
 struct focus focus_find(const struct view *view);
 void focus_free(struct focus *focus);
 
+/* On several lanes at once, with nothing picked in any. */
+static inline bool focus_is_on_group(const struct focus *focus)
+{
+    return (focus->row->kind == ROW_BIN || focus->row->kind == ROW_FOLDED) &&
+           !state_exists(focus->state) && focus->messages.count == 0;
+}
+
 /* The levels that hold the states of the cursor's row. */
 struct level_set focus_levels(const struct view *view);
 

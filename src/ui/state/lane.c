@@ -135,11 +135,15 @@ struct lane_cell *lane_cells(const struct scene *scene, const struct row *row,
                              struct viewport viewport)
 {
     struct lane_cell *cells = NEW(struct lane_cell, (size_t)viewport.width);
+    const struct selection *selection = scene->selection;
+    struct span life =
+        selection_clip(selection, selection->trace->containers.at[row->container].life);
     bool sparse = is_sparse(scene, row, viewport);
     for (int column = 0; column < viewport.width; column++) {
         struct span span = viewport_cell(viewport, column);
         struct lane_cell *cell = &cells[column];
         *cell = cell_from(row_mix(scene, row, span));
+        cell->alive |= row->kind == ROW_LANE && span.from <= life.to && span.to > life.from;
         if (sparse)
             cell->second = NO_ID;
         else if (cell->value == NO_ID && cell->second == NO_ID)

@@ -26,7 +26,7 @@ struct layout layout_make(int width, int height, bool traffic, bool pane)
 
 void layout_fit_rows(struct layout *layout, int row_count, int label_width)
 {
-    layout->lanes.x = CLAMP(label_width, NARROWEST_LABELS, MAX(14, layout->width / 5));
+    layout->lanes.x = CLAMP(label_width, NARROWEST_LABELS, MAX(14, layout->width / 4));
     layout->lanes.width = layout->width - layout->lanes.x - 1;
     for (layout->pitch = WIDEST_PITCH;; layout->pitch--) {
         layout->thickness = layout->pitch >= 5 ? 3 : MAX(layout->pitch / 2, 1);

@@ -17,11 +17,16 @@ struct cursor {
     uint32_t link;          /* likewise, or NO_ID */
 };
 
-/* What undo brings back. */
 struct position {
     struct viewport viewport;
     struct cursor cursor;
     int top; /* the first row shown */
+};
+
+/* What undo brings back. */
+struct memory {
+    struct position position;
+    bool fit_all;
 };
 
 enum arrow_mode { ARROWS_AUTO, ARROWS_ALL, ARROWS_SELECTED, ARROW_MODES };
@@ -57,7 +62,7 @@ struct view {
     struct layout layout;
 
     struct position position;
-    ARRAY(struct position) undo;
+    ARRAY(struct memory) undo;
     bool marked[2];
     time_ns marks[2]; /* the start and end of a range */
     bool dragging;
