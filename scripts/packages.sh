@@ -4,7 +4,7 @@
 # shellcheck disable=SC2034 # the scripts that source this file use them
 {
     build_packages=(gcc libc6-dev make cmake pkg-config libncurses-dev libpcre2-dev libarchive-dev
-        libxxhash-dev)
+        libxml2-dev libxxhash-dev)
     test_packages=(libcriterion-dev pajeng libsimgrid-dev g++ tmux gzip zstd xz-utils bzip2)
     lint_packages=(clang-format clang-tidy shellcheck)
 }

@@ -12,7 +12,7 @@ add_folder(base PUBLIC m PRIVATE PkgConfig::PCRE2)
 target_include_directories(ranklane_base PUBLIC ${CMAKE_CURRENT_SOURCE_DIR})
 target_include_directories(ranklane_base SYSTEM PUBLIC ${XXHASH_INCLUDE_DIRS})
 add_folder(model PUBLIC ranklane_base)
-add_folder(import PUBLIC ranklane_model PRIVATE PkgConfig::ARCHIVE)
+add_folder(import PUBLIC ranklane_model PRIVATE PkgConfig::ARCHIVE PkgConfig::XML)
 add_folder(export PUBLIC ranklane_model)
 add_folder(ui PUBLIC ranklane_model ranklane_export PRIVATE PkgConfig::NCURSES)
 

@@ -52,3 +52,12 @@ static inline struct slice slice_trimmed(struct slice s)
         s.length--;
     return s;
 }
+
+/* Takes what comes before the first separator, or all, off the front. The separator goes too. */
+static inline struct slice slice_take_until(struct slice *s, char separator)
+{
+    const char *end = s->length > 0 ? memchr(s->at, separator, s->length) : NULL;
+    struct slice part = {s->at, end ? (size_t)(end - s->at) : s->length};
+    *s = slice_from(*s, part.length + (end != NULL));
+    return part;
+}

@@ -83,7 +83,7 @@ struct view *appearance_view(const struct job *job, const struct appearance *app
         glyphs = (enum glyph_set)(appearance->glyphs - 1);
     struct view_setup setup = {
         .trace = job->trace,
-        .path = job->options.path,
+        .path = job->options.paths.at[0],
         .filter = buffer_text(&job->options.filter),
         .theme = theme_make(colors_for((enum color_choice)appearance->color, colors), glyphs,
                             appearance->palette == 1),

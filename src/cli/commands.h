@@ -6,5 +6,6 @@
 enum status view_command(int argc, char **argv);
 enum status render_command(int argc, char **argv);
 enum status info_command(int argc, char **argv);
+enum status check_command(int argc, char **argv);
 enum status dump_command(int argc, char **argv);
 enum status export_command(int argc, char **argv);

@@ -65,7 +65,7 @@ static enum status check(const struct options *shared, void *input)
     struct error err;
     if (!destination->path || destination->path[0] == '\0')
         return report(STATUS_USAGE, "say where to write: -o FILE, or -o - for standard output");
-    destination->input = shared->path;
+    destination->inputs = PATHS_OF(shared->paths);
     enum status status = choose_format(settings);
     if (status == STATUS_DONE && !output_check(destination, &err))
         return report(STATUS_FAILED, "%s", err.message);
@@ -78,6 +78,7 @@ static enum status run(const struct job *job, void *input)
     struct error err;
     uint64_t altered;
     job_warn(job);
+    request->destination.inputs = PATHS_OF(job->trace->files);
     sigset_t held;
     sigemptyset(&held);
     if (output_is_file(&request->destination)) /* an interrupt must first remove the partial file */

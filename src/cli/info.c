@@ -20,7 +20,7 @@ static error_t parse(int key, char *value, struct argp_state *state)
 
 static void write_summary(const struct job *job, const void *json, struct output *output)
 {
-    struct summary summary = {import_display_name(job->options.path),
+    struct summary summary = {path_display_name(job->options.paths.at[0]),
                               buffer_text(&job->options.filter), job->selection, job->census};
     (*(const bool *)json ? summary_write_json : summary_write_text)(&output->text, &summary);
 }

@@ -3,9 +3,11 @@
 static enum status load(struct job *job)
 {
     struct filter_error err;
-    job->trace = import_trace(job->options.path, &job->options.import, &err.error);
+    job->trace = import_trace(PATHS_OF(job->options.paths), &job->options.import, &err.error);
     if (!job->trace)
         return report(STATUS_FAILED, "%s", err.error.message);
+    if (job->options.has_replay_option && !job->trace->dialect)
+        report_warning("this is no replay trace, so the replay options have no effect");
     job->selection = selection_new(job->trace, buffer_text(&job->options.filter), &err);
     if (!job->selection)
         return report(STATUS_USAGE, "%s",
@@ -26,7 +28,7 @@ enum status job_run(const struct job_plan *plan, int argc, char **argv)
         status = plan->run(&job, plan->settings);
     selection_free(job.selection);
     trace_free(job.trace);
-    buffer_free(&job.options.filter);
+    options_free(&job.options);
     return status;
 }
 
@@ -41,17 +43,13 @@ void job_warn_if_empty(const struct job *job)
 
 void job_warn(const struct job *job)
 {
-    const struct anomaly *anomalies = job->trace->anomalies;
-    enum anomaly_kind first = ANOMALY_KINDS;
-    for (enum anomaly_kind kind = 0; kind < ANOMALY_KINDS; kind++)
-        if (anomalies[kind].count > 0 &&
-            (first == ANOMALY_KINDS || anomalies[kind].first_line < anomalies[first].first_line))
-            first = kind;
-    if (first != ANOMALY_KINDS)
-        report_warning("%s:%llu: %s (%s in all; see ranklane info)",
-                       import_display_name(job->options.path),
-                       (unsigned long long)anomalies[first].first_line, anomaly_description(first),
-                       decimal_format_amount(trace_anomaly_count(job->trace), "warning").text);
+    const struct problem *problem = trace_main_problem(job->trace);
+    uint64_t count = trace_anomaly_count(job->trace);
+    if (problem)
+        report_warning("%s:%llu: %s%s%s%s", trace_file_name(job->trace, problem->origin.file),
+                       (unsigned long long)problem->origin.line, problem->text,
+                       count > 1 ? " (ranklane check lists all " : "",
+                       count > 1 ? decimal_format_count(count).text : "", count > 1 ? ")" : "");
     job_warn_if_empty(job);
 }
 
@@ -61,7 +59,9 @@ enum status job_print(const struct job *job, const void *settings,
 {
     struct output output;
     struct error err;
-    if (!output_open(&output, &(struct destination){.path = "-", .input = job->options.path}, &err))
+    if (!output_open(&output,
+                     &(struct destination){.path = "-", .inputs = PATHS_OF(job->trace->files)},
+                     &err))
         return report(STATUS_FAILED, "%s", err.message);
     write(job, settings, &output);
     return output_close(&output, &err) ? STATUS_DONE : report(STATUS_FAILED, "%s", err.message);

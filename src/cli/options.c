@@ -1,5 +1,6 @@
 #include "cli/options.h"
 
+#include "cli/replay_options.h"
 #include "model/filter.h"
 
 #include <unistd.h>
@@ -67,15 +68,23 @@ static error_t add_selection(struct options *options, int key, const char *value
     return 0;
 }
 
-static error_t set_path(struct options *options, const char *path)
+static error_t add_path(struct options *options, const char *path)
 {
-    if (options->path && access(options->path, F_OK) != 0 && strcmp(options->path, "-") != 0)
+    const char *first = options->paths.count == 1 ? options->paths.at[0] : "-";
+    if (strcmp(first, "-") != 0 && access(first, F_OK) != 0 && !strpbrk(first, "./"))
         return options_refuse("'%s' is no file, and a command must come first; see ranklane --help",
-                              options->path);
-    if (options->path)
-        return options_refuse("one trace at a time: '%s' is one too many", path);
-    options->path = path;
+                              first);
+    ARRAY_PUSH(options->paths, path);
     return 0;
+}
+
+/* A deployment can name the action files itself. */
+static error_t add_default_path(struct options *options)
+{
+    const char *deployment = options->import.replay.deployment;
+    if (isatty(STDIN_FILENO) && !deployment)
+        return options_refuse("name a trace to open; see ranklane --help");
+    return add_path(options, deployment ? deployment : "-");
 }
 
 static error_t parse_shared(int key, char *value, struct argp_state *state)
@@ -85,6 +94,7 @@ static error_t parse_shared(int key, char *value, struct argp_state *state)
     switch (key) {
     case ARGP_KEY_INIT:
         state->child_inputs[0] = parse->own_input;
+        state->child_inputs[1] = options;
         state->err_stream = NULL; /* getopt's one line is enough */
         return 0;
     case KEY_UNIT:
@@ -96,10 +106,9 @@ static error_t parse_shared(int key, char *value, struct argp_state *state)
         options->import.no_repair = true;
         return 0;
     case ARGP_KEY_ARG:
-        return set_path(options, value);
+        return add_path(options, value);
     case ARGP_KEY_NO_ARGS:
-        return isatty(STDIN_FILENO) ? options_refuse("name a trace to open; see ranklane --help")
-                                    : set_path(options, "-");
+        return add_default_path(options);
     default:
         return key >= KEY_RANK && key <= KEY_FILTER ? add_selection(options, key, value)
                                                     : ARGP_ERR_UNKNOWN;
@@ -109,15 +118,19 @@ static error_t parse_shared(int key, char *value, struct argp_state *state)
 enum status options_parse(struct options *options, const struct argp *own, void *own_input,
                           int argc, char **argv)
 {
-    const struct argp_child children[] = {{own, 0, NULL, 0}, {0}};
+    const struct argp_child children[] = {{own, 0, NULL, 0}, {&replay_argp, 0, NULL, 0}, {0}};
     const struct argp argp = {.options = shared_options,
                               .parser = parse_shared,
-                              .args_doc = "TRACE",
+                              .args_doc = "TRACE...",
                               .children = children};
     struct parse parse = {options, own_input};
     *options = (struct options){0};
-    if (argp_parse(&argp, argc, argv, 0, NULL, &parse) == 0)
-        return STATUS_DONE;
+    return argp_parse(&argp, argc, argv, 0, NULL, &parse) == 0 ? STATUS_DONE : STATUS_USAGE;
+}
+
+void options_free(struct options *options)
+{
+    ARRAY_FREE(options->paths);
+    ARRAY_FREE(options->import.replay.settings);
     buffer_free(&options->filter);
-    return STATUS_USAGE;
 }

@@ -8,7 +8,8 @@
 #include <argp.h>
 
 struct options {
-    const char *path;
+    ARRAY(const char *) paths;
+    bool has_replay_option;
     struct import_options import;
     struct buffer filter;
 };
@@ -16,6 +17,8 @@ struct options {
 /* `own` parses the command's own options into `own_input`. Prints the help and exits if asked. */
 enum status options_parse(struct options *options, const struct argp *own, void *own_input,
                           int argc, char **argv);
+
+void options_free(struct options *options);
 
 /* For a parser: finds `value` among words separated by '|', or reports the option's bad use. */
 error_t options_choose(const char *option, const char *words, const char *value, int *index);

@@ -24,11 +24,13 @@ enum status view_command(int argc, char **argv)
 {
     struct argp argp = appearance_argp;
     argp.doc = "Explore an MPI trace as a Gantt chart in the terminal; ? lists the keys.\n"
-               "TRACE is a Paje file, plain or compressed, or - for standard input.\v"
+               "TRACE is a Paje file or a SimGrid replay trace (an index, action files or their "
+               "folder), plain or compressed; - is standard input.\v"
                "Commands (each has its own --help):\n"
                "  ranklane [view] TRACE   the viewer\n"
                "  ranklane render TRACE   one frame as text\n"
                "  ranklane info TRACE     what the trace holds, and what was odd in it\n"
+               "  ranklane check TRACE    every problem, as FILE:LINE: message\n"
                "  ranklane export TRACE   a selection as a Paje trace or as CSV\n"
                "  ranklane dump TRACE     the lines that pj_dump prints\n\n"
                "Exit status: 0 done, 1 the input or output failed, 2 bad usage.";

@@ -27,9 +27,13 @@ static bool is_the_input(const struct destination *destination)
 {
     struct stat in;
     struct stat out;
-    return stat_path(destination->input, STDIN_FILENO, &in) && S_ISREG(in.st_mode) &&
-           stat_path(destination->path, STDOUT_FILENO, &out) && in.st_dev == out.st_dev &&
-           in.st_ino == out.st_ino;
+    if (!stat_path(destination->path, STDOUT_FILENO, &out) || !S_ISREG(out.st_mode))
+        return false;
+    for (size_t i = 0; i < destination->inputs.count; i++)
+        if (stat_path(destination->inputs.at[i], STDIN_FILENO, &in) && in.st_dev == out.st_dev &&
+            in.st_ino == out.st_ino)
+            return true;
+    return false;
 }
 
 bool output_would_replace(const struct destination *destination)

@@ -3,11 +3,12 @@
 
 #include "base/buffer.h"
 #include "base/error.h"
+#include "base/paths.h"
 #include "base/progress.h"
 
 struct destination {
-    const char *path;  /* "-" is standard output */
-    const char *input; /* the trace's path, which is never replaced; "-" is standard input */
+    const char *path;    /* "-" is standard output */
+    struct paths inputs; /* never replaced; "-" is standard input */
     bool replace;
     struct progress progress;
 };

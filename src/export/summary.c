@@ -34,11 +34,18 @@ static void add_warnings(struct buffer *out, const struct trace *trace)
 {
     uint64_t count = trace_anomaly_count(trace);
     add_line(out, "warnings", count == 0 ? "none" : decimal_format_count(count).text);
-    for (enum anomaly_kind kind = 0; kind < ANOMALY_KINDS; kind++)
-        if (trace->anomalies[kind].count > 0)
-            buffer_printf(out, "%10s  %s (first at line %" PRIu64 ")\n",
-                          decimal_format_count(trace->anomalies[kind].count).text,
-                          anomaly_description(kind), trace->anomalies[kind].first_line);
+    for (enum anomaly_kind kind = 0; kind < ANOMALY_KINDS; kind++) {
+        const struct anomaly *anomaly = &trace->anomalies[kind];
+        if (anomaly->count == 0)
+            continue;
+        buffer_printf(out, "%10s  %s\n%12s", decimal_format_count(anomaly->count).text,
+                      anomaly_description(kind), "");
+        text_add_clean(out, slice_of(trace_file_name(trace, anomaly->first.origin.file)));
+        buffer_printf(out, ":%" PRIu64, anomaly->first.origin.line);
+        if (anomaly->first.text != anomaly_description(kind))
+            buffer_printf(out, ": %s", anomaly->first.text);
+        buffer_add_text(out, "\n");
+    }
 }
 
 void summary_write_text(struct buffer *out, const struct summary *summary)
@@ -49,7 +56,14 @@ void summary_write_text(struct buffer *out, const struct summary *summary)
     add_line(out, "format", trace->format);
     if (trace->producer)
         add_line(out, "written by", trace->producer);
-    add_line(out, "time unit", time_unit_name(trace->unit));
+    if (trace->dialect) {
+        add_line(out, "dialect", trace->dialect);
+        add_line(out, "actions", decimal_format_count(trace->actions).text);
+    } else {
+        add_line(out, "time unit", time_unit_name(trace->unit));
+    }
+    if (trace->platform)
+        buffer_printf(out, "%-12ssimulated on %s\n", "times", trace->platform);
     if (summary->filter[0] != '\0')
         add_line(out, "selection", summary->filter);
     buffer_printf(out, "%-12s%s to %s (%s)\n", "time", time_format_exact(span.from).text,
@@ -91,7 +105,7 @@ static void add_warning_members(struct buffer *out, const struct trace *trace)
             continue;
         buffer_printf(
             out, "%s\n    {\"kind\": \"%s\", \"count\": %" PRIu64 ", \"first_line\": %" PRIu64 "}",
-            any ? "," : "", anomaly_name(kind), anomaly->count, anomaly->first_line);
+            any ? "," : "", anomaly_name(kind), anomaly->count, anomaly->first.origin.line);
         any = true;
     }
     buffer_add_text(out, any ? "\n  ]\n" : "]\n");
@@ -105,6 +119,10 @@ void summary_write_json(struct buffer *out, const struct summary *summary)
     add_text_member(out, "format", trace->format);
     add_text_member(out, "producer", trace->producer);
     add_text_member(out, "time_unit", time_unit_name(trace->unit));
+    add_text_member(out, "simulated_on", trace->platform);
+    add_text_member(out, "dialect", trace->dialect);
+    buffer_printf(out, "  \"actions\": %s,\n",
+                  trace->dialect ? decimal_format((int64_t)trace->actions, 0, 0).text : "null");
     add_count_members(out, &summary->census);
     buffer_printf(out, "  \"start\": %s,\n  \"end\": %s,\n", time_format_seconds(span.from).text,
                   time_format_seconds(span.to).text);

@@ -2,17 +2,26 @@
 #pragma once
 
 #include "base/error.h"
+#include "base/paths.h"
 #include "model/trace.h"
+
+enum dialect { DIALECT_AUTO, DIALECT_CURRENT, DIALECT_TAGLESS, DIALECT_NAMED };
+
+struct replay_options {
+    const char *platform, *hostfile, *deployment; /* any may be NULL */
+    ARRAY(const char *) settings;                 /* KEY:VALUE */
+    enum dialect dialect;
+    bool internals;
+};
 
 struct import_options {
     bool has_unit; /* overrides the unit that the producer is known to write */
     enum time_unit unit;
     bool no_repair; /* links pair only as their keys say */
+    struct replay_options replay;
 };
 
-/* "-" is standard input. NULL on failure, with a message that starts with the file's name. */
-struct trace *import_trace(const char *path, const struct import_options *options,
+/* One Paje file, or the files or folder of one replay trace; "-" is standard input. NULL on
+ * failure, with a message that starts with a file's name. */
+struct trace *import_trace(struct paths paths, const struct import_options *options,
                            struct error *err);
-
-/* How messages call the file. */
-const char *import_display_name(const char *path);

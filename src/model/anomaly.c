@@ -20,13 +20,16 @@ static const struct {
                                 "state change earlier than the one before, moved up to it"},
     [ANOMALY_UNMATCHED_LINK] = {"unmatched_link", "link with only one of its two ends"},
     [ANOMALY_BACKWARD_LINK] = {"backward_link", "link ends before it starts (clock skew?)"},
+    [ANOMALY_DEADLOCK] = {"deadlock", "rank stuck in a call that can never return"},
+    [ANOMALY_COLLECTIVE_MISMATCH] = {"collective_mismatch", "ranks disagree on a collective"},
+    [ANOMALY_NEVER_RECEIVED] = {"never_received", "message that is never received"},
+    [ANOMALY_RECEIVE_TOO_SMALL] = {"receive_too_small",
+                                   "message larger than its receive, sent whole"},
+    [ANOMALY_OLD_DIALECT] = {"old_dialect", "action in an older dialect, read as such"},
+    [ANOMALY_APPROXIMATED] = {"approximated", "action that can only be replayed approximately"},
+    [ANOMALY_NOT_MODELLED] = {"not_modelled",
+                              "part of the platform or deployment that is left out"},
 };
-
-void anomaly_note(struct anomaly *anomaly, uint64_t line)
-{
-    if (anomaly->count++ == 0 || line < anomaly->first_line)
-        anomaly->first_line = line;
-}
 
 const char *anomaly_name(enum anomaly_kind kind)
 {

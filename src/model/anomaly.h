@@ -1,7 +1,7 @@
 /* Oddities of a trace that did not stop it from loading. */
 #pragma once
 
-#include <stdint.h>
+#include "base/time.h"
 
 enum anomaly_kind {
     ANOMALY_BAD_DEFINITION,
@@ -19,15 +19,44 @@ enum anomaly_kind {
     ANOMALY_TIME_GOES_BACK,
     ANOMALY_UNMATCHED_LINK,
     ANOMALY_BACKWARD_LINK,
+    ANOMALY_DEADLOCK,
+    ANOMALY_COLLECTIVE_MISMATCH,
+    ANOMALY_NEVER_RECEIVED,
+    ANOMALY_RECEIVE_TOO_SMALL,
+    ANOMALY_OLD_DIALECT,
+    ANOMALY_APPROXIMATED,
+    ANOMALY_NOT_MODELLED,
     ANOMALY_KINDS
 };
 
-struct anomaly {
-    uint64_t count;
-    uint64_t first_line;
+/* A line of one of the trace's files. */
+struct origin {
+    uint32_t file;
+    uint64_t line;
 };
 
-void anomaly_note(struct anomaly *anomaly, uint64_t line);
+static inline int origin_compare(struct origin a, struct origin b)
+{
+    return a.file != b.file ? (a.file > b.file) - (a.file < b.file)
+                            : (a.line > b.line) - (a.line < b.line);
+}
+
+/* One occurrence. */
+struct problem {
+    enum anomaly_kind kind;
+    struct origin origin;
+    const char *text;
+    uint32_t container; /* with `at`, the nearest place on the time line; NO_ID if there is none */
+    time_ns at;
+};
+
+/* Past this many of a kind, problems are only counted. */
+enum { MOST_PROBLEMS = 10000 };
+
+struct anomaly {
+    uint64_t count;
+    struct problem first;
+};
 
 /* The name that scripts see in `info --json`. */
 const char *anomaly_name(enum anomaly_kind kind);

@@ -10,29 +10,62 @@ static uint32_t label_id(struct builder *b, const struct link_label *label)
     return id;
 }
 
-void builder_add_link_half(struct builder *builder, enum side side, time_ns at, uint32_t container,
+static struct link_half half_of(struct builder *b, time_ns at, uint32_t container,
+                                const struct link_label *label)
+{
+    build_touch(b, label->owner, at);
+    b->last_container = container;
+    return (struct link_half){at, container, label_id(b, label),
+                              build_current_call(b, container, at)};
+}
+
+uint32_t builder_open_link(struct builder *builder, enum side side, time_ns at, uint32_t container,
                            const struct link_label *label, struct slice key)
 {
     struct trace *trace = builder->trace;
-    build_touch(builder, label->owner, at);
-    struct link_half half = {at, container, label_id(builder, label),
-                             build_current_call(builder, container, at)};
+    struct link link = {.key = arena_copy(&trace->keys, text_clean(key, &builder->scratch))};
+    link.half[side] = half_of(builder, at, container, label);
+    link.half[side_opposite(side)] = (struct link_half){0, NO_ID, link.half[side].label, NO_STATE};
+    ARRAY_PUSH(trace->links, link);
+    return (uint32_t)trace->links.count - 1;
+}
+
+void builder_close_link(struct builder *builder, uint32_t link, time_ns at, uint32_t container,
+                        const struct link_label *label)
+{
+    struct link_half *halves = builder->trace->links.at[link].half;
+    halves[halves[SEND].container == NO_ID ? SEND : RECEIVE] =
+        half_of(builder, at, container, label);
+    if (halves[RECEIVE].at < halves[SEND].at)
+        builder_note(builder, ANOMALY_BACKWARD_LINK);
+}
+
+void builder_add_link_half(struct builder *builder, enum side side, time_ns at, uint32_t container,
+                           const struct link_label *label, struct slice key)
+{
     uint64_t scope = (uint64_t)label->owner << 32 | label->type;
-    uint32_t id =
-        matcher_offer_key(builder->matcher, scope, key, side, (uint32_t)trace->links.count);
+    uint32_t id = matcher_offer_key(builder->matcher, scope, key, side,
+                                    (uint32_t)builder->trace->links.count);
     if (id != NO_ID) {
-        struct link *link = &trace->links.at[id];
-        link->half[side] = half;
-        if (link->half[RECEIVE].at < link->half[SEND].at)
-            builder_note(builder, ANOMALY_BACKWARD_LINK);
+        builder_close_link(builder, id, at, container, label);
         return;
     }
-    struct link link = {.key = arena_copy(&trace->keys, text_clean(key, &builder->scratch))};
-    link.half[side] = half;
-    /* Until it arrives, the other half's time holds the line to report if it never does. */
-    link.half[side_opposite(side)] =
-        (struct link_half){(time_ns)builder->line, NO_ID, half.label, NO_STATE};
-    ARRAY_PUSH(trace->links, link);
+    id = builder_open_link(builder, side, at, container, label, key);
+    /* Until it arrives, the other half holds the line and file to report if it never does. */
+    struct link_half *missing = &builder->trace->links.at[id].half[side_opposite(side)];
+    missing->at = (time_ns)builder->origin.line;
+    missing->state.index = builder->origin.file;
+}
+
+static void settle_missing_half(struct builder *b, struct link_half *missing,
+                                const struct link_half *other)
+{
+    struct origin origin = {missing->state.index, (uint64_t)missing->at};
+    if (origin.line > 0)
+        builder_add_problem(
+            b, (struct problem){ANOMALY_UNMATCHED_LINK, origin, NULL, other->container, other->at});
+    missing->at = other->at;
+    missing->state = NO_STATE;
 }
 
 static bool state_holds(const struct trace *trace, struct state_ref state, time_ns at)
@@ -70,8 +103,7 @@ void build_finish_links(struct builder *b)
         for (enum side side = SEND; side <= RECEIVE; side++) {
             struct link_half *half = &link->half[side];
             if (!link_has(link, side)) {
-                anomaly_note(&trace->anomalies[ANOMALY_UNMATCHED_LINK], (uint64_t)half->at);
-                half->at = link->half[side_opposite(side)].at;
+                settle_missing_half(b, half, &link->half[side_opposite(side)]);
             } else if (!state_holds(trace, half->state, half->at)) {
                 half->state = state_by_time(trace, half, side);
             }

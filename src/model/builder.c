@@ -9,6 +9,7 @@ struct builder *builder_new(void)
     b->trace = NEW(struct trace, 1);
     b->trace->unit = UNIT_S;
     b->trace->span = (struct span){TIME_MAX, TIME_MIN};
+    b->last_container = NO_ID;
     b->matcher = matcher_new();
     builder_add_type(b, TYPE_CONTAINER, slice_of("0"), NO_RGB);
     builder_add_container(b, slice_of("0"), ROOT);
@@ -26,16 +27,6 @@ const char *builder_name(struct builder *builder, struct slice text)
 {
     struct intern *names = &builder->trace->names;
     return intern_get(names, intern_add(names, text_clean(text, &builder->scratch))).at;
-}
-
-void builder_at_line(struct builder *builder, uint64_t line)
-{
-    builder->line = line;
-}
-
-void builder_note(struct builder *builder, enum anomaly_kind kind)
-{
-    anomaly_note(&builder->trace->anomalies[kind], builder->line);
 }
 
 uint32_t builder_add_type(struct builder *builder, enum type_kind kind, struct slice name,
@@ -89,6 +80,7 @@ struct trace *builder_finish(struct builder *builder)
     build_finish_states(builder);
     build_finish_links(builder);
     build_finish_series(builder);
+    build_finish_problems(builder);
 
     ARRAY_FREE(builder->containers);
     ARRAY_FREE(builder->tracks);

@@ -24,9 +24,17 @@ struct trace *builder_trace(struct builder *builder);
 /* A clean copy of the text that lives as long as the trace. */
 const char *builder_name(struct builder *builder, struct slice text);
 
-/* Anomalies are noted at the line last given. */
-void builder_at_line(struct builder *builder, uint64_t line);
+/* Returns the file's number, for origins. */
+uint32_t builder_add_file(struct builder *builder, const char *path);
+
+/* Anomalies are noted at the origin last given. */
+void builder_at(struct builder *builder, struct origin origin);
 void builder_note(struct builder *builder, enum anomaly_kind kind);
+
+/* With words of their own. A problem's text is copied, and NULL stands for its kind's. */
+void builder_explain(struct builder *builder, enum anomaly_kind kind, struct origin origin,
+                     const char *format, ...) __attribute__((format(printf, 4, 5)));
+void builder_add_problem(struct builder *builder, struct problem problem);
 
 uint32_t builder_add_type(struct builder *builder, enum type_kind kind, struct slice name,
                           uint32_t rgb);
@@ -61,3 +69,10 @@ void builder_add_event(struct builder *builder, struct record record, uint32_t v
 /* Halves pair on the label's owner and type and on the key. */
 void builder_add_link_half(struct builder *builder, enum side side, time_ns at, uint32_t container,
                            const struct link_label *label, struct slice key);
+
+/* For an importer that has put the halves through a matcher itself, and reports those left over.
+ * The first returns the link's number. */
+uint32_t builder_open_link(struct builder *builder, enum side side, time_ns at, uint32_t container,
+                           const struct link_label *label, struct slice key);
+void builder_close_link(struct builder *builder, uint32_t link, time_ns at, uint32_t container,
+                        const struct link_label *label);

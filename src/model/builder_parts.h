@@ -32,7 +32,9 @@ struct variable_draft {
 
 struct builder {
     struct trace *trace;
-    uint64_t line;
+    struct origin origin;
+    uint32_t last_container; /* with the time, where the last record happened */
+    time_ns last_time;
     ARRAY(struct container_draft) containers;
     ARRAY(struct track_draft) tracks;
     ARRAY(struct variable_draft) variables;
@@ -55,6 +57,8 @@ static inline void span_cover(struct span *span, time_ns at)
 static inline void build_touch(struct builder *b, uint32_t container, time_ns at)
 {
     struct span *life = &b->trace->containers.at[container].life;
+    b->last_container = container;
+    b->last_time = at;
     if (at > life->to && b->containers.at[container].phase == CONTAINER_ENDED)
         builder_note(b, ANOMALY_USED_AFTER_END);
     span_cover(life, at);
@@ -71,3 +75,4 @@ void build_finish_containers(struct builder *b);
 void build_finish_states(struct builder *b);
 void build_finish_links(struct builder *b);
 void build_finish_series(struct builder *b);
+void build_finish_problems(struct builder *b);

@@ -206,6 +206,14 @@ uint32_t matcher_offer_envelope(struct matcher *matcher, struct envelope envelop
     return offer(matcher, addresses, count, side, id);
 }
 
+bool matcher_has_send(struct matcher *matcher, struct envelope envelope)
+{
+    struct address address =
+        address_of(ENVELOPE_SCOPE, (struct slice){(const char *)&envelope, sizeof envelope});
+    uint32_t channel = find_channel(matcher, &address);
+    return channel != NO_ID && matcher->channels.at[channel].side == SEND;
+}
+
 void matcher_free(struct matcher *matcher)
 {
     ARRAY_EACH (channel, matcher->channels)

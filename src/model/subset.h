@@ -7,4 +7,7 @@
 #define SUBSET_MARK "ranklane-subset"
 #define SUBSET_UNIT "time-unit"
 
+/* A comment "# simulated-on PLATFORM" follows if the times are simulated. */
+#define SUBSET_PLATFORM "simulated-on"
+
 enum { SUBSET_VERSION = 1 };

@@ -78,6 +78,18 @@ uint64_t trace_anomaly_count(const struct trace *trace)
     return count;
 }
 
+const struct problem *trace_main_problem(const struct trace *trace)
+{
+    if (trace->anomalies[ANOMALY_DEADLOCK].count > 0)
+        return &trace->anomalies[ANOMALY_DEADLOCK].first;
+    return trace->problems.count > 0 ? trace->problems.at : NULL;
+}
+
+const char *path_display_name(const char *path)
+{
+    return strcmp(path, "-") == 0 ? "(standard input)" : path;
+}
+
 void trace_free(struct trace *trace)
 {
     if (!trace)
@@ -93,6 +105,8 @@ void trace_free(struct trace *trace)
         level_free(level);
     ARRAY_EACH (variable, trace->variables)
         ARRAY_FREE(variable->steps);
+    ARRAY_FREE(trace->files);
+    ARRAY_FREE(trace->problems);
     ARRAY_FREE(trace->types);
     ARRAY_FREE(trace->values);
     ARRAY_FREE(trace->containers);

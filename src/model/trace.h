@@ -75,6 +75,10 @@ struct trace {
     const char *producer; /* NULL if unknown */
     enum time_unit unit;  /* that the file's times are in */
     struct span span;
+    ARRAY(const char *) files; /* all that were read, as they were opened: not clean text */
+    const char *platform;      /* what the times were simulated on, or NULL if they were recorded */
+    const char *dialect;       /* of a replay, which also counts its actions */
+    uint64_t actions;
 
     ARRAY(struct type) types;
     ARRAY(struct value) values;
@@ -87,6 +91,7 @@ struct trace {
     ARRAY(struct link_label) labels;
     struct field_store fields;
     struct anomaly anomalies[ANOMALY_KINDS];
+    ARRAY(struct problem) problems; /* by origin */
 
     struct intern names;
     struct arena keys;
@@ -131,5 +136,16 @@ bool trace_variable_mean(const struct trace *trace, const struct variable *varia
                          struct span span, double *mean);
 
 uint64_t trace_anomaly_count(const struct trace *trace);
+
+/* A deadlock if there is one, else the first problem, else NULL. */
+const struct problem *trace_main_problem(const struct trace *trace);
+
+/* How messages call a file: "-" is standard input. */
+const char *path_display_name(const char *path);
+
+static inline const char *trace_file_name(const struct trace *trace, uint32_t file)
+{
+    return path_display_name(trace->files.at[file]);
+}
 
 void trace_free(struct trace *trace);

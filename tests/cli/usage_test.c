@@ -10,12 +10,12 @@ Test(usage, each_failure_is_one_line_and_its_status)
         const char *says;
     } cases[] = {
         {"missing.paje", 1, "missing.paje: No such file"},
-        {"info .", 1, "Is a directory"},
+        {"info /proc/self/fdinfo", 1, "no replay trace"},
         {"info empty", 1, "empty: the file is empty"},
-        {"info prose", 1, "prose:1: not a Paje trace"},
+        {"info prose", 1, "prose:1: not a trace"},
         {"info /bin/true", 1, "binary"},
         {"infp trace.paje", 2, "'infp' is no file, and a command must come first"},
-        {"trace.paje trace.paje", 2, "one trace at a time"},
+        {"trace.paje trace.paje", 1, "one Paje trace at a time"},
         {"--bogus trace.paje", 2, "--bogus"},
         {"info trace.paje --rank", 2, "--rank"},
         {"info trace.paje --rank a", 2, "'rank:a'"},
@@ -63,7 +63,8 @@ Test(usage, info_counts_follow_the_selection)
            "send 1 L 0 m r0 k 0\nrecv 2 L 0 m r1 k\nsend 4 L 0 m r1 lost 0\n");
     cr_assert_str_eq(
         output_of("ranklane info --json --rank 0-1 --from 0.5 trace.paje | tr -d ' \\n'"),
-        format("{\"format\":\"paje\",\"producer\":null,\"time_unit\":\"s\",\"ranks\":2,"
+        format("{\"format\":\"paje\",\"producer\":null,\"time_unit\":\"s\",\"simulated_on\":null,"
+               "\"dialect\":null,\"actions\":null,\"ranks\":2,"
                "\"containers\":2,\"states\":1,\"links\":1,\"messages\":1,\"unmatched\":1,"
                "\"inferred\":0,\"variables\":1,\"events\":1,\"start\":0.500000000,"
                "\"end\":4.000000000,\"warnings\":[{\"kind\":\"unmatched_link\",\"count\":1,"

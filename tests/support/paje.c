@@ -53,7 +53,7 @@ static void release_trace(void *trace)
 const struct trace *load_file(const char *path)
 {
     struct error err;
-    struct trace *trace = import_trace(path, &(struct import_options){0}, &err);
+    struct trace *trace = import_trace((struct paths){&path, 1}, &(struct import_options){0}, &err);
     cr_assert(trace, "%s", err.message);
     return keep(trace, release_trace);
 }
@@ -79,7 +79,7 @@ const struct selection *select_from(const struct trace *trace, const char *filte
 
 char *table_of(const struct selection *selection, const char *table)
 {
-    struct export_request request = {EXPORT_CSV, 0, {"table.csv", "trace.paje", true, {0}}};
+    struct export_request request = {EXPORT_CSV, 0, {"table.csv", {0}, true, {0}}};
     while (strcmp(csv_table_name(request.table), table) != 0)
         request.table++;
     struct error err;

@@ -55,6 +55,8 @@ void syntax_header(struct syntax *out)
 {
     buffer_printf(out->text, "# " SUBSET_MARK " %d " SUBSET_UNIT " %s\n", SUBSET_VERSION,
                   time_unit_name(out->trace->unit));
+    if (out->trace->platform)
+        buffer_printf(out->text, "# " SUBSET_PLATFORM " %s\n", out->trace->platform);
     for (size_t id = 0; id < PLAIN_RECORDS; id++)
         define_record(out, id, id, NULL);
     for (size_t id = 0; id < out->trace->fields.schemas.count; id++) {

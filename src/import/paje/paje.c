@@ -14,12 +14,13 @@ bool paje_recognises(struct slice first_line)
     return slice_skip(&text, "EventDef");
 }
 
-struct paje *paje_new(const struct import_options *options)
+static struct paje *paje_new(const char *path, const struct import_options *options)
 {
     struct paje *paje = NEW(struct paje, 1);
     paje->options = *options;
     paje->builder = builder_new();
     paje->trace = builder_trace(paje->builder);
+    builder_add_file(paje->builder, path);
     paje->producer.unit = UNIT_S;
     symbols_init(&paje->symbols, paje->builder);
     return paje;
@@ -60,6 +61,9 @@ static void read_header_line(struct paje *paje, struct slice text)
 static bool read_comment(struct paje *paje, struct slice text, struct error *err)
 {
     producer_read_comment(&paje->producer, text);
+    text = slice_trimmed(text);
+    if (paje->producer.subset_version > 0 && slice_skip(&text, SUBSET_PLATFORM))
+        paje->trace->platform = builder_name(paje->builder, slice_trimmed(text));
     return paje->producer.subset_version <= SUBSET_VERSION ||
            error_set(err, "this subset has format %" PRId64 ", which needs a newer ranklane",
                      paje->producer.subset_version);
@@ -90,10 +94,10 @@ static bool read_record(struct paje *paje, const struct line *line, struct error
     return true;
 }
 
-bool paje_read_line(struct paje *paje, const struct line *line, struct error *err)
+static bool read_line(struct paje *paje, const struct line *line, struct error *err)
 {
     struct slice text = slice_trimmed(line->text);
-    builder_at_line(paje->builder, line->number);
+    builder_at(paje->builder, (struct origin){0, line->number});
     if (text.length == 0)
         return true;
     if (text.at[0] == '#')
@@ -104,13 +108,7 @@ bool paje_read_line(struct paje *paje, const struct line *line, struct error *er
     return true;
 }
 
-void paje_note_cut(struct paje *paje, uint64_t line)
-{
-    builder_at_line(paje->builder, line);
-    builder_note(paje->builder, ANOMALY_TRUNCATED);
-}
-
-struct trace *paje_finish(struct paje *paje)
+static struct trace *paje_finish(struct paje *paje)
 {
     if (paje->defining)
         builder_note(paje->builder, ANOMALY_TRUNCATED);
@@ -129,4 +127,40 @@ struct trace *paje_finish(struct paje *paje)
     symbols_free(&paje->symbols);
     free(paje);
     return trace;
+}
+
+static bool read_opening_comments(struct paje *paje, struct slice rest, struct error *err)
+{
+    for (const char *end; (end = memchr(rest.at, '\n', rest.length));
+         rest = slice_from(rest, (size_t)(end - rest.at) + 1))
+        if (!read_line(paje, &(struct line){{rest.at, (size_t)(end - rest.at)}, 1, true}, err))
+            return false;
+    return true;
+}
+
+static bool read_source(struct paje *paje, struct source *source, struct error *err)
+{
+    if (!read_opening_comments(paje, buffer_slice(&source->comments), err))
+        return error_prefix(err, "%s: ", path_display_name(source->path));
+    do {
+        if (!read_line(paje, &source->line, err))
+            return source_blame(source, err);
+    } while (source_next(source, err));
+    if (source->status == INPUT_CUT) {
+        builder_at(paje->builder, (struct origin){0, source->line.number});
+        builder_note(paje->builder, ANOMALY_TRUNCATED);
+    }
+    return source->status != INPUT_FAILED || source_blame(source, err);
+}
+
+struct trace *paje_import(struct source *source, const struct import_options *options,
+                          struct error *err)
+{
+    struct paje *paje = paje_new(source->path, options);
+    bool read = read_source(paje, source, err);
+    struct trace *trace = paje_finish(paje);
+    if (read)
+        return trace;
+    trace_free(trace);
+    return NULL;
 }

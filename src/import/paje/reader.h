@@ -4,7 +4,7 @@
 #include "import/paje/definition.h"
 #include "import/paje/paje.h"
 #include "import/paje/producer.h"
-#include "import/paje/tokens.h"
+#include "import/tokens.h"
 
 struct paje {
     struct import_options options;

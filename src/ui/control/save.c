@@ -128,8 +128,8 @@ bool save_run(struct view *view, bool replace)
     if (home && slice_skip(&name, "~/"))
         buffer_printf(&path, "%s/", home);
     buffer_add(&path, name);
-    prompt->export.destination =
-        (struct destination){buffer_text(&path), view->path, replace, interrupt_progress()};
+    prompt->export.destination = (struct destination){
+        buffer_text(&path), PATHS_OF(view->trace->files), replace, interrupt_progress()};
     bool named =
         !slice_is(name, "-") && export_format_for(buffer_text(&path), &prompt->export.format);
     prompt->confirming = named && !replace && output_would_replace(&prompt->export.destination);

@@ -53,8 +53,8 @@ static void describe_trace(struct view *view)
     ARRAY_EACH (level, view->trace->levels)
         view->state_count += level->count;
     view->rank_count = census_ranks(view->trace, NULL);
-    text_add_clean(&view->name, slice_of(strcmp(view->path, "-") == 0 ? "(standard input)"
-                                                                      : basename(view->path)));
+    const char *name = basename(path_display_name(view->path));
+    text_add_clean(&view->name, slice_of(*name && strcmp(name, ".") != 0 ? name : view->path));
 }
 
 static int first_row_with_states(const struct view *view)

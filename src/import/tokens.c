@@ -1,4 +1,4 @@
-#include "import/paje/tokens.h"
+#include "import/tokens.h"
 
 static bool is_blank(char c)
 {

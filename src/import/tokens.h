@@ -1,4 +1,4 @@
-/* Splits a Paje line into its values. */
+/* Splits a line into its values. */
 #pragma once
 
 #include "base/array.h"

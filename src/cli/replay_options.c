@@ -1,0 +1,53 @@
+#include "cli/replay_options.h"
+
+#include "cli/options.h"
+#include "import/replay/config.h"
+
+enum { KEY_PLATFORM = 0x300, KEY_HOSTFILE, KEY_DEPLOYMENT, KEY_CFG, KEY_DIALECT, KEY_INTERNALS };
+
+/* In the order of enum dialect. */
+#define DIALECTS "auto|current|tagless|named"
+
+static const struct argp_option replay_options[] = {
+    {NULL, 0, NULL, 0, "Replay of a time-independent trace:", 12},
+    {"platform", KEY_PLATFORM, "FILE", 0, "SimGrid platform XML (default: a built-in cluster)", 0},
+    {"hostfile", KEY_HOSTFILE, "FILE", 0, "The host of each rank, one a line", 0},
+    {"deployment", KEY_DEPLOYMENT, "FILE", 0, "The same as deployment XML", 0},
+    {"cfg", KEY_CFG, "KEY:VALUE", 0, "A SimGrid setting, as in smpi/bcast:flattree", 0},
+    {"dialect", KEY_DIALECT, DIALECTS, 0, "The grammar of the actions", 0},
+    {"internals", KEY_INTERNALS, NULL, 0, "Show the messages inside collectives", 0},
+    {0},
+};
+
+static error_t add_setting(struct replay_options *replay, const char *setting)
+{
+    struct config trial = config_default();
+    struct error err;
+    if (!config_apply(&trial, setting, &err))
+        return options_refuse("--cfg: %s", err.message);
+    ARRAY_PUSH(replay->settings, setting);
+    return 0;
+}
+
+static error_t parse(int key, char *value, struct argp_state *state)
+{
+    struct options *options = state->input;
+    struct replay_options *replay = &options->import.replay;
+    if (key < KEY_PLATFORM || key > KEY_INTERNALS)
+        return ARGP_ERR_UNKNOWN;
+    options->has_replay_option = true;
+    replay->platform = key == KEY_PLATFORM ? value : replay->platform;
+    replay->hostfile = key == KEY_HOSTFILE ? value : replay->hostfile;
+    replay->deployment = key == KEY_DEPLOYMENT ? value : replay->deployment;
+    replay->internals |= key == KEY_INTERNALS;
+    if (replay->hostfile && replay->deployment)
+        return options_refuse("--hostfile and --deployment both place the ranks; give one");
+    if (key != KEY_DIALECT)
+        return key == KEY_CFG ? add_setting(replay, value) : 0;
+    int dialect;
+    error_t failure = options_choose("--dialect", DIALECTS, value, &dialect);
+    replay->dialect = (enum dialect)dialect;
+    return failure;
+}
+
+const struct argp replay_argp = {.options = replay_options, .parser = parse};

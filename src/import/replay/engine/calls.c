@@ -1,0 +1,148 @@
+/* The steps of each action. */
+#include "import/replay/engine/engine_parts.h"
+
+static void add_step(struct rank *rank, enum step_kind kind, double amount)
+{
+    ARRAY_PUSH(rank->steps, (struct step_plan){.kind = kind, .amount = amount});
+}
+
+static void add_post(struct rank *rank, enum step_kind kind)
+{
+    const struct action *action = &rank->action;
+    bool pending = action->verb->traits & NONBLOCKING;
+    int32_t peer = kind == STEP_SEND ? action->destination : action->source;
+    if (peer != NOBODY)
+        ARRAY_PUSH(rank->steps,
+                   (struct step_plan){.kind = kind,
+                                      .peer = peer,
+                                      .tag = action->tag,
+                                      .blocking = !pending && action->verb->operation == OP_SEND,
+                                      .pending = pending,
+                                      .bytes = kind == STEP_SEND ? action_bytes(action)
+                                                                 : action->room_bytes});
+}
+
+static void plan_message(struct rank *rank, int32_t id)
+{
+    const struct action *action = &rank->action;
+    enum operation operation = action->verb->operation;
+    if (operation == OP_SENDRECV && action->source == id && action->destination == id)
+        return;
+    if (action->probes && action->source != NOBODY) {
+        add_step(rank, STEP_POLL, 0);
+        add_step(rank, STEP_PROBE, 0);
+    }
+    if (operation != OP_RECEIVE)
+        add_post(rank, STEP_SEND);
+    if (operation != OP_SEND)
+        add_post(rank, STEP_RECEIVE);
+}
+
+static bool take_ticket(struct engine *e, int32_t id, struct ticket *ticket)
+{
+    const struct action *action = &e->ranks[id].action;
+    if (action->takes_latest)
+        return pending_take_latest(&e->pending, id, ticket);
+    struct request_name name = {id, action->source, action->destination, action->tag};
+    return pending_take_named(&e->pending, name, ticket);
+}
+
+static void await_pending(struct engine *e, int32_t id, bool all)
+{
+    struct ticket ticket;
+    while (pending_take_oldest(&e->pending, id, &ticket)) {
+        if (ticket.request != NO_ID)
+            messages_await(e, id, ticket.request);
+        if (ticket.request != NO_ID && !all)
+            return;
+    }
+}
+
+static struct planner planner_for(struct engine *e, int32_t id)
+{
+    return (struct planner){&e->ranks[id].steps, e->setup.config, id, e->rank_count, 0, 0};
+}
+
+static void plan_collective_call(struct engine *e, int32_t id)
+{
+    struct rank *rank = &e->ranks[id];
+    plan_collective(planner_for(e, id), &rank->action);
+    if (rank->action.amount > 0) {
+        add_step(rank, STEP_BEGIN_COMPUTING, 0);
+        add_step(rank, STEP_COMPUTE, rank->action.amount);
+        add_step(rank, STEP_END_COMPUTING, 0);
+    }
+}
+
+static void plan_action(struct engine *e, int32_t id)
+{
+    struct rank *rank = &e->ranks[id];
+    enum operation operation = rank->action.verb->operation;
+    struct ticket ticket;
+    if (operation == OP_COMPUTE || operation == OP_SLEEP) {
+        add_step(rank, operation == OP_SLEEP ? STEP_SLEEP : STEP_COMPUTE, rank->action.amount);
+    } else if (operation == OP_SEND || operation == OP_RECEIVE || operation == OP_SENDRECV) {
+        plan_message(rank, id);
+    } else if (operation == OP_WAIT && take_ticket(e, id, &ticket) && ticket.request != NO_ID) {
+        messages_await(e, id, ticket.request);
+    } else if (operation == OP_TEST && take_ticket(e, id, &rank->tested) &&
+               rank->tested.request != NO_ID) {
+        add_step(rank, STEP_SLEEP, e->tests * e->setup.config->test_seconds);
+        add_step(rank, STEP_TEST, 0);
+    } else if (operation == OP_WAITALL || operation == OP_WAITANY) {
+        await_pending(e, id, operation == OP_WAITALL);
+    } else if (operation_is_collective(operation)) {
+        plan_collective_call(e, id);
+    }
+}
+
+/* At the end of its file a rank waits for the requests that are left. */
+static void plan_ending(struct engine *e, int32_t id)
+{
+    e->ranks[id].finalized = true;
+    await_pending(e, id, true);
+    add_step(&e->ranks[id], STEP_AWAIT, 0);
+    if (e->setup.config->final_barrier)
+        plan_barrier(planner_for(e, id));
+}
+
+/* A location is no call of its own, but describes the next one. */
+static bool decode_next(struct engine *e, int32_t id)
+{
+    struct rank *rank = &e->ranks[id];
+    const struct actor *actor = &e->setup.script->actors.at[id];
+    while (rank->next_statement < actor->statements.count) {
+        action_decode(e->setup.script, id, &actor->statements.at[rank->next_statement++],
+                      &rank->action, e->err);
+        if (rank->action.verb->operation != OP_LOCATION)
+            return true;
+        rank->location = (struct location){rank->action.source_file,
+                                           (int64_t)fmin(rank->action.amount, INT32_MAX)};
+    }
+    return false;
+}
+
+bool calls_begin_next(struct engine *e, int32_t id)
+{
+    struct rank *rank = &e->ranks[id];
+    rank->steps.count = rank->next_step = 0;
+    if (rank->finalized)
+        return false;
+    if (decode_next(e, id)) {
+        plan_action(e, id);
+        bool last = rank->next_statement == e->setup.script->actors.at[id].statements.count;
+        if (last && rank->action.verb->operation == OP_FINALIZE)
+            plan_ending(e, id);
+    } else {
+        plan_ending(e, id);
+        if (rank->awaited.count == 0 && !e->setup.config->final_barrier)
+            return false;
+        rank->action =
+            (struct action){.verb = verb_find(slice_of("finalize")), .origin = rank->action.origin};
+    }
+    add_step(rank, STEP_AWAIT, 0);
+    recorder_enter(&e->recorder, id, e->now, &rank->action, rank->location);
+    if (rank->action.verb->operation != OP_COMPUTE)
+        rank->location = (struct location){0};
+    return true;
+}

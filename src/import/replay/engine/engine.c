@@ -1,0 +1,126 @@
+/* The event loop. */
+#include "import/replay/engine/engine_parts.h"
+
+#include <float.h>
+
+/* SimGrid ends together the delays that end less than this apart. */
+static const double timer_precision = 1e-9;
+
+void engine_wake(struct engine *e, int32_t rank)
+{
+    e->under_way++;
+    ARRAY_PUSH(e->ready, rank);
+}
+
+void engine_set_timer(struct engine *e, double delay, uint32_t owner)
+{
+    e->under_way++;
+    agenda_add(&e->timers, fmin(e->now + delay, DBL_MAX), owner);
+}
+
+void engine_start_flow(struct engine *e, const struct demand *demand, double work,
+                       double efficiency, uint32_t owner)
+{
+    e->under_way++;
+    sharing_start(&e->sharing, demand, work, efficiency, owner);
+}
+
+static void deliver(struct engine *e, uint32_t owner,
+                    void (*to_send)(struct engine *e, uint32_t send))
+{
+    e->under_way--;
+    if (owner & FOR_SEND)
+        to_send(e, owner - FOR_SEND);
+    else
+        engine_wake(e, (int32_t)owner);
+}
+
+static void refuse_time(struct engine *e, uint32_t owner)
+{
+    error_set(e->err, "this would end after more than 126 years, which is beyond the limit");
+    e->failed = !script_blame(e->setup.script,
+                              owner & FOR_SEND ? e->requests.at[owner - FOR_SEND].origin
+                                               : e->ranks[owner].action.origin,
+                              e->err);
+}
+
+/* False when nothing is under way. */
+static bool advance(struct engine *e)
+{
+    double timer = agenda_first(&e->timers);
+    double next = fmin(timer, sharing_next_finish(&e->sharing, e->now));
+    if (e->under_way == 0)
+        return false;
+    if (next > (double)TIME_MAX / 1e9) {
+        refuse_time(e, next == timer ? agenda_take(&e->timers)
+                                     : sharing_take_finished(&e->sharing, next));
+        return false;
+    }
+    e->now = next;
+    for (uint32_t owner; (owner = sharing_take_finished(&e->sharing, next)) != NO_ID;)
+        deliver(e, owner, messages_arrive);
+    while (agenda_first(&e->timers) - next < timer_precision)
+        deliver(e, agenda_take(&e->timers), messages_end_latency);
+    return true;
+}
+
+static void start_ranks(struct engine *e)
+{
+    for (int32_t rank = 0; rank < e->rank_count; rank++) {
+        const struct assignment *seat = &e->setup.placement->ranks[rank];
+        recorder_add_rank(&e->recorder, rank, platform_name(e->setup.platform, seat->host),
+                          e->setup.script->actors.at[rank].name);
+        if (seat->request && seat->request->delay_flops > 0) {
+            e->ranks[rank].action.origin = seat->request->origin;
+            ARRAY_PUSH(
+                e->ranks[rank].steps,
+                (struct step_plan){.kind = STEP_COMPUTE, .amount = seat->request->delay_flops});
+        }
+        engine_wake(e, rank);
+    }
+}
+
+static void tear_down(struct engine *e)
+{
+    for (int32_t rank = 0; rank < e->rank_count; rank++) {
+        ARRAY_FREE(e->ranks[rank].steps);
+        ARRAY_FREE(e->ranks[rank].awaited);
+    }
+    free(e->ranks);
+    ARRAY_FREE(e->ready);
+    ARRAY_FREE(e->timers.items);
+    ARRAY_FREE(e->requests);
+    ARRAY_FREE(e->spare_requests);
+    sharing_free(&e->sharing);
+    network_free(&e->network);
+    matcher_free(e->matcher);
+    pending_free(&e->pending);
+    recorder_free(&e->recorder);
+}
+
+bool engine_run(const struct setup *setup, struct error *err)
+{
+    struct engine e = {
+        .setup = *setup,
+        .rank_count = script_ranks(setup->script),
+        .ranks = NEW(struct rank, setup->script->actors.count),
+        .network = {.platform = setup->platform, .config = setup->config, .sharing = &e.sharing},
+        .matcher = matcher_new(),
+        .pending = pending_new(script_ranks(setup->script)),
+        .recorder = recorder_new(setup->script->builder),
+        .tests = 1,
+        .probes = 1,
+        .err = err};
+    start_ranks(&e);
+    do {
+        for (size_t i = 0; i < e.ready.count && !e.failed; i++) {
+            e.under_way--;
+            execute_rank(&e, e.ready.at[i]);
+        }
+        e.ready.count = 0;
+    } while (!e.failed && advance(&e));
+    if (!e.failed)
+        report_leftovers(&e);
+    tear_down(&e);
+    return !e.failed;
+}

@@ -1,0 +1,85 @@
+/* What the engine's own files share. */
+#pragma once
+
+#include "import/replay/engine/engine.h"
+#include "import/replay/engine/network.h"
+#include "import/replay/engine/pending.h"
+#include "import/replay/engine/recorder.h"
+#include "import/replay/engine/steps.h"
+
+/* One side of a message. A send also stands for the transfer. */
+struct request {
+    struct message message; /* of a receive: as posted, until it is matched */
+    enum side side;
+    struct origin origin;
+    double posted;
+    uint32_t partner, link;        /* NO_ID while unmatched, and for a message that is not shown */
+    const struct channel *channel; /* once the transfer has started */
+    double overhead;               /* that completing a receive costs */
+    bool internal, detached, arrived, done, awaited;
+    uint8_t holders; /* its rank, and a send's transfer; at 0 it is spare */
+};
+
+struct rank {
+    size_t next_statement;
+    struct action action;
+    struct location location; /* of the next call */
+    step_list steps;
+    size_t next_step;
+    id_list awaited;
+    size_t missing;    /* of those, not yet done */
+    double busy_until; /* with the overheads of their receives */
+    struct ticket tested;
+    bool blocked; /* until none is missing */
+    bool in_action, paid_overhead, probing, finalized, finished;
+};
+
+/* What a timer or a flow is for: a rank to resume, or with this bit a send. */
+enum { FOR_SEND = 1 << 30 };
+
+struct engine {
+    struct setup setup;
+    double now;
+    int32_t rank_count;
+    struct rank *ranks;
+    ARRAY(int32_t) ready;
+    struct heap timers;
+    struct sharing sharing;
+    struct network network;
+    struct matcher *matcher;
+    struct pending pending;
+    struct recorder recorder;
+    ARRAY(struct request) requests;
+    id_list spare_requests;
+    size_t under_way, polling; /* timers, flows and ready ranks; those of them that are a probe's */
+    double tests, probes;      /* SimGrid backs off by counters that all ranks share */
+    struct error *err;
+    bool failed;
+};
+
+/* engine.c */
+void engine_wake(struct engine *e, int32_t rank);
+void engine_set_timer(struct engine *e, double delay, uint32_t owner);
+void engine_start_flow(struct engine *e, const struct demand *demand, double work,
+                       double efficiency, uint32_t owner);
+
+/* calls.c: turns the rank's next action into steps. False when it has none left. */
+bool calls_begin_next(struct engine *e, int32_t rank);
+
+/* execute.c: runs the rank until it blocks or ends. */
+void execute_rank(struct engine *e, int32_t rank);
+
+/* messages.c */
+void messages_post(struct engine *e, int32_t rank, const struct step_plan *step);
+double messages_send_overhead(const struct engine *e, int32_t rank, const struct step_plan *step);
+bool messages_probe(struct engine *e, int32_t rank);
+void messages_await(struct engine *e, int32_t rank, uint32_t request);
+
+/* Once all awaited requests are done. */
+void messages_collect(struct engine *e, int32_t rank);
+
+void messages_end_latency(struct engine *e, uint32_t send);
+void messages_arrive(struct engine *e, uint32_t send);
+
+/* deadlock.c: once nothing more can happen, reports stuck ranks and messages left over. */
+void report_leftovers(struct engine *e);

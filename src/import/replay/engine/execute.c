@@ -1,0 +1,148 @@
+/* Carries out a rank's steps. Each function returns whether the rank goes on at once. */
+#include "import/replay/engine/engine_parts.h"
+
+static bool sleep_for(struct engine *e, int32_t id, double seconds)
+{
+    if (seconds > 0)
+        engine_set_timer(e, seconds, (uint32_t)id);
+    return seconds <= 0;
+}
+
+static uint32_t host_of(const struct engine *e, int32_t id)
+{
+    return e->setup.placement->ranks[id].host;
+}
+
+static bool compute(struct engine *e, int32_t id, double flops)
+{
+    if (flops > 0)
+        engine_start_flow(e, network_processor(&e->network, host_of(e, id)), flops, 1,
+                          (uint32_t)id);
+    return flops <= 0;
+}
+
+static bool send(struct engine *e, int32_t id, const struct step_plan *step)
+{
+    struct rank *rank = &e->ranks[id];
+    rank->paid_overhead =
+        rank->paid_overhead ? false : !sleep_for(e, id, messages_send_overhead(e, id, step));
+    if (rank->paid_overhead)
+        rank->next_step--;
+    else
+        messages_post(e, id, step);
+    return !rank->paid_overhead;
+}
+
+static bool await(struct engine *e, int32_t id)
+{
+    struct rank *rank = &e->ranks[id];
+    double busy = rank->busy_until - e->now;
+    rank->blocked = rank->missing > 0;
+    if (!rank->blocked)
+        rank->busy_until = 0;
+    if (rank->blocked || !sleep_for(e, id, busy)) {
+        rank->next_step--;
+        return false;
+    }
+    messages_collect(e, id);
+    return true;
+}
+
+static bool start_polling(struct engine *e, int32_t id)
+{
+    e->ranks[id].probing = true;
+    e->polling++;
+    return compute(e, id,
+                   e->probes * e->setup.config->probe_seconds *
+                       e->setup.platform->nodes.at[host_of(e, id)].speed);
+}
+
+/* Whether anything but probes that find nothing is still going on. */
+static bool can_change(struct engine *e)
+{
+    if (e->under_way > e->polling)
+        return true;
+    for (int32_t id = 0; id < e->rank_count; id++)
+        if (e->ranks[id].probing && messages_probe(e, id))
+            return true;
+    return false;
+}
+
+static bool probe(struct engine *e, int32_t id)
+{
+    struct rank *rank = &e->ranks[id];
+    e->polling--;
+    if (messages_probe(e, id)) {
+        rank->probing = false;
+        e->probes = 1;
+        return true;
+    }
+    e->probes++;
+    rank->next_step -= 2;
+    return can_change(e);
+}
+
+/* A request that has ended leaves a marker, which a later wait or test takes for nothing. */
+static bool test(struct engine *e, int32_t id)
+{
+    struct ticket ticket = e->ranks[id].tested;
+    bool done = e->requests.at[ticket.request].done;
+    e->tests = done ? 1 : e->tests + 1;
+    if (done) {
+        messages_await(e, id, ticket.request);
+        ticket.request = NO_ID;
+    }
+    pending_add(&e->pending, ticket, false);
+    return true;
+}
+
+static bool begin_computing(struct engine *e, int32_t id)
+{
+    struct action computing = e->ranks[id].action;
+    computing.verb = verb_find(slice_of("compute"));
+    recorder_enter(&e->recorder, id, e->now, &computing, (struct location){0});
+    return true;
+}
+
+static bool take_step(struct engine *e, int32_t id, const struct step_plan *step)
+{
+    switch (step->kind) {
+    case STEP_SEND:
+        return send(e, id, step);
+    case STEP_RECEIVE:
+        messages_post(e, id, step);
+        return true;
+    case STEP_AWAIT:
+        return await(e, id);
+    case STEP_COMPUTE:
+        return compute(e, id, step->amount);
+    case STEP_BEGIN_COMPUTING:
+        return begin_computing(e, id);
+    case STEP_END_COMPUTING:
+        recorder_leave(&e->recorder, id, e->now);
+        return true;
+    case STEP_SLEEP:
+        return sleep_for(e, id, step->amount);
+    case STEP_POLL:
+        return start_polling(e, id);
+    case STEP_PROBE:
+        return probe(e, id);
+    default:
+        return test(e, id);
+    }
+}
+
+void execute_rank(struct engine *e, int32_t id)
+{
+    struct rank *rank = &e->ranks[id];
+    do {
+        while (rank->next_step < rank->steps.count)
+            if (!take_step(e, id, &rank->steps.at[rank->next_step++]) || e->failed)
+                return;
+        if (rank->in_action)
+            recorder_leave(&e->recorder, id, e->now);
+        rank->in_action = calls_begin_next(e, id);
+    } while (rank->in_action);
+    rank->finished = true;
+    recorder_end_rank(&e->recorder, id, e->now);
+}

@@ -1,0 +1,89 @@
+/* Weighted max-min fairness by progressive filling. A flow's share is a level over its penalty.
+ * The level rises until it meets a resource's capacity or a flow's cap, which fixes those flows. */
+#include "import/replay/engine/sharing.h"
+
+/* In the heap of levels, an id is a resource's unless it has this bit. */
+enum { CAP = 1 << 30 };
+
+static double weight_on(const struct demand *demand, uint32_t resource)
+{
+    const struct use *use = demand->uses;
+    while (use->resource != resource)
+        use++;
+    return use->weight;
+}
+
+static double level_of(const struct sharing *s, uint32_t id)
+{
+    const struct resource *resource = &s->resources.at[id];
+    if (!resource->fatpipe)
+        return resource->left > 0 && resource->usage > 0 ? resource->left / resource->usage : 0;
+    double heaviest = 0;
+    ARRAY_EACH (member, resource->flows) {
+        const struct flow *flow = &s->flows.at[*member];
+        if (!flow->fixed)
+            heaviest = fmax(heaviest, weight_on(flow->demand, id) / flow->demand->penalty);
+    }
+    return resource->capacity / heaviest;
+}
+
+static void fix(struct sharing *s, struct flow *flow, double level)
+{
+    if (flow->fixed)
+        return;
+    const struct demand *demand = flow->demand;
+    flow->fixed = true;
+    flow->share = level / demand->penalty;
+    for (const struct use *use = demand->uses; use < demand->uses + demand->use_count; use++) {
+        struct resource *resource = &s->resources.at[use->resource];
+        resource->left -= use->weight * flow->share;
+        resource->usage -= use->weight / demand->penalty;
+        resource->unfixed--;
+    }
+}
+
+static void prepare(struct sharing *s)
+{
+    s->levels.items.count = 0;
+    ARRAY_EACH (id, s->connected_resources) {
+        struct resource *resource = &s->resources.at[*id];
+        resource->left = resource->capacity;
+        resource->usage = 0;
+        resource->unfixed = resource->flows.count;
+    }
+    ARRAY_EACH (id, s->connected_flows) {
+        const struct demand *demand = s->flows.at[*id].demand;
+        s->flows.at[*id].fixed = false;
+        for (const struct use *use = demand->uses; use < demand->uses + demand->use_count; use++)
+            s->resources.at[use->resource].usage += use->weight / demand->penalty;
+        agenda_add(&s->levels, demand->cap * demand->penalty, *id | CAP);
+    }
+    ARRAY_EACH (id, s->connected_resources)
+        if (s->resources.at[*id].unfixed > 0)
+            agenda_add(&s->levels, level_of(s, *id), *id);
+}
+
+/* Fixing other flows only raises a resource's level, so an outdated one is just put back. */
+static void saturate(struct sharing *s, uint32_t id, double level)
+{
+    struct resource *resource = &s->resources.at[id];
+    double actual = resource->unfixed > 0 ? level_of(s, id) : 0;
+    if (actual > level * (1 + 1e-12))
+        agenda_add(&s->levels, actual, id);
+    else if (resource->unfixed > 0)
+        ARRAY_EACH (member, resource->flows)
+            fix(s, &s->flows.at[*member], level);
+}
+
+void maxmin_solve(struct sharing *sharing)
+{
+    prepare(sharing);
+    while (sharing->levels.items.count > 0) {
+        double level = agenda_first(&sharing->levels);
+        uint32_t id = agenda_take(&sharing->levels);
+        if (id & CAP)
+            fix(sharing, &sharing->flows.at[id - CAP], level);
+        else
+            saturate(sharing, id, level);
+    }
+}

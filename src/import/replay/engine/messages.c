@@ -1,0 +1,224 @@
+/* Requests: posted, paired by the model's matcher, transferred and completed. */
+#include "import/replay/engine/engine_parts.h"
+
+#include <inttypes.h>
+
+enum { ENVELOPE_BYTES = 16 };
+
+static int32_t owner_of(const struct request *request)
+{
+    return request->side == SEND ? request->message.source : request->message.destination;
+}
+
+static void release(struct engine *e, uint32_t id)
+{
+    if (--e->requests.at[id].holders == 0)
+        ARRAY_PUSH(e->spare_requests, id);
+}
+
+/* A rank pays for its receives one after the other, as they end. */
+static void charge(struct engine *e, const struct request *request)
+{
+    struct rank *rank = &e->ranks[owner_of(request)];
+    if (request->overhead > 0)
+        rank->busy_until = fmax(rank->busy_until, e->now) + request->overhead;
+}
+
+static void complete(struct engine *e, struct request *request)
+{
+    bool awaited = request->awaited && !request->done;
+    request->done = true;
+    if (!awaited)
+        return;
+    charge(e, request);
+    struct rank *rank = &e->ranks[owner_of(request)];
+    if (--rank->missing == 0 && rank->blocked) {
+        rank->blocked = false;
+        engine_wake(e, owner_of(request));
+    }
+}
+
+void messages_await(struct engine *e, int32_t rank, uint32_t id)
+{
+    struct request *request = &e->requests.at[id];
+    request->awaited = true;
+    ARRAY_PUSH(e->ranks[rank].awaited, id);
+    if (request->done)
+        charge(e, request);
+    else
+        e->ranks[rank].missing++;
+}
+
+void messages_collect(struct engine *e, int32_t rank)
+{
+    ARRAY_EACH (id, e->ranks[rank].awaited) {
+        const struct request *request = &e->requests.at[*id];
+        if (request->side == RECEIVE && request->link != NO_ID)
+            recorder_receive(&e->recorder, e->now, request->link, request->message);
+        release(e, *id);
+    }
+    e->ranks[rank].awaited.count = 0;
+}
+
+static void deliver_if_due(struct engine *e, uint32_t id)
+{
+    struct request *send = &e->requests.at[id];
+    if (send->arrived && send->partner != NO_ID) {
+        complete(e, &e->requests.at[send->partner]);
+        release(e, id);
+    }
+}
+
+void messages_arrive(struct engine *e, uint32_t send)
+{
+    e->requests.at[send].arrived = true;
+    complete(e, &e->requests.at[send]);
+    deliver_if_due(e, send);
+}
+
+void messages_end_latency(struct engine *e, uint32_t send)
+{
+    const struct request *request = &e->requests.at[send];
+    double bytes = (double)request->message.bytes + ENVELOPE_BYTES;
+    if (request->channel->demand.use_count == 0)
+        messages_arrive(e, send);
+    else
+        engine_start_flow(e, &request->channel->demand, bytes,
+                          config_bandwidth_factor(e->setup.config, bytes), send | FOR_SEND);
+}
+
+static void start_transfer(struct engine *e, uint32_t id)
+{
+    struct request *send = &e->requests.at[id];
+    const struct assignment *seats = e->setup.placement->ranks;
+    send->channel = network_channel(&e->network, seats[send->message.source].host,
+                                    seats[send->message.destination].host, e->err);
+    if (!send->channel) {
+        e->failed = !script_blame(e->setup.script, send->origin, e->err);
+        return;
+    }
+    double factor =
+        config_latency_factor(e->setup.config, (double)send->message.bytes + ENVELOPE_BYTES);
+    engine_set_timer(e, send->channel->latency * factor, id | FOR_SEND);
+}
+
+static void report_overflow(struct engine *e, const struct request *send,
+                            const struct request *receive)
+{
+    struct buffer text = {0};
+    buffer_printf(&text,
+                  "this receive has room for %" PRId64 " bytes, but rank %d sends %" PRId64
+                  "; all are transferred",
+                  receive->message.bytes, send->message.source, send->message.bytes);
+    recorder_report(&e->recorder, owner_of(receive), e->now,
+                    (struct problem){.kind = ANOMALY_RECEIVE_TOO_SMALL,
+                                     .origin = receive->origin,
+                                     .text = text.at});
+    buffer_free(&text);
+}
+
+static void pair(struct engine *e, uint32_t send_id, uint32_t receive_id)
+{
+    struct request *send = &e->requests.at[send_id];
+    struct request *receive = &e->requests.at[receive_id];
+    if (receive->message.bytes != UNKNOWN_SIZE && receive->message.bytes < send->message.bytes)
+        report_overflow(e, send, receive);
+    send->partner = receive_id;
+    receive->partner = send_id;
+    receive->message = send->message;
+    receive->link = send->link;
+    if (send->detached)
+        receive->overhead =
+            config_overhead(&e->setup.config->receive_overhead, (double)send->message.bytes);
+    if (send->channel)
+        deliver_if_due(e, send_id);
+    else
+        start_transfer(e, send_id);
+}
+
+static struct envelope envelope_of(const struct engine *e, struct message message, enum side side)
+{
+    int32_t tag =
+        script_matching_tag(e->setup.script, message.source, message.destination, message.tag);
+    return (struct envelope){message.source < 0 ? ANY : message.source, message.destination,
+                             side == RECEIVE && tag == ANY_TAG ? ANY : tag, 0};
+}
+
+/* A collective's messages meet no wildcard, so an exact key serves. */
+static uint32_t offer(struct engine *e, uint32_t id)
+{
+    const struct request *request = &e->requests.at[id];
+    const int32_t key[] = {request->message.source, request->message.destination,
+                           request->message.tag};
+    if (request->internal)
+        return matcher_offer_key(e->matcher, 0, (struct slice){(const char *)key, sizeof key},
+                                 request->side, id);
+    return matcher_offer_envelope(e->matcher, envelope_of(e, request->message, request->side),
+                                  request->side, id);
+}
+
+bool messages_probe(struct engine *e, int32_t rank)
+{
+    const struct action *action = &e->ranks[rank].action;
+    return matcher_has_send(
+        e->matcher,
+        envelope_of(e, (struct message){action->source, rank, action->tag, 0}, RECEIVE));
+}
+
+static bool is_detached(const struct engine *e, int32_t rank, const struct step_plan *step)
+{
+    unsigned traits = e->ranks[rank].action.verb->traits;
+    return traits & ALWAYS_DETACHED ||
+           (!(traits & NEVER_DETACHED) && (double)step->bytes < e->setup.config->detached_below);
+}
+
+double messages_send_overhead(const struct engine *e, int32_t rank, const struct step_plan *step)
+{
+    const struct config *config = e->setup.config;
+    if (!step->blocking)
+        return config_overhead(&config->isend_overhead, (double)step->bytes);
+    return is_detached(e, rank, step) ? config_overhead(&config->send_overhead, (double)step->bytes)
+                                      : 0;
+}
+
+static uint32_t new_request(struct engine *e, int32_t rank, const struct step_plan *step)
+{
+    if (e->spare_requests.count == 0) {
+        ARRAY_PUSH(e->spare_requests, (uint32_t)e->requests.count);
+        ARRAY_PUSH(e->requests, (struct request){0});
+    }
+    uint32_t id = e->spare_requests.at[--e->spare_requests.count];
+    bool sends = step->kind == STEP_SEND;
+    struct request *request = &e->requests.at[id];
+    *request = (struct request){
+        .message = {sends ? rank : step->peer, sends ? step->peer : rank, step->tag, step->bytes},
+        .side = sends ? SEND : RECEIVE,
+        .origin = e->ranks[rank].action.origin,
+        .posted = e->now,
+        .partner = NO_ID,
+        .link = NO_ID,
+        .internal = step->internal,
+        .holders = sends ? 2 : 1};
+    request->done = request->detached = sends && is_detached(e, rank, step);
+    if (sends && (!step->internal || e->setup.internals))
+        request->link = recorder_send(&e->recorder, e->now, request->message);
+    return id;
+}
+
+void messages_post(struct engine *e, int32_t rank, const struct step_plan *step)
+{
+    uint32_t id = new_request(e, rank, step);
+    struct message message = e->requests.at[id].message;
+    bool sends = step->kind == STEP_SEND;
+    if (step->pending) /* a wait of the named dialect is for receives */
+        pending_add(&e->pending,
+                    (struct ticket){id, {rank, message.source, message.destination, message.tag}},
+                    sends && e->setup.script->dialect == DIALECT_NAMED);
+    else
+        messages_await(e, rank, id);
+    uint32_t partner = offer(e, id);
+    if (partner != NO_ID)
+        pair(e, sends ? id : partner, sends ? partner : id);
+    else if (e->requests.at[id].detached && (double)message.bytes < e->setup.config->async_below)
+        start_transfer(e, id);
+}

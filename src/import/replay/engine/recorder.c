@@ -1,0 +1,170 @@
+#include "import/replay/engine/recorder.h"
+
+#include <math.h>
+
+/* A state's schema is twice its kind of amount, plus one if it has a location. */
+enum amount { NO_AMOUNT, AMOUNT_FLOPS, AMOUNT_BYTES };
+
+static time_ns nanoseconds(double seconds)
+{
+    return llround(seconds * 1e9);
+}
+
+static void add_column(struct recorder *r, uint32_t schema, const char *name, const char *type)
+{
+    fields_add_column(&builder_trace(r->builder)->fields, schema, (struct column){name, type});
+}
+
+static uint32_t add_state_schema(struct recorder *r, enum amount amount, bool located)
+{
+    uint32_t schema = fields_add_schema(&builder_trace(r->builder)->fields, ON_STATE_OPEN);
+    if (amount != NO_AMOUNT)
+        add_column(r, schema, amount == AMOUNT_FLOPS ? "Flops" : "Bytes", "double");
+    add_column(r, schema, "File", "string");
+    add_column(r, schema, "Line", "int");
+    if (located) {
+        add_column(r, schema, "Fname", "string");
+        add_column(r, schema, "Lnumber", "int");
+    }
+    return schema;
+}
+
+struct recorder recorder_new(struct builder *builder)
+{
+    struct trace *trace = builder_trace(builder);
+    struct recorder r = {.builder = builder, .first_rank = (uint32_t)trace->containers.count};
+    r.rank_type = builder_add_type(builder, TYPE_CONTAINER, slice_of("MPI"), NO_RGB);
+    r.state_type = builder_add_type(builder, TYPE_STATE, slice_of("MPI_STATE"), NO_RGB);
+    r.link_type = builder_add_type(builder, TYPE_LINK, slice_of("MPI_LINK"), NO_RGB);
+    r.event_type = builder_add_type(builder, TYPE_EVENT, slice_of("DEADLOCK"), NO_RGB);
+    r.message_value = builder_add_value(builder, r.link_type, slice_of("PTP"), NO_RGB);
+    r.values = memset(NEW(uint32_t, verb_count), 0xff, verb_count * sizeof *r.values);
+    r.rank_schema = fields_add_schema(&trace->fields, ON_CONTAINER);
+    add_column(&r, r.rank_schema, "Host", "string");
+    add_column(&r, r.rank_schema, "Actor", "string");
+    r.link_schema = fields_add_schema(&trace->fields, ON_LINK_START);
+    add_column(&r, r.link_schema, "Size", "double");
+    for (unsigned i = 0; i < STATE_SCHEMAS; i++)
+        r.state_schemas[i] = add_state_schema(&r, i / 2, i % 2);
+    return r;
+}
+
+void recorder_free(struct recorder *recorder)
+{
+    free(recorder->values);
+    buffer_free(&recorder->text);
+}
+
+static struct record record_for(const struct recorder *r, int32_t rank, double now, uint32_t type)
+{
+    return (struct record){nanoseconds(now), r->first_rank + (uint32_t)rank, type, NO_ID};
+}
+
+void recorder_add_rank(struct recorder *recorder, int32_t rank, const char *host, const char *actor)
+{
+    buffer_clear(&recorder->text);
+    buffer_printf(&recorder->text, "rank-%d", rank);
+    struct slice name = buffer_slice(&recorder->text);
+    struct record record = record_for(recorder, rank, 0, recorder->rank_type);
+    record.fields = fields_add(&builder_trace(recorder->builder)->fields, recorder->rank_schema,
+                               (struct slice[]){slice_of(host), slice_of(actor ? actor : "none")});
+    builder_add_container(recorder->builder, name, recorder->rank_type);
+    builder_create_container(recorder->builder, record, name, ROOT);
+}
+
+void recorder_end_rank(struct recorder *recorder, int32_t rank, double now)
+{
+    builder_end_container(recorder->builder, recorder->first_rank + (uint32_t)rank,
+                          nanoseconds(now));
+}
+
+static enum amount amount_of(const struct action *action)
+{
+    enum operation operation = action->verb->operation;
+    if (operation == OP_COMPUTE)
+        return AMOUNT_FLOPS;
+    bool sends = operation == OP_SEND || operation == OP_SENDRECV || operation > OP_BARRIER;
+    return sends && !action->counts ? AMOUNT_BYTES : NO_AMOUNT;
+}
+
+static uint32_t state_fields(struct recorder *r, const struct action *action,
+                             struct location location)
+{
+    struct trace *trace = builder_trace(r->builder);
+    enum amount amount = amount_of(action);
+    struct number_text size = amount == AMOUNT_FLOPS ? decimal_format_real(action->amount)
+                                                     : decimal_format(action_bytes(action), 0, 0);
+    struct number_text line = decimal_format((int64_t)action->origin.line, 0, 0);
+    struct number_text source_line = decimal_format(location.line, 0, 0);
+    const struct slice values[] = {
+        slice_of(size.text), slice_of(basename(trace_file_name(trace, action->origin.file))),
+        slice_of(line.text), slice_of(location.file ? location.file : ""),
+        slice_of(source_line.text)};
+    return fields_add(&trace->fields, r->state_schemas[2 * amount + (location.file != NULL)],
+                      values + (amount == NO_AMOUNT));
+}
+
+void recorder_enter(struct recorder *recorder, int32_t rank, double now,
+                    const struct action *action, struct location location)
+{
+    uint32_t *value = &recorder->values[action->verb - verbs];
+    if (*value == NO_ID)
+        *value = builder_add_value(recorder->builder, recorder->state_type,
+                                   slice_of(action->verb->call), NO_RGB);
+    struct record record = record_for(recorder, rank, now, recorder->state_type);
+    record.fields = state_fields(recorder, action, location);
+    builder_push_state(recorder->builder, record, *value);
+}
+
+void recorder_leave(struct recorder *recorder, int32_t rank, double now)
+{
+    builder_pop_state(recorder->builder, record_for(recorder, rank, now, recorder->state_type));
+}
+
+static struct link_label label_for(const struct recorder *r, struct message message,
+                                   uint32_t fields)
+{
+    return (struct link_label){message.tag,      message.bytes, ROOT,         r->link_type,
+                               r->message_value, fields,        LINK_MESSAGE, false};
+}
+
+/* The key is SimGrid's, which counts ranks from 1. It carries the tag through a Paje export. */
+uint32_t recorder_send(struct recorder *recorder, double now, struct message message)
+{
+    const int64_t parts[] = {message.source + 1, message.destination + 1, message.tag,
+                             (int64_t)++recorder->messages};
+    buffer_clear(&recorder->text);
+    for (size_t i = 0; i < COUNT_OF(parts); i++) {
+        buffer_add_text(&recorder->text, i > 0 ? "_" : "");
+        buffer_add_text(&recorder->text, decimal_format(parts[i], 0, 0).text);
+    }
+    struct number_text bytes = decimal_format(message.bytes, 0, 0);
+    struct slice size = slice_of(bytes.text);
+    struct link_label label = label_for(
+        recorder, message,
+        fields_add(&builder_trace(recorder->builder)->fields, recorder->link_schema, &size));
+    return builder_open_link(recorder->builder, SEND, nanoseconds(now),
+                             recorder->first_rank + (uint32_t)message.source, &label,
+                             buffer_slice(&recorder->text));
+}
+
+void recorder_receive(struct recorder *recorder, double now, uint32_t link, struct message message)
+{
+    struct link_label label = label_for(recorder, message, NO_ID);
+    builder_close_link(recorder->builder, link, nanoseconds(now),
+                       recorder->first_rank + (uint32_t)message.destination, &label);
+}
+
+void recorder_mark(struct recorder *recorder, int32_t rank, double now, const char *text)
+{
+    builder_add_event(
+        recorder->builder, record_for(recorder, rank, now, recorder->event_type),
+        builder_add_value(recorder->builder, recorder->event_type, slice_of(text), NO_RGB));
+}
+
+void recorder_report(struct recorder *recorder, int32_t rank, double now, struct problem problem)
+{
+    problem.container = recorder->first_rank + (uint32_t)rank;
+    problem.at = nanoseconds(now);
+    builder_add_problem(recorder->builder, problem);
+}

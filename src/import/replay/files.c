@@ -1,0 +1,200 @@
+#include "import/replay/files.h"
+
+#include <dirent.h>
+#include <errno.h>
+#include <sys/stat.h>
+
+typedef ARRAY(char *) names;
+
+static void names_free(names *list)
+{
+    ARRAY_EACH (name, *list)
+        free(*name);
+    ARRAY_FREE(*list);
+}
+
+static bool is_file(const char *path)
+{
+    struct stat status;
+    return stat(path, &status) == 0 && S_ISREG(status.st_mode);
+}
+
+/* A file compressed after the index was written still counts. */
+static char *try_path(struct slice folder, const char *between, const char *name)
+{
+    static const char *const extensions[] = {"", ".gz", ".zst", ".xz", ".bz2"};
+    struct buffer path = {0};
+    for (size_t i = 0; i < COUNT_OF(extensions); i++) {
+        buffer_clear(&path);
+        buffer_printf(&path, "%.*s%s%s%s", (int)folder.length, folder.at, between, name,
+                      extensions[i]);
+        if (is_file(path.at))
+            return path.at;
+    }
+    buffer_free(&path);
+    return NULL;
+}
+
+/* SimGrid resolves names against the directory that it ran in, which is anyone's guess now. */
+char *files_locate(const char *referrer, struct slice name)
+{
+    struct slice folder = {referrer, (size_t)(basename(referrer) - referrer)};
+    char *wanted = memory_checked(strndup(name.at, name.length));
+    bool relative = wanted[0] != '/';
+    char *path = relative ? try_path(folder, "", wanted) : NULL;
+    path = path ? path : try_path(slice_of(""), "", wanted);
+    path = path || !relative ? path : try_path(folder, "../", wanted);
+    for (const char *slash = wanted; !path && (slash = strchr(slash, '/')); slash++)
+        path = try_path(folder, "", slash + 1);
+    free(wanted);
+    return path;
+}
+
+static bool read_action_source(struct script *script, struct source *source, struct error *err)
+{
+    if (source->content == CONTENT_ACTIONS)
+        return script_read(script, source, err);
+    if (source->content == CONTENT_PAJE)
+        return error_set(err, "%s: open one Paje trace at a time", source->path);
+    error_set(err, "expected a rank and an action, found '%.*s'", SLICE_QUOTED(source->line.text));
+    return source_blame(source, err);
+}
+
+/* A rank may have nothing to do, so an empty file is fine. */
+static bool read_action_file(struct script *script, const char *path, struct error *err)
+{
+    struct source source;
+    bool read = source_open(&source, path, err) && read_action_source(script, &source, err);
+    if (!read && source.status == INPUT_END) {
+        builder_add_file(script->builder, path);
+        read = true;
+    }
+    source_close(&source);
+    return read;
+}
+
+/* Several ranks can name one file. */
+static bool read_action_files(struct script *script, struct paths paths, struct error *err)
+{
+    struct intern seen = {0};
+    bool read = true;
+    for (size_t i = 0; read && i < paths.count; i++) {
+        size_t known = intern_count(&seen);
+        if (intern_add(&seen, slice_of(paths.at[i])) == known)
+            read = read_action_file(script, paths.at[i], err);
+    }
+    intern_free(&seen);
+    return read;
+}
+
+static bool read_names(struct script *script, const names *list, struct error *err)
+{
+    return read_action_files(script, (struct paths){(const char *const *)list->at, list->count},
+                             err);
+}
+
+static bool list_index(struct source *index, names *list, struct error *err)
+{
+    do {
+        struct slice name = slice_trimmed(index->line.text);
+        char *path = files_locate(index->path, name);
+        if (!path && list->count == 0)
+            return source_refuse(index, err);
+        if (!path) {
+            error_set(err, "cannot find the action file '%.*s'", (int)name.length, name.at);
+            return source_blame(index, err);
+        }
+        ARRAY_PUSH(*list, path);
+    } while (source_next_content(index, err));
+    return index->status == INPUT_END || source_blame(index, err);
+}
+
+bool files_read_source(struct script *script, struct source *source, bool *from_index,
+                       struct error *err)
+{
+    *from_index = source->content != CONTENT_ACTIONS;
+    if (!*from_index)
+        return script_read(script, source, err);
+    names list = {0};
+    bool read = list_index(source, &list, err) && read_names(script, &list, err);
+    builder_add_file(script->builder, source->path); /* last, so that file k is rank k's */
+    names_free(&list);
+    return read;
+}
+
+/* Files of other kinds, such as a platform, may lie in the same folder. */
+static void sort_entry(char *path, names *actions, names *indexes)
+{
+    struct source source = {0};
+    struct error err;
+    bool opened = is_file(path) && source_open(&source, path, &err);
+    char *first = opened && source.content == CONTENT_OTHER
+                      ? files_locate(path, slice_trimmed(source.line.text))
+                      : NULL;
+    if (opened && source.content == CONTENT_ACTIONS)
+        ARRAY_PUSH(*actions, path);
+    else if (first)
+        ARRAY_PUSH(*indexes, path);
+    else
+        free(path);
+    free(first);
+    source_close(&source);
+}
+
+static bool list_folder(const char *folder, names *actions, names *indexes, struct error *err)
+{
+    struct dirent **entries;
+    int count = scandir(folder, &entries, NULL, versionsort);
+    if (count < 0)
+        return error_set(err, "%s: %s", folder, strerror(errno));
+    for (int i = 0; i < count; i++) {
+        struct buffer path = {0};
+        if (entries[i]->d_name[0] != '.') {
+            buffer_printf(&path, "%s%s%s", folder, folder[strlen(folder) - 1] == '/' ? "" : "/",
+                          entries[i]->d_name);
+            sort_entry(path.at, actions, indexes);
+        }
+        free(entries[i]);
+    }
+    free(entries);
+    return true;
+}
+
+static bool read_index(struct script *script, const char *path, bool *from_index, struct error *err)
+{
+    struct source source;
+    bool read =
+        source_open(&source, path, err) && files_read_source(script, &source, from_index, err);
+    source_close(&source);
+    return read;
+}
+
+/* An index knows better than the folder which files belong together. */
+static bool read_folder(struct script *script, const char *folder, bool *from_index,
+                        struct error *err)
+{
+    names actions = {0};
+    names indexes = {0};
+    bool read = list_folder(folder, &actions, &indexes, err);
+    if (read && indexes.count == 1)
+        read = read_index(script, indexes.at[0], from_index, err);
+    else if (read && indexes.count > 1)
+        read =
+            error_set(err, "%s: holds several traces; name one, such as %s", folder, indexes.at[0]);
+    else if (read && actions.count == 0)
+        read = error_set(err, "%s: is a directory with no replay trace in it", folder);
+    else if (read)
+        read = read_names(script, &actions, err);
+    names_free(&actions);
+    names_free(&indexes);
+    return read;
+}
+
+bool files_read_paths(struct script *script, struct paths paths, bool *from_index,
+                      struct error *err)
+{
+    *from_index = false;
+    if (paths.count == 1 && path_is_folder(paths.at[0]))
+        return read_folder(script, paths.at[0], from_index, err);
+    return read_action_files(script, paths, err);
+}

@@ -1,0 +1,52 @@
+/* One host a line; "name:4" and Open MPI's "name slots=4" stand for four lines. */
+#include "import/replay/placement.h"
+
+static bool parse_line(struct placement *placement, const token_list *tokens, struct origin origin,
+                       struct error *err)
+{
+    struct slice slots = tokens->at[0];
+    struct slice name = slice_take_until(&slots, ':');
+    bool counted = name.length < tokens->at[0].length;
+    if (tokens->count > 1) {
+        slots = tokens->at[1];
+        if (counted || tokens->count > 2 || !slice_skip(&slots, "slots="))
+            return error_set(err, "expected one HOST or HOST:COUNT on a line");
+        counted = true;
+    }
+    struct seat_request request = {
+        .host = arena_copy(&placement->texts, name), .slots = 1, .origin = origin};
+    if (counted &&
+        (!decimal_take_digits(&slots, &request.slots) || slots.length > 0 || request.slots == 0))
+        return error_set(err, "the number of ranks on %.60s must be 1 or more", request.host);
+    ARRAY_PUSH(placement->requests, request);
+    return true;
+}
+
+static bool read_lines(struct placement *placement, struct source *source, uint32_t file,
+                       struct error *err)
+{
+    token_list tokens = {0};
+    bool valid = source->content != CONTENT_XML ||
+                 error_set(err, "this is XML; give a deployment with --deployment");
+    do {
+        tokens_split(&tokens, source->line.text);
+        if (valid && (memchr(source->line.text.at, '\r', source->line.text.length) ||
+                      memchr(source->line.text.at, 0, source->line.text.length)))
+            valid = error_set(err, "expected UTF-8 text with lines that end in a newline");
+        valid = valid &&
+                (tokens.count == 0 ||
+                 parse_line(placement, &tokens, (struct origin){file, source->line.number}, err));
+    } while (valid && source_next_content(source, err));
+    ARRAY_FREE(tokens);
+    return (valid && source->status == INPUT_END) || source_blame(source, err);
+}
+
+bool placement_read_hostfile(struct placement *placement, const char *path, struct builder *builder,
+                             struct error *err)
+{
+    struct source source;
+    bool read = source_open(&source, path, err) &&
+                read_lines(placement, &source, builder_add_file(builder, path), err);
+    source_close(&source);
+    return read;
+}

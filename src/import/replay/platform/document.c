@@ -1,0 +1,160 @@
+#include "import/replay/platform/document.h"
+
+#include "import/source.h"
+
+#include <inttypes.h>
+#include <libxml/parser.h>
+
+enum { LARGEST_DOCUMENT = 256 << 20 };
+
+static void fail_at(struct document *document, uint64_t line, struct slice message)
+{
+    if (!document->failed)
+        error_set(document->err, "%s:%" PRIu64 ": %.*s",
+                  trace_file_name(builder_trace(document->builder), document->file), line,
+                  (int)message.length, message.at);
+    document->failed = true;
+}
+
+/* libxml2 itself remembers only the last error, which is seldom the cause. */
+static void keep_first_error(void *context, xmlError *error)
+{
+    struct document *document = context;
+    struct slice message = slice_of(error->message ? error->message : "malformed XML");
+    if (error->level >= XML_ERR_FATAL)
+        fail_at(document, (uint64_t)error->line + document->skipped_lines,
+                slice_take_until(&message, '\n'));
+}
+
+static xmlParserInput *refuse_to_load(const char *url, const char *id, xmlParserCtxt *context)
+{
+    (void)url, (void)id, (void)context;
+    return NULL;
+}
+
+static bool read_text(struct document *document, const char *path, struct buffer *text)
+{
+    struct source source;
+    bool opened = source_open(&source, path, document->err);
+    if (opened && source.content != CONTENT_XML)
+        fail_at(document, source.line.number, slice_of("expected XML, in UTF-8"));
+    document->skipped_lines = source.line.number - 1;
+    for (bool more = opened && !document->failed; more;
+         more = !document->failed && source_next(&source, document->err)) {
+        buffer_add(text, slice_trimmed(source.line.text));
+        buffer_add_byte(text, '\n');
+        if (text->length > LARGEST_DOCUMENT)
+            fail_at(document, source.line.number,
+                    slice_of("the file is beyond the limit of 256 MiB"));
+    }
+    if (opened && !document->failed && source.status != INPUT_END)
+        document->failed = !source_blame(&source, document->err);
+    document->failed |= !opened;
+    source_close(&source);
+    return !document->failed;
+}
+
+xmlNode *document_open(struct document *document, const char *path, struct builder *builder,
+                       struct error *err)
+{
+    *document =
+        (struct document){.builder = builder, .file = builder_add_file(builder, path), .err = err};
+    struct buffer text = {0};
+    if (read_text(document, path, &text)) {
+        xmlSetExternalEntityLoader(refuse_to_load);
+        xmlSetStructuredErrorFunc(document, (xmlStructuredErrorFunc)keep_first_error);
+        document->tree = xmlReadMemory(text.at, (int)text.length, NULL, NULL,
+                                       XML_PARSE_NONET | XML_PARSE_BIG_LINES);
+        xmlSetStructuredErrorFunc(NULL, NULL);
+    }
+    buffer_free(&text);
+    xmlNode *root = document->tree ? xmlDocGetRootElement(document->tree) : NULL;
+    if (!root)
+        fail_at(document, 1, slice_of("malformed XML"));
+    else if (!element_is(root, "platform"))
+        document_fail(document, root, "expected <platform>");
+    return document->failed ? NULL : root;
+}
+
+void document_close(struct document *document)
+{
+    ARRAY_EACH (text, document->texts)
+        xmlFree(*text);
+    ARRAY_FREE(document->texts);
+    xmlFreeDoc(document->tree);
+}
+
+struct origin document_origin(const struct document *document, const xmlNode *element)
+{
+    return (struct origin){document->file,
+                           (uint64_t)xmlGetLineNo(element) + document->skipped_lines};
+}
+
+void document_fail(struct document *document, const xmlNode *element, const char *format, ...)
+{
+    struct buffer text = {0};
+    va_list arguments;
+    buffer_printf(&text, "<%s>: ", element->name);
+    va_start(arguments, format);
+    buffer_vprintf(&text, format, arguments);
+    va_end(arguments);
+    fail_at(document, document_origin(document, element).line, buffer_slice(&text));
+    buffer_free(&text);
+}
+
+void document_skip(struct document *document, const xmlNode *element)
+{
+    builder_explain(document->builder, ANOMALY_NOT_MODELLED, document_origin(document, element),
+                    "<%s> is not modelled, and is left out", element->name);
+}
+
+const char *document_text(struct document *document, xmlNode *element, const char *name,
+                          const char *fallback)
+{
+    xmlChar *text = xmlGetNoNsProp(element, (const xmlChar *)name);
+    if (text) {
+        ARRAY_PUSH(document->texts, text);
+        return (const char *)text;
+    }
+    if (!fallback)
+        document_fail(document, element, "the attribute %s is missing", name);
+    return fallback ? fallback : "";
+}
+
+double document_quantity(struct document *document, xmlNode *element, const char *name,
+                         enum quantity quantity, const char *fallback)
+{
+    const char *text = document_text(document, element, name, fallback);
+    double value = 0;
+    if (fallback && text[0] == '\0')
+        return 0;
+    if (!units_parse(slice_of(text), quantity, &value) || value < 0 ||
+        (value == 0 && quantity != SECONDS && !fallback))
+        document_fail(document, element, "%s=\"%.60s\" should be %s", name, text,
+                      units_example(quantity));
+    return value;
+}
+
+int64_t document_integer(struct document *document, xmlNode *element, const char *name,
+                         const char *fallback)
+{
+    const char *text = document_text(document, element, name, fallback);
+    struct slice rest = slice_trimmed(slice_of(text));
+    int64_t value = 0;
+    if (!decimal_take_digits(&rest, &value) || rest.length > 0 || value > INT32_MAX)
+        document_fail(document, element, "%s=\"%.60s\" should be a whole number", name, text);
+    return document->failed ? 0 : value;
+}
+
+int document_choice(struct document *document, xmlNode *element, const char *name,
+                    const char *words, const char *fallback)
+{
+    const char *text = document_text(document, element, name, fallback);
+    struct slice rest = slice_of(words);
+    for (int index = 0; rest.length > 0; index++)
+        if (slice_is(slice_take_until(&rest, '|'), text))
+            return index;
+    document_fail(document, element, "%s=\"%.60s\" is not modelled; it takes %s", name, text,
+                  words);
+    return 0;
+}

@@ -1,0 +1,15 @@
+/* Reads a platform file. */
+#pragma once
+
+#include "import/replay/config.h"
+#include "import/replay/platform/platform.h"
+#include "model/builder.h"
+
+/* The file's <config> goes into `config`, and what is not modelled is noted. NULL on failure. */
+struct platform *platform_read(const char *path, struct config *config, struct builder *builder,
+                               struct error *err);
+
+/* The built-in cluster: one host for each of the distinct names. */
+struct platform *platform_builtin(const struct intern *names, int cores);
+
+#define BUILTIN_DESCRIPTION "the built-in cluster (1 Gflop/s, 1.25 GB/s, 10 us)"

@@ -1,0 +1,127 @@
+#include "import/replay/replay.h"
+
+#include "import/replay/engine/engine.h"
+#include "import/replay/files.h"
+#include "import/replay/platform/reader.h"
+
+struct replay {
+    const struct replay_options *options;
+    struct builder *builder;
+    struct script script;
+    struct placement placement;
+    struct config config;
+    struct platform *platform;
+    struct error *err;
+};
+
+static bool read_deployed_files(struct replay *r, const char *deployment)
+{
+    ARRAY(const char *) paths = {0};
+    bool from_index;
+    bool read = placement_read_deployment(&r->placement, deployment, r->builder, r->err);
+    for (size_t i = 0; read && i < r->placement.requests.count; i++) {
+        const struct seat_request *request = &r->placement.requests.at[i];
+        char *path = request->file ? files_locate(deployment, slice_of(request->file)) : NULL;
+        if (path)
+            ARRAY_PUSH(paths, arena_copy(&r->placement.texts, slice_of(path)));
+        else if (request->file)
+            error_set(r->err, "cannot find the action file '%s'", request->file);
+        else
+            error_set(
+                r->err,
+                "this actor names no action file; give the trace, and this with --deployment");
+        read = path || script_blame(&r->script, request->origin, r->err);
+        free(path);
+    }
+    read = read && files_read_paths(&r->script, PATHS_OF(paths), &from_index, r->err);
+    ARRAY_FREE(paths);
+    return read;
+}
+
+static bool read_script(struct replay *r, struct paths paths, struct source *opened)
+{
+    bool from_index = false;
+    bool read = !opened ? files_read_paths(&r->script, paths, &from_index, r->err)
+                : opened->content == CONTENT_XML
+                    ? read_deployed_files(r, opened->path)
+                    : files_read_source(&r->script, opened, &from_index, r->err);
+    if (read && r->script.actors.count == 0)
+        return error_set(r->err, "%s: there is no action in this trace",
+                         path_display_name(paths.at[0]));
+    if (!read || !script_assign_ranks(&r->script, from_index, r->err))
+        return false;
+    script_settle_dialect(&r->script, r->options->dialect);
+    if (!script_validate(&r->script, r->err))
+        return false;
+    script_balance(&r->script);
+    return true;
+}
+
+static bool place_ranks(struct replay *r)
+{
+    const struct replay_options *options = r->options;
+    if (options->hostfile || options->deployment)
+        r->placement.requests.count = 0; /* in place of a deployment given as the trace */
+    return (!options->hostfile ||
+            placement_read_hostfile(&r->placement, options->hostfile, r->builder, r->err)) &&
+           (!options->deployment ||
+            placement_read_deployment(&r->placement, options->deployment, r->builder, r->err)) &&
+           placement_assign(&r->placement, &r->script, r->err);
+}
+
+/* The command line's settings win over the platform's. */
+static bool make_platform(struct replay *r)
+{
+    const char *path = r->options->platform;
+    r->platform = path ? platform_read(path, &r->config, r->builder, r->err)
+                       : placement_builtin_platform(&r->placement, script_ranks(&r->script));
+    if (!r->platform ||
+        (path && !placement_find_hosts(&r->placement, &r->script, r->platform, r->err)))
+        return false;
+    ARRAY_EACH (setting, r->options->settings)
+        if (!config_apply(&r->config, *setting, r->err))
+            return false;
+    r->platform->wires.at[LOOPBACK] =
+        (struct wire){r->config.loopback_bandwidth, r->config.loopback_latency, true};
+    return true;
+}
+
+static void describe(struct replay *r)
+{
+    struct trace *trace = builder_trace(r->builder);
+    struct buffer text = {0};
+    buffer_add_text(&text,
+                    r->options->platform ? basename(r->options->platform) : BUILTIN_DESCRIPTION);
+    ARRAY_EACH (setting, r->options->settings)
+        buffer_printf(&text, "%s%s", setting == r->options->settings.at ? " (with " : ", ",
+                      *setting);
+    buffer_add_text(&text, r->options->settings.count > 0 ? ")" : "");
+    trace->format = "replay";
+    trace->dialect = dialect_name(r->script.dialect);
+    trace->platform = builder_name(r->builder, buffer_slice(&text));
+    buffer_free(&text);
+}
+
+struct trace *replay_import(struct paths paths, struct source *opened,
+                            const struct replay_options *options, struct error *err)
+{
+    struct builder *builder = builder_new();
+    struct replay r = {.options = options,
+                       .builder = builder,
+                       .script.builder = builder,
+                       .config = config_default(),
+                       .err = err};
+    bool done = read_script(&r, paths, opened) && place_ranks(&r) && make_platform(&r) &&
+                engine_run(&(struct setup){&r.script, r.platform, &r.placement, &r.config,
+                                           options->internals},
+                           err);
+    describe(&r);
+    platform_free(r.platform);
+    placement_free(&r.placement);
+    script_free(&r.script);
+    struct trace *trace = builder_finish(builder);
+    if (done)
+        return trace;
+    trace_free(trace);
+    return NULL;
+}

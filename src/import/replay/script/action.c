@@ -1,0 +1,233 @@
+/* The grammar of each action. */
+#include "import/replay/script/arguments.h"
+
+static int32_t take_tag(struct arguments *a)
+{
+    return a->script->dialect == DIALECT_CURRENT ? take_integer(a, "tag") : 0;
+}
+
+static int32_t take_destination(struct arguments *a, int base)
+{
+    int32_t destination = take_partner(a, "destination", base);
+    if (destination == ANY_SOURCE)
+        arguments_fail(a, "a message cannot go to any rank");
+    return destination == ANY_OR_NOBODY ? NOBODY : destination;
+}
+
+static int32_t take_source(struct arguments *a, const struct statement *statement, int base)
+{
+    int32_t source = take_partner(a, "source", base);
+    if (source == ANY_OR_NOBODY)
+        arguments_remark(
+            a, ANOMALY_APPROXIMATED,
+            "source -333 is read as any source, or as no partner if no message is left for it");
+    return statement->dropped ? NOBODY : source;
+}
+
+static void decode_send(struct arguments *a, struct action *action)
+{
+    action->destination = take_destination(a, 0);
+    action->tag = take_tag(a);
+    action->count = take_count(a, "count");
+    action->element_bytes = take_type(a);
+}
+
+static void decode_receive(struct arguments *a, struct action *action,
+                           const struct statement *statement)
+{
+    action->source = take_source(a, statement, 0);
+    action->tag = take_tag(a);
+    if (a->script->dialect == DIALECT_NAMED)
+        return;
+    action->probes = a->left > 0 && *a->at < 0 && script_word(*a->at) == NO_ID;
+    int64_t count = action->probes ? (int64_t)take_number(a, "count") : take_count(a, "count");
+    int64_t element_bytes = take_type(a);
+    if (!action->probes && element_bytes > 0)
+        action->room_bytes = count * element_bytes;
+}
+
+static void decode_sendrecv(struct arguments *a, struct action *action,
+                            const struct statement *statement)
+{
+    int base = a->script->sendrecv_from_one;
+    if (base > 0)
+        arguments_remark(a, ANOMALY_OLD_DIALECT,
+                         "sendRecv numbers its partners from 1, as before SimGrid 3.30");
+    action->count = take_count(a, "send count");
+    action->destination = take_destination(a, base);
+    take_count(a, "receive count");
+    action->source = take_source(a, statement, base);
+    action->element_bytes = take_type(a);
+}
+
+static void decode_wait(struct arguments *a, struct action *action)
+{
+    bool current = a->script->dialect == DIALECT_CURRENT;
+    action->takes_latest = !current || a->left == 0;
+    if (current && action->takes_latest)
+        arguments_remark(
+            a, ANOMALY_OLD_DIALECT,
+            "as in the old dialect, this names no request: it takes the latest pending one");
+    if (action->takes_latest)
+        return;
+    action->source = take_integer(a, "source");
+    action->destination = take_integer(a, "destination");
+    action->tag = take_integer(a, "tag");
+}
+
+static void decode_location(struct arguments *a, struct action *action)
+{
+    if (a->left < 2 || script_word(a->at[0]) == NO_ID || script_word(a->at[1]) != NO_ID)
+        return; /* the program was built without locations */
+    action->source_file = intern_get(&a->script->texts, script_word(a->at[0])).at;
+    action->amount = a->at[1];
+}
+
+/* SimGrid leaves a receive count of 0 out, which looks like a line without its last type. */
+static bool omits_receive_count(const struct arguments *a, const struct action *action, bool rooted)
+{
+    if (a->script->dialect != DIALECT_CURRENT || a->left != (rooted ? 3U : 2U) ||
+        (rooted && a->at[0] >= script_ranks(a->script)))
+        return false;
+    if (action->count == 0)
+        return true;
+    return rooted && a->script->is_complete[action->verb->operation] &&
+           (a->at[0] != (double)action->count || a->at[1] == a->at[2]);
+}
+
+static void decode_even(struct arguments *a, struct action *action, bool rooted)
+{
+    action->count = take_count(a, "send count");
+    if (!omits_receive_count(a, action, rooted))
+        take_count(a, "receive count");
+    action->root = rooted ? take_root(a) : 0;
+    action->element_bytes = take_type(a);
+}
+
+static void decode_allgatherv(struct arguments *a, struct action *action)
+{
+    size_t ranks = a->script->actors.count;
+    action->count = take_count(a, "send count");
+    take_counts(a, "receive count");
+    if (a->left == ranks && ranks > 2)
+        a->left = 0; /* displacements, and no types */
+    action->element_bytes = take_type(a);
+}
+
+/* MPI_Reduce_scatter_block is written as one zero for each element of the block, then the type. */
+static bool is_block(const struct arguments *a)
+{
+    if (a->script->dialect != DIALECT_CURRENT || a->left < 2 ||
+        a->left == a->script->actors.count + 2 || a->at[a->left - 1] > LAST_TYPE)
+        return false;
+    for (size_t i = 0; i + 1 < a->left; i++)
+        if (a->at[i] != 0)
+            return false;
+    return true;
+}
+
+static void decode_reduce_scatter(struct arguments *a, struct action *action)
+{
+    if (is_block(a)) {
+        arguments_remark(a, ANOMALY_APPROXIMATED,
+                         "read as MPI_Reduce_scatter_block, whose flops are not recorded");
+        action->count = (int64_t)a->left - 1;
+        a->at += a->left - 1;
+        a->left = 1;
+    } else {
+        action->counts = take_counts(a, "receive count");
+        action->amount = take_amount(a, "number of flops");
+    }
+    action->element_bytes = take_type(a);
+}
+
+static void decode_uneven(struct arguments *a, struct action *action, enum operation operation)
+{
+    if (operation != OP_SCATTERV)
+        action->count = take_count(a, "send count");
+    if (operation != OP_GATHERV) {
+        action->counts = take_counts(a, "send count");
+        take_amount(a, "receive count");
+    }
+    if (operation != OP_SCATTERV)
+        take_counts(a, "receive count");
+    action->root = operation == OP_ALLTOALLV ? 0 : take_root(a);
+    action->element_bytes = take_type(a);
+}
+
+static void decode_collective(struct arguments *a, struct action *action, enum operation operation)
+{
+    if (action->verb->traits & NONBLOCKING)
+        arguments_remark(a, ANOMALY_APPROXIMATED,
+                         "a non-blocking collective is run as a blocking one");
+    if (operation >= OP_BCAST && operation <= OP_EXSCAN) {
+        action->count = take_count(a, "count");
+        action->amount = operation == OP_BCAST ? 0 : take_amount(a, "number of flops");
+        action->root = operation <= OP_REDUCE ? take_root(a) : 0;
+        action->element_bytes = take_type(a);
+    } else if (operation >= OP_ALLTOALL && operation <= OP_SCATTER) {
+        decode_even(a, action, operation >= OP_GATHER);
+    } else if (operation == OP_ALLGATHERV) {
+        decode_allgatherv(a, action);
+    } else if (operation == OP_REDUCE_SCATTER) {
+        decode_reduce_scatter(a, action);
+    } else if (operation != OP_BARRIER) {
+        decode_uneven(a, action, operation);
+    }
+}
+
+static void decode(struct arguments *a, struct action *action, const struct statement *statement)
+{
+    enum operation operation = action->verb->operation;
+    switch (operation) {
+    case OP_COMPUTE:
+    case OP_SLEEP:
+        action->amount = take_amount(a, operation == OP_SLEEP ? "duration" : "number of flops");
+        break;
+    case OP_LOCATION:
+        decode_location(a, action);
+        break;
+    case OP_SEND:
+        decode_send(a, action);
+        break;
+    case OP_RECEIVE:
+        decode_receive(a, action, statement);
+        break;
+    case OP_SENDRECV:
+        decode_sendrecv(a, action, statement);
+        break;
+    case OP_WAIT:
+    case OP_TEST:
+        decode_wait(a, action);
+        break;
+    case OP_WAITANY:
+        arguments_remark(a, ANOMALY_APPROXIMATED,
+                         "waitAny does not say which request ended: it waits for the oldest");
+        break;
+    case OP_TEST_SEVERAL:
+        arguments_remark(a, ANOMALY_APPROXIMATED,
+                         "a test of several requests does not say which ended: it does nothing");
+        break;
+    case OP_START:
+        arguments_fail(
+            a, "persistent requests cannot be replayed, since their partners are not recorded");
+        break;
+    default:
+        if (operation_is_collective(operation))
+            decode_collective(a, action, operation);
+    }
+}
+
+bool action_decode(const struct script *script, int32_t rank, const struct statement *statement,
+                   struct action *action, struct error *err)
+{
+    *action = (struct action){.verb = &verbs[statement->verb],
+                              .origin = statement_origin(statement),
+                              .source = rank,
+                              .destination = rank,
+                              .room_bytes = UNKNOWN_SIZE};
+    struct arguments arguments = {script,           action, script_arguments(script, statement),
+                                  statement->count, err,    false};
+    decode(&arguments, action, statement);
+    return !arguments.failed;
+}

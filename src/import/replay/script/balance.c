@@ -1,0 +1,139 @@
+/* Recovers two things that SimGrid does not record, by counting sends against receives: which
+ * receives from -333 had no partner, and which tags a sendRecv stood for. */
+#include "import/replay/script/action.h"
+
+/* Sends less receives. */
+struct account {
+    int32_t source, destination, tag; /* the source and tag may be ANY, for totals */
+    int64_t surplus;
+    const struct statement *sendrecv; /* the first on this channel */
+};
+
+struct ledger {
+    struct script *script;
+    struct pair_map accounts; /* by pair of ranks and tag */
+    ARRAY(struct account) list;
+};
+
+static uint32_t pair_of(struct script *script, int32_t source, int32_t destination)
+{
+    uint32_t *pair = pair_map_at(&script->pairs, (uint32_t)source, (uint32_t)destination);
+    if (*pair == NO_ID)
+        *pair = (uint32_t)script->pairs.used;
+    return *pair;
+}
+
+static struct account *account_of(struct ledger *ledger, int32_t source, int32_t destination,
+                                  int32_t tag)
+{
+    uint32_t *id =
+        pair_map_at(&ledger->accounts, pair_of(ledger->script, source, destination), (uint32_t)tag);
+    if (*id == NO_ID) {
+        *id = (uint32_t)ledger->list.count;
+        ARRAY_PUSH(ledger->list, (struct account){source, destination, tag, 0, NULL});
+    }
+    return &ledger->list.at[*id];
+}
+
+static void enter(struct ledger *ledger, struct account entry)
+{
+    account_of(ledger, ANY, entry.destination, ANY)->surplus += entry.surplus;
+    if (entry.tag == ANY_TAG)
+        return;
+    account_of(ledger, ANY, entry.destination, entry.tag)->surplus += entry.surplus;
+    if (entry.source >= 0) {
+        struct account *account = account_of(ledger, entry.source, entry.destination, entry.tag);
+        account->surplus += entry.surplus;
+        account->sendrecv = account->sendrecv ? account->sendrecv : entry.sendrecv;
+    }
+}
+
+static void count_message(struct ledger *ledger, int32_t rank, struct statement *statement,
+                          const struct action *action)
+{
+    enum operation operation = action->verb->operation;
+    const struct statement *sendrecv = operation == OP_SENDRECV ? statement : NULL;
+    if (operation != OP_RECEIVE && action->destination != NOBODY)
+        enter(ledger, (struct account){rank, action->destination, action->tag, 1, sendrecv});
+    if (operation != OP_SEND && action->source != NOBODY && action->source != ANY_OR_NOBODY)
+        enter(ledger, (struct account){action->source, rank, action->tag, -1, sendrecv});
+}
+
+static void drop_if_starved(struct ledger *ledger, int32_t rank, struct statement *statement,
+                            const struct action *action)
+{
+    if (action->source != ANY_OR_NOBODY)
+        return;
+    statement->dropped =
+        account_of(ledger, ANY, rank, ANY)->surplus <= 0 ||
+        (action->tag != ANY_TAG && account_of(ledger, ANY, rank, action->tag)->surplus <= 0);
+    if (!statement->dropped)
+        enter(ledger, (struct account){ANY_SOURCE, rank, action->tag, -1, NULL});
+}
+
+static void each_message(struct ledger *ledger,
+                         void (*visit)(struct ledger *ledger, int32_t rank,
+                                       struct statement *statement, const struct action *action))
+{
+    for (int32_t rank = 0; rank < script_ranks(ledger->script); rank++) {
+        ARRAY_EACH (statement, ledger->script->actors.at[rank].statements) {
+            enum operation operation = statement_operation(statement);
+            struct action action;
+            struct error err;
+            if (operation >= OP_SEND && operation <= OP_SENDRECV &&
+                action_decode(ledger->script, rank, statement, &action, &err))
+                visit(ledger, rank, statement, &action);
+        }
+    }
+}
+
+/* Where a sendRecv leaves tag 0 short and another tag is over, or the reverse, they are one. */
+static void find_lost_tags(struct ledger *ledger)
+{
+    struct script *script = ledger->script;
+    ARRAY_EACH (account, ledger->list) {
+        uint32_t pair = pair_of(script, account->source, account->destination);
+        uint32_t untagged = pair_map_get(&ledger->accounts, pair, 0);
+        if (untagged == NO_ID || !ledger->list.at[untagged].sendrecv ||
+            account->surplus * ledger->list.at[untagged].surplus >= 0)
+            continue;
+        *pair_map_at(&script->lost_tags, pair, (uint32_t)account->tag) = 0;
+        builder_explain(
+            script->builder, ANOMALY_APPROXIMATED,
+            statement_origin(ledger->list.at[untagged].sendrecv),
+            "sendRecv does not record its tags: from rank %d to %d it also matches tag %d",
+            account->source, account->destination, account->tag);
+    }
+}
+
+static bool needs_balancing(const struct script *script)
+{
+    ARRAY_EACH (actor, script->actors)
+        ARRAY_EACH (statement, actor->statements)
+            if (statement_operation(statement) == OP_SENDRECV ||
+                (statement_operation(statement) == OP_RECEIVE &&
+                 *script_arguments(script, statement) == ANY_OR_NOBODY))
+                return true;
+    return false;
+}
+
+void script_balance(struct script *script)
+{
+    if (!needs_balancing(script))
+        return;
+    struct ledger ledger = {.script = script};
+    each_message(&ledger, count_message);
+    each_message(&ledger, drop_if_starved);
+    find_lost_tags(&ledger);
+    pair_map_free(&ledger.accounts);
+    ARRAY_FREE(ledger.list);
+}
+
+int32_t script_matching_tag(const struct script *script, int32_t source, int32_t destination,
+                            int32_t tag)
+{
+    if (script->lost_tags.used == 0)
+        return tag;
+    uint32_t pair = pair_map_get(&script->pairs, (uint32_t)source, (uint32_t)destination);
+    return pair_map_get(&script->lost_tags, pair, (uint32_t)tag) == NO_ID ? tag : 0;
+}

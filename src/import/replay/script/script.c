@@ -1,0 +1,106 @@
+#include "import/replay/script/script.h"
+
+#include <inttypes.h>
+
+/* No count, rank or time is this far below zero, so words are numbered downwards from here. */
+static const double first_word = -1e15;
+
+uint32_t script_word(double argument)
+{
+    return argument <= first_word ? (uint32_t)(first_word - argument) : NO_ID;
+}
+
+static uint32_t word_for(struct script *script, struct slice text)
+{
+    uint32_t id = intern_add(&script->texts, text);
+    if (id == script->words.count) {
+        ARRAY_PUSH(script->words, (struct word){NO_ID, verb_find(text)});
+        script->has_old_spelling |= verb_is_spelled_the_old_way(text);
+    }
+    return id;
+}
+
+static double argument_for(struct script *script, struct slice text)
+{
+    struct slice rest = text;
+    int64_t whole;
+    double real;
+    if (decimal_take_digits(&rest, &whole) && rest.length == 0)
+        return (double)whole;
+    if (decimal_parse_real(text, &real) && real > first_word)
+        return real;
+    return first_word - word_for(script, text);
+}
+
+static struct actor *actor_for(struct script *script, struct slice name)
+{
+    uint32_t id = word_for(script, name);
+    struct word *word = &script->words.at[id];
+    if (word->actor == NO_ID) {
+        word->actor = (uint32_t)script->actors.count;
+        ARRAY_PUSH(script->actors, (struct actor){.name = intern_get(&script->texts, id).at});
+    }
+    return &script->actors.at[word->actor];
+}
+
+static bool read_line(struct script *script, const struct line *line, uint32_t file,
+                      struct error *err)
+{
+    tokens_split(&script->tokens, line->text);
+    const struct slice *tokens = script->tokens.at;
+    size_t count = script->tokens.count;
+    if (count == 0)
+        return true;
+    if (count == 1)
+        return error_set(err, "expected a rank and an action, found only '%.*s'",
+                         SLICE_QUOTED(tokens[0]));
+    uint32_t name = word_for(script, tokens[1]);
+    const struct verb *verb = script->words.at[name].verb;
+    if (!verb)
+        return error_set(err, "unknown action '%.*s'", SLICE_QUOTED(tokens[1]));
+    if (line->number > UINT32_MAX)
+        return error_set(err, "too many lines for one action file");
+    struct actor *actor = actor_for(script, tokens[0]);
+    ARRAY_PUSH(actor->statements,
+               (struct statement){script->arguments.count, (uint32_t)count - 2, file,
+                                  (uint32_t)line->number, (uint8_t)(verb - verbs), false});
+    ARRAY_RESERVE(script->arguments, script->arguments.count + count);
+    for (size_t i = 2; i < count; i++)
+        script->arguments.at[script->arguments.count++] = argument_for(script, tokens[i]);
+    return true;
+}
+
+bool script_read(struct script *script, struct source *source, struct error *err)
+{
+    uint32_t file = builder_add_file(script->builder, source->path);
+    bool cut = false;
+    do {
+        cut = !read_line(script, &source->line, file, err);
+        if (cut && source->line.terminated)
+            return source_blame(source, err);
+    } while (!cut && source_next(source, err));
+    if (cut || source->status == INPUT_CUT) {
+        builder_at(script->builder, (struct origin){file, source->line.number});
+        builder_note(script->builder, ANOMALY_TRUNCATED);
+    }
+    return source->status != INPUT_FAILED || source_blame(source, err);
+}
+
+bool script_blame(const struct script *script, struct origin origin, struct error *err)
+{
+    return error_prefix(err, "%s:%" PRIu64 ": ",
+                        trace_file_name(builder_trace(script->builder), origin.file), origin.line);
+}
+
+void script_free(struct script *script)
+{
+    ARRAY_EACH (actor, script->actors)
+        ARRAY_FREE(actor->statements);
+    ARRAY_FREE(script->actors);
+    ARRAY_FREE(script->arguments);
+    ARRAY_FREE(script->words);
+    ARRAY_FREE(script->tokens);
+    intern_free(&script->texts);
+    pair_map_free(&script->pairs);
+    pair_map_free(&script->lost_tags);
+}

@@ -1,0 +1,91 @@
+/* The lines of a time-independent trace, split but not yet understood: what they mean depends on
+ * the dialect and the number of ranks, which are known only when all have been read. */
+#pragma once
+
+#include "base/pair_map.h"
+#include "import/import.h"
+#include "import/replay/script/verbs.h"
+#include "import/source.h"
+#include "import/tokens.h"
+#include "model/builder.h"
+
+enum { MOST_RANKS = 1 << 20 };
+
+struct statement {
+    size_t first; /* of its arguments */
+    uint32_t count, file, line;
+    uint8_t verb;
+    bool dropped; /* a receive that nothing could match */
+};
+
+struct actor {
+    const char *name; /* NULL for a rank that has no line */
+    ARRAY(struct statement) statements;
+};
+
+/* What a text stands for where it starts a line, and where it follows that. */
+struct word {
+    uint32_t actor;
+    const struct verb *verb;
+};
+
+struct script {
+    struct builder *builder;
+    ARRAY(struct actor) actors; /* by rank, once settled */
+    ARRAY(double) arguments;    /* a word is kept as a number: see script_word */
+    struct intern texts;
+    ARRAY(struct word) words; /* for each text */
+    token_list tokens;
+
+    enum dialect dialect;
+    bool has_old_spelling;
+    bool counts_doubles;               /* the default type is DOUBLE, not BYTE */
+    bool sendrecv_from_one;            /* its partners are numbered from 1 */
+    bool is_complete[OPERATION_COUNT]; /* some line of this kind has all its optional fields */
+    struct pair_map pairs, lost_tags;  /* see script_matching_tag */
+};
+
+/* Reads the source from its current line to its end. */
+bool script_read(struct script *script, struct source *source, struct error *err);
+void script_free(struct script *script);
+
+/* The id of the text that an argument holds, or NO_ID if it is a number. */
+uint32_t script_word(double argument);
+
+static inline int32_t script_ranks(const struct script *script)
+{
+    return (int32_t)script->actors.count;
+}
+
+static inline const double *script_arguments(const struct script *script,
+                                             const struct statement *statement)
+{
+    return script->arguments.at + statement->first;
+}
+
+static inline enum operation statement_operation(const struct statement *statement)
+{
+    return verbs[statement->verb].operation;
+}
+
+static inline struct origin statement_origin(const struct statement *statement)
+{
+    return (struct origin){statement->file, statement->line};
+}
+
+/* Puts "FILE:LINE: " before the message. Returns false. */
+bool script_blame(const struct script *script, struct origin origin, struct error *err);
+
+/* The steps from reading to replaying, in their order; each is in the file of its name. */
+
+/* `from_index` says that file k belongs to rank k. */
+bool script_assign_ranks(struct script *script, bool from_index, struct error *err);
+void script_settle_dialect(struct script *script, enum dialect wanted);
+bool script_validate(struct script *script, struct error *err);
+void script_balance(struct script *script);
+
+/* The tag to match a message on: its own, or 0 if it has to meet a sendRecv, which loses tags. */
+int32_t script_matching_tag(const struct script *script, int32_t source, int32_t destination,
+                            int32_t tag);
+
+const char *dialect_name(enum dialect dialect);

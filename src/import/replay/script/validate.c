@@ -1,0 +1,111 @@
+/* Reads every line once before the replay, so that no fault hides behind a deadlock. */
+#include "import/replay/script/action.h"
+
+#include <inttypes.h>
+
+/* The k-th collective, as the first rank to reach it calls it. */
+struct meeting {
+    struct action action;
+    int32_t rank;
+};
+
+struct validation {
+    struct script *script;
+    ARRAY(struct meeting) meetings;
+    size_t fewest; /* collectives, on the rank `idler` */
+    int32_t idler;
+    size_t disputed; /* the earliest meeting that ranks disagree on */
+    struct meeting dissent;
+};
+
+static bool agree(const struct action *a, const struct action *b)
+{
+    enum operation operation = a->verb->operation;
+    bool same_size = operation >= OP_BCAST && operation <= OP_ALLGATHER;
+    return operation == b->verb->operation && a->root == b->root &&
+           (!same_size || action_bytes(a) == action_bytes(b) || a->element_bytes == 0 ||
+            b->element_bytes == 0);
+}
+
+static void meet(struct validation *v, size_t number, struct meeting own)
+{
+    if (number == v->meetings.count) {
+        ARRAY_PUSH(v->meetings, own);
+    } else if (number < v->disputed && !agree(&v->meetings.at[number].action, &own.action)) {
+        v->disputed = number;
+        v->dissent = own;
+    }
+}
+
+static bool validate_rank(struct validation *v, int32_t rank, struct error *err)
+{
+    struct script *script = v->script;
+    size_t collectives = 0;
+    ARRAY_EACH (statement, script->actors.at[rank].statements) {
+        struct action action;
+        if (!action_decode(script, rank, statement, &action, err))
+            return script_blame(script, action.origin, err);
+        if (action.remark)
+            builder_add_problem(script->builder, (struct problem){action.remark_kind, action.origin,
+                                                                  action.remark, NO_ID, 0});
+        if (operation_is_collective(action.verb->operation))
+            meet(v, collectives++, (struct meeting){action, rank});
+    }
+    builder_trace(script->builder)->actions += script->actors.at[rank].statements.count;
+    if (collectives < v->fewest) {
+        v->fewest = collectives;
+        v->idler = rank;
+    }
+    return true;
+}
+
+static void describe(struct buffer *text, const struct meeting *own, const struct meeting *other)
+{
+    const struct action *action = &own->action;
+    buffer_printf(text, "rank %d calls %s", own->rank, action->verb->name);
+    if (action->verb->operation != other->action.verb->operation)
+        return;
+    if (action->root != other->action.root)
+        buffer_printf(text, " with root %d", action->root);
+    else if (action_bytes(action) != action_bytes(&other->action))
+        buffer_printf(text, " on %" PRId64 " bytes", action_bytes(action));
+}
+
+/* Only the first, since every later one follows from it. */
+static void report_disagreement(const struct validation *v)
+{
+    struct builder *builder = v->script->builder;
+    size_t number = v->disputed <= v->fewest ? v->disputed : v->fewest;
+    if (number >= v->meetings.count)
+        return;
+    const struct meeting *first = &v->meetings.at[number];
+    const struct meeting *blamed = number == v->disputed ? &v->dissent : first;
+    struct buffer text = {0};
+    describe(&text, blamed, first);
+    if (blamed == first) {
+        buffer_printf(&text, ", but rank %d has no collective left", v->idler);
+    } else {
+        buffer_add_text(&text, ", but ");
+        describe(&text, first, blamed);
+        buffer_printf(&text, " at %s:%" PRIu64,
+                      trace_file_name(builder_trace(builder), first->action.origin.file),
+                      first->action.origin.line);
+    }
+    builder_explain(builder, ANOMALY_COLLECTIVE_MISMATCH, blamed->action.origin,
+                    "ranks disagree on collective number %zu: %s (sub-communicators are not "
+                    "recorded, so each runs on all ranks)",
+                    number + 1, buffer_text(&text));
+    buffer_free(&text);
+}
+
+bool script_validate(struct script *script, struct error *err)
+{
+    struct validation validation = {.script = script, .fewest = SIZE_MAX, .disputed = SIZE_MAX};
+    bool valid = true;
+    for (int32_t rank = 0; valid && rank < script_ranks(script); rank++)
+        valid = validate_rank(&validation, rank, err);
+    if (valid)
+        report_disagreement(&validation);
+    ARRAY_FREE(validation.meetings);
+    return valid;
+}

@@ -1,0 +1,122 @@
+#include "import/source.h"
+
+#include "import/paje/paje.h"
+#include "import/replay/script/verbs.h"
+#include "import/tokens.h"
+
+#include <ctype.h>
+#include <inttypes.h>
+#include <sys/stat.h>
+
+static bool has_byte(struct slice text, char byte)
+{
+    return memchr(text.at, byte, text.length) != NULL;
+}
+
+static bool is_comment(struct slice text)
+{
+    text = slice_trimmed(text);
+    return text.length == 0 || (text.at[0] == '#' && !has_byte(text, '\r'));
+}
+
+/* A known action, or a rank before a word that may be a mistyped one. */
+static bool is_action(struct slice text)
+{
+    token_list tokens = {0};
+    int64_t rank;
+    tokens_split(&tokens, text);
+    bool found = tokens.count >= 2 &&
+                 (verb_find(tokens.at[1]) ||
+                  (decimal_take_digits(&tokens.at[0], &rank) && tokens.at[0].length == 0 &&
+                   isalpha((unsigned char)tokens.at[1].at[0])));
+    ARRAY_FREE(tokens);
+    return found;
+}
+
+static enum content content_of(struct slice text)
+{
+    if (has_byte(text, '\r') || has_byte(text, '\0'))
+        return CONTENT_OTHER;
+    if (paje_recognises(text))
+        return CONTENT_PAJE;
+    if (slice_trimmed(text).at[0] == '<')
+        return CONTENT_XML;
+    return is_action(text) ? CONTENT_ACTIONS : CONTENT_OTHER;
+}
+
+bool source_next(struct source *source, struct error *err)
+{
+    source->status = input_next(source->input, &source->line, err);
+    return source->status == INPUT_LINE;
+}
+
+bool source_next_content(struct source *source, struct error *err)
+{
+    while (source_next(source, err))
+        if (!is_comment(source->line.text))
+            return true;
+    return false;
+}
+
+bool source_open(struct source *source, const char *path, struct error *err)
+{
+    enum { MOST_COMMENTS = 1 << 16 };
+    *source = (struct source){.path = path, .input = input_open(path, err), .status = INPUT_FAILED};
+    while (source->input && source_next(source, err)) {
+        if (!is_comment(source->line.text)) {
+            source->content = content_of(source->line.text);
+            return true;
+        }
+        if (source->comments.length < MOST_COMMENTS) {
+            buffer_add(&source->comments, source->line.text);
+            buffer_add_byte(&source->comments, '\n');
+        }
+    }
+    if (source->status == INPUT_END)
+        error_set(err, source->line.number == 1 ? "the file is empty"
+                                                : "the file holds only comments and blank lines");
+    return error_prefix(err, "%s: ", path_display_name(path));
+}
+
+void source_close(struct source *source)
+{
+    if (source->input)
+        input_close(source->input);
+    source->input = NULL;
+    buffer_free(&source->comments);
+}
+
+bool source_blame(const struct source *source, struct error *err)
+{
+    return error_prefix(err, "%s:%" PRIu64 ": ", path_display_name(source->path),
+                        source->line.number);
+}
+
+static bool explain(struct slice text, struct error *err)
+{
+    enum { TAR_MAGIC_AT = 257 };
+    if (slice_skip(&text, "\xff\xfe") || slice_skip(&text, "\xfe\xff"))
+        return error_set(err, "the file is UTF-16; convert it with iconv -f UTF-16 -t UTF-8");
+    struct slice magic = slice_from(text, text.length > TAR_MAGIC_AT ? TAR_MAGIC_AT : 0);
+    if (slice_skip(&magic, "ustar") || slice_skip(&text, "PK\3\4"))
+        return error_set(err, "this is an archive; unpack the trace from it first");
+    if (has_byte(text, '\0'))
+        return error_set(err, "not a trace: this is a binary file");
+    if (has_byte(text, '\r'))
+        return error_set(err, "lines end with a lone carriage return; convert them with tr");
+    return error_set(
+        err, "not a trace: '%.*s' is no Paje header, replay action or name of an existing file",
+        SLICE_QUOTED(text));
+}
+
+bool source_refuse(const struct source *source, struct error *err)
+{
+    explain(source->line.text, err);
+    return source_blame(source, err);
+}
+
+bool path_is_folder(const char *path)
+{
+    struct stat status;
+    return stat(path, &status) == 0 && S_ISDIR(status.st_mode);
+}

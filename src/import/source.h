@@ -1,0 +1,34 @@
+/* A file opened as far as its first line that is no comment, which says what it is. */
+#pragma once
+
+#include "base/buffer.h"
+#include "import/input.h"
+
+enum content { CONTENT_PAJE, CONTENT_ACTIONS, CONTENT_XML, CONTENT_OTHER };
+
+struct source {
+    const char *path;
+    struct input *input;
+    struct line line;
+    enum input_status status; /* of the last read */
+    struct buffer comments;   /* those before the first line, each ended by a newline */
+    enum content content;
+};
+
+/* Fails, with the file's name, if it cannot be read or holds no such line. Close it either way. */
+bool source_open(struct source *source, const char *path, struct error *err);
+void source_close(struct source *source);
+
+/* Moves to the next line. */
+bool source_next(struct source *source, struct error *err);
+
+/* The same, past blank lines and comments. */
+bool source_next_content(struct source *source, struct error *err);
+
+/* Puts "FILE:LINE: " before the message. Returns false. */
+bool source_blame(const struct source *source, struct error *err);
+
+/* Says what the file is instead of a trace, going by its first line. Returns false. */
+bool source_refuse(const struct source *source, struct error *err);
+
+bool path_is_folder(const char *path);
