@@ -109,6 +109,11 @@ static bool explain(struct slice text, struct error *err)
         SLICE_QUOTED(text));
 }
 
+bool source_is_text(const struct source *source)
+{
+    return !has_byte(source->line.text, '\r') && !has_byte(source->line.text, '\0');
+}
+
 bool source_refuse(const struct source *source, struct error *err)
 {
     explain(source->line.text, err);

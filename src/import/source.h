@@ -28,6 +28,9 @@ bool source_next_content(struct source *source, struct error *err);
 /* Puts "FILE:LINE: " before the message. Returns false. */
 bool source_blame(const struct source *source, struct error *err);
 
+/* False for a line that is binary, UTF-16, or ends in a lone carriage return. */
+bool source_is_text(const struct source *source);
+
 /* Says what the file is instead of a trace, going by its first line. Returns false. */
 bool source_refuse(const struct source *source, struct error *err);
 

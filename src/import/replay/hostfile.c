@@ -25,14 +25,13 @@ static bool parse_line(struct placement *placement, const token_list *tokens, st
 static bool read_lines(struct placement *placement, struct source *source, uint32_t file,
                        struct error *err)
 {
+    if (!source_is_text(source))
+        return source_refuse(source, err);
     token_list tokens = {0};
     bool valid = source->content != CONTENT_XML ||
                  error_set(err, "this is XML; give a deployment with --deployment");
     do {
         tokens_split(&tokens, source->line.text);
-        if (valid && (memchr(source->line.text.at, '\r', source->line.text.length) ||
-                      memchr(source->line.text.at, 0, source->line.text.length)))
-            valid = error_set(err, "expected UTF-8 text with lines that end in a newline");
         valid = valid &&
                 (tokens.count == 0 ||
                  parse_line(placement, &tokens, (struct origin){file, source->line.number}, err));

@@ -17,9 +17,29 @@ static void mark_events(struct frame *frame, const struct container *container, 
     }
 }
 
+/* A call that the trace ends in: a deadlock, a crash or a cut-off file. */
+static void mark_unfinished_call(struct frame *frame, uint32_t container, struct box box)
+{
+    struct level_set levels = scene_lane_levels(frame->scene, container);
+    for (size_t i = 0; i < levels.count; i++) {
+        const struct level *level = &frame->trace->levels.at[levels.at[i]];
+        size_t last = level->count - 1;
+        int column = viewport_column(frame->viewport, level->end[last]);
+        if (level->last_unfinished && column >= 0 && column < box.width &&
+            frame->trace->values.at[level->paths.at[level->path[last]].value].role == VALUE_CALL &&
+            selection_has_state(frame->scene->selection, level, last))
+            grid_fill(frame->grid, (struct box){box.x + column, box.y, 1, box.height},
+                      frame->theme->glyphs->stuck, frame->theme->badge);
+    }
+}
+
 void paint_events(struct frame *frame, int row)
 {
     const struct row *shown = frame_row(frame, row);
     if (shown->kind == ROW_LANE)
         mark_events(frame, &frame->trace->containers.at[shown->container], frame_bar(frame, row));
+    for (uint32_t position = shown->lanes.first;
+         shown->kind != ROW_LEVEL && shown->kind != ROW_VARIABLE && position < shown->lanes.last;
+         position++)
+        mark_unfinished_call(frame, frame->trace->order[position], frame_bar(frame, row));
 }

@@ -7,9 +7,12 @@ static void write_badge(struct frame *frame, struct box *line)
     uint64_t count = trace_anomaly_count(frame->trace);
     if (count == 0)
         return;
-    grid_write_right(frame->grid, line,
-                     frame_text(frame, " %s ", decimal_format_amount(count, "warning").text),
-                     frame->theme->badge);
+    bool deadlock = frame->trace->anomalies[ANOMALY_DEADLOCK].count > 0;
+    grid_write_right(
+        frame->grid, line,
+        frame_text(frame, " %s ",
+                   deadlock ? "deadlock" : decimal_format_amount(count, "warning").text),
+        frame->theme->badge);
     line->width--;
 }
 
@@ -19,7 +22,7 @@ static void write_selection(struct frame *frame, struct box *line)
     const char *filter = frame->scene->filter;
     struct number_text all = decimal_format_amount(view->state_count, "state");
     if (filter[0] == '\0') {
-        if (view->state_count > 0 && line->width >= 60)
+        if (view->state_count > 0 && line->width >= (frame->trace->platform ? 100 : 60))
             grid_write_right(frame->grid, line, all.text, frame->theme->header);
         return;
     }
@@ -33,6 +36,20 @@ static void write_selection(struct frame *frame, struct box *line)
                      frame->theme->header_filter);
 }
 
+/* Its details, in brackets, go first when room is short. */
+static void write_platform(struct frame *frame, struct box *line, const char *opening)
+{
+    const char *platform = frame->trace->platform;
+    const char *details = strstr(platform, " (");
+    if (details &&
+        grid_text_width(frame->grid, frame_text(frame, "%s %s", opening, platform)) > line->width)
+        frame_text(frame, "%s %.*s", opening, (int)(details - platform), platform);
+    else
+        frame_text(frame, "%s %s", opening, platform);
+    if (line->width > (int)strlen(opening) + 4)
+        grid_write_short(frame->grid, line, buffer_text(&frame->text), frame->theme->header);
+}
+
 static void write_identity(struct frame *frame, struct box *line)
 {
     const struct view *view = frame->view;
@@ -42,14 +59,18 @@ static void write_identity(struct frame *frame, struct box *line)
             ? decimal_format_amount(view->rank_count, "rank")
             : decimal_format_amount(frame->trace->containers.count - 1, "container");
     const char *facts =
-        frame_text(frame, " · %s · %s", size.text, time_format(span.to - span.from).text);
+        frame_text(frame, " · %s · %s%s", size.text, time_format(span.to - span.from).text,
+                   frame->trace->platform ? " simulated" : "");
     int facts_width = grid_text_width(frame->grid, facts);
     int name_width = MIN(grid_text_width(frame->grid, buffer_text(&view->name)), 2 * SHORTEST_NAME);
     int kept = line->width - facts_width >= name_width ? facts_width : 0;
     line->width -= kept;
     grid_write_short(frame->grid, line, buffer_text(&view->name), frame->theme->header_strong);
-    line->width = kept;
-    grid_write(frame->grid, line, facts, frame->theme->header);
+    line->width += kept;
+    if (kept > 0)
+        grid_write(frame->grid, line, facts, frame->theme->header);
+    if (frame->trace->platform)
+        write_platform(frame, line, kept > 0 ? " on" : " simulated on");
 }
 
 void paint_header(struct frame *frame)

@@ -47,6 +47,7 @@ static void add_symbols(struct sheet *sheet, struct frame *frame)
     sheet_add(sheet, frame_text(frame, "%lc", g->eighths[3]), "In a bar: the second state");
     sheet_add(sheet, frame_text(frame, "%lc", g->gap), "No state, or filtered out");
     sheet_add(sheet, frame_text(frame, "%lc", g->event), "An event");
+    sheet_add(sheet, frame_text(frame, "%lc", g->stuck), "A call that never returns");
     sheet_add(sheet, "in MPI", "The whole run; the window is in [ ]");
     sheet_add(
         sheet, "traffic",

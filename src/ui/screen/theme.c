@@ -19,6 +19,7 @@ static const struct glyphs unicode = {
     .tick = U'▎',
     .edge = U'╎',
     .event = U'◆',
+    .stuck = U'✕',
     .thumb = U'┃',
 };
 
@@ -39,6 +40,7 @@ static const struct glyphs ascii = {
     .tick = '!',
     .edge = ':',
     .event = '*',
+    .stuck = 'X',
     .thumb = '#',
 };
 

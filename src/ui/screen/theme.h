@@ -13,7 +13,7 @@ struct glyphs {
     const uint32_t *lines;   /* by the directions that they join */
     uint32_t sent, up, down, left, right;
     uint32_t stub_sent, stub_up, stub_down; /* the other end is not shown */
-    uint32_t gap, shade, boundary, tick, edge, event, thumb;
+    uint32_t gap, shade, boundary, tick, edge, event, stuck, thumb;
 };
 
 struct theme {

@@ -65,6 +65,33 @@ static int first_row_with_states(const struct view *view)
     return 0;
 }
 
+/* In the middle of the run, or of the first lane's life if that lies elsewhere. */
+static void place_cursor(struct view *view)
+{
+    struct cursor *cursor = &view->position.cursor;
+    cursor->at = MIN(viewport_middle(view->position.viewport, view->layout.lanes.width / 2),
+                     view->scene->extent.to);
+    view_move_to_row(view, first_row_with_states(view));
+    struct span life =
+        selection_clip(view->scene->selection, view->trace->containers.at[cursor->container].life);
+    if (cursor->at < life.from || cursor->at > life.to)
+        cursor->at = life.from + (life.to - life.from) / 2;
+}
+
+/* A deadlocked replay opens on its first stuck call. */
+static void show_deadlock(struct view *view)
+{
+    const struct anomaly *deadlock = &view->trace->anomalies[ANOMALY_DEADLOCK];
+    if (deadlock->count == 0 || view->scene->filter[0] != '\0')
+        return;
+    uint32_t level = scene_lane_levels(view->scene, deadlock->first.container).at[0];
+    struct state_ref call = {level, (uint32_t)view->trace->levels.at[level].count - 1};
+    view->position.cursor = (struct cursor){
+        deadlock->first.at, deadlock->first.container, ROW_LANE, NO_ID, call, NO_ID};
+    view_reveal_cursor(view);
+    view_note(view, true, "%s", deadlock->first.text);
+}
+
 struct view *view_new(const struct view_setup *setup, struct filter_error *err)
 {
     const struct trace *trace = setup->trace;
@@ -89,13 +116,8 @@ struct view *view_new(const struct view_setup *setup, struct filter_error *err)
     rows_build(&view->rows, scene, &view->arrangement, 0);
     view->arrangement.fit_all = view->rows.lane_count > MANY_LANES && trace->levels.count > 0;
     lay_out(view, false);
-    view->position.cursor.at = MIN(
-        viewport_middle(view->position.viewport, view->layout.lanes.width / 2), scene->extent.to);
-    view_move_to_row(view, first_row_with_states(view));
-    struct span life = selection_clip(scene->selection,
-                                      trace->containers.at[view->position.cursor.container].life);
-    if (view->position.cursor.at < life.from || view->position.cursor.at > life.to)
-        view->position.cursor.at = life.from + (life.to - life.from) / 2;
+    place_cursor(view);
+    show_deadlock(view);
     return view;
 }
 

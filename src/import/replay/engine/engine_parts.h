@@ -12,7 +12,7 @@ struct request {
     struct message message; /* of a receive: as posted, until it is matched */
     enum side side;
     struct origin origin;
-    double posted;
+    double posted, ended;
     uint32_t partner, link;        /* NO_ID while unmatched, and for a message that is not shown */
     const struct channel *channel; /* once the transfer has started */
     double overhead;               /* that completing a receive costs */
@@ -27,11 +27,11 @@ struct rank {
     step_list steps;
     size_t next_step;
     id_list awaited;
-    size_t missing;    /* of those, not yet done */
-    double busy_until; /* with the overheads of their receives */
+    size_t missing; /* of those, not yet done */
+    double waiting_since;
     struct ticket tested;
     bool blocked; /* until none is missing */
-    bool in_action, paid_overhead, probing, finalized, finished;
+    bool waiting, in_action, paid_overhead, probing, finalized, finished;
 };
 
 /* What a timer or a flow is for: a rank to resume, or with this bit a send. */
@@ -75,7 +75,9 @@ double messages_send_overhead(const struct engine *e, int32_t rank, const struct
 bool messages_probe(struct engine *e, int32_t rank);
 void messages_await(struct engine *e, int32_t rank, uint32_t request);
 
-/* Once all awaited requests are done. */
+/* Once all awaited requests are done: when the rank has paid for its receives, one after the other.
+ */
+double messages_paid_at(struct engine *e, int32_t rank, bool in_order);
 void messages_collect(struct engine *e, int32_t rank);
 
 void messages_end_latency(struct engine *e, uint32_t send);

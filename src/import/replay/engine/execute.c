@@ -21,29 +21,34 @@ static bool compute(struct engine *e, int32_t id, double flops)
     return flops <= 0;
 }
 
-static bool send(struct engine *e, int32_t id, const struct step_plan *step)
+/* A step with an overhead runs twice: to sleep it off, and then to do its work. */
+static bool has_paid(struct engine *e, int32_t id, double overhead)
 {
     struct rank *rank = &e->ranks[id];
-    rank->paid_overhead =
-        rank->paid_overhead ? false : !sleep_for(e, id, messages_send_overhead(e, id, step));
-    if (rank->paid_overhead)
-        rank->next_step--;
-    else
-        messages_post(e, id, step);
+    rank->paid_overhead = !rank->paid_overhead && !sleep_for(e, id, overhead);
+    rank->next_step -= rank->paid_overhead;
     return !rank->paid_overhead;
 }
 
-static bool await(struct engine *e, int32_t id)
+static bool send(struct engine *e, int32_t id, const struct step_plan *step)
+{
+    if (!has_paid(e, id, messages_send_overhead(e, id, step)))
+        return false;
+    messages_post(e, id, step);
+    return true;
+}
+
+static bool await(struct engine *e, int32_t id, bool in_order)
 {
     struct rank *rank = &e->ranks[id];
-    double busy = rank->busy_until - e->now;
+    if (!rank->waiting)
+        rank->waiting_since = e->now;
+    rank->waiting = true;
     rank->blocked = rank->missing > 0;
-    if (!rank->blocked)
-        rank->busy_until = 0;
-    if (rank->blocked || !sleep_for(e, id, busy)) {
-        rank->next_step--;
+    rank->next_step -= rank->blocked;
+    if (rank->blocked || !has_paid(e, id, messages_paid_at(e, id, in_order) - e->now))
         return false;
-    }
+    rank->waiting = false;
     messages_collect(e, id);
     return true;
 }
@@ -113,7 +118,8 @@ static bool take_step(struct engine *e, int32_t id, const struct step_plan *step
         messages_post(e, id, step);
         return true;
     case STEP_AWAIT:
-        return await(e, id);
+    case STEP_AWAIT_IN_ORDER:
+        return await(e, id, step->kind == STEP_AWAIT_IN_ORDER);
     case STEP_COMPUTE:
         return compute(e, id, step->amount);
     case STEP_BEGIN_COMPUTING:

@@ -64,26 +64,33 @@ static void prepare(struct sharing *s)
 }
 
 /* Fixing other flows only raises a resource's level, so an outdated one is just put back. */
-static void saturate(struct sharing *s, uint32_t id, double level)
+static void take_saturated(struct sharing *s, double level)
 {
-    struct resource *resource = &s->resources.at[id];
-    double actual = resource->unfixed > 0 ? level_of(s, id) : 0;
-    if (actual > level * (1 + 1e-12))
-        agenda_add(&s->levels, actual, id);
-    else if (resource->unfixed > 0)
-        ARRAY_EACH (member, resource->flows)
-            fix(s, &s->flows.at[*member], level);
+    s->saturated.count = 0;
+    while (agenda_first(&s->levels) == level && s->levels.items.count > 0 &&
+           !(s->levels.items.at[0].id & CAP)) {
+        uint32_t id = agenda_take(&s->levels);
+        if (s->resources.at[id].unfixed > 0 && level_of(s, id) > level)
+            agenda_add(&s->levels, level_of(s, id), id);
+        else if (s->resources.at[id].unfixed > 0)
+            ARRAY_PUSH(s->saturated, id);
+    }
 }
 
+/* Resources that tie fill together, and before a cap. That matters because in SimGrid a fatpipe
+ * that one flow fills holds back all its flows. */
 void maxmin_solve(struct sharing *sharing)
 {
     prepare(sharing);
     while (sharing->levels.items.count > 0) {
         double level = agenda_first(&sharing->levels);
-        uint32_t id = agenda_take(&sharing->levels);
-        if (id & CAP)
-            fix(sharing, &sharing->flows.at[id - CAP], level);
-        else
-            saturate(sharing, id, level);
+        if (sharing->levels.items.at[0].id & CAP) {
+            fix(sharing, &sharing->flows.at[agenda_take(&sharing->levels) - CAP], level);
+            continue;
+        }
+        take_saturated(sharing, level);
+        ARRAY_EACH (id, sharing->saturated)
+            ARRAY_EACH (member, sharing->resources.at[*id].flows)
+                fix(sharing, &sharing->flows.at[*member], level);
     }
 }

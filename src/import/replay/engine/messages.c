@@ -1,6 +1,8 @@
 /* Requests: posted, paired by the model's matcher, transferred and completed. */
 #include "import/replay/engine/engine_parts.h"
 
+#include "base/numeric.h"
+
 #include <inttypes.h>
 
 enum { ENVELOPE_BYTES = 16 };
@@ -16,21 +18,13 @@ static void release(struct engine *e, uint32_t id)
         ARRAY_PUSH(e->spare_requests, id);
 }
 
-/* A rank pays for its receives one after the other, as they end. */
-static void charge(struct engine *e, const struct request *request)
-{
-    struct rank *rank = &e->ranks[owner_of(request)];
-    if (request->overhead > 0)
-        rank->busy_until = fmax(rank->busy_until, e->now) + request->overhead;
-}
-
 static void complete(struct engine *e, struct request *request)
 {
     bool awaited = request->awaited && !request->done;
     request->done = true;
+    request->ended = e->now;
     if (!awaited)
         return;
-    charge(e, request);
     struct rank *rank = &e->ranks[owner_of(request)];
     if (--rank->missing == 0 && rank->blocked) {
         rank->blocked = false;
@@ -43,10 +37,28 @@ void messages_await(struct engine *e, int32_t rank, uint32_t id)
     struct request *request = &e->requests.at[id];
     request->awaited = true;
     ARRAY_PUSH(e->ranks[rank].awaited, id);
-    if (request->done)
-        charge(e, request);
-    else
-        e->ranks[rank].missing++;
+    e->ranks[rank].missing += !request->done;
+}
+
+static int compare_endings(const void *left, const void *right, void *engine)
+{
+    const struct request *requests = ((const struct engine *)engine)->requests.at;
+    return COMPARE(requests[*(const uint32_t *)left].ended,
+                   requests[*(const uint32_t *)right].ended);
+}
+
+double messages_paid_at(struct engine *e, int32_t rank, bool in_order)
+{
+    id_list *awaited = &e->ranks[rank].awaited;
+    double time = e->ranks[rank].waiting_since;
+    if (e->setup.config->receive_overhead.count == 0)
+        return time;
+    if (!in_order && awaited->count > 1)
+        qsort_r(awaited->at, awaited->count, sizeof *awaited->at, compare_endings, e);
+    ARRAY_EACH (id, *awaited)
+        if (e->requests.at[*id].side == RECEIVE)
+            time = fmax(time, e->requests.at[*id].ended) + e->requests.at[*id].overhead;
+    return time;
 }
 
 void messages_collect(struct engine *e, int32_t rank)

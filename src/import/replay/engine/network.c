@@ -31,17 +31,16 @@ static void add_use(struct network *network, struct channel *channel, uint32_t w
 static void weigh(struct network *network, struct channel *channel, size_t forth)
 {
     struct demand *demand = &channel->demand;
-    double slowness = 0;
+    demand->penalty = channel->latency;
     demand->cap = INFINITY;
-    for (size_t i = 0; i < network->wires.count; i++)
-        add_use(network, channel, network->wires.at[i], i < forth ? 1 : cross_traffic_weight);
+    for (size_t i = 0; i < network->route.wires.count; i++)
+        add_use(network, channel, network->route.wires.at[i], i < forth ? 1 : cross_traffic_weight);
     for (size_t i = 0; i < forth; i++) {
-        const struct wire *wire = &network->platform->wires.at[network->wires.at[i]];
-        channel->latency += wire->latency;
-        slowness += config_weight_s(network->config) / wire->bandwidth;
+        const struct wire *wire = &network->platform->wires.at[network->route.wires.at[i]];
+        demand->penalty += config_weight_s(network->config) / wire->bandwidth;
         demand->cap = fmin(demand->cap, wire->bandwidth);
     }
-    demand->penalty = channel->latency > 0 ? channel->latency + slowness : 1;
+    demand->penalty = channel->latency > 0 ? demand->penalty : 1;
     if (channel->latency > 0 && network->config->tcp_gamma > 0)
         demand->cap = fmin(demand->cap, network->config->tcp_gamma / (2 * channel->latency));
 }
@@ -52,15 +51,18 @@ const struct channel *network_channel(struct network *network, uint32_t from, ui
     uint32_t known = pair_map_get(&network->channel_of, from, to);
     if (known != NO_ID)
         return network->channels.at[known];
-    network->wires.count = 0;
-    if (!platform_route(network->platform, from, to, &network->wires, err))
+    network->route.wires.count = 0;
+    network->route.latency = 0;
+    if (!platform_route(network->platform, from, to, &network->route, err))
         return NULL;
-    size_t forth = network->wires.count;
+    size_t forth = network->route.wires.count;
+    double latency = network->route.latency;
     if (network->config->cross_traffic &&
-        !platform_route(network->platform, to, from, &network->wires, err))
+        !platform_route(network->platform, to, from, &network->route, err))
         return NULL;
-    struct channel *channel =
-        add_channel(network, pair_map_at(&network->channel_of, from, to), network->wires.count);
+    struct channel *channel = add_channel(network, pair_map_at(&network->channel_of, from, to),
+                                          network->route.wires.count);
+    channel->latency = latency;
     weigh(network, channel, forth);
     return channel;
 }
@@ -84,7 +86,7 @@ void network_free(struct network *network)
     ARRAY_EACH (channel, network->channels)
         free(*channel);
     ARRAY_FREE(network->channels);
-    ARRAY_FREE(network->wires);
+    ARRAY_FREE(network->route.wires);
     pair_map_free(&network->channel_of);
     pair_map_free(&network->resource_of);
 }

@@ -19,7 +19,7 @@ struct network {
     struct pair_map channel_of;  /* by the two hosts; a processor has NO_ID for the second */
     struct pair_map resource_of; /* by wire */
     ARRAY(struct channel *) channels;
-    wire_list wires; /* scratch */
+    struct route route; /* scratch */
 };
 
 /* NULL if there is no route. */

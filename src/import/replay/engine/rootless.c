@@ -90,6 +90,16 @@ void plan_allgather(struct planner p, int algorithm, int64_t bytes)
     }
 }
 
+/* The two differ only in whether the receive is posted before the send's overhead. */
+static int usual_alltoall_of_two(int64_t bytes)
+{
+    static const int64_t changes[] = {2, 4, 16, 64, 256, 4096, 32768, 1048576};
+    size_t passed = 0;
+    while (passed < COUNT_OF(changes) && bytes >= changes[passed])
+        passed++;
+    return passed % 2 ? ALLTOALL_LINEAR : ALLTOALL_PAIR;
+}
+
 /* SimGrid's default follows Open MPI's choice by the number of ranks and the size. */
 static int usual_alltoall(int32_t ranks, int64_t bytes)
 {
@@ -107,6 +117,8 @@ static int usual_alltoall(int32_t ranks, int64_t bytes)
                 {8, 0, 0, 0, 0},
                 {3, 0, 0, 524288, 1048576},
                 {0, 0, 0, 0, 0}};
+    if (ranks == 2)
+        return usual_alltoall_of_two(bytes);
     size_t i = 0;
     while (rows[i].from_ranks > ranks)
         i++;
@@ -194,5 +206,5 @@ void plan_scan(struct planner p, int64_t bytes)
         plan_irecv(p, peer);
     for (int32_t peer = p.self + 1; peer < p.size; peer++)
         plan_isend(p, peer, bytes);
-    plan_await(p);
+    ARRAY_PUSH(*p.steps, (struct step_plan){.kind = STEP_AWAIT_IN_ORDER});
 }

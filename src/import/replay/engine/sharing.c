@@ -146,6 +146,7 @@ void sharing_free(struct sharing *sharing)
     ARRAY_FREE(sharing->changed);
     ARRAY_FREE(sharing->ended);
     ARRAY_FREE(sharing->spare);
+    ARRAY_FREE(sharing->saturated);
     ARRAY_FREE(sharing->connected_flows);
     ARRAY_FREE(sharing->connected_resources);
     ARRAY_FREE(sharing->finishes.items);

@@ -42,7 +42,7 @@ typedef ARRAY(uint32_t) id_list;
 struct sharing {
     ARRAY(struct resource) resources;
     ARRAY(struct flow) flows;
-    id_list changed, ended, spare;
+    id_list changed, ended, spare, saturated;
     id_list connected_flows, connected_resources; /* the part being solved */
     struct heap finishes, levels;
     uint64_t round;

@@ -7,7 +7,8 @@
 enum step_kind {
     STEP_SEND,
     STEP_RECEIVE,
-    STEP_AWAIT, /* every request of this action so far */
+    STEP_AWAIT,          /* every request of this action so far */
+    STEP_AWAIT_IN_ORDER, /* which matters only to receive overheads */
     STEP_COMPUTE,
     STEP_BEGIN_COMPUTING, /* these two show a collective's flops as a nested state */
     STEP_END_COMPUTING,

@@ -42,7 +42,7 @@ static void flat_route(struct walk *walk, uint32_t from, uint32_t to)
         walk_visit(walk, (struct station){0, to});
 }
 
-bool cluster_route(struct cluster *cluster, struct platform *platform, uint32_t from, uint32_t to,
+void cluster_route(struct cluster *cluster, struct platform *platform, uint32_t from, uint32_t to,
                    wire_list *wires)
 {
     static void (*const routes[])(struct walk * walk, uint32_t from, uint32_t to) = {
@@ -50,9 +50,8 @@ bool cluster_route(struct cluster *cluster, struct platform *platform, uint32_t 
     struct walk walk = {cluster, platform, wires};
     if (from == to && cluster->loopback.bandwidth > 0)
         add_wire(&walk, OWN_LOOPBACK, (struct station){0, from}, 0, cluster->loopback);
-    else if (cluster->topology == TOPOLOGY_FLAT || (from < cluster->hosts && to < cluster->hosts))
+    else
         routes[cluster->topology](&walk, from, to);
-    return true;
 }
 
 static double product(const struct shape *shape, size_t group)

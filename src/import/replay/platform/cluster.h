@@ -27,7 +27,7 @@ struct cluster {
 /* Whether the shape suits the topology and the number of hosts. */
 bool cluster_check_shape(const struct cluster *cluster, struct error *err);
 
-bool cluster_route(struct cluster *cluster, struct platform *platform, uint32_t from, uint32_t to,
+void cluster_route(struct cluster *cluster, struct platform *platform, uint32_t from, uint32_t to,
                    wire_list *wires);
 
 void cluster_free(struct cluster *cluster);

@@ -36,8 +36,10 @@ static bool read_text(struct document *document, const char *path, struct buffer
 {
     struct source source;
     bool opened = source_open(&source, path, document->err);
+    if (opened && !source_is_text(&source))
+        opened = source_refuse(&source, document->err);
     if (opened && source.content != CONTENT_XML)
-        fail_at(document, source.line.number, slice_of("expected XML, in UTF-8"));
+        fail_at(document, source.line.number, slice_of("expected XML"));
     document->skipped_lines = source.line.number - 1;
     for (bool more = opened && !document->failed; more;
          more = !document->failed && source_next(&source, document->err)) {

@@ -106,8 +106,6 @@ struct leg {
     uint32_t from, to;
 };
 
-typedef ARRAY(struct leg) legs;
-
 /* Lifts both ends until they are members of one zone. */
 static struct leg in_common_zone(const struct platform *platform, struct leg leg)
 {
@@ -119,47 +117,73 @@ static struct leg in_common_zone(const struct platform *platform, struct leg leg
     return leg;
 }
 
-/* Crosses the lowest common zone, and leaves the ways to and between its gateways for later. */
-static bool route_leg(struct platform *platform, struct leg leg, wire_list *wires, legs *later)
+static void add_latencies(struct route *route, const struct platform *platform,
+                          const wire_list *wires, size_t first)
 {
-    struct leg across = in_common_zone(platform, leg);
-    struct zone *zone = &platform->zones.at[platform->nodes.at[across.from].zone];
-    if (zone->cluster)
-        return cluster_route(zone->cluster, platform, platform->nodes.at[leg.from].vertex,
-                             platform->nodes.at[leg.to].vertex, wires);
-    if (leg.from == leg.to && pair_map_get(&zone->edge_of, leg.from, leg.to) == NO_ID) {
-        ARRAY_PUSH(*wires, LOOPBACK);
-        return true;
-    }
-    uint32_t node = across.to;
-    do {
-        const struct edge *edge = paths_last_edge(platform, zone, across.from, node);
-        if (!edge)
-            return false;
-        if (edge->exit != leg.to)
-            ARRAY_PUSH(*later, (struct leg){edge->exit, leg.to});
-        ARRAY_EACH (wire, edge->wires)
-            ARRAY_PUSH(*wires, *wire);
-        leg.to = edge->entry;
-        node = edge->from;
-    } while (node != across.from);
-    if (leg.from != leg.to)
-        ARRAY_PUSH(*later, leg);
-    return true;
+    for (size_t i = first; i < wires->count; i++)
+        route->latency += platform->wires.at[wires->at[i]].latency;
 }
 
-bool platform_route(struct platform *platform, uint32_t from, uint32_t to, wire_list *wires,
+/* The edges between two members of a zone, last first. Leaves none if there is no way. */
+static void trace_back(struct platform *platform, struct zone *zone, struct leg across,
+                       wire_list *edges)
+{
+    do {
+        const struct edge *edge = paths_last_edge(platform, zone, across.from, across.to);
+        if (!edge) {
+            edges->count = 0;
+            return;
+        }
+        ARRAY_PUSH(*edges, (uint32_t)(edge - zone->edges.at));
+        across.to = edge->from;
+    } while (across.to != across.from);
+}
+
+/* NOLINTNEXTLINE(misc-no-recursion): as deep as zones nest, which libxml2 limits */
+static bool follow_edges(struct platform *platform, const struct zone *zone, const wire_list *edges,
+                         struct leg leg, struct route *route, struct error *err)
+{
+    for (size_t i = 0; i < edges->count; i++)
+        add_latencies(
+            route, platform,
+            &zone->edges.at[edges->at[zone->routing == ROUTING_DIJKSTRA ? i : edges->count - 1 - i]]
+                 .wires,
+            0);
+    for (size_t i = edges->count; i-- > 0;) {
+        const struct edge *edge = &zone->edges.at[edges->at[i]];
+        if (leg.from != edge->entry && !platform_route(platform, leg.from, edge->entry, route, err))
+            return false;
+        for (size_t k = 0; k < edge->wires.count; k++)
+            ARRAY_PUSH(
+                route->wires,
+                edge->wires.at[zone->routing == ROUTING_DIJKSTRA ? edge->wires.count - 1 - k : k]);
+        leg.from = edge->exit;
+    }
+    return leg.from == leg.to || platform_route(platform, leg.from, leg.to, route, err);
+}
+
+/* NOLINTNEXTLINE(misc-no-recursion): see follow_edges */
+bool platform_route(struct platform *platform, uint32_t from, uint32_t to, struct route *route,
                     struct error *err)
 {
-    legs pending = {0};
-    bool found = true;
-    ARRAY_PUSH(pending, (struct leg){from, to});
-    while (found && pending.count > 0) {
-        struct leg leg = pending.at[--pending.count];
-        found = route_leg(platform, leg, wires, &pending) ||
-                error_set(err, "the platform has no route from %s to %s",
-                          platform_name(platform, leg.from), platform_name(platform, leg.to));
+    struct leg across = in_common_zone(platform, (struct leg){from, to});
+    struct zone *zone = &platform->zones.at[platform->nodes.at[across.from].zone];
+    size_t first = route->wires.count;
+    if (zone->cluster)
+        cluster_route(zone->cluster, platform, platform->nodes.at[from].vertex,
+                      platform->nodes.at[to].vertex, &route->wires);
+    else if (from == to && pair_map_get(&zone->edge_of, from, to) == NO_ID)
+        ARRAY_PUSH(route->wires, LOOPBACK);
+    if (zone->cluster || route->wires.count > first) {
+        add_latencies(route, platform, &route->wires, first);
+        return true;
     }
-    ARRAY_FREE(pending);
+    wire_list edges = {0};
+    trace_back(platform, zone, across, &edges);
+    bool found = edges.count > 0
+                     ? follow_edges(platform, zone, &edges, (struct leg){from, to}, route, err)
+                     : error_set(err, "the platform has no route from %s to %s",
+                                 platform_name(platform, from), platform_name(platform, to));
+    ARRAY_FREE(edges);
     return found;
 }

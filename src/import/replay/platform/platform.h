@@ -76,6 +76,12 @@ static inline const char *platform_name(const struct platform *platform, uint32_
     return intern_get(&platform->names, node).at;
 }
 
-/* Appends the wires from one host to another, in no order. */
-bool platform_route(struct platform *platform, uint32_t from, uint32_t to, wire_list *wires,
+struct route {
+    wire_list wires;
+    double latency;
+};
+
+/* Extends the route from one host to another. Sums go in SimGrid's order, because on a fatpipe the
+ * last bit of a latency can decide which limit a flow meets first. */
+bool platform_route(struct platform *platform, uint32_t from, uint32_t to, struct route *route,
                     struct error *err);

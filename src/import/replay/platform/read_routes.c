@@ -77,6 +77,15 @@ static void read_end(struct reader *reader, xmlNode *element, uint32_t zone,
                       gateway_attribute, platform_name(platform, *member));
 }
 
+static void reverse(wire_list *wires)
+{
+    for (size_t i = 0; i < wires->count / 2; i++) {
+        uint32_t first = wires->at[i];
+        wires->at[i] = wires->at[wires->count - 1 - i];
+        wires->at[wires->count - 1 - i] = first;
+    }
+}
+
 void read_route(struct reader *reader, xmlNode *element, uint32_t zone)
 {
     struct document *document = &reader->document;
@@ -96,6 +105,7 @@ void read_route(struct reader *reader, xmlNode *element, uint32_t zone)
         document_fail(document, element, "a route needs a <link_ctn>");
     if (!platform_add_edge(reader->platform, zone, forth))
         document_fail(document, element, "this route is declared twice");
+    reverse(&back.wires);
     if (symmetrical)
         platform_add_edge(reader->platform, zone, back);
     else

@@ -73,6 +73,12 @@ static void decode_wait(struct arguments *a, struct action *action)
     action->source = take_integer(a, "source");
     action->destination = take_integer(a, "destination");
     action->tag = take_integer(a, "tag");
+    if (action->source == ANY_SOURCE) {
+        arguments_remark(
+            a, ANOMALY_APPROXIMATED,
+            "as in smpirun, this does not find a receive from any source; waitall does");
+        action->source = NOBODY;
+    }
 }
 
 static void decode_location(struct arguments *a, struct action *action)
@@ -89,9 +95,9 @@ static bool omits_receive_count(const struct arguments *a, const struct action *
     if (a->script->dialect != DIALECT_CURRENT || a->left != (rooted ? 3U : 2U) ||
         (rooted && a->at[0] >= script_ranks(a->script)))
         return false;
-    if (action->count == 0)
-        return true;
-    return rooted && a->script->is_complete[action->verb->operation] &&
+    if (!rooted)
+        return action->count == 0;
+    return (action->count == 0 || a->script->is_complete[action->verb->operation]) &&
            (a->at[0] != (double)action->count || a->at[1] == a->at[2]);
 }
 
