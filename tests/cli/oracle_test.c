@@ -48,7 +48,7 @@ static void expect_same_dump(const char *path, const char *options)
 
 Test(oracle, the_public_traces_that_pj_dump_accepts)
 {
-    const char *folder = corpus();
+    const char *folder = corpus("paje");
     lines files =
         split_lines(output_of("awk -F'\\t' '$7 ~ /^yes/ {print $1}' %s/SOURCES.tsv", folder));
     cr_assert_geq(files.count, 22);

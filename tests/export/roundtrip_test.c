@@ -126,7 +126,7 @@ Test(roundtrip, our_own_traces_export_whole)
 
 Test(roundtrip, public_traces_export_whole)
 {
-    lines files = split_lines(output_of("ls %s/*/*", corpus()));
+    lines files = split_lines(output_of("ls %s/*/*", corpus("paje")));
     cr_assert_geq(files.count, 32);
     ARRAY_EACH (file, files)
         expect_whole_export(*file);

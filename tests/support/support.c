@@ -104,14 +104,14 @@ char *succeeded(struct result result)
     return result.out;
 }
 
-const char *corpus(void)
+const char *corpus(const char *kind)
 {
     const char *folder = getenv("RANKLANE_CORPUS");
     if (!folder || !*folder) {
         cr_log_warn("skipped %s: RANKLANE_CORPUS is not set", criterion_current_test->name);
         cr_skip_test("RANKLANE_CORPUS is not set");
     }
-    return format("%s/paje", folder);
+    return format("%s/%s", folder, kind);
 }
 
 lines split_lines(const char *text)

@@ -31,8 +31,8 @@ struct result run(const char *command, ...) __attribute__((format(printf, 1, 2))
 #define output_of(...) succeeded(run(__VA_ARGS__))
 char *succeeded(struct result result);
 
-/* The folder of public Paje traces. Skips the test if there is none. */
-const char *corpus(void);
+/* The folder of public "paje" or "replay" traces. Skips the test if there is none. */
+const char *corpus(const char *kind);
 
 typedef ARRAY(char *) lines;
 

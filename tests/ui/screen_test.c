@@ -190,7 +190,7 @@ Test(screen, a_host_folds_into_the_state_that_most_of_its_ranks_are_in)
         screen_open(load_records(0, "create 0 h P 0 host\ncreate 0 a P h rank0\ncreate 0 b P h "
                                     "rank1\ncreate 0 c P h rank2\n"
                                     "set 0 S a PMPI_Send\nset 0 S b PMPI_Recv\nset 0 S c "
-                                    "PMPI_Recv\nreset 0.039999999 S a\n"),
+                                    "PMPI_Recv\ndestroy 0.039999999 P h\n"),
                     50, 10);
     expect_line(screen, 3, " ▾ host");
     press(screen, "Space");
