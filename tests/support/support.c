@@ -108,7 +108,8 @@ const char *corpus(const char *kind)
 {
     const char *folder = getenv("RANKLANE_CORPUS");
     if (!folder || !*folder) {
-        cr_log_warn("skipped %s: RANKLANE_CORPUS is not set", criterion_current_test->name);
+        /* Not a Criterion warning, which would fail the run. */
+        fprintf(stderr, "skipped %s: RANKLANE_CORPUS is not set\n", criterion_current_test->name);
         cr_skip_test("RANKLANE_CORPUS is not set");
     }
     return format("%s/%s", folder, kind);

@@ -2,6 +2,7 @@
 #include "support/random_replay.h"
 
 #include <math.h>
+#include <stdio.h>
 
 SUITE(smpirun);
 
@@ -62,8 +63,8 @@ static void compare_many(int first_seed, bool tuned)
         aborted += difference < 0;
         worst = fmax(worst, difference);
     }
-    cr_log_warn("%d replays differ from smpirun by at most %.1e; it aborted on %d more",
-                count - aborted, worst, aborted);
+    fprintf(stderr, "%d replays differ from smpirun by at most %.1e; it aborted on %d more\n",
+            count - aborted, worst, aborted);
     cr_assert_leq(aborted, count / 10);
 }
 
