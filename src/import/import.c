@@ -1,5 +1,6 @@
 #include "import/import.h"
 
+#include "import/locate.h"
 #include "import/paje/paje.h"
 #include "import/replay/replay.h"
 

@@ -5,6 +5,12 @@
 #include "base/paths.h"
 #include "model/trace.h"
 
+#ifndef SIZE_LIMIT_BITS
+#define SIZE_LIMIT_BITS 20
+#endif
+
+enum { MOST_RANKS = 1 << SIZE_LIMIT_BITS, MOST_HOSTS = 2 * MOST_RANKS }; /* of a replay */
+
 enum dialect { DIALECT_AUTO, DIALECT_CURRENT, DIALECT_TAGLESS, DIALECT_NAMED };
 
 struct replay_options {

@@ -6,7 +6,6 @@
 
 #include <ctype.h>
 #include <inttypes.h>
-#include <sys/stat.h>
 
 static bool has_byte(struct slice text, char byte)
 {
@@ -118,10 +117,4 @@ bool source_refuse(const struct source *source, struct error *err)
 {
     explain(source->line.text, err);
     return source_blame(source, err);
-}
-
-bool path_is_folder(const char *path)
-{
-    struct stat status;
-    return stat(path, &status) == 0 && S_ISDIR(status.st_mode);
 }

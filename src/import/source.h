@@ -33,5 +33,3 @@ bool source_is_text(const struct source *source);
 
 /* Says what the file is instead of a trace, going by its first line. Returns false. */
 bool source_refuse(const struct source *source, struct error *err);
-
-bool path_is_folder(const char *path);

@@ -8,16 +8,20 @@ uint32_t builder_add_container(struct builder *builder, struct slice name, uint3
                                                               .type = type,
                                                               .parent = ROOT,
                                                               .fields = NO_ID,
+                                                              .rank = NO_RANK,
                                                               .life = {TIME_MAX, TIME_MIN}});
     ARRAY_PUSH(builder->containers,
-               (struct container_draft){CONTAINER_PLACEHOLDER, NO_ID, NO_ID, NO_ID, NO_ID});
+               (struct container_draft){CONTAINER_PLACEHOLDER, NO_ID, NO_ID, 0, NO_ID, NO_ID});
     return (uint32_t)builder->containers.count - 1;
 }
 
 static bool is_within(const struct trace *trace, uint32_t container, uint32_t ancestor)
 {
-    while (container != NO_ID && container != ancestor)
+    for (int depth = 0; container != NO_ID && container != ancestor; depth++) {
+        if (depth > DEEPEST_CONTAINER) /* placeholders can hide how deep they lie */
+            return true;
         container = trace->containers.at[container].parent;
+    }
     return container == ancestor;
 }
 
@@ -29,6 +33,11 @@ void builder_create_container(struct builder *builder, struct record record, str
     /* A placeholder can already have descendants, and must not become one of them. */
     if (parent == id || (draft->first_child != NO_ID && is_within(builder->trace, parent, id)))
         parent = ROOT;
+    draft->depth = builder->containers.at[parent].depth + 1;
+    if (draft->depth > DEEPEST_CONTAINER) {
+        builder->passed_limit = "containers nest more than 4,096 deep";
+        return;
+    }
     struct container *container = &builder->trace->containers.at[id];
     container->name = builder_name(builder, name);
     container->type = record.type;

@@ -2,20 +2,21 @@
 #include "base/text.h"
 #include "model/builder_parts.h"
 
-static uint32_t label_id(struct builder *b, const struct link_label *label)
+uint32_t builder_label(struct builder *builder, const struct link_label *label)
 {
-    uint32_t id = intern_add(&b->labels, (struct slice){(const char *)label, sizeof *label});
-    if (id == b->trace->labels.count)
-        ARRAY_PUSH(b->trace->labels, *label);
+    uint32_t id = intern_add(&builder->labels, (struct slice){(const char *)label, sizeof *label});
+    if (id == builder->trace->labels.count)
+        ARRAY_PUSH(builder->trace->labels, *label);
     return id;
 }
 
 static struct link_half half_of(struct builder *b, time_ns at, uint32_t container,
                                 const struct link_label *label)
 {
+    build_place(b, container, at);
     build_touch(b, label->owner, at);
     b->last_container = container;
-    return (struct link_half){at, container, label_id(b, label),
+    return (struct link_half){at, container, builder_label(b, label),
                               build_current_call(b, container, at)};
 }
 
@@ -30,14 +31,37 @@ uint32_t builder_open_link(struct builder *builder, enum side side, time_ns at, 
     return (uint32_t)trace->links.count - 1;
 }
 
+struct origin builder_lone_origin(struct builder *builder, uint32_t link)
+{
+    const struct link *lone = &builder->trace->links.at[link];
+    const struct link_half *missing = &lone->half[link_has(lone, SEND) ? RECEIVE : SEND];
+    return (struct origin){missing->state.index, (uint64_t)missing->at};
+}
+
+/* A missing half holds the line and file to report if it never comes. */
+void builder_remove_half(struct builder *builder, uint32_t link, enum side side,
+                         struct origin origin)
+{
+    struct link_half *halves = builder->trace->links.at[link].half;
+    halves[side] = (struct link_half){
+        (time_ns)origin.line, NO_ID, halves[side_opposite(side)].label, {NO_ID, origin.file}};
+}
+
+void builder_put_half(struct builder *builder, uint32_t link, enum side side, struct link_half half)
+{
+    builder->trace->links.at[link].half[side] = half;
+}
+
 void builder_close_link(struct builder *builder, uint32_t link, time_ns at, uint32_t container,
                         const struct link_label *label)
 {
     struct link_half *halves = builder->trace->links.at[link].half;
+    struct origin first = builder_lone_origin(builder, link);
     halves[halves[SEND].container == NO_ID ? SEND : RECEIVE] =
         half_of(builder, at, container, label);
     if (halves[RECEIVE].at < halves[SEND].at)
-        builder_note(builder, ANOMALY_BACKWARD_LINK);
+        ARRAY_PUSH(builder->backward_links,
+                   (struct backward_link){link, first, builder->origin.line});
 }
 
 void builder_add_link_half(struct builder *builder, enum side side, time_ns at, uint32_t container,
@@ -46,26 +70,37 @@ void builder_add_link_half(struct builder *builder, enum side side, time_ns at, 
     uint64_t scope = (uint64_t)label->owner << 32 | label->type;
     uint32_t id = matcher_offer_key(builder->matcher, scope, key, side,
                                     (uint32_t)builder->trace->links.count);
-    if (id != NO_ID) {
+    if (id != NO_ID)
         builder_close_link(builder, id, at, container, label);
-        return;
-    }
-    id = builder_open_link(builder, side, at, container, label, key);
-    /* Until it arrives, the other half holds the line and file to report if it never does. */
-    struct link_half *missing = &builder->trace->links.at[id].half[side_opposite(side)];
-    missing->at = (time_ns)builder->origin.line;
-    missing->state.index = builder->origin.file;
+    else
+        builder_remove_half(builder, builder_open_link(builder, side, at, container, label, key),
+                            side_opposite(side), builder->origin);
 }
 
-static void settle_missing_half(struct builder *b, struct link_half *missing,
-                                const struct link_half *other)
+static void report_backward(struct builder *b, const struct backward_link *backward)
 {
-    struct origin origin = {missing->state.index, (uint64_t)missing->at};
+    const struct link *link = &b->trace->links.at[backward->link];
+    time_ns skew = link_is_paired(link) ? link->half[SEND].at - link->half[RECEIVE].at : 0;
+    if (skew <= 0)
+        return;
+    b->last_container = link->half[RECEIVE].container;
+    b->last_time = link->half[RECEIVE].at;
+    builder_explain(b, ANOMALY_BACKWARD_LINK, backward->origin,
+                    "link ends %s before it starts (clock skew?); its other half is at line %llu",
+                    time_format(skew).text, (unsigned long long)backward->other_line);
+}
+
+static void settle_missing_half(struct builder *b, uint32_t id, enum side side)
+{
+    struct link *link = &b->trace->links.at[id];
+    const struct link_half *other = &link->half[side_opposite(side)];
+    struct origin origin = builder_lone_origin(b, id);
     if (origin.line > 0)
-        builder_add_problem(
-            b, (struct problem){ANOMALY_UNMATCHED_LINK, origin, NULL, other->container, other->at});
-    missing->at = other->at;
-    missing->state = NO_STATE;
+        builder_add_problem(b, (struct problem){ANOMALY_UNMATCHED_LINK, origin,
+                                                side == SEND ? "link ends but never starts"
+                                                             : "link starts but never ends",
+                                                other->container, other->at});
+    link->half[side] = (struct link_half){other->at, NO_ID, other->label, NO_STATE};
 }
 
 static bool state_holds(const struct trace *trace, struct state_ref state, time_ns at)
@@ -99,14 +134,21 @@ static struct state_ref state_by_time(const struct trace *trace, const struct li
 void build_finish_links(struct builder *b)
 {
     struct trace *trace = b->trace;
-    ARRAY_EACH (link, trace->links) {
+    ARRAY_EACH (backward, b->backward_links)
+        report_backward(b, backward);
+    size_t kept = 0;
+    for (uint32_t id = 0; id < trace->links.count; id++) {
+        struct link *link = &trace->links.at[id];
+        if (!link_has(link, SEND) && !link_has(link, RECEIVE))
+            continue;
         for (enum side side = SEND; side <= RECEIVE; side++) {
             struct link_half *half = &link->half[side];
-            if (!link_has(link, side)) {
-                settle_missing_half(b, half, &link->half[side_opposite(side)]);
-            } else if (!state_holds(trace, half->state, half->at)) {
+            if (!link_has(link, side))
+                settle_missing_half(b, id, side);
+            else if (!state_holds(trace, half->state, half->at))
                 half->state = state_by_time(trace, half, side);
-            }
         }
+        trace->links.at[kept++] = *link;
     }
+    trace->links.count = kept;
 }

@@ -10,9 +10,10 @@ uint32_t builder_add_file(struct builder *builder, const char *path)
 void builder_at(struct builder *builder, struct origin origin)
 {
     builder->origin = origin;
+    builder->placed = builder->trace->problems.count;
 }
 
-void builder_add_problem(struct builder *builder, struct problem problem)
+static void add_problem(struct builder *builder, struct problem problem)
 {
     struct anomaly *anomaly = &builder->trace->anomalies[problem.kind];
     bool first = anomaly->count++ == 0 || origin_compare(problem.origin, anomaly->first.origin) < 0;
@@ -26,10 +27,17 @@ void builder_add_problem(struct builder *builder, struct problem problem)
         ARRAY_PUSH(builder->trace->problems, problem);
 }
 
+void builder_add_problem(struct builder *builder, struct problem problem)
+{
+    add_problem(builder, problem);
+    builder->placed = builder->trace->problems.count;
+}
+
+/* It lies where the last record did, until the current one says where it does. */
 void builder_note(struct builder *builder, enum anomaly_kind kind)
 {
-    builder_add_problem(builder, (struct problem){kind, builder->origin, NULL,
-                                                  builder->last_container, builder->last_time});
+    add_problem(builder, (struct problem){kind, builder->origin, NULL, builder->last_container,
+                                          builder->last_time});
 }
 
 void builder_explain(struct builder *builder, enum anomaly_kind kind, struct origin origin,

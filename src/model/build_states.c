@@ -79,6 +79,10 @@ void builder_push_state(struct builder *builder, struct record record, uint32_t 
     struct trace *trace = builder->trace;
     uint32_t track = track_for(builder, record);
     time_ns at = advance(builder, track, record.at);
+    if (builder->tracks.at[track].open == DEEPEST_STATE) {
+        builder->passed_limit = "states nest more than 65,536 deep (are they never popped?)";
+        return;
+    }
     struct state_ref parent = top_state(builder, track);
     uint32_t parent_path =
         state_exists(parent) ? trace->levels.at[parent.level].path[parent.index] : NO_ID;
@@ -116,6 +120,12 @@ void builder_pop_state(struct builder *builder, struct record record)
     }
     struct level *level = close_top(builder, track, at);
     level_set_fields(level, &level->closing, record.fields);
+}
+
+bool builder_has_open_state(struct builder *builder, struct record record)
+{
+    uint32_t track = track_for(builder, record);
+    return builder->tracks.at[track].open > 0;
 }
 
 static time_ns close_all(struct builder *b, uint32_t track, time_ns at)

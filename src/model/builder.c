@@ -54,6 +54,17 @@ void builder_redefine_value(struct builder *builder, uint32_t value, struct slic
     defined->rgb = rgb;
 }
 
+void builder_name_call(struct builder *builder, uint32_t value, struct slice call)
+{
+    builder->trace->values.at[value].short_name = builder_name(builder, call);
+    builder->trace->values.at[value].role = VALUE_CALL;
+}
+
+const char *builder_passed_limit(const struct builder *builder)
+{
+    return builder->passed_limit;
+}
+
 /* State values that a viewer could not tell apart are drawn and summed as one. */
 static void merge_looks(struct trace *trace)
 {
@@ -84,6 +95,7 @@ struct trace *builder_finish(struct builder *builder)
 
     ARRAY_FREE(builder->containers);
     ARRAY_FREE(builder->tracks);
+    ARRAY_FREE(builder->backward_links);
     ARRAY_FREE(builder->variables);
     pair_map_free(&builder->track_of);
     pair_map_free(&builder->variable_of);

@@ -6,6 +6,8 @@
 
 struct builder;
 
+enum { DEEPEST_STATE = 65536, DEEPEST_CONTAINER = 4096 };
+
 /* When and where something happens. */
 struct record {
     time_ns at;
@@ -17,6 +19,9 @@ struct builder *builder_new(void);
 
 /* Consumes the builder. */
 struct trace *builder_finish(struct builder *builder);
+
+/* Says which limit on nesting a record has passed, or NULL. That record was ignored. */
+const char *builder_passed_limit(const struct builder *builder);
 
 /* The trace so far, for looking things up and for its description and fields. */
 struct trace *builder_trace(struct builder *builder);
@@ -42,6 +47,9 @@ uint32_t builder_add_value(struct builder *builder, uint32_t type, struct slice 
 void builder_redefine_value(struct builder *builder, uint32_t value, struct slice name,
                             uint32_t rgb);
 
+/* For a value whose name hides which MPI call it is. */
+void builder_name_call(struct builder *builder, uint32_t value, struct slice call);
+
 /* A new container is a placeholder under the root until it is created. It can be used meanwhile. */
 uint32_t builder_add_container(struct builder *builder, struct slice name, uint32_t type);
 void builder_create_container(struct builder *builder, struct record record, struct slice name,
@@ -55,6 +63,8 @@ enum container_phase builder_container_phase(const struct builder *builder, uint
 
 void builder_push_state(struct builder *builder, struct record record, uint32_t value);
 void builder_pop_state(struct builder *builder, struct record record);
+
+bool builder_has_open_state(struct builder *builder, struct record record);
 
 /* Both close every open state first. */
 void builder_set_state(struct builder *builder, struct record record, uint32_t value);
@@ -76,3 +86,16 @@ uint32_t builder_open_link(struct builder *builder, enum side side, time_ns at, 
                            const struct link_label *label, struct slice key);
 void builder_close_link(struct builder *builder, uint32_t link, time_ns at, uint32_t container,
                         const struct link_label *label);
+
+/* For mending links that have been read. A link left with no half is dropped at the end. */
+
+uint32_t builder_label(struct builder *builder, const struct link_label *label);
+
+/* Where the one half of a link was written. */
+struct origin builder_lone_origin(struct builder *builder, uint32_t link);
+
+/* `origin` is that of the half which stays. */
+void builder_remove_half(struct builder *builder, uint32_t link, enum side side,
+                         struct origin origin);
+void builder_put_half(struct builder *builder, uint32_t link, enum side side,
+                      struct link_half half);

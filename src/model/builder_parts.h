@@ -9,6 +9,7 @@
 struct container_draft {
     enum container_phase phase;
     uint32_t first_child, next_sibling;
+    uint32_t depth;
     uint32_t last_track; /* the one used last: a shortcut past the map of tracks */
     uint32_t call_track; /* where its messages look for their state */
 };
@@ -30,11 +31,21 @@ struct variable_draft {
     ARRAY(struct change) changes;
 };
 
+/* It is reported only if no repair has changed it. */
+struct backward_link {
+    uint32_t link;
+    struct origin origin;
+    uint64_t other_line;
+};
+
 struct builder {
     struct trace *trace;
     struct origin origin;
     uint32_t last_container; /* with the time, where the last record happened */
     time_ns last_time;
+    size_t placed; /* the problems from here on are of the current line */
+    const char *passed_limit;
+    ARRAY(struct backward_link) backward_links;
     ARRAY(struct container_draft) containers;
     ARRAY(struct track_draft) tracks;
     ARRAY(struct variable_draft) variables;
@@ -53,12 +64,22 @@ static inline void span_cover(struct span *span, time_ns at)
     span->to = MAX(span->to, at);
 }
 
+/* Says where on the time line the current record happens, for its problems. */
+static inline void build_place(struct builder *b, uint32_t container, time_ns at)
+{
+    b->last_container = container;
+    b->last_time = at;
+    for (; b->placed < b->trace->problems.count; b->placed++) {
+        b->trace->problems.at[b->placed].container = container;
+        b->trace->problems.at[b->placed].at = at;
+    }
+}
+
 /* Stretches the container's life, and the trace's, over something that happens in it. */
 static inline void build_touch(struct builder *b, uint32_t container, time_ns at)
 {
     struct span *life = &b->trace->containers.at[container].life;
-    b->last_container = container;
-    b->last_time = at;
+    build_place(b, container, at);
     if (at > life->to && b->containers.at[container].phase == CONTAINER_ENDED)
         builder_note(b, ANOMALY_USED_AFTER_END);
     span_cover(life, at);

@@ -206,12 +206,14 @@ uint32_t matcher_offer_envelope(struct matcher *matcher, struct envelope envelop
     return offer(matcher, addresses, count, side, id);
 }
 
-bool matcher_has_send(struct matcher *matcher, struct envelope envelope)
+uint32_t matcher_peek_send(struct matcher *matcher, struct envelope envelope)
 {
     struct address address =
         address_of(ENVELOPE_SCOPE, (struct slice){(const char *)&envelope, sizeof envelope});
     uint32_t channel = find_channel(matcher, &address);
-    return channel != NO_ID && matcher->channels.at[channel].side == SEND;
+    if (channel == NO_ID || matcher->channels.at[channel].side != SEND)
+        return NO_ID;
+    return matcher->entries.at[matcher->channels.at[channel].head].id;
 }
 
 void matcher_free(struct matcher *matcher)

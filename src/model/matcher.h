@@ -22,7 +22,7 @@ uint32_t matcher_offer_key(struct matcher *matcher, uint64_t scope, struct slice
 uint32_t matcher_offer_envelope(struct matcher *matcher, struct envelope envelope, enum side side,
                                 uint32_t id);
 
-/* Whether a receive with this envelope would pair at once. */
-bool matcher_has_send(struct matcher *matcher, struct envelope envelope);
+/* The send that a receive with this envelope would pair with, or NO_ID. */
+uint32_t matcher_peek_send(struct matcher *matcher, struct envelope envelope);
 
 void matcher_free(struct matcher *matcher);

@@ -14,6 +14,19 @@ int32_t naming_rank(const char *container_name)
     return NO_RANK;
 }
 
+int32_t naming_rank_in_setting(const char *container_name, const char *type_name, bool makes_calls)
+{
+    struct slice rest = slice_of(container_name);
+    bool is_task = strcmp(type_name, "TASK") == 0 && slice_skip(&rest, "task-");
+    bool is_location = !is_task && makes_calls && rest.at[0] == 't' && slice_skip(&rest, "t");
+    int64_t number;
+    if (!decimal_take_digits(&rest, &number) ||
+        !slice_is(rest, is_task || is_location ? "" : "_mpict"))
+        return NO_RANK;
+    number = is_location ? number & UINT32_MAX : number; /* the upper half counts threads */
+    return number <= INT32_MAX ? (int32_t)number : NO_RANK;
+}
+
 const char *naming_short(const char *value_name)
 {
     static const char *const prefixes[] = {"PMPI_", "MPI_", "action_", "smpi_replay_run_",
@@ -31,5 +44,7 @@ enum value_role naming_role(const char *value_name)
     struct slice name = slice_of(naming_short(value_name));
     if (slice_is(name, "computing") || slice_is(name, "compute"))
         return VALUE_COMPUTING;
-    return name.at == value_name || slice_is(name, "sleep") ? VALUE_OTHER : VALUE_CALL;
+    return name.at == value_name || slice_is(name, "sleep") || slice_is(name, "overlap")
+               ? VALUE_OTHER
+               : VALUE_CALL;
 }

@@ -51,14 +51,33 @@ static void list_in_order(struct trace *trace, const uint32_t *lowest_rank)
     free(siblings);
 }
 
+/* An importer may have given one already. StarPU names only its MPI thread after the rank, which
+ * is that of the whole program. */
+static void find_own_ranks(struct trace *trace)
+{
+    for (size_t id = 1; id < trace->containers.count; id++) {
+        struct container *container = &trace->containers.at[id];
+        struct container *parent = &trace->containers.at[container->parent];
+        bool calls =
+            container->tracks.count > 0 && trace->tracks.at[container->tracks.at[0]].has_calls;
+        if (container->rank == NO_RANK)
+            container->rank = naming_rank(container->name);
+        if (container->rank == NO_RANK)
+            container->rank = naming_rank_in_setting(container->name,
+                                                     trace->types.at[container->type].name, calls);
+        if (parent->rank == NO_RANK &&
+            strcmp(trace->types.at[container->type].name, "MPI Communication Thread") == 0)
+            parent->rank = container->rank;
+    }
+}
+
 static void inherit_from_parents(struct trace *trace)
 {
     trace->containers.at[ROOT].rank = NO_RANK;
     for (size_t position = 1; position < trace->containers.count; position++) {
         struct container *container = &trace->containers.at[trace->order[position]];
         const struct container *parent = &trace->containers.at[container->parent];
-        int32_t rank = naming_rank(container->name);
-        container->rank = rank != NO_RANK ? rank : parent->rank;
+        container->rank = container->rank != NO_RANK ? container->rank : parent->rank;
         container->depth = parent->depth + 1;
     }
 }
@@ -100,7 +119,8 @@ static void label_containers(struct trace *trace)
     for (uint32_t id = 0; id < trace->containers.count; id++) {
         struct container *container = &trace->containers.at[id];
         bool shared = uses[intern_find(&trace->names, slice_of(container->name))] > 1;
-        container->label = shared && id != ROOT ? path_of(trace, id) : container->name;
+        bool blank = slice_trimmed(slice_of(container->name)).length == 0;
+        container->label = (shared || blank) && id != ROOT ? path_of(trace, id) : container->name;
     }
     free(uses);
 }
@@ -113,6 +133,7 @@ void tree_arrange(struct trace *trace)
     memset(lowest_rank, 0xff, count * sizeof *lowest_rank);
     /* Ranks decide the order, and finding them takes some order with parents first. */
     list_in_order(trace, lowest_rank);
+    find_own_ranks(trace);
     inherit_from_parents(trace);
     gather_from_children(trace, lowest_rank);
     list_in_order(trace, lowest_rank);

@@ -90,20 +90,27 @@ static char *spell_call(const struct call *c, int rank, int ranks)
     const char *types = format("%s %s", c->type, c->type);
     const char *list = c->kind >= 10 ? list_of(c->counts[0], ranks, 1) : "";
     int own = c->counts[0][rank];
-    const char *arguments =
-        c->kind == 0    ? ""
-        : c->kind == 1  ? format("%d %d %s", c->count, c->root, c->type)
-        : c->kind == 2  ? format("%d %d %d %s", c->count, c->flops, c->root, c->type)
-        : c->kind <= 5  ? format("%d %d %s", c->count, c->flops, c->type)
-        : c->kind <= 7  ? format("%d %d %s", c->count + 1, c->count + 1, types)
-        : c->kind <= 9  ? format("%d %d %d %s", c->count, c->count, c->root, types)
-        : c->kind == 10 ? format("%d %s %d %s", own, list, c->root, types)
-        : c->kind == 11 ? format("%s %d %d %s", list, own, c->root, types)
-        : c->kind == 12 ? format("%d %s %s", own, list, types)
-        : c->kind == 13 ? format("9999999 %s 9999999 %s %s", list_of(c->counts[rank], ranks, 1),
-                                 list_of(&c->counts[0][rank], ranks, MOST_TRIED_RANKS), types)
-                        : format("%s %d %s", list, c->flops, c->type);
-    return format("%s %s", names[c->kind], arguments);
+    const char *reduction = format("%d %d %s", c->count, c->flops, c->type);
+    const char *even = format("%d %d %s", c->count + 1, c->count + 1, types);
+    const char *rooted = format("%d %d %d %s", c->count, c->count, c->root, types);
+    const char *const arguments[COLLECTIVES] = {
+        "",
+        format("%d %d %s", c->count, c->root, c->type),
+        format("%d %d %d %s", c->count, c->flops, c->root, c->type),
+        reduction,
+        reduction,
+        reduction,
+        even,
+        even,
+        rooted,
+        rooted,
+        format("%d %s %d %s", own, list, c->root, types),
+        format("%s %d %d %s", list, own, c->root, types),
+        format("%d %s %s", own, list, types),
+        format("9999999 %s 9999999 %s %s", list_of(c->counts[rank], ranks, 1),
+               list_of(&c->counts[0][rank], ranks, MOST_TRIED_RANKS), types),
+        format("%s %d %s", list, c->flops, c->type)};
+    return format("%s %s", names[c->kind], arguments[c->kind]);
 }
 
 static void add_collective(struct draft *d)

@@ -1,5 +1,7 @@
 #include "export/paje/writer.h"
 
+#include "model/naming.h"
+
 /* pj_dump refuses a name that equals an alias, so the numbers in use as names are skipped. */
 static uint32_t new_alias(struct writer *w)
 {
@@ -40,6 +42,19 @@ static uint32_t type_alias(struct writer *w, uint32_t id, uint32_t owner, const 
     return *alias;
 }
 
+/* A call whose name hides it keeps EZTrace's alias, by which it is known again. */
+static void write_value_alias(struct writer *w, uint32_t id, uint32_t alias)
+{
+    const struct value *value = &w->out.trace->values.at[id];
+    if (value->role != VALUE_CALL || naming_role(value->name) == VALUE_CALL) {
+        syntax_number(&w->out, alias);
+        return;
+    }
+    buffer_clear(&w->scratch);
+    buffer_printf(&w->scratch, EZTRACE_CALL_PREFIX "%s", value->short_name);
+    syntax_text(&w->out, buffer_text(&w->scratch));
+}
+
 static uint32_t value_alias(struct writer *w, uint32_t id, uint32_t type)
 {
     const struct value *value = &w->out.trace->values.at[id];
@@ -48,7 +63,7 @@ static uint32_t value_alias(struct writer *w, uint32_t id, uint32_t type)
         return *alias;
     *alias = new_alias(w);
     syntax_begin(&w->out, value->rgb == NO_RGB ? RECORD_PLAIN_VALUE : RECORD_VALUE);
-    syntax_number(&w->out, *alias);
+    write_value_alias(w, id, *alias);
     syntax_number(&w->out, type);
     syntax_text(&w->out, value->name);
     if (value->rgb != NO_RGB)
@@ -144,7 +159,7 @@ static void begin_record(struct writer *w, struct head head, uint32_t type)
     syntax_number(&w->out, type);
     syntax_number(&w->out, w->containers[head.container].alias);
     if (value != NO_ID)
-        syntax_number(&w->out, value);
+        write_value_alias(w, head.value, value);
 }
 
 static uint32_t type_in(struct writer *w, uint32_t type, uint32_t container)

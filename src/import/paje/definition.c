@@ -63,6 +63,7 @@ static const struct {
     {"MPITAG", FIELD_TAG},
     {"Size", FIELD_BYTES},
     {"MessageSize", FIELD_BYTES},
+    {"Inferred", FIELD_INFERRED},
 };
 
 struct definition definition_begin(struct slice kind_name)

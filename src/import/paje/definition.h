@@ -40,8 +40,9 @@ enum field_name {
     FIELD_ALIAS,
     FIELD_COLOR,
     FIELD_FILENAME,
-    FIELD_TAG, /* these two are user fields as well */
+    FIELD_TAG, /* these three are user fields as well */
     FIELD_BYTES,
+    FIELD_INFERRED,
     FIELD_NAMES
 };
 
@@ -53,6 +54,7 @@ struct user_field {
 /* Token 0 of a record is its id, so a field at token 0 is absent. */
 struct definition {
     enum record_kind kind;
+    uint32_t word; /* its id, among the symbols */
     size_t token_of[FIELD_NAMES];
     size_t declared, required; /* numbers of tokens */
     ARRAY(struct user_field) user_fields;

@@ -1,6 +1,7 @@
 /* Sorts lines into comments, header lines and records. */
 #include "import/paje/reader.h"
 
+#include "import/paje/repair.h"
 #include "model/subset.h"
 
 #include <inttypes.h>
@@ -21,6 +22,7 @@ static struct paje *paje_new(const char *path, const struct import_options *opti
     paje->builder = builder_new();
     paje->trace = builder_trace(paje->builder);
     builder_add_file(paje->builder, path);
+    parts_init(&paje->parts, path);
     paje->producer.unit = UNIT_S;
     symbols_init(&paje->symbols, paje->builder);
     return paje;
@@ -46,6 +48,7 @@ static void read_header_line(struct paje *paje, struct slice text)
         end_definition(paje);
         symbols_meanings(&paje->symbols, tokens[2])->definition = (uint32_t)paje->definitions.count;
         ARRAY_PUSH(paje->definitions, definition_begin(tokens[1]));
+        ARRAY_LAST(paje->definitions).word = intern_find(&paje->symbols.words, tokens[2]);
         paje->defining = true;
     } else if (paje->defining) {
         struct column column = {
@@ -97,7 +100,8 @@ static bool read_record(struct paje *paje, const struct line *line, struct error
 static bool read_line(struct paje *paje, const struct line *line, struct error *err)
 {
     struct slice text = slice_trimmed(line->text);
-    builder_at(paje->builder, (struct origin){0, line->number});
+    paje->origin.line = line->number;
+    builder_at(paje->builder, paje->origin);
     if (text.length == 0)
         return true;
     if (text.at[0] == '#')
@@ -110,8 +114,11 @@ static bool read_line(struct paje *paje, const struct line *line, struct error *
 
 static struct trace *paje_finish(struct paje *paje)
 {
-    if (paje->defining)
-        builder_note(paje->builder, ANOMALY_TRUNCATED);
+    ties_flush(&paje->held, paje->builder);
+    ARRAY_EACH (end, paje->parts.ends)
+        builder_end_container(paje->builder, end->container, end->at);
+    if (!paje->options.no_repair && paje->producer.subset_version == 0)
+        repair_links(paje->builder, &paje->producer);
     paje->trace->format = "paje";
     if (paje->producer.name[0] != '\0')
         paje->trace->producer = builder_name(paje->builder, slice_of(paje->producer.name));
@@ -124,6 +131,8 @@ static struct trace *paje_finish(struct paje *paje)
     ARRAY_FREE(paje->tokens);
     ARRAY_FREE(paje->field_values);
     pair_map_free(&paje->schemas);
+    ARRAY_FREE(paje->held);
+    parts_free(&paje->parts);
     symbols_free(&paje->symbols);
     free(paje);
     return trace;
@@ -146,11 +155,45 @@ static bool read_source(struct paje *paje, struct source *source, struct error *
         if (!read_line(paje, &source->line, err))
             return source_blame(source, err);
     } while (source_next(source, err));
-    if (source->status == INPUT_CUT) {
-        builder_at(paje->builder, (struct origin){0, source->line.number});
+    paje->parts.list.at[paje->parts.current].end_definition = paje->definitions.count;
+    if (source->status == INPUT_CUT || paje->defining) {
+        end_definition(paje);
+        source->line.number -= source->status != INPUT_CUT;
+        builder_at(paje->builder, (struct origin){paje->origin.file, source->line.number});
         builder_note(paje->builder, ANOMALY_TRUNCATED);
     }
     return source->status != INPUT_FAILED || source_blame(source, err);
+}
+
+/* A part may have redefined ids, but the next one starts from its own ancestors' headers. */
+static void inherit_header(struct paje *paje)
+{
+    const struct parts *parts = &paje->parts;
+    ARRAY(uint32_t) ancestors = {0};
+    for (uint32_t id = parts->list.at[parts->current].parent; id != NO_ID;
+         id = parts->list.at[id].parent)
+        ARRAY_PUSH(ancestors, id);
+    while (ancestors.count > 0) {
+        const struct part *part = &parts->list.at[ancestors.at[--ancestors.count]];
+        for (size_t i = part->first_definition; i < part->end_definition; i++)
+            paje->symbols.meanings.at[paje->definitions.at[i].word].definition = (uint32_t)i;
+    }
+    ARRAY_FREE(ancestors);
+}
+
+/* An empty part is no fault. */
+static bool read_next_part(struct paje *paje, struct error *err)
+{
+    struct part *part = &paje->parts.list.at[++paje->parts.current];
+    struct source source;
+    part->first_definition = part->end_definition = paje->definitions.count;
+    paje->origin.file = part->file;
+    inherit_header(paje);
+    bool read = source_open(&source, paje->trace->files.at[part->file], err)
+                    ? read_source(paje, &source, err)
+                    : source.status == INPUT_END;
+    source_close(&source);
+    return read;
 }
 
 struct trace *paje_import(struct source *source, const struct import_options *options,
@@ -158,6 +201,8 @@ struct trace *paje_import(struct source *source, const struct import_options *op
 {
     struct paje *paje = paje_new(source->path, options);
     bool read = read_source(paje, source, err);
+    while (read && paje->parts.current + 1 < paje->parts.list.count)
+        read = read_next_part(paje, err);
     struct trace *trace = paje_finish(paje);
     if (read)
         return trace;

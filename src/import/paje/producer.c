@@ -20,6 +20,11 @@ void producer_read_comment(struct producer *producer, struct slice comment)
                strchr("0123456789.", comment.at[version.length]))
             version.length++;
         set_name(producer, "SimGrid", version);
+        int64_t major = 0;
+        int64_t minor = 0;
+        if (decimal_take_digits(&version, &major) && slice_skip(&version, ".") &&
+            decimal_take_digits(&version, &minor))
+            producer->simgrid_version = major * 1000 + minor;
     } else if (slice_skip(&comment, "AKY_GIT_VERSION")) {
         set_name(producer, "Akypuera", slice_of(""));
     } else if (slice_skip(&comment, SUBSET_MARK)) {
@@ -45,24 +50,29 @@ void producer_read_type(struct producer *producer, struct naming type)
         if (slice_equals(type.identifier, word) || slice_equals(type.name, word)) {
             set_name(producer, in_milliseconds[i].producer, slice_of(""));
             producer->unit = UNIT_MS;
+            producer->pushes_first = strcmp(producer->name, "Netgen") == 0;
         }
     }
 }
 
-/* From SimGrid 3.14 a key is source_destination_tag_counter. Older ones hold no tag. */
-static int64_t simgrid_tag(struct slice key)
+bool producer_split_key(struct slice text, struct simgrid_key *key)
 {
-    enum { ANY_TAG = -444 };
-    int64_t number = 0;
-    for (int part = 0; part < 3; part++) {
-        bool minus = key.length > 0 && key.at[0] == '-';
-        key = slice_from(key, minus);
-        if (!decimal_take_digits(&key, &number) || key.length == 0 || key.at[0] != '_')
-            return NO_NUMBER;
-        key = slice_from(key, 1);
-        number = minus ? -number : number;
+    int64_t *parts[] = {&key->ends[SEND], &key->ends[RECEIVE], &key->tag};
+    for (size_t i = 0; i < COUNT_OF(parts); i++) {
+        bool minus = text.length > 0 && text.at[0] == '-';
+        text = slice_from(text, minus);
+        if (!decimal_take_digits(&text, parts[i]) || text.length == 0 || text.at[0] != '_')
+            return false;
+        text = slice_from(text, 1);
+        *parts[i] = minus ? -*parts[i] : *parts[i];
     }
-    return number == ANY_TAG ? NO_NUMBER : number;
+    return true;
+}
+
+static int64_t simgrid_tag(struct slice text)
+{
+    struct simgrid_key key;
+    return producer_split_key(text, &key) && key.tag != SIMGRID_ANY_TAG ? key.tag : NO_NUMBER;
 }
 
 /* EZTrace's value reads "src=0, dest=1, len=800, tag=1f". */

@@ -6,13 +6,24 @@
 struct producer {
     char name[48]; /* empty if unknown */
     enum time_unit unit;
-    int64_t subset_version; /* 0 unless the file is one of our own exports */
+    int64_t simgrid_version; /* 3032 for 3.32; 0 if unknown */
+    bool pushes_first;       /* see ties.h */
+    int64_t subset_version;  /* 0 unless the file is one of our own exports */
 };
 
 void producer_read_comment(struct producer *producer, struct slice comment);
 
 /* Some producers are known only by the types they define. */
 void producer_read_type(struct producer *producer, struct naming type);
+
+enum { SIMGRID_ANY_TAG = -444 };
+
+struct simgrid_key {
+    int64_t ends[2], tag; /* by side */
+};
+
+/* From SimGrid 3.14 a key is source_destination_tag_counter. Older ones hold no tag. */
+bool producer_split_key(struct slice text, struct simgrid_key *key);
 
 /* Completes a link's role, tag and size from its type, value and key. */
 void producer_explain_link(const struct trace *trace, struct slice key, struct link_label *label);

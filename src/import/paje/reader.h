@@ -3,7 +3,9 @@
 
 #include "import/paje/definition.h"
 #include "import/paje/paje.h"
+#include "import/paje/parts.h"
 #include "import/paje/producer.h"
+#include "import/paje/ties.h"
 #include "import/tokens.h"
 
 struct paje {
@@ -17,6 +19,10 @@ struct paje {
     ARRAY(struct definition) definitions;
     bool defining;          /* the last definition has not ended yet */
     bool has_call_location; /* states carry SimGrid's Fname and Lnumber */
+
+    struct origin origin;
+    struct parts parts;
+    held_pushes held;
 
     token_list tokens;       /* of the current line */
     uint32_t definition;     /* of the current record */

@@ -50,20 +50,40 @@ static void create_container(struct paje *paje, time_ns at)
     uint32_t parent = record.container;
     record.container = symbols_define_container(&paje->symbols, naming_of(paje), record.type);
     builder_create_container(paje->builder, record, reader_field(paje, FIELD_NAME), parent);
+    struct slice alias = reader_field(paje, FIELD_ALIAS);
+    int64_t rank;
+    if (decimal_take_digits(&alias, &rank) && rank <= INT32_MAX && slice_is(alias, "_mpict"))
+        paje->trace->containers.at[record.container].rank = (int32_t)rank; /* StarPU's */
+    parts_add(&paje->parts, paje->builder, reader_field(paje, FIELD_FILENAME), paje->origin);
 }
 
 static void destroy_container(struct paje *paje, time_ns at)
 {
     uint32_t type = container_type(paje, FIELD_TYPE);
     uint32_t container = symbols_container(&paje->symbols, reader_field(paje, FIELD_NAME), type);
-    builder_end_container(paje->builder, container, at);
+    if (paje->parts.current + 1 < paje->parts.list.count)
+        ARRAY_PUSH(paje->parts.ends, (struct postponed_end){container, at});
+    else
+        builder_end_container(paje->builder, container, at);
 }
 
 static void open_state(struct paje *paje, time_ns at, bool replaces)
 {
     struct record record = record_of(paje, at, TYPE_STATE, ON_STATE_OPEN);
-    (replaces ? builder_set_state : builder_push_state)(paje->builder, record,
-                                                        value_of(paje, record));
+    uint32_t value = value_of(paje, record);
+    if (paje->producer.pushes_first && !replaces)
+        ties_push(&paje->held, paje->builder, record, value);
+    else
+        (replaces ? builder_set_state : builder_push_state)(paje->builder, record, value);
+}
+
+static void close_state(struct paje *paje, time_ns at)
+{
+    struct record record = record_of(paje, at, TYPE_STATE, ON_STATE_CLOSE);
+    if (paje->producer.pushes_first)
+        ties_pop(&paje->held, paje->builder, record);
+    else
+        builder_pop_state(paje->builder, record);
 }
 
 static void add_event(struct paje *paje, time_ns at)
@@ -102,7 +122,8 @@ static void add_link_half(struct paje *paje, time_ns at, enum side side)
                                .owner = record.container,
                                .type = record.type,
                                .value = value_of(paje, record),
-                               .fields = record.fields};
+                               .fields = record.fields,
+                               .inferred = number_in(paje, FIELD_INFERRED) == 1};
     producer_explain_link(paje->trace, key, &label);
     struct slice end =
         reader_field(paje, side == SEND ? FIELD_START_CONTAINER : FIELD_END_CONTAINER);
@@ -113,6 +134,8 @@ static void add_link_half(struct paje *paje, time_ns at, enum side side)
 
 static void apply_timed(struct paje *paje, enum record_kind kind, time_ns at)
 {
+    if (kind == SET_STATE || kind == RESET_STATE || kind == DESTROY_CONTAINER)
+        ties_flush(&paje->held, paje->builder);
     switch (kind) {
     case CREATE_CONTAINER:
         create_container(paje, at);
@@ -125,7 +148,7 @@ static void apply_timed(struct paje *paje, enum record_kind kind, time_ns at)
         open_state(paje, at, kind == SET_STATE);
         break;
     case POP_STATE:
-        builder_pop_state(paje->builder, record_of(paje, at, TYPE_STATE, ON_STATE_CLOSE));
+        close_state(paje, at);
         break;
     case RESET_STATE:
         builder_reset_state(paje->builder, record_of(paje, at, TYPE_STATE, ON_STATE_CLOSE));
@@ -154,6 +177,8 @@ static void apply_untimed(struct paje *paje, enum record_kind kind)
     else if (kind == DEFINE_ENTITY_VALUE)
         symbols_define_value(&paje->symbols, reader_field(paje, FIELD_TYPE), naming_of(paje),
                              color_parse(reader_field(paje, FIELD_COLOR)));
+    else if (kind == TRACE_FILE)
+        parts_add(&paje->parts, paje->builder, reader_field(paje, FIELD_FILENAME), paje->origin);
 }
 
 bool reader_apply_record(struct paje *paje, struct error *err)
@@ -174,5 +199,6 @@ bool reader_apply_record(struct paje *paje, struct error *err)
         apply_timed(paje, kind, at);
     else
         builder_note(paje->builder, ANOMALY_BAD_NUMBER);
-    return true;
+    const char *limit = builder_passed_limit(paje->builder);
+    return !limit || error_set(err, "%s, which is beyond the limit", limit);
 }

@@ -1,5 +1,7 @@
 #include "import/paje/symbols.h"
 
+#include "model/naming.h"
+
 static uint32_t word_id(struct symbols *symbols, struct slice word)
 {
     uint32_t id = intern_add(&symbols->words, word);
@@ -78,6 +80,11 @@ void symbols_define_value(struct symbols *symbols, struct slice type_word, struc
         *value = builder_add_value(symbols->builder, type, naming.name, rgb);
     else
         builder_redefine_value(symbols->builder, *value, naming.name, rgb);
+    struct slice call = naming.identifier;
+    if (slice_skip(&call, EZTRACE_CALL_PREFIX) && call.length > 0 &&
+        builder_trace(symbols->builder)->values.at[*value].role == VALUE_OTHER &&
+        !slice_is(call, "Overlap"))
+        builder_name_call(symbols->builder, *value, call);
     *pair_map_at(&symbols->values_named, type, word_id(symbols, naming.name)) = *value;
 }
 

@@ -47,9 +47,9 @@ uint32_t reader_user_fields(struct paje *paje, enum carrier carrier, uint32_t ty
                      tokens < definition->declared ? ANOMALY_MISSING_FIELD : ANOMALY_EXTRA_VALUE);
 
     paje->field_values.count = 0;
-    ARRAY_EACH (field, definition->user_fields)
-        if (field->token < tokens)
-            ARRAY_PUSH(paje->field_values, paje->tokens.at[field->token]);
+    for (size_t i = 0;
+         i < definition->user_fields.count && definition->user_fields.at[i].token < tokens; i++)
+        ARRAY_PUSH(paje->field_values, paje->tokens.at[definition->user_fields.at[i].token]);
     for (size_t token = definition->declared; token < tokens; token++)
         ARRAY_PUSH(paje->field_values, paje->tokens.at[token]);
     if (paje->field_values.count == 0)

@@ -1,8 +1,9 @@
 #include "import/replay/files.h"
 
+#include "import/locate.h"
+
 #include <dirent.h>
 #include <errno.h>
-#include <sys/stat.h>
 
 typedef ARRAY(char *) names;
 
@@ -11,43 +12,6 @@ static void names_free(names *list)
     ARRAY_EACH (name, *list)
         free(*name);
     ARRAY_FREE(*list);
-}
-
-static bool is_file(const char *path)
-{
-    struct stat status;
-    return stat(path, &status) == 0 && S_ISREG(status.st_mode);
-}
-
-/* A file compressed after the index was written still counts. */
-static char *try_path(struct slice folder, const char *between, const char *name)
-{
-    static const char *const extensions[] = {"", ".gz", ".zst", ".xz", ".bz2"};
-    struct buffer path = {0};
-    for (size_t i = 0; i < COUNT_OF(extensions); i++) {
-        buffer_clear(&path);
-        buffer_printf(&path, "%.*s%s%s%s", (int)folder.length, folder.at, between, name,
-                      extensions[i]);
-        if (is_file(path.at))
-            return path.at;
-    }
-    buffer_free(&path);
-    return NULL;
-}
-
-/* SimGrid resolves names against the directory that it ran in, which is anyone's guess now. */
-char *files_locate(const char *referrer, struct slice name)
-{
-    struct slice folder = {referrer, (size_t)(basename(referrer) - referrer)};
-    char *wanted = memory_checked(strndup(name.at, name.length));
-    bool relative = wanted[0] != '/';
-    char *path = relative ? try_path(folder, "", wanted) : NULL;
-    path = path ? path : try_path(slice_of(""), "", wanted);
-    path = path || !relative ? path : try_path(folder, "../", wanted);
-    for (const char *slash = wanted; !path && (slash = strchr(slash, '/')); slash++)
-        path = try_path(folder, "", slash + 1);
-    free(wanted);
-    return path;
 }
 
 static bool read_action_source(struct script *script, struct source *source, struct error *err)
@@ -97,7 +61,7 @@ static bool list_index(struct source *index, names *list, struct error *err)
 {
     do {
         struct slice name = slice_trimmed(index->line.text);
-        char *path = files_locate(index->path, name);
+        char *path = locate_file(index->path, name);
         if (!path && list->count == 0)
             return source_refuse(index, err);
         if (!path) {
@@ -127,9 +91,9 @@ static void sort_entry(char *path, names *actions, names *indexes)
 {
     struct source source = {0};
     struct error err;
-    bool opened = is_file(path) && source_open(&source, path, &err);
+    bool opened = path_is_file(path) && source_open(&source, path, &err);
     char *first = opened && source.content == CONTENT_OTHER
-                      ? files_locate(path, slice_trimmed(source.line.text))
+                      ? locate_file(path, slice_trimmed(source.line.text))
                       : NULL;
     if (opened && source.content == CONTENT_ACTIONS)
         ARRAY_PUSH(*actions, path);

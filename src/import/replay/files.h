@@ -12,7 +12,3 @@ bool files_read_source(struct script *script, struct source *source, bool *from_
 /* Action files, or one folder. */
 bool files_read_paths(struct script *script, struct paths paths, bool *from_index,
                       struct error *err);
-
-/* Where a file lies that another one names, wherever that was recorded. The caller frees it. NULL
- * if it is nowhere. */
-char *files_locate(const char *referrer, struct slice name);

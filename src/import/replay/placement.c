@@ -29,19 +29,17 @@ static uint32_t rank_of(const struct script *script, const char *actor)
 static const char *choose_instance(const struct placement *placement, const struct script *script)
 {
     struct intern instances = {0};
-    ARRAY(size_t) sizes = {0};
+    size_t *sizes = NEW(size_t, placement->requests.count);
     const char *chosen = NULL;
     ARRAY_EACH (request, placement->requests) {
         uint32_t id = intern_add(&instances, slice_of(request->instance));
-        if (id == sizes.count)
-            ARRAY_PUSH(sizes, 0);
-        sizes.at[id] += rank_of(script, request->actor) != NO_ID ? 1 : MOST_RANKS;
+        sizes[id] += rank_of(script, request->actor) != NO_ID ? 1 : MOST_RANKS;
     }
     ARRAY_EACH (request, placement->requests)
         if (!chosen &&
-            sizes.at[intern_find(&instances, slice_of(request->instance))] == script->actors.count)
+            sizes[intern_find(&instances, slice_of(request->instance))] == script->actors.count)
             chosen = request->instance;
-    ARRAY_FREE(sizes);
+    free(sizes);
     intern_free(&instances);
     return chosen;
 }

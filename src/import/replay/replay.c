@@ -1,5 +1,6 @@
 #include "import/replay/replay.h"
 
+#include "import/locate.h"
 #include "import/replay/engine/engine.h"
 #include "import/replay/files.h"
 #include "import/replay/platform/reader.h"
@@ -21,7 +22,7 @@ static bool read_deployed_files(struct replay *r, const char *deployment)
     bool read = placement_read_deployment(&r->placement, deployment, r->builder, r->err);
     for (size_t i = 0; read && i < r->placement.requests.count; i++) {
         const struct seat_request *request = &r->placement.requests.at[i];
-        char *path = request->file ? files_locate(deployment, slice_of(request->file)) : NULL;
+        char *path = request->file ? locate_file(deployment, slice_of(request->file)) : NULL;
         if (path)
             ARRAY_PUSH(paths, arena_copy(&r->placement.texts, slice_of(path)));
         else if (request->file)

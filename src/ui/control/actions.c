@@ -3,6 +3,7 @@
 #include "ui/control/arrange.h"
 #include "ui/control/jump.h"
 #include "ui/control/navigate.h"
+#include "ui/control/panel.h"
 #include "ui/control/prompt.h"
 #include "ui/screen/event.h"
 
@@ -64,6 +65,7 @@ static const struct action actions[] = {
     {NULL, {K_ENTER}, "Open or close the details", arrange_pane, 0, "details", 7},
     {NULL, {'J'}, "Page through the details", turn_page, 1, NULL, 0},
     {NULL, {'K'}, NULL, turn_page, -1, NULL, 0},
+    {NULL, {K_TAB}, "Time line, or problems", panel_next, 0, NULL, 0},
 
     {"Find and save", {'/'}, "Search for a state or lane", prompt_open, PROMPT_SEARCH, "search", 6},
     {NULL, {'n'}, "Next, previous match", prompt_repeat_search, 1, NULL, 0},

@@ -2,6 +2,7 @@
 
 #include "ui/control/actions.h"
 #include "ui/control/mouse.h"
+#include "ui/control/panel.h"
 #include "ui/control/prompt.h"
 
 static int page_step(uint32_t key)
@@ -53,6 +54,8 @@ void dispatch_event(void *context, struct input_event event)
         return;
     if (event.key != MOUSE_RELEASE)
         buffer_clear(&view->note);
+    if (!view->help_open && view->panel != PANEL_TIME_LINE && panel_handle(view, event))
+        return;
     if (view->help_open)
         handle_help(view, event.key);
     else if (view->prompt.kind != PROMPT_NONE && !is_mouse)

@@ -81,6 +81,38 @@ static void follow(struct view *view, struct link_end end)
     }
 }
 
+/* Of several, one that is not an ordinary pair. */
+static bool find_end_at(const struct view *view, uint32_t container, time_ns at,
+                        struct link_end *end)
+{
+    for (enum side side = SEND; side <= RECEIVE; side++) {
+        const struct link_list *list = &view->scene->links->lists[container][side];
+        struct index_range range = link_list_within(list, (struct span){at, at});
+        for (size_t i = range.first; i < range.last; i++) {
+            const struct link *link = &view->trace->links.at[list->entries.at[i].link];
+            *end = (struct link_end){list->entries.at[i].link, side};
+            if (!link_is_paired(link) || trace_link_label(view->trace, link).inferred ||
+                link->half[RECEIVE].at < link->half[SEND].at)
+                return true;
+        }
+    }
+    return false;
+}
+
+void jump_to_instant(struct view *view, uint32_t container, time_ns at)
+{
+    struct link_end end;
+    if (find_end_at(view, container, at, &end)) {
+        go_to_end(view, end);
+        return;
+    }
+    struct bookmark last =
+        seek_next_state(view->scene->selection, scene_lane_levels(view->scene, container),
+                        (struct bookmark){at + 1, NO_STATE}, -1, NULL);
+    bool holds = state_exists(last.state) && trace_state(view->trace, last.state).span.to >= at;
+    jump_to(view, container, at, holds ? last.state : NO_STATE, NO_ID);
+}
+
 void jump_to_tip(struct view *view)
 {
     enum { MOST_TIPS = 2 }; /* among more, a click cannot mean any one */

@@ -12,6 +12,9 @@ struct bookmark jump_bookmark(const struct view *view, struct state_ref state);
 
 void jump_to_state(struct view *view, int direction);
 
+/* To the odd message that has an end exactly there, or else the last state that touches it. */
+void jump_to_instant(struct view *view, uint32_t container, time_ns at);
+
 /* Picks the message that has an end in the cursor's cell, if there is one. */
 void jump_to_tip(struct view *view);
 

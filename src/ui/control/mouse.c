@@ -4,7 +4,7 @@
 #include "ui/control/jump.h"
 #include "ui/control/navigate.h"
 
-enum { WHEEL_ROWS = 3 };
+enum { WHEEL_ROWS = 3, BADGE_WIDTH = 20 };
 
 static int column_under(const struct view *view, int x)
 {
@@ -30,6 +30,8 @@ static void press(struct view *view, int x, int y)
 {
     const struct layout *layout = &view->layout;
     struct box lanes = layout->lanes;
+    if (y == layout->header && x >= layout->width - BADGE_WIDTH && view->problems.lines.count > 0)
+        view->panel = PANEL_PROBLEMS;
     if (y == layout->overview && x >= lanes.x)
         press_overview(view, x);
     if (y < layout->axis || y >= layout->legend)

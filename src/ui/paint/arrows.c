@@ -54,7 +54,9 @@ static void add_whole(struct layer *layer, const struct link *link, int from_row
     uint32_t head = direction < 0 ? glyphs->up : glyphs->down;
     if (from_side)
         head = to.x > from.x ? glyphs->right : glyphs->left;
-    ARRAY_PUSH(layer->tips, (struct tip){from, glyphs->sent});
+    ARRAY_PUSH(layer->tips,
+               (struct tip){from, trace_link_label(frame->trace, link).inferred ? glyphs->inferred
+                                                                                : glyphs->sent});
     ARRAY_PUSH(layer->tips, (struct tip){to, head});
 }
 

@@ -8,7 +8,8 @@ static void add_message(struct buffer *out, const struct frame *frame)
 {
     const struct focus *focus = &frame->focus;
     struct link_end end = focus->messages.at[focus->current];
-    struct link_label label = trace_link_label(frame->trace, &frame->trace->links.at[end.link]);
+    const struct link *link = &frame->trace->links.at[end.link];
+    struct link_label label = trace_link_label(frame->trace, link);
     wording_add_peer(out, frame->trace, end);
     if (label.tag != NO_NUMBER)
         buffer_printf(out, ", tag %s", decimal_format(label.tag, 0, 0).text);
@@ -16,6 +17,8 @@ static void add_message(struct buffer *out, const struct frame *frame)
         buffer_printf(out, ", %s", decimal_format_bytes(label.bytes).text);
     if (label.inferred)
         buffer_add_text(out, ", inferred");
+    if (link->half[RECEIVE].at < link->half[SEND].at)
+        buffer_add_text(out, ", backwards in time");
     if (focus->messages.count > 1)
         buffer_printf(out, " (%zu/%zu%s)", focus->current + 1, focus->messages.count,
                       focus->more_messages ? "+" : "");

@@ -10,8 +10,9 @@ static void write_badge(struct frame *frame, struct box *line)
     bool deadlock = frame->trace->anomalies[ANOMALY_DEADLOCK].count > 0;
     grid_write_right(
         frame->grid, line,
-        frame_text(frame, " %s ",
-                   deadlock ? "deadlock" : decimal_format_amount(count, "warning").text),
+        frame_text(frame, " %s%s ",
+                   deadlock ? "deadlock" : decimal_format_amount(count, "warning").text,
+                   frame->view->panel == PANEL_TIME_LINE && line->width > 60 ? ": Tab" : ""),
         frame->theme->badge);
     line->width--;
 }

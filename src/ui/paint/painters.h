@@ -29,6 +29,7 @@ void paint_overlay(struct frame *frame);
 void paint_legend(struct frame *frame);
 void paint_detail_line(struct frame *frame);
 void paint_pane(struct frame *frame);
+void paint_problems(struct frame *frame);
 void paint_help(struct frame *frame);
 void paint_hints(struct frame *frame);
 void paint_prompt(struct frame *frame);

@@ -64,6 +64,9 @@ void paint_screen(struct grid *grid, struct view *view)
         paint_too_small(&frame);
     } else if (view->help_open) {
         paint_help(&frame);
+    } else if (view->panel == PANEL_PROBLEMS) {
+        paint_header(&frame);
+        paint_problems(&frame);
     } else {
         paint_header(&frame);
         if (!paint_emptiness(&frame))

@@ -59,7 +59,7 @@ static sheet_lines wrap(struct grid *grid, const struct sheet *sheet, int width)
 static void paint_line(struct frame *frame, const struct sheet *sheet, struct sheet_line line,
                        struct box room)
 {
-    if (line.label) {
+    if (line.label && sheet->label_width > 0) {
         grid_write_short(frame->grid, &(struct box){room.x, room.y, sheet->label_width - 1, 1},
                          line.label, sheet->label_pen);
         room.x += sheet->label_width;

@@ -11,7 +11,7 @@ enum direction { NORTH = 1, SOUTH = 2, WEST = 4, EAST = 8 };
 struct glyphs {
     const uint32_t *eighths; /* 0 to 8, filled from below */
     const uint32_t *lines;   /* by the directions that they join */
-    uint32_t sent, up, down, left, right;
+    uint32_t sent, inferred, up, down, left, right;
     uint32_t stub_sent, stub_up, stub_down; /* the other end is not shown */
     uint32_t gap, shade, boundary, tick, edge, event, stuck, thumb;
 };

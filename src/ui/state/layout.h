@@ -20,3 +20,9 @@ struct layout layout_make(int width, int height, bool traffic, bool pane);
 
 /* Sizes the rows and their labels. */
 void layout_fit_rows(struct layout *layout, int row_count, int label_width);
+
+/* The list of a panel other than the time line. Below it is room to spell out one entry. */
+static inline struct box layout_panel(const struct layout *layout)
+{
+    return (struct box){0, layout->header + 1, layout->width, layout->hints - layout->header - 5};
+}

@@ -180,7 +180,9 @@ void row_add_label(struct buffer *out, const struct trace *trace, const struct r
         else
             buffer_printf(out, "%s…", container->name);
     } else {
+        bool blank = slice_trimmed(slice_of(container->name)).length == 0;
         buffer_add_text(out, row->container == ROOT ? ROOT_LABEL
+                             : blank                ? "(unnamed)"
                              : row->indent == 0     ? container->label
                                                     : container->name);
     }

@@ -105,6 +105,7 @@ struct view *view_new(const struct view_setup *setup, struct filter_error *err)
         .theme = setup->theme,
         .swatches = palette_make(trace, &setup->theme),
         .scene = scene,
+        .problems = problem_list_make(trace),
         .arrangement = {.marks = NEW(uint8_t, trace->containers.count),
                         .variables =
                             trace->levels.count == 0 || trace->variables.count <= MANY_VARIABLES},
@@ -131,6 +132,7 @@ void view_free(struct view *view)
     buffer_free(&view->note);
     buffer_free(&view->name);
     ARRAY_FREE(view->undo);
+    ARRAY_FREE(view->problems.lines);
     rows_free(&view->rows);
     free(view->arrangement.marks);
     scene_free(view->scene);

@@ -5,6 +5,7 @@
 #include "ui/screen/palette.h"
 #include "ui/state/editor.h"
 #include "ui/state/layout.h"
+#include "ui/state/problems.h"
 #include "ui/state/rows.h"
 #include "ui/state/viewport.h"
 
@@ -28,6 +29,8 @@ struct memory {
     struct position position;
     bool fit_all;
 };
+
+enum panel { PANEL_TIME_LINE, PANEL_PROBLEMS, PANELS };
 
 enum arrow_mode { ARROWS_AUTO, ARROWS_ALL, ARROWS_SELECTED, ARROW_MODES };
 
@@ -68,6 +71,8 @@ struct view {
     bool dragging;
     time_ns drag_from;
 
+    enum panel panel;
+    struct problem_list problems;
     enum arrow_mode arrows;
     bool pane_open, help_open, quit;
     int page; /* of the help or the pane; painting keeps it in bounds */

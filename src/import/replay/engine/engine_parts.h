@@ -64,16 +64,16 @@ void engine_start_flow(struct engine *e, const struct demand *demand, double wor
                        double efficiency, uint32_t owner);
 
 /* calls.c: turns the rank's next action into steps. False when it has none left. */
-bool calls_begin_next(struct engine *e, int32_t rank);
+bool calls_begin_next(struct engine *e, int32_t id);
 
 /* execute.c: runs the rank until it blocks or ends. */
-void execute_rank(struct engine *e, int32_t rank);
+void execute_rank(struct engine *e, int32_t id);
 
 /* messages.c */
 void messages_post(struct engine *e, int32_t rank, const struct step_plan *step);
 double messages_send_overhead(const struct engine *e, int32_t rank, const struct step_plan *step);
 bool messages_probe(struct engine *e, int32_t rank);
-void messages_await(struct engine *e, int32_t rank, uint32_t request);
+void messages_await(struct engine *e, int32_t rank, uint32_t id);
 
 /* Once all awaited requests are done: when the rank has paid for its receives, one after the other.
  */

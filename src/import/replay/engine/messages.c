@@ -172,9 +172,9 @@ static uint32_t offer(struct engine *e, uint32_t id)
 bool messages_probe(struct engine *e, int32_t rank)
 {
     const struct action *action = &e->ranks[rank].action;
-    return matcher_has_send(
-        e->matcher,
-        envelope_of(e, (struct message){action->source, rank, action->tag, 0}, RECEIVE));
+    return matcher_peek_send(e->matcher,
+                             envelope_of(e, (struct message){action->source, rank, action->tag, 0},
+                                         RECEIVE)) != NO_ID;
 }
 
 static bool is_detached(const struct engine *e, int32_t rank, const struct step_plan *step)

@@ -78,7 +78,7 @@ const struct demand *network_processor(struct network *network, uint32_t host)
             sharing_add_resource(network->sharing, node->speed * node->cores, false), 1};
         channel->demand = (struct demand){channel->uses, 1, 1, node->speed};
     }
-    return &network->channels.at[*id]->demand;
+    return &((const struct channel *)network->channels.at[*id])->demand;
 }
 
 void network_free(struct network *network)

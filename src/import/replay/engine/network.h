@@ -18,7 +18,7 @@ struct network {
     struct sharing *sharing;
     struct pair_map channel_of;  /* by the two hosts; a processor has NO_ID for the second */
     struct pair_map resource_of; /* by wire */
-    ARRAY(struct channel *) channels;
+    ARRAY(void *) channels;
     struct route route; /* scratch */
 };
 

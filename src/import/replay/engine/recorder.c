@@ -46,12 +46,16 @@ struct recorder recorder_new(struct builder *builder)
     add_column(&r, r.link_schema, "Size", "double");
     for (unsigned i = 0; i < STATE_SCHEMAS; i++)
         r.state_schemas[i] = add_state_schema(&r, i / 2, i % 2);
+    for (uint32_t i = 0; i < trace->problems.count; i++)
+        *pair_map_at(&r.unplaced, trace->problems.at[i].origin.file,
+                     (uint32_t)trace->problems.at[i].origin.line) = i;
     return r;
 }
 
 void recorder_free(struct recorder *recorder)
 {
     free(recorder->values);
+    pair_map_free(&recorder->unplaced);
     buffer_free(&recorder->text);
 }
 
@@ -114,6 +118,12 @@ void recorder_enter(struct recorder *recorder, int32_t rank, double now,
     struct record record = record_for(recorder, rank, now, recorder->state_type);
     record.fields = state_fields(recorder, action, location);
     builder_push_state(recorder->builder, record, *value);
+    uint32_t found =
+        pair_map_get(&recorder->unplaced, action->origin.file, (uint32_t)action->origin.line);
+    if (found != NO_ID) {
+        builder_trace(recorder->builder)->problems.at[found].container = record.container;
+        builder_trace(recorder->builder)->problems.at[found].at = record.at;
+    }
 }
 
 void recorder_leave(struct recorder *recorder, int32_t rank, double now)

@@ -43,6 +43,7 @@ static void descend(struct walk *walk, struct climber *c, uint32_t from, const u
     while (c->level > 0) {
         size_t below = c->level - 1;
         uint64_t children = c->children[below];
+        /* NOLINTNEXTLINE(clang-analyzer-core.DivideZero): a shape holds no zero */
         uint64_t cable = port <= target[below] ? 0 : (port - target[below] - 1) / children + 1;
         if (cable >= c->cables[below])
             cable = from % c->cables[below];

@@ -1,10 +1,9 @@
 /* What the files that read a platform share. */
 #pragma once
 
+#include "import/import.h"
 #include "import/replay/platform/document.h"
 #include "import/replay/platform/reader.h"
-
-enum { MOST_HOSTS = 1 << 22 };
 
 enum policy { SHARED, FATPIPE, SPLITDUPLEX, FULLDUPLEX };
 #define POLICIES "SHARED|FATPIPE|SPLITDUPLEX|FULLDUPLEX"

@@ -9,8 +9,6 @@
 #include "import/tokens.h"
 #include "model/builder.h"
 
-enum { MOST_RANKS = 1 << 20 };
-
 struct statement {
     size_t first; /* of its arguments */
     uint32_t count, file, line;

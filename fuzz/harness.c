@@ -1,0 +1,89 @@
+#include "harness.h"
+
+#include "export/dump.h"
+#include "export/paje/paje.h"
+#include "ui/viewer.h"
+
+#include <locale.h>
+#include <stdio.h>
+#include <sys/mman.h>
+#include <unistd.h>
+
+enum { INPUT, EXPORT, FILES };
+
+static const char *memory_file(int which, const void *data, size_t size)
+{
+    static char paths[FILES][32];
+    static int descriptors[FILES];
+    if (descriptors[which] == 0) {
+        setlocale(LC_CTYPE, "C.UTF-8");
+        descriptors[which] = memfd_create("fuzz", 0);
+        snprintf(paths[which], sizeof paths[which], "/proc/self/fd/%d", descriptors[which]);
+    }
+    if (ftruncate(descriptors[which], 0) != 0 ||
+        pwrite(descriptors[which], data, size, 0) != (ssize_t)size)
+        abort();
+    return paths[which];
+}
+
+const char *harness_file(const uint8_t *data, size_t size)
+{
+    return memory_file(INPUT, data, size);
+}
+
+struct trace *harness_load(const char *path, const struct import_options *options)
+{
+    struct error err;
+    return import_trace((struct paths){&path, 1}, options, &err);
+}
+
+static void draw(const struct trace *trace, const char *filter)
+{
+    static const char *const tour[] = {"", "X . m Enter + + +", "j M z Space F", "Tab Down",
+                                       "Enter 0 End"};
+    struct filter_error err;
+    struct view *view = view_new(
+        &(struct view_setup){trace, "fuzz", filter, theme_make(256, GLYPHS_BRAILLE, false), 60, 20},
+        &err);
+    struct grid grid = {0};
+    for (size_t i = 0; i < COUNT_OF(tour); i++)
+        viewer_play(view, tour[i], &grid);
+    grid_free(&grid);
+    view_free(view);
+}
+
+static void export_and_reload(const struct selection *selection)
+{
+    struct output output = {.descriptor = -1};
+    dump_write(selection, (struct dump_options){6, true}, &output);
+    csv_write(selection, CSV_LINKS, &output);
+    buffer_clear(&output.text);
+    paje_write(selection, &output);
+    if (output.failure == 0) { /* it all stayed in the buffer */
+        struct trace *again = harness_load(memory_file(EXPORT, output.text.at, output.text.length),
+                                           &(struct import_options){0});
+        if (!again)
+            abort();
+        trace_free(again);
+    }
+    buffer_free(&output.text);
+}
+
+void harness_use(const struct trace *trace, const char *filter)
+{
+    struct filter_error err;
+    struct selection *selection = selection_new(trace, filter, &err);
+    if (!selection)
+        return;
+    draw(trace, filter);
+    export_and_reload(selection);
+    selection_free(selection);
+}
+
+void harness_load_and_use(const char *path, const struct import_options *options)
+{
+    struct trace *trace = harness_load(path, options);
+    if (trace)
+        harness_use(trace, "");
+    trace_free(trace);
+}

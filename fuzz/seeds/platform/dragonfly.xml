@@ -1,0 +1,1 @@
+<platform version='4.1'><cluster id='c' prefix='n' suffix='.x' radical='0-7' speed='1Gf' core='2' bw='125MBps' lat='50us' limiter_link='1Gbps' topology='DRAGONFLY' topo_parameters='2,1;2,1;2,1;1' sharing_policy='SHARED'/></platform>

@@ -1,0 +1,1 @@
+<platform version='4.1'><cluster id='c' prefix='n' suffix='.x' radical='0-3' speed='1Gf' core='2' bw='125MBps' lat='50us' limiter_link='1Gbps' topology='FAT_TREE' topo_parameters='2;2,2;1,2;1,2'/></platform>

@@ -1,0 +1,1 @@
+<platform version='4.1'><cluster id='c' prefix='n' suffix='.x' radical='0-2,7' speed='1Gf' core='2' bw='125MBps' lat='50us' limiter_link='1Gbps' bb_bw='2GBps' bb_lat='1ms' bb_sharing_policy='FATPIPE' router_id='r'/></platform>

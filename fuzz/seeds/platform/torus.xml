@@ -1,0 +1,1 @@
+<platform version='4.1'><cluster id='c' prefix='n' suffix='.x' radical='0-5' speed='1Gf' core='2' bw='125MBps' lat='50us' limiter_link='1Gbps' topology='TORUS' topo_parameters='3,2' loopback_bw='1MBps' loopback_lat='0'/></platform>

@@ -1,0 +1,7 @@
+/* Pairs again the messages whose keys SimGrid wrote wrongly: those of MPI_Sendrecv, of wildcard
+ * receives, and of a replay's waitall. Call it before the builder finishes. */
+#pragma once
+
+#include "import/paje/producer.h"
+
+void repair_links(struct builder *builder, const struct producer *producer);

@@ -1,0 +1,177 @@
+/* What each half meant. Its own rank is its container's. The key is SOURCE_DESTINATION_TAG_SERIAL
+ * in process ids, which differ from ranks by a constant, except that Sendrecv gives its peer's
+ * rank. */
+#include "import/paje/repair_parts.h"
+
+#include "base/numeric.h"
+#include "model/naming.h"
+
+enum { FIRST_VERSION_WITH_RANK_PEERS = 3030, NO_PEER = -666 };
+
+static bool call_is(const struct trace *trace, struct state_ref state, const char *prefix)
+{
+    struct slice name = slice_of(
+        state_exists(state) ? trace->values.at[trace_state_value(trace, state)].short_name : "");
+    return slice_skip(&name, prefix);
+}
+
+static bool read_half(const struct trace *trace, uint32_t id, enum side side,
+                      struct loose_half *loose)
+{
+    const struct link *link = &trace->links.at[id];
+    struct simgrid_key key;
+    if (!link_has(link, side) ||
+        strcmp(trace->types.at[trace->labels.at[link->half[side].label].type].name, "MPI_LINK") !=
+            0 ||
+        !producer_split_key(slice_of(link->key), &key))
+        return false;
+    int32_t rank = naming_rank(trace->containers.at[link->half[side].container].name);
+    int64_t peer = key.ends[side_opposite(side)];
+    int64_t peer_rank = peer - (key.ends[side] - rank);
+    if (rank == NO_RANK || peer == NO_PEER || llabs(peer) > INT32_MAX ||
+        llabs(peer_rank) > INT32_MAX || llabs(key.tag) > INT32_MAX)
+        return false;
+    int32_t other = peer < 0 && side == RECEIVE ? ANY : (int32_t)peer_rank;
+    struct state_ref state = link->half[side].state;
+    *loose = (struct loose_half){
+        .half = link->half[side],
+        .link = id,
+        .side = side,
+        /* No wildcard matches a collective's message, whose tag is negative. */
+        .envelope = {side == SEND ? rank : other, side == SEND ? other : rank,
+                     key.tag == SIMGRID_ANY_TAG && side == RECEIVE ? ANY : (int32_t)key.tag,
+                     key.tag < 0 && key.tag != SIMGRID_ANY_TAG},
+        .peer_number = peer,
+        .literal = NO_ID,
+        .partner = NO_ID,
+        .posted = link->half[side].at,
+        .in_sendrecv =
+            (key.tag >= 0 || key.tag == SIMGRID_ANY_TAG) && call_is(trace, state, "sendrecv"),
+        .in_replay = call_is(trace, state, "kernel") ||
+                     (call_is(trace, state, "waitall") &&
+                      strncmp(trace->values.at[trace_state_value(trace, state)].name, "action_",
+                              strlen("action_")) == 0)};
+    return true;
+}
+
+static bool is_suspect(const struct loose_half *half)
+{
+    return half->in_sendrecv || half->envelope.source == ANY || half->envelope.tag == ANY ||
+           (half->in_replay && half->side == RECEIVE && half->envelope.tag == 0);
+}
+
+/* A wrong pair always leaves some other half over, so a trace with none needs no repair. */
+static bool has_suspect_leftover(const struct trace *trace)
+{
+    struct loose_half half;
+    for (uint32_t id = 0; id < trace->links.count; id++)
+        if (!link_is_paired(&trace->links.at[id]) &&
+            read_half(trace, id, link_has(&trace->links.at[id], SEND) ? SEND : RECEIVE, &half) &&
+            is_suspect(&half))
+            return true;
+    return false;
+}
+
+static int compare_by_call(const struct loose_half *a, const struct loose_half *b)
+{
+    if (a->side != b->side)
+        return COMPARE(a->side, b->side);
+    if (a->half.state.level != b->half.state.level)
+        return COMPARE(a->half.state.level, b->half.state.level);
+    if (a->half.state.index != b->half.state.index)
+        return COMPARE(a->half.state.index, b->half.state.index);
+    return a->envelope.tag != b->envelope.tag ? COMPARE(a->envelope.tag, b->envelope.tag)
+                                              : COMPARE(a->peer_number, b->peer_number);
+}
+
+static bool share_call(const struct loose_half *a, const struct loose_half *b)
+{
+    return a->side == b->side && a->envelope.tag == b->envelope.tag &&
+           state_exists(a->half.state) && state_equals(a->half.state, b->half.state);
+}
+
+/* With tracing/smpi/internals a Sendrecv has each half twice: by rank, and rightly by process id,
+ * which is the larger number. */
+static void find_duplicates(loose_halves *halves, const uint32_t *order)
+{
+    for (size_t i = 0; i < halves->count; i++) {
+        struct loose_half *half = &halves->at[order[i]];
+        bool has_next = i + 1 < halves->count && share_call(half, &halves->at[order[i + 1]]);
+        bool has_previous = i > 0 && share_call(half, &halves->at[order[i - 1]]);
+        half->alone_in_call = !has_next && !has_previous;
+        half->duplicate = half->in_sendrecv && has_next && !has_previous;
+        half->in_sendrecv &= !has_previous;
+    }
+}
+
+/* A wait does not say which Irecv it ends, so they are taken to end in their order. */
+static void find_postings(loose_halves *halves, const uint32_t *order, const struct trace *trace)
+{
+    struct state_ref next = NO_STATE;
+    for (size_t i = 0; i < halves->count; i++) {
+        struct loose_half *half = &halves->at[order[i]];
+        struct state_ref call = half->half.state;
+        if (half->side == SEND || !state_exists(call))
+            continue;
+        if (next.level != call.level)
+            next = (struct state_ref){call.level, 0};
+        while (call_is(trace, call, "wait") && next.index < call.index &&
+               !call_is(trace, next, "irecv"))
+            next.index++;
+        half->posted_index =
+            call_is(trace, call, "wait") && next.index < call.index ? next.index++ : call.index;
+        half->posted = trace->levels.at[call.level].start[half->posted_index];
+    }
+}
+
+/* Without a version: process ids start at 1, and with them most halves would have paired. */
+static bool sendrecv_gives_ranks(const loose_halves *halves, const struct producer *producer)
+{
+    int64_t balance = 0;
+    bool names_zero = false;
+    ARRAY_EACH (half, *halves) {
+        balance += !half->in_sendrecv ? 0 : half->literal == NO_ID ? 1 : -1;
+        names_zero |= half->in_sendrecv && half->peer_number == 0;
+    }
+    return producer->simgrid_version > 0
+               ? producer->simgrid_version >= FIRST_VERSION_WITH_RANK_PEERS
+               : names_zero || balance >= 0;
+}
+
+static void settle_sendrecv_peers(loose_halves *halves, bool ranks)
+{
+    ARRAY_EACH (half, *halves) {
+        half->in_sendrecv &= ranks;
+        half->duplicate &= ranks;
+        if (half->in_sendrecv && half->peer_number >= 0)
+            *(half->side == SEND ? &half->envelope.destination : &half->envelope.source) =
+                (int32_t)half->peer_number;
+    }
+}
+
+loose_halves repair_read_halves(const struct trace *trace, const struct producer *producer)
+{
+    loose_halves halves = {0};
+    if (!has_suspect_leftover(trace))
+        return halves;
+    for (uint32_t id = 0; id < trace->links.count; id++) {
+        struct loose_half pair[2];
+        bool known[2] = {read_half(trace, id, SEND, &pair[SEND]),
+                         read_half(trace, id, RECEIVE, &pair[RECEIVE])};
+        if (link_is_paired(&trace->links.at[id]) && !(known[SEND] && known[RECEIVE]))
+            continue;
+        if (known[SEND] && known[RECEIVE]) {
+            pair[SEND].literal = (uint32_t)halves.count + 1;
+            pair[RECEIVE].literal = (uint32_t)halves.count;
+        }
+        for (enum side side = SEND; side <= RECEIVE; side++)
+            if (known[side])
+                ARRAY_PUSH(halves, pair[side]);
+    }
+    uint32_t *order = repair_sorted(&halves, compare_by_call);
+    find_duplicates(&halves, order);
+    find_postings(&halves, order, trace);
+    free(order);
+    settle_sendrecv_peers(&halves, sendrecv_gives_ranks(&halves, producer));
+    return halves;
+}

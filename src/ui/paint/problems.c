@@ -1,0 +1,101 @@
+#include "ui/paint/painters.h"
+
+#include "base/text.h"
+#include "ui/paint/sheet.h"
+
+static const char *place_of(struct frame *frame, const struct problem *problem)
+{
+    buffer_clear(&frame->text);
+    if (frame->trace->files.count > 1)
+        text_add_clean(&frame->text,
+                       slice_of(basename(trace_file_name(frame->trace, problem->origin.file))));
+    buffer_printf(&frame->text, "%s%llu", frame->trace->files.count > 1 ? ":" : "line ",
+                  (unsigned long long)problem->origin.line);
+    return buffer_text(&frame->text);
+}
+
+static void paint_heading(struct frame *frame, struct box line, enum anomaly_kind kind)
+{
+    uint64_t count = frame->trace->anomalies[kind].count;
+    grid_write(frame->grid, &line, frame_text(frame, "%s ", decimal_format_count(count).text),
+               frame->theme->accent);
+    grid_write_short(frame->grid, &line, anomaly_description(kind), frame->theme->title);
+    if (count > MOST_LISTED_PROBLEMS)
+        grid_write_short(frame->grid, &line,
+                         frame_text(frame, " (the first %d)", MOST_LISTED_PROBLEMS),
+                         frame->theme->quiet);
+}
+
+/* The next column starts `width` further on, however long the text was. */
+static void write_column(struct frame *frame, struct box *line, const char *text, int width,
+                         struct pen pen)
+{
+    width = MIN(width, line->width);
+    grid_write(frame->grid, &(struct box){line->x, line->y, width - 1, 1},
+               grid_text_tail(frame->grid, text, width - 1), pen);
+    line->x += width;
+    line->width -= width;
+}
+
+static void paint_problem(struct frame *frame, struct box line, const struct problem *problem,
+                          bool current)
+{
+    struct pen pen = current ? frame->theme->range : PLAIN_PEN;
+    bool placed = problem->container != NO_ID;
+    if (current) {
+        grid_fill(frame->grid, (struct box){0, line.y, frame->layout->width, 1}, ' ', pen);
+        grid_put(frame->grid, 0, line.y, '>', pen);
+    }
+    write_column(frame, &line, "", 2, pen);
+    write_column(frame, &line, place_of(frame, problem), CLAMP(frame->layout->width / 6, 13, 30),
+                 current ? pen : frame->theme->quiet);
+    write_column(frame, &line,
+                 placed && problem->container != ROOT
+                     ? frame->trace->containers.at[problem->container].name
+                     : "",
+                 11, pen);
+    write_column(frame, &line, placed ? time_format(problem->at).text : "", 10, pen);
+    if (problem->text != anomaly_description(problem->kind))
+        grid_write_short(frame->grid, &line, problem->text, pen);
+}
+
+/* The current problem, whole. */
+static void paint_explanation(struct frame *frame, const struct problem *problem, int y)
+{
+    struct box rule = {0, y, frame->layout->width, 1};
+    grid_fill(frame->grid, rule, frame->theme->glyphs->lines[WEST | EAST], frame->theme->faint);
+    struct sheet sheet = {.column_width = frame->layout->width};
+    sheet_add(&sheet, "", "%s: %s", place_of(frame, problem), problem->text);
+    sheet_paint(frame, &sheet,
+                (struct box){1, y + 1, frame->layout->width - 2, frame->layout->hints - y - 1});
+    sheet_free(&sheet);
+}
+
+void paint_problems(struct frame *frame)
+{
+    struct problem_list *list = &frame->view->problems;
+    struct box area = layout_panel(frame->layout);
+    struct box foot = frame_line(frame, frame->layout->hints);
+    problem_list_reveal(list, area.height);
+    for (int y = 0; y < area.height && list->top + y < (int)list->lines.count; y++) {
+        struct problem_line line = list->lines.at[list->top + y];
+        if (line.problem)
+            paint_problem(frame, frame_line(frame, area.y + y), line.problem,
+                          list->top + y == list->current);
+        else
+            paint_heading(frame, frame_line(frame, area.y + y), line.kind);
+    }
+    struct box first = frame_line(frame, area.y);
+    if (list->lines.count > 0)
+        paint_explanation(frame, list->lines.at[list->current].problem, area.y + area.height);
+    else
+        grid_write_short(frame->grid, &first, "Nothing was odd in this trace.", PLAIN_PEN);
+    if (frame->view->note.length > 0) {
+        paint_hints(frame);
+        return;
+    }
+    static const char *const hints[] = {"Enter", " go there  ", "Tab", " time line  ",
+                                        "?",     " help  ",     "q",   " quit"};
+    for (size_t i = list->lines.count > 0 ? 0 : 2; i < COUNT_OF(hints); i++)
+        grid_write(frame->grid, &foot, hints[i], i % 2 ? frame->theme->quiet : frame->theme->key);
+}
