@@ -1,6 +1,7 @@
 pkg_check_modules(CRITERION REQUIRED IMPORTED_TARGET criterion)
 
 file(GLOB_RECURSE sources CONFIGURE_DEPENDS *.c)
+list(FILTER sources EXCLUDE REGEX /tests/programs/) # the tests build these with smpicc
 add_executable(ranklane_tests ${sources})
 add_dependencies(ranklane_tests ranklane)
 target_include_directories(ranklane_tests PRIVATE ${CMAKE_CURRENT_SOURCE_DIR})

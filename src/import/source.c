@@ -15,7 +15,8 @@ static bool has_byte(struct slice text, char byte)
 static bool is_comment(struct slice text)
 {
     text = slice_trimmed(text);
-    return text.length == 0 || (text.at[0] == '#' && !has_byte(text, '\r'));
+    return text.length == 0 ||
+           (text.at[0] == '#' && !has_byte(text, '\r') && !has_byte(text, '\0'));
 }
 
 /* A known action, or a rank before a word that may be a mistyped one. */
@@ -94,7 +95,10 @@ bool source_blame(const struct source *source, struct error *err)
 static bool explain(struct slice text, struct error *err)
 {
     enum { TAR_MAGIC_AT = 257 };
-    if (slice_skip(&text, "\xff\xfe") || slice_skip(&text, "\xfe\xff"))
+    bool unmarked = text.length >= 4 && (text.at[0] == 0) == (text.at[2] == 0) &&
+                    (text.at[1] == 0) == (text.at[3] == 0) &&
+                    (text.at[0] == 0) != (text.at[1] == 0);
+    if (unmarked || slice_skip(&text, "\xff\xfe") || slice_skip(&text, "\xfe\xff"))
         return error_set(err, "the file is UTF-16; convert it with iconv -f UTF-16 -t UTF-8");
     struct slice magic = slice_from(text, text.length > TAR_MAGIC_AT ? TAR_MAGIC_AT : 0);
     if (slice_skip(&magic, "ustar") || slice_skip(&text, "PK\3\4"))

@@ -147,3 +147,14 @@ Test(terminal, an_unusable_terminal_is_an_error)
     start_viewer("TERM=vt100 ranklane " TRACE);
     await_screen("= computing");
 }
+
+#ifndef __SANITIZE_ADDRESS__ /* which has its own way of ending */
+Test(terminal, running_out_of_memory_restores)
+{
+    start_shell();
+    start_viewer("ranklane " TRACE);
+    output_of("prlimit --as=1 --pid %s && " TMUX "resize-window -x 900 -y 300", viewer_pid());
+    await_screen("ranklane: out of memory");
+    expect_restored(1);
+}
+#endif

@@ -64,6 +64,12 @@ const struct trace *load_records(int ranks, const char *records)
     return load_file("trace.paje");
 }
 
+void write_with_header(const char *sed_script, const char *records)
+{
+    write_file("header", paje_header);
+    write_file("trace.paje", format("%s%s", output_of("sed '%s' header", sed_script), records));
+}
+
 static void release_selection(void *selection)
 {
     selection_free(selection);

@@ -17,6 +17,9 @@ char *paje_ranks(int count);
 
 /* Writes the header, the ranks and the records to trace.paje, and loads that. */
 const struct trace *load_records(int ranks, const char *records);
+/* The header is changed by a sed script first. */
+void write_with_header(const char *sed_script, const char *records);
+
 const struct trace *load_file(const char *path);
 
 const struct selection *select_from(const struct trace *trace, const char *filter);

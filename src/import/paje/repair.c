@@ -44,8 +44,13 @@ static void join(struct mending *m, uint32_t receive_id)
     const struct loose_half *send = &m->halves.at[receive->partner];
     struct origin origin = m->origins[receive->literal == NO_ID ? receive_id : receive->partner];
     builder_put_half(m->builder, send->link, RECEIVE, marked_inferred(m, receive->half));
-    builder_add_problem(m->builder, (struct problem){ANOMALY_INFERRED_LINK, origin, NULL,
+    struct buffer text = {0};
+    buffer_printf(
+        &text, "SimGrid's keys are wrong here; inferred a message from rank %d to %d with tag %d",
+        send->envelope.source, send->envelope.destination, send->envelope.tag);
+    builder_add_problem(m->builder, (struct problem){ANOMALY_INFERRED_LINK, origin, text.at,
                                                      receive->half.container, receive->half.at});
+    buffer_free(&text);
 }
 
 static bool changes(const struct loose_half *half)

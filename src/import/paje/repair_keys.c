@@ -138,10 +138,14 @@ static bool sendrecv_gives_ranks(const loose_halves *halves, const struct produc
                : names_zero || balance >= 0;
 }
 
+/* Once any half is a duplicate, the trace has internals, and all the others are right. */
 static void settle_sendrecv_peers(loose_halves *halves, bool ranks)
 {
+    bool internals = false;
+    ARRAY_EACH (half, *halves)
+        internals |= half->duplicate;
     ARRAY_EACH (half, *halves) {
-        half->in_sendrecv &= ranks;
+        half->in_sendrecv &= ranks && (!internals || half->duplicate);
         half->duplicate &= ranks;
         if (half->in_sendrecv && half->peer_number >= 0)
             *(half->side == SEND ? &half->envelope.destination : &half->envelope.source) =

@@ -2,7 +2,7 @@
 
 #include "ui/paint/wording.h"
 
-enum { LONGEST_NAME = 24, ROOM_FOR_REST = 8 };
+enum { LONGEST_NAME = 24, ROOM_FOR_REST = 11 };
 
 static void write_omissions(struct frame *frame, struct box *line)
 {

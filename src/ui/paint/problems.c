@@ -17,7 +17,7 @@ static const char *place_of(struct frame *frame, const struct problem *problem)
 static void paint_heading(struct frame *frame, struct box line, enum anomaly_kind kind)
 {
     uint64_t count = frame->trace->anomalies[kind].count;
-    grid_write(frame->grid, &line, frame_text(frame, "%s ", decimal_format_count(count).text),
+    grid_write(frame->grid, &line, frame_text(frame, "%s× ", decimal_format_count(count).text),
                frame->theme->accent);
     grid_write_short(frame->grid, &line, anomaly_description(kind), frame->theme->title);
     if (count > MOST_LISTED_PROBLEMS)

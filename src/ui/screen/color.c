@@ -56,8 +56,8 @@ color color_ink_on(color paper)
     if (paper < 0)
         return DEFAULT_COLOR;
     uint32_t rgb = color_to_rgb(paper);
-    int luma = (299 * channel(rgb, 0) + 587 * channel(rgb, 1) + 114 * channel(rgb, 2)) / 1000;
+    int luma = (213 * channel(rgb, 0) + 715 * channel(rgb, 1) + 72 * channel(rgb, 2)) / 1000;
     if (paper < CUBE)
         return paper & GREEN ? BLACK : WHITE;
-    return luma > 150 ? CUBE_BLACK : CUBE_WHITE;
+    return luma > 140 ? CUBE_BLACK : CUBE_WHITE;
 }
