@@ -2,7 +2,7 @@
 
 #include "ui/paint/wording.h"
 
-enum { LONGEST_NAME = 24, ROOM_FOR_REST = 11 };
+enum { LONGEST_NAME = 24 };
 
 static void write_omissions(struct frame *frame, struct box *line)
 {
@@ -68,7 +68,8 @@ void paint_legend(struct frame *frame)
         size_t rest = mix.shares.count - i;
         if (!write_entry(frame, &line, frame->view->swatches[share.value],
                          frame->trace->values.at[share.value].short_name, share.time / mix.total,
-                         rest > 1 && i > 0 ? ROOM_FOR_REST : 0)) {
+                         rest > 1 && i > 0 ? (int)strlen(frame_text(frame, "  +%zu more", rest - 1))
+                                           : 0)) {
             grid_write(frame->grid, &line, frame_text(frame, "+%zu more", rest),
                        frame->theme->quiet);
             return;
