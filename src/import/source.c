@@ -25,10 +25,11 @@ static bool is_action(struct slice text)
     token_list tokens = {0};
     int64_t rank;
     tokens_split(&tokens, text);
-    bool found = tokens.count >= 2 &&
-                 (verb_find(tokens.at[1]) ||
-                  (decimal_take_digits(&tokens.at[0], &rank) && tokens.at[0].length == 0 &&
-                   isalpha((unsigned char)tokens.at[1].at[0])));
+    bool found =
+        tokens.count >= 2 && (verb_find(tokens.at[1]) ||
+                              (decimal_take_digits(&tokens.at[0], &rank) &&
+                               tokens.at[0].length == 0 && tokens.at[1].length > 0 &&
+                               isalpha((unsigned char)tokens.at[1].at[0]) && !has_byte(text, '/')));
     ARRAY_FREE(tokens);
     return found;
 }

@@ -28,6 +28,7 @@ static const struct {
     [ANOMALY_NEVER_RECEIVED] = {"never_received", "message that is never received"},
     [ANOMALY_RECEIVE_TOO_SMALL] = {"receive_too_small",
                                    "message larger than its receive, sent whole"},
+    [ANOMALY_UNMATCHED_WAIT] = {"unmatched_wait", "wait that names no pending request, ignored"},
     [ANOMALY_OLD_DIALECT] = {"old_dialect", "action in an older dialect, read as such"},
     [ANOMALY_APPROXIMATED] = {"approximated", "action that can only be replayed approximately"},
     [ANOMALY_NOT_MODELLED] = {"not_modelled",

@@ -122,6 +122,14 @@ void builder_pop_state(struct builder *builder, struct record record)
     level_set_fields(level, &level->closing, record.fields);
 }
 
+bool builder_has_open_call(const struct builder *builder)
+{
+    for (uint32_t track = 0; track < builder->tracks.count; track++)
+        if (is_call(builder->trace, top_state(builder, track)))
+            return true;
+    return false;
+}
+
 bool builder_has_open_state(struct builder *builder, struct record record)
 {
     uint32_t track = track_for(builder, record);

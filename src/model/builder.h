@@ -64,6 +64,7 @@ enum container_phase builder_container_phase(const struct builder *builder, uint
 void builder_push_state(struct builder *builder, struct record record, uint32_t value);
 void builder_pop_state(struct builder *builder, struct record record);
 
+bool builder_has_open_call(const struct builder *builder);
 bool builder_has_open_state(struct builder *builder, struct record record);
 
 /* Both close every open state first. */

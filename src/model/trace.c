@@ -82,6 +82,8 @@ const struct problem *trace_main_problem(const struct trace *trace)
 {
     if (trace->anomalies[ANOMALY_DEADLOCK].count > 0)
         return &trace->anomalies[ANOMALY_DEADLOCK].first;
+    if (trace->anomalies[ANOMALY_TRUNCATED].count > 0)
+        return &trace->anomalies[ANOMALY_TRUNCATED].first;
     return trace->problems.count > 0 ? trace->problems.at : NULL;
 }
 

@@ -137,7 +137,7 @@ bool trace_variable_mean(const struct trace *trace, const struct variable *varia
 
 uint64_t trace_anomaly_count(const struct trace *trace);
 
-/* A deadlock if there is one, else the first problem, else NULL. */
+/* A deadlock or a cut, which cause others; else the first problem, else NULL. */
 const struct problem *trace_main_problem(const struct trace *trace);
 
 /* How messages call a file: "-" is standard input. */

@@ -168,3 +168,11 @@ Test(bad_input, messages_hold_no_control_sequence_and_altered_quotes_are_reporte
     load_records(1, "event 0 E r0 5\"#disk\n");
     expect_has(run("ranklane export trace.paje -o out.paje").err, "it became ' in 1 text");
 }
+
+Test(bad_input, a_cut_inside_quotes_or_between_lines_is_noticed)
+{
+    load_records(1, "set 0 S r0 \"MPI_Re");
+    expect_has(run("ranklane check trace.paje").out, "cut off");
+    expect_has(run("head -150 $SOURCE/data/halo.paje | ranklane info").out,
+               ":150: the file ends inside an MPI call");
+}

@@ -125,3 +125,10 @@ Test(repair, inferred_links_are_marked_on_screen_and_survive_export)
     expect_has(screen_text(screen), "◉");
     expect_has(screen_line(screen, -2), "from rank-1, tag 9, inferred");
 }
+
+Test(repair, halves_to_and_from_no_partner_are_no_messages)
+{
+    load_records(1, "send 0 L 0 PTP r0 1_-1_1_5 0\nrecv 1 L 0 PTP r0 -666_1_1_2\n");
+    cr_assert_str_empty(output_of("ranklane check trace.paje"));
+    cr_assert_eq(split_lines(run("ranklane check --no-repair trace.paje").out).count, 2);
+}

@@ -80,6 +80,13 @@ static void unpad_blank_values(struct paje *paje)
             token->length--;
 }
 
+static bool is_cut_in_quotes(const struct paje *paje, const struct line *line)
+{
+    struct slice last = ARRAY_LAST(paje->tokens);
+    return !line->terminated && last.at > line->text.at && last.at[-1] == '"' &&
+           last.at + last.length == line->text.at + line->text.length;
+}
+
 static bool read_record(struct paje *paje, const struct line *line, struct error *err)
 {
     end_definition(paje);
@@ -88,7 +95,8 @@ static bool read_record(struct paje *paje, const struct line *line, struct error
         unpad_blank_values(paje);
     paje->definition = symbols_meanings(&paje->symbols, paje->tokens.at[0])->definition;
     bool known = paje->definition != NO_ID && reader_definition(paje)->kind != UNKNOWN_RECORD;
-    if (known && paje->tokens.count >= reader_definition(paje)->required)
+    if (known && paje->tokens.count >= reader_definition(paje)->required &&
+        !is_cut_in_quotes(paje, line))
         return reader_apply_record(paje, err);
     if (!line->terminated)
         builder_note(paje->builder, ANOMALY_TRUNCATED);
@@ -115,6 +123,12 @@ static bool read_line(struct paje *paje, const struct line *line, struct error *
 static struct trace *paje_finish(struct paje *paje)
 {
     ties_flush(&paje->held, paje->builder);
+    /* SimGrid closes every call, so this shows a cut between two lines. */
+    if (paje->producer.simgrid_version > 0 &&
+        paje->trace->anomalies[ANOMALY_TRUNCATED].count == 0 &&
+        builder_has_open_call(paje->builder))
+        builder_explain(paje->builder, ANOMALY_TRUNCATED, paje->origin,
+                        "the file ends inside an MPI call: it is cut off, or the run was");
     ARRAY_EACH (end, paje->parts.ends)
         builder_end_container(paje->builder, end->container, end->at);
     if (!paje->options.no_repair && paje->producer.subset_version == 0)
@@ -190,7 +204,8 @@ static bool read_next_part(struct paje *paje, struct error *err)
     paje->origin.file = part->file;
     inherit_header(paje);
     bool read = source_open(&source, paje->trace->files.at[part->file], err)
-                    ? read_source(paje, &source, err)
+                    ? (source_is_text(&source) ? read_source(paje, &source, err)
+                                               : source_refuse(&source, err))
                     : source.status == INPUT_END;
     source_close(&source);
     return read;

@@ -55,13 +55,13 @@ static void join(struct mending *m, uint32_t receive_id)
 
 static bool changes(const struct loose_half *half)
 {
-    return half->duplicate || half->partner != half->literal;
+    return half->dropped || half->partner != half->literal;
 }
 
 static void detach(struct mending *m, uint32_t id)
 {
     const struct loose_half *half = &m->halves.at[id];
-    if (half->side == RECEIVE || half->duplicate)
+    if (half->side == RECEIVE || half->dropped)
         builder_remove_half(m->builder, half->link, half->side,
                             m->origins[half->literal == NO_ID ? id : half->literal]);
 }
@@ -69,7 +69,7 @@ static void detach(struct mending *m, uint32_t id)
 static void attach(struct mending *m, uint32_t id)
 {
     const struct loose_half *half = &m->halves.at[id];
-    if (half->side == SEND || half->duplicate)
+    if (half->side == SEND || half->dropped)
         return;
     if (half->partner != NO_ID) {
         join(m, id);

@@ -28,8 +28,8 @@ static bool read_half(const struct trace *trace, uint32_t id, enum side side,
     int32_t rank = naming_rank(trace->containers.at[link->half[side].container].name);
     int64_t peer = key.ends[side_opposite(side)];
     int64_t peer_rank = peer - (key.ends[side] - rank);
-    if (rank == NO_RANK || peer == NO_PEER || llabs(peer) > INT32_MAX ||
-        llabs(peer_rank) > INT32_MAX || llabs(key.tag) > INT32_MAX)
+    if (rank == NO_RANK || llabs(peer) > INT32_MAX || llabs(peer_rank) > INT32_MAX ||
+        llabs(key.tag) > INT32_MAX)
         return false;
     int32_t other = peer < 0 && side == RECEIVE ? ANY : (int32_t)peer_rank;
     struct state_ref state = link->half[side].state;
@@ -42,6 +42,7 @@ static bool read_half(const struct trace *trace, uint32_t id, enum side side,
                      key.tag == SIMGRID_ANY_TAG && side == RECEIVE ? ANY : (int32_t)key.tag,
                      key.tag < 0 && key.tag != SIMGRID_ANY_TAG},
         .peer_number = peer,
+        .phantom = side == SEND ? peer < 0 : peer == NO_PEER,
         .literal = NO_ID,
         .partner = NO_ID,
         .posted = link->half[side].at,
@@ -56,7 +57,8 @@ static bool read_half(const struct trace *trace, uint32_t id, enum side side,
 
 static bool is_suspect(const struct loose_half *half)
 {
-    return half->in_sendrecv || half->envelope.source == ANY || half->envelope.tag == ANY ||
+    return half->phantom || half->in_sendrecv || half->envelope.source == ANY ||
+           half->envelope.tag == ANY ||
            (half->in_replay && half->side == RECEIVE && half->envelope.tag == 0);
 }
 
@@ -99,7 +101,7 @@ static void find_duplicates(loose_halves *halves, const uint32_t *order)
         bool has_next = i + 1 < halves->count && share_call(half, &halves->at[order[i + 1]]);
         bool has_previous = i > 0 && share_call(half, &halves->at[order[i - 1]]);
         half->alone_in_call = !has_next && !has_previous;
-        half->duplicate = half->in_sendrecv && has_next && !has_previous;
+        half->dropped = half->in_sendrecv && has_next && !has_previous;
         half->in_sendrecv &= !has_previous;
     }
 }
@@ -143,10 +145,10 @@ static void settle_sendrecv_peers(loose_halves *halves, bool ranks)
 {
     bool internals = false;
     ARRAY_EACH (half, *halves)
-        internals |= half->duplicate;
+        internals |= half->dropped;
     ARRAY_EACH (half, *halves) {
-        half->in_sendrecv &= ranks && (!internals || half->duplicate);
-        half->duplicate &= ranks;
+        half->in_sendrecv &= ranks && (!internals || half->dropped);
+        half->dropped = (half->dropped && ranks) || half->phantom;
         if (half->in_sendrecv && half->peer_number >= 0)
             *(half->side == SEND ? &half->envelope.destination : &half->envelope.source) =
                 (int32_t)half->peer_number;

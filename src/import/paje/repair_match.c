@@ -57,7 +57,7 @@ static void open_channels(struct rematch *r)
             &envelopes, (struct slice){(const char *)&half->envelope, sizeof half->envelope});
         if (half->channel == r->channels.count)
             ARRAY_PUSH(r->channels, (struct channel){0});
-        r->channels.at[half->channel].surplus += half->duplicate ? 0 : half->side == SEND ? 1 : -1;
+        r->channels.at[half->channel].surplus += half->dropped ? 0 : half->side == SEND ? 1 : -1;
     }
     intern_free(&envelopes);
 }
@@ -71,7 +71,7 @@ static void judge_channels(struct rematch *r)
         channel->untagged |= half->in_replay && half->side == RECEIVE && half->envelope.tag == 0 &&
                              channel->surplus < 0;
         channel->disturbed |= channel->untagged || half->in_sendrecv ||
-                              (literal ? literal->channel != half->channel || literal->duplicate
+                              (literal ? literal->channel != half->channel || literal->dropped
                                        : half->side == RECEIVE);
     }
 }
@@ -127,7 +127,7 @@ void repair_match(loose_halves *halves)
     uint32_t *order = repair_sorted(halves, compare_by_posting);
     for (size_t i = 0; i < halves->count; i++) {
         struct loose_half *half = &halves->at[order[i]];
-        if (half->duplicate)
+        if (half->dropped)
             continue;
         if (half->side == SEND)
             matcher_offer_envelope(r.open, half->envelope, SEND, order[i]);
@@ -135,7 +135,7 @@ void repair_match(loose_halves *halves)
             halves->at[half->partner].partner = order[i];
     }
     ARRAY_EACH (half, *halves)
-        if (!r.channels.at[half->channel].disturbed && !half->duplicate)
+        if (!r.channels.at[half->channel].disturbed && !half->dropped)
             half->partner = half->literal;
     free(order);
     matcher_free(r.open);

@@ -17,7 +17,8 @@ struct loose_half {
     uint32_t posted_index;
     bool in_sendrecv, in_replay;
     bool alone_in_call;
-    bool duplicate;
+    bool phantom; /* to or from MPI_PROC_NULL */
+    bool dropped; /* a phantom or a duplicate */
 };
 
 typedef ARRAY(struct loose_half) loose_halves;

@@ -36,13 +36,17 @@ static const struct setting {
     {"smpi/allreduce", CHOICE, AT(allreduce), "default redbcast rdb lr"},
     {"smpi/allgather", CHOICE, AT(allgather), "default ring rdb bruck"},
     {"smpi/alltoall", CHOICE, AT(alltoall), "default basic_linear ring pair bruck"},
-    /* These steer how SimGrid computes, not what a replay takes. */
+    /* These steer how SimGrid computes, not what a replay takes. Some are whole families. */
     {"network/optim", NO_EFFECT, 0, NULL},
     {"cpu/optim", NO_EFFECT, 0, NULL},
     {"host/model", NO_EFFECT, 0, NULL},
     {"maxmin/precision", NO_EFFECT, 0, NULL},
     {"surf/precision", NO_EFFECT, 0, NULL},
     {"smpi/host-speed", NO_EFFECT, 0, NULL},
+    {"smpi/simulate-computation", NO_EFFECT, 0, NULL},
+    {"smpi/privatization", NO_EFFECT, 0, NULL},
+    {"contexts/", NO_EFFECT, 0, NULL},
+    {"tracing/", NO_EFFECT, 0, NULL},
     {"path", NO_EFFECT, 0, NULL},
 };
 
@@ -147,7 +151,8 @@ static bool parse_value(const struct setting *setting, struct slice text, void *
 static const struct setting *find(struct slice key)
 {
     for (size_t i = 0; i < COUNT_OF(settings); i++)
-        if (slice_is(key, settings[i].key))
+        if (slice_is(key, settings[i].key) ||
+            (strchr(settings[i].key, '\0')[-1] == '/' && slice_skip(&key, settings[i].key)))
             return &settings[i];
     return NULL;
 }

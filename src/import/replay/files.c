@@ -20,7 +20,12 @@ static bool read_action_source(struct script *script, struct source *source, str
         return script_read(script, source, err);
     if (source->content == CONTENT_PAJE)
         return error_set(err, "%s: open one Paje trace at a time", source->path);
-    error_set(err, "expected a rank and an action, found '%.*s'", SLICE_QUOTED(source->line.text));
+    if (!source_is_text(source))
+        return source_refuse(source, err);
+    error_set(err,
+              "expected a rank and an action, found '%.*s' (an index must be the only trace, and a "
+              "platform needs --platform)",
+              SLICE_QUOTED(source->line.text));
     return source_blame(source, err);
 }
 
@@ -86,7 +91,8 @@ bool files_read_source(struct script *script, struct source *source, bool *from_
     return read;
 }
 
-/* Files of other kinds, such as a platform, may lie in the same folder. */
+/* Files of other kinds, such as a platform, may lie in the same folder. One that may be a rank's
+ * but cannot be read is listed, so that its fault is reported. */
 static void sort_entry(char *path, names *actions, names *indexes)
 {
     struct source source = {0};
@@ -95,7 +101,10 @@ static void sort_entry(char *path, names *actions, names *indexes)
     char *first = opened && source.content == CONTENT_OTHER
                       ? locate_file(path, slice_trimmed(source.line.text))
                       : NULL;
-    if (opened && source.content == CONTENT_ACTIONS)
+    bool unreadable =
+        source.path && (opened ? !source_is_text(&source) : source.status != INPUT_END);
+    if (opened ? source.content == CONTENT_ACTIONS || (unreadable && strstr(basename(path), ".txt"))
+               : unreadable)
         ARRAY_PUSH(*actions, path);
     else if (first)
         ARRAY_PUSH(*indexes, path);
@@ -113,7 +122,7 @@ static bool list_folder(const char *folder, names *actions, names *indexes, stru
         return error_set(err, "%s: %s", folder, strerror(errno));
     for (int i = 0; i < count; i++) {
         struct buffer path = {0};
-        if (entries[i]->d_name[0] != '.') {
+        if (entries[i]->d_name[0] != '.' && strchr(entries[i]->d_name, '\0')[-1] != '~') {
             buffer_printf(&path, "%s%s%s", folder, folder[strlen(folder) - 1] == '/' ? "" : "/",
                           entries[i]->d_name);
             sort_entry(path.at, actions, indexes);

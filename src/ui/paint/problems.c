@@ -31,8 +31,10 @@ static void write_column(struct frame *frame, struct box *line, const char *text
                          struct pen pen)
 {
     width = MIN(width, line->width);
-    grid_write(frame->grid, &(struct box){line->x, line->y, width - 1, 1},
-               grid_text_tail(frame->grid, text, width - 1), pen);
+    struct box room = {line->x, line->y, width - 1, 1};
+    if (grid_text_width(frame->grid, text) > room.width)
+        grid_write(frame->grid, &room, "…", pen);
+    grid_write(frame->grid, &room, grid_text_tail(frame->grid, text, room.width), pen);
     line->x += width;
     line->width -= width;
 }
@@ -56,7 +58,10 @@ static void paint_problem(struct frame *frame, struct box line, const struct pro
                  11, pen);
     write_column(frame, &line, placed ? time_format(problem->at).text : "", 10, pen);
     if (problem->text != anomaly_description(problem->kind))
-        grid_write_short(frame->grid, &line, problem->text, pen);
+        grid_write_short(frame->grid, &line,
+                         problem->kind == ANOMALY_DEADLOCK ? strstr(problem->text, "waits")
+                                                           : problem->text,
+                         pen);
 }
 
 /* The current problem, whole. */

@@ -136,3 +136,13 @@ Test(platform, every_public_one_carries_a_replay_as_in_smpirun)
                           "%s: %s, not %s", *file, ours, theirs);
     }
 }
+
+Test(platform, a_mistyped_attribute_is_named_and_a_route_can_be_one_way)
+{
+    expect_has(check_on(JOINED "<link id='k' bandwidth='1' lat='1s'/>").out,
+               "p.xml:3: the attribute lat of <link>");
+    cr_assert_eq(check_on("<link id='l' bandwidth='1'/><route src='a' dst='b' "
+                          "symmetrical='NO'><link_ctn id='l'/></route>")
+                     .status,
+                 0);
+}

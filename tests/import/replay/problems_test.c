@@ -22,7 +22,8 @@ Test(problems, a_deadlock_names_its_cycle_and_who_hangs_on_it)
         "1\n"
         "a:3: deadlock: rank 2 waits in recv for rank 0 to send (tag 6); cycle: 2 -> 0 -> 1 -> 2\n"
         "a:4: deadlock: rank 3 waits in recv for rank 0 to send, which is stuck at a:1\n"
-        "a:5: deadlock: rank 4 waits in recv for rank 5 to send (tag 0), but that has finished\n");
+        "a:5: deadlock: rank 4 waits in recv for rank 5 to send (tag 0), but rank 5 has "
+        "finished\n");
 }
 
 Test(problems, probes_that_can_never_succeed_are_a_deadlock_and_no_hang)

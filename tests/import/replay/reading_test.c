@@ -183,3 +183,23 @@ Test(reading, every_public_trace_opens_and_exports)
               "hostfiles/hostfile_griffon",
               folder);
 }
+
+Test(reading, waitany_takes_whichever_request_ends_first)
+{
+    expect_replay(
+        "0 irecv 1 0 8 6\n0 irecv 2 0 8 6\n0 waitAny 2\n0 send 1 1 8 6\n0 waitAny 2\n0 waitAny 2\n"
+        "1 recv 0 1 8 6\n1 send 0 0 8 6\n2 send 0 0 8 6\n",
+        "", "2 0 0 8;0 1 1 8;1 0 0 8;", "waitAny");
+}
+
+Test(reading, what_would_silently_change_the_result_is_reported)
+{
+    expect_replay("0 irecv 1 3 8 6\n0 wait 0 1 3\n1 send 0 3 8 6\n", "", "1 0 3 8;",
+                  "a.txt:2: wait that names no");
+    expect_replay("0 compute 1\n2 compute 1\n", "", "", "rank 1 has no actions");
+    expect_replay("0 send 1 0 8 6\n1 recv 0 0 8 6\n1 recv 0", "", "0 1 0 8;",
+                  "a.txt:3: the file is cut off");
+    output_of("mkdir f; echo 0 init >f/0.txt; echo 0 init >f/0.txt~; echo 1 init | iconv -t UTF-16 "
+              ">f/1.txt");
+    expect_has(run("ranklane info f").err, "f/1.txt:1: the file is UTF-16");
+}

@@ -47,15 +47,26 @@ static bool take_ticket(struct engine *e, int32_t id, struct ticket *ticket)
     return pending_take_named(&e->pending, name, ticket);
 }
 
-static void await_pending(struct engine *e, int32_t id, bool all)
+static void await_pending(struct engine *e, int32_t id)
 {
     struct ticket ticket;
-    while (pending_take_oldest(&e->pending, id, &ticket)) {
+    while (pending_take_oldest(&e->pending, id, &ticket))
         if (ticket.request != NO_ID)
             messages_await(e, id, ticket.request);
-        if (ticket.request != NO_ID && !all)
-            return;
-    }
+}
+
+/* A negative partner or tag stands for a request that was never posted here, such as a
+ * collective's. */
+static void await_named(struct engine *e, int32_t id)
+{
+    const struct action *action = &e->ranks[id].action;
+    struct ticket ticket = {.request = NO_ID};
+    if (!take_ticket(e, id, &ticket) && action->source >= 0 && action->destination >= 0 &&
+        action->tag >= 0)
+        recorder_report(&e->recorder, id, e->now,
+                        (struct problem){.kind = ANOMALY_UNMATCHED_WAIT, .origin = action->origin});
+    if (ticket.request != NO_ID)
+        messages_await(e, id, ticket.request);
 }
 
 static struct planner planner_for(struct engine *e, int32_t id)
@@ -78,19 +89,20 @@ static void plan_action(struct engine *e, int32_t id)
 {
     struct rank *rank = &e->ranks[id];
     enum operation operation = rank->action.verb->operation;
-    struct ticket ticket;
     if (operation == OP_COMPUTE || operation == OP_SLEEP) {
         add_step(rank, operation == OP_SLEEP ? STEP_SLEEP : STEP_COMPUTE, rank->action.amount);
     } else if (operation == OP_SEND || operation == OP_RECEIVE || operation == OP_SENDRECV) {
         plan_message(rank, id);
-    } else if (operation == OP_WAIT && take_ticket(e, id, &ticket) && ticket.request != NO_ID) {
-        messages_await(e, id, ticket.request);
+    } else if (operation == OP_WAIT) {
+        await_named(e, id);
     } else if (operation == OP_TEST && take_ticket(e, id, &rank->tested) &&
                rank->tested.request != NO_ID) {
         add_step(rank, STEP_SLEEP, e->tests * e->setup.config->test_seconds);
         add_step(rank, STEP_TEST, 0);
-    } else if (operation == OP_WAITALL || operation == OP_WAITANY) {
-        await_pending(e, id, operation == OP_WAITALL);
+    } else if (operation == OP_WAITALL) {
+        await_pending(e, id);
+    } else if (operation == OP_WAITANY) {
+        add_step(rank, STEP_CHOOSE, 0);
     } else if (operation_is_collective(operation)) {
         plan_collective_call(e, id);
     }
@@ -100,7 +112,7 @@ static void plan_action(struct engine *e, int32_t id)
 static void plan_ending(struct engine *e, int32_t id)
 {
     e->ranks[id].finalized = true;
-    await_pending(e, id, true);
+    await_pending(e, id);
     add_step(&e->ranks[id], STEP_AWAIT, 0);
     if (e->setup.config->final_barrier)
         plan_barrier(planner_for(e, id));

@@ -26,8 +26,9 @@ static struct hold hold_of(const struct engine *e, int32_t id)
     struct hold hold = {.message = {rank->action.source, id, rank->action.tag, 0},
                         .side = RECEIVE,
                         .peer = rank->action.source};
-    ARRAY_EACH (awaited, rank->awaited) {
-        const struct request *request = &e->requests.at[*awaited];
+    for (size_t i = 0; i < rank->awaited.count + (rank->choosing > 0); i++) {
+        const struct request *request =
+            &e->requests.at[rank->choosing > 0 ? rank->choosing - 1 : rank->awaited.at[i]];
         if (request->done)
             continue;
         hold = (struct hold){request->message,
@@ -61,8 +62,10 @@ static void describe_wait(struct buffer *text, const struct hold *hold)
         buffer_add_text(text, "for any rank");
     else
         buffer_printf(text, "for rank %d", hold->peer);
+    if (hold->internal)
+        return;
     buffer_add_text(text, hold->side == SEND ? " to receive" : " to send");
-    if (!hold->internal && hold->message.tag != ANY_TAG)
+    if (hold->message.tag != ANY_TAG)
         buffer_printf(text, " (tag %d)", hold->message.tag);
 }
 
@@ -82,9 +85,10 @@ static void describe_cause(struct buffer *text, const struct engine *e, const st
                       trace_file_name(builder_trace(e->recorder.builder), origin.file),
                       origin.line);
     } else if (peer >= 0) {
-        buffer_add_text(text, e->setup.script->actors.at[peer].name
-                                  ? ", but that has finished"
-                                  : ", but that has no actions: is its file missing?");
+        buffer_printf(text, ", but rank %d %s", peer,
+                      e->setup.script->actors.at[peer].name ? "has finished" : "has no actions");
+        if (e->ranks[rank].action.verb->operation == OP_SENDRECV)
+            buffer_add_text(text, " (SimGrid does not record a Sendrecv with MPI_PROC_NULL)");
     }
 }
 

@@ -30,7 +30,8 @@ struct rank {
     size_t missing; /* of those, not yet done */
     double waiting_since;
     struct ticket tested;
-    bool blocked; /* until none is missing */
+    bool blocked;      /* until none is missing */
+    uint32_t choosing; /* while any pending request will do, the oldest plus one; else 0 */
     bool waiting, in_action, paid_overhead, probing, finalized, finished;
 };
 

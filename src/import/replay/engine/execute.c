@@ -53,6 +53,25 @@ static bool await(struct engine *e, int32_t id, bool in_order)
     return true;
 }
 
+static bool choose(struct engine *e, int32_t id)
+{
+    struct rank *rank = &e->ranks[id];
+    struct ticket ticket;
+    for (uint32_t entry = e->pending.ranks[id].first; entry != NO_ID;
+         entry = e->pending.entries.at[entry].in_rank.last) {
+        uint32_t request = e->pending.entries.at[entry].ticket.request;
+        if (request != NO_ID && e->requests.at[request].done) {
+            rank->choosing = 0;
+            pending_take_entry(&e->pending, entry, &ticket);
+            messages_await(e, id, request);
+            return true;
+        }
+        rank->choosing = rank->choosing > 0 ? rank->choosing : request + 1;
+    }
+    rank->next_step -= rank->choosing > 0;
+    return rank->choosing == 0;
+}
+
 static bool start_polling(struct engine *e, int32_t id)
 {
     e->ranks[id].probing = true;
@@ -120,6 +139,8 @@ static bool take_step(struct engine *e, int32_t id, const struct step_plan *step
     case STEP_AWAIT:
     case STEP_AWAIT_IN_ORDER:
         return await(e, id, step->kind == STEP_AWAIT_IN_ORDER);
+    case STEP_CHOOSE:
+        return choose(e, id);
     case STEP_COMPUTE:
         return compute(e, id, step->amount);
     case STEP_BEGIN_COMPUTING:

@@ -23,10 +23,9 @@ static void complete(struct engine *e, struct request *request)
     bool awaited = request->awaited && !request->done;
     request->done = true;
     request->ended = e->now;
-    if (!awaited)
-        return;
     struct rank *rank = &e->ranks[owner_of(request)];
-    if (--rank->missing == 0 && rank->blocked) {
+    if (rank->choosing > 0 || (awaited && --rank->missing == 0 && rank->blocked)) {
+        rank->choosing = 0;
         rank->blocked = false;
         engine_wake(e, owner_of(request));
     }

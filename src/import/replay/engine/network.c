@@ -59,7 +59,7 @@ const struct channel *network_channel(struct network *network, uint32_t from, ui
     double latency = network->route.latency;
     if (network->config->cross_traffic &&
         !platform_route(network->platform, to, from, &network->route, err))
-        return NULL;
+        network->route.wires.count = forth; /* a one-way route has no cross traffic */
     struct channel *channel = add_channel(network, pair_map_at(&network->channel_of, from, to),
                                           network->route.wires.count);
     channel->latency = latency;

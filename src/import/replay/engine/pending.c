@@ -61,7 +61,7 @@ void pending_add(struct pending *pending, struct ticket ticket, bool as_oldest)
     insert(pending, &pending->by_name.at[name], true, entry, false);
 }
 
-static bool take(struct pending *p, uint32_t id, struct ticket *ticket)
+bool pending_take_entry(struct pending *p, uint32_t id, struct ticket *ticket)
 {
     if (id == NO_ID)
         return false;
@@ -76,15 +76,15 @@ static bool take(struct pending *p, uint32_t id, struct ticket *ticket)
 bool pending_take_named(struct pending *pending, struct request_name name, struct ticket *ticket)
 {
     uint32_t id = intern_find(&pending->names, bytes_of(&name));
-    return id != NO_ID && take(pending, pending->by_name.at[id].first, ticket);
+    return id != NO_ID && pending_take_entry(pending, pending->by_name.at[id].first, ticket);
 }
 
 bool pending_take_oldest(struct pending *pending, int32_t rank, struct ticket *ticket)
 {
-    return take(pending, pending->ranks[rank].first, ticket);
+    return pending_take_entry(pending, pending->ranks[rank].first, ticket);
 }
 
 bool pending_take_latest(struct pending *pending, int32_t rank, struct ticket *ticket)
 {
-    return take(pending, pending->ranks[rank].last, ticket);
+    return pending_take_entry(pending, pending->ranks[rank].last, ticket);
 }

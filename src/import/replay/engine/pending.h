@@ -43,3 +43,6 @@ void pending_add(struct pending *pending, struct ticket ticket, bool as_oldest);
 bool pending_take_named(struct pending *pending, struct request_name name, struct ticket *ticket);
 bool pending_take_oldest(struct pending *pending, int32_t rank, struct ticket *ticket);
 bool pending_take_latest(struct pending *pending, int32_t rank, struct ticket *ticket);
+
+/* For a walk over a rank's entries: from ranks[rank].first, by in_rank.last. */
+bool pending_take_entry(struct pending *p, uint32_t id, struct ticket *ticket);

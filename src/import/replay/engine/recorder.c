@@ -68,6 +68,8 @@ void recorder_add_rank(struct recorder *recorder, int32_t rank, const char *host
 {
     buffer_clear(&recorder->text);
     buffer_printf(&recorder->text, "rank-%d", rank);
+    if (actor && actor[strspn(actor, "p0123456789")] != '\0')
+        buffer_printf(&recorder->text, "_%s", actor);
     struct slice name = buffer_slice(&recorder->text);
     struct record record = record_for(recorder, rank, 0, recorder->rank_type);
     record.fields = fields_add(&builder_trace(recorder->builder)->fields, recorder->rank_schema,

@@ -9,6 +9,7 @@ enum step_kind {
     STEP_RECEIVE,
     STEP_AWAIT,          /* every request of this action so far */
     STEP_AWAIT_IN_ORDER, /* which matters only to receive overheads */
+    STEP_CHOOSE,         /* waits for any pending request to end, and awaits that one */
     STEP_COMPUTE,
     STEP_BEGIN_COMPUTING, /* these two show a collective's flops as a nested state */
     STEP_END_COMPUTING,

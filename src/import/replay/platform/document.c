@@ -110,11 +110,22 @@ void document_skip(struct document *document, const xmlNode *element)
                     "<%s> is not modelled, and is left out", element->name);
 }
 
+void document_skip_attributes(struct document *document, const xmlNode *element)
+{
+    for (const xmlAttr *attribute = element->properties; attribute; attribute = attribute->next)
+        if (!attribute->_private)
+            builder_explain(document->builder, ANOMALY_NOT_MODELLED,
+                            document_origin(document, element),
+                            "the attribute %s of <%s> is not modelled, and is left out",
+                            attribute->name, element->name);
+}
+
 const char *document_text(struct document *document, xmlNode *element, const char *name,
                           const char *fallback)
 {
     xmlChar *text = xmlGetNoNsProp(element, (const xmlChar *)name);
     if (text) {
+        xmlHasProp(element, (const xmlChar *)name)->_private = document;
         ARRAY_PUSH(document->texts, text);
         return (const char *)text;
     }

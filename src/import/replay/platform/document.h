@@ -41,6 +41,9 @@ void document_fail(struct document *document, const xmlNode *element, const char
 /* Notes that the element is not modelled. */
 void document_skip(struct document *document, const xmlNode *element);
 
+/* Notes each of its attributes that no getter has asked for. */
+void document_skip_attributes(struct document *document, const xmlNode *element);
+
 /* With a NULL `fallback` the attribute is required. Valid until the document is closed. */
 const char *document_text(struct document *document, xmlNode *element, const char *name,
                           const char *fallback);

@@ -41,6 +41,7 @@ static void read_hop(struct reader *reader, xmlNode *element, struct edge *forth
         document_fail(document, element, "there is no link '%.60s'", name);
         return;
     }
+    document_skip_attributes(document, element);
     struct named_link link = reader->links.at[id];
     if ((link.up != link.down) != (direction != NONE))
         document_fail(document, element,
@@ -101,6 +102,7 @@ void read_route(struct reader *reader, xmlNode *element, uint32_t zone)
         else
             document_skip(document, child);
     }
+    document_skip_attributes(document, element);
     if (forth.wires.count == 0)
         document_fail(document, element, "a route needs a <link_ctn>");
     if (!platform_add_edge(reader->platform, zone, forth))

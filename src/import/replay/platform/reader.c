@@ -72,14 +72,7 @@ static void read_setting(struct reader *reader, xmlNode *element)
 /* Properties are the user's own data, and mean nothing to SimGrid's timing either. */
 static void note_extras(struct document *document, xmlNode *element)
 {
-    for (const xmlAttr *attribute = element->properties; attribute; attribute = attribute->next) {
-        const char *name = (const char *)attribute->name;
-        if (strstr(name, "_file") || strcmp(name, "availability") == 0 ||
-            strcmp(name, "state") == 0)
-            builder_explain(document->builder, ANOMALY_NOT_MODELLED,
-                            document_origin(document, element),
-                            "the attribute %s is not modelled, and is left out", name);
-    }
+    document_skip_attributes(document, element);
     EACH_CHILD(child, document, element)
     if (!element_is(child, "prop"))
         document_skip(document, child);
@@ -132,6 +125,7 @@ static void read_element(struct reader *reader, struct pending next, pending_lis
                                      "Full|Floyd|Dijkstra|DijkstraCache|None", NULL);
         push_children(stack, element,
                       reader_add_zone(reader, element, next.zone, routings[choice]));
+        document_skip_attributes(document, element);
     } else if (is_any_of(element, "route|zoneRoute|ASroute")) {
         ARRAY_PUSH(*routes, next);
     } else if (element_is(element, "config")) {

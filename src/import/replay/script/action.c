@@ -120,16 +120,20 @@ static void decode_allgatherv(struct arguments *a, struct action *action)
     action->element_bytes = take_type(a);
 }
 
+static bool are_zeros(const double *numbers, size_t count)
+{
+    while (count > 0 && numbers[count - 1] == 0)
+        count--;
+    return count == 0;
+}
+
 /* MPI_Reduce_scatter_block is written as one zero for each element of the block, then the type. */
 static bool is_block(const struct arguments *a)
 {
     if (a->script->dialect != DIALECT_CURRENT || a->left < 2 ||
         a->left == a->script->actors.count + 2 || a->at[a->left - 1] > LAST_TYPE)
         return false;
-    for (size_t i = 0; i + 1 < a->left; i++)
-        if (a->at[i] != 0)
-            return false;
-    return true;
+    return are_zeros(a->at, a->left - 1);
 }
 
 static void decode_reduce_scatter(struct arguments *a, struct action *action)
@@ -143,6 +147,10 @@ static void decode_reduce_scatter(struct arguments *a, struct action *action)
     } else {
         action->counts = take_counts(a, "receive count");
         action->amount = take_amount(a, "number of flops");
+        if (a->left == 1 && are_zeros(action->counts, a->script->actors.count + 1))
+            arguments_remark(a, ANOMALY_APPROXIMATED,
+                             "read as empty, though MPI_Reduce_scatter_block of one element more "
+                             "than there are ranks looks the same");
     }
     action->element_bytes = take_type(a);
 }
@@ -208,7 +216,7 @@ static void decode(struct arguments *a, struct action *action, const struct stat
         break;
     case OP_WAITANY:
         arguments_remark(a, ANOMALY_APPROXIMATED,
-                         "waitAny does not say which request ended: it waits for the oldest");
+                         "waitAny does not say which request ended: it takes the first to end");
         break;
     case OP_TEST_SEVERAL:
         arguments_remark(a, ANOMALY_APPROXIMATED,

@@ -24,6 +24,7 @@ struct action {
     int64_t room_bytes;           /* of a receive, or UNKNOWN_SIZE */
     double amount;                /* flops, seconds, or a location's line */
     const char *source_file;      /* of a location */
+    bool incomplete;              /* it failed for want of an argument */
     bool probes;                  /* a receive that waits to see the message first */
     bool takes_latest;            /* a wait or test that names no request */
 

@@ -42,6 +42,7 @@ static struct slice text_of(const struct arguments *arguments, double argument)
 
 double take_number(struct arguments *arguments, const char *what)
 {
+    arguments->action->incomplete |= arguments->left == 0 && !arguments->failed;
     if (arguments->left == 0)
         arguments_fail(arguments, "the %s is missing (read as the %s dialect, with %s)", what,
                        dialect_name(arguments->script->dialect),

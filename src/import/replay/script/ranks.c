@@ -36,7 +36,7 @@ static bool keep_one_file(const struct script *script, struct actor *actor, uint
     actor->statements.count = kept;
     if (kept > 0)
         return true;
-    error_set(err, "%s also has actions in %s; give the files of one trace only", actor->name,
+    error_set(err, "rank %s also has actions in %s; give the files of one trace only", actor->name,
               trace_file_name(builder_trace(script->builder), first_file));
     return script_blame(script, statement_origin(&other), err);
 }
@@ -141,12 +141,31 @@ static void order_by_rank(struct script *script, const int64_t *ranks)
     script->actors.count = script->actors.capacity = (size_t)count;
 }
 
+static void report_gaps(const struct script *script)
+{
+    int32_t first = 0;
+    size_t count = 0;
+    struct origin origin = {0, 0};
+    for (int32_t rank = script_ranks(script) - 1; rank >= 0; rank--) {
+        const struct actor *actor = &script->actors.at[rank];
+        first = actor->name ? first : rank;
+        count += !actor->name;
+        origin = actor->name ? statement_origin(actor->statements.at) : origin;
+    }
+    if (count > 0)
+        builder_explain(script->builder, ANOMALY_MISSING_FILE, origin,
+                        "rank %d%s no actions; is a file missing?", first,
+                        count > 1 ? " and others have" : " has");
+}
+
 bool script_assign_ranks(struct script *script, bool from_index, struct error *err)
 {
     int64_t *ranks = NEW(int64_t, script->actors.count);
     bool valid = number_actors(script, ranks, err) && check_ranks(script, ranks, from_index, err);
-    if (valid)
+    if (valid) {
         order_by_rank(script, ranks);
+        report_gaps(script);
+    }
     free(ranks);
     return valid;
 }

@@ -57,13 +57,17 @@ static bool read_line(struct script *script, const struct line *line, uint32_t f
     uint32_t name = word_for(script, tokens[1]);
     const struct verb *verb = script->words.at[name].verb;
     if (!verb)
-        return error_set(err, "unknown action '%.*s'", SLICE_QUOTED(tokens[1]));
+        return error_set(err, "unknown action '%.*s'%s", SLICE_QUOTED(tokens[1]),
+                         slice_skip(&(struct slice){tokens[1].at, tokens[1].length}, "win_")
+                             ? " (one-sided calls cannot be replayed)"
+                             : "");
     if (line->number > UINT32_MAX)
         return error_set(err, "too many lines for one action file");
     struct actor *actor = actor_for(script, tokens[0]);
     ARRAY_PUSH(actor->statements,
                (struct statement){script->arguments.count, (uint32_t)count - 2, file,
-                                  (uint32_t)line->number, (uint8_t)(verb - verbs), false});
+                                  (uint32_t)line->number, (uint8_t)(verb - verbs),
+                                  !line->terminated, false});
     ARRAY_RESERVE(script->arguments, script->arguments.count + count);
     for (size_t i = 2; i < count; i++)
         script->arguments.at[script->arguments.count++] = argument_for(script, tokens[i]);
@@ -76,7 +80,7 @@ bool script_read(struct script *script, struct source *source, struct error *err
     bool cut = false;
     do {
         cut = !read_line(script, &source->line, file, err);
-        if (cut && source->line.terminated)
+        if (cut && (source->line.terminated || script->tokens.count > 2))
             return source_blame(source, err);
     } while (!cut && source_next(source, err));
     if (cut || source->status == INPUT_CUT) {

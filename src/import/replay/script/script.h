@@ -13,6 +13,7 @@ struct statement {
     size_t first; /* of its arguments */
     uint32_t count, file, line;
     uint8_t verb;
+    bool unterminated;
     bool dropped; /* a receive that nothing could match */
 };
 

@@ -43,7 +43,15 @@ static bool validate_rank(struct validation *v, int32_t rank, struct error *err)
     size_t collectives = 0;
     ARRAY_EACH (statement, script->actors.at[rank].statements) {
         struct action action;
-        if (!action_decode(script, rank, statement, &action, err))
+        bool decoded = action_decode(script, rank, statement, &action, err);
+        if (!decoded && action.incomplete &&
+            statement->unterminated) { /* so it is the rank's last */
+            builder_add_problem(script->builder,
+                                (struct problem){ANOMALY_TRUNCATED, action.origin, NULL, NO_ID, 0});
+            script->actors.at[rank].statements.count--;
+            break;
+        }
+        if (!decoded)
             return script_blame(script, action.origin, err);
         if (action.remark)
             builder_add_problem(script->builder, (struct problem){action.remark_kind, action.origin,
@@ -92,9 +100,10 @@ static void report_disagreement(const struct validation *v)
                       first->action.origin.line);
     }
     builder_explain(builder, ANOMALY_COLLECTIVE_MISMATCH, blamed->action.origin,
-                    "ranks disagree on collective number %zu: %s (sub-communicators are not "
-                    "recorded, so each runs on all ranks)",
-                    number + 1, buffer_text(&text));
+                    "ranks disagree on collective number %zu: %s%s", number + 1, buffer_text(&text),
+                    blamed != first || v->script->actors.at[v->idler].name
+                        ? " (sub-communicators are not recorded, so each runs on all ranks)"
+                        : "");
     buffer_free(&text);
 }
 
