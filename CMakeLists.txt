@@ -33,7 +33,13 @@ if(RANKLANE_SANITIZE)
     add_link_options(-fsanitize=${RANKLANE_SANITIZE})
 endif()
 
+if(CMAKE_BUILD_TYPE STREQUAL Release)
+    include(CheckIPOSupported) # the hot path crosses many small files
+    check_ipo_supported(RESULT CMAKE_INTERPROCEDURAL_OPTIMIZATION)
+endif()
+
 add_subdirectory(src)
+add_subdirectory(bench)
 if(RANKLANE_FUZZ)
     add_subdirectory(fuzz)
 endif()

@@ -4,29 +4,9 @@
 
 #include <stdio.h>
 
-/* Lengthens the text by `extra` bytes and returns where they go. */
-static char *extend(struct buffer *buffer, size_t extra)
+void buffer_grow(struct buffer *buffer, size_t extra)
 {
     buffer->at = array_grown(buffer->at, &buffer->capacity, buffer->length + extra + 1, 1);
-    buffer->length += extra;
-    buffer->at[buffer->length] = '\0';
-    return buffer->at + buffer->length - extra;
-}
-
-void buffer_add(struct buffer *buffer, struct slice bytes)
-{
-    if (bytes.length > 0)
-        memcpy(extend(buffer, bytes.length), bytes.at, bytes.length);
-}
-
-void buffer_add_text(struct buffer *buffer, const char *text)
-{
-    buffer_add(buffer, slice_of(text));
-}
-
-void buffer_add_byte(struct buffer *buffer, char byte)
-{
-    *extend(buffer, 1) = byte;
 }
 
 void buffer_vprintf(struct buffer *buffer, const char *format, va_list arguments)

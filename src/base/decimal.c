@@ -91,8 +91,30 @@ static uint64_t nearest_integer(struct mantissa number)
     return value + (number.first_dropped >= 5);
 }
 
+/* The usual form, digits with a point and no more decimals than are kept, needs no rounding. */
+static bool parse_exact(struct slice text, int scale, int64_t *value)
+{
+    size_t point = text.length;
+    uint64_t digits = 0;
+    for (size_t i = 0; i < text.length; i++) {
+        if (is_digit(text.at[i]))
+            digits = digits * 10 + (uint64_t)(text.at[i] - '0');
+        else if (text.at[i] == '.' && point == text.length)
+            point = i;
+        else
+            return false;
+    }
+    size_t decimals = text.length - MIN(point + 1, text.length);
+    if (point == 0 || point + (size_t)scale > 18 || decimals > (size_t)scale)
+        return false;
+    *value = (int64_t)digits * power_of_ten(scale - (int)decimals);
+    return true;
+}
+
 enum decimal_status decimal_parse(struct slice text, int scale, int64_t *value)
 {
+    if (parse_exact(text, scale, value))
+        return DECIMAL_OK;
     struct mantissa number;
     bool minus = take_minus(&text);
     if (!take_mantissa(&text, &number) || (text.length > 0 && !add_exponent(text, &number)))
@@ -117,31 +139,75 @@ bool decimal_parse_real(struct slice text, double *value)
     return end == copy + text.length && isfinite(*value);
 }
 
-struct number_text decimal_format(int64_t value, int scale, int places)
+/* A number laid out for printing: `digits` of `magnitude`, then `zeros` more. */
+struct printed {
+    uint64_t magnitude;
+    int digits, decimals, zeros; /* `decimals` are among the digits */
+    bool minus;
+    size_t length;
+};
+
+static struct printed lay_out(int64_t value, int scale, int places)
 {
-    uint64_t magnitude = value < 0 ? -(uint64_t)value : (uint64_t)value;
+    struct printed p = {value < 0 ? -(uint64_t)value : (uint64_t)value,
+                        0,
+                        MIN(scale, places),
+                        MAX(places - scale, 0),
+                        value < 0,
+                        0};
     if (places < scale) {
         uint64_t dropped = (uint64_t)power_of_ten(scale - places);
-        magnitude = (magnitude + dropped / 2) / dropped;
+        p.magnitude = (p.magnitude + dropped / 2) / dropped;
     }
+    for (p.digits = p.decimals + 1;
+         p.digits < 19 && p.magnitude >= (uint64_t)power_of_ten(p.digits);)
+        p.digits++;
+    p.length = (size_t)p.minus + (size_t)p.digits + (size_t)p.zeros + (places > 0);
+    return p;
+}
+
+/* Writes the last `count` digits before `end`, two at a time, and returns what is left. */
+static uint64_t print_digits(char *end, uint64_t number, int count)
+{
+    static const char pairs[] = "00010203040506070809101112131415161718192021222324"
+                                "25262728293031323334353637383940414243444546474849"
+                                "50515253545556575859606162636465666768697071727374"
+                                "75767778798081828384858687888990919293949596979899";
+    for (; count >= 2; count -= 2, number /= 100)
+        memcpy(end -= 2, &pairs[number % 100 * 2], 2);
+    if (count == 0)
+        return number;
+    end[-1] = (char)('0' + number % 10);
+    return number / 10;
+}
+
+static void print(char *text, struct printed p)
+{
+    char *point = text + p.minus + p.digits - p.decimals;
+    uint64_t whole = p.magnitude;
+    if (p.decimals + p.zeros > 0) {
+        *point = '.';
+        print_digits(text + p.length, 0, p.zeros);
+        whole = print_digits(point + 1 + p.decimals, whole, p.decimals);
+    }
+    print_digits(point, whole, p.digits - p.decimals);
+    if (p.minus)
+        *text = '-';
+}
+
+struct number_text decimal_format(int64_t value, int scale, int places)
+{
     struct number_text out;
-    char *end = out.text + sizeof out.text;
-    char *at = end;
-    *--at = '\0';
-    for (int place = places; place >= 0 || magnitude > 0; place--) {
-        if (place == 0 && places > 0)
-            *--at = '.';
-        if (place > scale) {
-            *--at = '0';
-            continue;
-        }
-        *--at = (char)('0' + magnitude % 10);
-        magnitude /= 10;
-    }
-    if (value < 0)
-        *--at = '-';
-    memmove(out.text, at, (size_t)(end - at));
+    struct printed printed = lay_out(value, scale, places);
+    print(out.text, printed);
+    out.text[printed.length] = '\0';
     return out;
+}
+
+void decimal_add(struct buffer *out, int64_t value, int scale, int places)
+{
+    struct printed printed = lay_out(value, scale, places);
+    print(buffer_extend(out, printed.length), printed);
 }
 
 struct number_text decimal_format_real(double value)

@@ -1,7 +1,7 @@
 /* Decimal text to and from scaled integers, exactly and whatever the locale. */
 #pragma once
 
-#include "base/slice.h"
+#include "base/buffer.h"
 
 #include <stdint.h>
 
@@ -28,6 +28,9 @@ enum { DECIMAL_MAX_PLACES = 30 };
 
 /* value / 10^scale with `places` decimals; halves round away from zero. */
 struct number_text decimal_format(int64_t value, int scale, int places);
+
+/* The same, appended. */
+void decimal_add(struct buffer *out, int64_t value, int scale, int places);
 
 /* The shortest of 15 or 17 digits that reads back as the same number. */
 struct number_text decimal_format_real(double value);

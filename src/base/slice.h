@@ -2,6 +2,7 @@
 #pragma once
 
 #include <stdbool.h>
+#include <stdint.h>
 #include <string.h>
 #include <strings.h>
 
@@ -23,9 +24,29 @@ static inline struct slice slice_from(struct slice s, size_t offset)
     return (struct slice){s.at + offset, s.length - offset};
 }
 
+enum { SHORT_SLICE = 8 };
+
+/* A number that differs between any two short slices of one length. Most words of a trace are
+ * short, and this is far cheaper than a call to memcmp. */
+static inline uint64_t slice_packed(struct slice s)
+{
+    const unsigned char *at = (const unsigned char *)s.at;
+    if (s.length < 4)
+        return s.length == 0 ? 0
+                             : (uint64_t)(at[0] | at[s.length / 2] << 8 | at[s.length - 1] << 16);
+    uint32_t head;
+    uint32_t tail;
+    memcpy(&head, at, sizeof head);
+    memcpy(&tail, at + s.length - sizeof tail, sizeof tail);
+    return (uint64_t)tail << 32 | head;
+}
+
 static inline bool slice_equals(struct slice a, struct slice b)
 {
-    return a.length == b.length && (a.length == 0 || memcmp(a.at, b.at, a.length) == 0);
+    if (a.length != b.length)
+        return false;
+    return a.length <= SHORT_SLICE ? slice_packed(a) == slice_packed(b)
+                                   : memcmp(a.at, b.at, a.length) == 0;
 }
 
 /* Whether `s` is `word`, ignoring case. */

@@ -38,11 +38,17 @@ static void add_rank(const struct csv *csv, const struct container *container)
     add_number(csv, container->rank == NO_RANK ? NO_NUMBER : container->rank);
 }
 
+static void add_time(const struct csv *csv, time_ns time)
+{
+    decimal_add(csv->text, time, UNIT_S, UNIT_S);
+    buffer_add_byte(csv->text, ',');
+}
+
 static void add_span(const struct csv *csv, struct span span)
 {
-    add_plain(csv, time_format_seconds(span.from).text);
-    add_plain(csv, time_format_seconds(span.to).text);
-    add_plain(csv, time_format_seconds(span.to - span.from).text);
+    add_time(csv, span.from);
+    add_time(csv, span.to);
+    add_time(csv, span.to - span.from);
 }
 
 static void begin_row(const struct csv *csv, const struct container *container, uint32_t type)
@@ -104,7 +110,7 @@ static void write_event(void *context, const struct container *container, const 
     const struct csv *csv = context;
     const struct value *value = &csv->trace->values.at[event->value];
     begin_row(csv, container, value->type);
-    add_plain(csv, time_format_seconds(event->at).text);
+    add_time(csv, event->at);
     add_text(csv, value->name);
     end_row(csv);
 }

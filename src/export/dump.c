@@ -15,6 +15,12 @@ static void add_text(const struct dump *dump, const char *text)
     buffer_add_text(dump->text, text);
 }
 
+static void add_decimal(const struct dump *dump, int64_t value, int scale)
+{
+    buffer_add_text(dump->text, ", ");
+    decimal_add(dump->text, value, scale, dump->options.decimals);
+}
+
 static double in_file_unit(const struct dump *dump, time_ns time)
 {
     return (double)time / (double)power_of_ten((int)dump->trace->unit);
@@ -32,8 +38,7 @@ static void add_difference(const struct dump *dump, time_ns to, time_ns from)
     if (dropped > 0 && llabs(to - from) % power_of_ten(dropped) * 2 == power_of_ten(dropped))
         add_real(dump, in_file_unit(dump, to) - in_file_unit(dump, from));
     else
-        add_text(dump,
-                 decimal_format(to - from, (int)dump->trace->unit, dump->options.decimals).text);
+        add_decimal(dump, to - from, (int)dump->trace->unit);
 }
 
 static void add_span(const struct dump *dump, struct span span)
@@ -91,7 +96,7 @@ static void write_state(void *context, const struct state *state)
     const struct value *value = &dump->trace->values.at[state->value];
     begin_line(dump, "State", name_of(dump, state->container), value->type);
     add_span(dump, state->span);
-    add_text(dump, decimal_format(state->depth, 0, dump->options.decimals).text);
+    add_decimal(dump, state->depth, 0);
     add_text(dump, value->name);
     end_line(dump, state->opening, state->closing);
 }

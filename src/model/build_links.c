@@ -4,7 +4,15 @@
 
 uint32_t builder_label(struct builder *builder, const struct link_label *label)
 {
-    uint32_t id = intern_add(&builder->labels, (struct slice){(const char *)label, sizeof *label});
+    /* Hashing a whole label costs more than the rest of its link, and the same few recur. */
+    uint32_t *recent =
+        &builder->recent_labels[((uint64_t)label->tag * 31 + label->fields + label->value) %
+                                RECENT_LABELS];
+    if (*recent < builder->trace->labels.count &&
+        memcmp(&builder->trace->labels.at[*recent], label, sizeof *label) == 0)
+        return *recent;
+    uint32_t id = *recent =
+        intern_add(&builder->labels, (struct slice){(const char *)label, sizeof *label});
     if (id == builder->trace->labels.count)
         ARRAY_PUSH(builder->trace->labels, *label);
     return id;

@@ -38,6 +38,8 @@ struct backward_link {
     uint64_t other_line;
 };
 
+enum { RECENT_LABELS = 256 };
+
 struct builder {
     struct trace *trace;
     struct origin origin;
@@ -54,6 +56,7 @@ struct builder {
     uint32_t context_count;
     struct pair_map path_of; /* by context and value */
     struct intern labels;
+    uint32_t recent_labels[RECENT_LABELS];
     struct matcher *matcher;
     struct buffer scratch;
 };

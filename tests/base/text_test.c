@@ -61,3 +61,17 @@ Test(text, cleaning_keeps_letters_and_spells_out_the_rest)
     cr_assert_str_eq(buffer_text(&clean), "é漢\\x1B[2J\\xFF\\xC2\\x9B");
     buffer_free(&clean);
 }
+
+Test(text, decimals_are_written_as_printf_writes_them_and_read_back)
+{
+    for (int64_t value = 1; value < DECIMAL_LIMIT / 3; value = value * 3 + value % 7) {
+        char *expected = format("%ld.%09ld", value / 1000000000, value % 1000000000);
+        int64_t again = 0;
+        cr_assert_str_eq(format("%s", decimal_format(value, 9, 9).text), expected);
+        cr_assert_str_eq(format("%s", decimal_format(-value, 0, 3).text),
+                         format("-%ld.000", value));
+        cr_assert_str_eq(format("%s", decimal_format(value, 3, 0).text),
+                         format("%ld", (value + 500) / 1000));
+        cr_assert(decimal_parse(slice_of(expected), 9, &again) == DECIMAL_OK && again == value);
+    }
+}

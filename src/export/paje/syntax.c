@@ -67,7 +67,7 @@ void syntax_header(struct syntax *out)
 
 void syntax_begin(struct syntax *out, uint32_t record_id)
 {
-    buffer_add_text(out->text, decimal_format(record_id, 0, 0).text);
+    decimal_add(out->text, record_id, 0, 0);
 }
 
 void syntax_number(struct syntax *out, uint32_t number)
@@ -103,7 +103,7 @@ void syntax_begin_timed(struct syntax *out, uint32_t record_id, time_ns at, uint
     syntax_begin(out, fields == NO_ID ? record_id
                                       : PLAIN_RECORDS + fields_schema(&out->trace->fields, fields));
     buffer_add_byte(out->text, ' ');
-    buffer_add_text(out->text, decimal_format(at, unit, unit).text);
+    decimal_add(out->text, at, unit, unit);
 }
 
 void syntax_end(struct syntax *out, uint32_t fields)

@@ -2,7 +2,7 @@
 
 #include "model/naming.h"
 
-static uint32_t word_id(struct symbols *symbols, struct slice word)
+static uint32_t intern_word(struct symbols *symbols, struct slice word)
 {
     uint32_t id = intern_add(&symbols->words, word);
     if (id == symbols->meanings.count) {
@@ -13,6 +13,20 @@ static uint32_t word_id(struct symbols *symbols, struct slice word)
     return id;
 }
 
+/* Every record names three to five things, nearly always by a short word seen just before. */
+static inline uint32_t word_id(struct symbols *symbols, struct slice word)
+{
+    if (word.length == 0 || word.length > SHORT_SLICE)
+        return intern_word(symbols, word);
+    uint64_t packed = slice_packed(word);
+    struct recent_word *recent =
+        &symbols
+             ->recent[(packed + word.length) * UINT64_C(0x9e3779b97f4a7c15) >> (64 - RECENT_BITS)];
+    if (recent->packed != packed || recent->length != word.length)
+        *recent = (struct recent_word){packed, (uint32_t)word.length, intern_word(symbols, word)};
+    return recent->id;
+}
+
 struct meanings *symbols_meanings(struct symbols *symbols, struct slice word)
 {
     uint32_t id = word_id(symbols, word);
@@ -21,7 +35,7 @@ struct meanings *symbols_meanings(struct symbols *symbols, struct slice word)
 
 void symbols_init(struct symbols *symbols, struct builder *builder)
 {
-    *symbols = (struct symbols){.builder = builder};
+    symbols->builder = builder;
     struct meanings *zero = symbols_meanings(symbols, slice_of("0"));
     zero->type = zero->type_of_kind[TYPE_CONTAINER] = zero->container = ROOT;
     ARRAY_PUSH(symbols->declared, (struct declared_types){NO_ID, {NO_ID, NO_ID}});

@@ -23,7 +23,16 @@ struct declared_types {
     uint32_t end[2]; /* of a link, by side */
 };
 
+enum { RECENT_BITS = 13 };
+
+/* A short word that was looked up before. A zeroed one is unused. */
+struct recent_word {
+    uint64_t packed;
+    uint32_t length, id;
+};
+
 struct symbols {
+    struct recent_word recent[1 << RECENT_BITS];
     struct builder *builder;
     struct intern words;
     ARRAY(struct meanings) meanings;
@@ -36,6 +45,7 @@ struct naming {
     struct slice identifier, name;
 };
 
+/* Starts on zeroed symbols. */
 void symbols_init(struct symbols *symbols, struct builder *builder);
 void symbols_free(struct symbols *symbols);
 

@@ -148,7 +148,7 @@ uint32_t recorder_send(struct recorder *recorder, double now, struct message mes
     buffer_clear(&recorder->text);
     for (size_t i = 0; i < COUNT_OF(parts); i++) {
         buffer_add_text(&recorder->text, i > 0 ? "_" : "");
-        buffer_add_text(&recorder->text, decimal_format(parts[i], 0, 0).text);
+        decimal_add(&recorder->text, parts[i], 0, 0);
     }
     struct number_text bytes = decimal_format(message.bytes, 0, 0);
     struct slice size = slice_of(bytes.text);

@@ -1,0 +1,2 @@
+add_executable(frames EXCLUDE_FROM_ALL frames.c)
+target_link_libraries(frames PRIVATE ranklane_import ranklane_ui)

@@ -1,0 +1,69 @@
+/* Prints, in milliseconds, the slowest key of a tour at 200x50, the slowest change of filter, and a
+ * frame with all lanes fitted in. Each is the median of a few tours. */
+#include "import/import.h"
+#include "ui/viewer.h"
+
+#include <locale.h>
+#include <stdio.h>
+#include <time.h>
+
+enum { TOURS = 3 };
+
+static const char *const moves[] = {
+    "l", "j", "+", "+", "L", "+", "+", "+", "H",    "+",    "+", "+", "+",   "+",    "+", "+",
+    "+", "+", "+", "+", "L", ".", "m", "m", "PgDn", "PgUp", "-", "-", "End", "Home", "0"};
+static const char *const filters[] = {"rank:0-31", "wait", "tag:1", "dur>100us", ""};
+
+static double milliseconds(void)
+{
+    struct timespec now;
+    clock_gettime(CLOCK_MONOTONIC, &now);
+    return (double)now.tv_sec * 1e3 + (double)now.tv_nsec / 1e6;
+}
+
+static int compare_times(const void *left, const void *right)
+{
+    return COMPARE(*(const double *)left, *(const double *)right);
+}
+
+static double slowest(struct view *view, const char *const *steps, size_t count, bool as_filters)
+{
+    double worst[TOURS] = {0};
+    struct grid grid = {0};
+    struct filter_error err;
+    for (size_t i = 0; i < TOURS * count; i++) {
+        double start = milliseconds();
+        if (as_filters)
+            view_set_filter(view, steps[i % count], &err);
+        viewer_play(view, as_filters ? "" : steps[i % count], &grid);
+        double taken = milliseconds() - start;
+        worst[i / count] = MAX(worst[i / count], taken);
+    }
+    grid_free(&grid);
+    qsort(worst, TOURS, sizeof *worst, compare_times);
+    return worst[TOURS / 2];
+}
+
+int main(int argc, char **argv)
+{
+    struct filter_error err = {.error.message = "usage: frames TRACE"};
+    setlocale(LC_CTYPE, "C.UTF-8");
+    struct trace *trace = argc == 2 ? import_trace((struct paths){(const char **)argv + 1, 1},
+                                                   &(struct import_options){0}, &err.error)
+                                    : NULL;
+    if (!trace) {
+        fprintf(stderr, "%s\n", err.error.message);
+        return 1;
+    }
+    struct view *view = view_new(
+        &(struct view_setup){trace, argv[1], "", theme_make(256, GLYPHS_BRAILLE, false), 200, 50},
+        &err);
+    double key = slowest(view, moves, COUNT_OF(moves), false);
+    double filter = slowest(view, filters, COUNT_OF(filters), true);
+    view->arrangement.fit_all = true;
+    view_rearrange(view);
+    printf("%.1f %.1f %.1f\n", key, filter, slowest(view, moves, 4, false));
+    view_free(view);
+    trace_free(trace);
+    return 0;
+}
