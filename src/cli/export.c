@@ -91,10 +91,10 @@ static enum status run(const struct job *job, void *input)
     if (altered > 0)
         report_warning("Paje cannot hold a double quote within quotes: it became ' in %s",
                        decimal_format_amount(altered, "text").text);
-    if (job->census.unmatched > 0 &&
-        (request->format == EXPORT_PAJE || request->table == CSV_LINKS))
+    uint64_t unmatched = census_take(job->selection).unmatched;
+    if (unmatched > 0 && (request->format == EXPORT_PAJE || request->table == CSV_LINKS))
         report_warning("left out %s with only one end",
-                       decimal_format_amount(job->census.unmatched, "link").text);
+                       decimal_format_amount(unmatched, "link").text);
     return STATUS_DONE;
 }
 

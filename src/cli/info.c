@@ -21,7 +21,8 @@ static error_t parse(int key, char *value, struct argp_state *state)
 static void write_summary(const struct job *job, const void *json, struct output *output)
 {
     struct summary summary = {path_display_name(job->options.paths.at[0]),
-                              buffer_text(&job->options.filter), job->selection, job->census};
+                              buffer_text(&job->options.filter), job->selection,
+                              census_take(job->selection)};
     (*(const bool *)json ? summary_write_json : summary_write_text)(&output->text, &summary);
 }
 

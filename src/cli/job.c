@@ -12,7 +12,6 @@ static enum status load(struct job *job)
     if (!job->selection)
         return report(STATUS_USAGE, "%s",
                       filter_error_quote(&err, buffer_text(&job->options.filter)));
-    job->census = census_take(job->selection);
     return STATUS_DONE;
 }
 
@@ -34,9 +33,12 @@ enum status job_run(const struct job_plan *plan, int argc, char **argv)
 
 void job_warn_if_empty(const struct job *job)
 {
+    if (job->options.filter.length == 0)
+        return;
     const char *advice = filter_advice(&job->selection->filter);
-    bool empty = census_is_empty(&job->census);
-    if (job->options.filter.length > 0 && (empty || (advice && job->census.states == 0)))
+    struct census census = census_take(job->selection);
+    bool empty = census_is_empty(&census);
+    if (empty || (advice && census.states == 0))
         report_warning("the selection '%s' keeps %s%s%s", buffer_text(&job->options.filter),
                        empty ? "nothing" : "no state", advice ? ": " : "", advice ? advice : "");
 }

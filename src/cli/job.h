@@ -9,7 +9,6 @@ struct job {
     struct options options;
     struct trace *trace;
     struct selection *selection;
-    struct census census;
 };
 
 struct job_plan {

@@ -23,13 +23,42 @@ static int compare_halves(const void *left, const void *right)
 {
     const struct due_half *a = left;
     const struct due_half *b = right;
-    if (a->inside.level != b->inside.level)
-        return COMPARE(a->inside.level, b->inside.level);
     if (a->inside.index != b->inside.index)
         return COMPARE(a->inside.index, b->inside.index);
     if (a->at != b->at)
         return COMPARE(a->at, b->at);
     return a->link != b->link ? COMPARE(a->link, b->link) : COMPARE(a->side, b->side);
+}
+
+static size_t group_of(const struct trace *trace, const struct due_half *half)
+{
+    return state_exists(half->inside) ? half->inside.level : trace->levels.count;
+}
+
+/* Grouping by level first leaves many small sorts, which stay in the cache. */
+static void sort_halves(struct plan *plan, const struct trace *trace)
+{
+    size_t groups = trace->levels.count + 1;
+    size_t *ends = NEW(size_t, groups);
+    struct due_half *grouped = NEW(struct due_half, plan->halves.count);
+    plan->first_half = NEW(size_t, groups);
+    ARRAY_EACH (half, plan->halves)
+        ends[group_of(trace, half)]++;
+    for (size_t group = 0, start = 0; group < groups; group++) {
+        plan->first_half[group] = start;
+        start += ends[group];
+        ends[group] = plan->first_half[group];
+    }
+    ARRAY_EACH (half, plan->halves)
+        grouped[ends[group_of(trace, half)]++] = *half;
+    for (size_t group = 0; group < groups; group++)
+        qsort(grouped + plan->first_half[group], ends[group] - plan->first_half[group],
+              sizeof *grouped, compare_halves);
+    free(plan->halves.at);
+    plan->halves.at = grouped;
+    plan->halves.capacity = plan->halves.count;
+    plan->first_loose_half = plan->first_half[groups - 1];
+    free(ends);
 }
 
 static void plan_halves(struct plan *plan, const struct selection *s)
@@ -43,15 +72,7 @@ static void plan_halves(struct plan *plan, const struct selection *s)
             ARRAY_PUSH(plan->halves, (struct due_half){host_of(s, &link->half[side]),
                                                        link->half[side].at, id, side});
     }
-    ARRAY_SORT(plan->halves, compare_halves);
-    plan->first_half = NEW(size_t, trace->levels.count);
-    size_t next = 0;
-    for (size_t level = 0; level < trace->levels.count; level++) {
-        plan->first_half[level] = next;
-        while (next < plan->halves.count && plan->halves.at[next].inside.level == level)
-            next++;
-    }
-    plan->first_loose_half = next;
+    sort_halves(plan, trace);
 }
 
 static int compare_containers(const void *left, const void *right)

@@ -10,8 +10,7 @@ struct due_container {
 };
 
 struct due_half {
-    struct state_ref
-        inside; /* written while this state is on top, so that it is bound to it again */
+    struct state_ref inside; /* on top when it is written, so that it is bound to it again */
     time_ns at;
     uint32_t link;
     enum side side;
