@@ -5,21 +5,15 @@
 
 #include <locale.h>
 #include <stdio.h>
-#include <time.h>
 
 enum { TOURS = 3 };
 
 static const char *const moves[] = {
     "l", "j", "+", "+", "L", "+", "+", "+", "H",    "+",    "+", "+", "+",   "+",    "+", "+",
     "+", "+", "+", "+", "L", ".", "m", "m", "PgDn", "PgUp", "-", "-", "End", "Home", "0"};
-static const char *const filters[] = {"rank:0-31", "wait", "tag:1", "dur>100us", ""};
-
-static double milliseconds(void)
-{
-    struct timespec now;
-    clock_gettime(CLOCK_MONOTONIC, &now);
-    return (double)now.tv_sec * 1e3 + (double)now.tv_nsec / 1e6;
-}
+static const char *const zooms[] = {"+", "-"};
+static const char *const filters[] = {"rank:0-31", "wait",   "tag:1", "dur>100us",
+                                      "from:1ms",  "peer:3", ""};
 
 static int compare_times(const void *left, const void *right)
 {
@@ -32,11 +26,11 @@ static double slowest(struct view *view, const char *const *steps, size_t count,
     struct grid grid = {0};
     struct filter_error err;
     for (size_t i = 0; i < TOURS * count; i++) {
-        double start = milliseconds();
+        time_ns start = meter_now();
         if (as_filters)
             view_set_filter(view, steps[i % count], &err);
         viewer_play(view, as_filters ? "" : steps[i % count], &grid);
-        double taken = milliseconds() - start;
+        double taken = (double)(meter_now() - start) / 1e6;
         worst[i / count] = MAX(worst[i / count], taken);
     }
     grid_free(&grid);
@@ -62,7 +56,7 @@ int main(int argc, char **argv)
     double filter = slowest(view, filters, COUNT_OF(filters), true);
     view->arrangement.fit_all = true;
     view_rearrange(view);
-    printf("%.1f %.1f %.1f\n", key, filter, slowest(view, moves, 4, false));
+    printf("%.1f %.1f %.1f\n", key, filter, slowest(view, zooms, COUNT_OF(zooms), false));
     view_free(view);
     trace_free(trace);
     return 0;

@@ -8,7 +8,7 @@ function(add_folder name)
     target_link_libraries(ranklane_${name} ${ARGN})
 endfunction()
 
-add_folder(base PUBLIC m PRIVATE PkgConfig::PCRE2)
+add_folder(base PUBLIC m Threads::Threads PRIVATE PkgConfig::PCRE2)
 target_include_directories(ranklane_base PUBLIC ${CMAKE_CURRENT_SOURCE_DIR})
 target_include_directories(ranklane_base SYSTEM PUBLIC ${XXHASH_INCLUDE_DIRS})
 add_folder(model PUBLIC ranklane_base)

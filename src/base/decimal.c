@@ -22,11 +22,14 @@ static bool take_minus(struct slice *text)
 bool decimal_take_digits(struct slice *text, int64_t *value)
 {
     size_t i = 0;
-    for (*value = 0; i < text->length && is_digit(text->at[i]); i++) {
-        if (*value >= DECIMAL_LIMIT / 10)
+    int64_t number =
+        0; /* a store through `value` might alias the text, and would have it reloaded */
+    for (; i < text->length && is_digit(text->at[i]); i++) {
+        if (number >= DECIMAL_LIMIT / 10)
             return false;
-        *value = *value * 10 + (text->at[i] - '0');
+        number = number * 10 + (text->at[i] - '0');
     }
+    *value = number;
     *text = slice_from(*text, i);
     return i > 0;
 }
@@ -212,6 +215,8 @@ void decimal_add(struct buffer *out, int64_t value, int scale, int places)
 
 struct number_text decimal_format_real(double value)
 {
+    if (value > 0 && value < 1e15 && value == floor(value))
+        return decimal_format((int64_t)value, 0, 0);
     struct number_text out;
     snprintf(out.text, sizeof out.text, "%.15g", value);
     if (strtod(out.text, NULL) != value)

@@ -33,16 +33,21 @@ static void grow_slots(struct intern *table)
     table->slot_count = count;
 }
 
+uint32_t intern_add_unique(struct intern *table, struct slice bytes)
+{
+    ARRAY_PUSH(table->strings, (struct slice){arena_copy(&table->storage, bytes), bytes.length});
+    return (uint32_t)intern_count(table) - 1;
+}
+
 uint32_t intern_add(struct intern *table, struct slice bytes)
 {
-    if (intern_count(table) * 2 >= table->slot_count)
+    if (table->slots_used * 2 >= table->slot_count)
         grow_slots(table);
     uint32_t hash = hash_bytes(bytes, 0);
     struct intern_slot *slot = probe(table, bytes, hash);
     if (slot->id_plus_one == 0) {
-        ARRAY_PUSH(table->strings,
-                   (struct slice){arena_copy(&table->storage, bytes), bytes.length});
-        *slot = (struct intern_slot){hash, (uint32_t)intern_count(table)};
+        *slot = (struct intern_slot){hash, intern_add_unique(table, bytes) + 1};
+        table->slots_used++;
     }
     return slot->id_plus_one - 1;
 }

@@ -13,12 +13,14 @@ struct intern_slot {
 struct intern {
     ARRAY(struct slice) strings; /* by id; each is terminated and never moves */
     struct intern_slot *slots;
-    size_t slot_count;
+    size_t slot_count, slots_used;
     struct arena storage;
 };
 
 uint32_t intern_add(struct intern *table, struct slice bytes);
 
+/* For a string known to be new, and never looked for: it gets an id, but no slot. */
+uint32_t intern_add_unique(struct intern *table, struct slice bytes);
 /* NO_ID when the string was never added. */
 uint32_t intern_find(const struct intern *table, struct slice bytes);
 

@@ -17,20 +17,14 @@ sigset_t interrupt_hold(void)
     return held;
 }
 
-static bool has_arrived(void *context)
+bool interrupt_has_arrived(void)
 {
-    (void)context;
     sigset_t pending;
     sigpending(&pending);
     for (size_t i = 0; i < COUNT_OF(enders); i++)
         if (sigismember(&pending, enders[i]) == 1)
             return true;
     return false;
-}
-
-struct progress interrupt_progress(void)
-{
-    return (struct progress){has_arrived, NULL};
 }
 
 void interrupt_release(const sigset_t *held)

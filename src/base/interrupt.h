@@ -2,15 +2,14 @@
  * temporary file, or the terminal. */
 #pragma once
 
-#include "base/progress.h"
-
 #include <signal.h>
+#include <stdbool.h>
 
 /* Blocks those that are not ignored, and returns them. */
 sigset_t interrupt_hold(void);
 
-/* Asks long work to stop once a held signal has arrived. */
-struct progress interrupt_progress(void);
+/* Whether a held signal is waiting, so that long work should stop. */
+bool interrupt_has_arrived(void);
 
 /* A signal that arrived meanwhile now takes its course. */
 void interrupt_release(const sigset_t *held);

@@ -1,14 +1,22 @@
-/* Lets the caller of long work stop it. */
+/* Lets the caller of long work watch it and stop it. */
 #pragma once
 
 #include <stdbool.h>
+#include <stdint.h>
+
+struct headway {
+    const char *work; /* "Reading"; a string that lasts */
+    double fraction;  /* done; negative if that is unknown */
+    uint64_t bytes;   /* so far, or 0 for work that has none */
+};
 
 struct progress {
-    bool (*should_stop)(void *context); /* may be NULL */
+    bool (*report)(void *context, struct headway headway); /* false stops; may be NULL */
     void *context;
 };
 
-static inline bool progress_should_stop(struct progress progress)
+/* Call every millisecond or so, from the thread that was given the progress. False to stop. */
+static inline bool progress_report(struct progress progress, struct headway headway)
 {
-    return progress.should_stop && progress.should_stop(progress.context);
+    return !progress.report || progress.report(progress.context, headway);
 }

@@ -26,17 +26,19 @@ static inline size_t search_column(const time_ns *column, size_t count, time_ns 
 #define SEARCH_ARRAY(array, time)                                                                  \
     ((array).count ? search_time(&(array).at->at, sizeof *(array).at, (array).count, time) : 0)
 
-/* search_column, in time logarithmic in the distance past `hint` when the answer lies there. */
-static inline size_t search_column_after(const time_ns *column, size_t count, time_ns at,
-                                         size_t hint)
+/* search_column, in time logarithmic in how far off the guess is. */
+static inline size_t search_column_near(const time_ns *column, size_t count, time_ns at,
+                                        size_t guess)
 {
-    if (hint > 0 && column[hint - 1] >= at)
-        return search_column(column, hint, at);
-    size_t step = 1;
-    while (hint + step <= count && column[hint + step - 1] < at) {
-        hint += step;
-        step *= 2;
+    size_t low = guess < count ? guess : count;
+    size_t high = low;
+    for (size_t step = 1; low > 0 && column[low - 1] >= at; step *= 2) {
+        high = low - 1;
+        low -= step < low ? step : low;
     }
-    size_t rest = hint + step <= count ? step - 1 : count - hint;
-    return hint + search_column(column + hint, rest, at);
+    for (size_t step = 1; high < count && column[high] < at; step *= 2) {
+        low = high + 1;
+        high += step < count - high ? step : count - high;
+    }
+    return low + search_column(column + low, high - low, at);
 }

@@ -75,20 +75,24 @@ static int colors_for(enum color_choice choice, int available)
     return choice == COLOR_EIGHT ? MIN(available, 8) : available;
 }
 
-struct view *appearance_view(const struct job *job, const struct appearance *appearance, int colors,
-                             struct box size)
+struct theme appearance_theme(const struct appearance *appearance, int colors)
 {
     enum glyph_set glyphs = locale_is_utf8 ? GLYPHS_BRAILLE : GLYPHS_ASCII;
     if (appearance->glyphs > 0)
         glyphs = (enum glyph_set)(appearance->glyphs - 1);
-    struct view_setup setup = {
-        .trace = job->trace,
-        .path = job->options.paths.at[0],
-        .filter = buffer_text(&job->options.filter),
-        .theme = theme_make(colors_for((enum color_choice)appearance->color, colors), glyphs,
-                            appearance->palette == 1),
-        .width = size.width,
-        .height = size.height};
+    return theme_make(colors_for((enum color_choice)appearance->color, colors), glyphs,
+                      appearance->palette == 1);
+}
+
+struct view *appearance_view(const struct job *job, const struct appearance *appearance, int colors,
+                             struct box size)
+{
+    struct view_setup setup = {.trace = job->trace,
+                               .path = job->options.paths.at[0],
+                               .filter = buffer_text(&job->options.filter),
+                               .theme = appearance_theme(appearance, colors),
+                               .width = size.width,
+                               .height = size.height};
     struct filter_error err;
     return view_new(&setup, &err); /* the job has already applied this filter */
 }

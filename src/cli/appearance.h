@@ -22,6 +22,7 @@ extern const struct argp appearance_argp;
 void appearance_set_locale(void);
 
 /* `colors` is what the output can show, if that is left to us. */
+struct theme appearance_theme(const struct appearance *appearance, int colors);
 struct view *appearance_view(const struct job *job, const struct appearance *appearance, int colors,
                              struct box size);
 

@@ -29,5 +29,5 @@ enum status check_command(int argc, char **argv)
 {
     const struct argp argp = {.doc = "List every problem of a trace as FILE:LINE: message. The "
                                      "status is 1 if there is any."};
-    return job_run(&(struct job_plan){&argp, NULL, NULL, run}, argc, argv);
+    return job_run(&(struct job_plan){.argp = &argp, .run = run}, argc, argv);
 }

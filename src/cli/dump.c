@@ -60,5 +60,8 @@ enum status dump_command(int argc, char **argv)
         .parser = parse,
         .doc = "Print the lines that pj_dump does, in the file's own time unit."};
     struct settings settings = {.dump.decimals = 6};
-    return job_run(&(struct job_plan){&argp, &settings, NULL, run}, argc, argv);
+    return job_run(
+        &(struct job_plan){
+            .argp = &argp, .settings = &settings, .run = run, .needs_only_selection = true},
+        argc, argv);
 }

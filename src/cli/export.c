@@ -2,6 +2,7 @@
 #include "base/interrupt.h"
 #include "cli/commands.h"
 #include "cli/job.h"
+#include "cli/progress_line.h"
 
 enum { KEY_FORMAT = 0x200, KEY_TABLE, KEY_FORCE, UNSET = -1 };
 
@@ -83,8 +84,9 @@ static enum status run(const struct job *job, void *input)
     sigemptyset(&held);
     if (output_is_file(&request->destination)) /* an interrupt must first remove the partial file */
         held = interrupt_hold();
-    request->destination.progress = interrupt_progress();
+    request->destination.progress = progress_line_for(&request->destination);
     bool saved = export_save(job->selection, request, &altered, &err);
+    progress_line_clear();
     interrupt_release(&held);
     if (!saved)
         return report(STATUS_FAILED, "%s", err.message);
@@ -106,5 +108,10 @@ enum status export_command(int argc, char **argv)
         .doc = "Save a selection as a Paje trace that other tools open, or as a CSV table.\v"
                "Example: ranklane export run.paje --rank 0-3 --from 1s --to 2s -o part.paje"};
     struct settings settings = {.format = UNSET, .table = UNSET};
-    return job_run(&(struct job_plan){&argp, &settings, check, run}, argc, argv);
+    return job_run(&(struct job_plan){.argp = &argp,
+                                      .settings = &settings,
+                                      .check = check,
+                                      .run = run,
+                                      .needs_only_selection = true},
+                   argc, argv);
 }

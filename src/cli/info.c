@@ -38,5 +38,5 @@ enum status info_command(int argc, char **argv)
                               .parser = parse,
                               .doc = "Say what a trace holds, and what was odd in it."};
     bool json = false;
-    return job_run(&(struct job_plan){&argp, &json, NULL, run}, argc, argv);
+    return job_run(&(struct job_plan){.argp = &argp, .settings = &json, .run = run}, argc, argv);
 }

@@ -1,9 +1,28 @@
 #include "cli/job.h"
 
-static enum status load(struct job *job)
+#include "cli/progress_line.h"
+
+static struct trace *import(const struct job_plan *plan, const struct options *options,
+                            struct error *err)
+{
+    struct import_options import = options->import;
+    struct filter filter;
+    filter_parse(&filter, buffer_text(&options->filter),
+                 &(struct filter_error){0}); /* it was checked */
+    bool narrows = filter_has(&filter, TERM_RANK) || filter_has(&filter, TERM_FROM) ||
+                   filter_has(&filter, TERM_TO);
+    import.needed = plan->needs_only_selection && narrows ? &filter : NULL;
+    import.progress = plan->watch ? plan->watch(options, plan->settings) : progress_line_start();
+    struct trace *trace = import_trace(PATHS_OF(options->paths), &import, err);
+    progress_line_clear();
+    filter_free(&filter);
+    return trace;
+}
+
+static enum status load(const struct job_plan *plan, struct job *job)
 {
     struct filter_error err;
-    job->trace = import_trace(PATHS_OF(job->options.paths), &job->options.import, &err.error);
+    job->trace = import(plan, &job->options, &err.error);
     if (!job->trace)
         return report(STATUS_FAILED, "%s", err.error.message);
     if (job->options.has_replay_option && !job->trace->dialect)
@@ -22,7 +41,7 @@ enum status job_run(const struct job_plan *plan, int argc, char **argv)
     if (status == STATUS_DONE && plan->check)
         status = plan->check(&job.options, plan->settings);
     if (status == STATUS_DONE)
-        status = load(&job);
+        status = load(plan, &job);
     if (status == STATUS_DONE)
         status = plan->run(&job, plan->settings);
     selection_free(job.selection);
@@ -61,10 +80,12 @@ enum status job_print(const struct job *job, const void *settings,
 {
     struct output output;
     struct error err;
-    if (!output_open(&output,
-                     &(struct destination){.path = "-", .inputs = PATHS_OF(job->trace->files)},
-                     &err))
+    struct destination destination = {.path = "-", .inputs = PATHS_OF(job->trace->files)};
+    destination.progress = progress_line_for(&destination);
+    if (!output_open(&output, &destination, &err))
         return report(STATUS_FAILED, "%s", err.message);
     write(job, settings, &output);
-    return output_close(&output, &err) ? STATUS_DONE : report(STATUS_FAILED, "%s", err.message);
+    bool closed = output_close(&output, &err);
+    progress_line_clear();
+    return closed ? STATUS_DONE : report(STATUS_FAILED, "%s", err.message);
 }

@@ -17,6 +17,9 @@ struct job_plan {
     enum status (*check)(const struct options *options,
                          void *settings); /* before the load; may be NULL */
     enum status (*run)(const struct job *job, void *settings);
+    bool needs_only_selection; /* so the rest may be dropped while reading */
+    /* What shows the load in place of a line on standard error; may be NULL. */
+    struct progress (*watch)(const struct options *options, void *settings);
 };
 
 enum status job_run(const struct job_plan *plan, int argc, char **argv);

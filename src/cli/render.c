@@ -37,5 +37,6 @@ enum status render_command(int argc, char **argv)
                "PgDn, C-u), a mouse event at a column and row (Press:20,5, Drag:, Release:, "
                "WheelUp:, WheelDown:), or text to type.";
     struct appearance appearance = {0};
-    return job_run(&(struct job_plan){&argp, &appearance, NULL, render_frame}, argc, argv);
+    return job_run(&(struct job_plan){.argp = &argp, .settings = &appearance, .run = render_frame},
+                   argc, argv);
 }

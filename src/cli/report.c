@@ -1,6 +1,8 @@
 #include "cli/report.h"
 
 #include "base/text.h"
+#include "cli/progress_line.h"
+#include "ui/screen/terminal.h"
 
 #include <stdio.h>
 
@@ -13,6 +15,8 @@ enum status report(enum status status, const char *format, ...)
     buffer_vprintf(&raw, format, arguments);
     va_end(arguments);
     text_add_clean(&clean, buffer_slice(&raw));
+    terminal_close();
+    progress_line_clear();
     fprintf(stderr, "ranklane: %s\n", buffer_text(&clean));
     buffer_free(&raw);
     buffer_free(&clean);

@@ -1,9 +1,35 @@
 #include "cli/appearance.h"
 #include "cli/commands.h"
+#include "cli/progress_line.h"
 #include "ui/screen/terminal.h"
 #include "ui/viewer.h"
 
 #include <unistd.h>
+
+struct settings {
+    struct appearance appearance; /* first, since it is also the argp's input */
+    struct meter meter;
+    const char *path;
+};
+
+/* The terminal is taken only once a load turns out to be long, so that errors do not flash it. */
+static bool show_loading(void *context, struct headway headway)
+{
+    struct settings *settings = context;
+    if (!meter_update(&settings->meter, headway, meter_now()) || !terminal_open(&(struct error){0}))
+        return true;
+    struct theme theme = appearance_theme(&settings->appearance, terminal_colors());
+    return viewer_show_loading(&theme, &settings->meter, settings->path);
+}
+
+static struct progress watch(const struct options *options, void *input)
+{
+    struct settings *settings = input;
+    settings->meter = meter_start(meter_now());
+    settings->path = options->paths.at[0];
+    return isatty(STDOUT_FILENO) ? (struct progress){show_loading, settings}
+                                 : progress_line_start();
+}
 
 static enum status run(const struct job *job, void *settings)
 {
@@ -34,6 +60,8 @@ enum status view_command(int argc, char **argv)
                "  ranklane export TRACE   a selection as a Paje trace or as CSV\n"
                "  ranklane dump TRACE     the lines that pj_dump prints\n\n"
                "Exit status: 0 done, 1 the input or output failed, 2 bad usage.";
-    struct appearance appearance = {0};
-    return job_run(&(struct job_plan){&argp, &appearance, NULL, run}, argc, argv);
+    struct settings settings = {0};
+    return job_run(
+        &(struct job_plan){.argp = &argp, .settings = &settings, .run = run, .watch = watch}, argc,
+        argv);
 }

@@ -1,5 +1,6 @@
 #include "export/listing.h"
 
+#include "model/census.h"
 #include "model/track_walk.h"
 
 static void list_track(const struct listing *listing, const struct selection *selection,
@@ -43,10 +44,20 @@ static void list_contents(const struct listing *listing, const struct selection 
                 listing->event(listing->context, container, event);
 }
 
+/* For the progress bar. Links are counted as they are looked at, selected or not. */
+static uint64_t expected_records(const struct listing *listing, const struct selection *selection)
+{
+    struct census census = census_take_lanes(selection);
+    return (listing->state ? 2 * census.states : 0) + (listing->step ? census.variables : 0) +
+           (listing->event ? census.events : 0) +
+           (listing->link ? selection->trace->links.count : 0);
+}
+
 void listing_write(const struct listing *listing, const struct selection *selection,
                    struct output *output)
 {
     const struct trace *trace = selection->trace;
+    output->expected = expected_records(listing, selection);
     for (size_t position = 0; position < trace->containers.count; position++) {
         uint32_t id = trace->order[position];
         const struct container *container = &trace->containers.at[id];
@@ -58,7 +69,7 @@ void listing_write(const struct listing *listing, const struct selection *select
     }
     if (listing->link)
         ARRAY_EACH (link, trace->links)
-            if (link_is_paired(link) && selection_has_link(selection, link) &&
-                output_continue(output))
+            if (output_continue(output) && link_is_paired(link) &&
+                selection_has_link(selection, link))
                 listing->link(listing->context, link);
 }

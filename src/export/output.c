@@ -115,16 +115,25 @@ bool output_open(struct output *output, const struct destination *destination, s
     return false;
 }
 
+static struct headway headway_of(const struct output *output)
+{
+    return (struct headway){
+        "Writing", output->expected > 0 ? (double)output->records / (double)output->expected : -1,
+        output->written};
+}
+
 static void flush(struct output *output)
 {
     struct slice rest = buffer_slice(&output->text);
     while (output->failure == 0 && rest.length > 0) {
         ssize_t written = write(output->descriptor, rest.at, rest.length);
+        output->written += written > 0 ? (uint64_t)written : 0;
         if (written >= 0)
             rest = slice_from(rest, (size_t)written);
         else if (errno != EINTR)
             output->failure = errno;
-        if (output->failure == 0 && progress_should_stop(output->destination.progress))
+        if (output->failure == 0 &&
+            !progress_report(output->destination.progress, headway_of(output)))
             output->failure = ECANCELED;
     }
     buffer_clear(&output->text);
@@ -132,6 +141,7 @@ static void flush(struct output *output)
 
 bool output_continue(struct output *output)
 {
+    output->records++;
     if (output->text.length >= FLUSH_BYTES)
         flush(output);
     return output->failure == 0;

@@ -16,6 +16,9 @@ struct destination {
 struct output {
     struct buffer text; /* writers append here */
     struct destination destination;
+    uint64_t written; /* bytes */
+    uint64_t records,
+        expected; /* calls to output_continue, so far and in all; the latter may be 0 */
     int descriptor;
     int failure;              /* an errno, or 0 */
     char *target, *temporary; /* NULL when writing directly */

@@ -8,13 +8,12 @@ struct trace *import_trace(struct paths paths, const struct import_options *opti
                            struct error *err)
 {
     if (paths.count > 1 || path_is_folder(paths.at[0]))
-        return replay_import(paths, NULL, &options->replay, err);
+        return replay_import(paths, NULL, options, err);
     struct source source;
     struct trace *trace = NULL;
     if (source_open(&source, paths.at[0], err))
-        trace = source.content == CONTENT_PAJE
-                    ? paje_import(&source, options, err)
-                    : replay_import(paths, &source, &options->replay, err);
+        trace = source.content == CONTENT_PAJE ? paje_import(&source, options, err)
+                                               : replay_import(paths, &source, options, err);
     source_close(&source);
     return trace;
 }

@@ -3,6 +3,8 @@
 
 #include "base/error.h"
 #include "base/paths.h"
+#include "base/progress.h"
+#include "model/filter.h"
 #include "model/trace.h"
 
 #ifndef SIZE_LIMIT_BITS
@@ -23,7 +25,10 @@ struct replay_options {
 struct import_options {
     bool has_unit; /* overrides the unit that the producer is known to write */
     enum time_unit unit;
-    bool no_repair; /* links pair only as their keys say */
+    bool no_repair;           /* links pair only as their keys say */
+    struct progress progress; /* stopping it gives a partial trace */
+    const struct filter
+        *needed; /* unless NULL, what lies outside its ranks and window may be left out */
     struct replay_options replay;
 };
 

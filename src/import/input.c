@@ -6,14 +6,19 @@
 #include <archive.h>
 #include <errno.h>
 #include <fcntl.h>
+#include <poll.h>
+#include <stdatomic.h>
 #include <stdlib.h>
 #include <sys/stat.h>
 #include <unistd.h>
 
-enum { READ_BYTES = 256 * 1024 };
+enum { READ_BYTES = 64 * 1024, LONG_FILE = 256 * 1024, PATIENCE_MS = 50 };
 
 struct input {
     int descriptor;
+    int64_t size; /* negative unless it is a regular file */
+    char *bytes;
+    atomic_bool abandoned;
     struct archive *archive;
     struct slice block;   /* what is left of the last block */
     struct buffer joined; /* a line that lies across blocks */
@@ -30,6 +35,21 @@ static bool archive_failed(struct input *input, struct error *err)
     return error_set(err, "damaged compressed data (%s)", text ? text : "it ends too early");
 }
 
+/* A pipe can stay silent for ever, so it is waited for in short spells. */
+static la_ssize_t read_bytes(struct archive *archive, void *context, const void **bytes)
+{
+    struct input *input = context;
+    struct pollfd pipe = {input->descriptor, POLLIN, 0};
+    while (input->size < 0 && poll(&pipe, 1, PATIENCE_MS) == 0)
+        if (input->abandoned)
+            return 0;
+    ssize_t count = TEMP_FAILURE_RETRY(read(input->descriptor, input->bytes, READ_BYTES));
+    if (count < 0)
+        archive_set_error(archive, errno, "cannot read");
+    *bytes = input->bytes;
+    return count;
+}
+
 static bool start_reading(struct input *input, struct error *err)
 {
     struct archive_entry *entry;
@@ -40,7 +60,7 @@ static bool start_reading(struct input *input, struct error *err)
     archive_read_support_filter_bzip2(input->archive);
     archive_read_support_format_raw(input->archive);
     archive_read_support_format_empty(input->archive);
-    if (archive_read_open_fd(input->archive, input->descriptor, READ_BYTES) != ARCHIVE_OK)
+    if (archive_read_open(input->archive, input, NULL, read_bytes, NULL) != ARCHIVE_OK)
         return archive_failed(input, err);
     int status = archive_read_next_header(input->archive, &entry);
     input->exhausted = status == ARCHIVE_EOF;
@@ -55,7 +75,10 @@ struct input *input_open(const char *path, struct error *err)
         return NULL;
     }
     struct input *input = NEW(struct input, 1);
+    struct stat status;
     input->descriptor = descriptor;
+    input->size = fstat(descriptor, &status) == 0 && S_ISREG(status.st_mode) ? status.st_size : -1;
+    input->bytes = memory_resized(NULL, READ_BYTES, 1);
     if (start_reading(input, err))
         return input;
     input_close(input);
@@ -67,6 +90,7 @@ void input_close(struct input *input)
     archive_read_free(input->archive);
     close(input->descriptor);
     buffer_free(&input->joined);
+    free(input->bytes);
     free(input);
 }
 
@@ -117,18 +141,52 @@ static enum input_status join_blocks(struct input *input, struct line *line, str
     return INPUT_LINE;
 }
 
+static void strip(struct slice *text)
+{
+    while (text->length > 0 && text->at[text->length - 1] == '\r')
+        text->length--;
+    if (text->length > 0 && text->at[0] == '\xef')
+        slice_skip(text, "\xef\xbb\xbf");
+}
+
 enum input_status input_next(struct input *input, struct line *line, struct error *err)
 {
     line->number = ++input->lines;
     line->terminated = take_from_block(input, &line->text);
-    if (!line->terminated) {
-        enum input_status status = join_blocks(input, line, err);
-        if (status != INPUT_LINE)
-            return status;
+    enum input_status status = line->terminated ? INPUT_LINE : join_blocks(input, line, err);
+    strip(&line->text);
+    return status;
+}
+
+bool input_next_ready(struct input *input, struct slice *text)
+{
+    if (!take_from_block(input, text)) {
+        input->block = *text;
+        return false;
     }
-    while (line->text.length > 0 && line->text.at[line->text.length - 1] == '\r')
-        line->text.length--;
-    if (line->text.length > 0 && line->text.at[0] == '\xef')
-        slice_skip(&line->text, "\xef\xbb\xbf");
-    return INPUT_LINE;
+    input->lines++;
+    strip(text);
+    return true;
+}
+
+struct slice input_ready(const struct input *input)
+{
+    return input->block;
+}
+
+bool input_is_long(const struct input *input)
+{
+    return input->size < 0 || input->size > LONG_FILE;
+}
+
+struct headway input_headway(const struct input *input)
+{
+    la_int64_t taken = archive_filter_bytes(input->archive, -1);
+    return (struct headway){"Reading", input->size > 0 ? (double)taken / (double)input->size : -1,
+                            (uint64_t)taken};
+}
+
+void input_abandon(struct input *input)
+{
+    input->abandoned = true;
 }

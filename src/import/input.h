@@ -2,6 +2,7 @@
 #pragma once
 
 #include "base/error.h"
+#include "base/progress.h"
 #include "base/slice.h"
 
 #include <stdint.h>
@@ -17,8 +18,9 @@ void input_close(struct input *input);
 enum input_status {
     INPUT_LINE,
     INPUT_END,
-    INPUT_CUT,    /* compressed data that is damaged or ends too early; `err` says how */
-    INPUT_FAILED, /* see `err` */
+    INPUT_CUT,     /* compressed data that is damaged or ends too early; `err` says how */
+    INPUT_FAILED,  /* see `err` */
+    INPUT_STOPPED, /* at the user's wish */
 };
 
 struct line {
@@ -28,3 +30,12 @@ struct line {
 };
 
 enum input_status input_next(struct input *input, struct line *line, struct error *err);
+
+/* What has been read beyond the last line, and the next whole line of that if there is one. */
+struct slice input_ready(const struct input *input);
+bool input_next_ready(struct input *input, struct slice *text);
+/* Whether there may be enough of it to be worth a thread. */
+bool input_is_long(const struct input *input);
+struct headway input_headway(const struct input *input);
+/* Makes a read that is waiting, on another thread, give up. */
+void input_abandon(struct input *input);

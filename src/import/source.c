@@ -20,21 +20,18 @@ static bool is_comment(struct slice text)
 }
 
 /* A known action, or a rank before a word that may be a mistyped one. */
-static bool is_action(struct slice text)
+static bool is_action(struct slice text, token_list tokens)
 {
-    token_list tokens = {0};
     int64_t rank;
-    tokens_split(&tokens, text);
-    bool found =
-        tokens.count >= 2 && (verb_find(tokens.at[1]) ||
-                              (decimal_take_digits(&tokens.at[0], &rank) &&
-                               tokens.at[0].length == 0 && tokens.at[1].length > 0 &&
-                               isalpha((unsigned char)tokens.at[1].at[0]) && !has_byte(text, '/')));
-    ARRAY_FREE(tokens);
-    return found;
+    if (tokens.count < 2)
+        return false;
+    struct slice first = tokens.at[0];
+    return verb_find(tokens.at[1]) ||
+           (decimal_take_digits(&first, &rank) && first.length == 0 && tokens.at[1].length > 0 &&
+            isalpha((unsigned char)tokens.at[1].at[0]) && !has_byte(text, '/'));
 }
 
-static enum content content_of(struct slice text)
+static enum content content_of(struct slice text, token_list tokens)
 {
     if (has_byte(text, '\r') || has_byte(text, '\0'))
         return CONTENT_OTHER;
@@ -42,13 +39,42 @@ static enum content content_of(struct slice text)
         return CONTENT_PAJE;
     if (slice_trimmed(text).at[0] == '<')
         return CONTENT_XML;
-    return is_action(text) ? CONTENT_ACTIONS : CONTENT_OTHER;
+    return is_action(text, tokens) ? CONTENT_ACTIONS : CONTENT_OTHER;
+}
+
+static bool take_batch(struct source *source, struct error *err)
+{
+    if (source->status != INPUT_LINE)
+        return false;
+    if (!source->feed)
+        source->feed = feed_new(source->input, source->progress);
+    source->batch = feed_next(source->feed);
+    source->next = 0;
+    source->status = source->batch ? source->batch->status : INPUT_STOPPED;
+    if (source->batch)
+        source->line = source->batch->first;
+    if (source->batch && source->status != INPUT_LINE)
+        *err = source->batch->error;
+    return source->status == INPUT_LINE;
 }
 
 bool source_next(struct source *source, struct error *err)
 {
-    source->status = input_next(source->input, &source->line, err);
-    return source->status == INPUT_LINE;
+    if ((!source->batch || source->next == source->batch->lines.count) && !take_batch(source, err))
+        return false;
+    struct batch_line line = batch_take(source->batch, source->next);
+    source->line.text =
+        (struct slice){buffer_text(&source->batch->text) + line.offset, line.length};
+    source->line.number = source->batch->first.number + source->next++;
+    source->time = line.time;
+    source->mask = line.mask;
+    return true;
+}
+
+const token_list *source_tokens(struct source *source)
+{
+    tokens_split_masked(&source->tokens, source->line.text, source->mask);
+    return &source->tokens;
 }
 
 bool source_next_content(struct source *source, struct error *err)
@@ -62,10 +88,13 @@ bool source_next_content(struct source *source, struct error *err)
 bool source_open(struct source *source, const char *path, struct error *err)
 {
     enum { MOST_COMMENTS = 1 << 16 };
-    *source = (struct source){.path = path, .input = input_open(path, err), .status = INPUT_FAILED};
-    while (source->input && source_next(source, err)) {
+    *source = (struct source){
+        .path = path, .input = input_open(path, err), .time = NO_TIME, .status = INPUT_FAILED};
+    while (source->input &&
+           (source->status = input_next(source->input, &source->line, err)) == INPUT_LINE) {
         if (!is_comment(source->line.text)) {
-            source->content = content_of(source->line.text);
+
+            source->content = content_of(source->line.text, *source_tokens(source));
             return true;
         }
         if (source->comments.length < MOST_COMMENTS) {
@@ -81,9 +110,13 @@ bool source_open(struct source *source, const char *path, struct error *err)
 
 void source_close(struct source *source)
 {
+    if (source->feed)
+        feed_free(source->feed);
     if (source->input)
         input_close(source->input);
     source->input = NULL;
+    source->feed = NULL;
+    ARRAY_FREE(source->tokens);
     buffer_free(&source->comments);
 }
 

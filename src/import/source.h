@@ -2,7 +2,8 @@
 #pragma once
 
 #include "base/buffer.h"
-#include "import/input.h"
+#include "import/feed.h"
+#include "import/tokens.h"
 
 enum content { CONTENT_PAJE, CONTENT_ACTIONS, CONTENT_XML, CONTENT_OTHER };
 
@@ -10,9 +11,17 @@ struct source {
     const char *path;
     struct input *input;
     struct line line;
+    uint64_t mask; /* these two are of that line: see batch.h */
+    time_ns time;
     enum input_status status; /* of the last read */
     struct buffer comments;   /* those before the first line, each ended by a newline */
     enum content content;
+    struct progress progress; /* set it after opening, if the file may be long */
+
+    token_list tokens;
+    struct feed *feed; /* takes over after the first line */
+    struct batch *batch;
+    size_t next; /* of its lines */
 };
 
 /* Fails, with the file's name, if it cannot be read or holds no such line. Close it either way. */
@@ -25,6 +34,8 @@ bool source_next(struct source *source, struct error *err);
 /* The same, past blank lines and comments. */
 bool source_next_content(struct source *source, struct error *err);
 
+/* The values of the current line, valid until the next. */
+const token_list *source_tokens(struct source *source);
 /* Puts "FILE:LINE: " before the message. Returns false. */
 bool source_blame(const struct source *source, struct error *err);
 

@@ -1,5 +1,6 @@
 /* Containers come into being, end, and get their lives settled. */
 #include "model/builder_parts.h"
+#include "model/naming.h"
 #include "model/tree.h"
 
 uint32_t builder_add_container(struct builder *builder, struct slice name, uint32_t type)
@@ -10,8 +11,8 @@ uint32_t builder_add_container(struct builder *builder, struct slice name, uint3
                                                               .fields = NO_ID,
                                                               .rank = NO_RANK,
                                                               .life = {TIME_MAX, TIME_MIN}});
-    ARRAY_PUSH(builder->containers,
-               (struct container_draft){CONTAINER_PLACEHOLDER, NO_ID, NO_ID, 0, NO_ID, NO_ID});
+    ARRAY_PUSH(builder->containers, (struct container_draft){CONTAINER_PLACEHOLDER, NO_ID, NO_ID, 0,
+                                                             NO_ID, NO_ID, false});
     return (uint32_t)builder->containers.count - 1;
 }
 
@@ -44,6 +45,8 @@ void builder_create_container(struct builder *builder, struct record record, str
     container->parent = parent;
     container->fields = record.fields;
     draft->phase = CONTAINER_ALIVE;
+    int32_t rank = builder->sieve.filter ? naming_rank(container->name) : NO_RANK;
+    draft->unwanted = rank != NO_RANK && !filter_accepts(builder->sieve.filter, TERM_RANK, rank);
     draft->next_sibling = builder->containers.at[parent].first_child;
     builder->containers.at[parent].first_child = id;
     build_touch(builder, id, record.at);

@@ -24,15 +24,19 @@ static struct link_half half_of(struct builder *b, time_ns at, uint32_t containe
     build_place(b, container, at);
     build_touch(b, label->owner, at);
     b->last_container = container;
-    return (struct link_half){at, container, builder_label(b, label),
-                              build_current_call(b, container, at)};
+    struct state_ref call = sieve_wants(b, container, (struct span){at, at})
+                                ? build_current_call(b, container, at)
+                                : NO_STATE;
+    sieve_pin(b, call);
+    return (struct link_half){at, container, builder_label(b, label), call};
 }
 
 uint32_t builder_open_link(struct builder *builder, enum side side, time_ns at, uint32_t container,
                            const struct link_label *label, struct slice key)
 {
     struct trace *trace = builder->trace;
-    struct link link = {.key = arena_copy(&trace->keys, text_clean(key, &builder->scratch))};
+    struct link link = {
+        .key = key.length == 0 ? "" : arena_copy(&trace->keys, text_clean(key, &builder->scratch))};
     link.half[side] = half_of(builder, at, container, label);
     link.half[side_opposite(side)] = (struct link_half){0, NO_ID, link.half[side].label, NO_STATE};
     ARRAY_PUSH(trace->links, link);
@@ -72,19 +76,6 @@ void builder_close_link(struct builder *builder, uint32_t link, time_ns at, uint
                    (struct backward_link){link, first, builder->origin.line});
 }
 
-void builder_add_link_half(struct builder *builder, enum side side, time_ns at, uint32_t container,
-                           const struct link_label *label, struct slice key)
-{
-    uint64_t scope = (uint64_t)label->owner << 32 | label->type;
-    uint32_t id = matcher_offer_key(builder->matcher, scope, key, side,
-                                    (uint32_t)builder->trace->links.count);
-    if (id != NO_ID)
-        builder_close_link(builder, id, at, container, label);
-    else
-        builder_remove_half(builder, builder_open_link(builder, side, at, container, label, key),
-                            side_opposite(side), builder->origin);
-}
-
 static void report_backward(struct builder *b, const struct backward_link *backward)
 {
     const struct link *link = &b->trace->links.at[backward->link];
@@ -98,12 +89,53 @@ static void report_backward(struct builder *b, const struct backward_link *backw
                     time_format(skew).text, (unsigned long long)backward->other_line);
 }
 
+static bool is_wanted(const struct builder *b, const struct link_half *half)
+{
+    return sieve_wants(b, half->container, (struct span){half->at, half->at});
+}
+
+static void drop_unless_wanted(struct builder *b, uint32_t id)
+{
+    struct link_half *halves = b->trace->links.at[id].half;
+    if (is_wanted(b, &halves[SEND]) && is_wanted(b, &halves[RECEIVE]))
+        return;
+    if (halves[RECEIVE].at < halves[SEND].at)
+        report_backward(b, &b->backward_links.at[--b->backward_links.count]);
+    halves[SEND].container = halves[RECEIVE].container = NO_ID;
+    ARRAY_PUSH(b->sieve.spare_links, id);
+}
+
+/* A half that the sieve will drop waits without its key, and in a dropped link's place if there is
+ * one. The links that are kept stay in their order. */
+void builder_add_link_half(struct builder *builder, enum side side, time_ns at, uint32_t container,
+                           const struct link_label *label, struct slice key)
+{
+    struct sieve *sieve = &builder->sieve;
+    bool wanted = sieve_wants(builder, container, (struct span){at, at});
+    bool reuses = !wanted && sieve->spare_links.count > 0;
+    uint32_t own = reuses ? ARRAY_LAST(sieve->spare_links) : (uint32_t)builder->trace->links.count;
+    uint32_t other = matcher_offer_key(builder->matcher, (uint64_t)label->owner << 32 | label->type,
+                                       key, side, own);
+    if (other != NO_ID) {
+        builder_close_link(builder, other, at, container, label);
+        if (sieve->filter)
+            drop_unless_wanted(builder, other);
+        return;
+    }
+    builder_open_link(builder, side, at, container, label, wanted ? key : slice_of(""));
+    if (reuses) {
+        builder->trace->links.at[own] = builder->trace->links.at[--builder->trace->links.count];
+        sieve->spare_links.count--;
+    }
+    builder_remove_half(builder, own, side_opposite(side), builder->origin);
+}
+
 static void settle_missing_half(struct builder *b, uint32_t id, enum side side)
 {
     struct link *link = &b->trace->links.at[id];
     const struct link_half *other = &link->half[side_opposite(side)];
     struct origin origin = builder_lone_origin(b, id);
-    if (origin.line > 0)
+    if (origin.line > 0 && !b->trace->partial)
         builder_add_problem(b, (struct problem){ANOMALY_UNMATCHED_LINK, origin,
                                                 side == SEND ? "link ends but never starts"
                                                              : "link starts but never ends",
@@ -156,7 +188,8 @@ void build_finish_links(struct builder *b)
             else if (!state_holds(trace, half->state, half->at))
                 half->state = state_by_time(trace, half, side);
         }
-        trace->links.at[kept++] = *link;
+        if (kept++ < id)
+            trace->links.at[kept - 1] = *link;
     }
     trace->links.count = kept;
 }

@@ -17,16 +17,19 @@ void builder_change_variable(struct builder *builder, struct record record, doub
         ARRAY_PUSH(trace->containers.at[record.container].variables, *id);
     }
     struct variable_draft *draft = &builder->variables.at[*id];
-    ARRAY_PUSH(draft->changes, (struct change){record.at, amount, record.fields,
-                                               (uint32_t)draft->changes.count, relative});
+    struct change change = {record.at, amount, record.fields, (uint32_t)draft->changes.count,
+                            relative};
+    if (!sieve_absorbs_change(builder, *id, change))
+        ARRAY_PUSH(draft->changes, change);
 }
 
 void builder_add_event(struct builder *builder, struct record record, uint32_t value)
 {
     struct container *container = &builder->trace->containers.at[record.container];
     build_touch(builder, record.container, record.at);
-    ARRAY_PUSH(container->events,
-               (struct event){record.at, value, record.fields, (uint32_t)container->events.count});
+    if (sieve_wants(builder, record.container, (struct span){record.at, record.at}))
+        ARRAY_PUSH(container->events, (struct event){record.at, value, record.fields,
+                                                     (uint32_t)container->events.count});
 }
 
 static int compare_changes(const void *left, const void *right)

@@ -1,4 +1,5 @@
 /* The stack of open states on each track. */
+#include "base/parallel.h"
 #include "model/builder_parts.h"
 
 static uint32_t track_for(struct builder *b, struct record record)
@@ -12,7 +13,7 @@ static uint32_t track_for(struct builder *b, struct record record)
         *track = (uint32_t)trace->tracks.count;
         ARRAY_PUSH(trace->tracks,
                    (struct track){.container = record.container, .type = record.type});
-        ARRAY_PUSH(b->tracks, (struct track_draft){0, TIME_MIN, NO_STATE});
+        ARRAY_PUSH(b->tracks, (struct track_draft){0, TIME_MIN, NO_STATE, 0});
     }
     return draft->last_track = *track;
 }
@@ -90,6 +91,8 @@ void builder_push_state(struct builder *builder, struct record record, uint32_t 
     struct level *level = &trace->levels.at[level_id];
     level_append(level, at, path_for(builder, level_id, parent_path, value), parent.index);
     level_set_fields(level, &level->opening, record.fields);
+    if (level->count == 1) /* no level may be empty */
+        sieve_pin(builder, (struct state_ref){level_id, 0});
 
     uint32_t *call_track = &builder->containers.at[record.container].call_track;
     if (trace->values.at[value].role == VALUE_CALL)
@@ -120,6 +123,8 @@ void builder_pop_state(struct builder *builder, struct record record)
     }
     struct level *level = close_top(builder, track, at);
     level_set_fields(level, &level->closing, record.fields);
+    if (builder->sieve.filter)
+        sieve_closed_state(builder, track);
 }
 
 bool builder_has_open_call(const struct builder *builder)
@@ -139,8 +144,11 @@ bool builder_has_open_state(struct builder *builder, struct record record)
 static time_ns close_all(struct builder *b, uint32_t track, time_ns at)
 {
     at = advance(b, track, at);
-    while (b->tracks.at[track].open > 0)
+    while (b->tracks.at[track].open > 0) {
         close_top(b, track, at);
+        if (b->sieve.filter)
+            sieve_closed_state(b, track);
+    }
     return at;
 }
 
@@ -184,6 +192,11 @@ static int compare_tracks(const void *left, const void *right, void *context)
     return a->has_calls != b->has_calls ? b->has_calls - a->has_calls : COMPARE(a->type, b->type);
 }
 
+static void add_up_level(void *trace, size_t level)
+{
+    level_add_up(&((struct trace *)trace)->levels.at[level]);
+}
+
 void build_finish_states(struct builder *b)
 {
     struct trace *trace = b->trace;
@@ -193,7 +206,8 @@ void build_finish_states(struct builder *b)
             close_top(b, track, end)->last_unfinished = true;
     }
     ARRAY_EACH (level, trace->levels)
-        level->totals = level_totals(level, level->path, level->paths.count);
+        trace->state_count += level->count;
+    parallel_each(trace->levels.count, trace->state_count, add_up_level, trace);
     ARRAY_EACH (container, trace->containers) {
         if (container->tracks.count > 1)
             qsort_r(container->tracks.at, container->tracks.count, sizeof *container->tracks.at,

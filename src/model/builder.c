@@ -96,6 +96,7 @@ struct trace *builder_finish(struct builder *builder)
     ARRAY_FREE(builder->containers);
     ARRAY_FREE(builder->tracks);
     ARRAY_FREE(builder->backward_links);
+    ARRAY_FREE(builder->sieve.spare_links);
     ARRAY_FREE(builder->variables);
     pair_map_free(&builder->track_of);
     pair_map_free(&builder->variable_of);

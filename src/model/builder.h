@@ -2,6 +2,7 @@
  * pairing and ordering live here once for every format. */
 #pragma once
 
+#include "model/filter.h"
 #include "model/trace.h"
 
 struct builder;
@@ -22,6 +23,12 @@ struct trace *builder_finish(struct builder *builder);
 
 /* Says which limit on nesting a record has passed, or NULL. That record was ignored. */
 const char *builder_passed_limit(const struct builder *builder);
+
+/* From now on, what is sure to lie outside the filter's ranks and window may be dropped. What the
+ * filter selects is unchanged, unless the sieve is spoilt. That can happen only if `boldly`, and
+ * the trace must then be read again without one. The filter must outlive the builder. */
+void builder_sieve(struct builder *builder, const struct filter *filter, bool boldly);
+bool builder_sieve_is_spoilt(const struct builder *builder);
 
 /* The trace so far, for looking things up and for its description and fields. */
 struct trace *builder_trace(struct builder *builder);

@@ -12,12 +12,14 @@ struct container_draft {
     uint32_t depth;
     uint32_t last_track; /* the one used last: a shortcut past the map of tracks */
     uint32_t call_track; /* where its messages look for their state */
+    bool unwanted;       /* its name gives a rank that the sieve drops */
 };
 
 struct track_draft {
     uint32_t open;  /* the open states are the last ones of this many levels */
     time_ns latest; /* of any change */
     struct state_ref last_closed;
+    uint32_t pinned; /* the sieve must keep this many of the open states */
 };
 
 struct change {
@@ -29,6 +31,7 @@ struct change {
 
 struct variable_draft {
     ARRAY(struct change) changes;
+    bool folded; /* the first stands for all before the sieve's window */
 };
 
 /* It is reported only if no repair has changed it. */
@@ -36,6 +39,13 @@ struct backward_link {
     uint32_t link;
     struct origin origin;
     uint64_t other_line;
+};
+
+struct sieve {
+    const struct filter *filter; /* NULL keeps all */
+    struct span window;
+    bool bold, spoilt;
+    ARRAY(uint32_t) spare_links; /* dropped ones, for halves that will be dropped too */
 };
 
 enum { RECENT_LABELS = 256 };
@@ -58,6 +68,7 @@ struct builder {
     struct intern labels;
     uint32_t recent_labels[RECENT_LABELS];
     struct matcher *matcher;
+    struct sieve sieve;
     struct buffer scratch;
 };
 
@@ -88,6 +99,22 @@ static inline void build_touch(struct builder *b, uint32_t container, time_ns at
     span_cover(life, at);
     span_cover(&b->trace->span, at);
 }
+
+/* Whether something of this container that touches the span must be kept. */
+static inline bool sieve_wants(const struct builder *b, uint32_t container, struct span span)
+{
+    const struct sieve *sieve = &b->sieve;
+    return !sieve->filter || (span.to >= sieve->window.from && span.from <= sieve->window.to &&
+                              !(b->containers.at[container].unwanted &&
+                                b->trace->containers.at[container].rank == NO_RANK));
+}
+
+/* Keeps the state, if it is open, and those around it. */
+void sieve_pin(struct builder *b, struct state_ref state);
+/* Drops the state that was just closed, unless it is needed. */
+void sieve_closed_state(struct builder *b, uint32_t track);
+/* Whether the change needs no place of its own. */
+bool sieve_absorbs_change(struct builder *b, uint32_t variable, struct change change);
 
 void build_close_states(struct builder *b, uint32_t container, time_ns at);
 

@@ -1,36 +1,47 @@
 #include "model/census.h"
 
 #include "base/pair_map.h"
+#include "base/parallel.h"
+#include "base/search.h"
 
-static uint64_t count_states(const struct selection *s, const struct level *level)
+#include <stdatomic.h>
+
+struct state_count {
+    const struct selection *selection;
+    atomic_uint_fast64_t total;
+};
+
+static void count_level(void *context, size_t id)
 {
-    uint64_t count = 0;
-    bool whole = s->window.from < level->start[0] && level->end[level->count - 1] < s->window.to;
-    if (whole && !s->by_duration) {
-        ARRAY_EACH (path, level->paths)
-            count += selection_has_value(s, path->value) ? path->count : 0;
-        return count;
-    }
-    struct index_range range = level_touching(level, s->window);
-    for (size_t i = range.first; i < range.last; i++)
-        count += selection_has_state(s, level, i);
-    return count;
+    struct state_count *count = context;
+    const struct trace *trace = count->selection->trace;
+    const struct level *level = &trace->levels.at[id];
+    if (selection_has_container(count->selection, trace->tracks.at[level->track].container))
+        count->total += selection_count_states(count->selection, level);
+}
+
+/* Only the steps at the window's edges are in doubt. */
+static uint64_t count_steps(const struct selection *s, const struct variable *variable)
+{
+    size_t first = SEARCH_ARRAY(variable->steps, s->window.from);
+    size_t last = SEARCH_ARRAY(variable->steps, s->window.to);
+    uint64_t count = last - first;
+    count += first > 0 && selection_has_span(s, trace_step_span(s->trace, variable, first - 1));
+    return count + (last < variable->steps.count &&
+                    selection_has_span(s, trace_step_span(s->trace, variable, last)));
 }
 
 static void count_contents(const struct selection *s, const struct container *container,
                            struct census *census)
 {
     const struct trace *trace = s->trace;
-    ARRAY_EACH (track, container->tracks)
-        ARRAY_EACH (level, trace->tracks.at[*track].levels)
-            census->states += count_states(s, &trace->levels.at[*level]);
+
     ARRAY_EACH (id, container->variables) {
         const struct variable *variable = &trace->variables.at[*id];
-        for (size_t step = 0; step < variable->steps.count; step++)
-            census->variables += selection_has_span(s, trace_step_span(trace, variable, step));
+        census->variables += count_steps(s, variable);
     }
-    ARRAY_EACH (event, container->events)
-        census->events += selection_has_span(s, (struct span){event->at, event->at});
+    census->events += SEARCH_ARRAY(container->events, s->window.to + 1) -
+                      SEARCH_ARRAY(container->events, s->window.from);
 }
 
 static void count_links(const struct selection *s, struct census *census)
@@ -62,7 +73,7 @@ uint64_t census_ranks(const struct trace *trace, const struct selection *selecti
     return count;
 }
 
-struct census census_take(const struct selection *selection)
+struct census census_take_series(const struct selection *selection)
 {
     const struct trace *trace = selection->trace;
     struct census census = {.ranks = census_ranks(trace, selection)};
@@ -71,6 +82,23 @@ struct census census_take(const struct selection *selection)
         if (selection_has_container(selection, id))
             count_contents(selection, &trace->containers.at[id], &census);
     }
+    return census;
+}
+
+struct census census_take_lanes(const struct selection *selection)
+{
+    const struct trace *trace = selection->trace;
+    struct census census = census_take_series(selection);
+    struct state_count states = {selection, 0};
+    parallel_each(trace->levels.count, selection->filter.terms.count > 0 ? trace->state_count : 0,
+                  count_level, &states);
+    census.states = states.total;
+    return census;
+}
+
+struct census census_take(const struct selection *selection)
+{
+    struct census census = census_take_lanes(selection);
     count_links(selection, &census);
     return census;
 }

@@ -13,7 +13,7 @@ void fields_add_column(struct field_store *store, uint32_t schema, struct column
     ARRAY_PUSH(store->schemas.at[schema].columns, column);
 }
 
-uint32_t fields_add(struct field_store *store, uint32_t schema, const struct slice *values)
+static struct slice pack(struct field_store *store, uint32_t schema, const struct slice *values)
 {
     buffer_clear(&store->scratch);
     buffer_add(&store->scratch, (struct slice){(const char *)&schema, sizeof schema});
@@ -21,7 +21,17 @@ uint32_t fields_add(struct field_store *store, uint32_t schema, const struct sli
         text_add_clean(&store->scratch, values[i]);
         buffer_add_byte(&store->scratch, '\0');
     }
-    return intern_add(&store->sets, buffer_slice(&store->scratch));
+    return buffer_slice(&store->scratch);
+}
+
+uint32_t fields_add(struct field_store *store, uint32_t schema, const struct slice *values)
+{
+    return intern_add(&store->sets, pack(store, schema, values));
+}
+
+uint32_t fields_add_unique(struct field_store *store, uint32_t schema, const struct slice *values)
+{
+    return intern_add_unique(&store->sets, pack(store, schema, values));
 }
 
 uint32_t fields_schema(const struct field_store *store, uint32_t set)

@@ -41,6 +41,8 @@ void fields_add_column(struct field_store *store, uint32_t schema, struct column
 /* `values` holds one value for each column of the schema. */
 uint32_t fields_add(struct field_store *store, uint32_t schema, const struct slice *values);
 
+/* Cheaper, for a set that will not come again, such as one with a line number. */
+uint32_t fields_add_unique(struct field_store *store, uint32_t schema, const struct slice *values);
 uint32_t fields_schema(const struct field_store *store, uint32_t set);
 
 /* for (struct field f = fields_first(store, set); f.value; fields_next(&f)) */

@@ -51,28 +51,36 @@ void level_set_fields(struct level *level, uint32_t **column, uint32_t fields)
     (*column)[level->count - 1] = fields;
 }
 
-struct totals level_totals(const struct level *level, const uint32_t *ids, size_t width)
+struct totals totals_new(size_t states, size_t width)
 {
     /* A stride that grows with the width keeps the index within four bytes a state. */
-    struct totals totals = {MAX((size_t)SHORTEST_STRIDE, 2 * width), width, NULL};
-    size_t blocks = level->count / totals.stride;
-    if (blocks == 0)
-        return totals;
-    totals.rows = NEW(time_ns, (blocks + 1) * width);
-    for (size_t block = 0; block < blocks; block++) {
-        time_ns *row = totals.rows + (block + 1) * width;
-        memcpy(row, row - width, width * sizeof *row);
-        for (size_t i = block * totals.stride; i < (block + 1) * totals.stride; i++)
-            row[ids[i]] += level->end[i] - level->start[i];
+    size_t stride = MAX((size_t)SHORTEST_STRIDE, 2 * width);
+    return (struct totals){stride, width,
+                           states < stride ? NULL : NEW(time_ns, (states / stride + 1) * width)};
+}
+
+time_ns *totals_next_row(struct totals *totals, size_t block)
+{
+    time_ns *row = totals->rows + (block + 1) * totals->width;
+    return memcpy(row, row - totals->width, totals->width * sizeof *row);
+}
+
+void level_add_up(struct level *level)
+{
+    level->totals = totals_new(level->count, level->paths.count);
+    size_t stride = level->totals.stride;
+    for (size_t block = 0; block < level->count / stride; block++) {
+        time_ns *row = totals_next_row(&level->totals, block);
+        for (size_t i = block * stride; i < (block + 1) * stride; i++)
+            row[level->path[i]] += level->end[i] - level->start[i];
     }
-    return totals;
 }
 
 struct index_range level_touching(const struct level *level, struct span span)
 {
     size_t first = search_column(level->end, level->count, span.from);
     return (struct index_range){
-        first, MAX(first, search_column_after(level->start, level->count, span.to + 1, first))};
+        first, MAX(first, search_column_near(level->start, level->count, span.to + 1, first))};
 }
 
 void level_free(struct level *level)

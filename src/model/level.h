@@ -49,14 +49,23 @@ static inline bool state_equals(struct state_ref a, struct state_ref b)
     return a.level == b.level && a.index == b.index;
 }
 
+static inline struct span level_span(const struct level *level, size_t index)
+{
+    return (struct span){level->start[index], level->end[index]};
+}
+
 /* Adds a state that opens at `at`, with no length and no fields yet. */
 void level_append(struct level *level, time_ns at, uint32_t path, uint32_t parent);
 
 /* Gives the last state its `opening` or `closing` fields. */
 void level_set_fields(struct level *level, uint32_t **column, uint32_t fields);
 
-/* Running totals over `ids`, which gives each state a number below `width`. */
-struct totals level_totals(const struct level *level, const uint32_t *ids, size_t width);
+/* Room for running totals over `width` ids, and the way to start row `block + 1` from the one
+ * before. */
+struct totals totals_new(size_t states, size_t width);
+time_ns *totals_next_row(struct totals *totals, size_t block);
+/* Fills in the level's own. */
+void level_add_up(struct level *level);
 
 /* The states from `first` up to `last`, which is excluded. */
 struct index_range {

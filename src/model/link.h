@@ -48,3 +48,11 @@ static inline bool link_is_paired(const struct link *link)
 {
     return link_has(link, SEND) && link_has(link, RECEIVE);
 }
+
+/* From its earlier end to its later. */
+static inline struct span link_span(const struct link *link)
+{
+    time_ns sent = link->half[SEND].at;
+    time_ns received = link->half[RECEIVE].at;
+    return sent < received ? (struct span){sent, received} : (struct span){received, sent};
+}

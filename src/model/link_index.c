@@ -1,122 +1,189 @@
 #include "model/link_index.h"
 
+#include "base/numeric.h"
+#include "base/parallel.h"
 #include "base/search.h"
 
-enum { BLOCK = 16 };
+enum { WORD = 64 };
 
-static struct span under_way(const struct link *link)
+struct making {
+    struct link_index *index;
+    const struct selection *selection;
+};
+
+static bool is_selected(const struct link_index *index, uint32_t link)
 {
-    time_ns sent = link->half[SEND].at;
-    time_ns received = link->half[RECEIVE].at;
-    return (struct span){MIN(sent, received), MAX(sent, received)};
+    return !index->selected || index->selected[link / WORD] >> link % WORD & 1;
 }
 
-static struct span joined(struct span a, struct span b)
+static void select_word(void *context, size_t word)
 {
-    return (struct span){MIN(a.from, b.from), MAX(a.to, b.to)};
+    const struct making *making = context;
+    const struct trace *trace = making->selection->trace;
+    uint64_t bits = 0;
+    for (size_t id = word * WORD; id < MIN(trace->links.count, (word + 1) * WORD); id++) {
+        const struct link *link = &trace->links.at[id];
+        bool selected =
+            link_is_drawn(trace, link) && selection_touches_link(making->selection, link);
+        bits |= (uint64_t)selected << id % WORD;
+    }
+    making->index->selected[word] = bits;
 }
+
+static struct link_list narrowed(const struct link_index *index, const struct link_column *all)
+{
+    struct link_list list = {all, NULL, index->selected ? 0 : all->count};
+    for (size_t i = 0; index->selected && i < all->count; i++)
+        list.count += is_selected(index, all->link[i]);
+    if (list.count == 0 || list.count == all->count)
+        return list;
+    list.places = memory_resized(NULL, list.count, sizeof *list.places);
+    for (uint32_t place = 0, found = 0; found < list.count; place++) {
+        list.places[found] = place;
+        found += is_selected(index, all->link[place]);
+    }
+    return list;
+}
+
+static void list_container(void *context, size_t container)
+{
+    const struct making *making = context;
+    for (enum side side = SEND; side <= RECEIVE; side++) {
+        const struct link_column *all = &making->index->order->columns[side][container];
+        making->index->lists[container][side] =
+            selection_has_container(making->selection, (uint32_t)container)
+                ? narrowed(making->index, all)
+                : (struct link_list){all, NULL, 0};
+    }
+}
+
+struct link_index *link_index_new(const struct link_order *order, const struct selection *selection)
+{
+    const struct trace *trace = order->trace;
+    struct link_index *index = NEW(struct link_index, 1);
+    struct making making = {index, selection};
+    size_t words = (trace->links.count + WORD - 1) / WORD;
+    *index =
+        (struct link_index){order, memory_zeroed(trace->containers.count, sizeof *index->lists),
+                            NULL, order->link_count};
+    if (selection->filter.terms.count > 0) {
+        index->selected = NEW(uint64_t, words);
+        index->link_count = 0;
+        parallel_each(words, trace->links.count, select_word, &making);
+        for (size_t word = 0; word < words; word++)
+            index->link_count += (size_t)__builtin_popcountll(index->selected[word]);
+    }
+    parallel_each(trace->containers.count, index->selected ? trace->links.count : 0, list_container,
+                  &making);
+    return index;
+}
+
+void link_index_free(struct link_index *index)
+{
+    for (size_t container = 0; container < index->order->trace->containers.count; container++)
+        for (enum side side = SEND; side <= RECEIVE; side++)
+            free(index->lists[container][side].places);
+    free(index->lists);
+    free(index->selected);
+    free(index);
+}
+
+/* The places are searched as search_column_near does times. */
+static size_t first_place_from(const struct link_list *list, size_t place, size_t guess)
+{
+    size_t low = MIN(guess, list->count);
+    size_t high = low;
+    for (size_t step = 1; low > 0 && list->places[low - 1] >= place; step *= 2)
+        low -= MIN(step, low);
+    for (size_t step = 1; high < list->count && list->places[high] < place; step *= 2)
+        high += MIN(step, list->count - high);
+    while (low < high) {
+        size_t middle = low + (high - low) / 2;
+        if (list->places[middle] < place)
+            low = middle + 1;
+        else
+            high = middle;
+    }
+    return low;
+}
+
+size_t link_list_search(const struct link_list *list, time_ns at, size_t guess)
+{
+    if (!list->places)
+        return search_column_near(list->all->at, list->count, at, guess);
+    size_t near = list->places[MIN(guess, list->count - 1)];
+    return first_place_from(list, search_column_near(list->all->at, list->all->count, at, near),
+                            guess);
+}
+
+struct index_range link_list_within(const struct link_list *list, struct span span)
+{
+    size_t first = link_list_search(list, span.from, 0);
+    size_t last = link_list_search(list, span.to + 1, first);
+    return (struct index_range){first, MAX(first, last)};
+}
+
+struct visit {
+    const struct link_index *index;
+    const struct link_column *column;
+    enum side side;
+    struct span span;
+    link_visitor *visit;
+    void *context;
+};
 
 static bool meets(struct span a, struct span b)
 {
     return a.from <= b.to && b.from <= a.to;
 }
 
-static int compare_entries(const void *left, const void *right)
+static bool visit_places(const struct visit *v, struct index_range places)
 {
-    const struct link_entry *a = left;
-    const struct link_entry *b = right;
-    return a->at != b->at ? COMPARE(a->at, b->at) : COMPARE(a->link, b->link);
-}
-
-static void finish_list(struct link_list *list, const struct trace *trace)
-{
-    size_t count = list->entries.count;
-    size_t sorted = 1;
-    while (sorted < count && list->entries.at[sorted - 1].at <= list->entries.at[sorted].at)
-        sorted++;
-    if (sorted < count)
-        ARRAY_SORT(list->entries, compare_entries);
-    if (count == 0)
-        return;
-
-    for (list->leaves = 1; list->leaves * BLOCK < count;)
-        list->leaves *= 2;
-    list->reach = NEW(struct span, 2 * list->leaves);
-    for (size_t leaf = 0; leaf < list->leaves; leaf++) {
-        struct span reach = {INT64_MAX, INT64_MIN};
-        for (size_t i = leaf * BLOCK; i < MIN(count, (leaf + 1) * BLOCK); i++)
-            reach = joined(reach, under_way(&trace->links.at[list->entries.at[i].link]));
-        list->reach[list->leaves + leaf] = reach;
+    for (size_t i = places.first; i < places.last; i++) {
+        uint32_t link = v->column->link[i];
+        if (is_selected(v->index, link) &&
+            meets(link_span(&v->index->order->trace->links.at[link]), v->span) &&
+            !v->visit(v->context, link, v->side))
+            return false;
     }
-    for (size_t node = list->leaves - 1; node > 0; node--)
-        list->reach[node] = joined(list->reach[2 * node], list->reach[2 * node + 1]);
+    return true;
 }
 
-struct link_index *link_index_new(const struct selection *selection)
+/* Those of the column's places whose links reach into the span from outside it. */
+static bool visit_reaching(const struct visit *v, struct index_range places)
 {
-    const struct trace *trace = selection->trace;
-    struct link_index *index = NEW(struct link_index, 1);
-    index->trace = trace;
-    index->lists = memory_zeroed(trace->containers.count, sizeof *index->lists);
-    for (uint32_t id = 0; id < trace->links.count; id++) {
-        const struct link *link = &trace->links.at[id];
-        if (trace->labels.at[link->half[SEND].label].role == LINK_EDGE ||
-            !selection_touches_link(selection, link))
+    const struct link_column *column = v->column;
+    struct branch {
+        size_t node, first, size;
+    } stack[WORD] = {{1, 0, column->leaves * LINK_BLOCK}};
+    for (size_t height = 1; height > 0;) {
+        struct branch b = stack[--height];
+        struct index_range shared = {MAX(places.first, b.first),
+                                     MIN(places.last, b.first + b.size)};
+        if (shared.first >= shared.last || !meets(column->reach[b.node], v->span))
             continue;
-        index->link_count++;
-        for (enum side side = SEND; side <= RECEIVE; side++)
-            if (selection_has_container(selection, link->half[side].container))
-                ARRAY_PUSH(index->lists[link->half[side].container][side].entries,
-                           (struct link_entry){link->half[side].at, id});
-    }
-    for (size_t container = 0; container < trace->containers.count; container++)
-        for (enum side side = SEND; side <= RECEIVE; side++)
-            finish_list(&index->lists[container][side], trace);
-    return index;
-}
-
-void link_index_free(struct link_index *index)
-{
-    if (!index)
-        return;
-    for (size_t container = 0; container < index->trace->containers.count; container++) {
-        for (enum side side = SEND; side <= RECEIVE; side++) {
-            ARRAY_FREE(index->lists[container][side].entries);
-            free(index->lists[container][side].reach);
+        if (b.node < column->leaves) {
+            stack[height++] = (struct branch){2 * b.node + 1, b.first + b.size / 2, b.size / 2};
+            stack[height++] = (struct branch){2 * b.node, b.first, b.size / 2};
+        } else if (!visit_places(v, shared)) {
+            return false;
         }
     }
-    free(index->lists);
-    free(index);
-}
-
-struct index_range link_list_within(const struct link_list *list, struct span span)
-{
-    size_t first = SEARCH_ARRAY(list->entries, span.from);
-    size_t last = SEARCH_ARRAY(list->entries, span.to + 1);
-    return (struct index_range){first, MAX(first, last)};
+    return true;
 }
 
 bool link_index_visit(const struct link_index *index, uint32_t container, enum side side,
                       struct span span, link_visitor *visit, void *context)
 {
     const struct link_list *list = &index->lists[container][side];
-    size_t stack[64] = {1};
-    for (size_t height = list->leaves > 0; height > 0;) {
-        size_t node = stack[--height];
-        if (!meets(list->reach[node], span))
-            continue;
-        if (node < list->leaves) {
-            stack[height++] = 2 * node + 1;
-            stack[height++] = 2 * node;
-            continue;
-        }
-        size_t first = (node - list->leaves) * BLOCK;
-        for (size_t i = first; i < MIN(list->entries.count, first + BLOCK); i++) {
-            uint32_t link = list->entries.at[i].link;
-            if (meets(under_way(&index->trace->links.at[link]), span) &&
-                !visit(context, link, side))
-                return false;
-        }
-    }
-    return true;
+    if (list->count == 0)
+        return true;
+    struct visit v = {index, list->all, side, span, visit, context};
+    struct index_range inside =
+        link_list_within(&(struct link_list){list->all, NULL, list->all->count}, span);
+    struct index_range selected = link_list_within(list, span);
+    bool going = visit_reaching(&v, (struct index_range){0, inside.first});
+    for (size_t i = selected.first; going && i < selected.last; i++)
+        going = visit(context, link_list_entry(list, i).link, side);
+    return going && visit_reaching(&v, (struct index_range){inside.last, list->all->count});
 }

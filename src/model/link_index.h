@@ -1,6 +1,7 @@
 /* The links that a selection shows, by container and time. Platform edges are left out. */
 #pragma once
 
+#include "model/link_order.h"
 #include "model/selection.h"
 
 struct link_entry {
@@ -8,23 +9,33 @@ struct link_entry {
     uint32_t link;
 };
 
-/* The halves of one side at one container, by time. */
+/* The selected halves of one side at one container, by time. */
 struct link_list {
-    ARRAY(struct link_entry) entries;
-    struct span *reach; /* a tree over blocks of entries: the times their links cover */
-    size_t leaves;
+    const struct link_column *all;
+    uint32_t *places; /* in that column; NULL if all or none are selected */
+    size_t count;
 };
 
 struct link_index {
-    const struct trace *trace;
+    const struct link_order *order;
     struct link_list (*lists)[2]; /* by container and side */
+    uint64_t *selected;           /* a bit for each link; NULL without a filter */
     size_t link_count;
 };
 
-/* Walks all links once. */
-struct link_index *link_index_new(const struct selection *selection);
+/* Walks all links once, unless there is no filter. The order must outlive it. */
+struct link_index *link_index_new(const struct link_order *order,
+                                  const struct selection *selection);
 void link_index_free(struct link_index *index);
 
+static inline struct link_entry link_list_entry(const struct link_list *list, size_t index)
+{
+    size_t place = list->places ? list->places[index] : index;
+    return (struct link_entry){list->all->at[place], list->all->link[place]};
+}
+
+/* The first entry at or after the time. It is cheapest near `guess`. */
+size_t link_list_search(const struct link_list *list, time_ns at, size_t guess);
 /* The entries whose own time lies in the span, both edges included. */
 struct index_range link_list_within(const struct link_list *list, struct span span);
 

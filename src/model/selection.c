@@ -1,5 +1,7 @@
 #include "model/selection.h"
 
+enum { TAG_PASSES = 1, SIZE_PASSES = 2 };
+
 static bool match_values(struct selection *s, const struct term *term, uint64_t bit,
                          struct error *err)
 {
@@ -40,8 +42,15 @@ static bool match_containers(struct selection *s, const struct term *term, struc
 
 static int64_t rank_number(const struct trace *trace, uint32_t container)
 {
-    int32_t rank = container == NO_ID ? NO_RANK : trace->containers.at[container].rank;
+    int32_t rank = trace->containers.at[container].rank;
     return rank == NO_RANK ? NO_NUMBER : rank;
+}
+
+static void match_peers(struct selection *s, const struct term *term, uint64_t bit)
+{
+    s->wanted_peers |= term->negated ? 0 : bit;
+    for (uint32_t id = 0; id < s->trace->containers.count; id++)
+        s->peer_matches[id] |= filter_term_covers(term, rank_number(s->trace, id)) ? bit : 0;
 }
 
 static void keep_ancestors(struct selection *s)
@@ -57,6 +66,33 @@ static void keep_ancestors(struct selection *s)
         s->containers[ROOT] = ANCESTOR;
 }
 
+/* Millions of durations are tested, and their terms nearly always come down to one range. */
+static void merge_durations(struct selection *s)
+{
+    s->durations = (struct range){INT64_MIN, INT64_MAX};
+    s->plain_durations = true;
+    ARRAY_EACH (term, s->filter.terms) {
+        if (term->kind != TERM_DURATION)
+            continue;
+        s->by_duration = true;
+        s->plain_durations &= !term->negated && term->ranges.count == 1;
+        s->durations = (struct range){MAX(s->durations.lowest, term->ranges.at[0].lowest),
+                                      MIN(s->durations.highest, term->ranges.at[0].highest)};
+    }
+}
+
+static void match_labels(struct selection *s)
+{
+    s->by_message = filter_has(&s->filter, TERM_PEER) || filter_has(&s->filter, TERM_TAG) ||
+                    filter_has(&s->filter, TERM_SIZE);
+    s->labels = NEW(uint8_t, s->trace->labels.count);
+    for (size_t id = 0; s->by_message && id < s->trace->labels.count; id++) {
+        const struct link_label *label = &s->trace->labels.at[id];
+        s->labels[id] = (filter_accepts(&s->filter, TERM_TAG, label->tag) ? TAG_PASSES : 0) |
+                        (filter_accepts(&s->filter, TERM_SIZE, label->bytes) ? SIZE_PASSES : 0);
+    }
+}
+
 static bool apply_filter(struct selection *s, struct filter_error *err)
 {
     for (uint32_t id = 0; id < s->trace->containers.count; id++)
@@ -65,6 +101,8 @@ static bool apply_filter(struct selection *s, struct filter_error *err)
     for (size_t i = 0; i < s->filter.terms.count; i++) {
         const struct term *term = &s->filter.terms.at[i];
         err->place = term->place;
+        if (term->kind == TERM_PEER)
+            match_peers(s, term, UINT64_C(1) << i);
         if (term->kind == TERM_OP && !match_values(s, term, UINT64_C(1) << i, &err->error))
             return false;
         if (term->kind == TERM_CONTAINER && !match_containers(s, term, &err->error))
@@ -72,9 +110,8 @@ static bool apply_filter(struct selection *s, struct filter_error *err)
     }
     keep_ancestors(s);
     s->window = filter_window(&s->filter);
-    s->by_duration = filter_has(&s->filter, TERM_DURATION);
-    s->by_message = filter_has(&s->filter, TERM_TAG) || filter_has(&s->filter, TERM_SIZE) ||
-                    filter_has(&s->filter, TERM_PEER);
+    merge_durations(s);
+    match_labels(s);
     return true;
 }
 
@@ -84,6 +121,7 @@ struct selection *selection_new(const struct trace *trace, const char *filter_te
     struct selection *selection = NEW(struct selection, 1);
     selection->trace = trace;
     selection->containers = NEW(uint8_t, trace->containers.count);
+    selection->peer_matches = NEW(uint64_t, trace->containers.count);
     selection->op_matches = NEW(uint64_t, trace->values.count);
     if (filter_parse(&selection->filter, filter_text, err) && apply_filter(selection, err))
         return selection;
@@ -98,16 +136,46 @@ void selection_free(struct selection *selection)
     filter_free(&selection->filter);
     free(selection->containers);
     free(selection->op_matches);
+    free(selection->labels);
+    free(selection->peer_matches);
     free(selection);
+}
+
+struct index_range selection_window_states(const struct selection *selection,
+                                           const struct level *level)
+{
+    struct index_range range = level_touching(level, selection->window);
+    if (range.first < range.last && !selection_has_span(selection, level_span(level, range.first)))
+        range.first++;
+    if (range.first < range.last &&
+        !selection_has_span(selection, level_span(level, range.last - 1)))
+        range.last--;
+    return range;
+}
+
+uint64_t selection_count_states(const struct selection *s, const struct level *level)
+{
+    struct index_range range = selection_window_states(s, level);
+    uint64_t count = 0;
+    if (!s->by_duration && !(s->wanted | s->barred))
+        return range.last - range.first;
+    if (!s->by_duration && range.last - range.first == level->count) {
+        ARRAY_EACH (path, level->paths)
+            count += selection_has_value(s, path->value) ? path->count : 0;
+        return count;
+    }
+    for (size_t i = range.first; i < range.last; i++)
+        count += selection_has_value(s, level->paths.at[level->path[i]].value) &
+                 (!s->by_duration || selection_has_duration(s, level->end[i] - level->start[i]));
+    return count;
 }
 
 bool selection_has_state(const struct selection *selection, const struct level *level, size_t index)
 {
-    struct span span = {level->start[index], level->end[index]};
+    struct span span = level_span(level, index);
     return selection_has_value(selection, level->paths.at[level->path[index]].value) &&
            selection_has_span(selection, span) &&
-           (!selection->by_duration ||
-            filter_accepts(&selection->filter, TERM_DURATION, span.to - span.from));
+           selection_has_duration(selection, span.to - span.from);
 }
 
 static bool has_operations(const struct selection *s, const struct link *link)
@@ -119,23 +187,23 @@ static bool has_operations(const struct selection *s, const struct link *link)
     return matches == s->wanted;
 }
 
-static bool has_peer(const struct selection *s, const struct term *term, const struct link *link)
+static bool has_peers(const struct selection *s, const struct link *link)
 {
+    uint64_t matches = 0;
     for (enum side side = SEND; side <= RECEIVE; side++)
-        if (selection_has_container(s, link->half[side_opposite(side)].container) &&
-            filter_term_covers(term, rank_number(s->trace, link->half[side].container)))
-            return true;
-    return false;
+        if (link_has(link, side) &&
+            selection_has_container(s, link->half[side_opposite(side)].container))
+            matches |= s->peer_matches[link->half[side].container];
+    return matches == s->wanted_peers;
 }
 
+/* The end's label counts for what the start's does not know. */
 static bool has_envelope(const struct selection *s, const struct link *link)
 {
-    ARRAY_EACH (term, s->filter.terms)
-        if (term->kind == TERM_PEER && has_peer(s, term, link) == term->negated)
-            return false;
-    struct link_label label = trace_link_label(s->trace, link);
-    return filter_accepts(&s->filter, TERM_TAG, label.tag) &&
-           filter_accepts(&s->filter, TERM_SIZE, label.bytes);
+    const struct link_label *start = &s->trace->labels.at[link->half[SEND].label];
+    return s->labels[link->half[start->tag == NO_NUMBER ? RECEIVE : SEND].label] & TAG_PASSES &&
+           s->labels[link->half[start->bytes == NO_NUMBER ? RECEIVE : SEND].label] & SIZE_PASSES &&
+           has_peers(s, link);
 }
 
 static bool passes_terms(const struct selection *s, const struct link *link)
@@ -149,9 +217,8 @@ bool selection_touches_link(const struct selection *selection, const struct link
     const struct link_half *half = link->half;
     return (selection_has_container(selection, half[SEND].container) ||
             selection_has_container(selection, half[RECEIVE].container)) &&
-           MAX(half[SEND].at, half[RECEIVE].at) >= selection->window.from &&
-           MIN(half[SEND].at, half[RECEIVE].at) <= selection->window.to &&
-           passes_terms(selection, link);
+           link_span(link).to >= selection->window.from &&
+           link_span(link).from <= selection->window.to && passes_terms(selection, link);
 }
 
 bool selection_has_link(const struct selection *selection, const struct link *link)

@@ -18,7 +18,11 @@ struct selection {
     uint8_t *containers;     /* an enum presence for each */
     uint64_t *op_matches;    /* for each value, a bit for each op term that finds it */
     uint64_t wanted, barred; /* the bits of the plain and of the negated op terms */
-    bool by_duration, by_message;
+    uint8_t *labels;         /* for each link label, whether its tag and its size pass */
+    uint64_t *peer_matches;  /* for each container, a bit for each peer term that covers it */
+    uint64_t wanted_peers;   /* the bits of the plain ones */
+    struct range durations;  /* that pass, if `plain_durations` */
+    bool by_duration, plain_durations, by_message;
 };
 
 /* NULL if the text is not a valid filter. The trace must outlive the selection. */
@@ -50,6 +54,17 @@ static inline struct span selection_clip(const struct selection *selection, stru
                          CLAMP(span.to, selection->window.from, selection->window.to)};
 }
 
+static inline bool selection_has_duration(const struct selection *selection, time_ns duration)
+{
+    return selection->plain_durations ? (selection->durations.lowest <= duration) &
+                                            (duration <= selection->durations.highest)
+                                      : filter_accepts(&selection->filter, TERM_DURATION, duration);
+}
+
+/* The level's states that lie in the window. */
+struct index_range selection_window_states(const struct selection *selection,
+                                           const struct level *level);
+uint64_t selection_count_states(const struct selection *s, const struct level *level);
 /* By value, duration and window. Its container is for the caller to check. */
 bool selection_has_state(const struct selection *selection, const struct level *level,
                          size_t index);

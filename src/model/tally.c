@@ -1,6 +1,7 @@
 #include "model/tally.h"
 
 #include "base/pair_map.h"
+#include "base/parallel.h"
 #include "base/search.h"
 
 /* A selected state gains its time from the nearest selected state around it. */
@@ -10,20 +11,30 @@ struct effect {
 };
 
 /* A level as the selection sees it. Unless that depends on durations, its classes are the level's
- * own paths, and the columns are borrowed. */
+ * own paths, and the totals are borrowed. */
 struct classes {
-    uint32_t *of_state;
+    uint32_t *of_state; /* only for a nested level under a filter by duration */
     struct totals totals;
     ARRAY(struct effect) effects;
-    size_t hint; /* where the last span ended */
+    size_t hint, pace; /* where the last span ended, and how many states it took */
+    uint64_t states;   /* that are selected */
     bool shows, has_instants;
+};
+
+/* A stretch in which a track shows one value, or none. With thousands of short lanes, most cells
+ * lie in the same stretch as the cell before. */
+struct steady {
+    struct span span;
+    uint32_t value;
 };
 
 struct tally {
     const struct selection *selection;
     struct classes *levels;
+    struct steady *tracks;
     uint32_t *slot_of; /* for each value, its place in `sums` plus one */
     ARRAY(struct share) sums;
+    ARRAY(time_ns) spent; /* by class, for one level and span */
 };
 
 static struct effect effect_of(const struct trace *trace, uint32_t value, bool selected,
@@ -40,7 +51,7 @@ static struct effect effect_of(const struct trace *trace, uint32_t value, bool s
 static void classify_paths(struct classes *classes, const struct selection *s,
                            const struct level *level, const struct classes *above)
 {
-    classes->of_state = level->path;
+
     classes->totals = level->totals;
     ARRAY_EACH (path, level->paths)
         ARRAY_PUSH(classes->effects,
@@ -48,15 +59,38 @@ static void classify_paths(struct classes *classes, const struct selection *s,
                              path->parent));
 }
 
-static void classify_states(struct classes *classes, const struct selection *s,
+/* By duration, an outermost state's class is twice its path, plus one if it lasts as asked. */
+static inline uint32_t class_of(const struct classes *classes, const struct selection *s,
+                                const struct level *level, size_t i)
+{
+    if (!s->by_duration)
+        return level->path[i];
+    return classes->of_state
+               ? classes->of_state[i]
+               : 2 * level->path[i] + selection_has_duration(s, level->end[i] - level->start[i]);
+}
+
+static void classify_outermost(struct classes *classes, const struct selection *s,
+                               const struct level *level)
+{
+    ARRAY_EACH (path, level->paths)
+        for (int lasts = 0; lasts < 2; lasts++)
+            ARRAY_PUSH(classes->effects,
+                       effect_of(s->trace, path->value,
+                                 lasts && selection_has_value(s, path->value), NULL, NO_ID));
+}
+
+static void classify_nested(struct classes *classes, const struct selection *s,
                             const struct level *level, const struct classes *above)
 {
+    const struct level *outer =
+        &s->trace->levels.at[s->trace->tracks.at[level->track].levels.at[level->depth - 1]];
     struct pair_map known = {0};
     classes->of_state = NEW(uint32_t, level->count);
     for (size_t i = 0; i < level->count; i++) {
         struct effect effect = effect_of(s->trace, level->paths.at[level->path[i]].value,
                                          selection_has_state(s, level, i), above,
-                                         above ? above->of_state[level->parent[i]] : NO_ID);
+                                         class_of(above, s, outer, level->parent[i]));
         uint32_t *class = pair_map_at(&known, effect.gains, effect.loses);
         if (*class == NO_ID) {
             *class = (uint32_t)classes->effects.count;
@@ -64,8 +98,51 @@ static void classify_states(struct classes *classes, const struct selection *s,
         }
         classes->of_state[i] = *class;
     }
-    classes->totals = level_totals(level, classes->of_state, classes->effects.count);
     pair_map_free(&known);
+}
+
+static void add_up(struct classes *classes, const struct selection *s, const struct level *level)
+{
+    classes->totals = totals_new(level->count, classes->effects.count);
+    size_t stride = classes->totals.stride;
+    for (size_t block = 0; block < level->count / stride; block++) {
+        time_ns *row = totals_next_row(&classes->totals, block);
+        for (size_t i = block * stride; i < (block + 1) * stride; i++)
+            row[class_of(classes, s, level, i)] += level->end[i] - level->start[i];
+    }
+}
+
+static void classify(struct classes *classes, const struct selection *s, const struct level *level,
+                     const struct classes *above)
+{
+    if (!s->by_duration)
+        classify_paths(classes, s, level, above);
+    else if (above)
+        classify_nested(classes, s, level, above);
+    else
+        classify_outermost(classes, s, level);
+    ARRAY_EACH (effect, classes->effects)
+        classes->shows |= effect->gains != NO_ID;
+    ARRAY_EACH (path, level->paths)
+        classes->has_instants |= path->has_instants && selection_has_value(s, path->value) &&
+                                 selection_has_duration(s, 0);
+    if (s->by_duration && classes->shows)
+        add_up(classes, s, level);
+    classes->states =
+        classes->shows ? selection_count_states(s, level) : 0; /* while they are cached */
+}
+
+static void classify_track(void *context, size_t id)
+{
+    struct tally *tally = context;
+    const struct trace *trace = tally->selection->trace;
+    const struct classes *above = NULL;
+    if (!selection_has_container(tally->selection, trace->tracks.at[id].container))
+        return;
+    ARRAY_EACH (level, trace->tracks.at[id].levels) {
+        classify(&tally->levels[*level], tally->selection, &trace->levels.at[*level], above);
+        above = &tally->levels[*level];
+    }
 }
 
 struct tally *tally_new(const struct selection *selection)
@@ -74,23 +151,10 @@ struct tally *tally_new(const struct selection *selection)
     struct tally *tally = NEW(struct tally, 1);
     tally->selection = selection;
     tally->levels = NEW(struct classes, trace->levels.count);
+    tally->tracks = NEW(struct steady, trace->tracks.count);
     tally->slot_of = NEW(uint32_t, trace->values.count);
-    ARRAY_EACH (track, trace->tracks) {
-        const struct classes *above = NULL;
-        if (!selection_has_container(selection, track->container))
-            continue;
-        ARRAY_EACH (level, track->levels) {
-            struct classes *classes = &tally->levels[*level];
-            (selection->by_duration ? classify_states : classify_paths)(
-                classes, selection, &trace->levels.at[*level], above);
-            ARRAY_EACH (effect, classes->effects)
-                classes->shows |= effect->gains != NO_ID;
-            ARRAY_EACH (path, trace->levels.at[*level].paths)
-                classes->has_instants |=
-                    path->has_instants && selection_has_value(selection, path->value);
-            above = classes;
-        }
-    }
+    parallel_each(trace->tracks.count, selection->filter.terms.count > 0 ? trace->state_count : 0,
+                  classify_track, tally);
     return tally;
 }
 
@@ -106,8 +170,10 @@ void tally_free(struct tally *tally)
         }
     }
     free(tally->levels);
+    free(tally->tracks);
     free(tally->slot_of);
     ARRAY_FREE(tally->sums);
+    ARRAY_FREE(tally->spent);
     free(tally);
 }
 
@@ -135,8 +201,25 @@ static void walk(struct tally *tally, uint32_t level_id, struct index_range rang
     const struct level *level = &tally->selection->trace->levels.at[level_id];
     const struct classes *classes = &tally->levels[level_id];
     for (size_t i = range.first; i < range.last; i++)
-        apply(tally, classes->effects.at[classes->of_state[i]],
+        apply(tally, classes->effects.at[class_of(classes, tally->selection, level, i)],
               MIN(level->end[i], span.to) - MAX(level->start[i], span.from), nested);
+}
+
+/* Adds `sign` times the totals of the states before `index`, starting from the nearest row. */
+static void add_totals(struct tally *tally, uint32_t level_id, size_t index, time_ns sign)
+{
+    const struct level *level = &tally->selection->trace->levels.at[level_id];
+    const struct classes *classes = &tally->levels[level_id];
+    const struct totals *totals = &classes->totals;
+    size_t row = MIN(index + totals->stride / 2, level->count) / totals->stride;
+    size_t mark = row * totals->stride;
+    time_ns *spent = tally->spent.at;
+    for (size_t id = 0; id < totals->width; id++)
+        spent[id] += sign * totals->rows[row * totals->width + id];
+    sign = mark < index ? sign : -sign;
+    for (size_t i = MIN(mark, index); i < MAX(mark, index); i++)
+        spent[class_of(classes, tally->selection, level, i)] +=
+            sign * (level->end[i] - level->start[i]);
 }
 
 static void add_level(struct tally *tally, uint32_t level_id, struct span span, bool nested)
@@ -145,31 +228,56 @@ static void add_level(struct tally *tally, uint32_t level_id, struct span span, 
     struct classes *classes = &tally->levels[level_id];
     if (!classes->shows || span.from >= span.to)
         return;
-    size_t first = search_column_after(level->end, level->count, span.from + 1, classes->hint);
-    size_t last = search_column_after(level->start, level->count, span.to, first);
+    size_t first = search_column_near(level->end, level->count, span.from + 1, classes->hint);
+    size_t last = search_column_near(level->start, level->count, span.to, first + classes->pace);
     classes->hint = last > 0 ? last - 1 : 0;
+    classes->pace = last - first;
 
-    /* The totals serve for whole blocks between the first and last states, which may be cut. */
     const struct totals *totals = &classes->totals;
-    if (last - first <= totals->stride) {
+    if (!totals->rows || last - first <= totals->stride / 2) {
         walk(tally, level_id, (struct index_range){first, last}, span, nested);
         return;
     }
-    size_t low = first / totals->stride + 1;
-    size_t high = (last - 1) / totals->stride;
-    walk(tally, level_id, (struct index_range){first, low * totals->stride}, span, nested);
+    /* The totals serve between the first and last states, which may be cut. */
+    walk(tally, level_id, (struct index_range){first, first + 1}, span, nested);
+    walk(tally, level_id, (struct index_range){last - 1, last}, span, nested);
+    memset(ARRAY_RESERVE(tally->spent, totals->width), 0, totals->width * sizeof(time_ns));
+    add_totals(tally, level_id, first + 1, -1);
+    add_totals(tally, level_id, last - 1, 1);
     for (size_t id = 0; id < totals->width; id++)
-        apply(tally, classes->effects.at[id],
-              totals->rows[high * totals->width + id] - totals->rows[low * totals->width + id],
-              nested);
-    walk(tally, level_id, (struct index_range){high * totals->stride, last}, span, nested);
+        apply(tally, classes->effects.at[id], tally->spent.at[id], nested);
+}
+
+/* Narrows the stretch to the level's state, or gap, where the last span ended. */
+static void narrow(struct steady *steady, const struct tally *tally, uint32_t level_id)
+{
+    const struct level *level = &tally->selection->trace->levels.at[level_id];
+    const struct classes *classes = &tally->levels[level_id];
+    size_t i = classes->hint + (level->end[classes->hint] <= steady->span.from);
+    if (!classes->shows || i == level->count)
+        return;
+    bool inside = level->start[i] <= steady->span.from;
+    uint32_t value = classes->effects.at[class_of(classes, tally->selection, level, i)].gains;
+    steady->span.to = MIN(steady->span.to, inside ? level->end[i] : level->start[i]);
+    steady->value = inside && value != NO_ID ? value : steady->value;
 }
 
 void tally_add_track(struct tally *tally, uint32_t track, struct span span)
 {
+    struct steady *steady = &tally->tracks[track];
+    if (steady->span.from <= span.from && span.to <= steady->span.to) {
+        if (steady->value != NO_ID)
+            credit(tally, steady->value, span.to - span.from);
+        return;
+    }
     span = selection_clip(tally->selection, span);
-    ARRAY_EACH (level, tally->selection->trace->tracks.at[track].levels)
+    if (span.from >= span.to)
+        return;
+    *steady = (struct steady){{span.to, tally->selection->window.to}, NO_ID};
+    ARRAY_EACH (level, tally->selection->trace->tracks.at[track].levels) {
         add_level(tally, *level, span, true);
+        narrow(steady, tally, *level);
+    }
 }
 
 void tally_add_level(struct tally *tally, uint32_t level, struct span span)
@@ -187,6 +295,14 @@ struct shares tally_take(struct tally *tally)
     }
     tally->sums.count = 0;
     return shares;
+}
+
+uint64_t tally_state_count(const struct tally *tally)
+{
+    uint64_t count = 0;
+    for (size_t level = 0; level < tally->selection->trace->levels.count; level++)
+        count += tally->levels[level].states;
+    return count;
 }
 
 bool tally_level_shows(const struct tally *tally, uint32_t level)

@@ -30,6 +30,7 @@ struct shares {
 /* The values with any time since the last take. Valid until the next one. */
 struct shares tally_take(struct tally *tally);
 
+uint64_t tally_state_count(const struct tally *tally);
 /* Whether the selection keeps any of the level's values. */
 bool tally_level_shows(const struct tally *tally, uint32_t level);
 

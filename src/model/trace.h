@@ -79,6 +79,7 @@ struct trace {
     const char *platform;      /* what the times were simulated on, or NULL if they were recorded */
     const char *dialect;       /* of a replay, which also counts its actions */
     uint64_t actions;
+    bool partial; /* the user stopped the load */
 
     ARRAY(struct type) types;
     ARRAY(struct value) values;
@@ -86,6 +87,7 @@ struct trace {
     uint32_t *order; /* containers as lanes are listed: parents first, ranks by number */
     ARRAY(struct track) tracks;
     ARRAY(struct level) levels;
+    size_t state_count;
     ARRAY(struct variable) variables;
     ARRAY(struct link) links;
     ARRAY(struct link_label) labels;

@@ -1,26 +1,71 @@
 #include "ui/viewer.h"
 
+#include "base/text.h"
 #include "ui/control/dispatch.h"
+#include "ui/control/prompt.h"
+#include "ui/paint/progress.h"
 #include "ui/paint/screen.h"
 #include "ui/screen/terminal.h"
 
+struct session {
+    struct view *view;
+    struct grid grid;
+    struct meter meter;
+};
+
+static bool show_progress(void *context, struct headway headway)
+{
+    struct session *session = context;
+    if (!meter_update(&session->meter, headway, meter_now()))
+        return true;
+    paint_progress(&session->grid, &session->view->theme, &session->meter, "", "Esc stops");
+    terminal_show(&session->grid);
+    return !terminal_asks_to_stop();
+}
+
+static void handle(void *context, struct input_event event)
+{
+    struct session *session = context;
+    session->meter = meter_start(meter_now());
+    dispatch_event(session->view, event);
+}
+
 void viewer_run(struct view *view, const char *keys)
 {
-    struct grid grid = {0};
-    event_play(keys, dispatch_event, view);
+    struct session session = {.view = view};
+    grid_reset(&session.grid, view->width, view->height, view->theme.glyph_set == GLYPHS_ASCII);
+    view->progress = (struct progress){show_progress, &session};
+    event_play(keys, handle, &session);
     bool going = true;
     while (going && !view->quit) {
         struct box size = terminal_size();
         view_resize(view, size.width, size.height);
-        paint_screen(&grid, view);
-        terminal_show(&grid);
-        going = terminal_wait(dispatch_event, view);
+        prompt_settle(view);
+        paint_screen(&session.grid, view);
+        terminal_show(&session.grid);
+        going = terminal_wait(handle, &session);
     }
-    grid_free(&grid);
+    view->progress = (struct progress){0};
+    grid_free(&session.grid);
 }
 
 void viewer_play(struct view *view, const char *keys, struct grid *grid)
 {
     event_play(keys, dispatch_event, view);
+    prompt_settle(view);
     paint_screen(grid, view);
+}
+
+bool viewer_show_loading(const struct theme *theme, const struct meter *meter, const char *path)
+{
+    struct grid grid = {0};
+    struct buffer name = {0};
+    text_add_clean(&name, slice_of(basename(path_display_name(path))));
+    grid_reset(&grid, terminal_size().width, terminal_size().height,
+               theme->glyph_set == GLYPHS_ASCII);
+    paint_progress(&grid, theme, meter, buffer_text(&name), "Esc stops, and shows what there is");
+    terminal_show(&grid);
+    buffer_free(&name);
+    grid_free(&grid);
+    return !terminal_asks_to_stop();
 }

@@ -1,6 +1,7 @@
 /* The two ways to use a view: at the terminal, or by a script of keys. */
 #pragma once
 
+#include "base/meter.h"
 #include "ui/state/view.h"
 
 /* Plays the keys (ui/screen/event.h), then follows the user until they quit or a signal asks to
@@ -9,3 +10,6 @@ void viewer_run(struct view *view, const char *keys);
 
 /* Plays the keys and leaves the last frame in the zeroed or used grid. */
 void viewer_play(struct view *view, const char *keys, struct grid *grid);
+
+/* Shows a load on the open terminal, before there is a view. False if the user stops it. */
+bool viewer_show_loading(const struct theme *theme, const struct meter *meter, const char *path);

@@ -106,6 +106,29 @@ Test(terminal, a_piped_trace_still_gets_keys)
     await_screen(">rank-1");
 }
 
+/* The pipe stays open, so the load can only end by being stopped. */
+#define STALLED "<(cat $SOURCE/data/halo.paje; sleep 60)"
+
+Test(terminal, escape_stops_a_load_and_shows_what_there_is)
+{
+    start_shell();
+    send_keys("'ranklane " STALLED "' Enter");
+    await_screen("Esc stops");
+    send_keys("j Escape");
+    await_screen(" partial");
+    await_screen(">rank-1");
+    send_keys("q");
+    expect_restored(0);
+}
+
+Test(terminal, commands_show_progress_only_on_a_terminal)
+{
+    start_shell();
+    send_keys("'ranklane info " STALLED "' Enter");
+    await_screen("KiB/s");
+    cr_assert_str_empty(run("ranklane info <(cat $SOURCE/data/halo.paje; sleep 0.3)").err);
+}
+
 Test(terminal, follows_the_window_size)
 {
     start_shell();

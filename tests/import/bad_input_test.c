@@ -103,9 +103,9 @@ static void try_every_prefix(const char *path, int where)
 {
     char *whole = read_file(format(SOURCE_DIR "/%s", path));
     const char *trace_path = where == 0 ? "prefix" : SOURCE_DIR "/fuzz/seeds/replay/messages.txt";
-    struct import_options options = {.replay = {where == 1 ? "prefix" : NULL,
-                                                where == 2 ? "prefix" : NULL,
-                                                where == 3 ? "prefix" : NULL}};
+    struct import_options options = {.replay = {.platform = where == 1 ? "prefix" : NULL,
+                                                .hostfile = where == 2 ? "prefix" : NULL,
+                                                .deployment = where == 3 ? "prefix" : NULL}};
     size_t loaded = 0;
     for (size_t length = 0; length <= strlen(whole); length++) {
         struct error err = {""};

@@ -50,9 +50,11 @@ Test(link_index, finds_the_links_in_a_window_that_brute_force_does)
     for (int seed = 0; seed < 60; seed++) {
         random_seed(seed);
         const struct sample *sample = sample_make(400);
+        struct link_order *order = link_order_new(sample->trace);
         for (int round = 0; round < 8; round++) {
             struct plain_filter filter = filter_make(sample);
-            struct link_index *index = link_index_new(select_from(sample->trace, filter.text));
+            struct link_index *index =
+                link_index_new(order, select_from(sample->trace, filter.text));
             for (int window = 0; window < 8; window++) {
                 time_ns from = random_below(sample->end);
                 found +=
@@ -61,6 +63,7 @@ Test(link_index, finds_the_links_in_a_window_that_brute_force_does)
             }
             link_index_free(index);
         }
+        link_order_free(order);
     }
     cr_assert_gt(found, 10000, "the samples hardly hold any links");
 }

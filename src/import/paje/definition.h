@@ -26,6 +26,12 @@ enum record_kind {
     UNKNOWN_RECORD,
 };
 
+/* States, events and links: the kinds that come by the million and repeat themselves. */
+static inline bool record_is_decoded(enum record_kind kind)
+{
+    return (kind >= SET_STATE && kind <= NEW_EVENT) || kind == START_LINK || kind == END_LINK;
+}
+
 enum field_name {
     FIELD_TIME,
     FIELD_TYPE,

@@ -1,6 +1,7 @@
 /* Sorts lines into comments, header lines and records. */
 #include "import/paje/reader.h"
 
+#include "import/locate.h"
 #include "import/paje/repair.h"
 #include "model/subset.h"
 
@@ -24,6 +25,12 @@ static struct paje *paje_new(const char *path, const struct import_options *opti
     builder_add_file(paje->builder, path);
     parts_init(&paje->parts, path);
     paje->producer.unit = UNIT_S;
+    paje->memo = memo_new();
+    bool can_read_again = strcmp(path, "-") != 0 && path_is_file(path);
+    if (options->needed && (can_read_again || options->no_repair))
+        builder_sieve(paje->builder, options->needed, can_read_again);
+    else
+        paje->options.needed = NULL;
     symbols_init(&paje->symbols, paje->builder);
     return paje;
 }
@@ -90,6 +97,7 @@ static bool is_cut_in_quotes(const struct paje *paje, const struct line *line)
 static bool read_record(struct paje *paje, const struct line *line, struct error *err)
 {
     end_definition(paje);
+
     tokens_split(&paje->tokens, line->text);
     if (paje->producer.subset_version > 0)
         unpad_blank_values(paje);
@@ -108,8 +116,6 @@ static bool read_record(struct paje *paje, const struct line *line, struct error
 static bool read_line(struct paje *paje, const struct line *line, struct error *err)
 {
     struct slice text = slice_trimmed(line->text);
-    paje->origin.line = line->number;
-    builder_at(paje->builder, paje->origin);
     if (text.length == 0)
         return true;
     if (text.at[0] == '#')
@@ -120,18 +126,50 @@ static bool read_line(struct paje *paje, const struct line *line, struct error *
     return true;
 }
 
+/* The short way, which nearly all lines of a long trace take. */
+static bool read_usual_record(struct paje *paje, const struct source *source)
+{
+    struct slice text = source->line.text;
+    struct slice key;
+    time_ns at = source->time;
+    if (!paje->unit_settled ||
+        (paje->trace->unit == UNIT_S ? at == NO_TIME
+                                     : decimal_parse(tokens_at(text, source->mask, 1),
+                                                     (int)paje->trace->unit, &at) != DECIMAL_OK))
+        return false;
+    const struct decoded *decoded = reader_recall(paje, text, source->mask, &key);
+    if (decoded)
+        reader_apply_decoded(paje, decoded, at, key);
+    return decoded != NULL;
+}
+
+static bool read_current_line(struct paje *paje, const struct source *source, struct error *err)
+{
+    paje->origin.line = source->line.number;
+    builder_at(paje->builder, paje->origin);
+    if (!read_usual_record(paje, source) && !read_line(paje, &source->line, err))
+        return false;
+    const char *limit = builder_passed_limit(paje->builder);
+    return !limit || error_set(err, "%s, which is beyond the limit", limit);
+}
+
+static bool repairs(const struct paje *paje)
+{
+    return !paje->options.no_repair && paje->producer.subset_version == 0;
+}
+
 static struct trace *paje_finish(struct paje *paje)
 {
     ties_flush(&paje->held, paje->builder);
     /* SimGrid closes every call, so this shows a cut between two lines. */
-    if (paje->producer.simgrid_version > 0 &&
+    if (paje->producer.simgrid_version > 0 && !paje->trace->partial &&
         paje->trace->anomalies[ANOMALY_TRUNCATED].count == 0 &&
         builder_has_open_call(paje->builder))
         builder_explain(paje->builder, ANOMALY_TRUNCATED, paje->origin,
                         "the file ends inside an MPI call: it is cut off, or the run was");
     ARRAY_EACH (end, paje->parts.ends)
         builder_end_container(paje->builder, end->container, end->at);
-    if (!paje->options.no_repair && paje->producer.subset_version == 0)
+    if (repairs(paje) && !paje->options.needed)
         repair_links(paje->builder, &paje->producer);
     paje->trace->format = "paje";
     if (paje->producer.name[0] != '\0')
@@ -148,6 +186,7 @@ static struct trace *paje_finish(struct paje *paje)
     ARRAY_FREE(paje->held);
     parts_free(&paje->parts);
     symbols_free(&paje->symbols);
+    memo_free(paje->memo);
     free(paje);
     return trace;
 }
@@ -165,11 +204,13 @@ static bool read_source(struct paje *paje, struct source *source, struct error *
 {
     if (!read_opening_comments(paje, buffer_slice(&source->comments), err))
         return error_prefix(err, "%s: ", path_display_name(source->path));
+    source->progress = paje->options.progress;
     do {
-        if (!read_line(paje, &source->line, err))
+        if (!read_current_line(paje, source, err))
             return source_blame(source, err);
     } while (source_next(source, err));
     paje->parts.list.at[paje->parts.current].end_definition = paje->definitions.count;
+    paje->trace->partial = source->status == INPUT_STOPPED;
     if (source->status == INPUT_CUT || paje->defining) {
         end_definition(paje);
         source->line.number -= source->status != INPUT_CUT;
@@ -211,16 +252,33 @@ static bool read_next_part(struct paje *paje, struct error *err)
     return read;
 }
 
-struct trace *paje_import(struct source *source, const struct import_options *options,
-                          struct error *err)
+/* Sets `again` if the sieve dropped something that turned out to matter. */
+static struct trace *read_trace(struct source *source, const struct import_options *options,
+                                bool *again, struct error *err)
 {
     struct paje *paje = paje_new(source->path, options);
     bool read = read_source(paje, source, err);
-    while (read && paje->parts.current + 1 < paje->parts.list.count)
+    while (read && !paje->trace->partial && paje->parts.current + 1 < paje->parts.list.count)
         read = read_next_part(paje, err);
+    *again = read && paje->options.needed &&
+             (builder_sieve_is_spoilt(paje->builder) ||
+              (repairs(paje) && repair_may_apply(paje->trace, paje->has_odd_keys)));
     struct trace *trace = paje_finish(paje);
-    if (read)
+    if (read && !*again)
         return trace;
     trace_free(trace);
     return NULL;
+}
+
+struct trace *paje_import(struct source *source, const struct import_options *options,
+                          struct error *err)
+{
+    bool again;
+    struct trace *trace = read_trace(source, options, &again, err);
+    if (!again)
+        return trace;
+    struct import_options whole = *options;
+    whole.needed = NULL;
+    source_close(source);
+    return source_open(source, source->path, err) ? read_trace(source, &whole, &again, err) : NULL;
 }

@@ -86,22 +86,35 @@ static int64_t eztrace_number(const char *value, const char *name, int base)
     return end == found + strlen(name) || number < 0 || number > DECIMAL_LIMIT ? NO_NUMBER : number;
 }
 
-void producer_explain_link(const struct trace *trace, struct slice key, struct link_label *label)
+enum key_content producer_explain_link(const struct trace *trace, struct link_label *label)
 {
     const char *type = trace->types.at[label->type].name;
     const char *value = trace->values.at[label->value].name;
     if (strcmp(value, "topology") == 0 || strcmp(value, "G") == 0) {
         label->role = LINK_EDGE;
     } else if (strcmp(type, "MPI_LINK") == 0) {
-        label->tag = label->tag != NO_NUMBER ? label->tag : simgrid_tag(key);
+        return label->tag == NO_NUMBER ? KEY_HAS_TAG : KEY_IS_OPAQUE;
     } else if (strcmp(type, "MIGRATE_LINK") == 0) {
         label->role = LINK_MIGRATION;
     } else if (strncmp(value, "src=", strlen("src=")) == 0) {
         label->tag = eztrace_number(value, "tag=", 16);
         label->bytes = eztrace_number(value, "len=", 10);
-    } else if (slice_skip(&key, "com_") || slice_skip(&key, "mpicom_")) {
+    } else {
+        return KEY_MAY_BE_STARPU;
+    }
+    return KEY_IS_OPAQUE;
+}
+
+void producer_explain_key(const struct trace *trace, enum key_content content, struct slice key,
+                          struct link_label *label)
+{
+    if (content == KEY_HAS_TAG) {
+        label->tag = simgrid_tag(key);
+    } else if (content == KEY_MAY_BE_STARPU &&
+               (slice_skip(&key, "com_") || slice_skip(&key, "mpicom_"))) {
         int64_t bytes; /* StarPU's value is the size */
-        if (decimal_parse(slice_of(value), 0, &bytes) == DECIMAL_OK && bytes >= 0)
+        if (decimal_parse(slice_of(trace->values.at[label->value].name), 0, &bytes) == DECIMAL_OK &&
+            bytes >= 0)
             label->bytes = bytes;
     }
 }

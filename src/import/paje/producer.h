@@ -25,5 +25,9 @@ struct simgrid_key {
 /* From SimGrid 3.14 a key is source_destination_tag_counter. Older ones hold no tag. */
 bool producer_split_key(struct slice text, struct simgrid_key *key);
 
-/* Completes a link's role, tag and size from its type, value and key. */
-void producer_explain_link(const struct trace *trace, struct slice key, struct link_label *label);
+enum key_content { KEY_IS_OPAQUE, KEY_HAS_TAG, KEY_MAY_BE_STARPU };
+
+/* Complete a link's role, tag and size: first from its type and value, and then from its key. */
+enum key_content producer_explain_link(const struct trace *trace, struct link_label *label);
+void producer_explain_key(const struct trace *trace, enum key_content content, struct slice key,
+                          struct link_label *label);

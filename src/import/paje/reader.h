@@ -2,6 +2,7 @@
 #pragma once
 
 #include "import/paje/definition.h"
+#include "import/paje/memo.h"
 #include "import/paje/paje.h"
 #include "import/paje/parts.h"
 #include "import/paje/producer.h"
@@ -20,6 +21,7 @@ struct paje {
     bool defining;          /* the last definition has not ended yet */
     bool has_call_location; /* states carry SimGrid's Fname and Lnumber */
 
+    bool has_odd_keys; /* noted only under a sieve */
     struct origin origin;
     struct parts parts;
     held_pushes held;
@@ -28,6 +30,7 @@ struct paje {
     uint32_t definition;     /* of the current record */
     struct pair_map schemas; /* by definition and number of tokens */
     token_list field_values;
+    struct memo *memo;
 };
 
 static inline const struct definition *reader_definition(const struct paje *paje)
@@ -54,6 +57,17 @@ static inline void reader_settle_unit(struct paje *paje)
         paje->trace->unit = paje->options.has_unit ? paje->options.unit : paje->producer.unit;
     paje->unit_settled = true;
 }
+
+/* What the current state, event or link record says, apart from its time and key. */
+void reader_decode(struct paje *paje, struct decoded *decoded);
+/* The same from the memo, without splitting the line if it is known there. Also sets the current
+ * definition and gives the key. NULL for any other line, or one that is at all unusual. */
+const struct decoded *reader_recall(struct paje *paje, struct slice line, uint64_t mask,
+                                    struct slice *key);
+void reader_apply_decoded(struct paje *paje, const struct decoded *decoded, time_ns at,
+                          struct slice key);
+/* Its type, container and user fields. */
+struct record reader_record(struct paje *paje, enum type_kind kind, enum carrier carrier);
 
 /* Reports the current record, which has all its required values, to the builder. */
 bool reader_apply_record(struct paje *paje, struct error *err);

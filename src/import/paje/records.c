@@ -1,4 +1,5 @@
 /* Turns each kind of record into builder calls. */
+
 #include "import/paje/color.h"
 #include "import/paje/reader.h"
 
@@ -28,25 +29,15 @@ static void define_type(struct paje *paje, enum type_kind kind)
     producer_read_type(&paje->producer, naming_of(paje));
 }
 
-static struct record record_of(struct paje *paje, time_ns at, enum type_kind kind,
-                               enum carrier carrier)
+static struct record timed(struct record record, time_ns at)
 {
-    struct record record = {.at = at};
-    record.type = symbols_type(&paje->symbols, kind, reader_field(paje, FIELD_TYPE));
-    record.container = symbols_container(&paje->symbols, reader_field(paje, FIELD_CONTAINER),
-                                         paje->symbols.declared.at[record.type].owner);
-    record.fields = reader_user_fields(paje, carrier, record.type);
+    record.at = at;
     return record;
-}
-
-static uint32_t value_of(struct paje *paje, struct record record)
-{
-    return symbols_value(&paje->symbols, record.type, reader_field(paje, FIELD_VALUE));
 }
 
 static void create_container(struct paje *paje, time_ns at)
 {
-    struct record record = record_of(paje, at, TYPE_CONTAINER, ON_CONTAINER);
+    struct record record = timed(reader_record(paje, TYPE_CONTAINER, ON_CONTAINER), at);
     uint32_t parent = record.container;
     record.container = symbols_define_container(&paje->symbols, naming_of(paje), record.type);
     builder_create_container(paje->builder, record, reader_field(paje, FIELD_NAME), parent);
@@ -59,37 +50,13 @@ static void create_container(struct paje *paje, time_ns at)
 
 static void destroy_container(struct paje *paje, time_ns at)
 {
+    ties_flush(&paje->held, paje->builder);
     uint32_t type = container_type(paje, FIELD_TYPE);
     uint32_t container = symbols_container(&paje->symbols, reader_field(paje, FIELD_NAME), type);
     if (paje->parts.current + 1 < paje->parts.list.count)
         ARRAY_PUSH(paje->parts.ends, (struct postponed_end){container, at});
     else
         builder_end_container(paje->builder, container, at);
-}
-
-static void open_state(struct paje *paje, time_ns at, bool replaces)
-{
-    struct record record = record_of(paje, at, TYPE_STATE, ON_STATE_OPEN);
-    uint32_t value = value_of(paje, record);
-    if (paje->producer.pushes_first && !replaces)
-        ties_push(&paje->held, paje->builder, record, value);
-    else
-        (replaces ? builder_set_state : builder_push_state)(paje->builder, record, value);
-}
-
-static void close_state(struct paje *paje, time_ns at)
-{
-    struct record record = record_of(paje, at, TYPE_STATE, ON_STATE_CLOSE);
-    if (paje->producer.pushes_first)
-        ties_pop(&paje->held, paje->builder, record);
-    else
-        builder_pop_state(paje->builder, record);
-}
-
-static void add_event(struct paje *paje, time_ns at)
-{
-    struct record record = record_of(paje, at, TYPE_EVENT, ON_EVENT);
-    builder_add_event(paje->builder, record, value_of(paje, record));
 }
 
 static void change_variable(struct paje *paje, time_ns at, enum record_kind kind)
@@ -99,68 +66,63 @@ static void change_variable(struct paje *paje, time_ns at, enum record_kind kind
         builder_note(paje->builder, ANOMALY_BAD_NUMBER);
         return;
     }
-    builder_change_variable(paje->builder, record_of(paje, at, TYPE_VARIABLE, ON_VARIABLE),
+    builder_change_variable(paje->builder,
+                            timed(reader_record(paje, TYPE_VARIABLE, ON_VARIABLE), at),
                             kind == SUB_VARIABLE ? -amount : amount, kind != SET_VARIABLE);
 }
 
-static int64_t number_in(const struct paje *paje, enum field_name field)
+static void add_link_half(struct paje *paje, const struct decoded *half, time_ns at, enum side side,
+                          struct slice key)
 {
-    int64_t number;
-    bool known = reader_has(paje, field) &&
-                 decimal_parse(reader_field(paje, field), 0, &number) == DECIMAL_OK;
-    return known ? number : NO_NUMBER;
+    struct link_label label = half->label;
+    producer_explain_key(paje->trace, half->key_content, key, &label);
+    paje->has_odd_keys |= paje->options.needed && memchr(key.at, '-', key.length);
+    builder_add_link_half(paje->builder, side, at, half->end, &label, key);
 }
 
-static void add_link_half(struct paje *paje, time_ns at, enum side side)
+static void change_state(struct paje *paje, enum record_kind kind, struct record record,
+                         uint32_t value)
 {
-    struct record record =
-        record_of(paje, at, TYPE_LINK, side == SEND ? ON_LINK_START : ON_LINK_END);
-    struct slice key = reader_field(paje, FIELD_KEY);
-    int64_t bytes = number_in(paje, FIELD_BYTES);
-    struct link_label label = {.tag = number_in(paje, FIELD_TAG),
-                               .bytes = bytes >= 0 ? bytes : NO_NUMBER,
-                               .owner = record.container,
-                               .type = record.type,
-                               .value = value_of(paje, record),
-                               .fields = record.fields,
-                               .inferred = number_in(paje, FIELD_INFERRED) == 1};
-    producer_explain_link(paje->trace, key, &label);
-    struct slice end =
-        reader_field(paje, side == SEND ? FIELD_START_CONTAINER : FIELD_END_CONTAINER);
-    uint32_t container =
-        symbols_container(&paje->symbols, end, paje->symbols.declared.at[record.type].end[side]);
-    builder_add_link_half(paje->builder, side, at, container, &label, key);
+    if (kind == PUSH_STATE && paje->producer.pushes_first) {
+        ties_push(&paje->held, paje->builder, record, value);
+    } else if (kind == PUSH_STATE) {
+        builder_push_state(paje->builder, record, value);
+    } else if (kind == POP_STATE && paje->producer.pushes_first) {
+        ties_pop(&paje->held, paje->builder, record);
+    } else if (kind == POP_STATE) {
+        builder_pop_state(paje->builder, record);
+    } else {
+        ties_flush(&paje->held, paje->builder);
+        if (kind == SET_STATE)
+            builder_set_state(paje->builder, record, value);
+        else
+            builder_reset_state(paje->builder, record);
+    }
+}
+
+void reader_apply_decoded(struct paje *paje, const struct decoded *decoded, time_ns at,
+                          struct slice key)
+{
+    enum record_kind kind = reader_definition(paje)->kind;
+    if (kind == START_LINK || kind == END_LINK)
+        add_link_half(paje, decoded, at, kind == START_LINK ? SEND : RECEIVE, key);
+    else if (kind == NEW_EVENT)
+        builder_add_event(paje->builder, timed(decoded->record, at), decoded->value);
+    else
+        change_state(paje, kind, timed(decoded->record, at), decoded->value);
 }
 
 static void apply_timed(struct paje *paje, enum record_kind kind, time_ns at)
 {
-    if (kind == SET_STATE || kind == RESET_STATE || kind == DESTROY_CONTAINER)
-        ties_flush(&paje->held, paje->builder);
-    switch (kind) {
-    case CREATE_CONTAINER:
+    if (record_is_decoded(kind)) {
+        struct decoded decoded = {0};
+        reader_decode(paje, &decoded);
+        reader_apply_decoded(paje, &decoded, at, reader_field(paje, FIELD_KEY));
+    } else if (kind == CREATE_CONTAINER) {
         create_container(paje, at);
-        break;
-    case DESTROY_CONTAINER:
+    } else if (kind == DESTROY_CONTAINER) {
         destroy_container(paje, at);
-        break;
-    case SET_STATE:
-    case PUSH_STATE:
-        open_state(paje, at, kind == SET_STATE);
-        break;
-    case POP_STATE:
-        close_state(paje, at);
-        break;
-    case RESET_STATE:
-        builder_reset_state(paje->builder, record_of(paje, at, TYPE_STATE, ON_STATE_CLOSE));
-        break;
-    case NEW_EVENT:
-        add_event(paje, at);
-        break;
-    case START_LINK:
-    case END_LINK:
-        add_link_half(paje, at, kind == START_LINK ? SEND : RECEIVE);
-        break;
-    default:
+    } else {
         change_variable(paje, at, kind);
     }
 }
@@ -199,6 +161,5 @@ bool reader_apply_record(struct paje *paje, struct error *err)
         apply_timed(paje, kind, at);
     else
         builder_note(paje->builder, ANOMALY_BAD_NUMBER);
-    const char *limit = builder_passed_limit(paje->builder);
-    return !limit || error_set(err, "%s, which is beyond the limit", limit);
+    return true;
 }

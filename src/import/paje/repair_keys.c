@@ -4,6 +4,7 @@
 #include "import/paje/repair_parts.h"
 
 #include "base/numeric.h"
+#include "import/paje/repair.h"
 #include "model/naming.h"
 
 enum { FIRST_VERSION_WITH_RANK_PEERS = 3030, NO_PEER = -666 };
@@ -70,6 +71,21 @@ static bool has_suspect_leftover(const struct trace *trace)
         if (!link_is_paired(&trace->links.at[id]) &&
             read_half(trace, id, link_has(&trace->links.at[id], SEND) ? SEND : RECEIVE, &half) &&
             is_suspect(&half))
+            return true;
+    return false;
+}
+
+bool repair_may_apply(const struct trace *trace, bool odd_keys)
+{
+    bool suspect = odd_keys;
+    ARRAY_EACH (value, trace->values) {
+        struct slice call = slice_of(value->short_name);
+        suspect |= slice_skip(&call, "sendrecv") || slice_skip(&call, "kernel") ||
+                   strncasecmp(value->name, "action_waitall", strlen("action_waitall")) == 0;
+    }
+    ARRAY_EACH (link, trace->links)
+        if (suspect && link_has(link, SEND) != link_has(link, RECEIVE) &&
+            strcmp(trace->types.at[trace_link_label(trace, link).type].name, "MPI_LINK") == 0)
             return true;
     return false;
 }

@@ -12,7 +12,7 @@ struct channel {
 
 struct rematch {
     loose_halves *halves;
-    ARRAY(struct channel) channels;
+    struct channel *channels;
     struct matcher *open, *reserved; /* sends; those that wildcards must leave alone */
 };
 
@@ -52,12 +52,12 @@ static int compare_by_posting(const struct loose_half *a, const struct loose_hal
 static void open_channels(struct rematch *r)
 {
     struct intern envelopes = {0};
+    r->channels = NEW(struct channel, r->halves->count);
     ARRAY_EACH (half, *r->halves) {
         half->channel = intern_add(
             &envelopes, (struct slice){(const char *)&half->envelope, sizeof half->envelope});
-        if (half->channel == r->channels.count)
-            ARRAY_PUSH(r->channels, (struct channel){0});
-        r->channels.at[half->channel].surplus += half->dropped ? 0 : half->side == SEND ? 1 : -1;
+
+        r->channels[half->channel].surplus += half->dropped ? 0 : half->side == SEND ? 1 : -1;
     }
     intern_free(&envelopes);
 }
@@ -65,7 +65,7 @@ static void open_channels(struct rematch *r)
 static void judge_channels(struct rematch *r)
 {
     ARRAY_EACH (half, *r->halves) {
-        struct channel *channel = &r->channels.at[half->channel];
+        struct channel *channel = &r->channels[half->channel];
         const struct loose_half *literal =
             half->literal == NO_ID ? NULL : &r->halves->at[half->literal];
         channel->untagged |= half->in_replay && half->side == RECEIVE && half->envelope.tag == 0 &&
@@ -96,7 +96,7 @@ static uint32_t take_exact(struct rematch *r, const struct loose_half *receive)
 static uint32_t take_any(struct rematch *r, struct envelope envelope, time_ns ended)
 {
     for (uint32_t send; (send = take_send(r, r->open, envelope, ended)) != NO_ID;) {
-        struct channel *channel = &r->channels.at[r->halves->at[send].channel];
+        struct channel *channel = &r->channels[r->halves->at[send].channel];
         if (channel->untagged || channel->surplus-- > 0) {
             channel->disturbed = true;
             return send;
@@ -109,7 +109,7 @@ static uint32_t take_any(struct rematch *r, struct envelope envelope, time_ns en
 static uint32_t find_send(struct rematch *r, const struct loose_half *receive)
 {
     struct envelope envelope = receive->envelope;
-    if (r->channels.at[receive->channel].untagged) {
+    if (r->channels[receive->channel].untagged) {
         uint32_t send = receive->alone_in_call ? take_exact(r, receive) : NO_ID;
         if (send != NO_ID)
             return send;
@@ -135,10 +135,10 @@ void repair_match(loose_halves *halves)
             halves->at[half->partner].partner = order[i];
     }
     ARRAY_EACH (half, *halves)
-        if (!r.channels.at[half->channel].disturbed && !half->dropped)
+        if (!r.channels[half->channel].disturbed && !half->dropped)
             half->partner = half->literal;
     free(order);
     matcher_free(r.open);
     matcher_free(r.reserved);
-    ARRAY_FREE(r.channels);
+    free(r.channels);
 }

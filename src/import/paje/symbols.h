@@ -34,6 +34,7 @@ struct recent_word {
 struct symbols {
     struct recent_word recent[1 << RECENT_BITS];
     struct builder *builder;
+    uint32_t edition; /* goes up whenever a word may change its meaning */
     struct intern words;
     ARRAY(struct meanings) meanings;
     ARRAY(struct declared_types) declared; /* by type */

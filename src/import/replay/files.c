@@ -1,5 +1,6 @@
 #include "import/replay/files.h"
 
+#include "base/numeric.h"
 #include "import/locate.h"
 
 #include <dirent.h>
@@ -42,16 +43,37 @@ static bool read_action_file(struct script *script, const char *path, struct err
     return read;
 }
 
+/* Turns the progress within one file into that over all. */
+struct file_count {
+    struct progress whole;
+    size_t done, total;
+};
+
+static bool report_files(void *context, struct headway headway)
+{
+    const struct file_count *count = context;
+    if (count->total > 1)
+        headway = (struct headway){
+            headway.work, ((double)count->done + MAX(headway.fraction, 0)) / (double)count->total,
+            0};
+    return progress_report(count->whole, headway);
+}
+
 /* Several ranks can name one file. */
 static bool read_action_files(struct script *script, struct paths paths, struct error *err)
 {
     struct intern seen = {0};
     bool read = true;
-    for (size_t i = 0; read && i < paths.count; i++) {
+    struct file_count count = {script->progress, 0, paths.count};
+    script->progress = (struct progress){report_files, &count};
+    for (size_t i = 0; read && i < paths.count; i++, count.done++) {
         size_t known = intern_count(&seen);
         if (intern_add(&seen, slice_of(paths.at[i])) == known)
-            read = read_action_file(script, paths.at[i], err);
+            read = report_files(&count, (struct headway){"Reading", 0, 0})
+                       ? read_action_file(script, paths.at[i], err)
+                       : script_stopped(paths.at[i], err);
     }
+    script->progress = count.whole;
     intern_free(&seen);
     return read;
 }

@@ -27,16 +27,17 @@ static bool read_lines(struct placement *placement, struct source *source, uint3
 {
     if (!source_is_text(source))
         return source_refuse(source, err);
-    token_list tokens = {0};
+
     bool valid = source->content != CONTENT_XML ||
                  error_set(err, "this is XML; give a deployment with --deployment");
     do {
-        tokens_split(&tokens, source->line.text);
+
+        const token_list *tokens = source_tokens(source);
         valid = valid &&
-                (tokens.count == 0 ||
-                 parse_line(placement, &tokens, (struct origin){file, source->line.number}, err));
+                (tokens->count == 0 ||
+                 parse_line(placement, tokens, (struct origin){file, source->line.number}, err));
     } while (valid && source_next_content(source, err));
-    ARRAY_FREE(tokens);
+
     return (valid && source->status == INPUT_END) || source_blame(source, err);
 }
 

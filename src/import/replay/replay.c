@@ -104,17 +104,17 @@ static void describe(struct replay *r)
 }
 
 struct trace *replay_import(struct paths paths, struct source *opened,
-                            const struct replay_options *options, struct error *err)
+                            const struct import_options *options, struct error *err)
 {
     struct builder *builder = builder_new();
-    struct replay r = {.options = options,
+    struct replay r = {.options = &options->replay,
                        .builder = builder,
-                       .script.builder = builder,
+                       .script = {.builder = builder, .progress = options->progress},
                        .config = config_default(),
                        .err = err};
     bool done = read_script(&r, paths, opened) && place_ranks(&r) && make_platform(&r) &&
                 engine_run(&(struct setup){&r.script, r.platform, &r.placement, &r.config,
-                                           options->internals},
+                                           options->replay.internals},
                            err);
     describe(&r);
     platform_free(r.platform);

@@ -6,4 +6,4 @@
 
 /* `opened` is the one path, already open, or NULL for a folder or several files. */
 struct trace *replay_import(struct paths paths, struct source *opened,
-                            const struct replay_options *options, struct error *err);
+                            const struct import_options *options, struct error *err);

@@ -54,10 +54,10 @@ static bool find_end(const struct view *view, uint32_t container, bool later, st
     for (enum side side = SEND; side <= RECEIVE; side++) {
         const struct link_list *list = &view->scene->links->lists[container][side];
         size_t next = link_list_within(list, (struct span){at, at}).last;
-        for (size_t i = next - (!later && next > 0); i <= next && i < list->entries.count; i++) {
-            if (llabs(list->entries.at[i].at - at) < best) {
-                best = llabs(list->entries.at[i].at - at);
-                *end = (struct link_end){list->entries.at[i].link, side};
+        for (size_t i = next - (!later && next > 0); i <= next && i < list->count; i++) {
+            if (llabs(link_list_entry(list, i).at - at) < best) {
+                best = llabs(link_list_entry(list, i).at - at);
+                *end = (struct link_end){link_list_entry(list, i).link, side};
             }
         }
     }
@@ -89,8 +89,8 @@ static bool find_end_at(const struct view *view, uint32_t container, time_ns at,
         const struct link_list *list = &view->scene->links->lists[container][side];
         struct index_range range = link_list_within(list, (struct span){at, at});
         for (size_t i = range.first; i < range.last; i++) {
-            const struct link *link = &view->trace->links.at[list->entries.at[i].link];
-            *end = (struct link_end){list->entries.at[i].link, side};
+            const struct link *link = &view->trace->links.at[link_list_entry(list, i).link];
+            *end = (struct link_end){link_list_entry(list, i).link, side};
             if (!link_is_paired(link) || trace_link_label(view->trace, link).inferred ||
                 link->half[RECEIVE].at < link->half[SEND].at)
                 return true;
@@ -125,7 +125,7 @@ void jump_to_tip(struct view *view)
         struct index_range range = link_list_within(list, (struct span){cell.from, cell.to - 1});
         tips += range.last - range.first;
         if (range.first < range.last)
-            end = (struct link_end){list->entries.at[range.first].link, side};
+            end = (struct link_end){link_list_entry(list, range.first).link, side};
     }
     if (tips > 0 && tips <= MOST_TIPS)
         go_to_end(view, end);
@@ -159,7 +159,7 @@ static bool next_at_same_time(const struct view *view, uint32_t container, struc
         const struct link_list *list = &view->scene->links->lists[container][side];
         struct index_range range = link_list_within(list, (struct span){at, at});
         for (size_t i = range.first; i < range.last; i++) {
-            *next = (struct link_end){list->entries.at[i].link, side};
+            *next = (struct link_end){link_list_entry(list, i).link, side};
             if (side != current.side || next->link > current.link)
                 return true;
         }

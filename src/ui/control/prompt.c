@@ -122,6 +122,14 @@ static void close_if(struct view *view, bool done)
     }
 }
 
+void prompt_settle(struct view *view)
+{
+    struct prompt *prompt = &view->prompt;
+    if (prompt->changed && kinds[prompt->kind].change)
+        kinds[prompt->kind].change(view);
+    prompt->changed = false;
+}
+
 void prompt_handle(struct view *view, uint32_t key)
 {
     struct prompt *prompt = &view->prompt;
@@ -132,15 +140,16 @@ void prompt_handle(struct view *view, uint32_t key)
         cancel(view);
     } else if (key == K_ENTER) {
         clear_error(prompt);
+        prompt->changed = false;
         bool empty = prompt->editor.text.length == 0 && prompt->kind != PROMPT_FILTER;
         close_if(view, empty || kinds[prompt->kind].accept(view));
     } else if (key == K_TAB && kinds[prompt->kind].tab) {
+        prompt_settle(view);
         clear_error(prompt);
         kinds[prompt->kind].tab(view);
     } else if (editor_handle(&prompt->editor, key)) {
         clear_error(prompt);
-        if (kinds[prompt->kind].change)
-            kinds[prompt->kind].change(view);
+        prompt->changed = true;
     }
 }
 

@@ -1,7 +1,5 @@
 #include "ui/control/save.h"
 
-#include "base/interrupt.h"
-
 /* Returns what to call the window. `limited` is false if it is the whole run. */
 static const char *exported_window(const struct view *view, struct span *window, bool *limited)
 {
@@ -58,10 +56,12 @@ static uint64_t rows_in(const struct census *census, enum csv_table table)
 void save_next_format(struct view *view)
 {
     struct export_request *request = &view->prompt.export;
+    struct census census = view->scene->census;
+    census.links = view->scene->links->link_count;
     if (request->format == EXPORT_CSV)
         do
             request->table = (request->table + 1) % CSV_TABLES;
-        while (request->table != CSV_STATES && rows_in(&view->scene->census, request->table) == 0);
+        while (request->table != CSV_STATES && rows_in(&census, request->table) == 0);
     if (request->format != EXPORT_CSV || request->table == CSV_STATES)
         *request = (struct export_request){.format = (request->format + 1) % EXPORT_FORMATS};
     struct slice stem = buffer_slice(&view->prompt.editor.text);
@@ -129,7 +129,7 @@ bool save_run(struct view *view, bool replace)
         buffer_printf(&path, "%s/", home);
     buffer_add(&path, name);
     prompt->export.destination = (struct destination){
-        buffer_text(&path), PATHS_OF(view->trace->files), replace, interrupt_progress()};
+        buffer_text(&path), PATHS_OF(view->trace->files), replace, view->progress};
     bool named =
         !slice_is(name, "-") && export_format_for(buffer_text(&path), &prompt->export.format);
     prompt->confirming = named && !replace && output_would_replace(&prompt->export.destination);

@@ -5,6 +5,9 @@ enum { SHORTEST_NAME = 12 };
 static void write_badge(struct frame *frame, struct box *line)
 {
     uint64_t count = trace_anomaly_count(frame->trace);
+    if (frame->trace->partial &&
+        grid_write_right(frame->grid, line, " partial ", frame->theme->badge))
+        line->width--;
     if (count == 0)
         return;
     bool deadlock = frame->trace->anomalies[ANOMALY_DEADLOCK].count > 0;
@@ -21,9 +24,9 @@ static void write_selection(struct frame *frame, struct box *line)
 {
     const struct view *view = frame->view;
     const char *filter = frame->scene->filter;
-    struct number_text all = decimal_format_amount(view->state_count, "state");
+    struct number_text all = decimal_format_amount(view->trace->state_count, "state");
     if (filter[0] == '\0') {
-        if (view->state_count > 0 && line->width >= (frame->trace->platform ? 100 : 60))
+        if (view->trace->state_count > 0 && line->width >= (frame->trace->platform ? 100 : 60))
             grid_write_right(frame->grid, line, all.text, frame->theme->header);
         return;
     }

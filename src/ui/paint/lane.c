@@ -48,7 +48,9 @@ static void paint_cell(struct frame *frame, struct box column, struct lane_cell 
 void paint_lane(struct frame *frame, int row)
 {
     struct box box = frame_bar(frame, row);
-    struct lane_cell *cells = lane_cells(frame->scene, frame_row(frame, row), frame->viewport);
+    const struct lane_cell *cells =
+        lane_cached_cells(&frame->view->lanes, (size_t)(row - frame->first_row), frame->scene,
+                          frame_row(frame, row), frame->viewport);
     for (int i = 0; i < box.width; i++) {
         bool boundary = i > 0 && needs_boundary(frame, cells[i - 1], cells[i]);
         paint_cell(frame, (struct box){box.x + i, box.y, 1, box.height}, cells[i], boundary);
@@ -59,5 +61,4 @@ void paint_lane(struct frame *frame, int row)
                                                  cells[i].value});
         ARRAY_LAST(frame->bars).line.width++;
     }
-    free(cells);
 }

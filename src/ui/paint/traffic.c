@@ -1,19 +1,17 @@
 #include "ui/paint/painters.h"
 
-#include "base/search.h"
 #include "ui/state/arrows.h"
 
 /* One search for each column that has any, however many it has. */
 static void count_ends(uint64_t *counts, const struct link_list *list, struct viewport viewport)
 {
-    size_t next = SEARCH_ARRAY(list->entries, viewport_span(viewport).from);
-    while (next < list->entries.count) {
-        int column = viewport_column(viewport, list->entries.at[next].at);
+    size_t next = link_list_search(list, viewport_span(viewport).from, 0);
+    for (size_t count = 0; next < list->count; next += count) {
+        int column = viewport_column(viewport, link_list_entry(list, next).at);
         if (column >= viewport.width)
             return;
-        size_t after = SEARCH_ARRAY(list->entries, viewport_cell(viewport, column).to);
-        counts[column] += after - next;
-        next = after;
+        count = link_list_search(list, viewport_cell(viewport, column).to, next + count) - next;
+        counts[column] += count;
     }
 }
 

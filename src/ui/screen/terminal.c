@@ -17,6 +17,7 @@ static struct {
     FILE *tty;
     bool has_mouse, direct_color;
     sigset_t held, handled;
+    ARRAY(struct input_event) events;  /* read, and not yet handled */
     int held_signals, handled_signals; /* descriptors that wake poll() */
 } terminal;
 
@@ -70,6 +71,8 @@ static void configure(void)
 
 bool terminal_open(struct error *err)
 {
+    if (terminal.tty)
+        return true;
     terminal.tty = fopen("/dev/tty", "r+e");
     if (!terminal.tty)
         return error_set(err, "cannot open the terminal: %s", strerror(errno));
@@ -99,6 +102,7 @@ void terminal_close(void)
     }
     fclose(terminal.tty);
     terminal.tty = NULL;
+    ARRAY_FREE(terminal.events);
     close(terminal.held_signals);
     close(terminal.handled_signals);
     sigprocmask(SIG_UNBLOCK, &terminal.handled, NULL);
@@ -161,7 +165,7 @@ static uint32_t mouse_key(mmask_t state)
 }
 
 /* One KEY_MOUSE can stand for several events, which come newest first. */
-static void read_mouse(event_handler *handle, void *context)
+static void read_mouse(void)
 {
     MEVENT queue[MOUSE_QUEUE];
     size_t count = 0;
@@ -169,8 +173,8 @@ static void read_mouse(event_handler *handle, void *context)
         count++;
     while (count-- > 0)
         if (mouse_key(queue[count].bstate) != 0)
-            handle(context, (struct input_event){mouse_key(queue[count].bstate), queue[count].x,
-                                                 queue[count].y});
+            ARRAY_PUSH(terminal.events, (struct input_event){mouse_key(queue[count].bstate),
+                                                             queue[count].x, queue[count].y});
 }
 
 static uint32_t function_key(wint_t code)
@@ -200,17 +204,17 @@ static uint32_t function_key(wint_t code)
     return 0;
 }
 
-static void read_keys(event_handler *handle, void *context)
+static void read_keys(void)
 {
     wint_t code;
     for (int kind; (kind = get_wch(&code)) != ERR;) {
         uint32_t key = kind == KEY_CODE_YES ? function_key(code) : code;
         if (kind == KEY_CODE_YES && code == KEY_MOUSE)
-            read_mouse(handle, context);
+            read_mouse();
         else if (key == CONTROL('l'))
             clearok(curscr, TRUE);
         else if (key != 0)
-            handle(context, (struct input_event){.key = key == '\n' ? K_ENTER : key});
+            ARRAY_PUSH(terminal.events, (struct input_event){.key = key == '\n' ? K_ENTER : key});
     }
 }
 
@@ -237,18 +241,44 @@ static void handle_signals(void)
     clearok(curscr, TRUE);
 }
 
-bool terminal_wait(event_handler *handle, void *context)
+/* False when the program must end. */
+static bool gather_events(int patience_ms)
 {
     enum { KEYS, HELD, HANDLED };
     struct pollfd sources[] = {[KEYS] = {fileno(terminal.tty), POLLIN, 0},
                                [HELD] = {terminal.held_signals, POLLIN, 0},
                                [HANDLED] = {terminal.handled_signals, POLLIN, 0}};
-    if (poll(sources, COUNT_OF(sources), -1) < 0)
+    if (poll(sources, COUNT_OF(sources), patience_ms) < 0)
         return errno == EINTR;
     if (sources[HELD].revents || sources[KEYS].revents & ~POLLIN)
         return false;
     if (sources[HANDLED].revents)
         handle_signals();
-    read_keys(handle, context);
+    read_keys();
     return true;
+}
+
+/* A handler may start long work, during which more events are added. */
+bool terminal_wait(event_handler *handle, void *context)
+{
+    bool going = gather_events(terminal.events.count > 0 ? 0 : -1);
+    for (size_t i = 0; going && i < terminal.events.count; i++)
+        handle(context, terminal.events.at[i]);
+    terminal.events.count = 0;
+    return going;
+}
+
+bool terminal_asks_to_stop(void)
+{
+    size_t known = terminal.events.count;
+    if (!gather_events(0))
+        return true;
+    for (size_t i = known; i < terminal.events.count; i++) {
+        uint32_t key = terminal.events.at[i].key;
+        if (key == K_ESCAPE || key == 'q') {
+            terminal.events.count = key == 'q' ? i + 1 : i;
+            return true;
+        }
+    }
+    return false;
 }

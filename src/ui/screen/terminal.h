@@ -21,3 +21,6 @@ void terminal_show(const struct grid *grid);
 /* Sleeps until something happens, then handles every event that has piled up. Resizing and Ctrl-Z
  * are dealt with here. False when the program must end. */
 bool terminal_wait(event_handler *handle, void *context);
+/* For long work: whether Esc or q was pressed, or the program must end. It never sleeps, and keeps
+ * every key but that Esc for terminal_wait. */
+bool terminal_asks_to_stop(void);

@@ -43,7 +43,7 @@ static void gather(struct focus *focus, const struct view *view, struct span spa
         const struct link_list *list = &view->scene->links->lists[focus->container][side];
         struct index_range range = link_list_within(list, span);
         for (size_t i = range.first; i < MIN(range.last, range.first + MOST_EXAMINED); i++) {
-            uint32_t link = list->entries.at[i].link;
+            uint32_t link = link_list_entry(list, i).link;
             if (state_exists(state) &&
                 !state_equals(view->trace->links.at[link].half[side].state, state))
                 continue;

@@ -155,3 +155,32 @@ struct lane_cell *lane_cells(const struct scene *scene, const struct row *row,
         mark_level(cells, scene, levels.at[i], viewport);
     return cells;
 }
+
+static bool is_current(const struct cached_lane *lane, const struct row *row,
+                       struct viewport viewport)
+{
+    return lane->cells && lane->row.kind == row->kind && lane->row.item == row->item &&
+           lane->row.lanes.first == row->lanes.first && lane->row.lanes.last == row->lanes.last &&
+           lane->viewport.first == viewport.first && lane->viewport.cell == viewport.cell &&
+           lane->viewport.width == viewport.width;
+}
+
+const struct lane_cell *lane_cached_cells(lane_cache *cache, size_t line, const struct scene *scene,
+                                          const struct row *row, struct viewport viewport)
+{
+    while (cache->count <= line)
+        ARRAY_PUSH(*cache, (struct cached_lane){0});
+    struct cached_lane *lane = &cache->at[line];
+    if (!is_current(lane, row, viewport)) {
+        free(lane->cells);
+        *lane = (struct cached_lane){*row, viewport, lane_cells(scene, row, viewport)};
+    }
+    return lane->cells;
+}
+
+void lane_cache_clear(lane_cache *cache)
+{
+    ARRAY_EACH (lane, *cache)
+        free(lane->cells);
+    ARRAY_FREE(*cache);
+}

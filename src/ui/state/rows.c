@@ -22,8 +22,7 @@ static bool has_lane(const struct scene *scene, uint32_t id)
         container->subtree == 1 && id != ROOT && (container->rank != NO_RANK || bare_trace);
     return selection_has_container(scene->selection, id) &&
            (container->tracks.count > 0 || container->events.count > 0 || idle_leaf ||
-            scene->links->lists[id][SEND].entries.count > 0 ||
-            scene->links->lists[id][RECEIVE].entries.count > 0);
+            scene->links->lists[id][SEND].count > 0 || scene->links->lists[id][RECEIVE].count > 0);
 }
 
 static struct outline *make_outline(const struct scene *scene,

@@ -22,8 +22,10 @@ static uint32_t choose_track(const struct scene *scene, uint32_t id)
     return container->tracks.at[0];
 }
 
-struct scene *scene_new(const struct trace *trace, const char *filter, struct filter_error *err)
+struct scene *scene_new(const struct link_order *order, const char *filter,
+                        struct filter_error *err)
 {
+    const struct trace *trace = order->trace;
     struct selection *selection = selection_new(trace, filter, err);
     if (!selection)
         return NULL;
@@ -31,12 +33,18 @@ struct scene *scene_new(const struct trace *trace, const char *filter, struct fi
     *scene = (struct scene){.filter = memory_string(filter),
                             .selection = selection,
                             .tally = tally_new(selection),
-                            .links = link_index_new(selection),
-                            .census = census_take(selection),
+                            .links = link_index_new(order, selection),
+                            .census = census_take_series(selection),
                             .extent = selection_clip(selection, trace->span),
                             .lane_track = NEW(uint32_t, trace->containers.count)};
-    for (uint32_t id = 0; id < trace->containers.count; id++)
+    scene->census.states = tally_state_count(scene->tally);
+    scene->sources = NEW(struct lane_source, trace->containers.count);
+    for (uint32_t id = 0; id < trace->containers.count; id++) {
+        const struct container *container = &trace->containers.at[id];
         scene->lane_track[id] = choose_track(scene, id);
+        scene->sources[container->position] =
+            (struct lane_source){scene->lane_track[id], selection_clip(selection, container->life)};
+    }
     ARRAY_EACH (level, trace->levels)
         ARRAY_EACH (path, level->paths)
             scene->has_calls |= trace->values.at[path->value].role == VALUE_CALL &&
@@ -53,6 +61,7 @@ void scene_free(struct scene *scene)
     selection_free(scene->selection);
     ARRAY_FREE(scene->profile);
     free(scene->lane_track);
+    free(scene->sources);
     free(scene->filter);
     free(scene);
 }
@@ -65,10 +74,9 @@ struct level_set scene_lane_levels(const struct scene *scene, uint32_t container
     return (struct level_set){track->levels.at, track->levels.count};
 }
 
-static double time_alive(const struct scene *scene, uint32_t container, struct span span)
+static double time_alive(const struct scene *scene, uint32_t position, struct span span)
 {
-    struct span life =
-        selection_clip(scene->selection, scene->selection->trace->containers.at[container].life);
+    struct span life = scene->sources[position].life;
     return (double)MAX(0, MIN(life.to, span.to) - MAX(life.from, span.from));
 }
 
@@ -84,10 +92,9 @@ struct mix scene_mix(const struct scene *scene, struct lanes lanes, struct span 
 {
     double total = 0;
     for (uint32_t position = lanes.first; position < lanes.last; position++) {
-        uint32_t container = scene->selection->trace->order[position];
-        if (scene->lane_track[container] != NO_ID) {
-            tally_add_track(scene->tally, scene->lane_track[container], span);
-            total += time_alive(scene, container, span);
+        if (scene->sources[position].track != NO_ID) {
+            tally_add_track(scene->tally, scene->sources[position].track, span);
+            total += time_alive(scene, position, span);
         }
     }
     return take_mix(scene, total);
@@ -97,8 +104,8 @@ struct mix scene_level_mix(const struct scene *scene, uint32_t level, struct spa
 {
     const struct trace *trace = scene->selection->trace;
     tally_add_level(scene->tally, level, span);
-    return take_mix(
-        scene, time_alive(scene, trace->tracks.at[trace->levels.at[level].track].container, span));
+    uint32_t container = trace->tracks.at[trace->levels.at[level].track].container;
+    return take_mix(scene, time_alive(scene, trace->containers.at[container].position, span));
 }
 
 void scene_sort_mix(struct mix *mix)

@@ -6,20 +6,28 @@
 #include "model/seek.h"
 #include "model/tally.h"
 
+/* What scene_mix needs of each lane, packed close. */
+struct lane_source {
+    uint32_t track;
+    struct span life;
+};
+
 struct scene {
     char *filter;
     struct selection *selection;
     struct tally *tally;
     struct link_index *links;
-    struct census census;
-    struct span extent;    /* the trace within the filter's window */
-    uint32_t *lane_track;  /* by container: the track that its lane shows, or NO_ID */
-    bool has_calls;        /* some lane shows MPI calls */
-    ARRAY(double) profile; /* scene_profile's last result */
+    struct census census;        /* without the links */
+    struct span extent;          /* the trace within the filter's window */
+    uint32_t *lane_track;        /* by container: the track that its lane shows, or NO_ID */
+    struct lane_source *sources; /* by position */
+    bool has_calls;              /* some lane shows MPI calls */
+    ARRAY(double) profile;       /* scene_profile's last result */
 };
 
-/* NULL if the filter is not valid. */
-struct scene *scene_new(const struct trace *trace, const char *filter, struct filter_error *err);
+/* Of the order's trace. NULL if the filter is not valid. */
+struct scene *scene_new(const struct link_order *order, const char *filter,
+                        struct filter_error *err);
 void scene_free(struct scene *scene);
 
 /* Containers by their position in the trace's order; `last` is excluded. */

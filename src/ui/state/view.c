@@ -50,8 +50,7 @@ void view_rearrange(struct view *view)
 
 static void describe_trace(struct view *view)
 {
-    ARRAY_EACH (level, view->trace->levels)
-        view->state_count += level->count;
+
     view->rank_count = census_ranks(view->trace, NULL);
     const char *name = basename(path_display_name(view->path));
     text_add_clean(&view->name, slice_of(*name && strcmp(name, ".") != 0 ? name : view->path));
@@ -95,15 +94,19 @@ static void show_deadlock(struct view *view)
 struct view *view_new(const struct view_setup *setup, struct filter_error *err)
 {
     const struct trace *trace = setup->trace;
-    struct scene *scene = scene_new(trace, setup->filter, err);
-    if (!scene)
+    struct link_order *link_order = link_order_new(trace);
+    struct scene *scene = scene_new(link_order, setup->filter, err);
+    if (!scene) {
+        link_order_free(link_order);
         return NULL;
+    }
     struct view *view = NEW(struct view, 1);
     *view = (struct view){
         .trace = trace,
         .path = setup->path,
         .theme = setup->theme,
         .swatches = palette_make(trace, &setup->theme),
+        .link_order = link_order,
         .scene = scene,
         .problems = problem_list_make(trace),
         .arrangement = {.marks = NEW(uint8_t, trace->containers.count),
@@ -119,6 +122,8 @@ struct view *view_new(const struct view_setup *setup, struct filter_error *err)
     lay_out(view, false);
     place_cursor(view);
     show_deadlock(view);
+    if (trace->partial)
+        view_note(view, false, "Stopped: this is only the first part of the trace.");
     return view;
 }
 
@@ -134,8 +139,10 @@ void view_free(struct view *view)
     ARRAY_FREE(view->undo);
     ARRAY_FREE(view->problems.lines);
     rows_free(&view->rows);
+    lane_cache_clear(&view->lanes);
     free(view->arrangement.marks);
     scene_free(view->scene);
+    link_order_free(view->link_order);
     free(view->swatches);
     free(view);
 }
@@ -153,11 +160,12 @@ bool view_set_filter(struct view *view, const char *filter, struct filter_error 
 {
     if (strcmp(filter, view->scene->filter) == 0)
         return true;
-    struct scene *scene = scene_new(view->trace, filter, err);
+    struct scene *scene = scene_new(view->link_order, filter, err);
     if (!scene)
         return false;
     bool zoomed = view_is_zoomed(view);
     scene_free(view->scene);
+    lane_cache_clear(&view->lanes);
     view->scene = scene;
     view->position.cursor.state = NO_STATE;
     view->position.cursor.link = NO_ID;

@@ -4,6 +4,7 @@
 #include "export/export.h"
 #include "ui/screen/palette.h"
 #include "ui/state/editor.h"
+#include "ui/state/lane.h"
 #include "ui/state/layout.h"
 #include "ui/state/problems.h"
 #include "ui/state/rows.h"
@@ -42,6 +43,7 @@ struct prompt {
     struct buffer advice;
     struct editor editor;
     bool failed, confirming;
+    bool changed; /* and not yet followed */
     struct filter_error error;
     struct position before; /* restored, with `filter_before`, on cancelling */
     char *filter_before;
@@ -55,12 +57,14 @@ struct view {
     const char *path; /* of the trace */
     struct theme theme;
     struct swatch *swatches;
-    struct buffer name;               /* of the file, fit to show */
-    uint64_t state_count, rank_count; /* in the whole trace */
+    struct buffer name;  /* of the file, fit to show */
+    uint64_t rank_count; /* in the whole trace */
 
+    struct link_order *link_order;
     struct scene *scene;
     struct arrangement arrangement;
     struct rows rows;
+    lane_cache lanes;
     int width, height; /* of the window, which may be too small for the layout */
     struct layout layout;
 
@@ -74,6 +78,7 @@ struct view {
     enum panel panel;
     struct problem_list problems;
     enum arrow_mode arrows;
+    struct progress progress; /* for long work that a key starts */
     bool pane_open, help_open, quit;
     int page; /* of the help or the pane; painting keeps it in bounds */
     struct prompt prompt;

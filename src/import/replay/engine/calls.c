@@ -141,6 +141,7 @@ bool calls_begin_next(struct engine *e, int32_t id)
     if (rank->finalized)
         return false;
     if (decode_next(e, id)) {
+        e->actions_begun++;
         plan_action(e, id);
         bool last = rank->next_statement == e->setup.script->actors.at[id].statements.count;
         if (last && rank->action.verb->operation == OP_FINALIZE)

@@ -1,4 +1,5 @@
 /* The event loop. */
+#include "base/numeric.h"
 #include "import/replay/engine/engine_parts.h"
 
 #include <float.h>
@@ -98,6 +99,16 @@ static void tear_down(struct engine *e)
     recorder_free(&e->recorder);
 }
 
+static bool may_go_on(struct engine *e, uint64_t round)
+{
+    enum { ROUNDS_PER_REPORT = 32 };
+    uint64_t all = builder_trace(e->recorder.builder)->actions;
+    struct headway headway = {"Replaying", (double)e->actions_begun / (double)MAX(all, 1), 0};
+    e->stopped =
+        round % ROUNDS_PER_REPORT == 0 && !progress_report(e->setup.script->progress, headway);
+    return !e->failed && !e->stopped;
+}
+
 bool engine_run(const struct setup *setup, struct error *err)
 {
     struct engine e = {
@@ -111,6 +122,7 @@ bool engine_run(const struct setup *setup, struct error *err)
         .tests = 1,
         .probes = 1,
         .err = err};
+    uint64_t round = 0;
     start_ranks(&e);
     do {
         for (size_t i = 0; i < e.ready.count && !e.failed; i++) {
@@ -118,8 +130,10 @@ bool engine_run(const struct setup *setup, struct error *err)
             execute_rank(&e, e.ready.at[i]);
         }
         e.ready.count = 0;
-    } while (!e.failed && advance(&e));
-    if (!e.failed)
+    } while (may_go_on(&e, ++round) && advance(&e));
+    if (e.stopped)
+        builder_trace(setup->script->builder)->partial = true;
+    else if (!e.failed)
         report_leftovers(&e);
     tear_down(&e);
     return !e.failed;

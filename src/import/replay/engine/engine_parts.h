@@ -54,8 +54,9 @@ struct engine {
     id_list spare_requests;
     size_t under_way, polling; /* timers, flows and ready ranks; those of them that are a probe's */
     double tests, probes;      /* SimGrid backs off by counters that all ranks share */
+    uint64_t actions_begun;
     struct error *err;
-    bool failed;
+    bool failed, stopped;
 };
 
 /* engine.c */

@@ -106,8 +106,8 @@ static uint32_t state_fields(struct recorder *r, const struct action *action,
         slice_of(size.text), slice_of(basename(trace_file_name(trace, action->origin.file))),
         slice_of(line.text), slice_of(location.file ? location.file : ""),
         slice_of(source_line.text)};
-    return fields_add(&trace->fields, r->state_schemas[2 * amount + (location.file != NULL)],
-                      values + (amount == NO_AMOUNT));
+    return fields_add_unique(&trace->fields, r->state_schemas[2 * amount + (location.file != NULL)],
+                             values + (amount == NO_AMOUNT));
 }
 
 void recorder_enter(struct recorder *recorder, int32_t rank, double now,

@@ -46,7 +46,7 @@ static void descend(struct walk *walk, struct climber *c, uint32_t from, const u
         /* NOLINTNEXTLINE(clang-analyzer-core.DivideZero): a shape holds no zero */
         uint64_t cable = port <= target[below] ? 0 : (port - target[below] - 1) / children + 1;
         if (cable >= c->cables[below])
-            cable = from % c->cables[below];
+            cable = from % c->cables[below]; /* NOLINT(clang-analyzer-core.DivideZero) */
         uint64_t parent = c->digits[below];
         walk_visit(walk, station_of(c));
         c->digits[below] = target[below];

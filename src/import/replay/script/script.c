@@ -43,12 +43,12 @@ static struct actor *actor_for(struct script *script, struct slice name)
     return &script->actors.at[word->actor];
 }
 
-static bool read_line(struct script *script, const struct line *line, uint32_t file,
+static bool read_line(struct script *script, struct source *source, uint32_t file,
                       struct error *err)
 {
-    tokens_split(&script->tokens, line->text);
-    const struct slice *tokens = script->tokens.at;
-    size_t count = script->tokens.count;
+    const struct line *line = &source->line;
+    const struct slice *tokens = source_tokens(source)->at;
+    size_t count = source->tokens.count;
     if (count == 0)
         return true;
     if (count == 1)
@@ -78,16 +78,25 @@ bool script_read(struct script *script, struct source *source, struct error *err
 {
     uint32_t file = builder_add_file(script->builder, source->path);
     bool cut = false;
+    source->progress = input_is_long(source->input) ? script->progress : (struct progress){0};
     do {
-        cut = !read_line(script, &source->line, file, err);
-        if (cut && (source->line.terminated || script->tokens.count > 2))
+        cut = !read_line(script, source, file, err);
+        if (cut && (source->line.terminated || source->tokens.count > 2))
             return source_blame(source, err);
     } while (!cut && source_next(source, err));
     if (cut || source->status == INPUT_CUT) {
         builder_at(script->builder, (struct origin){file, source->line.number});
         builder_note(script->builder, ANOMALY_TRUNCATED);
     }
+    if (source->status == INPUT_STOPPED)
+        return script_stopped(source->path, err);
     return source->status != INPUT_FAILED || source_blame(source, err);
+}
+
+bool script_stopped(const char *path, struct error *err)
+{
+    return error_set(err, "%s: stopped; a replay cannot start before all its actions are read",
+                     path_display_name(path));
 }
 
 bool script_blame(const struct script *script, struct origin origin, struct error *err)
@@ -103,7 +112,7 @@ void script_free(struct script *script)
     ARRAY_FREE(script->actors);
     ARRAY_FREE(script->arguments);
     ARRAY_FREE(script->words);
-    ARRAY_FREE(script->tokens);
+
     intern_free(&script->texts);
     pair_map_free(&script->pairs);
     pair_map_free(&script->lost_tags);

@@ -34,7 +34,7 @@ struct script {
     ARRAY(double) arguments;    /* a word is kept as a number: see script_word */
     struct intern texts;
     ARRAY(struct word) words; /* for each text */
-    token_list tokens;
+    struct progress progress;
 
     enum dialect dialect;
     bool has_old_spelling;
@@ -72,6 +72,8 @@ static inline struct origin statement_origin(const struct statement *statement)
     return (struct origin){statement->file, statement->line};
 }
 
+/* The error for a reading that the user stopped. Returns false. */
+bool script_stopped(const char *path, struct error *err);
 /* Puts "FILE:LINE: " before the message. Returns false. */
 bool script_blame(const struct script *script, struct origin origin, struct error *err);
 

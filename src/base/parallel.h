@@ -1,0 +1,14 @@
+/* Work on more than one core. Helper threads never take a signal. */
+#pragma once
+
+#include <pthread.h>
+#include <stdbool.h>
+#include <stddef.h>
+
+/* False if the system has no thread to give, and the caller must do the work itself. */
+bool parallel_start(pthread_t *thread, void *(*run)(void *context), void *context);
+
+/* Runs `work` for each number below `count`, in any order and several at once. `steps` is roughly
+ * how many records they go through in all: a small job stays on this thread. */
+void parallel_each(size_t count, size_t steps, void (*work)(void *context, size_t number),
+                   void *context);

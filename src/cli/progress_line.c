@@ -1,0 +1,62 @@
+#include "cli/progress_line.h"
+
+#include "base/interrupt.h"
+#include "base/meter.h"
+#include "base/numeric.h"
+
+#include <stdio.h>
+#include <sys/ioctl.h>
+#include <sys/stat.h>
+#include <unistd.h>
+
+enum { BAR_WIDTH = 20, USUAL_WIDTH = 80 };
+
+/* There is one standard error, so this module has no handle. */
+static struct meter meter;
+static int shown_width;
+
+static void draw(void)
+{
+    struct buffer line = {0};
+    struct winsize size = {0};
+    ioctl(STDERR_FILENO, TIOCGWINSZ, &size);
+    buffer_printf(&line, "%s ", meter.headway.work);
+    for (int i = 0; meter.headway.fraction >= 0 && i < BAR_WIDTH; i++)
+        buffer_printf(&line, "%s%c%s", i == 0 ? "[" : "",
+                      i < meter.headway.fraction * BAR_WIDTH ? '#' : '.',
+                      i + 1 == BAR_WIDTH ? "] " : "");
+    meter_describe(&meter, &line);
+    int room = (size.ws_col > 0 ? size.ws_col : USUAL_WIDTH) - 1;
+    shown_width = MIN(MAX(shown_width, (int)line.length), room);
+    fprintf(stderr, "\r%-*.*s", shown_width, shown_width, buffer_text(&line));
+    buffer_free(&line);
+}
+
+/* A job in the background keeps off the shell's prompt. */
+static bool report(void *unused, struct headway headway)
+{
+    (void)unused;
+    if (meter_update(&meter, headway, meter_now()) && tcgetpgrp(STDERR_FILENO) == getpgrp())
+        draw();
+    return !interrupt_has_arrived();
+}
+
+struct progress progress_line_start(void)
+{
+    meter = meter_start(meter_now());
+    return (struct progress){report, NULL};
+}
+
+struct progress progress_line_for(const struct destination *destination)
+{
+    struct stat status;
+    bool redirected = fstat(STDOUT_FILENO, &status) == 0 && S_ISREG(status.st_mode);
+    return output_is_file(destination) || redirected ? progress_line_start() : (struct progress){0};
+}
+
+void progress_line_clear(void)
+{
+    if (shown_width > 0)
+        fprintf(stderr, "\r%*s\r", shown_width, "");
+    shown_width = 0;
+}

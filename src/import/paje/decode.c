@@ -1,0 +1,98 @@
+/* Looks up the things that a record names, or recalls them. */
+#include "import/paje/reader.h"
+
+struct record reader_record(struct paje *paje, enum type_kind kind, enum carrier carrier)
+{
+    struct record record = {.type =
+                                symbols_type(&paje->symbols, kind, reader_field(paje, FIELD_TYPE))};
+    record.container = symbols_container(&paje->symbols, reader_field(paje, FIELD_CONTAINER),
+                                         paje->symbols.declared.at[record.type].owner);
+    record.fields = reader_user_fields(paje, carrier, record.type);
+    return record;
+}
+
+static int64_t number_in(const struct paje *paje, enum field_name field)
+{
+    int64_t number;
+    bool known = reader_has(paje, field) &&
+                 decimal_parse(reader_field(paje, field), 0, &number) == DECIMAL_OK;
+    return known ? number : NO_NUMBER;
+}
+
+static void look_up_half(struct paje *paje, struct decoded *half, enum side side)
+{
+    struct slice end =
+        reader_field(paje, side == SEND ? FIELD_START_CONTAINER : FIELD_END_CONTAINER);
+    int64_t bytes = number_in(paje, FIELD_BYTES);
+    half->end = symbols_container(&paje->symbols, end,
+                                  paje->symbols.declared.at[half->record.type].end[side]);
+    half->label = (struct link_label){.tag = number_in(paje, FIELD_TAG),
+                                      .bytes = bytes >= 0 ? bytes : NO_NUMBER,
+                                      .owner = half->record.container,
+                                      .type = half->record.type,
+                                      .value = half->value,
+                                      .fields = half->record.fields,
+                                      .inferred = number_in(paje, FIELD_INFERRED) == 1};
+    half->key_content = producer_explain_link(paje->trace, &half->label);
+}
+
+void reader_decode(struct paje *paje, struct decoded *decoded)
+{
+    static const struct {
+        enum type_kind type;
+        enum carrier carrier;
+    } kinds[] = {
+        [SET_STATE] = {TYPE_STATE, ON_STATE_OPEN},  [PUSH_STATE] = {TYPE_STATE, ON_STATE_OPEN},
+        [POP_STATE] = {TYPE_STATE, ON_STATE_CLOSE}, [RESET_STATE] = {TYPE_STATE, ON_STATE_CLOSE},
+        [NEW_EVENT] = {TYPE_EVENT, ON_EVENT},       [START_LINK] = {TYPE_LINK, ON_LINK_START},
+        [END_LINK] = {TYPE_LINK, ON_LINK_END},
+    };
+    enum record_kind kind = reader_definition(paje)->kind;
+    decoded->record = reader_record(paje, kinds[kind].type, kinds[kind].carrier);
+    if (kinds[kind].carrier != ON_STATE_CLOSE)
+        decoded->value =
+            symbols_value(&paje->symbols, decoded->record.type, reader_field(paje, FIELD_VALUE));
+    if (kinds[kind].type == TYPE_LINK)
+        look_up_half(paje, decoded, kind == START_LINK ? SEND : RECEIVE);
+}
+
+static const char *end_of(struct slice text)
+{
+    return text.at + text.length;
+}
+
+static struct slice from_to(const char *from, const char *to)
+{
+    return (struct slice){from, (size_t)(to - from)};
+}
+
+/* A record with too many or too few values is not recalled, since each must be counted. Nor is one
+ * that defines something by using it: that starts a new edition of the symbols. */
+const struct decoded *reader_recall(struct paje *paje, struct slice line, uint64_t mask,
+                                    struct slice *key)
+{
+    if (mask == 0 || paje->defining || line.at[__builtin_ctzll(mask)] == '%')
+        return NULL;
+    paje->definition = symbols_meanings(&paje->symbols, tokens_at(line, mask, 0))->definition;
+    const struct definition *definition =
+        paje->definition == NO_ID ? NULL : reader_definition(paje);
+    if (!definition || !record_is_decoded(definition->kind) ||
+        definition->token_of[FIELD_TIME] != 1)
+        return NULL;
+    size_t key_token = definition->token_of[FIELD_KEY];
+    *key = key_token > 0 ? tokens_at(line, mask, key_token) : slice_from(line, line.length);
+    if (key_token > 0 && key->length == 0)
+        return NULL;
+    struct memo_key text = {paje->definition, paje->symbols.edition,
+                            from_to(end_of(tokens_at(line, mask, 1)), key->at),
+                            from_to(end_of(*key), end_of(line))};
+    const struct decoded *known = memo_find(paje->memo, &text);
+    if (known)
+        return known;
+    tokens_split_masked(&paje->tokens, line, mask);
+    if (paje->tokens.count != definition->declared)
+        return NULL;
+    struct decoded *decoded = memo_add(paje->memo, &text);
+    reader_decode(paje, decoded);
+    return decoded;
+}

@@ -1,0 +1,43 @@
+#include "ui/paint/progress.h"
+
+#include "base/numeric.h"
+
+enum { WIDEST = 56, LINES = 6 };
+
+static void paint_box(struct grid *grid, const struct theme *theme, struct box box)
+{
+    for (int y = 0; y < box.height; y++) {
+        for (int x = 0; x < box.width; x++) {
+            int across = y > 0 && y + 1 < box.height
+                             ? 0
+                             : (x > 0 ? WEST : 0) | (x + 1 < box.width ? EAST : 0);
+            int down = x > 0 && x + 1 < box.width
+                           ? 0
+                           : (y > 0 ? NORTH : 0) | (y + 1 < box.height ? SOUTH : 0);
+            grid_put(grid, box.x + x, box.y + y, theme->glyphs->lines[across | down], theme->quiet);
+        }
+    }
+}
+
+void paint_progress(struct grid *grid, const struct theme *theme, const struct meter *meter,
+                    const char *subject, const char *hint)
+{
+    int width = MIN(grid->width, WIDEST);
+    struct box box = {(grid->width - width) / 2, (grid->height - LINES) / 2, width, LINES};
+    struct box line = {box.x + 2, box.y + 1, MAX(width - 4, 0), 1};
+    struct buffer text = {0};
+    paint_box(grid, theme, box);
+    buffer_printf(&text, "%s %s", meter->headway.work, subject);
+    grid_write_short(grid, &(struct box){line.x, line.y++, line.width, 1}, buffer_text(&text),
+                     theme->title);
+    grid_fill(grid, line, theme->glyphs->gap, theme->faint);
+    int done = (int)(CLAMP(meter->headway.fraction, 0, 1) * line.width);
+    grid_fill(grid, (struct box){line.x, line.y++, done, 1}, theme->glyphs->eighths[8],
+              theme->chart);
+    buffer_clear(&text);
+    meter_describe(meter, &text);
+    grid_write_short(grid, &(struct box){line.x, line.y++, line.width, 1}, buffer_text(&text),
+                     PLAIN_PEN);
+    grid_write_short(grid, &line, hint, theme->quiet);
+    buffer_free(&text);
+}
