@@ -4,6 +4,9 @@
 #include "base/parallel.h"
 #include "base/search.h"
 
+/* Up to this many levels, looking at each is cheaper than finding those that matter. */
+enum { SHALLOW = 2 };
+
 /* A selected state gains its time from the nearest selected state around it. */
 struct effect {
     uint32_t gains; /* NO_ID for a state that is not selected */
@@ -262,9 +265,49 @@ static void narrow(struct steady *steady, const struct tally *tally, uint32_t le
     steady->value = inside && value != NO_ID ? value : steady->value;
 }
 
-void tally_add_track(struct tally *tally, uint32_t track, struct span span)
+/* Of the levels that have one state around the whole span, only the innermost counts. Returns how
+ * many there are. */
+static size_t add_enclosing(struct tally *tally, const struct track *track, struct span span,
+                            struct steady *steady)
 {
-    struct steady *steady = &tally->tracks[track];
+    const struct level *levels = tally->selection->trace->levels.at;
+    struct state_ref inner = NO_STATE;
+    size_t depth = 0;
+    for (size_t end = track->levels.count; depth < end;) {
+        size_t middle = (depth + end) / 2;
+        const struct level *level = &levels[track->levels.at[middle]];
+        size_t i = search_column(level->end, level->count, span.to + 1);
+        if (i < level->count && level->start[i] <= span.from) {
+            inner = (struct state_ref){track->levels.at[middle], (uint32_t)i};
+            depth = middle + 1;
+        } else {
+            end = middle;
+        }
+    }
+    if (depth == 0)
+        return 0;
+    const struct classes *classes = &tally->levels[inner.level];
+    struct effect effect =
+        classes->effects.at[class_of(classes, tally->selection, &levels[inner.level], inner.index)];
+    steady->value = effect.gains != NO_ID ? effect.gains : effect.loses;
+    steady->span.to = MIN(steady->span.to, levels[inner.level].end[inner.index]);
+    if (steady->value != NO_ID)
+        credit(tally, steady->value, span.to - span.from);
+    return depth;
+}
+
+/* Whether the level has nothing in the span, so that the deeper ones have nothing either. */
+static bool ends_stack(const struct level *level, struct span span, struct steady *steady)
+{
+    struct index_range range = level_touching(level, span);
+    if (range.first == range.last && range.last < level->count)
+        steady->span.to = MIN(steady->span.to, level->start[range.last]);
+    return range.first == range.last;
+}
+
+void tally_add_track(struct tally *tally, uint32_t track_id, struct span span)
+{
+    struct steady *steady = &tally->tracks[track_id];
     if (steady->span.from <= span.from && span.to <= steady->span.to) {
         if (steady->value != NO_ID)
             credit(tally, steady->value, span.to - span.from);
@@ -274,9 +317,16 @@ void tally_add_track(struct tally *tally, uint32_t track, struct span span)
     if (span.from >= span.to)
         return;
     *steady = (struct steady){{span.to, tally->selection->window.to}, NO_ID};
-    ARRAY_EACH (level, tally->selection->trace->tracks.at[track].levels) {
-        add_level(tally, *level, span, true);
-        narrow(steady, tally, *level);
+    const struct trace *trace = tally->selection->trace;
+    const struct track *track = &trace->tracks.at[track_id];
+    bool deep = track->levels.count > SHALLOW;
+    for (size_t depth = deep ? add_enclosing(tally, track, span, steady) : 0;
+         depth < track->levels.count; depth++) {
+        uint32_t level = track->levels.at[depth];
+        if (deep && ends_stack(&trace->levels.at[level], span, steady))
+            break;
+        add_level(tally, level, span, true);
+        narrow(steady, tally, level);
     }
 }
 

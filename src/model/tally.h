@@ -17,7 +17,7 @@ void tally_free(struct tally *tally);
 
 /* Adds each instant to the innermost selected state that holds it. Spans that follow one another
  * are the cheapest. */
-void tally_add_track(struct tally *tally, uint32_t track, struct span span);
+void tally_add_track(struct tally *tally, uint32_t track_id, struct span span);
 
 /* Adds the whole time of the level's selected states, whatever is nested in them. */
 void tally_add_level(struct tally *tally, uint32_t level, struct span span);
