@@ -69,7 +69,7 @@ void level_add_up(struct level *level)
 {
     level->totals = totals_new(level->count, level->paths.count);
     size_t stride = level->totals.stride;
-    for (size_t block = 0; block < level->count / stride; block++) {
+    for (size_t block = 0; level->totals.rows && block < level->count / stride; block++) {
         time_ns *row = totals_next_row(&level->totals, block);
         for (size_t i = block * stride; i < (block + 1) * stride; i++)
             row[level->path[i]] += level->end[i] - level->start[i];

@@ -105,7 +105,7 @@ struct link_order *link_order_new(const struct trace *trace)
 {
     struct link_order *order = NEW(struct link_order, 1);
     order->trace = trace;
-    parallel_each(COUNT_OF(order->columns), 2 * trace->links.count, order_side, order);
+    parallel_each(RECEIVE + 1, 2 * trace->links.count, order_side, order);
     return order;
 }
 

@@ -165,7 +165,7 @@ uint64_t selection_count_states(const struct selection *s, const struct level *l
         return count;
     }
     for (size_t i = range.first; i < range.last; i++)
-        count += selection_has_value(s, level->paths.at[level->path[i]].value) &
+        count += (unsigned)selection_has_value(s, level->paths.at[level->path[i]].value) &
                  (!s->by_duration || selection_has_duration(s, level->end[i] - level->start[i]));
     return count;
 }

@@ -4,17 +4,21 @@
 
 enum { WIDEST = 56, LINES = 6 };
 
+/* The directions in which a line that is `length` long goes on from a place on it. */
+static int onwards(int place, int length, enum direction back, enum direction forth)
+{
+    return (place > 0 ? (int)back : 0) | (place + 1 < length ? (int)forth : 0);
+}
+
 static void paint_box(struct grid *grid, const struct theme *theme, struct box box)
 {
     for (int y = 0; y < box.height; y++) {
         for (int x = 0; x < box.width; x++) {
-            int across = y > 0 && y + 1 < box.height
-                             ? 0
-                             : (x > 0 ? WEST : 0) | (x + 1 < box.width ? EAST : 0);
-            int down = x > 0 && x + 1 < box.width
-                           ? 0
-                           : (y > 0 ? NORTH : 0) | (y + 1 < box.height ? SOUTH : 0);
-            grid_put(grid, box.x + x, box.y + y, theme->glyphs->lines[across | down], theme->quiet);
+            int across = onwards(x, box.width, WEST, EAST);
+            int down = onwards(y, box.height, NORTH, SOUTH);
+            int joins =
+                (down == (NORTH | SOUTH) ? 0 : across) | (across == (WEST | EAST) ? 0 : down);
+            grid_put(grid, box.x + x, box.y + y, theme->glyphs->lines[joins], theme->quiet);
         }
     }
 }

@@ -2,6 +2,7 @@
 
 #include "base/array.h"
 #include "base/interrupt.h"
+#include "base/memory.h"
 
 #include <curses.h>
 #include <errno.h>
@@ -229,6 +230,15 @@ static void suspend(void)
     report_drags(true);
 }
 
+/* A resize that fails leaves ncurses unable to free its screen. */
+static void run_out_of_memory(void)
+{
+    report_drags(false);
+    endwin();
+    terminal.screen = NULL;
+    memory_checked(NULL);
+}
+
 static void handle_signals(void)
 {
     struct signalfd_siginfo received;
@@ -236,8 +246,9 @@ static void handle_signals(void)
         if (received.ssi_signo == SIGTSTP)
             suspend();
     struct winsize size;
-    if (ioctl(fileno(terminal.tty), TIOCGWINSZ, &size) == 0 && size.ws_row > 0 && size.ws_col > 0)
-        resizeterm(size.ws_row, size.ws_col);
+    if (ioctl(fileno(terminal.tty), TIOCGWINSZ, &size) == 0 && size.ws_row > 0 && size.ws_col > 0 &&
+        resizeterm(size.ws_row, size.ws_col) == ERR)
+        run_out_of_memory();
     clearok(curscr, TRUE);
 }
 
