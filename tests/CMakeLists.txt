@@ -10,11 +10,6 @@ target_compile_definitions(ranklane_tests PRIVATE SOURCE_DIR="${PROJECT_SOURCE_D
                                                   BINARY_DIR="${PROJECT_BINARY_DIR}")
 
 # Criterion passes a run with no tests, and one whose workers leak, unless told otherwise.
-if(RANKLANE_SANITIZE STREQUAL thread)
-    # gcc's ThreadSanitizer cannot start where addresses are randomised widely.
-    add_test(NAME all COMMAND setarch -R $<TARGET_FILE:ranklane_tests> --filter long_input/*)
-else()
-    add_test(NAME all COMMAND ranklane_tests)
-endif()
+add_test(NAME all COMMAND ranklane_tests)
 set_tests_properties(all PROPERTIES TIMEOUT 1200 ENVIRONMENT ASAN_OPTIONS=abort_on_error=1
                                     FAIL_REGULAR_EXPRESSION "Tested: 0 ;Sanitizer")
