@@ -50,7 +50,8 @@ int main(int argc, char **argv)
         return 1;
     }
     struct view *view = view_new(
-        &(struct view_setup){trace, argv[1], "", theme_make(256, GLYPHS_BRAILLE, false), 200, 50},
+        &(struct view_setup){
+            trace, argv[1], "", theme_make(256, GLYPHS_BRAILLE, false), 200, 50, {0}},
         &err);
     double key = slowest(view, moves, COUNT_OF(moves), false);
     double filter = slowest(view, filters, COUNT_OF(filters), true);

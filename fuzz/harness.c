@@ -43,7 +43,8 @@ static void draw(const struct trace *trace, const char *filter)
                                        "Enter 0 End"};
     struct filter_error err;
     struct view *view = view_new(
-        &(struct view_setup){trace, "fuzz", filter, theme_make(256, GLYPHS_BRAILLE, false), 60, 20},
+        &(struct view_setup){
+            trace, "fuzz", filter, theme_make(256, GLYPHS_BRAILLE, false), 60, 20, {0}},
         &err);
     struct grid grid = {0};
     for (size_t i = 0; i < COUNT_OF(tour); i++)

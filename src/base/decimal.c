@@ -257,3 +257,11 @@ struct number_text decimal_format_amount(uint64_t count, const char *noun)
              count == 1 ? "" : "s");
     return out;
 }
+
+struct number_text decimal_format_percent(double fraction)
+{
+    struct number_text out = {"<1%"};
+    if (fraction >= 0.005 || fraction <= 0)
+        snprintf(out.text, sizeof out.text, "%.0f%%", fmax(fraction, 0) * 100);
+    return out;
+}

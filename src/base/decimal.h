@@ -41,5 +41,8 @@ struct number_text decimal_format_count(uint64_t count);
 /* 800 B, 1.5 KiB, 512 MiB */
 struct number_text decimal_format_bytes(int64_t bytes);
 
+/* "48%", or "<1%" rather than a misleading zero. */
+struct number_text decimal_format_percent(double fraction);
+
 /* "1 state", "1,552 states" */
 struct number_text decimal_format_amount(uint64_t count, const char *noun);

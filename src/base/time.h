@@ -2,6 +2,7 @@
 #pragma once
 
 #include "base/decimal.h"
+#include "base/numeric.h"
 
 typedef int64_t time_ns;
 
@@ -14,6 +15,23 @@ enum time_unit { UNIT_NS = 0, UNIT_US = 3, UNIT_MS = 6, UNIT_S = 9 };
 struct span {
     time_ns from, to;
 };
+
+static inline time_ns span_length(struct span span)
+{
+    return span.to - span.from;
+}
+
+static inline time_ns span_middle(struct span span)
+{
+    return span.from + span_length(span) / 2;
+}
+
+/* The part within the limits; if there is none, an empty span at their nearer end. */
+static inline struct span span_clip(struct span span, struct span limits)
+{
+    return (struct span){CLAMP(span.from, limits.from, limits.to),
+                         CLAMP(span.to, limits.from, limits.to)};
+}
 
 const char *time_unit_name(enum time_unit unit);
 bool time_unit_parse(struct slice name, enum time_unit *unit);

@@ -1,4 +1,5 @@
 #include "cli/appearance.h"
+#include "cli/reload.h"
 
 #include <langinfo.h>
 #include <locale.h>
@@ -84,7 +85,7 @@ struct theme appearance_theme(const struct appearance *appearance, int colors)
                       appearance->palette == 1);
 }
 
-struct view *appearance_view(const struct job *job, const struct appearance *appearance, int colors,
+struct view *appearance_view(struct job *job, const struct appearance *appearance, int colors,
                              struct box size)
 {
     struct view_setup setup = {.trace = job->trace,
@@ -92,7 +93,8 @@ struct view *appearance_view(const struct job *job, const struct appearance *app
                                .filter = buffer_text(&job->options.filter),
                                .theme = appearance_theme(appearance, colors),
                                .width = size.width,
-                               .height = size.height};
+                               .height = size.height,
+                               .loader = reload_loader(job)};
     struct filter_error err;
     return view_new(&setup, &err); /* the job has already applied this filter */
 }

@@ -23,8 +23,8 @@ void appearance_set_locale(void);
 
 /* `colors` is what the output can show, if that is left to us. */
 struct theme appearance_theme(const struct appearance *appearance, int colors);
-struct view *appearance_view(const struct job *job, const struct appearance *appearance, int colors,
+struct view *appearance_view(struct job *job, const struct appearance *appearance, int colors,
                              struct box size);
 
 /* Prints one frame. `settings` is a struct appearance. */
-enum status render_frame(const struct job *job, void *settings);
+enum status render_frame(struct job *job, void *settings);

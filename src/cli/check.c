@@ -19,7 +19,7 @@ static void write_problems(const struct job *job, const void *unused, struct out
                           anomaly_description(kind));
 }
 
-static enum status run(const struct job *job, void *unused)
+static enum status run(struct job *job, void *unused)
 {
     enum status status = job_print(job, unused, write_problems);
     return job->trace->problems.count > 0 ? STATUS_FAILED : status;

@@ -8,4 +8,6 @@ enum status render_command(int argc, char **argv);
 enum status info_command(int argc, char **argv);
 enum status check_command(int argc, char **argv);
 enum status dump_command(int argc, char **argv);
+enum status stats_command(int argc, char **argv);
+enum status diagnose_command(int argc, char **argv);
 enum status export_command(int argc, char **argv);

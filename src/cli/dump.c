@@ -46,7 +46,7 @@ static void write_lines(const struct job *job, const void *dump, struct output *
     dump_write(job->selection, *(const struct dump_options *)dump, output);
 }
 
-static enum status run(const struct job *job, void *input)
+static enum status run(struct job *job, void *input)
 {
     const struct settings *settings = input;
     job_warn(job);

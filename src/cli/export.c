@@ -73,7 +73,7 @@ static enum status check(const struct options *shared, void *input)
     return status;
 }
 
-static enum status run(const struct job *job, void *input)
+static enum status run(struct job *job, void *input)
 {
     struct export_request *request = &((struct settings *)input)->request;
     struct error err;

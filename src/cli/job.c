@@ -74,6 +74,13 @@ void job_warn(const struct job *job)
     job_warn_if_empty(job);
 }
 
+struct waits *job_find_waits(const struct job *job)
+{
+    struct waits *waits = waits_find(job->trace, progress_line_start());
+    progress_line_clear();
+    return waits;
+}
+
 enum status job_print(const struct job *job, const void *settings,
                       void (*write)(const struct job *job, const void *settings,
                                     struct output *output))

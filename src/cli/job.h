@@ -1,6 +1,7 @@
 /* The steps that all commands share: parse, load, select, run, tidy up. */
 #pragma once
 
+#include "analysis/waits.h"
 #include "cli/options.h"
 #include "export/output.h"
 #include "model/census.h"
@@ -16,7 +17,7 @@ struct job_plan {
     void *settings; /* what the argp fills in */
     enum status (*check)(const struct options *options,
                          void *settings); /* before the load; may be NULL */
-    enum status (*run)(const struct job *job, void *settings);
+    enum status (*run)(struct job *job, void *settings);
     bool needs_only_selection; /* so the rest may be dropped while reading */
     /* What shows the load in place of a line on standard error; may be NULL. */
     struct progress (*watch)(const struct options *options, void *settings);
@@ -27,6 +28,9 @@ enum status job_run(const struct job_plan *plan, int argc, char **argv);
 /* Says in a line each that the file had oddities, and that the selection is empty. */
 void job_warn(const struct job *job);
 void job_warn_if_empty(const struct job *job);
+
+/* With progress on standard error. The caller frees them. */
+struct waits *job_find_waits(const struct job *job);
 
 /* Has `write` fill standard output. */
 enum status job_print(const struct job *job, const void *settings,

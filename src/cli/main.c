@@ -12,8 +12,9 @@ static const struct {
     const char *name;
     enum status (*run)(int argc, char **argv);
 } commands[] = {
-    {"view", view_command},   {"render", render_command}, {"info", info_command},
-    {"check", check_command}, {"dump", dump_command},     {"export", export_command},
+    {"view", view_command},   {"render", render_command},     {"info", info_command},
+    {"check", check_command}, {"dump", dump_command},         {"export", export_command},
+    {"stats", stats_command}, {"diagnose", diagnose_command},
 };
 
 static void end_out_of_memory(void)

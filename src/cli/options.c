@@ -13,7 +13,8 @@ enum {
     KEY_TO,
     KEY_FILTER,
     KEY_UNIT,
-    KEY_NO_REPAIR
+    KEY_NO_REPAIR,
+    KEY_JSON
 };
 
 static const struct argp_option shared_options[] = {
@@ -37,6 +38,22 @@ struct parse {
     struct options *options;
     void *own_input;
 };
+
+static const struct argp_option json_options[] = {
+    {"json", KEY_JSON, NULL, 0, "Print one JSON object", 0},
+    {0},
+};
+
+static error_t parse_json(int key, char *value, struct argp_state *state)
+{
+    (void)value;
+    if (key != KEY_JSON)
+        return ARGP_ERR_UNKNOWN;
+    *(bool *)state->input = true;
+    return 0;
+}
+
+const struct argp options_json_argp = {.options = json_options, .parser = parse_json};
 
 error_t options_choose(const char *option, const char *words, const char *value, int *index)
 {
@@ -132,5 +149,6 @@ void options_free(struct options *options)
 {
     ARRAY_FREE(options->paths);
     ARRAY_FREE(options->import.replay.settings);
+    arena_free(&options->later_settings);
     buffer_free(&options->filter);
 }

@@ -12,6 +12,7 @@ struct options {
     bool has_replay_option;
     struct import_options import;
     struct buffer filter;
+    struct arena later_settings; /* the texts of those that the viewer adds */
 };
 
 /* `own` parses the command's own options into `own_input`. Prints the help and exits if asked. */
@@ -19,6 +20,9 @@ enum status options_parse(struct options *options, const struct argp *own, void 
                           int argc, char **argv);
 
 void options_free(struct options *options);
+
+/* For a command whose one option is --json. Its input is a bool. */
+extern const struct argp options_json_argp;
 
 /* For a parser: finds `value` among words separated by '|', or reports the option's bad use. */
 error_t options_choose(const char *option, const char *words, const char *value, int *index);

@@ -7,9 +7,15 @@
 
 enum { DEFAULT_WIDTH = 120, DEFAULT_HEIGHT = 40 };
 
-static void write_frame(const struct job *job, const void *settings, struct output *output)
+static void write_text(const struct job *job, const void *text, struct output *output)
 {
-    const struct appearance *appearance = settings;
+    (void)job;
+    buffer_add(&output->text, buffer_slice(text));
+}
+
+/* The keys may reload the trace, so they are played before the output is opened. */
+static void paint_frame(struct job *job, const struct appearance *appearance, struct buffer *text)
+{
     bool styled =
         appearance->color == COLOR_AUTO ? isatty(STDOUT_FILENO) : appearance->color != COLOR_NEVER;
     struct box size = {0, 0, DEFAULT_WIDTH, DEFAULT_HEIGHT};
@@ -18,15 +24,19 @@ static void write_frame(const struct job *job, const void *settings, struct outp
     struct view *view = appearance_view(job, appearance, styled ? 256 : 0, size);
     struct grid grid = {0};
     viewer_play(view, appearance->keys ? appearance->keys : "", &grid);
-    ansi_write(&output->text, &grid, view->theme.colors > 0);
+    ansi_write(text, &grid, view->theme.colors > 0);
     grid_free(&grid);
     view_free(view);
 }
 
-enum status render_frame(const struct job *job, void *settings)
+enum status render_frame(struct job *job, void *settings)
 {
     job_warn(job);
-    return job_print(job, settings, write_frame);
+    struct buffer text = {0};
+    paint_frame(job, settings, &text);
+    enum status status = job_print(job, &text, write_text);
+    buffer_free(&text);
+    return status;
 }
 
 enum status render_command(int argc, char **argv)

@@ -31,7 +31,7 @@ static struct progress watch(const struct options *options, void *input)
                                  : progress_line_start();
 }
 
-static enum status run(const struct job *job, void *settings)
+static enum status run(struct job *job, void *settings)
 {
     const struct appearance *appearance = settings;
     struct error err;
@@ -58,6 +58,8 @@ enum status view_command(int argc, char **argv)
                "  ranklane info TRACE     what the trace holds, and what was odd in it\n"
                "  ranklane check TRACE    every problem, as FILE:LINE: message\n"
                "  ranklane export TRACE   a selection as a Paje trace or as CSV\n"
+               "  ranklane diagnose TRACE  who kept whom waiting\n"
+               "  ranklane stats TRACE     time by operation or rank, messages by pair\n"
                "  ranklane dump TRACE     the lines that pj_dump prints\n\n"
                "Exit status: 0 done, 1 the input or output failed, 2 bad usage.";
     struct settings settings = {0};

@@ -13,19 +13,26 @@ static void add_plain(const struct csv *csv, const char *text)
     buffer_add_byte(csv->text, ',');
 }
 
-static void add_text(const struct csv *csv, const char *text)
+void csv_add_text(struct buffer *out, const char *text)
 {
     bool quoted = strpbrk(text, ",\"") != NULL;
     if (quoted)
-        buffer_add_byte(csv->text, '"');
+        buffer_add_byte(out, '"');
     if (text[0] != '\0' && strchr("=+-@\t", text[0]))
-        buffer_add_byte(csv->text, '\''); /* or a spreadsheet would run it as a formula */
+        buffer_add_byte(out, '\''); /* or a spreadsheet would run it as a formula */
     for (const char *quote; (quote = strchr(text, '"')); text = quote + 1) {
-        buffer_add(csv->text, (struct slice){text, (size_t)(quote - text)});
-        buffer_add_text(csv->text, "\"\"");
+        buffer_add(out, (struct slice){text, (size_t)(quote - text)});
+        buffer_add_text(out, "\"\"");
     }
-    buffer_add_text(csv->text, text);
-    add_plain(csv, quoted ? "\"" : "");
+    buffer_add_text(out, text);
+    if (quoted)
+        buffer_add_byte(out, '"');
+}
+
+static void add_text(const struct csv *csv, const char *text)
+{
+    csv_add_text(csv->text, text);
+    buffer_add_byte(csv->text, ',');
 }
 
 static void add_number(const struct csv *csv, int64_t number)

@@ -1,6 +1,7 @@
 #include "export/json.h"
 
 #include "base/text.h"
+#include <math.h>
 
 void json_add_string(struct buffer *out, const char *text)
 {
@@ -18,4 +19,12 @@ void json_add_string(struct buffer *out, const char *text)
     }
     buffer_add_byte(out, '"');
     buffer_free(&scratch);
+}
+
+void json_add_quantity(struct buffer *out, enum quantity quantity, double amount)
+{
+    if (isfinite(amount))
+        quantity_add_exact(out, quantity, amount);
+    else
+        buffer_add_text(out, "null");
 }

@@ -20,6 +20,7 @@ struct replay_options {
     ARRAY(const char *) settings;                 /* KEY:VALUE */
     enum dialect dialect;
     bool internals;
+    bool instant; /* on a network that takes no time */
 };
 
 struct import_options {

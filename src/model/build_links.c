@@ -76,6 +76,18 @@ void builder_close_link(struct builder *builder, uint32_t link, time_ns at, uint
                    (struct backward_link){link, first, builder->origin.line});
 }
 
+struct state_ref builder_current_call(const struct builder *builder, struct record record)
+{
+    return build_current_call(builder, record.container, record.at);
+}
+
+void builder_set_post(struct builder *builder, uint32_t link, struct state_ref call)
+{
+    while (builder->trace->posts.count <= link)
+        ARRAY_PUSH(builder->trace->posts, NO_STATE);
+    builder->trace->posts.at[link] = call;
+}
+
 static void report_backward(struct builder *b, const struct backward_link *backward)
 {
     const struct link *link = &b->trace->links.at[backward->link];

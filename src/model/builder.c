@@ -50,7 +50,7 @@ void builder_redefine_value(struct builder *builder, uint32_t value, struct slic
     struct value *defined = &builder->trace->values.at[value];
     defined->name = builder_name(builder, name);
     defined->short_name = naming_short(defined->name);
-    defined->role = naming_role(defined->name);
+    defined->role = naming_role(defined->name, trace_value_type_name(builder->trace, value));
     defined->rgb = rgb;
 }
 

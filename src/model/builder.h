@@ -95,6 +95,10 @@ uint32_t builder_open_link(struct builder *builder, enum side side, time_ns at, 
 void builder_close_link(struct builder *builder, uint32_t link, time_ns at, uint32_t container,
                         const struct link_label *label);
 
+/* For an importer that knows which call posted each receive, and removes no link. */
+struct state_ref builder_current_call(const struct builder *builder, struct record record);
+void builder_set_post(struct builder *builder, uint32_t link, struct state_ref call);
+
 /* For mending links that have been read. A link left with no half is dropped at the end. */
 
 uint32_t builder_label(struct builder *builder, const struct link_label *label);

@@ -17,6 +17,9 @@ enum carrier {
     CARRIERS
 };
 
+/* On a collective call, the rank of its root. */
+#define ROOT_FIELD "Root"
+
 struct column {
     const char *name;
     const char *type; /* as the file declared it, or NULL for a value it did not declare */

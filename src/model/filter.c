@@ -263,3 +263,13 @@ void filter_free(struct filter *filter)
     }
     ARRAY_FREE(filter->terms);
 }
+
+void filter_add_literal(struct buffer *pattern, const char *text)
+{
+    for (; *text; text++) {
+        if (*text == '"')
+            buffer_add_text(pattern, "\\x22");
+        else
+            buffer_printf(pattern, "%s%c", strchr("\\^$.|?*+()[]{}", *text) ? "\\" : "", *text);
+    }
+}

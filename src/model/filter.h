@@ -56,6 +56,9 @@ bool filter_parse(struct filter *filter, const char *text, struct filter_error *
 /* Appends the term `name:value` to a filter's text, quoted so that it parses back. */
 void filter_add_term(struct buffer *text, const char *name, const char *value);
 
+/* Appends a pattern that finds just this text, wherever it stands. */
+void filter_add_literal(struct buffer *pattern, const char *text);
+
 /* Whether a number lies in one of the term's ranges, negation aside. */
 bool filter_term_covers(const struct term *term, int64_t number);
 

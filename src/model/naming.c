@@ -39,11 +39,24 @@ const char *naming_short(const char *value_name)
     return value_name;
 }
 
-enum value_role naming_role(const char *value_name)
+/* smpirun -replay writes these calls without a prefix. */
+static bool is_bare_call(struct slice name, const char *type_name)
+{
+    static const char *const calls[] = {SIMGRID_UNNAMED_CALL, "gather", "gatherv", "allgather",
+                                        "allgatherv"};
+    for (size_t i = 0; i < COUNT_OF(calls); i++)
+        if (slice_is(name, calls[i]))
+            return strcmp(type_name, "MPI_STATE") == 0;
+    return false;
+}
+
+enum value_role naming_role(const char *value_name, const char *type_name)
 {
     struct slice name = slice_of(naming_short(value_name));
     if (slice_is(name, "computing") || slice_is(name, "compute"))
         return VALUE_COMPUTING;
+    if (is_bare_call(name, type_name))
+        return VALUE_CALL;
     return name.at == value_name || slice_is(name, "sleep") || slice_is(name, "overlap")
                ? VALUE_OTHER
                : VALUE_CALL;

@@ -16,4 +16,7 @@ int32_t naming_rank_in_setting(const char *container_name, const char *type_name
 /* The part of the name after "PMPI_", "action_" and the like. */
 const char *naming_short(const char *value_name);
 
-enum value_role naming_role(const char *value_name);
+/* What smpirun -replay calls every point-to-point call, and some collectives. */
+#define SIMGRID_UNNAMED_CALL "kernel"
+
+enum value_role naming_role(const char *value_name, const char *type_name);

@@ -50,8 +50,7 @@ static inline bool selection_has_span(const struct selection *selection, struct 
 
 static inline struct span selection_clip(const struct selection *selection, struct span span)
 {
-    return (struct span){CLAMP(span.from, selection->window.from, selection->window.to),
-                         CLAMP(span.to, selection->window.from, selection->window.to)};
+    return span_clip(span, selection->window);
 }
 
 static inline bool selection_has_duration(const struct selection *selection, time_ns duration)

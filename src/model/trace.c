@@ -116,6 +116,7 @@ void trace_free(struct trace *trace)
     ARRAY_FREE(trace->levels);
     ARRAY_FREE(trace->variables);
     ARRAY_FREE(trace->links);
+    ARRAY_FREE(trace->posts);
     ARRAY_FREE(trace->labels);
     fields_free(&trace->fields);
     intern_free(&trace->names);

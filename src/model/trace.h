@@ -90,6 +90,8 @@ struct trace {
     size_t state_count;
     ARRAY(struct variable) variables;
     ARRAY(struct link) links;
+    ARRAY(struct state_ref)
+    posts; /* by link, as far as the importer knows: the call that posted its receive */
     ARRAY(struct link_label) labels;
     struct field_store fields;
     struct anomaly anomalies[ANOMALY_KINDS];

@@ -2,6 +2,7 @@
 
 #include "base/text.h"
 #include "ui/control/dispatch.h"
+#include "ui/control/panel.h"
 #include "ui/control/prompt.h"
 #include "ui/paint/progress.h"
 #include "ui/paint/screen.h"
@@ -30,6 +31,12 @@ static void handle(void *context, struct input_event event)
     dispatch_event(session->view, event);
 }
 
+static void settle(struct view *view)
+{
+    prompt_settle(view);
+    panel_settle(view);
+}
+
 void viewer_run(struct view *view, const char *keys)
 {
     struct session session = {.view = view};
@@ -40,9 +47,13 @@ void viewer_run(struct view *view, const char *keys)
     while (going && !view->quit) {
         struct box size = terminal_size();
         view_resize(view, size.width, size.height);
-        prompt_settle(view);
+        session.meter = meter_start(meter_now());
+        settle(view);
         paint_screen(&session.grid, view);
         terminal_show(&session.grid);
+        if (view->clipboard.length > 0)
+            terminal_copy(buffer_slice(&view->clipboard));
+        buffer_clear(&view->clipboard);
         going = terminal_wait(handle, &session);
     }
     view->progress = (struct progress){0};
@@ -52,7 +63,7 @@ void viewer_run(struct view *view, const char *keys)
 void viewer_play(struct view *view, const char *keys, struct grid *grid)
 {
     event_play(keys, dispatch_event, view);
-    prompt_settle(view);
+    settle(view);
     paint_screen(grid, view);
 }
 

@@ -114,7 +114,8 @@ static void try_every_prefix(const char *path, int where)
         if (trace) {
             struct filter_error unused;
             struct view *view = view_new(
-                &(struct view_setup){trace, path, "", theme_make(0, GLYPHS_BRAILLE, false), 50, 14},
+                &(struct view_setup){
+                    trace, path, "", theme_make(0, GLYPHS_BRAILLE, false), 50, 14, {0}},
                 &unused);
             struct grid grid = {0};
             viewer_play(view, "Enter", &grid);

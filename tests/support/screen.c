@@ -16,7 +16,7 @@ struct screen *screen_open_with(const struct trace *trace, int width, int height
     struct filter_error err;
     struct screen *screen = keep(NEW(struct screen, 1), release_screen);
     screen->view =
-        view_new(&(struct view_setup){trace, "trace.paje", "", theme, width, height}, &err);
+        view_new(&(struct view_setup){trace, "trace.paje", "", theme, width, height, {0}}, &err);
     press(screen, "");
     return screen;
 }

@@ -46,7 +46,8 @@ static uint32_t type_alias(struct writer *w, uint32_t id, uint32_t owner, const 
 static void write_value_alias(struct writer *w, uint32_t id, uint32_t alias)
 {
     const struct value *value = &w->out.trace->values.at[id];
-    if (value->role != VALUE_CALL || naming_role(value->name) == VALUE_CALL) {
+    if (value->role != VALUE_CALL ||
+        naming_role(value->name, trace_value_type_name(w->out.trace, id)) == VALUE_CALL) {
         syntax_number(&w->out, alias);
         return;
     }

@@ -49,7 +49,7 @@ static bool read_half(const struct trace *trace, uint32_t id, enum side side,
         .posted = link->half[side].at,
         .in_sendrecv =
             (key.tag >= 0 || key.tag == SIMGRID_ANY_TAG) && call_is(trace, state, "sendrecv"),
-        .in_replay = call_is(trace, state, "kernel") ||
+        .in_replay = call_is(trace, state, SIMGRID_UNNAMED_CALL) ||
                      (call_is(trace, state, "waitall") &&
                       strncmp(trace->values.at[trace_state_value(trace, state)].name, "action_",
                               strlen("action_")) == 0)};
@@ -80,7 +80,7 @@ bool repair_may_apply(const struct trace *trace, bool odd_keys)
     bool suspect = odd_keys;
     ARRAY_EACH (value, trace->values) {
         struct slice call = slice_of(value->short_name);
-        suspect |= slice_skip(&call, "sendrecv") || slice_skip(&call, "kernel") ||
+        suspect |= slice_skip(&call, "sendrecv") || slice_skip(&call, SIMGRID_UNNAMED_CALL) ||
                    strncasecmp(value->name, "action_waitall", strlen("action_waitall")) == 0;
     }
     ARRAY_EACH (link, trace->links)

@@ -199,6 +199,12 @@ bool config_apply(struct config *config, const char *setting, struct error *err)
     return config_set(config, key, value, err);
 }
 
+void config_make_instant(struct config *config)
+{
+    config->instant = true;
+    config->send_overhead.count = config->isend_overhead.count = config->receive_overhead.count = 0;
+}
+
 /* The row with the largest threshold strictly below the size, or NULL. */
 static const struct table_row *row_for(const struct table *table, double bytes)
 {

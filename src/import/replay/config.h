@@ -36,6 +36,7 @@ struct config {
     double detached_below, async_below;
     double test_seconds, probe_seconds;
     bool cross_traffic, final_barrier;
+    bool instant;
     struct table latency_factors, bandwidth_factors;
     struct table send_overhead, isend_overhead, receive_overhead;
 };
@@ -49,6 +50,9 @@ bool config_set(struct config *config, struct slice key, struct slice value, str
 
 /* "KEY:VALUE" */
 bool config_apply(struct config *config, const char *setting, struct error *err);
+
+/* Messages then cost nothing, whatever the platform and the other settings say. */
+void config_make_instant(struct config *config);
 
 /* For a flow of this many bytes, envelope included. */
 double config_latency_factor(const struct config *config, double bytes);

@@ -82,6 +82,8 @@ static bool make_platform(struct replay *r)
     ARRAY_EACH (setting, r->options->settings)
         if (!config_apply(&r->config, *setting, r->err))
             return false;
+    if (r->options->instant)
+        config_make_instant(&r->config);
     r->platform->wires.at[LOOPBACK] =
         (struct wire){r->config.loopback_bandwidth, r->config.loopback_latency, true};
     return true;

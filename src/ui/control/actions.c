@@ -1,10 +1,12 @@
 #include "ui/control/actions.h"
 
 #include "ui/control/arrange.h"
+#include "ui/control/causes.h"
 #include "ui/control/jump.h"
 #include "ui/control/navigate.h"
 #include "ui/control/panel.h"
 #include "ui/control/prompt.h"
+#include "ui/control/reload.h"
 #include "ui/screen/event.h"
 
 static void open_help(struct view *view, int unused)
@@ -26,6 +28,8 @@ static void go_back(struct view *view, int unused)
         arrange_pane(view, unused);
     } else if (view->marked[0] || view->marked[1]) {
         view->marked[0] = view->marked[1] = false;
+    } else if (view->shows_path) {
+        view->shows_path = false;
     } else if (view->scene->filter[0] != '\0') {
         history_add(&view->prompt.histories[PROMPT_FILTER], view->scene->filter);
         view_set_filter(view, "", &err);
@@ -54,35 +58,43 @@ static const struct action actions[] = {
 
     {"Zoom", {'+', '='}, "Zoom in, out", navigate_zoom, 1, "", 2},
     {NULL, {'-', '_'}, NULL, navigate_zoom, -1, "zoom", 2},
-    {NULL, {'0'}, "The whole run", navigate_zoom_whole, 0, "whole run", 9},
+    {NULL, {'0'}, "The whole run", navigate_zoom_whole, 0, "whole run", 13},
     {NULL, {'z'}, "To the range, or the state", navigate_zoom_to_selection, 0, NULL, 0},
-    {NULL, {'u'}, "Undo a zoom, pan or jump", navigate_undo, 0, "undo", 10},
+    {NULL, {'u'}, "Undo a zoom, pan or jump", navigate_undo, 0, "undo", 14},
 
-    {"Explore", {','}, "Previous, next state", jump_to_state, -1, "", 8},
-    {NULL, {'.'}, NULL, jump_to_state, 1, "step", 8},
-    {NULL, {'m'}, "Follow message to its peer", jump_to_peer, 0, "follow message", 4},
-    {NULL, {'M'}, "Next message on the lane", jump_to_next_message, 0, NULL, 0},
-    {NULL, {K_ENTER}, "Open or close the details", arrange_pane, 0, "details", 7},
+    {"Explore", {','}, "Previous, next state", jump_to_state, -1, "", 12},
+    {NULL, {'.'}, NULL, jump_to_state, 1, "step", 12},
+    {NULL, {'m'}, "Follow message; next one", jump_to_peer, 0, "message", 7},
+    {NULL, {'M'}, NULL, jump_to_next_message, 0, NULL, 0},
+    {NULL, {'w'}, "Follow a wait to its cause", causes_follow_wait, 0, "why wait", 5},
+    {NULL, {'c'}, "Critical path on or off", causes_toggle_path, 0, "critical path", 11},
+    {NULL, {'d'}, "Findings, file's problems", panel_toggle, PANEL_FINDINGS, "diagnose", 4},
+    {NULL, {'p'}, NULL, panel_toggle, PANEL_PROBLEMS, NULL, 0},
+    {NULL, {K_ENTER}, "Open or close the details", arrange_pane, 0, "details", 10},
     {NULL, {'J'}, "Page through the details", turn_page, 1, NULL, 0},
     {NULL, {'K'}, NULL, turn_page, -1, NULL, 0},
-    {NULL, {K_TAB}, "Time line, or problems", panel_next, 0, NULL, 0},
 
-    {"Find and save", {'/'}, "Search for a state or lane", prompt_open, PROMPT_SEARCH, "search", 6},
+    {"Find and save", {'/'}, "Search for a state or lane", prompt_open, PROMPT_SEARCH, "search", 9},
     {NULL, {'n'}, "Next, previous match", prompt_repeat_search, 1, NULL, 0},
     {NULL, {'N'}, NULL, prompt_repeat_search, -1, NULL, 0},
     {NULL, {'f'}, "Filter, applied as you type", prompt_open, PROMPT_FILTER, "filter", 3},
-    {NULL, {'['}, "Mark a range's start, end", navigate_mark, 0, "", 11},
-    {NULL, {']'}, NULL, navigate_mark, 1, "mark", 11},
-    {NULL, {'e'}, "Export the range or window", prompt_open, PROMPT_EXPORT, "export", 5},
+    {NULL, {'['}, "Mark a range's start, end", navigate_mark, 0, "", 15},
+    {NULL, {']'}, NULL, navigate_mark, 1, "mark", 15},
+    {NULL, {'e'}, "Export the range or window", prompt_open, PROMPT_EXPORT, "export", 8},
+    {NULL, {'y'}, "Copy command for this view", reload_copy_command, 0, NULL, 0},
 
-    {"Show", {'a'}, "Arrows: auto, all, selected", arrange_arrows, 0, "arrows", 12},
-    {NULL, {'F'}, "Fit all lanes on screen", arrange_fit_all, 0, "fit all", 13},
+    {"Show", {K_TAB}, "Next, previous panel", panel_next, 1, "panels", 6},
+    {NULL, {K_SHIFT_TAB}, NULL, panel_next, -1, NULL, 0},
+    {NULL, {'a'}, "Arrows: auto, all, selected", arrange_arrows, 0, "arrows", 16},
+    {NULL, {'F'}, "Fit all lanes on screen", arrange_fit_all, 0, "fit all", 17},
     {NULL, {' '}, "Fold a host or other group", arrange_fold, 0, NULL, 0},
     {NULL, {'x'}, "Sub-rows: this lane, all", arrange_expand, 0, NULL, 0},
     {NULL, {'X'}, NULL, arrange_expand, 1, NULL, 0},
     {NULL, {'v'}, "Show or hide variables", arrange_variables, 0, NULL, 0},
 
     {"General", {'?', K_F1}, "Help", open_help, 0, "help", 0},
+    {NULL, {'r'}, "Reload; rerun with a --cfg", reload_trace, 0, NULL, 0},
+    {NULL, {'R'}, NULL, prompt_open, PROMPT_RERUN, NULL, 0},
     {NULL, {K_ESCAPE}, "Drop details, range, filter", go_back, 0, NULL, 0},
     {NULL, {'q'}, "Quit", quit, 0, "quit", 1},
 };

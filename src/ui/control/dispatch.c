@@ -54,7 +54,8 @@ void dispatch_event(void *context, struct input_event event)
         return;
     if (event.key != MOUSE_RELEASE)
         buffer_clear(&view->note);
-    if (!view->help_open && view->panel != PANEL_TIME_LINE && panel_handle(view, event))
+    if (!view->help_open && view->prompt.kind == PROMPT_NONE && view->panel != PANEL_TIME_LINE &&
+        panel_handle(view, event))
         return;
     if (view->help_open)
         handle_help(view, event.key);

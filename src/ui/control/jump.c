@@ -17,6 +17,31 @@ void jump_to(struct view *view, uint32_t container, time_ns at, struct state_ref
     view_reveal_cursor(view);
 }
 
+void jump_uncover(struct view *view, uint32_t container, time_ns at)
+{
+    if (selection_has_container(view->scene->selection, container) &&
+        selection_has_span(view->scene->selection, (struct span){at, at}))
+        return;
+    history_add(&view->prompt.histories[PROMPT_FILTER], view->scene->filter);
+    view_set_filter(view, "", &(struct filter_error){0});
+}
+
+void jump_to_spot(struct view *view, struct spot spot)
+{
+    view->panel = PANEL_TIME_LINE;
+    navigate_remember(view);
+    jump_uncover(view, spot.container, span_middle(spot.span));
+    jump_to(view, spot.container, span_middle(spot.span), spot.state, NO_ID);
+}
+
+void jump_and_zoom(struct view *view, struct spot spot, struct span scene)
+{
+    jump_to_spot(view, spot);
+    view->arrangement.fit_all = false;
+    view_rearrange(view);
+    navigate_fit(view, scene);
+}
+
 struct bookmark jump_bookmark(const struct view *view, struct state_ref state)
 {
     if (!state_exists(state))

@@ -130,6 +130,17 @@ static bool focus_span(const struct view *view, struct span *span)
     return found;
 }
 
+void navigate_fit(struct view *view, struct span span)
+{
+    int width = view->layout.lanes.width;
+    /* An instant has no size to fit, so the view just comes closer. */
+    time_ns margin =
+        span.from < span.to ? span_length(span) / 8 : view->position.viewport.cell * (width / 16);
+    margin = MAX(margin, width / 2 - span_length(span) / 2);
+    span = span_clip((struct span){span.from - margin, span.to + margin}, view->scene->extent);
+    view_set_viewport(view, viewport_fit(span, width));
+}
+
 void navigate_zoom_to_selection(struct view *view, int unused)
 {
     (void)unused;
@@ -138,16 +149,8 @@ void navigate_zoom_to_selection(struct view *view, int unused)
         view_note(view, false, "Nothing to zoom to: put the cursor on a state, or mark a range.");
         return;
     }
-    int width = view->layout.lanes.width;
-    struct span extent = view->scene->extent;
-    /* An instant has no size to fit, so the view just comes closer. */
-    time_ns margin = span.from < span.to ? (span.to - span.from) / 8
-                                         : view->position.viewport.cell * (width / 16);
-    margin = MAX(margin, width / 2 - (span.to - span.from) / 2);
-    span = (struct span){CLAMP(span.from - margin, extent.from, extent.to),
-                         CLAMP(span.to + margin, extent.from, extent.to)};
     navigate_remember(view);
-    view_set_viewport(view, viewport_fit(span, width));
+    navigate_fit(view, span);
 }
 
 void navigate_mark(struct view *view, int end)

@@ -24,5 +24,8 @@ void navigate_zoom_at(struct view *view, int direction, time_ns anchor);
 void navigate_zoom_whole(struct view *view, int unused);
 void navigate_zoom_to_selection(struct view *view, int unused);
 
+/* Shows the span, with a margin. */
+void navigate_fit(struct view *view, struct span span);
+
 /* `end` is 0 for the range's start and 1 for its end. */
 void navigate_mark(struct view *view, int end);

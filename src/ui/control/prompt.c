@@ -1,5 +1,6 @@
 #include "ui/control/prompt.h"
 
+#include "ui/control/reload.h"
 #include "ui/control/save.h"
 #include "ui/control/search.h"
 #include "ui/screen/event.h"
@@ -67,6 +68,12 @@ static bool accept_export(struct view *view)
     return save_run(view, false);
 }
 
+static bool accept_setting(struct view *view)
+{
+    view->prompt.failed = !reload_with_setting(view, typed(view), &view->prompt.error.error);
+    return !view->prompt.failed;
+}
+
 static const struct {
     const char *title, *advice;
     bool (*accept)(struct view *view); /* returns whether the prompt closes */
@@ -80,6 +87,9 @@ static const struct {
     [PROMPT_GO] = {"Go to", "A rank (12), a time (1.5ms, 2s) or a lane's name", accept_place, NULL,
                    NULL, NULL},
     [PROMPT_EXPORT] = {"Export to", "", accept_export, save_begin, save_describe, save_next_format},
+    [PROMPT_RERUN] = {"Rerun with --cfg",
+                      "KEY:VALUE, as in smpi/allreduce:rdb. A wrong one lists the right ones",
+                      accept_setting, NULL, NULL, NULL},
 };
 
 static void clear_error(struct prompt *prompt)
@@ -91,6 +101,10 @@ static void clear_error(struct prompt *prompt)
 void prompt_open(struct view *view, int kind)
 {
     struct prompt *prompt = &view->prompt;
+    if (kind == PROMPT_RERUN && !view->trace->dialect) {
+        view_note(view, false, "Only a replay trace can be run again with other settings.");
+        return;
+    }
     prompt->kind = (enum prompt_kind)kind;
     prompt->title = kinds[kind].title;
     prompt->before = view->position;

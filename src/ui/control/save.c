@@ -1,24 +1,10 @@
 #include "ui/control/save.h"
 
-/* Returns what to call the window. `limited` is false if it is the whole run. */
-static const char *exported_window(const struct view *view, struct span *window, bool *limited)
-{
-    *limited = true;
-    if (view_range(view, window))
-        return "the marked range";
-    *window = viewport_span(view->position.viewport);
-    *window = (struct span){MAX(window->from, view->scene->extent.from),
-                            MIN(window->to, view->scene->extent.to)};
-    *limited = view_is_zoomed(view);
-    return *limited ? "the window" : "the whole run";
-}
-
 void save_describe(struct view *view)
 {
     struct prompt *prompt = &view->prompt;
     struct span window;
-    bool limited;
-    const char *what = exported_window(view, &window, &limited);
+    const char *what = view_window(view, &window);
     export_format_for(buffer_text(&prompt->editor.text), &prompt->export.format);
     buffer_clear(&prompt->advice);
     if (prompt->export.format == EXPORT_CSV)
@@ -73,14 +59,7 @@ void save_next_format(struct view *view)
 static struct selection *select_export(struct view *view)
 {
     struct buffer filter = {0};
-    struct span window;
-    bool limited;
-    exported_window(view, &window, &limited);
-    buffer_add_text(&filter, view->scene->filter);
-    if (limited) {
-        filter_add_term(&filter, "from", time_format_seconds(window.from).text);
-        filter_add_term(&filter, "to", time_format_seconds(window.to).text);
-    }
+    view_add_window_filter(view, &filter);
     struct selection *selection =
         selection_new(view->trace, buffer_text(&filter), &view->prompt.error);
     view->prompt.error.place = (struct place){0};

@@ -160,7 +160,8 @@ static bool passes_through(const struct frame *frame, uint32_t id)
 void paint_arrows(struct frame *frame)
 {
     const struct focus *focus = &frame->focus;
-    enum arrow_mode mode = frame->view->arrows;
+    enum arrow_mode mode =
+        frame->path && frame->view->arrows == ARROWS_AUTO ? ARROWS_SELECTED : frame->view->arrows;
     struct arrows arrows = arrows_find(frame->view);
     size_t room = room_for_arrows(frame);
     bool all = mode == ARROWS_ALL || (mode == ARROWS_AUTO && arrows.count <= room);

@@ -44,7 +44,7 @@ static void add_shares(struct buffer *out, const struct frame *frame)
     for (size_t i = 0; i < MIN(mix.shares.count, MOST_SHARES); i++)
         buffer_printf(out, "%s%s %s", i > 0 ? ", " : "  ",
                       frame->trace->values.at[mix.shares.at[i].value].name,
-                      wording_percent(mix.shares.at[i].time / mix.total).text);
+                      decimal_format_percent(mix.shares.at[i].time / mix.total).text);
 }
 
 static void add_variable(struct buffer *out, const struct frame *frame)
@@ -109,6 +109,23 @@ static void describe_state(struct buffer *out, const struct frame *frame, struct
     }
 }
 
+/* Where there is room for only one, a message that the user picked goes before the wait. */
+static void add_wait(struct buffer *extra, struct frame *frame, int width)
+{
+    enum { ROOM_FOR_STATE = 36 };
+    struct buffer wait = {0};
+    wait_describe(&wait, frame->scene->waits, frame->wait);
+    bool both_fit = grid_text_width(frame->grid, frame_text(frame, "%s  %s", buffer_text(extra),
+                                                            wait.at)) <= width - ROOM_FOR_STATE;
+    bool matters = 10 * span_length(frame->wait->span) >=
+                   span_length(call_span(frame->trace, frame->wait->call));
+    if (extra->length == 0 || (!both_fit && matters && frame->view->position.cursor.link == NO_ID))
+        buffer_clear(extra);
+    if (extra->length == 0 || both_fit)
+        buffer_printf(extra, "%s%s", extra->length > 0 ? "  " : "", wait.at);
+    buffer_free(&wait);
+}
+
 void paint_detail_line(struct frame *frame)
 {
     struct box line = frame_line(frame, frame->layout->detail);
@@ -116,6 +133,8 @@ void paint_detail_line(struct frame *frame)
     struct buffer extra = {0};
     if (frame->focus.messages.count > 0)
         add_message(&extra, frame);
+    if (frame->wait)
+        add_wait(&extra, frame, line.width);
     int message_width = grid_text_width(frame->grid, buffer_text(&extra));
     add_event(&extra, frame);
     write_part(frame, &line, lane_name(frame), line.width / 3, frame->theme->accent);

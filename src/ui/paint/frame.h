@@ -18,9 +18,13 @@ struct frame {
     struct scene *scene;
     struct viewport viewport;
     struct focus focus;
-    int first_row, end_row; /* those on screen */
+    const struct wait *wait;          /* in the focused state, or NULL */
+    const struct critical_path *path; /* NULL unless it is shown */
+    int first_row, end_row;           /* those on screen */
     ARRAY(struct bar) bars;
-    bool *ticked; /* by value: some lane shows it as a tick */
+    bool *ticked;       /* by value: some lane shows it as a tick */
+    bool path_is_dense; /* its hops would hide the lanes */
+    bool shows_waits;
     uint64_t hidden_arrows;
     bool more_hidden; /* than were counted */
     struct buffer text;
@@ -53,8 +57,30 @@ static inline const struct row *frame_row(const struct frame *frame, int row)
     return &frame->view->rows.list.at[row];
 }
 
+/* Wraps the text from the top of the area, as far as it fits. Returns the lines that all of it
+ * takes. */
+int frame_paragraph(struct frame *frame, struct box area, const char *text, struct pen pen);
+
+/* The same for a text that ends on line `y`, and covers those above if it is long. */
+void frame_message(struct frame *frame, int y, const char *text, struct pen pen);
+
+/* A line across the screen, with a title unless that is empty. */
+void frame_rule(struct frame *frame, int y, const char *title);
+
+/* Lets a click in the box pick an item of the open panel. */
+void frame_add_target(struct frame *frame, struct box box, int item);
+
+/* Marks the lines as those of the current item, and returns the pen to write on them. */
+struct pen frame_highlight(struct frame *frame, int y, int lines);
+
 /* Ink that reads well over whatever the cell shows. */
 struct pen frame_pen_over(const struct frame *frame, int x, int y);
+
+/* For the waiting part of a bar that has this pen. */
+static inline struct pen frame_hatch_pen(const struct frame *frame, struct pen bar)
+{
+    return (struct pen){frame->theme->boundary, bar.paper, 0};
+}
 
 /* Fills a column from below, to a fraction of its height. Anything above zero shows. */
 void frame_gauge(struct frame *frame, struct box column, double fraction, struct pen pen);

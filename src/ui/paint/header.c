@@ -15,7 +15,7 @@ static void write_badge(struct frame *frame, struct box *line)
         frame->grid, line,
         frame_text(frame, " %s%s ",
                    deadlock ? "deadlock" : decimal_format_amount(count, "warning").text,
-                   frame->view->panel == PANEL_TIME_LINE && line->width > 60 ? ": Tab" : ""),
+                   frame->view->panel == PANEL_TIME_LINE && line->width > 60 ? ": p" : ""),
         frame->theme->badge);
     line->width--;
 }
@@ -62,9 +62,11 @@ static void write_identity(struct frame *frame, struct box *line)
         view->rank_count > 0
             ? decimal_format_amount(view->rank_count, "rank")
             : decimal_format_amount(frame->trace->containers.count - 1, "container");
-    const char *facts =
-        frame_text(frame, " · %s · %s%s", size.text, time_format(span.to - span.from).text,
-                   frame->trace->platform ? " simulated" : "");
+    frame_text(frame, " · %s · %s", size.text, time_format(span_length(span)).text);
+    if (view->earlier_elapsed > 0)
+        buffer_printf(&frame->text, " (was %s)", time_format(view->earlier_elapsed).text);
+    buffer_add_text(&frame->text, frame->trace->platform ? " simulated" : "");
+    const char *facts = buffer_text(&frame->text);
     int facts_width = grid_text_width(frame->grid, facts);
     int name_width = MIN(grid_text_width(frame->grid, buffer_text(&view->name)), 2 * SHORTEST_NAME);
     int kept = line->width - facts_width >= name_width ? facts_width : 0;

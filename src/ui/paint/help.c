@@ -44,6 +44,7 @@ static void add_symbols(struct sheet *sheet, struct frame *frame)
     sheet_add(sheet, frame_text(frame, "%lc %lc %lc", g->stub_sent, g->stub_up, g->stub_down),
               "The other end is not shown");
     sheet_add(sheet, frame_text(frame, "%lc", g->inferred), "Sent; paired by repair");
+    sheet_add(sheet, frame_text(frame, "%lc%lc", g->hatch, g->hatch), "Waiting for another rank");
     sheet_add(sheet, frame_text(frame, "%lc", g->tick), "A state within one column");
     sheet_add(sheet, frame_text(frame, "%lc", g->eighths[3]), "In a bar: the second state");
     sheet_add(sheet, frame_text(frame, "%lc", g->gap), "No state, or filtered out");

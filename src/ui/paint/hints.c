@@ -26,13 +26,43 @@ static bool write_hints(struct frame *frame, struct box line, int highest_rank)
     return fits;
 }
 
+static void write_panel_hints(struct frame *frame, struct box line)
+{
+    /* Each is a key, a blank and its words. */
+    static const char *const hints[PANELS] = {
+        [PANEL_PROFILE] = "Enter filter|z longest|s sort|b by op or rank|Tab next|Esc back|f "
+                          "filter|? help|q quit",
+        [PANEL_MATRIX] = "Enter filter to the pair|b messages, bytes, waiting|Tab next|Esc back|f "
+                         "filter|? help|q quit",
+        [PANEL_FINDINGS] =
+            "Enter go to the worst instance|R rerun|Tab next|Esc back|f filter|? help|q quit",
+        [PANEL_PROBLEMS] = "Enter go there|Tab next|Esc back|? help|q quit",
+    };
+    for (struct slice rest = slice_of(hints[frame->view->panel]); rest.length > 0;) {
+        struct slice words = slice_take_until(&rest, '|');
+        if ((int)words.length > line.width)
+            return;
+        struct slice key = slice_take_until(&words, ' ');
+        if (slice_is(key, "R") && !frame->trace->dialect)
+            continue;
+        grid_write(frame->grid, &line, frame_text(frame, "%.*s ", SLICE_QUOTED(key)),
+                   frame->theme->key);
+        grid_write(frame->grid, &line, frame_text(frame, "%.*s  ", SLICE_QUOTED(words)),
+                   frame->theme->quiet);
+    }
+}
+
 void paint_hints(struct frame *frame)
 {
     const struct view *view = frame->view;
     struct box line = frame_line(frame, frame->layout->hints);
     if (view->note.length > 0) {
-        grid_write_short(frame->grid, &line, buffer_text(&view->note),
-                         view->note_is_error ? frame->theme->error : frame->theme->title);
+        frame_message(frame, line.y, buffer_text(&view->note),
+                      view->note_is_error ? frame->theme->error : frame->theme->title);
+        return;
+    }
+    if (view->panel != PANEL_TIME_LINE) {
+        write_panel_hints(frame, line);
         return;
     }
     struct span range;

@@ -23,13 +23,17 @@ static bool needs_boundary(const struct frame *frame, struct lane_cell left, str
            before.fill == here.fill;
 }
 
-static void paint_cell(struct frame *frame, struct box column, struct lane_cell cell, bool boundary)
+static void paint_cell(struct frame *frame, struct box column, struct lane_cell cell, bool boundary,
+                       bool keeps_letter)
 {
     const struct swatch *swatches = frame->view->swatches;
     const struct theme *theme = frame->theme;
     struct swatch swatch = swatch_of(frame, cell);
     struct box middle = {column.x, column.y + (column.height - 1) / 2, 1, 1};
     grid_fill(frame->grid, cell.value == NO_ID ? middle : column, swatch.fill, swatch.pen);
+    if (cell.waits && !keeps_letter)
+        grid_fill(frame->grid, column, theme->glyphs->hatch, frame_hatch_pen(frame, swatch.pen));
+    frame->shows_waits |= cell.waits;
     if (cell.tick != NO_ID) {
         frame->ticked[cell.tick] = true;
         grid_fill(frame->grid, column, theme->glyphs->tick,
@@ -51,12 +55,20 @@ void paint_lane(struct frame *frame, int row)
     const struct lane_cell *cells =
         lane_cached_cells(&frame->view->lanes, (size_t)(row - frame->first_row), frame->scene,
                           frame_row(frame, row), frame->viewport);
+    bool was_dimmed = false;
     for (int i = 0; i < box.width; i++) {
         bool boundary = i > 0 && needs_boundary(frame, cells[i - 1], cells[i]);
-        paint_cell(frame, (struct box){box.x + i, box.y, 1, box.height}, cells[i], boundary);
+        struct box column = {box.x + i, box.y, 1, box.height};
+        bool begins = i == 0 || boundary || was_dimmed || cells[i].value != cells[i - 1].value;
+        was_dimmed = frame->path && paint_off_path(frame, row, column, cells[i]);
+        if (was_dimmed)
+            continue;
+        paint_cell(frame, column, cells[i], boundary, begins && frame->theme->colors == 0);
+        if (frame->path && cells[i].value == NO_ID && cells[i].alive)
+            grid_fill(frame->grid, column, frame->theme->glyphs->shade, PLAIN_PEN);
         if (cells[i].value == NO_ID)
             continue;
-        if (i == 0 || boundary || cells[i].value != cells[i - 1].value)
+        if (begins)
             ARRAY_PUSH(frame->bars, (struct bar){{box.x + i, box.y + (box.height - 1) / 2, 0, 1},
                                                  cells[i].value});
         ARRAY_LAST(frame->bars).line.width++;

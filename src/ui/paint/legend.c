@@ -21,7 +21,7 @@ static void write_omissions(struct frame *frame, struct box *line)
 static bool write_entry(struct frame *frame, struct box *line, struct swatch swatch,
                         const char *name, double fraction, int reserve)
 {
-    struct number_text percent = wording_percent(fraction);
+    struct number_text percent = decimal_format_percent(fraction);
     int name_width = MIN(grid_text_width(frame->grid, name), LONGEST_NAME);
     int width = 2 + name_width + 1 + (int)strlen(percent.text);
     if (width + reserve > line->width)
@@ -78,5 +78,10 @@ void paint_legend(struct frame *frame)
     if (mix.gap * 200 >= mix.total && mix.total > 0)
         write_entry(frame, &line, (struct swatch){frame->theme->faint, frame->theme->glyphs->gap},
                     wording_gap(frame->scene), mix.gap / mix.total, 0);
+    if (frame->shows_waits && line.width >= (int)strlen("/ waiting")) {
+        grid_write(frame->grid, &line, frame_text(frame, "%lc ", frame->theme->glyphs->hatch),
+                   frame->theme->quiet);
+        grid_write(frame->grid, &line, "waiting  ", PLAIN_PEN);
+    }
     write_ticks(frame, &line, mix);
 }

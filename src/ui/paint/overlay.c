@@ -7,7 +7,8 @@ enum { SHORTEST_CUT_NAME = 10 };
 
 static bool is_bare(const struct frame *frame, const struct bar *bar, int x)
 {
-    return grid_at(frame->grid, x, bar->line.y)->glyph == frame->view->swatches[bar->value].fill;
+    uint32_t glyph = grid_at(frame->grid, x, bar->line.y)->glyph;
+    return glyph == frame->view->swatches[bar->value].fill || glyph == frame->theme->glyphs->hatch;
 }
 
 /* The first stretch of the bar that nothing is drawn on and is wide enough, else the widest. */

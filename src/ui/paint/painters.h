@@ -29,7 +29,20 @@ void paint_overlay(struct frame *frame);
 void paint_legend(struct frame *frame);
 void paint_detail_line(struct frame *frame);
 void paint_pane(struct frame *frame);
+
+/* path.c. The first returns false for a cell that lies on the critical path, and is painted as
+ * usual. */
+bool paint_off_path(struct frame *frame, int row, struct box column, struct lane_cell cell);
+void paint_path_hops(struct frame *frame);
+void paint_path_legend(struct frame *frame);
+
+void paint_tabs(struct frame *frame);
+void paint_profile(struct frame *frame);
+void paint_histogram(struct frame *frame, const struct profile_row *row, struct box area);
+void paint_matrix(struct frame *frame);
+void paint_findings(struct frame *frame);
 void paint_problems(struct frame *frame);
+
 void paint_help(struct frame *frame);
 void paint_hints(struct frame *frame);
 void paint_prompt(struct frame *frame);

@@ -34,6 +34,22 @@ static void add_state(struct sheet *sheet, const struct trace *trace, struct sta
         sheet_add(sheet, "inside", "%s", trace->values.at[trace_state_value(trace, ref)].name);
 }
 
+static void add_wait(struct sheet *sheet, struct frame *frame)
+{
+    static const char *const titles[WAIT_KINDS] = {"Late sender", "Late receiver",
+                                                   "Wait at a collective"};
+    const struct wait *wait = frame->wait;
+    sheet_add_heading(sheet, "%s (w follows it)", titles[wait->kind]);
+    buffer_clear(&frame->text);
+    wait_describe(&frame->text, frame->scene->waits, wait);
+    sheet_add(sheet, "why", "%s", buffer_text(&frame->text));
+    sheet_add(sheet, "until", "%s", time_format_exact(wait->span.to).text);
+    if (wait->culprit != NO_ID && wait->owed >= 0.25F)
+        sheet_add(sheet, "at fault", "%s, for %s of it",
+                  frame->trace->containers.at[wait->culprit].label,
+                  decimal_format_percent(wait->owed).text);
+}
+
 static void add_half(struct sheet *sheet, const struct trace *trace, const struct link *link,
                      enum side side)
 {
@@ -138,7 +154,7 @@ static void add_group(struct sheet *sheet, struct frame *frame)
     struct mix mix = row_mix(frame->scene, frame->focus.row, cell);
     scene_sort_mix(&mix);
     for (size_t i = 0; i < MIN(mix.shares.count, MOST_LISTED); i++)
-        sheet_add(sheet, wording_percent(mix.shares.at[i].time / mix.total).text, "%s",
+        sheet_add(sheet, decimal_format_percent(mix.shares.at[i].time / mix.total).text, "%s",
                   frame->trace->values.at[mix.shares.at[i].value].name);
 }
 
@@ -163,6 +179,8 @@ static void gather(struct sheet *sheet, struct frame *frame)
         add_state(sheet, frame->trace, focus->state);
     if (focus->messages.count > 0)
         add_message(sheet, frame);
+    if (frame->wait)
+        add_wait(sheet, frame);
     add_other_states(sheet, frame);
     add_events(sheet, frame);
     add_container(sheet, frame);
@@ -189,9 +207,7 @@ void paint_pane(struct frame *frame)
     sheet_free(&sheet);
 
     struct box title = frame_line(frame, pane.y);
-    grid_fill(frame->grid, (struct box){0, pane.y, pane.width, 1},
-              frame->theme->glyphs->lines[WEST | EAST], frame->theme->faint);
-    grid_write(frame->grid, &title, " Details ", frame->theme->title);
+    frame_rule(frame, pane.y, "Details");
     if (pages > 1)
         grid_write_right(frame->grid, &title,
                          frame_text(frame, " page %d of %d: J K ", frame->view->page + 1, pages),

@@ -42,12 +42,9 @@ static void write_column(struct frame *frame, struct box *line, const char *text
 static void paint_problem(struct frame *frame, struct box line, const struct problem *problem,
                           bool current)
 {
-    struct pen pen = current ? frame->theme->range : PLAIN_PEN;
+    struct pen pen = current ? frame_highlight(frame, line.y, 1) : PLAIN_PEN;
     bool placed = problem->container != NO_ID;
-    if (current) {
-        grid_fill(frame->grid, (struct box){0, line.y, frame->layout->width, 1}, ' ', pen);
-        grid_put(frame->grid, 0, line.y, '>', pen);
-    }
+
     write_column(frame, &line, "", 2, pen);
     write_column(frame, &line, place_of(frame, problem), CLAMP(frame->layout->width / 6, 13, 30),
                  current ? pen : frame->theme->quiet);
@@ -67,8 +64,7 @@ static void paint_problem(struct frame *frame, struct box line, const struct pro
 /* The current problem, whole. */
 static void paint_explanation(struct frame *frame, const struct problem *problem, int y)
 {
-    struct box rule = {0, y, frame->layout->width, 1};
-    grid_fill(frame->grid, rule, frame->theme->glyphs->lines[WEST | EAST], frame->theme->faint);
+    frame_rule(frame, y, "");
     struct sheet sheet = {.column_width = frame->layout->width};
     sheet_add(&sheet, "", "%s: %s", place_of(frame, problem), problem->text);
     sheet_paint(frame, &sheet,
@@ -79,11 +75,12 @@ static void paint_explanation(struct frame *frame, const struct problem *problem
 void paint_problems(struct frame *frame)
 {
     struct problem_list *list = &frame->view->problems;
-    struct box area = layout_panel(frame->layout);
-    struct box foot = frame_line(frame, frame->layout->hints);
+    struct box area = layout_problems(frame->layout);
+
     problem_list_reveal(list, area.height);
     for (int y = 0; y < area.height && list->top + y < (int)list->lines.count; y++) {
         struct problem_line line = list->lines.at[list->top + y];
+        frame_add_target(frame, (struct box){0, area.y + y, area.width, 1}, list->top + y);
         if (line.problem)
             paint_problem(frame, frame_line(frame, area.y + y), line.problem,
                           list->top + y == list->current);
@@ -95,12 +92,4 @@ void paint_problems(struct frame *frame)
         paint_explanation(frame, list->lines.at[list->current].problem, area.y + area.height);
     else
         grid_write_short(frame->grid, &first, "Nothing was odd in this trace.", PLAIN_PEN);
-    if (frame->view->note.length > 0) {
-        paint_hints(frame);
-        return;
-    }
-    static const char *const hints[] = {"Enter", " go there  ", "Tab", " time line  ",
-                                        "?",     " help  ",     "q",   " quit"};
-    for (size_t i = list->lines.count > 0 ? 0 : 2; i < COUNT_OF(hints); i++)
-        grid_write(frame->grid, &foot, hints[i], i % 2 ? frame->theme->quiet : frame->theme->key);
 }

@@ -4,11 +4,12 @@ static void paint_advice(struct frame *frame)
 {
     const struct prompt *prompt = &frame->view->prompt;
     struct box line = frame_line(frame, frame->layout->detail);
+    grid_fill(frame->grid, line, ' ', PLAIN_PEN);
     if (prompt->confirming)
         grid_write_short(frame->grid, &line, "The file exists. Replace it? (y/n)",
                          frame->theme->accent);
     else if (prompt->failed)
-        grid_write_short(frame->grid, &line, prompt->error.error.message, frame->theme->error);
+        frame_message(frame, line.y, prompt->error.error.message, frame->theme->error);
     else
         grid_write_short(frame->grid, &line, buffer_text(&prompt->advice), frame->theme->quiet);
 }

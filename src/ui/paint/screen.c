@@ -47,29 +47,42 @@ static void paint_time_line(struct frame *frame)
             paint_lane(frame, row);
         paint_events(frame, row);
     }
+    if (frame->path)
+        paint_path_hops(frame);
     paint_arrows(frame);
     paint_traffic(frame);
     paint_overlay(frame);
-    paint_legend(frame);
+    (frame->path ? paint_path_legend : paint_legend)(frame);
     paint_pane(frame);
     if (frame->view->prompt.kind == PROMPT_NONE)
         paint_detail_line(frame);
+}
+
+static void paint_panel(struct frame *frame)
+{
+    static void (*const painters[PANELS])(struct frame *
+                                          frame) = {[PANEL_PROFILE] = paint_profile,
+                                                    [PANEL_MATRIX] = paint_matrix,
+                                                    [PANEL_FINDINGS] = paint_findings,
+                                                    [PANEL_PROBLEMS] = paint_problems};
+    paint_tabs(frame);
+    painters[frame->view->panel](frame);
 }
 
 void paint_screen(struct grid *grid, struct view *view)
 {
     grid_reset(grid, view->width, view->height, view->theme.glyph_set == GLYPHS_ASCII);
     struct frame frame = frame_begin(grid, view);
+    view->panels.targets.count = 0;
     if (view->width < SMALLEST_WIDTH || view->height < SMALLEST_HEIGHT) {
         paint_too_small(&frame);
     } else if (view->help_open) {
         paint_help(&frame);
-    } else if (view->panel == PANEL_PROBLEMS) {
-        paint_header(&frame);
-        paint_problems(&frame);
     } else {
         paint_header(&frame);
-        if (!paint_emptiness(&frame))
+        if (view->panel != PANEL_TIME_LINE)
+            paint_panel(&frame);
+        else if (!paint_emptiness(&frame))
             paint_time_line(&frame);
         (view->prompt.kind == PROMPT_NONE ? paint_hints : paint_prompt)(&frame);
     }

@@ -30,14 +30,6 @@ void sheet_free(struct sheet *sheet)
     ARRAY_FREE(sheet->entries);
 }
 
-/* As much as fits, up to a blank if there is one. */
-static struct slice first_line(struct grid *grid, const char *text, int width)
-{
-    const char *rest = grid_write(grid, &(struct box){0, -1, width, 1}, text, PLAIN_PEN);
-    const char *blank = *rest ? memrchr(text, ' ', (size_t)(rest - text) + 1) : NULL;
-    return (struct slice){text, (size_t)((blank && blank > text ? blank : rest) - text)};
-}
-
 static sheet_lines wrap(struct grid *grid, const struct sheet *sheet, int width)
 {
     sheet_lines lines = {0};
@@ -47,7 +39,8 @@ static sheet_lines wrap(struct grid *grid, const struct sheet *sheet, int width)
         if (!label && sheet->spaced && lines.count > 0)
             ARRAY_PUSH(lines, (struct sheet_line){"", slice_of("")});
         do {
-            struct slice part = first_line(grid, text, label ? width - sheet->label_width : width);
+            struct slice part =
+                grid_text_line(grid, text, label ? width - sheet->label_width : width);
             ARRAY_PUSH(lines, (struct sheet_line){label, part});
             text += part.length + (text[part.length] == ' ');
             label = label ? "" : NULL;

@@ -63,7 +63,8 @@ void paint_traffic(struct frame *frame)
     paint_strip(frame, layout->traffic, total, 7.0 / 8 / (double)largest(total, width),
                 frame->theme->chart);
     double scale = 4.0 / 8 / (double)largest(by_row, rows * width);
-    for (size_t i = 0; frame->hidden_arrows > 0 && layout->pitch > 1 && i < rows; i++)
+    for (size_t i = 0; frame->hidden_arrows > 0 && !frame->path && layout->pitch > 1 && i < rows;
+         i++)
         paint_strip(frame, frame_bar(frame, frame->first_row + (int)i).y - 1, &by_row[i * width],
                     scale, frame->theme->chart);
     free(by_row);

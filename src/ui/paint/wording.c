@@ -2,14 +2,6 @@
 
 #include <stdio.h>
 
-struct number_text wording_percent(double fraction)
-{
-    struct number_text out = {"<1%"};
-    if (fraction >= 0.005)
-        snprintf(out.text, sizeof out.text, "%.0f%%", fraction * 100);
-    return out;
-}
-
 const char *wording_gap(const struct scene *scene)
 {
     const struct selection *selection = scene->selection;

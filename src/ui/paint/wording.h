@@ -3,9 +3,6 @@
 
 #include "ui/state/focus.h"
 
-/* "48%", or "<1%" rather than a misleading zero. */
-struct number_text wording_percent(double fraction);
-
 /* What to call the time outside any selected state. */
 const char *wording_gap(const struct scene *scene);
 

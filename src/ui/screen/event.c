@@ -35,6 +35,8 @@ static const struct {
     {"Delete", K_DELETE},
     {"DC", K_DELETE},
     {"F1", K_F1},
+    {"S-Tab", K_SHIFT_TAB},
+    {"BTab", K_SHIFT_TAB},
     {"Press:", MOUSE_PRESS},
     {"Drag:", MOUSE_DRAG},
     {"Release:", MOUSE_RELEASE},

@@ -25,6 +25,7 @@ enum {
     K_PAGE_DOWN,
     K_DELETE,
     K_F1,
+    K_SHIFT_TAB,
     MOUSE_PRESS,
     MOUSE_DRAG,
     MOUSE_RELEASE,

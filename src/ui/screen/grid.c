@@ -134,3 +134,12 @@ const char *grid_text_tail(const struct grid *grid, const char *text, int width)
     }
     return text;
 }
+
+struct slice grid_text_line(const struct grid *grid, const char *text, int width)
+{
+    const char *rest = text;
+    while (*rest && ((width -= next_character(grid, rest).width) >= 0 || rest == text))
+        rest += next_character(grid, rest).bytes;
+    const char *blank = *rest ? memrchr(text, ' ', (size_t)(rest - text) + 1) : NULL;
+    return (struct slice){text, (size_t)((blank && blank > text ? blank : rest) - text)};
+}

@@ -2,6 +2,7 @@
  * Text is UTF-8, and needs a UTF-8 LC_CTYPE to be measured. */
 #pragma once
 
+#include "base/slice.h"
 #include "ui/screen/color.h"
 
 #include <stdbool.h>
@@ -59,6 +60,10 @@ void grid_write_short(struct grid *grid, struct box *line, const char *text, str
 bool grid_write_right(struct grid *grid, struct box *line, const char *text, struct pen pen);
 
 int grid_text_width(const struct grid *grid, const char *text);
+
+/* As much of the text as fits a line, ending with a word if it can. It is never empty before the
+ * text is. */
+struct slice grid_text_line(const struct grid *grid, const char *text, int width);
 
 /* The longest ending of the text that is at most `width` wide. */
 const char *grid_text_tail(const struct grid *grid, const char *text, int width);

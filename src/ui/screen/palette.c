@@ -185,15 +185,20 @@ static uint32_t letter_for(const struct value *value, bool *taken)
     return '#';
 }
 
+struct swatch palette_computing(const struct theme *theme)
+{
+    if (theme->colors < 256) /* none of the eight is quiet on both dark and light */
+        return (struct swatch){PLAIN_PEN, theme->colors == 0 ? '=' : theme->glyphs->shade};
+    return (struct swatch){{COMPUTING_INK, COMPUTING_PAPER, 0}, ' '};
+}
+
 static struct swatch swatch_for(const struct value *value, const struct theme *theme, bool *taken)
 {
     if (theme->colors == 0)
         return (struct swatch){PLAIN_PEN, letter_for(value, taken)};
     if (theme->trace_palette || value->role != VALUE_COMPUTING)
         return (struct swatch){pen_for(value, theme), ' '};
-    if (theme->colors == 8) /* none of the eight is quiet on both dark and light */
-        return (struct swatch){PLAIN_PEN, theme->glyphs->shade};
-    return (struct swatch){{COMPUTING_INK, COMPUTING_PAPER, 0}, ' '};
+    return palette_computing(theme);
 }
 
 struct swatch *palette_make(const struct trace *trace, const struct theme *theme)

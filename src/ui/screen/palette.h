@@ -11,3 +11,6 @@ struct swatch {
 
 /* One for each value of the trace. The caller frees them. */
 struct swatch *palette_make(const struct trace *trace, const struct theme *theme);
+
+/* Time outside MPI calls. */
+struct swatch palette_computing(const struct theme *theme);

@@ -7,6 +7,7 @@
 #include <curses.h>
 #include <errno.h>
 #include <poll.h>
+#include <resolv.h>
 #include <sys/ioctl.h>
 #include <sys/signalfd.h>
 #include <unistd.h>
@@ -149,6 +150,16 @@ void terminal_show(const struct grid *grid)
     refresh();
 }
 
+void terminal_copy(struct slice text)
+{
+    size_t size = text.length / 3 * 4 + 5;
+    char *encoded = NEW(char, size);
+    b64_ntop((const unsigned char *)text.at, text.length, encoded, size);
+    fprintf(terminal.tty, "\033]52;c;%s\a", encoded);
+    fflush(terminal.tty);
+    free(encoded);
+}
+
 static uint32_t mouse_key(mmask_t state)
 {
     static const struct {
@@ -198,6 +209,7 @@ static uint32_t function_key(wint_t code)
         {KEY_DC, K_DELETE},
         {KEY_ENTER, K_ENTER},
         {KEY_F(1), K_F1},
+        {KEY_BTAB, K_SHIFT_TAB},
     };
     for (size_t i = 0; i < COUNT_OF(keys); i++)
         if (keys[i].code == code)

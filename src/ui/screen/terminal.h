@@ -2,6 +2,7 @@
 #pragma once
 
 #include "base/error.h"
+#include "base/slice.h"
 #include "ui/screen/event.h"
 #include "ui/screen/grid.h"
 
@@ -17,6 +18,9 @@ struct box terminal_size(void);
 
 /* Sends only the cells that changed. */
 void terminal_show(const struct grid *grid);
+
+/* Asks the terminal to put the text on its clipboard (OSC 52), which also works over SSH. */
+void terminal_copy(struct slice text);
 
 /* Sleeps until something happens, then handles every event that has piled up. Resizing and Ctrl-Z
  * are dealt with here. False when the program must end. */

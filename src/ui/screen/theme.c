@@ -16,6 +16,7 @@ static const struct glyphs unicode = {
     .stub_down = U'▽',
     .gap = U'·',
     .shade = U'░',
+    .hatch = U'╱',
     .boundary = U'▏',
     .tick = U'▎',
     .edge = U'╎',
@@ -38,6 +39,7 @@ static const struct glyphs ascii = {
     .stub_down = 'v',
     .gap = '.',
     .shade = '=',
+    .hatch = '/',
     .boundary = '|',
     .tick = '!',
     .edge = ':',
@@ -64,6 +66,7 @@ static const struct theme full = {
     .chart = {67, OWN, 0},
     .boundary = 233,
     .highlight = 226,
+    .heat = {{60, ' '}, {97, ' '}, {168, ' '}, {209, ' '}, {223, ' '}},
 };
 
 static const struct theme basic = {
@@ -82,6 +85,7 @@ static const struct theme basic = {
     .chart = {CYAN, OWN, 0},
     .boundary = BLACK,
     .highlight = BLACK,
+    .heat = {{BLUE, '.'}, {BLUE, '+'}, {MAGENTA, '+'}, {RED, '#'}, {YELLOW, '#'}},
 };
 
 static const struct theme colorless = {
@@ -100,6 +104,7 @@ static const struct theme colorless = {
     .chart = {OWN, OWN, 0},
     .boundary = OWN,
     .highlight = OWN,
+    .heat = {{OWN, '-'}, {OWN, ':'}, {OWN, '+'}, {OWN, '%'}, {OWN, '#'}},
 };
 
 struct theme theme_make(int colors, enum glyph_set glyph_set, bool trace_palette)

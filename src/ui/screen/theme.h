@@ -13,8 +13,10 @@ struct glyphs {
     const uint32_t *lines;   /* by the directions that they join */
     uint32_t sent, inferred, up, down, left, right;
     uint32_t stub_sent, stub_up, stub_down; /* the other end is not shown */
-    uint32_t gap, shade, boundary, tick, edge, event, stuck, thumb;
+    uint32_t gap, shade, hatch, boundary, tick, edge, event, stuck, thumb;
 };
+
+enum { HEAT_LEVELS = 5 };
 
 struct theme {
     int colors; /* 0, 8 or 256 */
@@ -25,6 +27,10 @@ struct theme {
     struct pen header, header_strong, header_filter, badge;
     struct pen cursor, range, chart;
     color boundary, highlight;
+    struct {
+        color paper;
+        uint32_t fill;
+    } heat[HEAT_LEVELS]; /* coolest first */
 };
 
 struct theme theme_make(int colors, enum glyph_set glyph_set, bool trace_palette);

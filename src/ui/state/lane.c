@@ -131,6 +131,22 @@ static void drop_spillover(struct lane_cell *cells, int width)
                 cells[i].second = NO_ID;
 }
 
+static bool is_mostly_waiting(const struct scene *scene, const struct row *row, struct span cell)
+{
+    double waiting = 0;
+    double in_calls = 0;
+    for (uint32_t position = row->lanes.first; position < row->lanes.last; position++) {
+        const struct timeline *line =
+            &scene->waits->timelines[scene->selection->trace->order[position]];
+        struct span span = span_clip(cell, line->life);
+        if (scene->sources[position].track == NO_ID)
+            continue;
+        waiting += (double)stretches_time(&line->waiting, span);
+        in_calls += (double)(span_length(span) - stretches_time(&line->computing, span));
+    }
+    return waiting > 0 && 2 * waiting >= in_calls;
+}
+
 struct lane_cell *lane_cells(const struct scene *scene, const struct row *row,
                              struct viewport viewport)
 {
@@ -144,6 +160,9 @@ struct lane_cell *lane_cells(const struct scene *scene, const struct row *row,
         struct lane_cell *cell = &cells[column];
         *cell = cell_from(row_mix(scene, row, span));
         cell->alive |= row->kind == ROW_LANE && span.from <= life.to && span.to > life.from;
+        cell->waits = scene->waits && cell->value != NO_ID &&
+                      selection->trace->values.at[cell->value].role == VALUE_CALL &&
+                      is_mostly_waiting(scene, row, span);
         if (sparse)
             cell->second = NO_ID;
         else if (cell->value == NO_ID && cell->second == NO_ID)

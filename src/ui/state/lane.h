@@ -10,6 +10,7 @@ struct lane_cell {
     uint32_t second; /* the largest other value, or NO_ID; only where states crowd */
     double second_share;
     uint32_t tick; /* a value too short to fill a cell, or NO_ID */
+    bool waits;    /* the value is a call, and most of the time in calls is waiting */
     bool begins;   /* another state starts here, though the value may stay the same */
 };
 

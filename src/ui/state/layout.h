@@ -21,8 +21,15 @@ struct layout layout_make(int width, int height, bool traffic, bool pane);
 /* Sizes the rows and their labels. */
 void layout_fit_rows(struct layout *layout, int row_count, int label_width);
 
-/* The list of a panel other than the time line. Below it is room to spell out one entry. */
-static inline struct box layout_panel(const struct layout *layout)
+/* All of a panel other than the time line, between its tabs and the detail line. */
+static inline struct box layout_body(const struct layout *layout)
 {
-    return (struct box){0, layout->header + 1, layout->width, layout->hints - layout->header - 5};
+    return (struct box){0, layout->header + 2, layout->width, layout->detail - layout->header - 2};
+}
+
+/* The list of problems. Below it is room to spell out one entry. */
+static inline struct box layout_problems(const struct layout *layout)
+{
+    struct box body = layout_body(layout);
+    return (struct box){body.x, body.y, body.width, body.height - 3};
 }

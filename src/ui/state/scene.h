@@ -1,6 +1,7 @@
 /* Everything that follows from a filter, worked out once for all the frames that show it. */
 #pragma once
 
+#include "analysis/waits.h"
 #include "model/census.h"
 #include "model/link_index.h"
 #include "model/seek.h"
@@ -22,6 +23,7 @@ struct scene {
     uint32_t *lane_track;        /* by container: the track that its lane shows, or NO_ID */
     struct lane_source *sources; /* by position */
     bool has_calls;              /* some lane shows MPI calls */
+    const struct waits *waits;   /* NULL until they are known */
     ARRAY(double) profile;       /* scene_profile's last result */
 };
 

@@ -2,9 +2,6 @@
 
 #include "base/text.h"
 
-/* Past these, a trace opens with all lanes fitted in, and with its variables hidden. */
-enum { MANY_LANES = 256, MANY_VARIABLES = 16 };
-
 static int label_width(const struct view *view)
 {
     struct grid measure = {.ascii = view->theme.glyph_set == GLYPHS_ASCII};
@@ -33,7 +30,7 @@ static void fit_viewport(struct view *view, bool zoomed)
     view_set_viewport(view, viewport);
 }
 
-static void lay_out(struct view *view, bool zoomed)
+void view_lay_out(struct view *view, bool zoomed)
 {
     view->layout =
         layout_make(view->width, view->height, view->scene->links->link_count > 0, view->pane_open);
@@ -45,106 +42,7 @@ static void lay_out(struct view *view, bool zoomed)
 
 void view_rearrange(struct view *view)
 {
-    lay_out(view, view_is_zoomed(view));
-}
-
-static void describe_trace(struct view *view)
-{
-
-    view->rank_count = census_ranks(view->trace, NULL);
-    const char *name = basename(path_display_name(view->path));
-    text_add_clean(&view->name, slice_of(*name && strcmp(name, ".") != 0 ? name : view->path));
-}
-
-static int first_row_with_states(const struct view *view)
-{
-    for (int row = 0; row < view_end_row(view); row++)
-        if (view->scene->lane_track[view->rows.list.at[row].container] != NO_ID)
-            return row;
-    return 0;
-}
-
-/* In the middle of the run, or of the first lane's life if that lies elsewhere. */
-static void place_cursor(struct view *view)
-{
-    struct cursor *cursor = &view->position.cursor;
-    cursor->at = MIN(viewport_middle(view->position.viewport, view->layout.lanes.width / 2),
-                     view->scene->extent.to);
-    view_move_to_row(view, first_row_with_states(view));
-    struct span life =
-        selection_clip(view->scene->selection, view->trace->containers.at[cursor->container].life);
-    if (cursor->at < life.from || cursor->at > life.to)
-        cursor->at = life.from + (life.to - life.from) / 2;
-}
-
-/* A deadlocked replay opens on its first stuck call. */
-static void show_deadlock(struct view *view)
-{
-    const struct anomaly *deadlock = &view->trace->anomalies[ANOMALY_DEADLOCK];
-    if (deadlock->count == 0 || view->scene->filter[0] != '\0')
-        return;
-    uint32_t level = scene_lane_levels(view->scene, deadlock->first.container).at[0];
-    struct state_ref call = {level, (uint32_t)view->trace->levels.at[level].count - 1};
-    view->position.cursor = (struct cursor){
-        deadlock->first.at, deadlock->first.container, ROW_LANE, NO_ID, call, NO_ID};
-    view_reveal_cursor(view);
-    view_note(view, true, "%s", deadlock->first.text);
-}
-
-struct view *view_new(const struct view_setup *setup, struct filter_error *err)
-{
-    const struct trace *trace = setup->trace;
-    struct link_order *link_order = link_order_new(trace);
-    struct scene *scene = scene_new(link_order, setup->filter, err);
-    if (!scene) {
-        link_order_free(link_order);
-        return NULL;
-    }
-    struct view *view = NEW(struct view, 1);
-    *view = (struct view){
-        .trace = trace,
-        .path = setup->path,
-        .theme = setup->theme,
-        .swatches = palette_make(trace, &setup->theme),
-        .link_order = link_order,
-        .scene = scene,
-        .problems = problem_list_make(trace),
-        .arrangement = {.marks = NEW(uint8_t, trace->containers.count),
-                        .variables =
-                            trace->levels.count == 0 || trace->variables.count <= MANY_VARIABLES},
-        .width = setup->width,
-        .height = setup->height,
-        .position.cursor = {scene->extent.from, ROOT, ROW_LANE, NO_ID, NO_STATE, NO_ID},
-    };
-    describe_trace(view);
-    rows_build(&view->rows, scene, &view->arrangement, 0);
-    view->arrangement.fit_all = view->rows.lane_count > MANY_LANES && trace->levels.count > 0;
-    lay_out(view, false);
-    place_cursor(view);
-    show_deadlock(view);
-    if (trace->partial)
-        view_note(view, false, "Stopped: this is only the first part of the trace.");
-    return view;
-}
-
-void view_free(struct view *view)
-{
-    for (size_t kind = 0; kind < PROMPTS; kind++)
-        history_free(&view->prompt.histories[kind]);
-    editor_free(&view->prompt.editor);
-    buffer_free(&view->prompt.advice);
-    free(view->prompt.filter_before);
-    buffer_free(&view->note);
-    buffer_free(&view->name);
-    ARRAY_FREE(view->undo);
-    ARRAY_FREE(view->problems.lines);
-    rows_free(&view->rows);
-    lane_cache_clear(&view->lanes);
-    free(view->arrangement.marks);
-    scene_free(view->scene);
-    link_order_free(view->link_order);
-    free(view->swatches);
-    free(view);
+    view_lay_out(view, view_is_zoomed(view));
 }
 
 void view_resize(struct view *view, int width, int height)
@@ -164,12 +62,14 @@ bool view_set_filter(struct view *view, const char *filter, struct filter_error 
     if (!scene)
         return false;
     bool zoomed = view_is_zoomed(view);
+    insight_drop_diagnosis(&view->insight);
+    scene->waits = view->insight.waits;
     scene_free(view->scene);
     lane_cache_clear(&view->lanes);
     view->scene = scene;
     view->position.cursor.state = NO_STATE;
     view->position.cursor.link = NO_ID;
-    lay_out(view, zoomed);
+    view_lay_out(view, zoomed);
     return true;
 }
 
@@ -255,6 +155,25 @@ bool view_range(const struct view *view, struct span *range)
     time_ns b = view->marked[1] ? view->marks[1] : view->position.cursor.at;
     *range = (struct span){MIN(a, b), MAX(a, b)};
     return view->marked[0] || view->marked[1];
+}
+
+const char *view_window(const struct view *view, struct span *window)
+{
+    if (view_range(view, window))
+        return "the marked range";
+    *window = span_clip(viewport_span(view->position.viewport), view->scene->extent);
+    return view_is_zoomed(view) ? "the window" : "the whole run";
+}
+
+void view_add_window_filter(const struct view *view, struct buffer *filter)
+{
+    struct span window;
+    buffer_add_text(filter, view->scene->filter);
+    if (!view_range(view, &window) && !view_is_zoomed(view))
+        return;
+    view_window(view, &window);
+    filter_add_term(filter, "from", time_format_seconds(window.from).text);
+    filter_add_term(filter, "to", time_format_seconds(window.to).text);
 }
 
 void view_note(struct view *view, bool is_error, const char *format, ...)

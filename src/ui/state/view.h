@@ -4,8 +4,11 @@
 #include "export/export.h"
 #include "ui/screen/palette.h"
 #include "ui/state/editor.h"
+#include "ui/state/insight.h"
 #include "ui/state/lane.h"
 #include "ui/state/layout.h"
+#include "ui/state/loader.h"
+#include "ui/state/panels.h"
 #include "ui/state/problems.h"
 #include "ui/state/rows.h"
 #include "ui/state/viewport.h"
@@ -31,11 +34,17 @@ struct memory {
     bool fit_all;
 };
 
-enum panel { PANEL_TIME_LINE, PANEL_PROBLEMS, PANELS };
-
 enum arrow_mode { ARROWS_AUTO, ARROWS_ALL, ARROWS_SELECTED, ARROW_MODES };
 
-enum prompt_kind { PROMPT_NONE, PROMPT_FILTER, PROMPT_SEARCH, PROMPT_GO, PROMPT_EXPORT, PROMPTS };
+enum prompt_kind {
+    PROMPT_NONE,
+    PROMPT_FILTER,
+    PROMPT_SEARCH,
+    PROMPT_GO,
+    PROMPT_EXPORT,
+    PROMPT_RERUN,
+    PROMPTS
+};
 
 struct prompt {
     enum prompt_kind kind;
@@ -55,6 +64,8 @@ struct prompt {
 struct view {
     const struct trace *trace;
     const char *path; /* of the trace */
+    struct loader loader;
+    time_ns earlier_elapsed; /* before the last rerun, or 0 */
     struct theme theme;
     struct swatch *swatches;
     struct buffer name;  /* of the file, fit to show */
@@ -76,6 +87,10 @@ struct view {
     time_ns drag_from;
 
     enum panel panel;
+    struct panels panels;
+    struct insight insight;
+    bool shows_path;          /* the critical one */
+    struct cursor root_cause; /* where following a wait last ended */
     struct problem_list problems;
     enum arrow_mode arrows;
     struct progress progress; /* for long work that a key starts */
@@ -84,6 +99,7 @@ struct view {
     struct prompt prompt;
     struct buffer note; /* shown until the next key */
     bool note_is_error;
+    struct buffer clipboard; /* for the terminal to take */
 };
 
 struct view_setup {
@@ -91,16 +107,24 @@ struct view_setup {
     const char *path, *filter;
     struct theme theme;
     int width, height;
+    struct loader loader;
 };
 
 /* NULL if the filter is not valid. The trace and the path must outlive the view. */
 struct view *view_new(const struct view_setup *setup, struct filter_error *err);
 void view_free(struct view *view);
 
+/* Keeps the filter, the window and the cursor. False, with the view as it was, if the filter fails
+ * on the new trace. */
+bool view_replace_trace(struct view *view, const struct trace *trace, struct filter_error *err);
+
 void view_resize(struct view *view, int width, int height);
 
 /* Leaves the view as it was if the filter is not valid. */
 bool view_set_filter(struct view *view, const char *filter, struct filter_error *err);
+
+/* Sizes everything anew. Unless `zoomed`, it shows the whole run. */
+void view_lay_out(struct view *view, bool zoomed);
 
 /* After a change to the arrangement or the pane. */
 void view_rearrange(struct view *view);
@@ -125,6 +149,13 @@ bool view_is_zoomed(const struct view *view);
 
 /* The marked range; with one mark, from there to the cursor. False without marks. */
 bool view_range(const struct view *view, struct span *range);
+
+/* What the panels count and an export saves: the marked range, or else the time on screen. Returns
+ * what to call it. */
+const char *view_window(const struct view *view, struct span *window);
+
+/* Appends the filter, with terms for that window unless it is the whole run. */
+void view_add_window_filter(const struct view *view, struct buffer *filter);
 
 void view_note(struct view *view, bool is_error, const char *format, ...)
     __attribute__((format(printf, 3, 4)));

@@ -13,6 +13,7 @@ struct request {
     enum side side;
     struct origin origin;
     double posted, ended;
+    struct state_ref call;         /* that posted it */
     uint32_t partner, link;        /* NO_ID while unmatched, and for a message that is not shown */
     const struct channel *channel; /* once the transfer has started */
     double overhead;               /* that completing a receive costs */

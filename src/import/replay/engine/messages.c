@@ -65,7 +65,7 @@ void messages_collect(struct engine *e, int32_t rank)
     ARRAY_EACH (id, e->ranks[rank].awaited) {
         const struct request *request = &e->requests.at[*id];
         if (request->side == RECEIVE && request->link != NO_ID)
-            recorder_receive(&e->recorder, e->now, request->link, request->message);
+            recorder_receive(&e->recorder, e->now, request->link, request->message, request->call);
         release(e, *id);
     }
     e->ranks[rank].awaited.count = 0;
@@ -206,6 +206,7 @@ static uint32_t new_request(struct engine *e, int32_t rank, const struct step_pl
         .side = sends ? SEND : RECEIVE,
         .origin = e->ranks[rank].action.origin,
         .posted = e->now,
+        .call = recorder_call(&e->recorder, rank, e->now),
         .partner = NO_ID,
         .link = NO_ID,
         .internal = step->internal,

@@ -2,8 +2,8 @@
 
 #include <math.h>
 
-/* A state's schema is twice its kind of amount, plus one if it has a location. */
-enum amount { NO_AMOUNT, AMOUNT_FLOPS, AMOUNT_BYTES };
+/* A state's schema is the sum of the fields that it has. It has at most one amount. */
+enum state_field { HAS_LOCATION = 1, HAS_ROOT = 2, HAS_FLOPS = 4, HAS_BYTES = 8 };
 
 static time_ns nanoseconds(double seconds)
 {
@@ -15,14 +15,16 @@ static void add_column(struct recorder *r, uint32_t schema, const char *name, co
     fields_add_column(&builder_trace(r->builder)->fields, schema, (struct column){name, type});
 }
 
-static uint32_t add_state_schema(struct recorder *r, enum amount amount, bool located)
+static uint32_t add_state_schema(struct recorder *r, unsigned fields)
 {
     uint32_t schema = fields_add_schema(&builder_trace(r->builder)->fields, ON_STATE_OPEN);
-    if (amount != NO_AMOUNT)
-        add_column(r, schema, amount == AMOUNT_FLOPS ? "Flops" : "Bytes", "double");
+    if (fields & (HAS_FLOPS | HAS_BYTES))
+        add_column(r, schema, fields & HAS_FLOPS ? "Flops" : "Bytes", "double");
+    if (fields & HAS_ROOT)
+        add_column(r, schema, ROOT_FIELD, "int");
     add_column(r, schema, "File", "string");
     add_column(r, schema, "Line", "int");
-    if (located) {
+    if (fields & HAS_LOCATION) {
         add_column(r, schema, "Fname", "string");
         add_column(r, schema, "Lnumber", "int");
     }
@@ -45,7 +47,7 @@ struct recorder recorder_new(struct builder *builder)
     r.link_schema = fields_add_schema(&trace->fields, ON_LINK_START);
     add_column(&r, r.link_schema, "Size", "double");
     for (unsigned i = 0; i < STATE_SCHEMAS; i++)
-        r.state_schemas[i] = add_state_schema(&r, i / 2, i % 2);
+        r.state_schemas[i] = add_state_schema(&r, i);
     for (uint32_t i = 0; i < trace->problems.count; i++)
         *pair_map_at(&r.unplaced, trace->problems.at[i].origin.file,
                      (uint32_t)trace->problems.at[i].origin.line) = i;
@@ -84,30 +86,35 @@ void recorder_end_rank(struct recorder *recorder, int32_t rank, double now)
                           nanoseconds(now));
 }
 
-static enum amount amount_of(const struct action *action)
+static unsigned fields_of(const struct action *action)
 {
     enum operation operation = action->verb->operation;
-    if (operation == OP_COMPUTE)
-        return AMOUNT_FLOPS;
     bool sends = operation == OP_SEND || operation == OP_SENDRECV || operation > OP_BARRIER;
-    return sends && !action->counts ? AMOUNT_BYTES : NO_AMOUNT;
+    return (operation == OP_COMPUTE ? HAS_FLOPS : 0) | (sends && !action->counts ? HAS_BYTES : 0) |
+           (operation_has_root(operation) ? HAS_ROOT : 0);
 }
 
 static uint32_t state_fields(struct recorder *r, const struct action *action,
                              struct location location)
 {
     struct trace *trace = builder_trace(r->builder);
-    enum amount amount = amount_of(action);
-    struct number_text size = amount == AMOUNT_FLOPS ? decimal_format_real(action->amount)
-                                                     : decimal_format(action_bytes(action), 0, 0);
+    unsigned fields = fields_of(action) | (location.file ? HAS_LOCATION : 0);
+    struct number_text size = fields & HAS_FLOPS ? decimal_format_real(action->amount)
+                                                 : decimal_format(action_bytes(action), 0, 0);
+    struct number_text root = decimal_format(action->root, 0, 0);
     struct number_text line = decimal_format((int64_t)action->origin.line, 0, 0);
     struct number_text source_line = decimal_format(location.line, 0, 0);
-    const struct slice values[] = {
-        slice_of(size.text), slice_of(basename(trace_file_name(trace, action->origin.file))),
-        slice_of(line.text), slice_of(location.file ? location.file : ""),
-        slice_of(source_line.text)};
-    return fields_add_unique(&trace->fields, r->state_schemas[2 * amount + (location.file != NULL)],
-                             values + (amount == NO_AMOUNT));
+    struct slice values[6];
+    size_t count = 0;
+    if (fields & (HAS_FLOPS | HAS_BYTES))
+        values[count++] = slice_of(size.text);
+    if (fields & HAS_ROOT)
+        values[count++] = slice_of(root.text);
+    values[count++] = slice_of(basename(trace_file_name(trace, action->origin.file)));
+    values[count++] = slice_of(line.text);
+    values[count++] = slice_of(location.file ? location.file : "");
+    values[count] = slice_of(source_line.text);
+    return fields_add_unique(&trace->fields, r->state_schemas[fields], values);
 }
 
 void recorder_enter(struct recorder *recorder, int32_t rank, double now,
@@ -160,8 +167,16 @@ uint32_t recorder_send(struct recorder *recorder, double now, struct message mes
                              buffer_slice(&recorder->text));
 }
 
-void recorder_receive(struct recorder *recorder, double now, uint32_t link, struct message message)
+struct state_ref recorder_call(const struct recorder *recorder, int32_t rank, double now)
 {
+    return builder_current_call(recorder->builder,
+                                record_for(recorder, rank, now, recorder->state_type));
+}
+
+void recorder_receive(struct recorder *recorder, double now, uint32_t link, struct message message,
+                      struct state_ref post)
+{
+    builder_set_post(recorder->builder, link, post);
     struct link_label label = label_for(recorder, message, NO_ID);
     builder_close_link(recorder->builder, link, nanoseconds(now),
                        recorder->first_rank + (uint32_t)message.destination, &label);

@@ -60,3 +60,9 @@ static inline bool operation_is_collective(enum operation operation)
 {
     return operation >= OP_BARRIER;
 }
+
+static inline bool operation_has_root(enum operation operation)
+{
+    return operation == OP_BCAST || operation == OP_REDUCE ||
+           (operation >= OP_GATHER && operation <= OP_SCATTERV);
+}

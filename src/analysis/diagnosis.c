@@ -1,0 +1,178 @@
+#include "analysis/diagnosis.h"
+
+#include "analysis/findings.h"
+#include "base/pair_map.h"
+
+#include <math.h>
+
+const struct factor_name factor_names[FACTORS] = {
+    {"parallel", "Efficiency", "of the time is spent computing"},
+    {"load_balance", "  load balance", "the mean rank's computing, of the longest's"},
+    {"communication", "  communication", "the longest computing, of the run"},
+    {"serialisation", "    serialisation", "the same on an instant network"},
+    {"transfer", "    transfer", "the run on an instant network, of this one"},
+};
+
+static int compare_times(const void *left, const void *right)
+{
+    const struct rank_time *a = left;
+    const struct rank_time *b = right;
+    return a->time != b->time ? COMPARE(b->time, a->time) : COMPARE(a->container, b->container);
+}
+
+void rank_times_sort(rank_times *times)
+{
+    ARRAY_SORT(*times, compare_times);
+}
+
+static void measure_computing(struct diagnosis *d)
+{
+    ARRAY_EACH (rank, d->waits->ranks)
+        if (selection_has_container(d->selection, *rank))
+            ARRAY_PUSH(d->computing,
+                       (struct rank_time){
+                           *rank, stretches_time(&d->waits->timelines[*rank].computing, d->span)});
+    rank_times_sort(&d->computing);
+}
+
+static void measure_efficiency(struct diagnosis *d)
+{
+    double *e = d->efficiency;
+    double elapsed = (double)span_length(d->span);
+    for (enum factor factor = 0; factor < FACTORS; factor++)
+        e[factor] = NAN;
+    if (d->computing.count == 0 || elapsed <= 0)
+        return;
+    double most = (double)d->computing.at[0].time;
+    double mean = 0;
+    ARRAY_EACH (rank, d->computing)
+        mean += (double)rank->time / (double)d->computing.count;
+    e[LOAD_BALANCE] = most > 0 ? mean / most : 1;
+    e[COMMUNICATION] = most / elapsed;
+    e[PARALLEL] = mean / elapsed;
+    if (d->instant_elapsed >= 0) {
+        e[SERIALISATION] = d->instant_elapsed > 0 ? most / (double)d->instant_elapsed : 1;
+        e[TRANSFER] = (double)d->instant_elapsed / elapsed;
+    }
+}
+
+/* A rank's threads count as one. */
+static void measure_path(struct diagnosis *d)
+{
+    struct pair_map place_of = {0};
+    d->path = critical_path_find(d->waits, d->span);
+    for (uint32_t id = 0; id < d->path.containers; id++) {
+        int32_t rank = d->waits->trace->containers.at[id].rank;
+        if (d->path.on_path[id].count == 0)
+            continue;
+        uint32_t *place =
+            pair_map_at(&place_of, rank != NO_RANK, rank != NO_RANK ? (uint32_t)rank : id);
+        if (*place == NO_ID) {
+            *place = (uint32_t)d->on_path.count;
+            ARRAY_PUSH(d->on_path, (struct rank_time){id, 0});
+        }
+        d->on_path.at[*place].time += stretches_time(&d->path.on_path[id], d->span);
+    }
+    pair_map_free(&place_of);
+    rank_times_sort(&d->on_path);
+}
+
+static void give_verdict(struct diagnosis *d)
+{
+    const struct trace *trace = d->waits->trace;
+    double waited =
+        d->waited[WAIT_LATE_SENDER] + d->waited[WAIT_LATE_RECEIVER] + d->waited[WAIT_COLLECTIVE];
+    double working = 1 - d->efficiency[PARALLEL] - diagnosis_share(d, waited);
+    if (d->waits->ranks.count == 0)
+        buffer_add_text(&d->verdict, "This trace has no MPI calls, so it cannot tell who waited "
+                                     "for whom. The profile shows where its time went.");
+    else if (d->computing.count == 0 || span_length(d->span) == 0)
+        buffer_add_text(&d->verdict, "The selection holds no rank's time.");
+    else if (trace->anomalies[ANOMALY_DEADLOCK].count > 0)
+        buffer_printf(&d->verdict, "The run never ends: %s",
+                      trace->anomalies[ANOMALY_DEADLOCK].first.text);
+    else if (working >= 0.5 && d->findings.count == 0)
+        buffer_printf(&d->verdict,
+                      "No rank is to blame, but %s of the time goes to MPI calls that the trace "
+                      "shows no late partner for: transfers, most likely.",
+                      decimal_format_percent(working).text);
+    else if (d->findings.count == 0)
+        buffer_add_text(&d->verdict, "A healthy run: no rank computes much longer than the others "
+                                     "or keeps them waiting long.");
+}
+
+/* The text has a %s for the count of the noun. */
+static void assume(struct diagnosis *d, uint64_t count, const char *noun, const char *text)
+{
+    const char *gap = strstr(text, "%s");
+    struct buffer line = {0};
+    if (count == 0)
+        return;
+    if (gap)
+        buffer_printf(&line, "%.*s%s", (int)(gap - text), text,
+                      decimal_format_amount(count, noun).text);
+    buffer_add_text(&line, gap ? gap + 2 : text);
+    ARRAY_PUSH(d->assumptions, line.at);
+}
+
+static void list_assumptions(struct diagnosis *d)
+{
+    const struct trace *trace = d->waits->trace;
+    const struct guesses *g = &d->waits->guesses;
+    assume(d, trace->platform != NULL, NULL, "The times are a model's, not measured.");
+    assume(d, trace->partial, NULL, "Only the first part of the trace was read.");
+    assume(d, g->collectives, NULL,
+           "One communicator: a collective is the k-th call of its kind on every rank.");
+    assume(d, g->unaligned, "collective call", "Left out %s that did not line up.");
+    assume(d, g->roots, "collective", "The root of %s is inferred from when the ranks left.");
+    assume(d, g->posts, "late receiver",
+           "For %s, receives are taken to end in the order of their Irecvs.");
+    assume(d, g->inferred, "link",
+           "The pairing of %s is inferred, since SimGrid's keys were wrong.");
+    assume(d, g->unmatched, "message", "No wait is known for %s with only one end.");
+    assume(d, g->backward, "message",
+           "The clocks disagree: the trace has %s received before being sent. A wait never counts "
+           "past its call's end.");
+    assume(d, g->unnamed, "call",
+           "smpirun -replay named %s \"kernel\"; barriers among them are not seen as waits.");
+    assume(d, g->messages == 0 && g->blocking_sends > 0, NULL,
+           "The trace records no messages, so late senders and receivers cannot be seen.");
+}
+
+struct diagnosis *diagnosis_new(const struct waits *waits, const struct selection *selection,
+                                time_ns instant)
+{
+    struct diagnosis *d = NEW(struct diagnosis, 1);
+    struct span span = selection_clip(selection, waits->trace->span);
+    bool whole_run = span_length(span) == span_length(waits->trace->span);
+    *d = (struct diagnosis){.waits = waits,
+                            .selection = selection,
+                            .span = span,
+                            .instant_elapsed = whole_run ? instant : -1};
+    measure_computing(d);
+    measure_efficiency(d);
+    measure_path(d);
+    if (d->computing.count > 0 && span_length(span) > 0)
+        findings_make(d);
+    give_verdict(d);
+    if (waits->ranks.count > 0)
+        list_assumptions(d);
+    return d;
+}
+
+void diagnosis_free(struct diagnosis *diagnosis)
+{
+    if (!diagnosis)
+        return;
+    ARRAY_EACH (finding, diagnosis->findings)
+        free(finding->text);
+    ARRAY_EACH (assumption, diagnosis->assumptions)
+        free(*assumption);
+    ARRAY_FREE(diagnosis->findings);
+    ARRAY_FREE(diagnosis->assumptions);
+    ARRAY_FREE(diagnosis->computing);
+    ARRAY_FREE(diagnosis->on_path);
+    critical_path_free(&diagnosis->path);
+    buffer_free(&diagnosis->verdict);
+    free(diagnosis);
+}

@@ -1,0 +1,74 @@
+/* What a selection's waits add up to: efficiency, the critical path, and findings in words. */
+#pragma once
+
+#include "analysis/critical_path.h"
+#include "model/selection.h"
+
+/* The POP metrics. */
+enum factor { PARALLEL, LOAD_BALANCE, COMMUNICATION, SERIALISATION, TRANSFER, FACTORS };
+
+struct factor_name {
+    const char *key, *title; /* the title is indented under the factor that it is part of */
+    const char *meaning;
+};
+
+extern const struct factor_name factor_names[FACTORS];
+
+#define FINDING_IMBALANCE "imbalance"
+
+struct finding {
+    const char *kind;   /* that, or the name of a kind of wait */
+    uint32_t container; /* at fault, or NO_ID if no one rank is */
+    double cost;        /* the time that the average rank loses */
+    struct spot worst;
+    struct span scene; /* around the worst instance */
+    char *text;
+};
+
+struct rank_time {
+    uint32_t container;
+    time_ns time;
+};
+
+typedef ARRAY(struct rank_time) rank_times;
+
+/* Longest first. */
+void rank_times_sort(rank_times *times);
+
+struct diagnosis {
+    const struct waits *waits;
+    const struct selection *selection;
+    struct span span;
+    rank_times computing;       /* of each selected rank, longest first; empty without MPI calls */
+    double efficiency[FACTORS]; /* from 0 to 1, or NAN */
+    time_ns instant_elapsed;    /* on an instant network, or -1 */
+    double waited[WAIT_KINDS];  /* by all selected lanes together */
+    struct critical_path path;
+    rank_times on_path;             /* one for each rank on it, longest first */
+    ARRAY(struct finding) findings; /* costliest first */
+    struct buffer verdict;          /* what to say beside the findings, or in their place */
+    ARRAY(char *) assumptions;
+};
+
+/* A time that all selected ranks share between them, as a part of their run. */
+static inline double diagnosis_share(const struct diagnosis *diagnosis, double time)
+{
+    double whole = (double)diagnosis->computing.count * (double)span_length(diagnosis->span);
+    return whole > 0 ? time / whole : 0;
+}
+
+/* `instant` is how long the same replay runs on an instant network, or -1. The waits and the
+ * selection must outlive the result. */
+struct diagnosis *diagnosis_new(const struct waits *waits, const struct selection *selection,
+                                time_ns instant);
+void diagnosis_free(struct diagnosis *diagnosis);
+
+/* How much of a wait a selection keeps, its container aside. */
+static inline time_ns selection_wait_time(const struct selection *selection,
+                                          const struct wait *wait)
+{
+    return selection_has_state(selection, &selection->trace->levels.at[wait->call.level],
+                               wait->call.index)
+               ? span_length(selection_clip(selection, wait->span))
+               : 0;
+}

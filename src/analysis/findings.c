@@ -1,0 +1,249 @@
+#include "analysis/findings.h"
+
+#include "analysis/ledger.h"
+#include "base/quantity.h"
+
+#include <math.h>
+
+/* Shares of the run below which something is not worth a finding. */
+static const double least_imbalance = 0.01; /* of the time that is not spent waiting */
+static const double least_symptom = 0.02;   /* of a rank that is known to be slow */
+static const double least_long_chain = 0.01;
+static const double least_short_chain = 0.05;
+static const double least_unexplained = 0.2;
+
+enum { MOST_OF_A_KIND = 3, LONG_CHAIN = 3 };
+
+struct inquiry {
+    struct diagnosis *d;
+    const struct trace *trace;
+    struct ledger ledger;
+    double elapsed, ranks;
+    double noise;  /* the share of the run by which ranks may differ by chance */
+    bool *is_slow; /* by container */
+    double explained[WAIT_KINDS];
+    bool has_chain;
+};
+
+static struct number_text duration(double time)
+{
+    return quantity_format(QUANTITY_TIME, time);
+}
+
+static const char *name_of(const struct inquiry *q, uint32_t container)
+{
+    return q->trace->containers.at[container].label;
+}
+
+static void report(struct inquiry *q, struct finding finding, const char *format, ...)
+    __attribute__((format(printf, 3, 4)));
+
+static void report(struct inquiry *q, struct finding finding, const char *format, ...)
+{
+    struct buffer text = {0};
+    va_list arguments;
+    va_start(arguments, format);
+    buffer_vprintf(&text, format, arguments);
+    va_end(arguments);
+    finding.text = text.at;
+    finding.worst.span = span_clip(finding.worst.span, q->d->span);
+    finding.scene = span_clip(finding.scene, q->d->span);
+    ARRAY_PUSH(q->d->findings, finding);
+}
+
+static struct finding finding_at(const struct inquiry *q, const struct wait *wait,
+                                 uint32_t container, double total)
+{
+    return (struct finding){
+        wait_kind_name(wait->kind),      container, total / q->ranks, wait_spot(q->trace, wait),
+        call_span(q->trace, wait->call), NULL};
+}
+
+/* Steps that vary by a tenth either way must not be blamed, and many of them even out. */
+static double estimate_noise(const struct diagnosis *d)
+{
+    const stretches *steps = &d->waits->timelines[d->computing.at[0].container].computing;
+    struct index_range range = stretches_within(steps, d->span);
+    double squares = 0;
+    for (size_t i = range.first; i < range.last; i++)
+        squares += pow((double)span_length(span_clip(stretch_span(&steps->at[i]), d->span)), 2);
+    return 0.07 + 0.16 * (squares > 0 ? sqrt(squares) / (double)d->computing.at[0].time : 1);
+}
+
+static double median_without(const rank_times *sorted, size_t left_out)
+{
+    size_t low = (sorted->count - 2) / 2;
+    size_t high = (sorted->count - 1) / 2;
+    return ((double)sorted->at[low + (low >= left_out)].time +
+            (double)sorted->at[high + (high >= left_out)].time) /
+           2;
+}
+
+/* Its cost is at least that of the waits which it causes. */
+static struct finding slow_rank_finding(const struct inquiry *q, uint32_t rank, double excess)
+{
+    const struct account *worst = q->ledger.charges[rank].computing;
+    double caused = 0;
+    for (enum wait_kind kind = 0; kind < WAIT_KINDS; kind++) {
+        const struct account *account = &q->ledger.charges[rank].computing[kind];
+        worst = account->worst_time > worst->worst_time ? account : worst;
+        caused += account->time / q->ranks;
+    }
+    const struct wait *wait = worst->worst;
+    while (wait && wait->peer != rank)
+        wait = wait_upstream(q->d->waits, wait);
+    struct spot spot = waits_longest_computing(q->d->waits, rank, wait ? wait->span : q->d->span);
+    struct span scene = state_exists(spot.state) ? call_span(q->trace, spot.state) : spot.span;
+    return (struct finding){FINDING_IMBALANCE,
+                            rank,
+                            fmax(excess, caused),
+                            spot,
+                            span_length(scene) <= 8 * span_length(spot.span) ? scene : spot.span,
+                            NULL};
+}
+
+static void report_slow_rank(struct inquiry *q, size_t place, size_t slow_ranks)
+{
+    struct rank_time rank = q->d->computing.at[place];
+    double usual = median_without(&q->d->computing, place);
+    size_t unlisted = place + 1 == MOST_OF_A_KIND ? slow_ranks - MOST_OF_A_KIND : 0;
+    struct buffer more = {0};
+    if ((double)rank.time < 100 * usual)
+        buffer_printf(&more, " (%.2f times as long)", (double)rank.time / usual);
+    if (unlisted > 0)
+        buffer_printf(&more, ", and the same goes for %s",
+                      decimal_format_amount(unlisted, "more rank").text);
+    report(q, slow_rank_finding(q, rank.container, (double)rank.time - usual),
+           "%s computes longer than the others: %s against their %s%s.", name_of(q, rank.container),
+           time_format(rank.time).text, duration(usual).text, buffer_text(&more));
+    buffer_free(&more);
+}
+
+static void find_slow_ranks(struct inquiry *q)
+{
+    const rank_times *ranks = &q->d->computing;
+    double active = q->elapsed;
+    for (enum wait_kind kind = 0; kind < WAIT_KINDS; kind++)
+        active -= q->ledger.all[kind].time / q->ranks;
+    size_t slow = 0;
+    for (; slow + 1 < ranks->count; slow++) {
+        double usual = median_without(ranks, slow);
+        double excess = (double)ranks->at[slow].time - usual;
+        if (excess <= q->noise * usual || excess < least_imbalance * active)
+            break;
+        q->is_slow[ranks->at[slow].container] = true;
+    }
+    for (size_t place = 0; place < MIN(slow, (size_t)MOST_OF_A_KIND); place++)
+        report_slow_rank(q, place, slow);
+}
+
+static void find_chain(struct inquiry *q)
+{
+    const struct wait *wait = q->ledger.longest_chain;
+    double total = 0;
+    for (enum wait_kind kind = 0; kind < WAIT_KINDS; kind++)
+        total += q->ledger.serial[kind];
+    q->has_chain =
+        wait && total / q->ranks >=
+                    q->elapsed * (wait->chain >= LONG_CHAIN ? least_long_chain : least_short_chain);
+    if (!q->has_chain)
+        return;
+    for (enum wait_kind kind = 0; kind < WAIT_KINDS; kind++)
+        q->explained[kind] += q->ledger.serial[kind];
+    report(q, finding_at(q, wait, NO_ID, total),
+           "Blocking sends take turns, in a chain of late receivers up to %d ranks long: each rank "
+           "receives only after its own %s has ended. Post the receives first, or use Sendrecv.",
+           wait->chain + 2, call_name(q->trace, wait->call));
+}
+
+static void report_late_rank(struct inquiry *q, uint32_t rank, enum wait_kind kind)
+{
+    static const char *const faults[WAIT_KINDS] = {"sends late", "receives late",
+                                                   "holds up the collectives"};
+    const struct account *account = &q->ledger.charges[rank].computing[kind];
+    report(q, finding_at(q, account->worst, rank, account->time),
+           "%s %s because it is still computing: it keeps %s waiting for %s in all, longest in %s.",
+           name_of(q, rank), faults[kind], decimal_format_amount(account->victims, "rank").text,
+           duration(account->time).text, call_name(q->trace, account->worst->call));
+}
+
+static bool is_late(const struct inquiry *q, uint32_t rank, enum wait_kind kind)
+{
+    const struct account *account = &q->ledger.charges[rank].computing[kind];
+    return q->is_slow[rank] ? account->time / q->ranks >= least_symptom * q->elapsed
+                            : account->most_of_one > q->noise * q->elapsed;
+}
+
+static void find_late_ranks(struct inquiry *q, enum wait_kind kind)
+{
+    rank_times late = {0};
+    for (uint32_t id = 0; id < q->trace->containers.count; id++) {
+        double time = q->ledger.charges[id].computing[kind].time;
+        q->explained[kind] += q->is_slow[id] || is_late(q, id, kind) ? time : 0;
+        if (is_late(q, id, kind))
+            ARRAY_PUSH(late, (struct rank_time){id, llround(fmin(time, (double)TIME_MAX))});
+    }
+    rank_times_sort(&late);
+    for (size_t i = 0; i < MIN(late.count, (size_t)MOST_OF_A_KIND); i++)
+        report_late_rank(q, late.at[i].container, kind);
+    ARRAY_FREE(late);
+}
+
+static uint32_t busiest(const struct inquiry *q, enum wait_kind kind)
+{
+    uint32_t busiest = 0;
+    for (uint32_t id = 0; id < q->trace->containers.count; id++)
+        busiest =
+            q->ledger.charges[id].busy[kind] > q->ledger.charges[busiest].busy[kind] ? id : busiest;
+    return busiest;
+}
+
+static void find_unexplained(struct inquiry *q, enum wait_kind kind)
+{
+
+    const struct account *all = &q->ledger.all[kind];
+    double rest = all->time - q->explained[kind];
+    if (rest / q->ranks < least_unexplained * q->elapsed)
+        return;
+    uint32_t rank = busiest(q, kind);
+    bool is_bottleneck = !q->has_chain && 2 * q->ledger.charges[rank].busy[kind] > rest;
+    report(q, finding_at(q, all->worst, is_bottleneck ? rank : NO_ID, rest),
+           "Waiting for %s takes %s of the time, on %s, longest in %s. %s%s", wait_kind_title(kind),
+           decimal_format_percent(rest / q->ranks / q->elapsed).text,
+           decimal_format_amount(all->victims, "rank").text, call_name(q->trace, all->worst->call),
+           is_bottleneck ? name_of(q, rank) : "",
+           is_bottleneck ? " is the bottleneck: it is busy with other messages."
+                         : "No one rank is at fault: they take turns being late.");
+}
+
+/* A slow rank comes before its symptoms. */
+static int compare_findings(const void *left, const void *right)
+{
+    const struct finding *a = left;
+    const struct finding *b = right;
+    if (llround(a->cost) != llround(b->cost))
+        return COMPARE(b->cost, a->cost);
+    return (strcmp(b->kind, FINDING_IMBALANCE) == 0) - (strcmp(a->kind, FINDING_IMBALANCE) == 0);
+}
+
+void findings_make(struct diagnosis *diagnosis)
+{
+    const struct trace *trace = diagnosis->waits->trace;
+    struct inquiry q = {.d = diagnosis,
+                        .trace = trace,
+                        .ledger = ledger_make(diagnosis->waits, diagnosis->selection),
+                        .elapsed = (double)span_length(diagnosis->span),
+                        .ranks = (double)diagnosis->computing.count,
+                        .noise = estimate_noise(diagnosis),
+                        .is_slow = NEW(bool, trace->containers.count)};
+    find_slow_ranks(&q);
+    find_chain(&q);
+    for (enum wait_kind kind = 0; kind < WAIT_KINDS; kind++) {
+        diagnosis->waited[kind] = q.ledger.all[kind].time;
+        find_late_ranks(&q, kind);
+        find_unexplained(&q, kind);
+    }
+    ARRAY_SORT(diagnosis->findings, compare_findings);
+    ledger_free(&q.ledger);
+    free(q.is_slow);
+}

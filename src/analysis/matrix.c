@@ -1,0 +1,99 @@
+#include "analysis/matrix.h"
+
+#include "base/pair_map.h"
+
+#include <math.h>
+
+static bool is_counted(const struct selection *selection, const struct link *link)
+{
+    return link_is_paired(link) &&
+           selection->trace->labels.at[link->half[SEND].label].role == LINK_MESSAGE &&
+           selection_has_link(selection, link);
+}
+
+static struct pair *pair_of(struct matrix *matrix, struct pair_map *known, const struct link *link)
+{
+    struct pair fresh = {.ends = {link->half[SEND].container, link->half[RECEIVE].container}};
+    uint32_t *id = pair_map_at(known, fresh.ends[SEND], fresh.ends[RECEIVE]);
+    if (*id == NO_ID) {
+        *id = (uint32_t)matrix->pairs.count;
+        ARRAY_PUSH(matrix->pairs, fresh);
+    }
+    return &matrix->pairs.at[*id];
+}
+
+static int compare_pairs(const void *left, const void *right, void *places)
+{
+    const uint32_t *a = ((const struct pair *)left)->ends;
+    const uint32_t *b = ((const struct pair *)right)->ends;
+    enum side side = a[SEND] != b[SEND] ? SEND : RECEIVE;
+    return COMPARE(((const uint32_t *)places)[a[side]], ((const uint32_t *)places)[b[side]]);
+}
+
+static void list_lanes(struct matrix *matrix, const struct trace *trace)
+{
+    ARRAY_EACH (pair, matrix->pairs)
+        matrix->place_of[pair->ends[SEND]] = matrix->place_of[pair->ends[RECEIVE]] = true;
+    for (size_t position = 0; position < trace->containers.count; position++) {
+        uint32_t id = trace->order[position];
+        if (matrix->place_of[id]) {
+            matrix->place_of[id] = (uint32_t)matrix->lanes.count;
+            ARRAY_PUSH(matrix->lanes, id);
+        }
+    }
+    if (matrix->pairs.count > 1)
+        qsort_r(matrix->pairs.at, matrix->pairs.count, sizeof *matrix->pairs.at, compare_pairs,
+                matrix->place_of);
+}
+
+struct matrix matrix_make(const struct waits *waits, const struct selection *selection)
+{
+    const struct trace *trace = selection->trace;
+    struct matrix matrix = {.place_of = NEW(uint32_t, trace->containers.count)};
+    struct pair_map known = {0};
+    ARRAY_EACH (link, trace->links) {
+        if (!is_counted(selection, link))
+            continue;
+        struct pair *pair = pair_of(&matrix, &known, link);
+        int64_t bytes = trace_link_label(trace, link).bytes;
+        pair->amounts[MEASURE_MESSAGES]++;
+        pair->amounts[MEASURE_BYTES] += (double)MAX(bytes, 0);
+        pair->has_bytes |= bytes >= 0;
+    }
+    for (size_t id = 0; id < trace->containers.count; id++)
+        ARRAY_EACH (wait, waits->timelines[id].waits)
+            if (wait->link != NO_ID && is_counted(selection, &trace->links.at[wait->link]))
+                pair_of(&matrix, &known, &trace->links.at[wait->link])->amounts[MEASURE_WAITING] +=
+                    (double)span_length(selection_clip(selection, wait->span));
+    pair_map_free(&known);
+    list_lanes(&matrix, trace);
+    return matrix;
+}
+
+void matrix_free(struct matrix *matrix)
+{
+    ARRAY_FREE(matrix->pairs);
+    ARRAY_FREE(matrix->lanes);
+    free(matrix->place_of);
+    matrix->place_of = NULL;
+}
+
+struct heat_map matrix_bin(const struct matrix *matrix, int largest_size)
+{
+    int64_t lanes = (int64_t)matrix->lanes.count;
+    struct heat_map map = {.per_bin = (int)MAX(1, ceil_divide(lanes, MAX(largest_size, 1)))};
+    map.size = (int)ceil_divide(lanes, map.per_bin);
+    size_t size = (size_t)map.size;
+    map.cells = NEW(struct pair, size * size);
+    ARRAY_EACH (pair, matrix->pairs) {
+        struct pair *cell =
+            &map.cells[matrix->place_of[pair->ends[SEND]] / (size_t)map.per_bin * size +
+                       matrix->place_of[pair->ends[RECEIVE]] / (size_t)map.per_bin];
+        cell->has_bytes |= pair->has_bytes;
+        for (enum measure measure = 0; measure < MEASURES; measure++) {
+            cell->amounts[measure] += pair->amounts[measure];
+            map.most[measure] = fmax(map.most[measure], cell->amounts[measure]);
+        }
+    }
+    return map;
+}

@@ -1,0 +1,54 @@
+/* Who sends how much to whom within a selection. */
+#pragma once
+
+#include "analysis/waits.h"
+#include "base/quantity.h"
+#include "model/selection.h"
+
+enum measure { MEASURE_MESSAGES, MEASURE_BYTES, MEASURE_WAITING, MEASURES };
+
+static inline const char *measure_name(enum measure measure)
+{
+    return (const char *const[MEASURES]){"messages", "bytes", "waiting"}[measure];
+}
+
+static inline enum quantity measure_quantity(enum measure measure)
+{
+    return measure == MEASURE_MESSAGES ? QUANTITY_COUNT
+           : measure == MEASURE_BYTES  ? QUANTITY_BYTES
+                                       : QUANTITY_TIME;
+}
+
+struct pair {
+    uint32_t ends[2];         /* containers, by side */
+    double amounts[MEASURES]; /* waiting is that of either end for the other, over these messages */
+    bool has_bytes;           /* some message gives its size */
+};
+
+struct matrix {
+    ARRAY(struct pair) pairs; /* by sender and then receiver, in the order of the lanes */
+    ARRAY(uint32_t) lanes;    /* the containers that are in some pair, in that order */
+    uint32_t *place_of;       /* by container: its place among those */
+};
+
+/* Walks all links. */
+struct matrix matrix_make(const struct waits *waits, const struct selection *selection);
+void matrix_free(struct matrix *matrix);
+
+/* The matrix with neighbouring lanes merged, so that it has at most so many rows and columns. */
+struct heat_map {
+    int size, per_bin;
+    struct pair *cells; /* by sender's bin and receiver's; their `ends` are unused */
+    double most[MEASURES];
+};
+
+/* The caller frees the cells. */
+struct heat_map matrix_bin(const struct matrix *matrix, int largest_size);
+
+/* Places in the matrix's `lanes`. */
+static inline struct index_range heat_map_lanes(const struct heat_map *map,
+                                                const struct matrix *matrix, int bin)
+{
+    size_t first = (size_t)bin * (size_t)map->per_bin;
+    return (struct index_range){first, MIN(first + (size_t)map->per_bin, matrix->lanes.count)};
+}

@@ -1,0 +1,19 @@
+/* The figures of a profile: one table for the panel, its sorting, and `stats`. */
+#pragma once
+
+#include "analysis/profile.h"
+#include "base/quantity.h"
+
+struct profile_column {
+    const char *key;
+    enum quantity quantity;
+    double (*figure)(const struct profile_row *row);
+    int importance[2]; /* by axis: 0 if it has no such column; a narrow screen keeps the highest */
+};
+
+struct profile_columns {
+    const struct profile_column *at;
+    size_t count;
+};
+
+struct profile_columns profile_columns(void);

@@ -1,0 +1,93 @@
+/* Divides each container's life into calls and computing, and picks one container for each rank. */
+#include "analysis/waits_parts.h"
+
+#include "base/pair_map.h"
+#include "model/naming.h"
+#include "model/track_walk.h"
+
+static void note_call(struct survey *survey, struct roster *roster, struct state_ref call)
+{
+    enum call_kind kind = waits_call_kind(survey->waits, call);
+    struct guesses *guesses = &survey->waits->guesses;
+    if (call_is_collective(kind))
+        ARRAY_PUSH(roster->collectives, call);
+    else if (kind == CALL_POST)
+        ARRAY_PUSH(roster->posts, call);
+    if (kind == CALL_BLOCKING_SEND) {
+        guesses->blocking_sends++;
+        guesses->unnamed += strcmp(call_name(survey->trace, call), SIMGRID_UNNAMED_CALL) == 0;
+    }
+}
+
+/* Returns the last call. */
+static struct state_ref walk_calls(struct survey *survey, const struct selection *all, uint32_t id,
+                                   uint32_t track)
+{
+    struct timeline *line = &survey->waits->timelines[id];
+    struct track_walk walk = track_walk_begin(all, track);
+    struct state_ref last = NO_STATE;
+    time_ns free_from = line->life.from;
+    bool in_call = false;
+    while (track_walk_next(&walk) && (!walk.opens || survey_step(survey))) {
+        if (in_call) {
+            in_call = !state_equals(walk.state, last);
+        } else if (walk.opens && waits_call_kind(survey->waits, walk.state) != CALL_NONE) {
+            struct span span = call_span(survey->trace, walk.state);
+            stretches_add(&line->computing, (struct span){free_from, span.from});
+            note_call(survey, &survey->rosters[id], walk.state);
+            line->calls++;
+            free_from = span.to;
+            last = walk.state;
+            in_call = true;
+        }
+    }
+    track_walk_free(&walk);
+    return last;
+}
+
+static void survey_container(struct survey *survey, const struct selection *all, uint32_t id)
+{
+    const struct container *container = &survey->trace->containers.at[id];
+    struct timeline *line = &survey->waits->timelines[id];
+    struct state_ref last = NO_STATE;
+    line->life = container->life;
+    if (container->tracks.count > 0 && survey->trace->tracks.at[container->tracks.at[0]].has_calls)
+        last = walk_calls(survey, all, id, container->tracks.at[0]);
+    time_ns free_from = state_exists(last) ? call_span(survey->trace, last).to : line->life.from;
+    if (state_exists(last) && waits_call_kind(survey->waits, last) == CALL_FINALIZE)
+        line->life.to = free_from;
+    stretches_add(&line->computing, (struct span){free_from, line->life.to});
+}
+
+static void choose_ranks(struct waits *waits)
+{
+    const struct trace *trace = waits->trace;
+    struct pair_map place_of = {0};
+    uint64_t calls = 0;
+    for (size_t position = 0; position < trace->containers.count; position++) {
+        uint32_t id = trace->order[position];
+        const struct container *container = &trace->containers.at[id];
+        bool ranked = container->rank != NO_RANK;
+        calls += waits->timelines[id].calls;
+        if (waits->timelines[id].calls == 0 && !(ranked && container->tracks.count > 0))
+            continue;
+        uint32_t *place = pair_map_at(&place_of, ranked, ranked ? (uint32_t)container->rank : id);
+        if (*place == NO_ID) {
+            *place = (uint32_t)waits->ranks.count;
+            ARRAY_PUSH(waits->ranks, id);
+        } else if (waits->timelines[id].calls > waits->timelines[waits->ranks.at[*place]].calls) {
+            waits->ranks.at[*place] = id;
+        }
+    }
+    waits->ranks.count = calls > 0 ? waits->ranks.count : 0;
+    pair_map_free(&place_of);
+}
+
+void survey_calls(struct survey *survey)
+{
+    struct selection *all = selection_new(survey->trace, "", &(struct filter_error){0});
+    for (uint32_t id = 0; id < survey->trace->containers.count; id++)
+        survey_container(survey, all, id);
+    selection_free(all);
+    choose_ranks(survey->waits);
+}

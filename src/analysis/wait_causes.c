@@ -1,0 +1,173 @@
+/* Traces each wait to the rank at fault. Both ranks are compared since the waiting one last caught
+ * up: what its peer computed more is the peer's own doing, and the rest goes to whatever held the
+ * peer up in turn. */
+#include "analysis/waits_parts.h"
+
+enum mark { UNTRACED, ON_STACK, TRACED };
+
+/* Of a peer's waits, the latest ones stand for all. */
+enum { MOST_UPSTREAM = 16 };
+
+struct wait_ref {
+    uint32_t container, index;
+};
+
+struct delay {
+    struct wait *wait;
+    uint32_t victim;
+    const struct timeline *own, *peer;
+    struct span since;           /* from the victim's previous wait to the end of this one */
+    struct index_range upstream; /* the peer's waits in that time */
+    bool has_more_upstream;
+};
+
+static struct delay delay_of(const struct waits *waits, struct wait_ref ref)
+{
+    const struct timeline *own = &waits->timelines[ref.container];
+    struct wait *wait = &own->waits.at[ref.index];
+    struct delay d = {.wait = wait,
+                      .victim = ref.container,
+                      .own = own,
+                      .peer = &waits->timelines[wait->peer],
+                      .since = {ref.index > 0 ? wait[-1].span.to : own->life.from, wait->span.to}};
+    d.upstream = stretches_within(&d.peer->waiting, d.since);
+    if (d.upstream.first < d.upstream.last &&
+        d.peer->waiting.at[d.upstream.last - 1].until > d.since.to)
+        d.upstream.last--; /* it outlasts this wait, so it did not cause it */
+    d.has_more_upstream = d.upstream.last - d.upstream.first > MOST_UPSTREAM;
+    if (d.has_more_upstream)
+        d.upstream.first = d.upstream.last - MOST_UPSTREAM;
+    return d;
+}
+
+/* The blocking send that a late receiver had to finish before it could receive, or NO_STATE. */
+static struct state_ref send_in_the_way(const struct waits *waits, const struct wait *wait)
+{
+    enum { MOST_SKIPPED = 4 }; /* computing, and calls that take no time to speak of */
+    struct state_ref call = wait->cause;
+    for (int i = 0; wait->kind == WAIT_LATE_RECEIVER && i < MOST_SKIPPED && call.index-- > 0; i++)
+        if (waits_call_kind(waits, call) == CALL_BLOCKING_SEND)
+            return call_span(waits->trace, call).to > wait->span.from ? call : NO_STATE;
+    return NO_STATE;
+}
+
+/* The time for which that send was transferring. */
+static time_ns join_chain(const struct waits *waits, const struct delay *d)
+{
+    struct state_ref send = send_in_the_way(waits, d->wait);
+    if (!state_exists(send))
+        return 0;
+    struct span sending = span_clip(call_span(waits->trace, send), d->wait->span);
+    const struct wait *before = waits_in_call(waits, send, sending.to);
+    d->wait->chain = (uint16_t)MIN(UINT16_MAX, 1 + (before ? before->chain : 0));
+    return span_length(sending) - stretches_time(&d->peer->waiting, sending);
+}
+
+static double overlap(const struct delay *d, const struct wait *upstream)
+{
+    return (double)span_length(span_clip(upstream->span, d->since));
+}
+
+/* The time that the upstream waits owe to one culprit. */
+static double owed_to(const struct delay *d, uint32_t culprit)
+{
+    double owed = 0;
+    for (const struct wait *w = d->peer->waits.at + d->upstream.first;
+         w < d->peer->waits.at + d->upstream.last; w++)
+        owed += w->culprit == culprit && w->mark == TRACED ? overlap(d, w) * w->owed : 0;
+    return culprit == NO_ID || culprit == d->victim ? 0 : owed;
+}
+
+struct inheritance {
+    double waited, serial, owed;
+    uint32_t longest, guiltiest; /* among the peer's waits */
+};
+
+static struct inheritance inherit(const struct delay *d)
+{
+    struct inheritance all = {.longest = NO_ID, .guiltiest = NO_ID};
+    double longest = 0;
+    for (size_t i = d->upstream.last; i-- > d->upstream.first;) {
+        const struct wait *upstream = &d->peer->waits.at[i];
+        all.waited += overlap(d, upstream);
+        if (upstream->mark != TRACED) /* a loop, as skewed clocks can make */
+            continue;
+        all.serial += overlap(d, upstream) * upstream->serial;
+        if (overlap(d, upstream) > longest && upstream->peer != d->victim) {
+            longest = overlap(d, upstream);
+            all.longest = (uint32_t)i;
+        }
+        double owed = owed_to(d, upstream->culprit);
+        if (owed > all.owed) {
+            all.owed = owed;
+            all.guiltiest = (uint32_t)i;
+        }
+    }
+    return all;
+}
+
+static void trace_cause(const struct waits *waits, const struct delay *d)
+{
+    struct wait *wait = d->wait;
+    double length = (double)span_length(wait->span);
+    double serial = (double)join_chain(waits, d);
+    double excess = (double)(stretches_time(&d->peer->computing, d->since) -
+                             stretches_time(&d->own->computing, d->since));
+    double direct = CLAMP(excess, 0, length - serial);
+    double rest = length - serial - direct;
+    struct inheritance all = inherit(d);
+    double inherited = d->has_more_upstream ? rest : MIN(rest, all.waited);
+    double scale = all.waited > 0 ? inherited / all.waited : 0;
+    if (all.owed * scale > direct) {
+        wait->culprit = d->peer->waits.at[all.guiltiest].culprit;
+        wait->owed = (float)(all.owed * scale / length);
+    } else if (direct > 0) {
+        wait->culprit = wait->peer;
+        wait->owed = (float)(direct / length);
+    }
+    if (all.owed * scale > direct && 2 * wait->owed * length >= inherited)
+        wait->upstream = all.guiltiest;
+    else if (inherited > direct && 3 * inherited >= length)
+        wait->upstream = all.longest;
+    wait->serial = (float)((serial + all.serial * scale) / length);
+    wait->busy = (float)((rest - inherited) / length);
+    wait->mark = TRACED;
+}
+
+static uint32_t first_untraced(const struct delay *d)
+{
+    for (size_t i = d->upstream.first; i < d->upstream.last; i++)
+        if (d->peer->waits.at[i].mark == UNTRACED)
+            return (uint32_t)i;
+    return NO_ID;
+}
+
+typedef ARRAY(struct delay) delay_stack;
+
+static void trace_with_upstream(struct survey *survey, struct wait_ref start, delay_stack *stack)
+{
+    ARRAY_PUSH(*stack, delay_of(survey->waits, start));
+    while (stack->count > 0) {
+        const struct delay *d = &ARRAY_LAST(*stack);
+        struct wait_ref next = {d->wait->peer, first_untraced(d)};
+        d->wait->mark = ON_STACK;
+        if (next.index != NO_ID) {
+            ARRAY_PUSH(*stack, delay_of(survey->waits, next));
+        } else {
+            trace_cause(survey->waits, d);
+            stack->count--;
+        }
+    }
+}
+
+void survey_causes(struct survey *survey)
+{
+    delay_stack stack = {0};
+    for (uint32_t id = 0; id < survey->trace->containers.count; id++) {
+        const struct timeline *line = &survey->waits->timelines[id];
+        for (uint32_t i = 0; i < line->waits.count && survey_step(survey); i++)
+            if (line->waits.at[i].mark == UNTRACED)
+                trace_with_upstream(survey, (struct wait_ref){id, i}, &stack);
+    }
+    ARRAY_FREE(stack);
+}

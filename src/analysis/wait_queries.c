@@ -1,0 +1,107 @@
+/* Looks waits up, and puts them into words. */
+#include "analysis/waits.h"
+
+const char *wait_kind_name(enum wait_kind kind)
+{
+    static const char *const names[WAIT_KINDS] = {"late_sender", "late_receiver", "collective"};
+    return names[kind];
+}
+
+const char *wait_kind_title(enum wait_kind kind)
+{
+    static const char *const titles[WAIT_KINDS] = {"late senders", "late receivers", "collectives"};
+    return titles[kind];
+}
+
+static uint32_t container_of(const struct trace *trace, struct state_ref state)
+{
+    return trace->tracks.at[trace->levels.at[state.level].track].container;
+}
+
+const struct wait *waits_in_call(const struct waits *waits, struct state_ref state, time_ns at)
+{
+    struct state_ref call = call_around(waits->trace, state);
+    if (!state_exists(call))
+        return NULL;
+    const struct timeline *line = &waits->timelines[container_of(waits->trace, call)];
+    struct index_range range = stretches_within(&line->waiting, call_span(waits->trace, call));
+    while (range.first + 1 < range.last && line->waiting.at[range.first].until <= at)
+        range.first++;
+    return range.first < range.last ? &line->waits.at[range.first] : NULL;
+}
+
+struct spot wait_spot(const struct trace *trace, const struct wait *wait)
+{
+    return (struct spot){container_of(trace, wait->call), wait->span, wait->call};
+}
+
+const struct wait *wait_upstream(const struct waits *waits, const struct wait *wait)
+{
+    return wait->upstream == NO_ID ? NULL : &waits->timelines[wait->peer].waits.at[wait->upstream];
+}
+
+/* The innermost state of the container's first type that holds the instant. */
+static struct state_ref state_at(const struct trace *trace, uint32_t container, time_ns at)
+{
+    struct state_ref innermost = NO_STATE;
+    if (trace->containers.at[container].tracks.count == 0)
+        return innermost;
+    ARRAY_EACH (id, trace->tracks.at[trace->containers.at[container].tracks.at[0]].levels) {
+        const struct level *level = &trace->levels.at[*id];
+        struct index_range range = level_touching(level, (struct span){at, at});
+        if (range.first == range.last || level->end[range.last - 1] == at)
+            break;
+        innermost = (struct state_ref){*id, (uint32_t)range.last - 1};
+    }
+    return innermost;
+}
+
+struct spot waits_longest_computing(const struct waits *waits, uint32_t container, struct span span)
+{
+    span = stretches_longest(&waits->timelines[container].computing, span);
+    return (struct spot){container, span, state_at(waits->trace, container, span_middle(span))};
+}
+
+/* The peer's last work within MPI before it came. */
+static struct spot last_work(const struct waits *waits, const struct wait *wait)
+{
+    const struct timeline *peer = &waits->timelines[wait->peer];
+    struct span span = wait->span;
+    struct index_range gaps = stretches_within(&peer->computing, span);
+    if (gaps.first < gaps.last && peer->computing.at[gaps.last - 1].until >= span.to)
+        span.to = MAX(span.from + 1, peer->computing.at[gaps.last - 1].at);
+    struct state_ref call =
+        call_around(waits->trace, state_at(waits->trace, wait->peer, span.to - 1));
+    return (struct spot){wait->peer,
+                         state_exists(call) ? span_clip(call_span(waits->trace, call), span) : span,
+                         call};
+}
+
+struct spot wait_cause(const struct waits *waits, const struct wait *wait)
+{
+    if (wait->upstream != NO_ID)
+        return wait_spot(waits->trace, wait_upstream(waits, wait));
+    time_ns computed = stretches_time(&waits->timelines[wait->peer].computing, wait->span);
+    if (computed > 0 &&
+        (2 * computed >= span_length(wait->span) || wait->owed >= wait->busy + wait->serial))
+        return waits_longest_computing(waits, wait->peer, wait->span);
+    return last_work(waits, wait);
+}
+
+void wait_describe(struct buffer *out, const struct waits *waits, const struct wait *wait)
+{
+    const struct trace *trace = waits->trace;
+    const struct wait *upstream = wait_upstream(waits, wait);
+    struct spot cause = wait_cause(waits, wait);
+    buffer_printf(out, "waited %s for %s, which ", time_format(span_length(wait->span)).text,
+                  trace->containers.at[wait->peer].label);
+    if (upstream)
+        buffer_printf(out, "waited for %s", trace->containers.at[upstream->peer].label);
+    else if (cause.span.to <= waits->timelines[wait->peer].life.from)
+        buffer_add_text(out, "had not started");
+    else if (!state_exists(cause.state) ||
+             trace->values.at[trace_state_value(trace, cause.state)].role == VALUE_COMPUTING)
+        buffer_add_text(out, "was computing");
+    else
+        buffer_printf(out, "was in %s", call_name(trace, cause.state));
+}

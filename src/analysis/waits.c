@@ -1,0 +1,88 @@
+#include "analysis/waits_parts.h"
+
+#include "base/parallel.h"
+
+void survey_add_wait(struct survey *survey, struct wait wait, time_ns peer_came)
+{
+    wait.span = call_span(survey->trace, wait.call);
+    wait.span.to = MIN(wait.span.to, peer_came);
+    uint32_t container = wait_spot(survey->trace, &wait).container;
+    if (wait.span.to <= wait.span.from || container == wait.peer)
+        return;
+    wait.upstream = wait.culprit = NO_ID;
+    struct timeline *line = &survey->waits->timelines[container];
+    struct wait *last = line->waits.count > 0 ? &ARRAY_LAST(line->waits) : NULL;
+    if (!last || !state_equals(last->call, wait.call) || last->kind != wait.kind)
+        ARRAY_PUSH(line->waits, wait);
+    else if (wait.span.to > last->span.to)
+        *last = wait;
+}
+
+static int compare_waits(const void *left, const void *right)
+{
+    const struct wait *a = left;
+    const struct wait *b = right;
+    if (a->span.from != b->span.from)
+        return COMPARE(a->span.from, b->span.from);
+    if (a->kind != b->kind)
+        return COMPARE(a->kind, b->kind);
+    return a->span.to != b->span.to ? COMPARE(b->span.to, a->span.to) : COMPARE(a->link, b->link);
+}
+
+/* A call keeps its latest sender, and then whatever it went on waiting for its receiver. */
+static void put_in_order(void *timelines, size_t container)
+{
+    struct timeline *line = (struct timeline *)timelines + container;
+    size_t kept = 0;
+    ARRAY_SORT(line->waits, compare_waits);
+    ARRAY_EACH (wait, line->waits) {
+        if (kept > 0)
+            wait->span.from = MAX(wait->span.from, line->waits.at[kept - 1].span.to);
+        stretches_add(&line->waiting, wait->span);
+        if (kept < line->waiting.count)
+            line->waits.at[kept++] = *wait;
+    }
+    line->waits.count = kept;
+}
+
+struct waits *waits_find(const struct trace *trace, struct progress progress)
+{
+    struct waits *waits = NEW(struct waits, 1);
+    *waits = (struct waits){.trace = trace,
+                            .classes = calls_classify(trace),
+                            .timelines = NEW(struct timeline, trace->containers.count)};
+    struct survey survey = {.waits = waits,
+                            .trace = trace,
+                            .rosters = NEW(struct roster, trace->containers.count),
+                            .progress = progress,
+                            .expected_steps = trace->state_count + 2 * trace->links.count};
+    survey_calls(&survey);
+    survey_messages(&survey);
+    survey_collectives(&survey);
+    for (size_t id = 0; id < trace->containers.count; id++) {
+        ARRAY_FREE(survey.rosters[id].collectives);
+        ARRAY_FREE(survey.rosters[id].posts);
+    }
+    free(survey.rosters);
+    parallel_each(trace->containers.count, trace->links.count, put_in_order, waits->timelines);
+    survey_causes(&survey);
+    if (!survey.stopped)
+        return waits;
+    waits_free(waits);
+    return NULL;
+}
+
+void waits_free(struct waits *waits)
+{
+    if (!waits)
+        return;
+    for (size_t id = 0; id < waits->trace->containers.count; id++) {
+        ARRAY_FREE(waits->timelines[id].computing);
+        ARRAY_FREE(waits->timelines[id].waiting);
+        ARRAY_FREE(waits->timelines[id].waits);
+    }
+    ARRAY_FREE(waits->ranks);
+    free(waits->timelines);
+    free(waits->classes);
+    free(waits);
+}

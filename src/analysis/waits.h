@@ -1,0 +1,93 @@
+/* Every wait of a trace: who waited, in which call, for whom, and whose fault that was.
+ * docs/analysis.md has the definitions. */
+#pragma once
+
+#include "analysis/calls.h"
+#include "analysis/stretches.h"
+#include "base/progress.h"
+
+enum wait_kind { WAIT_LATE_SENDER, WAIT_LATE_RECEIVER, WAIT_COLLECTIVE, WAIT_KINDS };
+
+struct wait {
+    struct span span; /* never empty, and within the call */
+    struct state_ref call;
+    struct state_ref cause; /* the call whose start ended it, or NO_STATE */
+    uint32_t peer;          /* the container that it waited for */
+    uint32_t link;          /* NO_ID in a collective */
+    uint32_t upstream;      /* the peer's own wait that explains this one, or NO_ID */
+    uint32_t culprit;       /* the container whose computing explains the most of it, or NO_ID */
+    float owed;             /* that part of its length */
+    float serial;           /* the part that is down to blocking sends which take turns */
+    float busy;             /* the part for which the peer was at work in other MPI calls */
+    uint16_t chain;         /* the number of blocking sends in a row that it waited for */
+    uint8_t kind;
+    uint8_t mark; /* used while causes are traced */
+};
+
+/* One container's time. What is neither computing nor waiting is work within MPI. */
+struct timeline {
+    struct span life; /* which ends with MPI_Finalize */
+    uint64_t calls;
+    stretches computing; /* outside MPI calls */
+    stretches waiting;   /* the spans of `waits`, one for one */
+    ARRAY(struct wait) waits;
+};
+
+/* How often the trace left something to be assumed. */
+struct guesses {
+    uint64_t collectives, unaligned; /* calls; those of them that were left out */
+    uint64_t roots, posts;
+    uint64_t inferred, unmatched, backward; /* links */
+    uint64_t unnamed;                       /* calls that might be anything */
+    uint64_t messages, blocking_sends;
+};
+
+struct waits {
+    const struct trace *trace;
+    struct call_class *classes; /* by value */
+    struct timeline *timelines; /* by container */
+    ARRAY(uint32_t)
+    ranks; /* for each rank, its container with the most calls; empty without calls */
+    struct guesses guesses;
+};
+
+/* Walks all states and links once. NULL if it is stopped. The trace must outlive the result. */
+struct waits *waits_find(const struct trace *trace, struct progress progress);
+void waits_free(struct waits *waits);
+
+/* "late_sender", as scripts see it. */
+const char *wait_kind_name(enum wait_kind kind);
+
+/* "late senders" */
+const char *wait_kind_title(enum wait_kind kind);
+
+static inline enum call_kind waits_call_kind(const struct waits *waits, struct state_ref state)
+{
+    return waits->classes[trace_state_value(waits->trace, state)].kind;
+}
+
+/* A wait of the call around the state: the one that holds the instant, or else the last. NULL if
+ * that call did not wait. */
+const struct wait *waits_in_call(const struct waits *waits, struct state_ref state, time_ns at);
+
+/* A moment on one lane. */
+struct spot {
+    uint32_t container;
+    struct span span;
+    struct state_ref state; /* may be NO_STATE */
+};
+
+struct spot wait_spot(const struct trace *trace, const struct wait *wait);
+
+/* The peer's own wait that explains this one, or NULL. */
+const struct wait *wait_upstream(const struct waits *waits, const struct wait *wait);
+
+/* What the peer was doing meanwhile: that wait, its computing, or a call. */
+struct spot wait_cause(const struct waits *waits, const struct wait *wait);
+
+/* Where a container computed the longest within a span. */
+struct spot waits_longest_computing(const struct waits *waits, uint32_t container,
+                                    struct span span);
+
+/* "waited 3.2 ms for rank-11, which was computing" */
+void wait_describe(struct buffer *out, const struct waits *waits, const struct wait *wait);

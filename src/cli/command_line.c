@@ -1,0 +1,76 @@
+#include "cli/command_line.h"
+
+#include "base/text.h"
+#include "import/replay/script/script.h"
+
+#include <ctype.h>
+#include <unistd.h>
+
+static bool is_safe(const char *word)
+{
+    for (const char *at = word; *at; at++)
+        if (!isalnum((unsigned char)*at) && !strchr("_-+.,/:@%", *at))
+            return false;
+    return word[0] != '\0';
+}
+
+/* Bytes that are not text need $'...', which bash and zsh read. */
+static void add_word(struct buffer *out, const char *word)
+{
+    struct buffer scratch = {0};
+    bool is_text = slice_equals(text_clean(slice_of(word), &scratch), slice_of(word));
+    buffer_free(&scratch);
+    if (is_safe(word)) {
+        buffer_printf(out, " %s", word);
+        return;
+    }
+    buffer_add_text(out, is_text ? " '" : " $'");
+    for (const char *at = word; *at; at++) {
+        if (is_text && *at == '\'')
+            buffer_add_text(out, "'\\''");
+        else if (is_text || is_safe((char[]){*at, '\0'}))
+            buffer_add_byte(out, *at);
+        else
+            buffer_printf(out, "\\x%02x", (unsigned char)*at);
+    }
+    buffer_add_byte(out, '\'');
+}
+
+/* Symbolic links stay, since the files of a replay are found beside the name that was given. */
+static void add_path(struct buffer *out, const char *option, const char *path)
+{
+    if (!path)
+        return;
+    char *folder = path[0] == '/' || strcmp(path, "-") == 0 ? NULL : get_current_dir_name();
+    struct buffer whole = {0};
+    buffer_printf(&whole, "%s%s%s", folder ? folder : "", folder ? "/" : "", path);
+    buffer_add_text(out, option);
+    add_word(out, buffer_text(&whole));
+    buffer_free(&whole);
+    free(folder);
+}
+
+void command_line_add(struct buffer *out, const struct options *options, const char *filter)
+{
+    const struct import_options *import = &options->import;
+    buffer_add_text(out, "ranklane");
+    ARRAY_EACH (path, options->paths)
+        add_path(out, "", *path);
+    if (import->has_unit)
+        buffer_printf(out, " --time-unit %s", time_unit_name(import->unit));
+    buffer_add_text(out, import->no_repair ? " --no-repair" : "");
+    add_path(out, " --platform", import->replay.platform);
+    add_path(out, " --hostfile", import->replay.hostfile);
+    add_path(out, " --deployment", import->replay.deployment);
+    ARRAY_EACH (setting, import->replay.settings) {
+        buffer_add_text(out, " --cfg");
+        add_word(out, *setting);
+    }
+    if (import->replay.dialect != DIALECT_AUTO)
+        buffer_printf(out, " --dialect %s", dialect_name(import->replay.dialect));
+    buffer_add_text(out, import->replay.internals ? " --internals" : "");
+    if (filter[0] != '\0') {
+        buffer_add_text(out, " --filter");
+        add_word(out, filter);
+    }
+}

@@ -1,0 +1,7 @@
+/* Turns options back into a command for the shell. */
+#pragma once
+
+#include "cli/options.h"
+
+/* It opens the viewer with these reading options, from any folder, under the filter. */
+void command_line_add(struct buffer *out, const struct options *options, const char *filter);

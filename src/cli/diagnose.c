@@ -1,0 +1,34 @@
+#include "cli/commands.h"
+#include "cli/job.h"
+#include "cli/progress_line.h"
+#include "cli/reload.h"
+#include "export/verdict.h"
+
+static void write_diagnosis(const struct job *job, const void *json, struct output *output)
+{
+    struct error err;
+    time_ns instant =
+        job->trace->dialect ? reload_instant_time(job, progress_line_start(), &err) : -1;
+    if (job->trace->dialect && instant < 0)
+        report_warning("no run on an instant network: %s", err.message);
+    struct waits *waits = job_find_waits(job);
+    struct diagnosis *diagnosis = diagnosis_new(waits, job->selection, instant);
+    (*(const bool *)json ? verdict_write_json : verdict_write_text)(&output->text, diagnosis);
+    diagnosis_free(diagnosis);
+    waits_free(waits);
+}
+
+static enum status run(struct job *job, void *json)
+{
+    job_warn(job);
+    return job_print(job, json, write_diagnosis);
+}
+
+enum status diagnose_command(int argc, char **argv)
+{
+    struct argp argp = options_json_argp;
+    argp.doc = "Say who kept whom waiting: efficiency, waits, the critical path, and findings that "
+               "name the rank at fault.";
+    bool json = false;
+    return job_run(&(struct job_plan){.argp = &argp, .settings = &json, .run = run}, argc, argv);
+}

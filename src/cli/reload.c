@@ -1,0 +1,92 @@
+#include "cli/reload.h"
+
+#include "cli/command_line.h"
+
+#include <sys/stat.h>
+
+static bool is_stream(const char *path)
+{
+    struct stat status;
+    return strcmp(path, "-") == 0 ||
+           (stat(path, &status) == 0 && !S_ISREG(status.st_mode) && !S_ISDIR(status.st_mode));
+}
+
+static struct trace *read_again(const struct job *job, const struct import_options *options,
+                                struct error *err)
+{
+    ARRAY_EACH (file, job->trace->files) {
+        if (is_stream(*file)) {
+            error_set(err, "%s is a pipe, and cannot be read again", path_display_name(*file));
+            return NULL;
+        }
+    }
+    return import_trace(PATHS_OF(job->options.paths), options, err);
+}
+
+time_ns reload_instant_time(const struct job *job, struct progress progress, struct error *err)
+{
+    struct import_options options = job->options.import;
+    options.progress = progress;
+    options.replay.instant = true;
+    struct trace *trace = read_again(job, &options, err);
+    bool ended = trace && ((!trace->partial && !job->trace->partial &&
+                            trace->anomalies[ANOMALY_DEADLOCK].count == 0) ||
+                           error_set(err, "it does not run to its end"));
+    time_ns elapsed = ended ? span_length(trace->span) : -1;
+    trace_free(trace);
+    return elapsed;
+}
+
+static time_ns instant_time(void *job, struct progress progress, struct error *err)
+{
+    return reload_instant_time(job, progress, err);
+}
+
+/* It takes the place of earlier ones with its key. */
+static void add_setting(struct replay_options *replay, const char *setting)
+{
+    size_t kept = 0;
+    ARRAY_EACH (old, replay->settings)
+        if (strncasecmp(*old, setting, strcspn(setting, ":") + 1) != 0)
+            replay->settings.at[kept++] = *old;
+    replay->settings.count = kept;
+    ARRAY_PUSH(replay->settings, setting);
+}
+
+static struct trace *load(void *context, const char *setting, struct progress progress,
+                          struct error *err)
+{
+    const struct job *job = context;
+    struct import_options options = job->options.import;
+    options.progress = progress;
+    memset(&options.replay.settings, 0, sizeof options.replay.settings);
+    ARRAY_EACH (old, job->options.import.replay.settings)
+        ARRAY_PUSH(options.replay.settings, *old);
+    if (setting)
+        add_setting(&options.replay, setting);
+    struct trace *trace = read_again(job, &options, err);
+    ARRAY_FREE(options.replay.settings);
+    return trace;
+}
+
+static void adopt(void *context, struct trace *trace, const char *setting)
+{
+    struct job *job = context;
+    if (setting)
+        add_setting(&job->options.import.replay,
+                    arena_copy(&job->options.later_settings, slice_of(setting)));
+    selection_free(job->selection);
+    job->selection = NULL;
+    trace_free(job->trace);
+    job->trace = trace;
+}
+
+static void add_command(void *job, const char *filter, struct buffer *out)
+{
+    command_line_add(out, &((const struct job *)job)->options, filter);
+}
+
+struct loader reload_loader(struct job *job)
+{
+    return (struct loader){job, load, adopt, instant_time, add_command};
+}

@@ -1,0 +1,60 @@
+#include "export/stats.h"
+#include "cli/commands.h"
+#include "cli/job.h"
+
+enum { KEY_BY = 0x200, KEY_JSON, KEY_CSV };
+
+/* In the order of enum stats_grouping. */
+#define GROUPINGS "op|rank|pair"
+
+struct settings {
+    int grouping;
+    enum table_style style;
+};
+
+static const struct argp_option options[] = {
+    {"by", KEY_BY, GROUPINGS, 0, "What a row stands for (default op)", 0},
+    {"json", KEY_JSON, NULL, 0, "Print a JSON array with an object for each row", 0},
+    {"csv", KEY_CSV, NULL, 0, "Print CSV", 0},
+    {0},
+};
+
+static error_t parse(int key, char *value, struct argp_state *state)
+{
+    struct settings *settings = state->input;
+    if (key == KEY_BY)
+        return options_choose("--by", GROUPINGS, value, &settings->grouping);
+    if (key != KEY_JSON && key != KEY_CSV)
+        return ARGP_ERR_UNKNOWN;
+    enum table_style style = key == KEY_JSON ? TABLE_JSON : TABLE_CSV;
+    if (settings->style != TABLE_TEXT && settings->style != style)
+        return options_refuse("give --json or --csv, not both");
+    settings->style = style;
+    return 0;
+}
+
+static void write_table(const struct job *job, const void *input, struct output *output)
+{
+    const struct settings *settings = input;
+    struct waits *waits = job_find_waits(job);
+    stats_write(&output->text, waits, job->selection, (enum stats_grouping)settings->grouping,
+                settings->style);
+    waits_free(waits);
+}
+
+static enum status run(struct job *job, void *settings)
+{
+    job_warn(job);
+    return job_print(job, settings, write_table);
+}
+
+enum status stats_command(int argc, char **argv)
+{
+    const struct argp argp = {.options = options,
+                              .parser = parse,
+                              .doc = "Add up a selection's time by operation or by rank, or its "
+                                     "messages by sender and receiver."};
+    struct settings settings = {0};
+    return job_run(&(struct job_plan){.argp = &argp, .settings = &settings, .run = run}, argc,
+                   argv);
+}

@@ -1,0 +1,32 @@
+/* A small table of figures: aligned for people, or as CSV, or as a JSON array of objects. */
+#pragma once
+
+#include "base/arena.h"
+#include "base/buffer.h"
+#include "base/quantity.h"
+
+enum table_style { TABLE_TEXT, TABLE_CSV, TABLE_JSON };
+
+struct table_column {
+    const char *key;
+    bool is_text;
+    int width;
+};
+
+/* Zeroed but for its style, it is empty. Add the columns, and then the cells row by row. */
+struct figure_table {
+    enum table_style style;
+    ARRAY(struct table_column) columns;
+    ARRAY(const char *) cells;
+    struct arena texts;
+    struct buffer scratch;
+};
+
+void table_add_column(struct figure_table *table, const char *key, bool is_text);
+
+/* What is unknown is NULL or NAN. */
+void table_add_text(struct figure_table *table, const char *text);
+void table_add_figure(struct figure_table *table, enum quantity quantity, double amount);
+
+/* Consumes the table. */
+void table_write(struct figure_table *table, struct buffer *out);

@@ -1,0 +1,69 @@
+#include "ui/control/causes.h"
+
+#include "base/search.h"
+#include "ui/control/jump.h"
+#include "ui/state/focus.h"
+
+static bool can_tell_waits(struct view *view)
+{
+    if (!insight_need_waits(view))
+        return false;
+    if (view->insight.waits->ranks.count == 0)
+        view_note(view, false,
+                  "This trace has no MPI calls, so it cannot tell who waited for whom.");
+    return view->insight.waits->ranks.count > 0;
+}
+
+static void go_to_nearest_wait(struct view *view, uint32_t container)
+{
+    const struct timeline *line = &view->insight.waits->timelines[container];
+    time_ns at = view->position.cursor.at;
+    if (line->waits.count == 0) {
+        view_note(view, false, "This lane never waits for another.");
+        return;
+    }
+    size_t next = SEARCH_ARRAY(line->waiting, at);
+    if (next == line->waits.count ||
+        (next > 0 && at - line->waiting.at[next - 1].until < line->waiting.at[next].at - at))
+        next--;
+    jump_to_spot(view, wait_spot(view->trace, &line->waits.at[next]));
+    view_note(view, false, "This is the lane's nearest wait; w again follows it.");
+}
+
+static void follow(struct view *view, const struct wait *wait)
+{
+    const char *victim = view->trace->containers.at[wait_spot(view->trace, wait).container].label;
+    const char *peer = view->trace->containers.at[wait->peer].label;
+    jump_to_spot(view, wait_cause(view->insight.waits, wait));
+    if (wait->upstream != NO_ID) {
+        view_note(view, false, "%s was held up too. w goes on, u goes back.", peer);
+        return;
+    }
+    view->root_cause = view->position.cursor;
+    view_note(view, false, "Root cause: this kept %s waiting %s. u goes back.", victim,
+              time_format(span_length(wait->span)).text);
+}
+
+void causes_follow_wait(struct view *view, int unused)
+{
+    (void)unused;
+    if (!can_tell_waits(view) || !view_row(view))
+        return;
+    const struct cursor *cursor = &view->position.cursor;
+    struct focus focus = focus_find(view);
+    const struct wait *wait = waits_in_call(view->insight.waits, focus.state, cursor->at);
+    if (cursor->container == view->root_cause.container && cursor->at == view->root_cause.at)
+        view_note(view, false, "Root cause: nobody held %s up here. u goes back.",
+                  view->trace->containers.at[cursor->container].label);
+    else if (wait)
+        follow(view, wait);
+    else
+        go_to_nearest_wait(view, focus.container);
+    focus_free(&focus);
+}
+
+void causes_toggle_path(struct view *view, int unused)
+{
+    (void)unused;
+    view->shows_path = !view->shows_path && can_tell_waits(view);
+}

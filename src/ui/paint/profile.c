@@ -1,0 +1,165 @@
+/* The profile's table, with a bar for each row. */
+#include "ui/paint/painters.h"
+
+#include <math.h>
+
+enum { WIDEST_NAME = 32, NARROWEST_BAR = 10, WIDEST_BAR = 60, MOST_COLUMNS = 16 };
+
+struct plan {
+    int name_width, bar_width;
+    int widths[MOST_COLUMNS]; /* 0 for a column that is left out */
+    double longest_bar;       /* the time that fills one */
+};
+
+static const char *name_of(const struct frame *frame, const struct profile_row *row)
+{
+    return frame->view->panels.axis == PROFILE_BY_RANK
+               ? frame->trace->containers.at[row->id].label
+               : frame->trace->values.at[row->id].short_name;
+}
+
+static int width_of(const struct frame *frame, const struct profile_column *column)
+{
+    const profile_rows *rows = &frame->view->insight.profile;
+    double most = 0;
+    ARRAY_EACH (row, *rows)
+        most = fmax(most, column->figure(row));
+    int figure = column->quantity == QUANTITY_TIME
+                     ? (int)strlen("1.000 ms")
+                     : (int)strlen(quantity_format(column->quantity, most).text);
+    return MAX(figure, (int)strlen(column->key)) + 2;
+}
+
+/* The sorted column first, then the others by importance while they fit. */
+static void choose_columns(const struct frame *frame, struct plan *plan, int room)
+{
+    const struct panels *panels = &frame->view->panels;
+    struct profile_columns columns = profile_columns();
+    for (int wanted = MOST_COLUMNS; wanted > 0; wanted--) {
+        ARRAY_EACH (column, columns) {
+            int importance =
+                column == panels->sorted_by ? MOST_COLUMNS : column->importance[panels->axis];
+            if (importance != wanted || width_of(frame, column) > room)
+                continue;
+            room -= plan->widths[column - columns.at] = width_of(frame, column);
+        }
+    }
+    plan->bar_width = MIN(NARROWEST_BAR + room, WIDEST_BAR);
+}
+
+static struct plan make_plan(const struct frame *frame)
+{
+    struct plan plan = {.name_width = (int)strlen("operation")};
+    int width = frame->layout->width - 2;
+    ARRAY_EACH (row, frame->view->insight.profile) {
+        plan.name_width = MAX(plan.name_width, grid_text_width(frame->grid, name_of(frame, row)));
+        plan.longest_bar = fmax(plan.longest_bar, frame->view->panels.axis == PROFILE_BY_RANK
+                                                      ? row->computing + row->in_mpi
+                                                      : row->own);
+    }
+    plan.name_width = MIN(plan.name_width, MIN(WIDEST_NAME, width / 4)) + 1;
+    choose_columns(frame, &plan, width - plan.name_width - NARROWEST_BAR);
+    return plan;
+}
+
+/* Paints the part of a bar that lies between two times. */
+static void paint_part(struct frame *frame, const struct plan *plan, struct box bar, double from,
+                       double to, struct swatch swatch)
+{
+    double scale = plan->longest_bar > 0 ? bar.width / plan->longest_bar : 0;
+    int first = (int)lround(from * scale);
+    int last = (int)lround(fmin(to * scale, bar.width));
+    grid_fill(frame->grid, (struct box){bar.x + first, bar.y, last - first, 1}, swatch.fill,
+              swatch.pen);
+}
+
+static struct swatch hatched(const struct frame *frame, struct swatch swatch)
+{
+    return (struct swatch){frame_hatch_pen(frame, swatch.pen), frame->theme->glyphs->hatch};
+}
+
+static void paint_bar(struct frame *frame, const struct plan *plan, const struct profile_row *row,
+                      struct box bar)
+{
+    if (frame->view->panels.axis == PROFILE_BY_OPERATION) {
+        struct swatch swatch = frame->view->swatches[row->id];
+        grid_put(frame->grid, bar.x, bar.y, frame->theme->glyphs->tick,
+                 (struct pen){swatch.pen.paper, SAME_COLOR, 0});
+        paint_part(frame, plan, bar, 0, row->own, swatch);
+        paint_part(frame, plan, bar, fmax(0, row->own - row->waiting), row->own,
+                   hatched(frame, swatch));
+        return;
+    }
+    struct swatch in_mpi = {{DEFAULT_COLOR, frame->theme->chart.ink, 0},
+                            frame->theme->colors > 0 ? ' ' : 'M'};
+    double all = row->computing + row->in_mpi;
+    paint_part(frame, plan, bar, 0, row->computing, palette_computing(frame->theme));
+    paint_part(frame, plan, bar, row->computing, all, in_mpi);
+    paint_part(frame, plan, bar, all - row->waiting, all, hatched(frame, in_mpi));
+}
+
+/* A NULL row gives the titles. */
+static void paint_row(struct frame *frame, const struct plan *plan, const struct profile_row *row,
+                      int y, struct pen pen)
+{
+    const struct panels *panels = &frame->view->panels;
+    struct profile_columns columns = profile_columns();
+    bool by_rank = panels->axis == PROFILE_BY_RANK;
+    struct box line = frame_line(frame, y);
+    struct box bar = {line.x + plan->name_width, y, plan->bar_width, 1};
+    grid_write_short(frame->grid, &(struct box){line.x, y, plan->name_width - 1, 1},
+                     row       ? name_of(frame, row)
+                     : by_rank ? "rank"
+                               : "operation",
+                     pen);
+    int x = bar.x + bar.width;
+    if (row)
+        paint_bar(frame, plan, row, bar);
+    else
+        grid_write_short(frame->grid, &bar, by_rank ? "computing, MPI" : "own time",
+                         frame->theme->quiet);
+    ARRAY_EACH (column, columns) {
+        struct box cell = {x, y, plan->widths[column - columns.at], 1};
+        bool sorts = !row && column == panels->sorted_by;
+        x += cell.width;
+        frame_text(frame, "%s%s", sorts ? "▾" : "",
+                   row ? quantity_format(column->quantity, column->figure(row)).text : column->key);
+        grid_write_right(frame->grid, &cell,
+                         row && column->figure(row) == 0 ? "0" : buffer_text(&frame->text),
+                         sorts ? frame->theme->accent : pen);
+    }
+}
+
+void paint_profile(struct frame *frame)
+{
+    const profile_rows *rows = &frame->view->insight.profile;
+    struct list_place *place = &frame->view->panels.profile;
+    struct box body = layout_body(frame->layout);
+    int count = (int)rows->count;
+    if (count == 0) {
+        frame_paragraph(frame, (struct box){1, body.y + 1, body.width - 2, 2},
+                        "There is no state in this window under this filter.", PLAIN_PEN);
+        return;
+    }
+    int below = body.height >= 12 ? CLAMP(body.height - count - 2, 6, 14) : 0;
+    int height = body.height - 1 - below;
+    struct plan plan = make_plan(frame);
+    place->top = CLAMP(place->top, place->current - height + 1, place->current);
+    place->top = CLAMP(place->top, 0, count - height);
+    paint_row(frame, &plan, NULL, body.y, frame->theme->title);
+    for (int item = place->top; item < MIN(count, place->top + height); item++) {
+        int y = body.y + 1 + item - place->top;
+        frame_add_target(frame, (struct box){0, y, body.width, 1}, item);
+        paint_row(frame, &plan, &rows->at[item], y,
+                  item == place->current ? frame_highlight(frame, y, 1) : PLAIN_PEN);
+    }
+    int y = body.y + 1 + MIN(height, count + 1);
+    if (below > 0)
+        paint_histogram(frame, &rows->at[place->current],
+                        (struct box){0, y, body.width, below + 1});
+    struct box corner = frame_line(frame, below > 0 ? y : frame->layout->detail);
+    if (count > height)
+        grid_write_right(frame->grid, &corner,
+                         frame_text(frame, " row %d of %d ", place->current + 1, count),
+                         frame->theme->quiet);
+}
