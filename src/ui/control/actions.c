@@ -64,9 +64,10 @@ static const struct action actions[] = {
 
     {"Explore", {','}, "Previous, next state", jump_to_state, -1, "", 12},
     {NULL, {'.'}, NULL, jump_to_state, 1, "step", 12},
-    {NULL, {'m'}, "Follow message; next one", jump_to_peer, 0, "message", 7},
+    {NULL, {'m'}, "Follow message; next one", jump_to_peer, 0, "message", 8},
     {NULL, {'M'}, NULL, jump_to_next_message, 0, NULL, 0},
-    {NULL, {'w'}, "Follow a wait to its cause", causes_follow_wait, 0, "why wait", 5},
+    {NULL, {'w'}, "A wait's cause, root cause", causes_follow_wait, 0, "why", 5},
+    {NULL, {'W'}, NULL, causes_follow_wait, 1, NULL, 0},
     {NULL, {'c'}, "Critical path on or off", causes_toggle_path, 0, "critical path", 11},
     {NULL, {'d'}, "Findings, file's problems", panel_toggle, PANEL_FINDINGS, "diagnose", 4},
     {NULL, {'p'}, NULL, panel_toggle, PANEL_PROBLEMS, NULL, 0},
@@ -80,7 +81,7 @@ static const struct action actions[] = {
     {NULL, {'f'}, "Filter, applied as you type", prompt_open, PROMPT_FILTER, "filter", 3},
     {NULL, {'['}, "Mark a range's start, end", navigate_mark, 0, "", 15},
     {NULL, {']'}, NULL, navigate_mark, 1, "mark", 15},
-    {NULL, {'e'}, "Export the range or window", prompt_open, PROMPT_EXPORT, "export", 8},
+    {NULL, {'e'}, "Export the range or window", prompt_open, PROMPT_EXPORT, "export", 7},
     {NULL, {'y'}, "Copy command for this view", reload_copy_command, 0, NULL, 0},
 
     {"Show", {K_TAB}, "Next, previous panel", panel_next, 1, "panels", 6},

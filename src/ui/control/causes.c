@@ -30,13 +30,20 @@ static void go_to_nearest_wait(struct view *view, uint32_t container)
     view_note(view, false, "This is the lane's nearest wait; w again follows it.");
 }
 
+static const struct wait *first_in_chain(const struct waits *waits, const struct wait *wait)
+{
+    while (wait->upstream != NO_ID)
+        wait = wait_upstream(waits, wait);
+    return wait;
+}
+
 static void follow(struct view *view, const struct wait *wait)
 {
     const char *victim = view->trace->containers.at[wait_spot(view->trace, wait).container].label;
     const char *peer = view->trace->containers.at[wait->peer].label;
     jump_to_spot(view, wait_cause(view->insight.waits, wait));
     if (wait->upstream != NO_ID) {
-        view_note(view, false, "%s was held up too. w goes on, u goes back.", peer);
+        view_note(view, false, "%s was held up too. w goes on, W to the root cause, u back.", peer);
         return;
     }
     view->root_cause = view->position.cursor;
@@ -44,9 +51,8 @@ static void follow(struct view *view, const struct wait *wait)
               time_format(span_length(wait->span)).text);
 }
 
-void causes_follow_wait(struct view *view, int unused)
+void causes_follow_wait(struct view *view, int to_root)
 {
-    (void)unused;
     if (!can_tell_waits(view) || !view_row(view))
         return;
     const struct cursor *cursor = &view->position.cursor;
@@ -56,7 +62,7 @@ void causes_follow_wait(struct view *view, int unused)
         view_note(view, false, "Root cause: nobody held %s up here. u goes back.",
                   view->trace->containers.at[cursor->container].label);
     else if (wait)
-        follow(view, wait);
+        follow(view, to_root ? first_in_chain(view->insight.waits, wait) : wait);
     else
         go_to_nearest_wait(view, focus.container);
     focus_free(&focus);

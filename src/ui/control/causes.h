@@ -3,5 +3,6 @@
 
 #include "ui/state/view.h"
 
-void causes_follow_wait(struct view *view, int unused);
+/* One step, or with `to_root` all of them. */
+void causes_follow_wait(struct view *view, int to_root);
 void causes_toggle_path(struct view *view, int unused);

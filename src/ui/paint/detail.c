@@ -109,8 +109,9 @@ static void describe_state(struct buffer *out, const struct frame *frame, struct
     }
 }
 
-/* Where there is room for only one, a message that the user picked goes before the wait. */
-static void add_wait(struct buffer *extra, struct frame *frame, int width)
+/* Where there is room for only one, a message that the user picked goes before the wait. Returns
+ * whether the wait was added. */
+static bool add_wait(struct buffer *extra, struct frame *frame, int width)
 {
     enum { ROOM_FOR_STATE = 36 };
     struct buffer wait = {0};
@@ -121,9 +122,11 @@ static void add_wait(struct buffer *extra, struct frame *frame, int width)
                    span_length(call_span(frame->trace, frame->wait->call));
     if (extra->length == 0 || (!both_fit && matters && frame->view->position.cursor.link == NO_ID))
         buffer_clear(extra);
-    if (extra->length == 0 || both_fit)
+    bool shown = extra->length == 0 || both_fit;
+    if (shown)
         buffer_printf(extra, "%s%s", extra->length > 0 ? "  " : "", wait.at);
     buffer_free(&wait);
+    return shown;
 }
 
 void paint_detail_line(struct frame *frame)
@@ -133,8 +136,7 @@ void paint_detail_line(struct frame *frame)
     struct buffer extra = {0};
     if (frame->focus.messages.count > 0)
         add_message(&extra, frame);
-    if (frame->wait)
-        add_wait(&extra, frame, line.width);
+    bool tells_wait = frame->wait && add_wait(&extra, frame, line.width);
     int message_width = grid_text_width(frame->grid, buffer_text(&extra));
     add_event(&extra, frame);
     write_part(frame, &line, lane_name(frame), line.width / 3, frame->theme->accent);
@@ -146,7 +148,9 @@ void paint_detail_line(struct frame *frame)
     } else {
         describe_instant(&when, frame);
     }
-    write_part(frame, &line, buffer_text(&when), line.width, PLAIN_PEN);
+    if (!tells_wait ||
+        grid_text_width(frame->grid, buffer_text(&when)) + 2 + message_width <= line.width)
+        write_part(frame, &line, buffer_text(&when), line.width, PLAIN_PEN);
     write_part(frame, &line, buffer_text(&extra), line.width, PLAIN_PEN);
     buffer_free(&when);
     buffer_free(&extra);

@@ -67,7 +67,7 @@ static int paint_item(struct frame *frame, const struct diagnosis *d, int item, 
     if (area.height <= 0)
         return lines;
     words.height = MIN(lines, area.height);
-    bool current = item == frame->view->panels.findings.current && item > -(int)d->findings.count;
+    bool current = item == frame->view->panels.findings.current && (finding || item > 0);
     struct pen pen = current   ? frame_highlight(frame, area.y, words.height)
                      : finding ? PLAIN_PEN
                                : frame->theme->quiet;
@@ -83,7 +83,8 @@ static int paint_item(struct frame *frame, const struct diagnosis *d, int item, 
     return lines;
 }
 
-static void paint_items(struct frame *frame, const struct diagnosis *d, struct box area)
+/* Returns whether there are more below. */
+static bool paint_items(struct frame *frame, const struct diagnosis *d, struct box area)
 {
     struct list_place *place = &frame->view->panels.findings;
     int count = (int)(d->findings.count + d->assumptions.count);
@@ -101,9 +102,7 @@ static void paint_items(struct frame *frame, const struct diagnosis *d, struct b
         area.y += lines;
         area.height -= lines;
     }
-    struct box foot = frame_line(frame, frame->layout->detail);
-    if (item < count || area.height < -1)
-        grid_write_right(frame->grid, &foot, "more below", frame->theme->quiet);
+    return item < count || area.height < -1;
 }
 
 void paint_findings(struct frame *frame)
@@ -122,5 +121,10 @@ void paint_findings(struct frame *frame)
         y += 1 + frame_paragraph(frame,
                                  (struct box){1, y, MIN(body.width - 2, WIDEST_TEXT), end - y},
                                  buffer_text(&d->verdict), frame->theme->title);
-    paint_items(frame, d, (struct box){1, y, body.width - 2, end - y});
+    struct box foot = frame_line(frame, frame->layout->detail);
+    if (paint_items(frame, d, (struct box){1, y, body.width - 2, end - y}) &&
+        grid_write_right(frame->grid, &foot, "more below", frame->theme->quiet))
+        foot.width -= 2;
+    if (d->on_path.count > 0)
+        paint_path_shares(frame, foot, &d->on_path, d->span);
 }

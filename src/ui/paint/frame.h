@@ -76,11 +76,5 @@ struct pen frame_highlight(struct frame *frame, int y, int lines);
 /* Ink that reads well over whatever the cell shows. */
 struct pen frame_pen_over(const struct frame *frame, int x, int y);
 
-/* For the waiting part of a bar that has this pen. */
-static inline struct pen frame_hatch_pen(const struct frame *frame, struct pen bar)
-{
-    return (struct pen){frame->theme->boundary, bar.paper, 0};
-}
-
 /* Fills a column from below, to a fraction of its height. Anything above zero shows. */
 void frame_gauge(struct frame *frame, struct box column, double fraction, struct pen pen);

@@ -30,13 +30,13 @@ static void write_panel_hints(struct frame *frame, struct box line)
 {
     /* Each is a key, a blank and its words. */
     static const char *const hints[PANELS] = {
-        [PANEL_PROFILE] = "Enter filter|z longest|s sort|b by op or rank|Tab next|Esc back|f "
-                          "filter|? help|q quit",
-        [PANEL_MATRIX] = "Enter filter to the pair|b messages, bytes, waiting|Tab next|Esc back|f "
-                         "filter|? help|q quit",
+        [PANEL_PROFILE] = "? help|Enter filter|z longest|s sort|b by op or rank|Tab next|Esc "
+                          "back|f filter|q quit",
+        [PANEL_MATRIX] = "? help|Enter filter to pair|b messages, bytes, waiting|Tab next|Esc "
+                         "back|f filter|q quit",
         [PANEL_FINDINGS] =
-            "Enter go to the worst instance|R rerun|Tab next|Esc back|f filter|? help|q quit",
-        [PANEL_PROBLEMS] = "Enter go there|Tab next|Esc back|? help|q quit",
+            "? help|Enter go to the worst instance|R rerun|Tab next|Esc back|f filter|q quit",
+        [PANEL_PROBLEMS] = "? help|Enter go there|Tab next|Esc back|q quit",
     };
     for (struct slice rest = slice_of(hints[frame->view->panel]); rest.length > 0;) {
         struct slice words = slice_take_until(&rest, '|');

@@ -12,12 +12,12 @@ static void write_spread(struct frame *frame, const struct profile_row *row, int
                    quantity_format(QUANTITY_TIME, row->in_mpi).text,
                    quantity_format(QUANTITY_TIME, row->waiting).text);
     else
-        frame_text(frame, "Own %s. On a rank: least %s, mean %s, most %s (%s)",
-                   quantity_format(QUANTITY_TIME, row->own).text,
+        frame_text(frame, "Per rank: %s to %s (%s), mean %s. Own time: %s",
                    quantity_format(QUANTITY_TIME, row->lane_least).text,
-                   quantity_format(QUANTITY_TIME, row->lane_mean).text,
                    quantity_format(QUANTITY_TIME, row->lane_most).text,
-                   frame->trace->containers.at[row->most_on].label);
+                   frame->trace->containers.at[row->most_on].label,
+                   quantity_format(QUANTITY_TIME, row->lane_mean).text,
+                   quantity_format(QUANTITY_TIME, row->own).text);
     grid_write_short(frame->grid, &line, buffer_text(&frame->text), PLAIN_PEN);
 }
 

@@ -30,9 +30,9 @@ static void paint_cell(struct frame *frame, struct box column, struct lane_cell 
     const struct theme *theme = frame->theme;
     struct swatch swatch = swatch_of(frame, cell);
     struct box middle = {column.x, column.y + (column.height - 1) / 2, 1, 1};
-    grid_fill(frame->grid, cell.value == NO_ID ? middle : column, swatch.fill, swatch.pen);
     if (cell.waits && !keeps_letter)
-        grid_fill(frame->grid, column, theme->glyphs->hatch, frame_hatch_pen(frame, swatch.pen));
+        swatch = palette_waiting(theme, swatch);
+    grid_fill(frame->grid, cell.value == NO_ID ? middle : column, swatch.fill, swatch.pen);
     frame->shows_waits |= cell.waits;
     if (cell.tick != NO_ID) {
         frame->ticked[cell.tick] = true;

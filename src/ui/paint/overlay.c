@@ -52,6 +52,10 @@ static void name_bar(struct frame *frame, const struct bar *bar)
         room = (struct box){bar->line.x + 1, room.y, width + 2, 1}; /* a long line can spare it */
     if (room.width < MIN(width, SHORTEST_CUT_NAME) + margins)
         return;
+    struct pen pen = grid_at(frame->grid, room.x + MIN(room.width - 1, width / 2), room.y)->pen;
+    if (pen.paper != swatch.pen.paper)
+        swatch.pen.ink = color_ink_on(pen.paper);
+    swatch.pen.paper = SAME_COLOR;
     if (room.width > width + 1 || margins > 0)
         grid_write(frame->grid, &room, " ", swatch.pen);
     grid_write_short(frame->grid, &room, name, swatch.pen);

@@ -35,6 +35,8 @@ void paint_pane(struct frame *frame);
 bool paint_off_path(struct frame *frame, int row, struct box column, struct lane_cell cell);
 void paint_path_hops(struct frame *frame);
 void paint_path_legend(struct frame *frame);
+void paint_path_shares(struct frame *frame, struct box line, const rank_times *lanes,
+                       struct span span);
 
 void paint_tabs(struct frame *frame);
 void paint_profile(struct frame *frame);

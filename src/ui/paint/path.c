@@ -68,6 +68,25 @@ void paint_path_hops(struct frame *frame)
         paint_hop(frame, &frame->path->legs.at[i]);
 }
 
+void paint_path_shares(struct frame *frame, struct box line, const rank_times *lanes,
+                       struct span span)
+{
+    grid_write(frame->grid, &line, "Critical path", frame->theme->accent);
+    ARRAY_EACH (lane, *lanes) {
+        size_t rest = lanes->count - (size_t)(lane - lanes->at);
+        frame_text(frame, "  %s %s", frame->trace->containers.at[lane->container].label,
+                   decimal_format_percent((double)lane->time / (double)span_length(span)).text);
+        if (grid_text_width(frame->grid, buffer_text(&frame->text)) +
+                (rest > 1 ? (int)strlen("  +100 more") : 0) >
+            line.width) {
+            grid_write(frame->grid, &line, frame_text(frame, "  +%zu more", rest),
+                       frame->theme->quiet);
+            return;
+        }
+        grid_write(frame->grid, &line, buffer_text(&frame->text), PLAIN_PEN);
+    }
+}
+
 void paint_path_legend(struct frame *frame)
 {
     struct box line = frame_line(frame, frame->layout->legend);
@@ -81,19 +100,6 @@ void paint_path_legend(struct frame *frame)
     if (frame->path_is_dense &&
         grid_write_right(frame->grid, &line, "hops hidden", frame->theme->quiet))
         line.width -= 2;
-    grid_write(frame->grid, &line, "Critical path", frame->theme->accent);
-    ARRAY_EACH (lane, lanes) {
-        size_t rest = lanes.count - (size_t)(lane - lanes.at);
-        frame_text(frame, "  %s %s", frame->trace->containers.at[lane->container].label,
-                   decimal_format_percent((double)lane->time / (double)span_length(window)).text);
-        if (grid_text_width(frame->grid, buffer_text(&frame->text)) +
-                (rest > 1 ? (int)strlen("  +100 more") : 0) >
-            line.width) {
-            grid_write(frame->grid, &line, frame_text(frame, "  +%zu more", rest),
-                       frame->theme->quiet);
-            break;
-        }
-        grid_write(frame->grid, &line, buffer_text(&frame->text), PLAIN_PEN);
-    }
+    paint_path_shares(frame, line, &lanes, window);
     ARRAY_FREE(lanes);
 }

@@ -3,7 +3,7 @@
 
 #include <math.h>
 
-enum { WIDEST_NAME = 32, NARROWEST_BAR = 10, WIDEST_BAR = 60, MOST_COLUMNS = 16 };
+enum { WIDEST_NAME = 32, WIDEST_BAR = 60, MOST_COLUMNS = 16 };
 
 struct plan {
     int name_width, bar_width;
@@ -33,6 +33,8 @@ static int width_of(const struct frame *frame, const struct profile_column *colu
 /* The sorted column first, then the others by importance while they fit. */
 static void choose_columns(const struct frame *frame, struct plan *plan, int room)
 {
+    int narrowest_bar = MIN(frame->view->panels.axis == PROFILE_BY_RANK ? 20 : 10, room / 3);
+    room -= narrowest_bar;
     const struct panels *panels = &frame->view->panels;
     struct profile_columns columns = profile_columns();
     for (int wanted = MOST_COLUMNS; wanted > 0; wanted--) {
@@ -44,7 +46,7 @@ static void choose_columns(const struct frame *frame, struct plan *plan, int roo
             room -= plan->widths[column - columns.at] = width_of(frame, column);
         }
     }
-    plan->bar_width = MIN(NARROWEST_BAR + room, WIDEST_BAR);
+    plan->bar_width = MIN(narrowest_bar + room, WIDEST_BAR);
 }
 
 static struct plan make_plan(const struct frame *frame)
@@ -58,7 +60,7 @@ static struct plan make_plan(const struct frame *frame)
                                                       : row->own);
     }
     plan.name_width = MIN(plan.name_width, MIN(WIDEST_NAME, width / 4)) + 1;
-    choose_columns(frame, &plan, width - plan.name_width - NARROWEST_BAR);
+    choose_columns(frame, &plan, width - plan.name_width);
     return plan;
 }
 
@@ -73,11 +75,6 @@ static void paint_part(struct frame *frame, const struct plan *plan, struct box 
               swatch.pen);
 }
 
-static struct swatch hatched(const struct frame *frame, struct swatch swatch)
-{
-    return (struct swatch){frame_hatch_pen(frame, swatch.pen), frame->theme->glyphs->hatch};
-}
-
 static void paint_bar(struct frame *frame, const struct plan *plan, const struct profile_row *row,
                       struct box bar)
 {
@@ -87,7 +84,7 @@ static void paint_bar(struct frame *frame, const struct plan *plan, const struct
                  (struct pen){swatch.pen.paper, SAME_COLOR, 0});
         paint_part(frame, plan, bar, 0, row->own, swatch);
         paint_part(frame, plan, bar, fmax(0, row->own - row->waiting), row->own,
-                   hatched(frame, swatch));
+                   palette_waiting(frame->theme, swatch));
         return;
     }
     struct swatch in_mpi = {{DEFAULT_COLOR, frame->theme->chart.ink, 0},
@@ -95,7 +92,7 @@ static void paint_bar(struct frame *frame, const struct plan *plan, const struct
     double all = row->computing + row->in_mpi;
     paint_part(frame, plan, bar, 0, row->computing, palette_computing(frame->theme));
     paint_part(frame, plan, bar, row->computing, all, in_mpi);
-    paint_part(frame, plan, bar, all - row->waiting, all, hatched(frame, in_mpi));
+    paint_part(frame, plan, bar, all - row->waiting, all, palette_waiting(frame->theme, in_mpi));
 }
 
 /* A NULL row gives the titles. */

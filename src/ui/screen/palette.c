@@ -192,6 +192,14 @@ struct swatch palette_computing(const struct theme *theme)
     return (struct swatch){{COMPUTING_INK, COMPUTING_PAPER, 0}, ' '};
 }
 
+struct swatch palette_waiting(const struct theme *theme, struct swatch bar)
+{
+    struct swatch waiting = {{theme->boundary, bar.pen.paper, 0}, theme->glyphs->hatch};
+    if (theme->colors == 256 && bar.pen.paper != DEFAULT_COLOR)
+        waiting.pen = (struct pen){bar.pen.paper, color_darker(bar.pen.paper), 0};
+    return waiting;
+}
+
 static struct swatch swatch_for(const struct value *value, const struct theme *theme, bool *taken)
 {
     if (theme->colors == 0)
