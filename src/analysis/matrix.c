@@ -81,7 +81,8 @@ void matrix_free(struct matrix *matrix)
 struct heat_map matrix_bin(const struct matrix *matrix, int largest_size)
 {
     int64_t lanes = (int64_t)matrix->lanes.count;
-    struct heat_map map = {.per_bin = (int)MAX(1, ceil_divide(lanes, MAX(largest_size, 1)))};
+    struct heat_map map = {.per_bin =
+                               (int)bin_size(matrix->lanes.count, (size_t)MAX(largest_size, 1))};
     map.size = (int)ceil_divide(lanes, map.per_bin);
     size_t size = (size_t)map.size;
     map.cells = NEW(struct pair, size * size);

@@ -1,6 +1,7 @@
 /* Small arithmetic helpers. The macros evaluate their arguments more than once. */
 #pragma once
 
+#include <stddef.h>
 #include <stdint.h>
 #include <sys/param.h> /* MIN and MAX */
 
@@ -43,4 +44,15 @@ static inline int64_t power_of_ten(int exponent)
                                      100000000000000000,
                                      1000000000000000000};
     return powers[exponent];
+}
+
+/* How many lanes to merge so that there are at most `bins`. It is a power of two if that wastes few
+ * bins, since jobs are mostly laid out in those. */
+static inline size_t bin_size(size_t lanes, size_t bins)
+{
+    size_t least = lanes == 0 ? 1 : 1 + (lanes - 1) / bins;
+    size_t round = 1;
+    while (round < least)
+        round *= 2;
+    return round * 3 <= least * 4 ? round : least;
 }

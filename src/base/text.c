@@ -18,7 +18,8 @@ static bool is_harmless(wchar_t code)
 {
     bool control = (code < 0x20 && code != '\t') || (code >= 0x7f && code < 0xa0);
     bool reorders = (code >= 0x2028 && code <= 0x202e) || (code >= 0x2066 && code <= 0x2069);
-    return !control && !reorders && code <= 0x10ffff;
+    bool barred_from_xml = code == 0xfffe || code == 0xffff;
+    return !control && !reorders && !barred_from_xml && code <= 0x10ffff;
 }
 
 /* The length of the first character, or 0 if it is invalid or harmful. */

@@ -31,6 +31,12 @@ enum time_unit time_unit_for(time_ns time)
     return places;
 }
 
+time_ns time_round_step(int index)
+{
+    static const int multiples[] = {1, 2, 5};
+    return multiples[index % 3] * power_of_ten(index / 3);
+}
+
 bool time_parse(struct slice text, time_ns *time)
 {
     text = slice_trimmed(text);

@@ -39,6 +39,10 @@ bool time_unit_parse(struct slice name, enum time_unit *unit);
 /* The largest unit of which `time` holds at least one. */
 enum time_unit time_unit_for(time_ns time);
 
+/* The steps of an axis: 1, 2, 5, 10, 20 ns and so on. */
+enum { ROUND_STEPS = 19 * 3 };
+time_ns time_round_step(int index);
+
 /* Reads "1.5ms" or "2 us"; a bare number is seconds. */
 bool time_parse(struct slice text, time_ns *time);
 

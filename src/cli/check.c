@@ -25,9 +25,9 @@ static enum status run(struct job *job, void *unused)
     return job->trace->problems.count > 0 ? STATUS_FAILED : status;
 }
 
-enum status check_command(int argc, char **argv)
-{
-    const struct argp argp = {.doc = "List every problem of a trace as FILE:LINE: message. The "
-                                     "status is 1 if there is any."};
-    return job_run(&(struct job_plan){.argp = &argp, .run = run}, argc, argv);
-}
+const struct command check_command = {
+    .name = "check",
+    .summary = "list every problem, with its line",
+    .doc = "List every problem of a trace as FILE:LINE: message. The status is 1 if there is any.",
+    .run = run,
+};

@@ -1,13 +1,10 @@
-/* Each command takes the arguments after its name, and returns the exit status. */
+/* The commands: one table for dispatch, --help, the man page and the completions. */
 #pragma once
 
-#include "cli/report.h"
+#include "cli/job.h"
 
-enum status view_command(int argc, char **argv);
-enum status render_command(int argc, char **argv);
-enum status info_command(int argc, char **argv);
-enum status check_command(int argc, char **argv);
-enum status dump_command(int argc, char **argv);
-enum status stats_command(int argc, char **argv);
-enum status diagnose_command(int argc, char **argv);
-enum status export_command(int argc, char **argv);
+extern const struct command view_command, render_command, info_command, check_command,
+    stats_command, diagnose_command, export_command, dump_command;
+
+/* It ends with NULL. The first is the default. */
+extern const struct command *const commands[];

@@ -24,11 +24,12 @@ static enum status run(struct job *job, void *json)
     return job_print(job, json, write_diagnosis);
 }
 
-enum status diagnose_command(int argc, char **argv)
-{
-    struct argp argp = options_json_argp;
-    argp.doc = "Say who kept whom waiting: efficiency, waits, the critical path, and findings that "
-               "name the rank at fault.";
-    bool json = false;
-    return job_run(&(struct job_plan){.argp = &argp, .settings = &json, .run = run}, argc, argv);
-}
+const struct command diagnose_command = {
+    .name = "diagnose",
+    .summary = "say who kept whom waiting",
+    .doc = "Say who kept whom waiting: efficiency, waits, the critical path, and findings that "
+           "name the rank at fault.",
+    .argp = &options_json_argp,
+    .settings_size = sizeof(bool),
+    .run = run,
+};

@@ -32,6 +32,8 @@ static error_t parse_decimals(struct settings *settings, const char *value)
 static error_t parse(int key, char *value, struct argp_state *state)
 {
     struct settings *settings = state->input;
+    if (key == ARGP_KEY_INIT)
+        settings->dump.decimals = 6;
     if (key == 's' || key == 'e')
         return options_refuse("use --from and --to, which clip exactly, in place of -s and -e");
     if (key == 'l')
@@ -53,15 +55,14 @@ static enum status run(struct job *job, void *input)
     return settings->quiet ? STATUS_DONE : job_print(job, &settings->dump, write_lines);
 }
 
-enum status dump_command(int argc, char **argv)
-{
-    const struct argp argp = {
-        .options = options,
-        .parser = parse,
-        .doc = "Print the lines that pj_dump does, in the file's own time unit."};
-    struct settings settings = {.dump.decimals = 6};
-    return job_run(
-        &(struct job_plan){
-            .argp = &argp, .settings = &settings, .run = run, .needs_only_selection = true},
-        argc, argv);
-}
+static const struct argp argp = {.options = options, .parser = parse};
+
+const struct command dump_command = {
+    .name = "dump",
+    .summary = "print the lines that pj_dump does",
+    .doc = "Print the lines that pj_dump does, in the file's own time unit.",
+    .argp = &argp,
+    .settings_size = sizeof(struct settings),
+    .run = run,
+    .needs_only_selection = true,
+};

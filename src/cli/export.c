@@ -3,11 +3,11 @@
 #include "cli/commands.h"
 #include "cli/job.h"
 #include "cli/progress_line.h"
+#include "ui/screen/palette.h"
 
 enum { KEY_FORMAT = 0x200, KEY_TABLE, KEY_FORCE, UNSET = -1 };
 
-/* In the order of enum export_format and enum csv_table. */
-#define FORMATS "paje|csv"
+/* In the order of enum csv_table. */
 #define TABLES "states|links|variables|events"
 
 struct settings {
@@ -17,7 +17,7 @@ struct settings {
 
 static const struct argp_option options[] = {
     {"output", 'o', "FILE", 0, "Where to write; - is standard output", 0},
-    {"format", KEY_FORMAT, FORMATS, 0, "The default goes by FILE's extension", 0},
+    {"format", KEY_FORMAT, EXPORT_FORMAT_NAMES, 0, "The default goes by FILE's extension", 0},
     {"table", KEY_TABLE, TABLES, 0, "What a CSV file lists (default states)", 0},
     {"force", KEY_FORCE, NULL, 0, "Replace FILE if it exists", 0},
     {0},
@@ -27,11 +27,14 @@ static error_t parse(int key, char *value, struct argp_state *state)
 {
     struct settings *settings = state->input;
     switch (key) {
+    case ARGP_KEY_INIT:
+        settings->format = settings->table = UNSET;
+        return 0;
     case 'o':
         settings->request.destination.path = value;
         return 0;
     case KEY_FORMAT:
-        return options_choose("--format", FORMATS, value, &settings->format);
+        return options_choose("--format", EXPORT_FORMAT_NAMES, value, &settings->format);
     case KEY_TABLE:
         return options_choose("--table", TABLES, value, &settings->table);
     case KEY_FORCE:
@@ -51,10 +54,10 @@ static enum status choose_format(struct settings *settings)
     if (settings->format != UNSET)
         request->format = (enum export_format)settings->format;
     else if (!export_format_for(path, &request->format))
-        return report(STATUS_USAGE, "%s: the extension names no format; add --format " FORMATS,
-                      path);
+        return report(STATUS_USAGE,
+                      "%s: the extension names no format; add --format " EXPORT_FORMAT_NAMES, path);
     if (settings->table != UNSET && request->format != EXPORT_CSV)
-        return report(STATUS_USAGE, "--table is for CSV; a Paje trace holds all four");
+        return report(STATUS_USAGE, "--table is for CSV; the other formats hold all four");
     return STATUS_DONE;
 }
 
@@ -85,7 +88,10 @@ static enum status run(struct job *job, void *input)
     if (output_is_file(&request->destination)) /* an interrupt must first remove the partial file */
         held = interrupt_hold();
     request->destination.progress = progress_line_for(&request->destination);
+    uint32_t *colors = palette_for_figure(job->trace, false);
+    request->colors = colors;
     bool saved = export_save(job->selection, request, &altered, &err);
+    free(colors);
     progress_line_clear();
     interrupt_release(&held);
     if (!saved)
@@ -94,24 +100,23 @@ static enum status run(struct job *job, void *input)
         report_warning("Paje cannot hold a double quote within quotes: it became ' in %s",
                        decimal_format_amount(altered, "text").text);
     uint64_t unmatched = census_take(job->selection).unmatched;
-    if (unmatched > 0 && (request->format == EXPORT_PAJE || request->table == CSV_LINKS))
+    if (unmatched > 0 && (request->format != EXPORT_CSV || request->table == CSV_LINKS))
         report_warning("left out %s with only one end",
                        decimal_format_amount(unmatched, "link").text);
     return STATUS_DONE;
 }
 
-enum status export_command(int argc, char **argv)
-{
-    const struct argp argp = {
-        .options = options,
-        .parser = parse,
-        .doc = "Save a selection as a Paje trace that other tools open, or as a CSV table.\v"
-               "Example: ranklane export run.paje --rank 0-3 --from 1s --to 2s -o part.paje"};
-    struct settings settings = {.format = UNSET, .table = UNSET};
-    return job_run(&(struct job_plan){.argp = &argp,
-                                      .settings = &settings,
-                                      .check = check,
-                                      .run = run,
-                                      .needs_only_selection = true},
-                   argc, argv);
-}
+static const struct argp argp = {.options = options, .parser = parse};
+
+const struct command export_command = {
+    .name = "export",
+    .summary = "save a part as Paje, CSV, JSON or SVG",
+    .doc = "Save a selection as a Paje trace, a CSV table, JSON for Perfetto, or an SVG figure. A "
+           "name that ends in .gz, .zst, .xz or .bz2 is compressed.\v"
+           "Example: ranklane export run.paje --rank 0-3 --from 1s --to 2s -o part.paje",
+    .argp = &argp,
+    .settings_size = sizeof(struct settings),
+    .run = run,
+    .check = check,
+    .needs_only_selection = true,
+};

@@ -16,10 +16,11 @@ static enum status run(struct job *job, void *json)
     return job_print(job, json, write_summary);
 }
 
-enum status info_command(int argc, char **argv)
-{
-    struct argp argp = options_json_argp;
-    argp.doc = "Say what a trace holds, and what was odd in it.";
-    bool json = false;
-    return job_run(&(struct job_plan){.argp = &argp, .settings = &json, .run = run}, argc, argv);
-}
+const struct command info_command = {
+    .name = "info",
+    .summary = "say what it holds, and what was odd",
+    .doc = "Say what a trace holds, and what was odd in it.",
+    .argp = &options_json_argp,
+    .settings_size = sizeof(bool),
+    .run = run,
+};

@@ -2,8 +2,8 @@
 
 #include "cli/progress_line.h"
 
-static struct trace *import(const struct job_plan *plan, const struct options *options,
-                            struct error *err)
+static struct trace *import(const struct command *command, void *settings,
+                            const struct options *options, struct error *err)
 {
     struct import_options import = options->import;
     struct filter filter;
@@ -11,18 +11,18 @@ static struct trace *import(const struct job_plan *plan, const struct options *o
                  &(struct filter_error){0}); /* it was checked */
     bool narrows = filter_has(&filter, TERM_RANK) || filter_has(&filter, TERM_FROM) ||
                    filter_has(&filter, TERM_TO);
-    import.needed = plan->needs_only_selection && narrows ? &filter : NULL;
-    import.progress = plan->watch ? plan->watch(options, plan->settings) : progress_line_start();
+    import.needed = command->needs_only_selection && narrows ? &filter : NULL;
+    import.progress = command->watch ? command->watch(options, settings) : progress_line_start();
     struct trace *trace = import_trace(PATHS_OF(options->paths), &import, err);
     progress_line_clear();
     filter_free(&filter);
     return trace;
 }
 
-static enum status load(const struct job_plan *plan, struct job *job)
+static enum status load(const struct command *command, void *settings, struct job *job)
 {
     struct filter_error err;
-    job->trace = import(plan, &job->options, &err.error);
+    job->trace = import(command, settings, &job->options, &err.error);
     if (!job->trace)
         return report(STATUS_FAILED, "%s", err.error.message);
     if (job->options.has_replay_option && !job->trace->dialect)
@@ -34,19 +34,23 @@ static enum status load(const struct job_plan *plan, struct job *job)
     return STATUS_DONE;
 }
 
-enum status job_run(const struct job_plan *plan, int argc, char **argv)
+enum status job_run(const struct command *command, int argc, char **argv)
 {
     struct job job = {0};
-    enum status status = options_parse(&job.options, plan->argp, plan->settings, argc, argv);
-    if (status == STATUS_DONE && plan->check)
-        status = plan->check(&job.options, plan->settings);
+    void *settings = memory_zeroed(1, MAX(command->settings_size, 1));
+    struct argp argp = command->argp ? *command->argp : (struct argp){0};
+    argp.doc = command->doc;
+    enum status status = options_parse(&job.options, &argp, settings, argc, argv);
+    if (status == STATUS_DONE && command->check)
+        status = command->check(&job.options, settings);
     if (status == STATUS_DONE)
-        status = load(plan, &job);
+        status = load(command, settings, &job);
     if (status == STATUS_DONE)
-        status = plan->run(&job, plan->settings);
+        status = command->run(&job, settings);
     selection_free(job.selection);
     trace_free(job.trace);
     options_free(&job.options);
+    free(settings);
     return status;
 }
 

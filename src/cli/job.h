@@ -12,9 +12,11 @@ struct job {
     struct selection *selection;
 };
 
-struct job_plan {
-    const struct argp *argp;
-    void *settings; /* what the argp fills in */
+struct command {
+    const char *name, *summary;
+    const char *doc;         /* for --help; what follows a \v comes after the options */
+    const struct argp *argp; /* its own options */
+    size_t settings_size;    /* of what that fills in, which starts zeroed */
     enum status (*check)(const struct options *options,
                          void *settings); /* before the load; may be NULL */
     enum status (*run)(struct job *job, void *settings);
@@ -23,7 +25,7 @@ struct job_plan {
     struct progress (*watch)(const struct options *options, void *settings);
 };
 
-enum status job_run(const struct job_plan *plan, int argc, char **argv);
+enum status job_run(const struct command *command, int argc, char **argv);
 
 /* Says in a line each that the file had oddities, and that the selection is empty. */
 void job_warn(const struct job *job);

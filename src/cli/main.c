@@ -8,15 +8,6 @@
 
 const char *argp_program_version = "ranklane " RANKLANE_VERSION;
 
-static const struct {
-    const char *name;
-    enum status (*run)(int argc, char **argv);
-} commands[] = {
-    {"view", view_command},   {"render", render_command},     {"info", info_command},
-    {"check", check_command}, {"dump", dump_command},         {"export", export_command},
-    {"stats", stats_command}, {"diagnose", diagnose_command},
-};
-
 static void end_out_of_memory(void)
 {
     terminal_close();
@@ -25,22 +16,38 @@ static void end_out_of_memory(void)
     _exit(STATUS_FAILED);
 }
 
+/* Its help lists the others. */
+static enum status run_default_command(int argc, char **argv)
+{
+    struct command command = *commands[0];
+    struct buffer doc = {0};
+    buffer_printf(&doc, "%s\vCommands (each has its own --help):\n", command.doc);
+    for (size_t i = 0; commands[i]; i++)
+        buffer_printf(&doc, "  ranklane %-8s TRACE  %s%s\n", commands[i]->name,
+                      commands[i]->summary, i == 0 ? " (the default)" : "");
+    buffer_add_text(&doc, "\nExit status: 0 done, 1 the input or output failed, 2 bad usage.");
+    command.doc = buffer_text(&doc);
+    enum status status = job_run(&command, argc, argv);
+    buffer_free(&doc);
+    return status;
+}
+
 int main(int argc, char **argv)
 {
     static char program[32] = "ranklane"; /* as help and messages name it */
     memory_on_exhaustion(end_out_of_memory);
     appearance_set_locale();
     signal(SIGXFSZ, SIG_IGN); /* a file size limit is then an error like a full disk */
-    for (size_t i = 0; argc > 1 && i < COUNT_OF(commands); i++) {
-        if (strcmp(argv[1], commands[i].name) == 0) {
-            snprintf(program, sizeof program, "ranklane %s", commands[i].name);
+    for (size_t i = 0; argc > 1 && commands[i]; i++) {
+        if (strcmp(argv[1], commands[i]->name) == 0) {
+            snprintf(program, sizeof program, "ranklane %s", commands[i]->name);
             argv[1] = program;
-            return (int)commands[i].run(argc - 1, argv + 1);
+            return (int)job_run(commands[i], argc - 1, argv + 1);
         }
     }
     static char help[] = "--help";
     if (argc == 2 && strcmp(argv[1], "help") == 0 && access("help", F_OK) != 0)
         argv[1] = help;
     argv[0] = program;
-    return (int)view_command(argc, argv);
+    return (int)run_default_command(argc, argv);
 }

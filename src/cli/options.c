@@ -17,7 +17,7 @@ enum {
     KEY_JSON
 };
 
-static const struct argp_option shared_options[] = {
+const struct argp_option options_shared[] = {
     {NULL, 0, NULL, 0, "Selection (all that are given must hold):", 10},
     {"rank", KEY_RANK, "LIST", 0, "Keep these ranks, as in 0-3,7", 0},
     {"op", KEY_OP, "REGEX", 0, "Keep states whose name it finds, ignoring case", 0},
@@ -69,7 +69,7 @@ error_t options_choose(const char *option, const char *words, const char *value,
 
 static error_t add_selection(struct options *options, int key, const char *value)
 {
-    const struct argp_option *option = shared_options;
+    const struct argp_option *option = options_shared;
     while (option->key != key)
         option++;
     if (key == KEY_FILTER)
@@ -136,7 +136,7 @@ enum status options_parse(struct options *options, const struct argp *own, void 
                           int argc, char **argv)
 {
     const struct argp_child children[] = {{own, 0, NULL, 0}, {&replay_argp, 0, NULL, 0}, {0}};
-    const struct argp argp = {.options = shared_options,
+    const struct argp argp = {.options = options_shared,
                               .parser = parse_shared,
                               .args_doc = "TRACE...",
                               .children = children};

@@ -21,6 +21,10 @@ enum status options_parse(struct options *options, const struct argp *own, void 
 
 void options_free(struct options *options);
 
+/* Those of the selection and of reading; cli/replay_options.h has the rest that all commands share.
+ */
+extern const struct argp_option options_shared[];
+
 /* For a command whose one option is --json. Its input is a bool. */
 extern const struct argp options_json_argp;
 

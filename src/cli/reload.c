@@ -1,6 +1,7 @@
 #include "cli/reload.h"
 
 #include "cli/command_line.h"
+#include "import/replay/config.h"
 
 #include <sys/stat.h>
 
@@ -57,6 +58,9 @@ static struct trace *load(void *context, const char *setting, struct progress pr
                           struct error *err)
 {
     const struct job *job = context;
+    struct config trial = config_default();
+    if (setting && !config_apply(&trial, setting, err))
+        return NULL;
     struct import_options options = job->options.import;
     options.progress = progress;
     memset(&options.replay.settings, 0, sizeof options.replay.settings);

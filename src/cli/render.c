@@ -39,14 +39,14 @@ enum status render_frame(struct job *job, void *settings)
     return status;
 }
 
-enum status render_command(int argc, char **argv)
-{
-    struct argp argp = appearance_argp;
-    argp.doc = "Print one frame of the viewer as text.\v"
-               "KEYS are separated by blanks. Each is a key's name (Enter, Esc, Space, Tab, Up, "
-               "PgDn, C-u), a mouse event at a column and row (Press:20,5, Drag:, Release:, "
-               "WheelUp:, WheelDown:), or text to type.";
-    struct appearance appearance = {0};
-    return job_run(&(struct job_plan){.argp = &argp, .settings = &appearance, .run = render_frame},
-                   argc, argv);
-}
+const struct command render_command = {
+    .name = "render",
+    .summary = "print one frame as text",
+    .doc = "Print one frame of the viewer as text.\v"
+           "KEYS are separated by blanks. Each is a key's name (Enter, Esc, Space, Tab, Up, PgDn, "
+           "C-u), a mouse event at a column and row (Press:20,5, Drag:, Release:, WheelUp:, "
+           "WheelDown:), or text to type.",
+    .argp = &appearance_argp,
+    .settings_size = sizeof(struct appearance),
+    .run = render_frame,
+};

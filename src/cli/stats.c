@@ -48,13 +48,14 @@ static enum status run(struct job *job, void *settings)
     return job_print(job, settings, write_table);
 }
 
-enum status stats_command(int argc, char **argv)
-{
-    const struct argp argp = {.options = options,
-                              .parser = parse,
-                              .doc = "Add up a selection's time by operation or by rank, or its "
-                                     "messages by sender and receiver."};
-    struct settings settings = {0};
-    return job_run(&(struct job_plan){.argp = &argp, .settings = &settings, .run = run}, argc,
-                   argv);
-}
+static const struct argp argp = {.options = options, .parser = parse};
+
+const struct command stats_command = {
+    .name = "stats",
+    .summary = "add up time and messages",
+    .doc = "Add up a selection's time by operation or by rank, or its messages by sender and "
+           "receiver.",
+    .argp = &argp,
+    .settings_size = sizeof(struct settings),
+    .run = run,
+};

@@ -46,24 +46,14 @@ static enum status run(struct job *job, void *settings)
     return STATUS_DONE;
 }
 
-enum status view_command(int argc, char **argv)
-{
-    struct argp argp = appearance_argp;
-    argp.doc = "Explore an MPI trace as a Gantt chart in the terminal; ? lists the keys.\n"
-               "TRACE is a Paje file or a SimGrid replay trace (an index, action files or their "
-               "folder), plain or compressed; - is standard input.\v"
-               "Commands (each has its own --help):\n"
-               "  ranklane [view] TRACE   the viewer\n"
-               "  ranklane render TRACE   one frame as text\n"
-               "  ranklane info TRACE     what the trace holds, and what was odd in it\n"
-               "  ranklane check TRACE    every problem, as FILE:LINE: message\n"
-               "  ranklane export TRACE   a selection as a Paje trace or as CSV\n"
-               "  ranklane diagnose TRACE  who kept whom waiting\n"
-               "  ranklane stats TRACE     time by operation or rank, messages by pair\n"
-               "  ranklane dump TRACE     the lines that pj_dump prints\n\n"
-               "Exit status: 0 done, 1 the input or output failed, 2 bad usage.";
-    struct settings settings = {0};
-    return job_run(
-        &(struct job_plan){.argp = &argp, .settings = &settings, .run = run, .watch = watch}, argc,
-        argv);
-}
+const struct command view_command = {
+    .name = "view",
+    .summary = "explore the trace in the terminal",
+    .doc = "Explore an MPI trace as a Gantt chart in the terminal; ? lists the keys.\n"
+           "TRACE is a Paje file or a SimGrid replay trace (an index, action files or their "
+           "folder), plain or compressed; - is standard input.",
+    .argp = &appearance_argp,
+    .settings_size = sizeof(struct settings),
+    .run = run,
+    .watch = watch,
+};

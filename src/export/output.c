@@ -1,6 +1,7 @@
 #include "export/output.h"
 
 #include "base/memory.h"
+#include "export/compressor.h"
 
 #include <errno.h>
 #include <fcntl.h>
@@ -107,6 +108,8 @@ bool output_open(struct output *output, const struct destination *destination, s
     else
         output->descriptor = open_temporary(output, exists ? &status : NULL);
     unfinished = output->descriptor >= 0 ? output->temporary : NULL;
+    if (output->descriptor >= 0 && compressor_suffix_length(path) > 0)
+        output->failure = compressor_open(&output->compressor, path, output->descriptor);
     if (output->descriptor >= 0)
         return true;
     fail(output, errno, err);
@@ -122,16 +125,26 @@ static struct headway headway_of(const struct output *output)
         output->written};
 }
 
+/* Returns how much was written. */
+static size_t write_some(struct output *output, struct slice bytes)
+{
+    if (output->compressor) {
+        output->failure = compressor_write(output->compressor, bytes);
+        return bytes.length;
+    }
+    ssize_t written = write(output->descriptor, bytes.at, bytes.length);
+    if (written < 0 && errno != EINTR)
+        output->failure = errno;
+    return written > 0 ? (size_t)written : 0;
+}
+
 static void flush(struct output *output)
 {
     struct slice rest = buffer_slice(&output->text);
     while (output->failure == 0 && rest.length > 0) {
-        ssize_t written = write(output->descriptor, rest.at, rest.length);
-        output->written += written > 0 ? (uint64_t)written : 0;
-        if (written >= 0)
-            rest = slice_from(rest, (size_t)written);
-        else if (errno != EINTR)
-            output->failure = errno;
+        size_t written = write_some(output, rest);
+        output->written += written;
+        rest = slice_from(rest, written);
         if (output->failure == 0 &&
             !progress_report(output->destination.progress, headway_of(output)))
             output->failure = ECANCELED;
@@ -150,6 +163,8 @@ bool output_continue(struct output *output)
 bool output_close(struct output *output, struct error *err)
 {
     flush(output);
+    int unfinished_stream = output->compressor ? compressor_close(output->compressor) : 0;
+    output->failure = output->failure != 0 ? output->failure : unfinished_stream;
     if (close(output->descriptor) != 0 && output->failure == 0)
         output->failure = errno;
     if (output->temporary && output->failure == 0) {

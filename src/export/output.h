@@ -1,4 +1,4 @@
-/* A file that appears whole or not at all, or standard output. */
+/* A file that appears whole or not at all, compressed if its name says so, or standard output. */
 #pragma once
 
 #include "base/buffer.h"
@@ -20,8 +20,9 @@ struct output {
     uint64_t records,
         expected; /* calls to output_continue, so far and in all; the latter may be 0 */
     int descriptor;
-    int failure;              /* an errno, or 0 */
-    char *target, *temporary; /* NULL when writing directly */
+    struct archive *compressor; /* NULL for a plain file */
+    int failure;                /* an errno, or 0 */
+    char *target, *temporary;   /* NULL when writing directly */
 };
 
 /* Whether opening would fail only for want of `replace`. */

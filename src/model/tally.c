@@ -371,3 +371,16 @@ int share_compare(const void *left, const void *right)
     const struct share *b = right;
     return a->time != b->time ? COMPARE(b->time, a->time) : COMPARE(a->value, b->value);
 }
+
+uint32_t tally_lane_track(const struct tally *tally, uint32_t container)
+{
+    const struct trace *trace = tally->selection->trace;
+    const struct container *lane = &trace->containers.at[container];
+    if (!selection_has_container(tally->selection, container) || lane->tracks.count == 0)
+        return NO_ID;
+    ARRAY_EACH (track, lane->tracks)
+        ARRAY_EACH (level, trace->tracks.at[*track].levels)
+            if (tally_level_shows(tally, *level))
+                return *track;
+    return lane->tracks.at[0];
+}

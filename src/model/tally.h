@@ -34,6 +34,10 @@ uint64_t tally_state_count(const struct tally *tally);
 /* Whether the selection keeps any of the level's values. */
 bool tally_level_shows(const struct tally *tally, uint32_t level);
 
+/* What a container's lane shows: its first track in which the filter keeps something, or else its
+ * first. NO_ID if it has none, or is not selected. */
+uint32_t tally_lane_track(const struct tally *tally, uint32_t container);
+
 /* Whether some of those values have states of no length, which add nothing to a tally. */
 bool tally_level_has_instants(const struct tally *tally, uint32_t level);
 

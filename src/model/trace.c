@@ -14,6 +14,7 @@ struct state trace_state(const struct trace *trace, struct state_ref state)
         .opening = level->opening ? level->opening[state.index] : NO_ID,
         .closing = level->closing ? level->closing[state.index] : NO_ID,
         .unfinished = level->last_unfinished && state.index + 1 == level->count,
+        .ref = state,
     };
 }
 

@@ -107,6 +107,7 @@ struct state {
     uint32_t container, value, depth;
     uint32_t opening, closing; /* user fields */
     bool unfinished;
+    struct state_ref ref;
 };
 
 struct state trace_state(const struct trace *trace, struct state_ref state);

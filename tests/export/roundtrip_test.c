@@ -72,7 +72,7 @@ static char *all_tables(const char *path)
 
 static void export_subset(const struct trace *trace, const char *filter)
 {
-    struct export_request request = {EXPORT_PAJE, 0, {"subset.paje", {0}, true, {0}}};
+    struct export_request request = {EXPORT_PAJE, 0, {"subset.paje", {0}, true, {0}}, NULL};
     struct error err;
     uint64_t altered;
     cr_assert(export_save(select_from(trace, filter), &request, &altered, &err), "%s", err.message);

@@ -85,7 +85,7 @@ const struct selection *select_from(const struct trace *trace, const char *filte
 
 char *table_of(const struct selection *selection, const char *table)
 {
-    struct export_request request = {EXPORT_CSV, 0, {"table.csv", {0}, true, {0}}};
+    struct export_request request = {EXPORT_CSV, 0, {"table.csv", {0}, true, {0}}, NULL};
     while (strcmp(csv_table_name(request.table), table) != 0)
         request.table++;
     struct error err;

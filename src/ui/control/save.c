@@ -2,6 +2,9 @@
 
 void save_describe(struct view *view)
 {
+    static const char *const titles[EXPORT_FORMATS] = {[EXPORT_PAJE] = "Paje trace",
+                                                       [EXPORT_JSON] = "JSON for Perfetto",
+                                                       [EXPORT_SVG] = "SVG figure"};
     struct prompt *prompt = &view->prompt;
     struct span window;
     const char *what = view_window(view, &window);
@@ -10,7 +13,7 @@ void save_describe(struct view *view)
     if (prompt->export.format == EXPORT_CSV)
         buffer_printf(&prompt->advice, "CSV table of %s", csv_table_name(prompt->export.table));
     else
-        buffer_add_text(&prompt->advice, "Paje trace");
+        buffer_add_text(&prompt->advice, titles[prompt->export.format]);
     buffer_printf(&prompt->advice, " · %s (%s)%s · Tab: other format", what,
                   time_format(window.to - window.from).text,
                   view->scene->filter[0] ? ", filtered" : "");
@@ -50,10 +53,7 @@ void save_next_format(struct view *view)
         while (request->table != CSV_STATES && rows_in(&census, request->table) == 0);
     if (request->format != EXPORT_CSV || request->table == CSV_STATES)
         *request = (struct export_request){.format = (request->format + 1) % EXPORT_FORMATS};
-    struct slice stem = buffer_slice(&view->prompt.editor.text);
-    const char *extension = strrchr(basename(stem.at), '.');
-    suggest(view, (struct slice){stem.at, extension ? (size_t)(extension - stem.at) : stem.length},
-            "");
+    suggest(view, export_stem(buffer_text(&view->prompt.editor.text)), "");
 }
 
 static struct selection *select_export(struct view *view)
@@ -74,6 +74,9 @@ static void report(struct view *view, const struct census *census, uint64_t alte
     if (request->format == EXPORT_CSV)
         view_note(view, false, "Wrote %s to %s",
                   decimal_format_amount(rows_in(census, request->table), "row").text, name);
+    else if (request->format == EXPORT_SVG)
+        view_note(view, false, "Wrote a figure of %s to %s",
+                  decimal_format_amount(census->states, "state").text, name);
     else
         view_note(view, false, "Wrote %s and %s to %s%s",
                   decimal_format_amount(census->states, "state").text,
@@ -89,12 +92,15 @@ static bool write_selection(struct view *view)
     struct error *err = &view->prompt.error.error;
     struct census census = census_take(selection);
     uint64_t altered = 0;
+    uint32_t *colors = palette_for_figure(view->trace, view->theme.trace_palette);
+    view->prompt.export.colors = colors;
     bool saved = census_is_empty(&census)
                      ? error_set(err, "there is nothing to export in this selection")
                      : export_save(selection, &view->prompt.export, &altered, err);
     if (saved)
         report(view, &census, altered);
     selection_free(selection);
+    free(colors);
     return saved;
 }
 
@@ -113,8 +119,8 @@ bool save_run(struct view *view, bool replace)
         !slice_is(name, "-") && export_format_for(buffer_text(&path), &prompt->export.format);
     prompt->confirming = named && !replace && output_would_replace(&prompt->export.destination);
     if (!named)
-        prompt->failed =
-            !error_set(&prompt->error.error, "give a file name that ends in .paje or .csv");
+        prompt->failed = !error_set(&prompt->error.error,
+                                    "give a file name that ends in .paje, .csv, .json or .svg");
     else if (!prompt->confirming)
         prompt->failed = !write_selection(view);
     buffer_free(&path);

@@ -9,7 +9,7 @@ void save_begin(struct view *view);
 /* Follows the extension that was typed, and says what would be written. */
 void save_describe(struct view *view);
 
-/* Steps through Paje and the CSV tables. */
+/* Steps through the formats and the CSV tables. */
 void save_next_format(struct view *view);
 
 /* False if the prompt stays open: on an error, or to ask before replacing a file. */

@@ -26,12 +26,12 @@ static int widest_label(struct frame *frame, struct scale scale)
 /* The smallest step of 1, 2 or 5 times a power of ten that leaves room for the labels. */
 static struct scale scale_from(struct frame *frame, time_ns base)
 {
-    static const int multiples[] = {1, 2, 5};
+
     struct span window = viewport_span(frame->viewport);
     struct scale scale = {
         base, 1, time_unit_for(MAX(llabs(window.from - base), llabs(window.to - 1 - base)))};
-    for (int i = 0; i < 19 * 3; i++) {
-        scale.step = multiples[i % 3] * power_of_ten(i / 3);
+    for (int i = 0; i < ROUND_STEPS; i++) {
+        scale.step = time_round_step(i);
         if (scale.step / frame->viewport.cell >= widest_label(frame, scale) + LABEL_SPACING)
             break;
     }

@@ -224,3 +224,12 @@ struct swatch *palette_make(const struct trace *trace, const struct theme *theme
     }
     return swatches;
 }
+
+uint32_t *palette_for_figure(const struct trace *trace, bool trace_palette)
+{
+    struct theme theme = theme_make(256, GLYPHS_BRAILLE, trace_palette);
+    uint32_t *colors = NEW(uint32_t, trace->values.count);
+    for (size_t id = 0; id < trace->values.count; id++)
+        colors[id] = color_to_rgb(pen_for(&trace->values.at[id], &theme).paper);
+    return colors;
+}

@@ -104,21 +104,11 @@ static uint32_t add_container(struct rows *rows, const struct scene *scene, uint
     return row.lanes.last;
 }
 
-/* A power of two if that wastes few rows, since jobs are mostly laid out in those. */
-static size_t bin_size(size_t lanes, int height)
-{
-    size_t least = 1 + (lanes - 1) / (size_t)height;
-    size_t round = 1;
-    while (round < least)
-        round *= 2;
-    return round * 3 <= least * 4 ? round : MAX(least, 1);
-}
-
 static void add_bins(struct rows *rows, const struct scene *scene, const struct outline *outline,
                      int height)
 {
     const struct trace *trace = scene->selection->trace;
-    size_t per_row = bin_size(rows->lane_count, height);
+    size_t per_row = bin_size(rows->lane_count, (size_t)height);
     struct row row = {0};
     size_t seen = 0;
     for (uint32_t position = 0; position < trace->containers.count; position++) {

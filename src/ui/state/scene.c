@@ -2,26 +2,6 @@
 
 #include "ui/state/viewport.h"
 
-static bool track_shows(const struct scene *scene, uint32_t track)
-{
-    ARRAY_EACH (level, scene->selection->trace->tracks.at[track].levels)
-        if (tally_level_shows(scene->tally, *level))
-            return true;
-    return false;
-}
-
-/* A lane shows the container's first track in which the filter keeps something. */
-static uint32_t choose_track(const struct scene *scene, uint32_t id)
-{
-    const struct container *container = &scene->selection->trace->containers.at[id];
-    if (!selection_has_container(scene->selection, id) || container->tracks.count == 0)
-        return NO_ID;
-    ARRAY_EACH (track, container->tracks)
-        if (track_shows(scene, *track))
-            return *track;
-    return container->tracks.at[0];
-}
-
 struct scene *scene_new(const struct link_order *order, const char *filter,
                         struct filter_error *err)
 {
@@ -41,7 +21,7 @@ struct scene *scene_new(const struct link_order *order, const char *filter,
     scene->sources = NEW(struct lane_source, trace->containers.count);
     for (uint32_t id = 0; id < trace->containers.count; id++) {
         const struct container *container = &trace->containers.at[id];
-        scene->lane_track[id] = choose_track(scene, id);
+        scene->lane_track[id] = tally_lane_track(scene->tally, id);
         scene->sources[container->position] =
             (struct lane_source){scene->lane_track[id], selection_clip(selection, container->life)};
     }

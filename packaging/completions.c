@@ -1,0 +1,179 @@
+#include "describe.h"
+
+/* Each character of `special` is written after a backslash, and a quote as `quote`. */
+static void put_escaped(const char *text, const char *special, const char *quote)
+{
+    for (; *text; text++) {
+        if (*text == '\'')
+            fputs(quote, stdout);
+        else
+            printf("%s%c", strchr(special, *text) ? "\\" : "", *text);
+    }
+}
+
+static bool takes_file(const struct argp_option *option)
+{
+    return option->arg && strcmp(option->arg, "FILE") == 0;
+}
+
+static bool takes_choice(const struct argp_option *option)
+{
+    return option->arg && strchr(option->arg, '|');
+}
+
+static void put_choices(const struct argp_option *option)
+{
+    for (const char *at = option->arg; *at; at++)
+        putchar(*at == '|' ? ' ' : *at);
+}
+
+static void each_option(const struct command *command,
+                        void (*put)(const struct command *command,
+                                    const struct argp_option *option))
+{
+    option_list options = describe_options(command);
+    ARRAY_EACH (option, options)
+        if (option->name)
+            put(command, option);
+    ARRAY_FREE(options);
+}
+
+static void put_command_names(size_t first, const char *separator)
+{
+    for (size_t i = first; commands[i]; i++)
+        printf("%s%s", i > first ? separator : "", commands[i]->name);
+}
+
+static void put_bash_name(const struct command *command, const struct argp_option *option)
+{
+    (void)command;
+    printf(" --%s", option->name);
+}
+
+static void put_bash_values(const struct command *command, const struct argp_option *option)
+{
+    if (!option->arg)
+        return;
+    const char *name = command ? command->name : "*";
+    printf("    %s:--%s", name, option->name);
+    if (describe_letter(option))
+        printf(" | %s:-%c", name, describe_letter(option));
+    if (takes_file(option)) {
+        puts(") return ;;");
+        return;
+    }
+    fputs(") words='", stdout);
+    if (takes_choice(option))
+        put_choices(option);
+    puts("' ;;");
+}
+
+/* With no reply, bash falls back on file names. */
+void describe_bash(void)
+{
+    printf("# shellcheck shell=bash\n_ranklane() {\n    local word=$2 before=$3 command=%s words "
+           "options\n",
+           commands[0]->name);
+    puts("    [[ $before != = ]] || before=${COMP_WORDS[COMP_CWORD - 2]}\n    [[ $word != = ]] || "
+         "word=\n    COMPREPLY=()");
+    fputs("    case ${COMP_WORDS[1]} in ", stdout);
+    put_command_names(0, " | ");
+    puts(") command=${COMP_WORDS[1]} ;; esac\n    case $command in");
+    for (size_t i = 0; commands[i]; i++) {
+        printf("    %s) options='", commands[i]->name);
+        each_option(commands[i], put_bash_name);
+        puts("' ;;");
+    }
+    fputs("    esac\n    options+='", stdout);
+    each_option(NULL, put_bash_name);
+    puts("'\n    case $command:$before in");
+    for (size_t i = 0; commands[i]; i++)
+        each_option(commands[i], put_bash_values);
+    each_option(NULL, put_bash_values);
+    fputs("    *)\n        if [[ $word == -* ]]; then\n            words=$options\n        else\n"
+          "            ((COMP_CWORD == 1)) || return 0\n            compopt -o filenames "
+          "2>/dev/null\n"
+          "            mapfile -t COMPREPLY < <(compgen -f -W '",
+          stdout);
+    put_command_names(0, " ");
+    puts("' -- \"$word\")\n            return\n        fi\n        ;;\n    esac\n    compopt +o "
+         "default 2>/dev/null\n"
+         "    mapfile -t COMPREPLY < <(compgen -W \"$words\" -- \"$word\")\n}\ncomplete -o default "
+         "-F _ranklane ranklane");
+}
+
+static void put_zsh_option(const struct command *command, const struct argp_option *option)
+{
+    (void)command;
+    printf("        '*'");
+    if (describe_letter(option))
+        printf("{-%c%s,--%s%s}'[", describe_letter(option), option->arg ? "+" : "", option->name,
+               option->arg ? "=" : "");
+    else
+        printf("'--%s%s[", option->name, option->arg ? "=" : "");
+    put_escaped(option->doc, "[]:\\", "'\\''");
+    putchar(']');
+    if (takes_choice(option)) {
+        fputs(":choice:(", stdout);
+        put_choices(option);
+        putchar(')');
+    } else if (option->arg) {
+        putchar(':');
+        put_escaped(option->arg, ":", "");
+        fputs(takes_file(option) ? ":_files" : ": ", stdout);
+    }
+    puts("'");
+}
+
+void describe_zsh(void)
+{
+    printf("#compdef ranklane\nlocal command=%s\nlocal -a options commands=(\n", commands[0]->name);
+    for (size_t i = 0; commands[i]; i++)
+        printf("    '%s:%s'\n", commands[i]->name, commands[i]->summary);
+    fputs(")\nif ((CURRENT == 2)); then\n    _describe command commands\nelif [[ $words[2] == (",
+          stdout);
+    put_command_names(0, "|");
+    puts(") ]]; then\n    command=$words[2]\n    shift words\n    ((CURRENT--))\nfi\ncase $command "
+         "in");
+    for (size_t i = 0; commands[i]; i++) {
+        printf("%s)\n    options=(\n", commands[i]->name);
+        each_option(commands[i], put_zsh_option);
+        puts("    ) ;;");
+    }
+    puts("esac\noptions+=(");
+    each_option(NULL, put_zsh_option);
+    puts(")\n_arguments -s $options '*:trace:_files'");
+}
+
+static void put_fish_option(const struct command *command, const struct argp_option *option)
+{
+    fputs("complete -c ranklane", stdout);
+    if (command == commands[0]) {
+        fputs(" -n 'not __fish_seen_subcommand_from ", stdout);
+        put_command_names(1, " ");
+        putchar('\'');
+    } else if (command) {
+        printf(" -n '__fish_seen_subcommand_from %s'", command->name);
+    }
+    if (describe_letter(option))
+        printf(" -s %c", describe_letter(option));
+    printf(" -l %s%s", option->name, takes_file(option) ? " -r" : option->arg ? " -x" : "");
+    if (takes_choice(option)) {
+        fputs(" -a '", stdout);
+        put_choices(option);
+        putchar('\'');
+    }
+    fputs(" -d '", stdout);
+    put_escaped(option->doc, "\\", "\\'");
+    puts("'");
+}
+
+void describe_fish(void)
+{
+    for (size_t i = 0; commands[i]; i++) {
+        printf("complete -c ranklane -n __fish_is_first_arg -a %s -d '%s'\n", commands[i]->name,
+               commands[i]->summary);
+        each_option(commands[i], put_fish_option);
+    }
+    each_option(NULL, put_fish_option);
+}

@@ -1,0 +1,90 @@
+#include "describe.h"
+
+#include "ui/control/actions.h"
+
+static void put_text(const char *text)
+{
+    if (text[0] == '.' || text[0] == '\'')
+        fputs("\\&", stdout); /* or it would make a request of the line */
+    for (; *text; text++) {
+        if (*text == '\n' || *text == '\v')
+            fputs("\n\\&", stdout);
+        else
+            printf("%s%c", *text == '-' || *text == '\\' ? "\\" : "", *text);
+    }
+}
+
+static void put_line(const char *before, const char *text, const char *after)
+{
+    fputs(before, stdout);
+    put_text(text);
+    fputs(after, stdout);
+}
+
+static void put_options(const struct command *command)
+{
+    option_list options = describe_options(command);
+    ARRAY_EACH (option, options) {
+        if (!option->name) {
+            if (!command)
+                put_line(".SS ", option->doc, "\n");
+            continue;
+        }
+        fputs(".TP\n", stdout);
+        if (describe_letter(option))
+            printf("\\fB\\-%c\\fR, ", describe_letter(option));
+        put_line("\\fB\\-\\-", option->name, "\\fR");
+        if (option->arg)
+            put_line(" \\fI", option->arg, "\\fR");
+        put_line("\n", option->doc, "\n");
+    }
+    ARRAY_FREE(options);
+}
+
+static void put_commands(void)
+{
+    for (size_t i = 0; commands[i]; i++) {
+        printf(".SS ranklane %s\n", commands[i]->name);
+        put_line("", commands[i]->doc, "\n");
+        if (i > 0 && commands[i]->argp == commands[0]->argp)
+            printf("It takes the options of\n.BR %s .\n", commands[0]->name);
+        else
+            put_options(commands[i]);
+    }
+}
+
+static void put_keys(void)
+{
+    struct action_list actions = actions_all();
+    struct buffer keys = {0};
+    struct buffer help = {0};
+    ARRAY_EACH (action, actions) {
+        if (action->section)
+            put_line(".PD\n.SS ", action->section, "\n.PD 0\n");
+        if (!action->help)
+            continue;
+        action_describe(action, &keys, &help);
+        put_line(".TP 12\n\\fB", buffer_text(&keys), "\\fR\n");
+        put_line("", buffer_text(&help), "\n");
+    }
+    puts(".PD");
+    buffer_free(&keys);
+    buffer_free(&help);
+}
+
+void describe_manual(FILE *page)
+{
+    char *line = NULL;
+    size_t size = 0;
+    while (getline(&line, &size, page) > 0) {
+        if (strcmp(line, "@COMMANDS@\n") == 0)
+            put_commands();
+        else if (strcmp(line, "@OPTIONS@\n") == 0)
+            put_options(NULL);
+        else if (strcmp(line, "@KEYS@\n") == 0)
+            put_keys();
+        else
+            fputs(line, stdout);
+    }
+    free(line);
+}

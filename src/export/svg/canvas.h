@@ -1,0 +1,36 @@
+/* SVG elements, through libxml2's writer. */
+#pragma once
+
+#include "export/output.h"
+
+struct canvas;
+
+/* Writes the start of the document. Without an output, nothing is kept. */
+struct canvas *canvas_open(struct output *output, double width, double height);
+void canvas_close(struct canvas *canvas);
+
+void canvas_begin(struct canvas *canvas, const char *element);
+void canvas_set(struct canvas *canvas, const char *attribute, const char *format, ...)
+    __attribute__((format(printf, 3, 4)));
+void canvas_end(struct canvas *canvas);
+
+/* Opens a group; canvas_end closes it. */
+void canvas_group(struct canvas *canvas, const char *id);
+
+struct area {
+    double x, y, width, height;
+};
+
+void canvas_rectangle(struct canvas *canvas, struct area area, uint32_t rgb);
+
+/* Left open for more attributes. */
+void canvas_begin_line(struct canvas *canvas, double x1, double y1, double x2, double y2);
+
+/* `anchor` is "start", "middle" or "end"; `y` is the middle of the text's height. */
+void canvas_text(struct canvas *canvas, double x, double y, const char *anchor, const char *text);
+
+/* An estimate, since the reader chooses the font. */
+double canvas_text_width(const char *text);
+
+/* The text, or in `scratch` as much of it as is at most so wide. */
+const char *canvas_shorten(const char *text, double width, struct buffer *scratch);

@@ -1,0 +1,52 @@
+/* What the files that draw a figure share. */
+#pragma once
+
+#include "export/svg/canvas.h"
+#include "model/tally.h"
+
+/* Some neighbouring lanes, or a variable. */
+struct strip {
+    struct index_range lanes;
+    uint32_t variable; /* or NO_ID */
+};
+
+struct figure {
+    const struct selection *selection;
+    const struct trace *trace;
+    const uint32_t *colors;
+    struct tally *tally;
+    struct canvas *canvas;
+    struct span span;
+    ARRAY(uint32_t) lanes; /* containers */
+    ARRAY(struct strip) strips;
+    uint32_t *strip_of; /* by container, for those that are lanes */
+    uint64_t messages;
+    size_t hidden_variables;
+    struct area plot;
+    double pitch;   /* from one strip to the next */
+    bool *is_drawn; /* by the look of a value */
+    struct buffer text, shortened;
+};
+
+static inline double figure_x(const struct figure *f, time_ns at)
+{
+    return f->plot.x +
+           f->plot.width * (double)(at - f->span.from) / (double)MAX(span_length(f->span), 1);
+}
+
+static inline double figure_middle(const struct figure *f, size_t strip)
+{
+    return f->plot.y + ((double)strip + 0.5) * f->pitch;
+}
+
+/* Computing is the quiet one on paper too. */
+static inline uint32_t figure_color(const struct figure *f, uint32_t value)
+{
+    return f->trace->values.at[value].role == VALUE_COMPUTING ? 0xd4d4d4 : f->colors[value];
+}
+
+bool figure_has_link(const struct figure *f, const struct link *link);
+
+/* strips.c */
+void figure_draw_strip(struct figure *f, size_t index);
+void figure_draw_arrows(struct figure *f);

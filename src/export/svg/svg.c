@@ -1,0 +1,267 @@
+/* Lays a figure out, and draws what lies around its strips. */
+#include "export/svg/svg.h"
+
+#include "export/svg/figure.h"
+#include "model/link_order.h"
+
+#include <math.h>
+
+enum {
+    MOST_STRIPS = 128,
+    MOST_VARIABLES_BESIDE_LANES = 16,
+    MOST_ARROWS = 600,
+    MOST_IN_LEGEND = 24
+};
+
+/* In pixels. */
+enum {
+    WIDTH = 960,
+    MARGIN = 12,
+    LINE = 18,
+    WIDEST_LABEL = 200,
+    AXIS = 46,
+    TICK_SPACING = 110,
+    SWATCH = 12
+};
+
+bool figure_has_link(const struct figure *f, const struct link *link)
+{
+    return link_is_paired(link) && link_is_drawn(f->trace, link) &&
+           selection_has_link(f->selection, link);
+}
+
+static void choose_lanes(struct figure *f)
+{
+    bool *has_links = NEW(bool, f->trace->containers.count);
+    ARRAY_EACH (link, f->trace->links) {
+        if (figure_has_link(f, link)) {
+            has_links[link->half[SEND].container] = has_links[link->half[RECEIVE].container] = true;
+            f->messages++;
+        }
+    }
+    for (size_t position = 0; position < f->trace->containers.count; position++)
+        if (selection_is_lane(f->selection, f->trace->order[position]) ||
+            has_links[f->trace->order[position]])
+            ARRAY_PUSH(f->lanes, f->trace->order[position]);
+    free(has_links);
+    size_t per_strip = bin_size(f->lanes.count, MOST_STRIPS);
+    for (size_t i = 0; i < f->lanes.count; i++) {
+        if (i % per_strip == 0)
+            ARRAY_PUSH(f->strips, (struct strip){{i, MIN(i + per_strip, f->lanes.count)}, NO_ID});
+        f->strip_of[f->lanes.at[i]] = (uint32_t)f->strips.count - 1;
+    }
+}
+
+static void choose_variables(struct figure *f)
+{
+    size_t most =
+        f->strips.count + (f->lanes.count > 0 ? MOST_VARIABLES_BESIDE_LANES : MOST_STRIPS / 2);
+    for (size_t position = 0; position < f->trace->containers.count; position++) {
+        uint32_t id = f->trace->order[position];
+        for (size_t i = 0; selection_has_container(f->selection, id) &&
+                           i < f->trace->containers.at[id].variables.count;
+             i++) {
+            if (f->strips.count < most)
+                ARRAY_PUSH(f->strips,
+                           (struct strip){{0, 0}, f->trace->containers.at[id].variables.at[i]});
+            else
+                f->hidden_variables++;
+        }
+    }
+}
+
+static const char *label_of(struct figure *f, struct strip strip)
+{
+    buffer_clear(&f->text);
+    if (strip.variable != NO_ID) {
+        const struct variable *variable = &f->trace->variables.at[strip.variable];
+        buffer_printf(&f->text, "%s %s", f->trace->containers.at[variable->container].label,
+                      f->trace->types.at[variable->type].name);
+    } else {
+        buffer_add_text(&f->text, f->trace->containers.at[f->lanes.at[strip.lanes.first]].label);
+    }
+    return canvas_shorten(buffer_text(&f->text), WIDEST_LABEL, &f->shortened);
+}
+
+/* Where strips are thinner than a line of text, every 2nd, 4th or 8th has its label. */
+static void draw_labels(struct figure *f)
+{
+    size_t step = 1;
+    while ((double)step * f->pitch < SWATCH)
+        step *= 2;
+    canvas_group(f->canvas, "labels");
+    for (size_t i = 0; i < f->strips.count; i += step)
+        canvas_text(f->canvas, f->plot.x - 6, figure_middle(f, i), "end",
+                    label_of(f, f->strips.at[i]));
+    canvas_end(f->canvas);
+}
+
+static void draw_stroke(struct figure *f, struct area from_to, const char *color)
+{
+    canvas_begin_line(f->canvas, from_to.x, from_to.y, from_to.x + from_to.width,
+                      from_to.y + from_to.height);
+    canvas_set(f->canvas, "stroke", "%s", color);
+    canvas_end(f->canvas);
+}
+
+/* Ticks whose labels would be long count from a round time, which the title gives. */
+static void draw_axis(struct figure *f)
+{
+    double y = f->plot.y + f->plot.height + 4;
+    time_ns step = time_round_step(0);
+    for (int i = 1; i < ROUND_STEPS && (double)step * f->plot.width <
+                                           (double)span_length(f->span) * TICK_SPACING / 1.5;
+         i++)
+        step = time_round_step(i);
+    time_ns base = llabs(f->span.from) / step >= 10000
+                       ? floor_divide(f->span.from, 100 * step) * 100 * step
+                       : 0;
+    enum time_unit unit = time_unit_for(MAX(llabs(f->span.from - base), llabs(f->span.to - base)));
+    canvas_group(f->canvas, "axis");
+    for (int64_t tick = ceil_divide(f->span.from, step); tick <= floor_divide(f->span.to, step);
+         tick++) {
+        double x = figure_x(f, tick * step);
+        draw_stroke(f, (struct area){x, f->plot.y, 0, y - f->plot.y}, "#e8e8e8");
+        draw_stroke(f, (struct area){x, y, 0, 5}, "#000000");
+        canvas_text(f->canvas, x, y + 14, "middle",
+                    time_format_in(tick * step - base, unit, step).text);
+    }
+    draw_stroke(f, (struct area){f->plot.x, y, f->plot.width, 0}, "#000000");
+    buffer_clear(&f->text);
+    buffer_printf(&f->text, "%s (%s)", f->trace->platform ? "Simulated time" : "Time",
+                  unit == UNIT_US ? "µs" : time_unit_name(unit));
+    if (base != 0)
+        buffer_printf(&f->text, " after %s", time_format_exact(base).text);
+    canvas_text(f->canvas, f->plot.x + f->plot.width / 2, y + 14 + LINE, "middle",
+                buffer_text(&f->text));
+    canvas_end(f->canvas);
+}
+
+typedef ARRAY(struct share) legend;
+
+/* The values that the lanes can show, the one with the most time first. */
+static legend list_values(struct figure *f)
+{
+    legend values = {0};
+    ARRAY_EACH (lane, f->lanes)
+        if (tally_lane_track(f->tally, *lane) != NO_ID)
+            tally_add_track(f->tally, tally_lane_track(f->tally, *lane), f->span);
+    struct shares shares = tally_take(f->tally);
+    ARRAY_EACH (share, shares) {
+        if (f->is_drawn[share->value])
+            ARRAY_PUSH(values, *share);
+        f->is_drawn[share->value] = false;
+    }
+    for (uint32_t value = 0; value < f->trace->values.count; value++)
+        if (f->is_drawn[value])
+            ARRAY_PUSH(values, (struct share){value, 0});
+    ARRAY_SORT(values, share_compare);
+    return values;
+}
+
+/* Returns where it ends. */
+static double draw_legend(struct figure *f, double y)
+{
+    legend values = list_values(f);
+    double x = f->plot.x;
+    canvas_group(f->canvas, "legend");
+    for (size_t i = 0; i < MIN(values.count, (size_t)MOST_IN_LEGEND + 1); i++) {
+        const char *name = canvas_shorten(f->trace->values.at[values.at[i].value].short_name,
+                                          WIDEST_LABEL, &f->shortened);
+        struct number_text rest = decimal_format_amount(values.count - i, "more state");
+        name = i == MOST_IN_LEGEND ? rest.text : name;
+        double width = SWATCH + 5 + canvas_text_width(name);
+        if (x + width > WIDTH - MARGIN) {
+            x = f->plot.x;
+            y += LINE;
+        }
+        if (i < MOST_IN_LEGEND)
+            canvas_rectangle(f->canvas, (struct area){x, y - SWATCH / 2.0, SWATCH, SWATCH},
+                             figure_color(f, values.at[i].value));
+        canvas_text(f->canvas, x + SWATCH + 5, y, "start", name);
+        x += width + MARGIN;
+    }
+    canvas_end(f->canvas);
+    y += values.count > 0 ? LINE : 0;
+    ARRAY_FREE(values);
+    return y;
+}
+
+/* Says what was left out. Returns where it ends. */
+static double draw_note(struct figure *f, double y)
+{
+    buffer_clear(&f->text);
+    if (f->strips.count == 0)
+        buffer_add_text(&f->text, "The selection holds nothing to draw. ");
+    if (f->lanes.count > MOST_STRIPS)
+        buffer_printf(&f->text, "Each row shows the main state of %zu lanes. ",
+                      bin_size(f->lanes.count, MOST_STRIPS));
+    if (f->messages > MOST_ARROWS)
+        buffer_printf(&f->text, "%s are not drawn. ",
+                      decimal_format_amount(f->messages, "message").text);
+    if (f->hidden_variables > 0)
+        buffer_printf(&f->text, "Left out: %s.",
+                      decimal_format_amount(f->hidden_variables, "variable").text);
+    if (f->text.length == 0)
+        return y;
+    canvas_group(f->canvas, "note");
+    canvas_set(f->canvas, "fill", "#666666");
+    canvas_text(f->canvas, f->plot.x, y, "start", buffer_text(&f->text));
+    canvas_end(f->canvas);
+    return y + LINE;
+}
+
+static void lay_out(struct figure *f)
+{
+    double labels = 0;
+    ARRAY_EACH (strip, f->strips)
+        labels = fmax(labels, canvas_text_width(label_of(f, *strip)));
+    f->pitch = CLAMP(floor(520.0 / (double)MAX(f->strips.count, 1)), 4, 40);
+    f->plot =
+        (struct area){round(MARGIN + labels + 6), MARGIN, 0, f->pitch * (double)f->strips.count};
+    f->plot.width = WIDTH - f->plot.x - 2 * MARGIN;
+}
+
+/* Returns the figure's height. */
+static double draw(struct figure *f)
+{
+    draw_axis(f);
+    draw_labels(f);
+    canvas_group(f->canvas, "lanes");
+    canvas_set(f->canvas, "shape-rendering", "crispEdges");
+    for (size_t i = 0; i < f->strips.count; i++)
+        figure_draw_strip(f, i);
+    canvas_end(f->canvas);
+    if (f->messages > 0 && f->messages <= MOST_ARROWS)
+        figure_draw_arrows(f);
+    return draw_note(f, draw_legend(f, f->plot.y + f->plot.height + AXIS + MARGIN));
+}
+
+void svg_write(const struct selection *selection, const uint32_t *colors, struct output *output)
+{
+    const struct trace *trace = selection->trace;
+    struct figure f = {.selection = selection,
+                       .trace = trace,
+                       .colors = colors,
+                       .tally = tally_new(selection),
+                       .span = selection_clip(selection, trace->span),
+                       .strip_of = NEW(uint32_t, trace->containers.count),
+                       .is_drawn = NEW(bool, trace->values.count)};
+    choose_lanes(&f);
+    choose_variables(&f);
+    lay_out(&f);
+    /* The height comes first in the file, but depends on what the legend has to explain. */
+    f.canvas = canvas_open(NULL, 0, 0);
+    double height = draw(&f);
+    canvas_close(f.canvas);
+    f.canvas = canvas_open(output, WIDTH, height);
+    draw(&f);
+    canvas_close(f.canvas);
+    tally_free(f.tally);
+    ARRAY_FREE(f.lanes);
+    ARRAY_FREE(f.strips);
+    free(f.strip_of);
+    free(f.is_drawn);
+    buffer_free(&f.text);
+    buffer_free(&f.shortened);
+}
