@@ -2,6 +2,7 @@
 
 #include "export/dump.h"
 #include "export/paje/paje.h"
+#include "export/trace_events.h"
 #include "ui/viewer.h"
 
 #include <locale.h>
@@ -39,8 +40,9 @@ struct trace *harness_load(const char *path, const struct import_options *option
 
 static void draw(const struct trace *trace, const char *filter)
 {
-    static const char *const tour[] = {"", "X . m Enter + + +", "j M z Space F", "Tab Down",
-                                       "Enter 0 End"};
+    static const char *const tour[] = {
+        "",           "X . m Enter + + +", "j M z Space F", "p Down", "Enter 0 End c w W",
+        "Tab Down b", "Enter Tab Tab",     "Enter d",       "Enter"};
     struct filter_error err;
     struct view *view = view_new(
         &(struct view_setup){
@@ -58,6 +60,7 @@ static void export_and_reload(const struct selection *selection)
     struct output output = {.descriptor = -1};
     dump_write(selection, (struct dump_options){6, true}, &output);
     csv_write(selection, CSV_LINKS, &output);
+    trace_events_write(selection, &output);
     buffer_clear(&output.text);
     paje_write(selection, &output);
     if (output.failure == 0) { /* it all stayed in the buffer */

@@ -4,11 +4,12 @@ add_executable(describe describe.c completions.c manual.c)
 target_link_libraries(describe PRIVATE ranklane_cli)
 
 function(describe kind file folder)
-    add_custom_command(OUTPUT ${kind}/${file} DEPENDS describe ${ARGN}
+    set(path ${CMAKE_CURRENT_BINARY_DIR}/${kind}/${file})
+    add_custom_command(OUTPUT ${path} DEPENDS describe ${ARGN}
                        COMMAND ${CMAKE_COMMAND} -E make_directory ${kind}
-                       COMMAND describe ${kind} ${kind}/${file} ${ARGN})
-    add_custom_target(${kind}_file ALL DEPENDS ${kind}/${file})
-    install(FILES ${CMAKE_CURRENT_BINARY_DIR}/${kind}/${file} DESTINATION ${folder})
+                       COMMAND describe ${kind} ${path} ${ARGN})
+    add_custom_target(${kind}_file ALL DEPENDS ${path})
+    install(FILES ${path} DESTINATION ${folder})
 endfunction()
 
 describe(man ranklane.1 ${CMAKE_INSTALL_MANDIR}/man1 ${CMAKE_CURRENT_SOURCE_DIR}/ranklane.1.in)

@@ -5,7 +5,8 @@
 {
     build_packages=(gcc libc6-dev make cmake pkg-config libncurses-dev libpcre2-dev libarchive-dev
         libxml2-dev libxxhash-dev)
-    test_packages=(libcriterion-dev pajeng libsimgrid-dev g++ tmux gzip zstd xz-utils bzip2)
+    test_packages=(libcriterion-dev pajeng libsimgrid-dev g++ tmux gzip zstd xz-utils bzip2 jq
+        libxml2-utils)
     fuzz_packages=(clang libclang-rt-dev)
     lint_packages=(clang-format clang-tidy shellcheck)
 }

@@ -26,6 +26,7 @@ struct writer {
     struct pair_map
         thread_of; /* by container and state type; NO_ID for that gives the lane's own */
     uint32_t threads;
+    uint32_t *flow_of;           /* by link: its number among the selected ones */
     ARRAY(struct flow_end) ends; /* of those whose state is selected, by state */
     struct buffer name;
 };
@@ -133,7 +134,7 @@ static void write_flow_end(struct writer *w, uint32_t id, enum side side)
                 thread_for(w, half->container, NO_ID), w->trace->values.at[label.value].name,
                 w->trace->types.at[label.type].name);
     buffer_add_text(w->out, ",\"id\":");
-    decimal_add(w->out, (int64_t)id + 1, 0, 0);
+    decimal_add(w->out, w->flow_of[id], 0, 0);
     add_microseconds(w, ",\"ts\":", at - w->origin);
     if (side == SEND) {
         buffer_add_text(w->out, ",\"args\":{");
@@ -227,10 +228,12 @@ static void plan_lanes(struct writer *w)
 {
     const struct trace *trace = w->trace;
     bool *has_links = NEW(bool, trace->containers.count);
+    uint32_t flows = 0;
     ARRAY_EACH (link, trace->links) {
         if (!link_is_paired(link) || !link_is_drawn(trace, link) ||
             !selection_has_link(w->selection, link))
             continue;
+        w->flow_of[link - trace->links.at] = ++flows;
         for (enum side side = SEND; side <= RECEIVE; side++) {
             has_links[link->half[side].container] = true;
             if (has_slice(w, &link->half[side]))
@@ -253,6 +256,7 @@ void trace_events_write(const struct selection *selection, struct output *output
     struct writer w = {.selection = selection,
                        .trace = selection->trace,
                        .out = &output->text,
+                       .flow_of = NEW(uint32_t, selection->trace->links.count),
                        .origin = span.from < 0 || span.from > LATEST_EXACT ? span.from : 0};
     buffer_printf(
         w.out,
@@ -268,5 +272,6 @@ void trace_events_write(const struct selection *selection, struct output *output
     buffer_add_text(w.out, "\n]}\n");
     pair_map_free(&w.thread_of);
     ARRAY_FREE(w.ends);
+    free(w.flow_of);
     buffer_free(&w.name);
 }

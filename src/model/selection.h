@@ -35,13 +35,8 @@ static inline bool selection_has_container(const struct selection *selection, ui
     return container != NO_ID && selection->containers[container] == SELECTED;
 }
 
-/* Whether it is selected, and has states or events. */
-static inline bool selection_is_lane(const struct selection *selection, uint32_t id)
-{
-    const struct container *container = &selection->trace->containers.at[id];
-    return selection_has_container(selection, id) &&
-           container->tracks.count + container->events.count > 0;
-}
+/* Whether it is selected, and has states, or events in the window. */
+bool selection_is_lane(const struct selection *selection, uint32_t id);
 
 static inline bool selection_has_value(const struct selection *selection, uint32_t value)
 {

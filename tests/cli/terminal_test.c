@@ -136,7 +136,7 @@ Test(terminal, follows_the_window_size)
     output_of(TMUX "resize-window -x 30 -y 8");
     await_screen("Window too small");
     output_of(TMUX "resize-window -x 150 -y 40");
-    await(TMUX "capture-pane -p | sed -n 40p", "a arrows");
+    await(TMUX "capture-pane -p | sed -n 40p", "c critical path");
 }
 
 /* SGR reports count from 1. At 80x24, rank-2 is on line 11. */

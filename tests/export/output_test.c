@@ -48,3 +48,14 @@ Test(output, a_missing_folder_is_named)
 {
     expect_failure(run(EXPORT "-o nowhere/a.paje"), "nowhere/a.paje: No such file", "");
 }
+
+Test(output, the_ending_of_a_name_compresses)
+{
+    static const char *const tools[][2] = {
+        {"gz", "gzip"}, {"zst", "zstd"}, {"xz", "xz"}, {"bz2", "bzip2"}};
+    output_of("ranklane export $SOURCE/data/halo.paje -o plain.csv");
+    for (size_t i = 0; i < COUNT_OF(tools); i++)
+        output_of("ranklane export $SOURCE/data/halo.paje -o out.csv.%s && %s -dc out.csv.%s | cmp "
+                  "- plain.csv",
+                  tools[i][0], tools[i][1], tools[i][0]);
+}

@@ -164,7 +164,7 @@ Test(bad_input, messages_hold_no_control_sequence_and_altered_quotes_are_reporte
     expect_has(run("ranklane info a*.txt").err, "a\\x1B.txt:2: unknown action '\\x1B[2J'");
     write_file("b\033.txt", "0 recv 0 0 1 6\n");
     expect_lacks(
-        run("ranklane check b*.txt; ranklane info b*.txt; ranklane render b*.txt --keys Tab").out,
+        run("ranklane check b*.txt; ranklane info b*.txt; ranklane render b*.txt --keys p").out,
         "\033");
     load_records(1, "event 0 E r0 5\"#disk\n");
     expect_has(run("ranklane export trace.paje -o out.paje").err, "it became ' in 1 text");

@@ -78,17 +78,17 @@ Test(cases, the_problems_panel_leads_to_the_place)
         screen_open(load_records(2, "set 0 S r0 a\npop 1 S r1\nset 2 S r1 PMPI_Send\nsend 2 L 0 m "
                                     "r1 k 8\npop 3 S r1\nreset 9 S r0\n"),
                     80, 24);
-    expect_has(screen_line(screen, 0), "2 warnings: Tab");
-    press(screen, "f rank:0 Enter Tab");
-    expect_line(screen, 1, " 1× PopState with no open state, ignored");
-    expect_has(screen_line(screen, 2), "rank-1     1.000 s");
+    expect_has(screen_line(screen, 0), "2 warnings: p");
+    press(screen, "f rank:0 Enter p");
+    expect_line(screen, 2, " 1× PopState with no open state, ignored");
+    expect_has(screen_line(screen, 3), "rank-1     1.000 s");
     press(screen, "Down");
-    expect_has(screen_line(screen, 4), ">");
+    expect_has(screen_line(screen, 5), ">");
     press(screen, "Enter");
     expect_has(screen_line(screen, -2),
                "rank-1  PMPI_Send  2.000 → 3.000 s (1.000 s)  to an unknown receiver");
     expect_has(screen_text(screen), "○");
     screen = screen_open(load_records(1, ""), 80, 24);
-    press(screen, "Tab Down Enter");
+    press(screen, "p Down Enter");
     expect_has(screen_text(screen), "Nothing was odd");
 }

@@ -121,7 +121,7 @@ Test(repair, inferred_links_are_marked_on_screen_and_survive_export)
     output_of("ranklane export " CASES
               "any-source-link-keys-differ.paje -o out.paje && pj_dump -q out.paje");
     expect_arrows("out.paje", "1>0 1..2i", "");
-    struct screen *screen = screen_open(load_file("out.paje"), 80, 24);
+    struct screen *screen = screen_open(load_file("out.paje"), 140, 24);
     expect_has(screen_text(screen), "◉");
     expect_has(screen_line(screen, -2), "from rank-1, tag 9, inferred");
 }

@@ -1,11 +1,14 @@
 /* `export` and `dump` drop what is not selected while they read. The oracle is a whole load. */
 #include "export/dump.h"
 #include "export/paje/paje.h"
+#include "export/svg/svg.h"
+#include "export/trace_events.h"
 #include "import/import.h"
 #include "model/census.h"
 #include "support/paje.h"
 #include "support/sample.h"
 #include "support/support.h"
+#include "ui/screen/palette.h"
 
 SUITE(sieve);
 
@@ -35,6 +38,8 @@ static char *written(const struct trace *trace, const char *filter)
         output_open(&output, &(struct destination){.path = "written", .replace = true}, &err));
     dump_write(selection, (struct dump_options){9, true}, &output);
     paje_write(selection, &output);
+    trace_events_write(selection, &output);
+    svg_write(selection, keep(palette_for_figure(trace, false), free), &output);
     buffer_printf(&output.text, "%lu %lu\n", trace_anomaly_count(trace),
                   census_take(selection).unmatched);
     cr_assert(output_close(&output, &err));

@@ -29,10 +29,10 @@ Test(screen, lanes_have_colours_names_ticks_boundaries_and_an_arrow)
     expect_line(screen, 4, ">rank-0  computing ●    computing ▎    ▏computing");
     expect_line(screen, 5, "                    ⠱⡀");
     expect_line(screen, 6, "                     ⠘⢄");
-    expect_line(screen, 7, " rank-1  ·· Recv      ⠈▼ computing      Wait");
+    expect_line(screen, 7, " rank-1  ·· Recv ╱╱   ⠈▼ computing      Wait");
     expect_papers(screen, 4, "ccccccccccSSSScccccc@ccccccccccccccccccc");
-    expect_papers(screen, 7, "..RRRRRRRRRRRRccccccccccccccccWWWWWWWWWW");
-    cr_assert_eq(pen_at(screen, 25, 4).ink, pen_at(screen, 5, 7).paper, "the tick is a Recv");
+    expect_papers(screen, 7, "..rrrrrrrrRRRRccccccccccccccccWWWWWWWWWW");
+    cr_assert_eq(pen_at(screen, 25, 4).ink, pen_at(screen, 11, 7).paper, "the tick is a Recv");
     expect_line(screen, -2, " rank-0  computing  14.00 → 30.00 ms (16.00 ms)");
 }
 
@@ -54,7 +54,7 @@ Test(screen, a_message_is_followed_to_its_peer_and_back)
     expect_line(screen, 6, "                   └───┐");
     expect_has(screen_line(screen, -2), "rank-0  PMPI_Send  4.000 ms  to rank-1, tag 7");
     press(screen, "m");
-    expect_papers(screen, 7, "..RRRRRRRRRRRR@cccccccccccccccWWWWWWWWWW");
+    expect_papers(screen, 7, "..rrrrrrrrRRRR@cccccccccccccccWWWWWWWWWW");
     expect_has(screen_line(screen, -2), "rank-1  PMPI_Recv  12.00 ms  from rank-0");
     press(screen, "m");
     expect_papers(screen, 4, "cccccccccc@SSScccccccccccccccccccccccccc");
@@ -92,11 +92,11 @@ Test(screen, the_filter_applies_as_it_is_typed_and_escape_takes_it_back)
     struct screen *screen = two_ranks();
     char *whole = screen_text(screen);
     press(screen, "f rec");
-    expect_papers(screen, 7, "..RRRRRRRRRRRR..........................");
+    expect_papers(screen, 7, "..rrrrrrrrRRRR..........................");
     expect_has(screen_line(screen, 0), "rec · 2 of 8 states");
     press(screen, "(");
     expect_line(screen, -2, " bad pattern: missing closing parenthesis");
-    expect_papers(screen, 7, "..RRRRRRRRRRRR..........................");
+    expect_papers(screen, 7, "..rrrrrrrrRRRR..........................");
     cr_assert(grid_at(&screen->grid, (int)strlen(" Filter: "), 11)->pen.style & UNDERLINE);
     press(screen, "Esc");
     cr_assert_str_eq(screen_text(screen), whole);
@@ -120,7 +120,7 @@ Test(screen, an_arrow_to_a_filtered_rank_leaves_a_stub)
     expect_has(screen_text(screen), "▽");
     expect_lacks(screen_text(screen), "●");
     press(screen, ", m");
-    expect_has(screen_line(screen, -1), "The filter hides the other end");
+    expect_has(screen_text(screen), "The filter hides the other end");
 }
 
 Test(screen, a_dragged_range_is_measured_and_exported_and_replacing_asks)
@@ -137,9 +137,9 @@ Test(screen, a_dragged_range_is_measured_and_exported_and_replacing_asks)
     expect_line(screen, -1, " Wrote 2 rows to part.csv");
     expect_has(read_file("part.csv"), "PMPI_Recv,0.012500000,0.014000000,");
     press(screen, "e C-u trace.paje Enter");
-    expect_has(screen_line(screen, -2), "this is the trace being read");
+    expect_has(screen_text(screen), "this is the trace being read");
     press(screen, "C-u part.xls Enter");
-    expect_has(screen_line(screen, -2), "ends in .paje or .csv");
+    expect_has(screen_text(screen), "ends in .paje, .csv");
 }
 
 Test(screen, without_colour_or_unicode_states_are_letters)
@@ -148,7 +148,7 @@ Test(screen, without_colour_or_unicode_states_are_letters)
         screen_open_with(load_records(2, records), 50, 12, theme_make(0, GLYPHS_ASCII, false));
     expect_line(screen, 4, ">rank-0  ==========oSSS computing !====|=========");
     expect_line(screen, 6, "                   +---+");
-    expect_line(screen, 7, " rank-1  .. Recv RRRRRRv computing ==== Wait WWWW");
+    expect_line(screen, 7, " rank-1  .. Recv //RRRRv computing ==== Wait WWWW");
     expect_papers(screen, 7, "........................................");
 }
 
@@ -231,7 +231,7 @@ Test(screen, a_wait_for_several_messages_leads_to_the_one_sent_last)
         load_records(3, "push 0 S r0 PMPI_Waitall\nsend 1 L 0 m r1 a 0\nsend 8 L 0 m r2 b 0\n"
                         "recv 9 L 0 m r0 a\nrecv 9 L 0 m r0 b\npop 9 S r0\n"),
         80, 24);
-    expect_has(screen_line(screen, -2), "from rank-2");
+    expect_has(screen_line(screen, -2), "waited 8.000 s for rank-2");
     press(screen, "M");
     expect_has(screen_line(screen, -2), "from rank-1");
 }

@@ -7,7 +7,8 @@
 /* Some neighbouring lanes, or a variable. */
 struct strip {
     struct index_range lanes;
-    uint32_t variable; /* or NO_ID */
+    uint32_t variable;      /* or NO_ID */
+    double lowest, highest; /* of that, within the figure's time */
 };
 
 struct figure {

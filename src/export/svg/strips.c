@@ -109,7 +109,8 @@ static void draw_events(struct figure *f, size_t strip, const struct container *
 static void draw_variable(struct figure *f, size_t strip, const struct variable *variable)
 {
     double floor = figure_middle(f, strip) + thickness(f) / 2;
-    double lowest = fmin(variable->lowest, 0);
+    double lowest = fmin(f->strips.at[strip].lowest, 0);
+    double range = f->strips.at[strip].highest - lowest;
     double height = 0;
     buffer_clear(&f->text);
     buffer_printf(&f->text, "M%.5g %.5g", f->plot.x, floor);
@@ -117,9 +118,7 @@ static void draw_variable(struct figure *f, size_t strip, const struct variable 
         struct span cell = {edge_of(f, column), edge_of(f, column + 1)};
         double mean;
         bool known = trace_variable_mean(f->trace, variable, cell, &mean);
-        double next =
-            known ? round(10 * thickness(f) * (mean - lowest) / (variable->highest - lowest)) / 10
-                  : 0;
+        double next = known ? round(10 * thickness(f) * (mean - lowest) / range) / 10 : 0;
         if (isfinite(next) && next != height && span_length(cell) > 0) {
             buffer_printf(&f->text, "H%.5gV%.5g", figure_x(f, cell.from), floor - next);
             height = next;

@@ -1,6 +1,7 @@
 /* Lays a figure out, and draws what lies around its strips. */
 #include "export/svg/svg.h"
 
+#include "base/search.h"
 #include "export/svg/figure.h"
 #include "model/link_order.h"
 
@@ -18,7 +19,7 @@ enum {
     WIDTH = 960,
     MARGIN = 12,
     LINE = 18,
-    WIDEST_LABEL = 200,
+    WIDEST_LABEL = 240,
     AXIS = 46,
     TICK_SPACING = 110,
     SWATCH = 12
@@ -47,9 +48,36 @@ static void choose_lanes(struct figure *f)
     size_t per_strip = bin_size(f->lanes.count, MOST_STRIPS);
     for (size_t i = 0; i < f->lanes.count; i++) {
         if (i % per_strip == 0)
-            ARRAY_PUSH(f->strips, (struct strip){{i, MIN(i + per_strip, f->lanes.count)}, NO_ID});
+            ARRAY_PUSH(f->strips, (struct strip){.lanes = {i, MIN(i + per_strip, f->lanes.count)},
+                                                 .variable = NO_ID});
         f->strip_of[f->lanes.at[i]] = (uint32_t)f->strips.count - 1;
     }
+}
+
+static struct strip strip_for_variable(const struct figure *f, uint32_t id)
+{
+    const struct variable *variable = &f->trace->variables.at[id];
+    struct strip strip = {.variable = id, .lowest = INFINITY, .highest = -INFINITY};
+    const struct step *first = trace_step_at(f->trace, variable, f->span.from);
+    for (size_t i = first ? (size_t)(first - variable->steps.at)
+                          : SEARCH_ARRAY(variable->steps, f->span.from);
+         i < variable->steps.count && variable->steps.at[i].at <= f->span.to; i++) {
+        strip.lowest = fmin(strip.lowest, variable->steps.at[i].value);
+        strip.highest = fmax(strip.highest, variable->steps.at[i].value);
+    }
+    return strip;
+}
+
+/* Beside lanes, one that never changes is not worth its room. */
+static void add_variable(struct figure *f, uint32_t id, size_t most_strips)
+{
+    struct strip strip = strip_for_variable(f, id);
+    if (strip.lowest > strip.highest) /* it has no value yet */
+        return;
+    if (f->strips.count < most_strips && (f->lanes.count == 0 || strip.lowest < strip.highest))
+        ARRAY_PUSH(f->strips, strip);
+    else
+        f->hidden_variables++;
 }
 
 static void choose_variables(struct figure *f)
@@ -58,15 +86,9 @@ static void choose_variables(struct figure *f)
         f->strips.count + (f->lanes.count > 0 ? MOST_VARIABLES_BESIDE_LANES : MOST_STRIPS / 2);
     for (size_t position = 0; position < f->trace->containers.count; position++) {
         uint32_t id = f->trace->order[position];
-        for (size_t i = 0; selection_has_container(f->selection, id) &&
-                           i < f->trace->containers.at[id].variables.count;
-             i++) {
-            if (f->strips.count < most)
-                ARRAY_PUSH(f->strips,
-                           (struct strip){{0, 0}, f->trace->containers.at[id].variables.at[i]});
-            else
-                f->hidden_variables++;
-        }
+        if (selection_has_container(f->selection, id))
+            ARRAY_EACH (variable, f->trace->containers.at[id].variables)
+                add_variable(f, *variable, most);
     }
 }
 
@@ -75,8 +97,9 @@ static const char *label_of(struct figure *f, struct strip strip)
     buffer_clear(&f->text);
     if (strip.variable != NO_ID) {
         const struct variable *variable = &f->trace->variables.at[strip.variable];
-        buffer_printf(&f->text, "%s %s", f->trace->containers.at[variable->container].label,
-                      f->trace->types.at[variable->type].name);
+        buffer_printf(&f->text, "%s %s (to %.3g)",
+                      f->trace->containers.at[variable->container].label,
+                      f->trace->types.at[variable->type].name, strip.highest);
     } else {
         buffer_add_text(&f->text, f->trace->containers.at[f->lanes.at[strip.lanes.first]].label);
     }

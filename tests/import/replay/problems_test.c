@@ -71,7 +71,7 @@ Test(problems, the_viewer_shows_the_run_up_to_a_deadlock_and_marks_it)
     expect_has(screen_line(screen, 0), "deadlock");
     expect_papers(screen, 4, "ccccccccccRRRRRRRRRRRRRRRRRRRRRRRRRRRRR@");
     expect_has(screen_line(screen, 7), "✕");
-    expect_has(screen_line(screen, -1), "rank 0 waits in recv for rank 1");
+    expect_has(screen_text(screen), "rank 0 waits in recv for rank 1");
 }
 
 static void expect_facts(const char *path, const char *facts)

@@ -1,0 +1,107 @@
+/* Profiles and matrices of random selections, against sums over a plain list. */
+#include "analysis/matrix.h"
+#include "analysis/profile.h"
+#include "support/sample.h"
+
+SUITE(profile);
+
+static time_ns clipped(const struct plain_filter *filter, struct span span)
+{
+    return MAX(0, MIN(span.to, filter->window.to) - MAX(span.from, filter->window.from));
+}
+
+/* A negative rank or a NULL operation means any. */
+static struct profile_row add_up(const struct sample *sample, const struct plain_filter *filter,
+                                 int rank, const char *operation)
+{
+    struct profile_row sum = {.shortest = INT64_MAX};
+    for (size_t i = 0; i < sample->states.count; i++) {
+        const struct plain_state *state = &sample->states.at[i];
+        time_ns length = clipped(filter, state->span);
+        if (!plain_has_state(filter, state) || (rank >= 0 && state->rank != rank) ||
+            (operation && strcmp(operation, operation_names[state->operation]) != 0))
+            continue;
+        sum.calls++;
+        sum.total += (double)length;
+        sum.own += (double)length;
+        sum.shortest = MIN(sum.shortest, length);
+        sum.longest = MAX(sum.longest, length);
+        ARRAY_EACH (child, sample->states)
+            if (child->parent == (int)i)
+                sum.own -= (double)clipped(filter, child->span);
+    }
+    return sum;
+}
+
+static void check_profile(const struct sample *sample, const struct plain_filter *filter,
+                          const struct waits *waits, enum profile_axis axis)
+{
+    const struct trace *trace = sample->trace;
+    profile_rows rows = profile_make(waits, select_from(trace, filter->text), axis);
+    uint64_t calls = 0;
+    ARRAY_EACH (row, rows) {
+        struct profile_row sum =
+            axis == PROFILE_BY_RANK
+                ? add_up(sample, filter, (int)trace->containers.at[row->id].rank, NULL)
+                : add_up(sample, filter, -1, trace->values.at[row->id].name);
+        cr_assert(row->calls == sum.calls && row->total == sum.total && row->own == sum.own,
+                  "totals under %s", filter->text);
+        cr_assert(sum.calls == 0 || (row->shortest == sum.shortest && row->longest == sum.longest),
+                  "extremes under %s", filter->text);
+        calls += row->calls;
+    }
+    cr_assert_eq(calls, add_up(sample, filter, -1, NULL).calls, "a row is missing under %s",
+                 filter->text);
+    ARRAY_FREE(rows);
+}
+
+static bool keeps_link(const struct sample *sample, const struct plain_filter *filter,
+                       const struct plain_link *link)
+{
+    for (int side = 0; side < 2; side++)
+        if (!plain_has_rank(filter, plain_rank(sample, link, side)) ||
+            !plain_has_span(filter, (struct span){link->half[side].at, link->half[side].at}))
+            return false;
+    return plain_link_passes(filter, sample, link);
+}
+
+static void check_matrix(const struct sample *sample, const struct plain_filter *filter,
+                         const struct waits *waits)
+{
+    enum { RANKS = 32 };
+    double left[RANKS][RANKS][2] = {0};
+    const struct container *containers = sample->trace->containers.at;
+    struct matrix matrix = matrix_make(waits, select_from(sample->trace, filter->text));
+    ARRAY_EACH (pair, matrix.pairs) {
+        double *cell =
+            left[containers[pair->ends[SEND]].rank][containers[pair->ends[RECEIVE]].rank];
+        cell[0] += pair->amounts[MEASURE_MESSAGES];
+        cell[1] += pair->amounts[MEASURE_BYTES];
+    }
+    ARRAY_EACH (link, sample->links) {
+        double *cell = left[plain_rank(sample, link, SEND)][plain_rank(sample, link, RECEIVE)];
+        cell[0] -= keeps_link(sample, filter, link);
+        cell[1] -= keeps_link(sample, filter, link) ? link->bytes : 0;
+    }
+    for (int from = 0; from < sample->ranks; from++)
+        for (int to = 0; to < sample->ranks; to++)
+            if (left[from][to][0] != 0 || left[from][to][1] != 0)
+                cr_assert_fail("from %d to %d under %s", from, to, filter->text);
+    matrix_free(&matrix);
+}
+
+Test(profile, totals_equal_brute_force_under_random_selections)
+{
+    for (int seed = 0; seed < 60; seed++) {
+        random_seed(seed);
+        const struct sample *sample = sample_make(120);
+        struct waits *waits = waits_find(sample->trace, (struct progress){0});
+        for (int attempt = 0; attempt < 8; attempt++) {
+            struct plain_filter filter = filter_make(sample);
+            check_profile(sample, &filter, waits, PROFILE_BY_OPERATION);
+            check_profile(sample, &filter, waits, PROFILE_BY_RANK);
+            check_matrix(sample, &filter, waits);
+        }
+        waits_free(waits);
+    }
+}

@@ -1,0 +1,108 @@
+/* Three ranks in a row. Rank 0 computes until 6 s and sends; rank 1, which has waited since 1 s,
+ * passes that on at 7 s to rank 2, which has waited since 2 s and is done at 10 s. */
+#include "support/screen.h"
+
+SUITE(panels);
+
+static struct screen *relay(void)
+{
+    return screen_open(
+        load_records(
+            3, "set 0 S r0 computing\nset 6 S r0 PMPI_Send\nsend 6 L 0 m r0 a 100\nset 6.5 S r0 "
+               "computing\n"
+               "set 0 S r1 computing\nset 1 S r1 PMPI_Recv\nrecv 7 L 0 m r1 a\n"
+               "set 7 S r1 PMPI_Send\nsend 7 L 0 m r1 b 900\nreset 7.5 S r1\ndestroy 7.5 P r1\n"
+               "set 0 S r2 computing\nset 2 S r2 PMPI_Recv\nrecv 8 L 0 m r2 b\n"
+               "set 8 S r2 computing\nreset 10 S r2\ndestroy 7 P r0\n"),
+        100, 24);
+}
+
+Test(panels, a_wait_is_explained_and_followed_to_its_root_and_back)
+{
+    struct screen *screen = relay();
+    press(screen, "g 2 Enter");
+    expect_has(screen_line(screen, -2), "waited 5.000 s for rank-1, which waited for rank-0");
+    press(screen, "w");
+    expect_has(screen_line(screen, -2), "rank-1  PMPI_Recv");
+    expect_has(screen_line(screen, -2), "waited 5.000 s for rank-0, which was computing");
+    press(screen, "w");
+    expect_has(screen_line(screen, -2), "rank-0  computing");
+    expect_has(screen_line(screen, -1), "Root cause");
+    press(screen, "u u");
+    expect_has(screen_line(screen, -2), "rank-2  PMPI_Recv");
+    press(screen, "W");
+    expect_has(screen_line(screen, -2), "rank-0  computing");
+}
+
+/* It is on rank 0 until 6 s, on rank 1 until 7 s, and on rank 2 until 10 s. */
+Test(panels, the_critical_path_is_laid_over_the_lanes)
+{
+    struct screen *screen = relay();
+    char *plain = screen_text(screen);
+    press(screen, "c");
+    expect_has(screen_line(screen, -3), "rank-0 60%");
+    expect_has(screen_line(screen, -3), "rank-2 30%");
+    expect_has(screen_line(screen, -3), "rank-1 10%");
+    press(screen, "c");
+    cr_assert_str_eq(screen_text(screen), plain);
+}
+
+Test(panels, two_keys_lead_to_the_rank_at_fault)
+{
+    struct screen *screen = relay();
+    press(screen, "d");
+    expect_has(screen_text(screen), "rank-0 computes longer than the others: 6.500 s");
+    press(screen, "Enter");
+    expect_has(screen_line(screen, -2), "rank-0  computing");
+}
+
+/* computing: 6.5 + 1 + 4 s in 5 states; Recv: 6 + 6 s; Send: 0.5 + 0.5 s. */
+Test(panels, the_profile_sorts_filters_and_jumps)
+{
+    struct screen *screen = relay();
+    press(screen, "Tab");
+    expect_has(screen_line(screen, 3), ">Recv");
+    expect_has(screen_line(screen, 3), "12.00 s");
+    expect_has(screen_line(screen, 4), "11.50 s");
+    expect_has(screen_text(screen), "Durations of PMPI_Recv");
+    press(screen, "s");
+    expect_has(screen_line(screen, 3), "computing");
+    press(screen, "Home z");
+    expect_has(screen_line(screen, -2), "rank-0  computing");
+    expect_has(screen_line(screen, -2), "(6.000 s)");
+    press(screen, "0 Tab End Enter");
+    expect_has(screen_line(screen, 0), "2 of 9 states");
+}
+
+Test(panels, the_profile_follows_a_marked_range_and_the_filter)
+{
+    struct screen *screen = relay();
+    press(screen, "g 0s Enter [ g 3s Enter ] f recv Enter Tab");
+    expect_has(screen_line(screen, 3), "3.000 s");
+    expect_lacks(screen_text(screen), "computing");
+}
+
+Test(panels, the_matrix_filters_to_a_pair)
+{
+    struct screen *screen = relay();
+    press(screen, "Tab Tab b");
+    expect_has(screen_line(screen, -2), "rank-1 → rank-2  1 message, 900 B");
+    press(screen, "Enter");
+    expect_has(screen_line(screen, 0), "rank:1,2 peer:1,2 · 6 of 9 states");
+}
+
+Test(panels, the_matrix_bins_thousands_of_ranks)
+{
+    struct buffer text = {0};
+    for (int rank = 0; rank < 4096; rank++)
+        buffer_printf(&text, "send 0 L 0 m r%d k%d 1\nrecv 1 L 0 m r%d k%d\n", rank, rank, rank ^ 1,
+                      rank);
+    struct screen *screen = screen_open(load_records(4096, keep(text.at, free)), 80, 24);
+    press(screen, "Tab Tab");
+    const struct heat_map *map = &screen->view->insight.heat_map;
+    double messages = 0;
+    for (int cell = 0; cell < map->size * map->size; cell++)
+        messages += map->cells[cell].amounts[MEASURE_MESSAGES];
+    cr_assert(map->size <= 24 && map->size * map->per_bin >= 4096 && messages == 4096);
+    expect_has(screen_line(screen, -2), format("0–%d", map->per_bin - 1));
+}
