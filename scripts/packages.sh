@@ -7,6 +7,7 @@
         libxml2-dev libxxhash-dev)
     test_packages=(libcriterion-dev pajeng libsimgrid-dev g++ tmux gzip zstd xz-utils bzip2 jq
         libxml2-utils)
+    install_packages=(git clang dpkg-dev file man-db zsh fish)
     fuzz_packages=(clang libclang-rt-dev)
     lint_packages=(clang-format clang-tidy shellcheck)
 }

@@ -112,14 +112,22 @@ static bool has_slice(const struct writer *w, const struct link_half *half)
                                half->state.index);
 }
 
-/* An end on the last instant of its slice would be bound to the next, so it moves 1 ns in. */
-static time_ns bound_time(const struct writer *w, const struct link_half *half)
+/* An end on the edge of its slice could be bound to the neighbour, so it moves 1 ns in. */
+static time_ns inside_slice(const struct writer *w, const struct link_half *half)
 {
     if (!has_slice(w, half))
         return half->at;
     struct span span = selection_clip(
         w->selection, level_span(&w->trace->levels.at[half->state.level], half->state.index));
-    return CLAMP(half->at, span.from, span.to - 1);
+    return span_length(span) < 2 ? span.from : CLAMP(half->at, span.from + 1, span.to - 1);
+}
+
+/* Readers drop a flow that does not run forwards, so its ends stay put where it would not. */
+static time_ns flow_time(const struct writer *w, const struct link *link, enum side side)
+{
+    return inside_slice(w, &link->half[SEND]) < inside_slice(w, &link->half[RECEIVE])
+               ? inside_slice(w, &link->half[side])
+               : link->half[side].at;
 }
 
 static void write_flow_end(struct writer *w, uint32_t id, enum side side)
@@ -127,15 +135,13 @@ static void write_flow_end(struct writer *w, uint32_t id, enum side side)
     const struct link *link = &w->trace->links.at[id];
     const struct link_half *half = &link->half[side];
     struct link_label label = trace_link_label(w->trace, link);
-    time_ns at = bound_time(w, half);
-    if (side == RECEIVE && at < half->at && at < bound_time(w, &link->half[SEND]))
-        at = half->at;
+
     begin_event(w, side == SEND ? "\"s\"" : "\"f\",\"bp\":\"e\"",
                 thread_for(w, half->container, NO_ID), w->trace->values.at[label.value].name,
                 w->trace->types.at[label.type].name);
     buffer_add_text(w->out, ",\"id\":");
     decimal_add(w->out, w->flow_of[id], 0, 0);
-    add_microseconds(w, ",\"ts\":", at - w->origin);
+    add_microseconds(w, ",\"ts\":", flow_time(w, link, side) - w->origin);
     if (side == SEND) {
         buffer_add_text(w->out, ",\"args\":{");
         add_number_argument(w, "tag", label.tag);
