@@ -6,7 +6,8 @@
 #include <stdint.h>
 #include <wchar.h>
 
-bool text_is_plain(struct slice bytes)
+/* Printable ASCII needs no cleaning. */
+static bool text_is_plain(struct slice bytes)
 {
     for (size_t i = 0; i < bytes.length; i++)
         if ((unsigned char)(bytes.at[i] - ' ') > '~' - ' ')

@@ -3,9 +3,6 @@
 
 #include "base/buffer.h"
 
-/* Whether the bytes are all printable ASCII, and so need no cleaning. */
-bool text_is_plain(struct slice bytes);
-
 /* Appends the bytes as valid UTF-8 without control characters (tabs aside). Each other byte is
  * spelled \xNN, so different names stay different. */
 void text_add_clean(struct buffer *out, struct slice bytes);

@@ -19,7 +19,7 @@ struct state_ref seek_state_at(const struct selection *selection, struct level_s
     return innermost;
 }
 
-int bookmark_compare(struct bookmark a, struct bookmark b)
+static int bookmark_compare(struct bookmark a, struct bookmark b)
 {
     if (a.at != b.at)
         return COMPARE(a.at, b.at);

@@ -20,8 +20,6 @@ struct bookmark {
     struct state_ref state;
 };
 
-int bookmark_compare(struct bookmark a, struct bookmark b);
-
 /* The nearest selected state after the bookmark (`direction` 1) or before it (-1), with NO_STATE
  * if there is none. `values`, unless NULL, says for each value whether it will do. */
 struct bookmark seek_next_state(const struct selection *selection, struct level_set levels,

@@ -1,28 +1,11 @@
 #include "model/tally.h"
 
-#include "base/pair_map.h"
 #include "base/parallel.h"
 #include "base/search.h"
+#include "model/classes.h"
 
 /* Up to this many levels, looking at each is cheaper than finding those that matter. */
 enum { SHALLOW = 2 };
-
-/* A selected state gains its time from the nearest selected state around it. */
-struct effect {
-    uint32_t gains; /* NO_ID for a state that is not selected */
-    uint32_t loses; /* NO_ID if no selected state encloses it */
-};
-
-/* A level as the selection sees it. Unless that depends on durations, its classes are the level's
- * own paths, and the totals are borrowed. */
-struct classes {
-    uint32_t *of_state; /* only for a nested level under a filter by duration */
-    struct totals totals;
-    ARRAY(struct effect) effects;
-    size_t hint, pace; /* where the last span ended, and how many states it took */
-    uint64_t states;   /* that are selected */
-    bool shows, has_instants;
-};
 
 /* A stretch in which a track shows one value, or none. With thousands of short lanes, most cells
  * lie in the same stretch as the cell before. */
@@ -40,101 +23,6 @@ struct tally {
     ARRAY(time_ns) spent; /* by class, for one level and span */
 };
 
-static struct effect effect_of(const struct trace *trace, uint32_t value, bool selected,
-                               const struct classes *above, uint32_t parent_class)
-{
-    struct effect effect = {selected ? trace->values.at[value].look : NO_ID, NO_ID};
-    if (above) {
-        struct effect outer = above->effects.at[parent_class];
-        effect.loses = outer.gains != NO_ID ? outer.gains : outer.loses;
-    }
-    return effect;
-}
-
-static void classify_paths(struct classes *classes, const struct selection *s,
-                           const struct level *level, const struct classes *above)
-{
-
-    classes->totals = level->totals;
-    ARRAY_EACH (path, level->paths)
-        ARRAY_PUSH(classes->effects,
-                   effect_of(s->trace, path->value, selection_has_value(s, path->value), above,
-                             path->parent));
-}
-
-/* By duration, an outermost state's class is twice its path, plus one if it lasts as asked. */
-static inline uint32_t class_of(const struct classes *classes, const struct selection *s,
-                                const struct level *level, size_t i)
-{
-    if (!s->by_duration)
-        return level->path[i];
-    return classes->of_state
-               ? classes->of_state[i]
-               : 2 * level->path[i] + selection_has_duration(s, level->end[i] - level->start[i]);
-}
-
-static void classify_outermost(struct classes *classes, const struct selection *s,
-                               const struct level *level)
-{
-    ARRAY_EACH (path, level->paths)
-        for (int lasts = 0; lasts < 2; lasts++)
-            ARRAY_PUSH(classes->effects,
-                       effect_of(s->trace, path->value,
-                                 lasts && selection_has_value(s, path->value), NULL, NO_ID));
-}
-
-static void classify_nested(struct classes *classes, const struct selection *s,
-                            const struct level *level, const struct classes *above)
-{
-    const struct level *outer =
-        &s->trace->levels.at[s->trace->tracks.at[level->track].levels.at[level->depth - 1]];
-    struct pair_map known = {0};
-    classes->of_state = NEW(uint32_t, level->count);
-    for (size_t i = 0; i < level->count; i++) {
-        struct effect effect = effect_of(s->trace, level->paths.at[level->path[i]].value,
-                                         selection_has_state(s, level, i), above,
-                                         class_of(above, s, outer, level->parent[i]));
-        uint32_t *class = pair_map_at(&known, effect.gains, effect.loses);
-        if (*class == NO_ID) {
-            *class = (uint32_t)classes->effects.count;
-            ARRAY_PUSH(classes->effects, effect);
-        }
-        classes->of_state[i] = *class;
-    }
-    pair_map_free(&known);
-}
-
-static void add_up(struct classes *classes, const struct selection *s, const struct level *level)
-{
-    classes->totals = totals_new(level->count, classes->effects.count);
-    size_t stride = classes->totals.stride;
-    for (size_t block = 0; block < level->count / stride; block++) {
-        time_ns *row = totals_next_row(&classes->totals, block);
-        for (size_t i = block * stride; i < (block + 1) * stride; i++)
-            row[class_of(classes, s, level, i)] += level->end[i] - level->start[i];
-    }
-}
-
-static void classify(struct classes *classes, const struct selection *s, const struct level *level,
-                     const struct classes *above)
-{
-    if (!s->by_duration)
-        classify_paths(classes, s, level, above);
-    else if (above)
-        classify_nested(classes, s, level, above);
-    else
-        classify_outermost(classes, s, level);
-    ARRAY_EACH (effect, classes->effects)
-        classes->shows |= effect->gains != NO_ID;
-    ARRAY_EACH (path, level->paths)
-        classes->has_instants |= path->has_instants && selection_has_value(s, path->value) &&
-                                 selection_has_duration(s, 0);
-    if (s->by_duration && classes->shows)
-        add_up(classes, s, level);
-    classes->states =
-        classes->shows ? selection_count_states(s, level) : 0; /* while they are cached */
-}
-
 static void classify_track(void *context, size_t id)
 {
     struct tally *tally = context;
@@ -143,7 +31,7 @@ static void classify_track(void *context, size_t id)
     if (!selection_has_container(tally->selection, trace->tracks.at[id].container))
         return;
     ARRAY_EACH (level, trace->tracks.at[id].levels) {
-        classify(&tally->levels[*level], tally->selection, &trace->levels.at[*level], above);
+        classes_make(&tally->levels[*level], tally->selection, &trace->levels.at[*level], above);
         above = &tally->levels[*level];
     }
 }
@@ -165,13 +53,8 @@ void tally_free(struct tally *tally)
 {
     if (!tally)
         return;
-    for (size_t i = 0; i < tally->selection->trace->levels.count; i++) {
-        ARRAY_FREE(tally->levels[i].effects);
-        if (tally->selection->by_duration) {
-            free(tally->levels[i].of_state);
-            free(tally->levels[i].totals.rows);
-        }
-    }
+    for (size_t i = 0; i < tally->selection->trace->levels.count; i++)
+        classes_free(&tally->levels[i], tally->selection);
     free(tally->levels);
     free(tally->tracks);
     free(tally->slot_of);
