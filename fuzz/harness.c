@@ -2,11 +2,14 @@
 
 #include "export/dump.h"
 #include "export/paje/paje.h"
+#include "export/svg/svg.h"
 #include "export/trace_events.h"
+#include "ui/screen/palette.h"
 #include "ui/viewer.h"
 
 #include <locale.h>
 #include <stdio.h>
+#include <stdlib.h>
 #include <sys/mman.h>
 #include <unistd.h>
 
@@ -61,6 +64,9 @@ static void export_and_reload(const struct selection *selection)
     dump_write(selection, (struct dump_options){6, true}, &output);
     csv_write(selection, CSV_LINKS, &output);
     trace_events_write(selection, &output);
+    uint32_t *colors = palette_for_figure(selection->trace, false);
+    svg_write(selection, colors, &output);
+    free(colors);
     buffer_clear(&output.text);
     paje_write(selection, &output);
     if (output.failure == 0) { /* it all stayed in the buffer */

@@ -119,7 +119,11 @@ static void list_assumptions(struct diagnosis *d)
 {
     const struct trace *trace = d->waits->trace;
     const struct guesses *g = &d->waits->guesses;
-    assume(d, trace->platform != NULL, NULL, "The times are a model's, not measured.");
+    if (trace->platform) {
+        struct buffer line = {0};
+        buffer_printf(&line, "The times are a model's, simulated on %s.", trace->platform);
+        ARRAY_PUSH(d->assumptions, line.at);
+    }
     assume(d, trace->partial, NULL, "Only the first part of the trace was read.");
     assume(d, g->collectives, NULL,
            "One communicator: a collective is the k-th call of its kind on every rank.");
@@ -127,6 +131,9 @@ static void list_assumptions(struct diagnosis *d)
     assume(d, g->roots, "collective", "The root of %s is inferred from when the ranks left.");
     assume(d, g->posts, "late receiver",
            "For %s, receives are taken to end in the order of their Irecvs.");
+    assume(d, g->immediate_sends, NULL,
+           "Only a blocking send can be seen to wait for a late receiver; a Wait for an Isend "
+           "cannot.");
     assume(d, g->inferred, "link",
            "The pairing of %s is inferred, since SimGrid's keys were wrong.");
     assume(d, g->unmatched, "message", "No wait is known for %s with only one end.");

@@ -212,7 +212,7 @@ static void find_unexplained(struct inquiry *q, enum wait_kind kind)
            decimal_format_percent(rest / q->ranks / q->elapsed).text,
            decimal_format_amount(all->victims, "rank").text, call_name(q->trace, all->worst->call),
            is_bottleneck ? name_of(q, rank) : "",
-           is_bottleneck ? " is the bottleneck: it is busy with other messages."
+           is_bottleneck ? " is mostly the one waited for: it is held in other MPI calls."
                          : "No one rank is at fault: they take turns being late.");
 }
 

@@ -108,6 +108,8 @@ static struct profile_row add_container(struct profiler *p, uint32_t id)
     row.share = life > 0 ? row.own / life / (double)container->tracks.count : 0;
     row.computing = (double)stretches_time(&line->computing, active);
     row.in_mpi = (double)span_length(active) - row.computing;
+    if (p->waits->ranks.count == 0) /* without MPI, time outside it means nothing */
+        row.in_mpi = row.computing = NAN;
     return row;
 }
 

@@ -20,7 +20,8 @@ struct profile_row {
      */
     double lane_least, lane_mean, lane_most;
     uint32_t most_on;
-    /* Of a lane, whatever operations are selected: its time in MPI calls and outside them. */
+    /* Of a lane, whatever operations are selected: its time in MPI calls and outside them. NAN
+     * in a trace without calls. */
     double in_mpi, computing;
 };
 

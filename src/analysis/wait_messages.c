@@ -83,13 +83,16 @@ static void match_posts(struct survey *survey, const struct completion *done, si
     }
 }
 
-static void count_guesses(struct guesses *guesses, const struct trace *trace,
-                          const struct link *link)
+static void count_guesses(struct waits *waits, const struct link *link)
 {
+    struct guesses *guesses = &waits->guesses;
+    struct state_ref send = link->half[SEND].state;
+    if (guesses->immediate_sends == 0) /* only whether there are any matters */
+        guesses->immediate_sends = state_exists(send) && waits_call_kind(waits, send) == CALL_OTHER;
     guesses->messages++;
     guesses->unmatched += !link_is_paired(link);
     guesses->backward += link->half[RECEIVE].at < link->half[SEND].at;
-    guesses->inferred += trace->labels.at[link->half[RECEIVE].label].inferred;
+    guesses->inferred += waits->trace->labels.at[link->half[RECEIVE].label].inferred;
 }
 
 static void check_link(struct survey *survey, uint32_t id, completions *unposted)
@@ -97,7 +100,7 @@ static void check_link(struct survey *survey, uint32_t id, completions *unposted
     const struct trace *trace = survey->trace;
     const struct link *link = &trace->links.at[id];
     struct state_ref receive = call_of(survey, link, RECEIVE);
-    count_guesses(&survey->waits->guesses, trace, link);
+    count_guesses(survey->waits, link);
     if (!state_exists(receive))
         return;
     if (link_is_paired(link))

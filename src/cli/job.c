@@ -54,16 +54,36 @@ enum status job_run(const struct command *command, int argc, char **argv)
     return status;
 }
 
+/* The likely reason why a selection keeps no state, if there is one. */
+static void add_advice(struct buffer *out, const struct selection *selection)
+{
+    const struct trace *trace = selection->trace;
+    const char *advice = filter_advice(&selection->filter);
+    bool has_ranks = false;
+    ARRAY_EACH (container, trace->containers)
+        has_ranks |= container->rank != NO_RANK;
+    if (advice)
+        buffer_printf(out, ": %s", advice);
+    else if (selection->window.from > trace->span.to || selection->window.to < trace->span.from)
+        buffer_printf(out, ": the trace runs from %s to %s, and a bare number is seconds",
+                      time_format_exact(trace->span.from).text,
+                      time_format_exact(trace->span.to).text);
+    else if (!has_ranks && filter_has(&selection->filter, TERM_RANK))
+        buffer_add_text(out, ": the trace has no ranks, so pick its lanes with --container");
+}
+
 void job_warn_if_empty(const struct job *job)
 {
     if (job->options.filter.length == 0)
         return;
-    const char *advice = filter_advice(&job->selection->filter);
+    struct buffer advice = {0};
     struct census census = census_take(job->selection);
     bool empty = census_is_empty(&census);
-    if (empty || (advice && census.states == 0))
-        report_warning("the selection '%s' keeps %s%s%s", buffer_text(&job->options.filter),
-                       empty ? "nothing" : "no state", advice ? ": " : "", advice ? advice : "");
+    add_advice(&advice, job->selection);
+    if (empty || (advice.length > 0 && census.states == 0))
+        report_warning("the selection '%s' keeps %s%s", buffer_text(&job->options.filter),
+                       empty ? "nothing" : "no state", buffer_text(&advice));
+    buffer_free(&advice);
 }
 
 void job_warn(const struct job *job)

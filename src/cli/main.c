@@ -32,12 +32,25 @@ static enum status run_default_command(int argc, char **argv)
     return status;
 }
 
+/* "help", "help COMMAND" and a last "-h" all mean --help. */
+static void accept_help_spellings(int argc, char **argv)
+{
+    static char help[] = "--help";
+    if ((argc == 2 || argc == 3) && strcmp(argv[1], "help") == 0 && access("help", F_OK) != 0) {
+        argv[1] = argv[argc - 1];
+        argv[argc - 1] = help;
+    } else if ((argc == 2 || argc == 3) && strcmp(argv[argc - 1], "-h") == 0) {
+        argv[argc - 1] = help;
+    }
+}
+
 int main(int argc, char **argv)
 {
     static char program[32] = "ranklane"; /* as help and messages name it */
     memory_on_exhaustion(end_out_of_memory);
     appearance_set_locale();
     signal(SIGXFSZ, SIG_IGN); /* a file size limit is then an error like a full disk */
+    accept_help_spellings(argc, argv);
     for (size_t i = 0; argc > 1 && commands[i]; i++) {
         if (strcmp(argv[1], commands[i]->name) == 0) {
             snprintf(program, sizeof program, "ranklane %s", commands[i]->name);
@@ -45,9 +58,7 @@ int main(int argc, char **argv)
             return (int)job_run(commands[i], argc - 1, argv + 1);
         }
     }
-    static char help[] = "--help";
-    if (argc == 2 && strcmp(argv[1], "help") == 0 && access("help", F_OK) != 0)
-        argv[1] = help;
+
     argv[0] = program;
     return (int)run_default_command(argc, argv);
 }

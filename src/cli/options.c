@@ -85,12 +85,21 @@ static error_t add_selection(struct options *options, int key, const char *value
     return 0;
 }
 
+/* Beside another argument, it is more likely a misplaced word than a missing trace. */
+static bool is_stray(const char *word)
+{
+    return strcmp(word, "-") != 0 && access(word, F_OK) != 0 && !strpbrk(word, "./");
+}
+
 static error_t add_path(struct options *options, const char *path)
 {
-    const char *first = options->paths.count == 1 ? options->paths.at[0] : "-";
-    if (strcmp(first, "-") != 0 && access(first, F_OK) != 0 && !strpbrk(first, "./"))
+    if (options->paths.count == 1 && is_stray(options->paths.at[0]))
         return options_refuse("'%s' is no file, and a command must come first; see ranklane --help",
-                              first);
+                              options->paths.at[0]);
+    if (options->paths.count == 1 && is_stray(path))
+        return options_refuse("'%s' is no file; a command must come first, and a value has no "
+                              "blanks, as in 3,4 or 5ms",
+                              path);
     ARRAY_PUSH(options->paths, path);
     return 0;
 }

@@ -12,7 +12,7 @@ static const struct argp_option replay_options[] = {
     {NULL, 0, NULL, 0, "Replay of a time-independent trace:", 12},
     {"platform", KEY_PLATFORM, "FILE", 0, "SimGrid platform XML (default: a built-in cluster)", 0},
     {"hostfile", KEY_HOSTFILE, "FILE", 0, "The host of each rank, one a line", 0},
-    {"deployment", KEY_DEPLOYMENT, "FILE", 0, "The same as deployment XML", 0},
+    {"deployment", KEY_DEPLOYMENT, "FILE", 0, "The host of each rank, as deployment XML", 0},
     {"cfg", KEY_CFG, "KEY:VALUE", 0, "A SimGrid setting, as in smpi/bcast:flattree", 0},
     {"dialect", KEY_DIALECT, DIALECTS, 0, "The grammar of the actions", 0},
     {"internals", KEY_INTERNALS, NULL, 0, "Show the messages inside collectives", 0},

@@ -139,6 +139,8 @@ Test(diagnosis, a_trace_without_calls_has_a_profile_and_says_why_it_has_no_findi
                   "[.findings, .efficiency.parallel, (.verdict | test(\"no MPI calls\"))]",
                   "[[],null,true]");
     expect_has(output_of("ranklane stats --csv trace.paje"), "work,MPI_STATE,1,2.000000000,");
+    cr_assert_str_eq(output_of("ranklane stats --by rank --json trace.paje | jq -j .[0].computing"),
+                     "null");
 }
 
 Test(diagnosis, every_public_trace_has_sound_figures)

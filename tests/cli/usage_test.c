@@ -97,3 +97,15 @@ Test(usage, control_characters_in_a_trace_never_reach_the_terminal)
         expect_has(out, "\\x1B[2J");
     }
 }
+
+Test(usage, everyday_mistakes_are_named)
+{
+    expect_has(run("ranklane stats $SOURCE/data/halo.paje --rank 18 19").err, "'19' is no file");
+    expect_has(run("ranklane $SOURCE/data/halo.paje diagnose").err, "a command must come first");
+    expect_has(run("ranklane dump $SOURCE/data/halo.paje --from 32 --to 35").err,
+               "a bare number is seconds");
+    expect_has(run("ranklane info $SOURCE/data/replay --cfg allreduce:rdb").err,
+               "did you mean smpi/allreduce?");
+    cr_assert_str_eq(output_of("ranklane help export"), output_of("ranklane export --help"));
+    cr_assert_str_eq(output_of("ranklane -h"), output_of("ranklane --help"));
+}

@@ -106,3 +106,30 @@ Test(panels, the_matrix_bins_thousands_of_ranks)
     cr_assert(map->size <= 24 && map->size * map->per_bin >= 4096 && messages == 4096);
     expect_has(screen_line(screen, -2), format("0–%d", map->per_bin - 1));
 }
+
+Test(panels, off_a_wait_the_lanes_longest_one_is_taken)
+{
+    struct screen *screen = relay();
+    press(screen, "g 2 Enter g 9s Enter w");
+    expect_has(screen_line(screen, -2), "rank-2  PMPI_Recv");
+    press(screen, "g 9s Enter W");
+    expect_has(screen_line(screen, -2), "rank-0  computing");
+}
+
+Test(panels, the_critical_path_is_scrolled_into_view)
+{
+    struct buffer text = {0};
+    for (int rank = 0; rank < 64; rank++)
+        buffer_printf(&text, "push %d S r%d PMPI_Barrier\npop 10 S r%d\n", rank == 50 ? 9 : 1, rank,
+                      rank);
+    struct screen *screen = screen_open(load_records(64, keep(text.at, free)), 80, 24);
+    press(screen, "c");
+    expect_has(screen_text(screen), ">rank-50");
+}
+
+Test(panels, a_findings_state_is_marked_by_its_edges)
+{
+    struct screen *screen = relay();
+    press(screen, "d Enter [ ]");
+    expect_has(screen_line(screen, -1), "(6.000 s)");
+}

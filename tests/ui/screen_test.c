@@ -248,3 +248,19 @@ Test(screen, a_click_on_a_tip_selects_its_message_and_events_can_be_found)
     press(screen, "/ sav Enter");
     expect_has(screen_line(screen, -2), "◆ saved");
 }
+
+Test(screen, the_axis_stays_readable_under_a_range)
+{
+    struct screen *screen = two_ranks();
+    press(screen, "Press:9,7 Drag:30,7 Release:48,7");
+    expect_line(screen, 2, "         ▏0 ms           39.00 ms      ▏30 ms");
+}
+
+Test(screen, the_first_state_of_a_window_has_no_boundary_in_it)
+{
+    struct screen *screen = two_ranks();
+    for (int from = 15000; from < 15500; from += 50) {
+        press(screen, format("f C-u from:%dus Space to:24ms Enter", from));
+        expect_lacks(screen_line(screen, 4), "▏");
+    }
+}

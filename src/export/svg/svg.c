@@ -9,6 +9,7 @@
 
 enum {
     MOST_STRIPS = 128,
+    MOST_LABELLED = 64, /* up to here, each strip is tall enough for its label */
     MOST_VARIABLES_BESIDE_LANES = 16,
     MOST_ARROWS = 600,
     MOST_IN_LEGEND = 24
@@ -239,7 +240,8 @@ static void lay_out(struct figure *f)
     double labels = 0;
     ARRAY_EACH (strip, f->strips)
         labels = fmax(labels, canvas_text_width(label_of(f, *strip)));
-    f->pitch = CLAMP(floor(520.0 / (double)MAX(f->strips.count, 1)), 4, 40);
+    f->pitch = CLAMP(floor(520.0 / (double)MAX(f->strips.count, 1)),
+                     f->strips.count <= MOST_LABELLED ? SWATCH : 4, 40);
     f->plot =
         (struct area){round(MARGIN + labels + 6), MARGIN, 0, f->pitch * (double)f->strips.count};
     f->plot.width = WIDTH - f->plot.x - 2 * MARGIN;

@@ -164,6 +164,10 @@ bool config_knows(struct slice key)
 
 static bool refuse_key(struct slice key, struct error *err)
 {
+    for (size_t i = 0; i < COUNT_OF(settings); i++)
+        if (key.length > 0 && slice_is(key, basename(settings[i].key)))
+            return error_set(err, "unknown key '%.*s'; did you mean %s?", SLICE_QUOTED(key),
+                             settings[i].key);
     struct buffer known = {0};
     for (size_t i = 0; i < COUNT_OF(settings) && settings[i].kind != NO_EFFECT; i++)
         buffer_printf(&known, " %s", settings[i].key);

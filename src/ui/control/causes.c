@@ -2,6 +2,7 @@
 
 #include "base/search.h"
 #include "ui/control/jump.h"
+#include "ui/control/navigate.h"
 #include "ui/state/focus.h"
 
 static bool can_tell_waits(struct view *view)
@@ -14,20 +15,26 @@ static bool can_tell_waits(struct view *view)
     return view->insight.waits->ranks.count > 0;
 }
 
-static void go_to_nearest_wait(struct view *view, uint32_t container)
+/* The lane's longest on screen, or else its nearest. NULL if it never waits. */
+static const struct wait *wait_to_start_from(const struct view *view, uint32_t container)
 {
     const struct timeline *line = &view->insight.waits->timelines[container];
-    time_ns at = view->position.cursor.at;
-    if (line->waits.count == 0) {
-        view_note(view, false, "This lane never waits for another.");
-        return;
-    }
+    if (line->waits.count == 0)
+        return NULL;
+    struct span longest = stretches_longest(&line->waiting, viewport_span(view->position.viewport));
+    time_ns at = span_length(longest) > 0 ? longest.from : view->position.cursor.at;
     size_t next = SEARCH_ARRAY(line->waiting, at);
     if (next == line->waits.count ||
         (next > 0 && at - line->waiting.at[next - 1].until < line->waiting.at[next].at - at))
         next--;
-    jump_to_spot(view, wait_spot(view->trace, &line->waits.at[next]));
-    view_note(view, false, "This is the lane's nearest wait; w again follows it.");
+    return &line->waits.at[next];
+}
+
+static void go_to_wait(struct view *view, const struct wait *wait)
+{
+    jump_to_spot(view, wait_spot(view->trace, wait));
+    view_note(view, false,
+              "The cursor was on no wait, so it went to this one; w again follows it.");
 }
 
 static const struct wait *first_in_chain(const struct waits *waits, const struct wait *wait)
@@ -58,18 +65,38 @@ void causes_follow_wait(struct view *view, int to_root)
     const struct cursor *cursor = &view->position.cursor;
     struct focus focus = focus_find(view);
     const struct wait *wait = waits_in_call(view->insight.waits, focus.state, cursor->at);
+    bool on_wait = wait != NULL;
+    wait = on_wait ? wait : wait_to_start_from(view, focus.container);
     if (cursor->container == view->root_cause.container && cursor->at == view->root_cause.at)
         view_note(view, false, "Root cause: nobody held %s up here. u goes back.",
                   view->trace->containers.at[cursor->container].label);
-    else if (wait)
+    else if (!wait)
+        view_note(view, false, "This lane never waits for another.");
+    else if (on_wait || to_root)
         follow(view, to_root ? first_in_chain(view->insight.waits, wait) : wait);
     else
-        go_to_nearest_wait(view, focus.container);
+        go_to_wait(view, wait);
     focus_free(&focus);
+}
+
+/* With many lanes, all of the path can lie off screen. */
+static void reveal_path(struct view *view)
+{
+    const rank_times *ranks = &view->insight.diagnosis->on_path;
+    if (ranks->count == 0)
+        return;
+    uint32_t busiest = ranks->at[0].container;
+    uint32_t row = view->rows.row_of[busiest];
+    if (row != NO_ID && ((int)row < view->position.top || (int)row >= view_end_row(view))) {
+        navigate_remember(view);
+        jump_to(view, busiest, view->position.cursor.at, NO_STATE, NO_ID);
+    }
 }
 
 void causes_toggle_path(struct view *view, int unused)
 {
     (void)unused;
     view->shows_path = !view->shows_path && can_tell_waits(view);
+    if (view->shows_path && insight_need_diagnosis(view, false))
+        reveal_path(view);
 }

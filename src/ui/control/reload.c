@@ -43,14 +43,15 @@ bool reload_with_setting(struct view *view, const char *setting, struct error *e
     if (!read_again(view, setting, err))
         return false;
     time_ns now = span_length(view->trace->span);
-    view->earlier_elapsed = before;
-    if (now == before || before == 0)
-        view_note(view, false, "The run takes %s; it took %s.", time_format(now).text,
-                  time_format(before).text);
-    else
-        view_note(view, false, "The run takes %s; it took %s. That is %.1f%% %s.",
-                  time_format(now).text, time_format(before).text,
-                  fabs((double)now / (double)before - 1) * 100, now < before ? "less" : "more");
+    if (view->earlier_elapsed == 0)
+        view->earlier_elapsed = before;
+    view_note(view, false, "With %s the run takes %s; it took %s.", setting, time_format(now).text,
+              time_format(before).text);
+    if (now == before)
+        buffer_add_text(&view->note, " The setting changes nothing here.");
+    else if (before > 0)
+        buffer_printf(&view->note, " That is %.1f%% %s.",
+                      fabs((double)now / (double)before - 1) * 100, now < before ? "less" : "more");
     return true;
 }
 

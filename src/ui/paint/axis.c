@@ -50,19 +50,8 @@ static struct scale choose_scale(struct frame *frame)
     return scale_from(frame, floor_divide(window.to - 1, round) * round);
 }
 
-/* Whether the marked range's band would cut into these columns. */
-static bool meets_range(const struct frame *frame, int first, int last)
-{
-    struct span range;
-    if (!view_range(frame->view, &range))
-        return false;
-    int from = viewport_column(frame->viewport, range.from);
-    int to = viewport_column(frame->viewport, range.to);
-    int beside = to - from < LONGEST_LABEL ? LONGEST_LABEL : 0; /* for its length */
-    return from - beside <= last && to + beside >= first;
-}
-
-static void paint_ticks(struct frame *frame)
+/* `taken` is the part of the line that they must keep clear of. */
+static void paint_ticks(struct frame *frame, struct box taken)
 {
     struct scale scale = choose_scale(frame);
     struct box line = frame_line(frame, frame->layout->axis);
@@ -72,20 +61,22 @@ static void paint_ticks(struct frame *frame)
     struct span window = viewport_span(frame->viewport);
     int64_t last = floor_divide(window.to - 1, scale.step);
     for (int64_t tick = ceil_divide(window.from, scale.step); tick <= last; tick++) {
-        int column = viewport_column(frame->viewport, tick * scale.step);
-        int x = frame->layout->lanes.x + column;
+        int x = frame->layout->lanes.x + viewport_column(frame->viewport, tick * scale.step);
         const char *label = tick_label(frame, scale, tick * scale.step);
         struct box room = {x + 1, line.y, frame->layout->width - x - 1, 1};
-        if (x < line.x || meets_range(frame, column, column + (int)strlen(label)))
+        if (x < line.x || (x < taken.x + taken.width && x + (int)strlen(label) >= taken.x))
             continue;
-        grid_put(frame->grid, x, line.y, frame->theme->glyphs->boundary, frame->theme->quiet);
+        bool on_band = grid_at(frame->grid, x, line.y)->pen.paper != DEFAULT_COLOR;
+        struct pen pen = {on_band ? frame->theme->range.ink : frame->theme->quiet.ink, SAME_COLOR,
+                          on_band ? frame->theme->range.style : frame->theme->quiet.style};
+        grid_put(frame->grid, x, line.y, frame->theme->glyphs->boundary, pen);
         if ((int)strlen(label) <= room.width)
-            grid_write(frame->grid, &room, label, frame->theme->quiet);
+            grid_write(frame->grid, &room, label, pen);
     }
 }
 
-/* The band carries the range's length, or has it alongside. */
-static void paint_range(struct frame *frame, struct span range)
+/* The band carries the range's length, or has it alongside. Returns where that is. */
+static struct box paint_range(struct frame *frame, struct span range)
 {
     struct box lanes = frame->layout->lanes;
     int first = viewport_column(frame->viewport, range.from);
@@ -93,7 +84,7 @@ static void paint_range(struct frame *frame, struct span range)
     struct box band = {lanes.x + MAX(first, 0), frame->layout->axis,
                        MIN(last, lanes.width - 1) - MAX(first, 0) + 1, 1};
     if (band.width <= 0)
-        return;
+        return (struct box){0};
     grid_fill(frame->grid, band, ' ', frame->theme->range);
     const char *length = frame_text(frame, " %s ", time_format(range.to - range.from).text);
     int width = (int)strlen(length);
@@ -101,14 +92,15 @@ static void paint_range(struct frame *frame, struct span range)
     if (width > band.width)
         room.x = band.x + band.width + width <= frame->layout->width ? band.x + band.width
                                                                      : band.x - width;
+    struct box taken = room;
     grid_write(frame->grid, &room, length,
                width > band.width ? frame->theme->accent : frame->theme->range);
+    return taken;
 }
 
 void paint_axis(struct frame *frame)
 {
-    paint_ticks(frame);
     struct span range;
-    if (view_range(frame->view, &range))
-        paint_range(frame, range);
+    paint_ticks(frame,
+                view_range(frame->view, &range) ? paint_range(frame, range) : (struct box){0});
 }

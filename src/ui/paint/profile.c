@@ -30,6 +30,12 @@ static int width_of(const struct frame *frame, const struct profile_column *colu
     return MAX(figure, (int)strlen(column->key)) + 2;
 }
 
+static bool is_unknown(const struct frame *frame, const struct profile_column *column)
+{
+    const profile_rows *rows = &frame->view->insight.profile;
+    return rows->count > 0 && isnan(column->figure(rows->at));
+}
+
 /* The sorted column first, then the others by importance while they fit. */
 static void choose_columns(const struct frame *frame, struct plan *plan, int room)
 {
@@ -41,12 +47,18 @@ static void choose_columns(const struct frame *frame, struct plan *plan, int roo
         ARRAY_EACH (column, columns) {
             int importance =
                 column == panels->sorted_by ? MOST_COLUMNS : column->importance[panels->axis];
-            if (importance != wanted || width_of(frame, column) > room)
+            if (importance != wanted || is_unknown(frame, column) || width_of(frame, column) > room)
                 continue;
             room -= plan->widths[column - columns.at] = width_of(frame, column);
         }
     }
     plan->bar_width = MIN(narrowest_bar + room, WIDEST_BAR);
+}
+
+static bool splits_by_mpi(const struct frame *frame)
+{
+    return frame->view->panels.axis == PROFILE_BY_RANK &&
+           frame->view->insight.waits->ranks.count > 0;
 }
 
 static struct plan make_plan(const struct frame *frame)
@@ -55,9 +67,8 @@ static struct plan make_plan(const struct frame *frame)
     int width = frame->layout->width - 2;
     ARRAY_EACH (row, frame->view->insight.profile) {
         plan.name_width = MAX(plan.name_width, grid_text_width(frame->grid, name_of(frame, row)));
-        plan.longest_bar = fmax(plan.longest_bar, frame->view->panels.axis == PROFILE_BY_RANK
-                                                      ? row->computing + row->in_mpi
-                                                      : row->own);
+        plan.longest_bar =
+            fmax(plan.longest_bar, splits_by_mpi(frame) ? row->computing + row->in_mpi : row->own);
     }
     plan.name_width = MIN(plan.name_width, MIN(WIDEST_NAME, width / 4)) + 1;
     choose_columns(frame, &plan, width - plan.name_width);
@@ -89,6 +100,10 @@ static void paint_bar(struct frame *frame, const struct plan *plan, const struct
     }
     struct swatch in_mpi = {{DEFAULT_COLOR, frame->theme->chart.ink, 0},
                             frame->theme->colors > 0 ? ' ' : 'M'};
+    if (!splits_by_mpi(frame)) {
+        paint_part(frame, plan, bar, 0, row->own, in_mpi);
+        return;
+    }
     double all = row->computing + row->in_mpi;
     paint_part(frame, plan, bar, 0, row->computing, palette_computing(frame->theme));
     paint_part(frame, plan, bar, row->computing, all, in_mpi);
@@ -113,7 +128,7 @@ static void paint_row(struct frame *frame, const struct plan *plan, const struct
     if (row)
         paint_bar(frame, plan, row, bar);
     else
-        grid_write_short(frame->grid, &bar, by_rank ? "computing, MPI" : "own time",
+        grid_write_short(frame->grid, &bar, splits_by_mpi(frame) ? "computing, MPI" : "own time",
                          frame->theme->quiet);
     ARRAY_EACH (column, columns) {
         struct box cell = {x, y, plan->widths[column - columns.at], 1};

@@ -74,12 +74,12 @@ static int column_from(struct viewport viewport, time_ns at)
 }
 
 static void mark_state(struct lane_cell *cells, struct viewport viewport, struct span span,
-                       uint32_t look)
+                       uint32_t look, time_ns born)
 {
     int first = column_from(viewport, span.from);
     int column = viewport_column(viewport, span.from);
     if (first >= 0 && first < column_from(viewport, span.to) && cells[first].value == look)
-        cells[first].begins = true;
+        cells[first].begins = span.from > born; /* the first can also fill the cell before */
     else if (column >= 0 && column < viewport.width && span.to - span.from < viewport.cell &&
              cells[column].value != look)
         cells[column].tick = look;
@@ -90,11 +90,15 @@ static void mark_level(struct lane_cell *cells, const struct scene *scene, uint3
 {
     const struct trace *trace = scene->selection->trace;
     const struct level *level = &trace->levels.at[id];
+    time_ns born =
+        selection_clip(scene->selection,
+                       trace->containers.at[trace->tracks.at[level->track].container].life)
+            .from;
     struct index_range range = level_touching(level, viewport_span(viewport));
     for (size_t i = range.first; i < range.last && tally_level_shows(scene->tally, id); i++)
         if (selection_has_state(scene->selection, level, i))
             mark_state(cells, viewport, (struct span){level->start[i], level->end[i]},
-                       look_of(trace, level, i));
+                       look_of(trace, level, i), born);
 }
 
 static uint32_t probe_level(const struct scene *scene, uint32_t id, struct span cell)

@@ -65,7 +65,7 @@ struct view {
     const struct trace *trace;
     const char *path; /* of the trace */
     struct loader loader;
-    time_ns earlier_elapsed; /* before the last rerun, or 0 */
+    time_ns earlier_elapsed; /* before the first rerun, or 0 */
     struct theme theme;
     struct swatch *swatches;
     struct buffer name;  /* of the file, fit to show */
