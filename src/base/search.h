@@ -40,5 +40,5 @@ static inline size_t search_column_near(const time_ns *column, size_t count, tim
         low = high + 1;
         high += step < count - high ? step : count - high;
     }
-    return low + search_column(column + low, high - low, at);
+    return low == high ? low : low + search_column(column + low, high - low, at);
 }
