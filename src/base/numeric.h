@@ -50,9 +50,11 @@ static inline int64_t power_of_ten(int exponent)
  * bins, since jobs are mostly laid out in those. */
 static inline size_t bin_size(size_t lanes, size_t bins)
 {
-    size_t least = lanes == 0 ? 1 : 1 + (lanes - 1) / bins;
+    if (lanes <= bins)
+        return 1;
+    size_t least = 1 + (lanes - 1) / bins;
     size_t round = 1;
     while (round < least)
         round *= 2;
-    return round * 3 <= least * 4 ? round : least;
+    return round * 3 <= least * 4 ? round : MAX(least, 2);
 }

@@ -19,7 +19,7 @@ static void end_out_of_memory(void)
 /* Its help lists the others. */
 static enum status run_default_command(int argc, char **argv)
 {
-    struct command command = *commands[0];
+    struct command command = view_command;
     struct buffer doc = {0};
     buffer_printf(&doc, "%s\vCommands (each has its own --help):\n", command.doc);
     for (size_t i = 0; commands[i]; i++)

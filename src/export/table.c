@@ -83,8 +83,9 @@ void table_write(struct figure_table *table, struct buffer *out)
     } else {
         for (size_t i = 0; i < columns; i++)
             write_plain_cell(table, i, table->columns.at[i].key, out);
-        for (size_t i = 0; i < table->cells.count; i++)
-            write_plain_cell(table, i % columns, table->cells.at[i], out);
+        for (size_t first = 0; first < table->cells.count; first += columns)
+            for (size_t i = 0; i < columns; i++)
+                write_plain_cell(table, i, table->cells.at[first + i], out);
     }
     ARRAY_FREE(table->columns);
     ARRAY_FREE(table->cells);

@@ -40,6 +40,7 @@ static bool ends_a_wait_for(const struct waits *waits, struct leg leg, uint32_t 
 }
 
 /* The path may pass through several ranks at one instant, which leaves no leg on them. */
+/* NOLINTNEXTLINE(misc-no-recursion): `hops` bounds it */
 static bool is_handed_over(const struct waits *waits, uint32_t from, struct leg to, int hops)
 {
     if (ends_a_wait_for(waits, to, from))

@@ -66,41 +66,41 @@ static void paint_ticks(struct frame *frame, struct box taken)
         struct box room = {x + 1, line.y, frame->layout->width - x - 1, 1};
         if (x < line.x || (x < taken.x + taken.width && x + (int)strlen(label) >= taken.x))
             continue;
-        bool on_band = grid_at(frame->grid, x, line.y)->pen.paper != DEFAULT_COLOR;
-        struct pen pen = {on_band ? frame->theme->range.ink : frame->theme->quiet.ink, SAME_COLOR,
-                          on_band ? frame->theme->range.style : frame->theme->quiet.style};
-        grid_put(frame->grid, x, line.y, frame->theme->glyphs->boundary, pen);
+
+        grid_put(frame->grid, x, line.y, frame->theme->glyphs->boundary, frame->theme->quiet);
         if ((int)strlen(label) <= room.width)
-            grid_write(frame->grid, &room, label, pen);
+            grid_write(frame->grid, &room, label, frame->theme->quiet);
     }
 }
 
-/* The band carries the range's length, or has it alongside. Returns where that is. */
-static struct box paint_range(struct frame *frame, struct span range)
+/* The band keeps the ticks, and carries the range's length or has it alongside. */
+static void paint_with_range(struct frame *frame, struct box band, time_ns duration)
 {
-    struct box lanes = frame->layout->lanes;
-    int first = viewport_column(frame->viewport, range.from);
-    int last = viewport_column(frame->viewport, range.to);
-    struct box band = {lanes.x + MAX(first, 0), frame->layout->axis,
-                       MIN(last, lanes.width - 1) - MAX(first, 0) + 1, 1};
-    if (band.width <= 0)
-        return (struct box){0};
-    grid_fill(frame->grid, band, ' ', frame->theme->range);
-    const char *length = frame_text(frame, " %s ", time_format(range.to - range.from).text);
-    int width = (int)strlen(length);
+    struct number_text length = time_format(duration);
+    int width = (int)strlen(length.text) + 2;
     struct box room = {band.x + (band.width - width) / 2, band.y, width, 1};
     if (width > band.width)
         room.x = band.x + band.width + width <= frame->layout->width ? band.x + band.width
                                                                      : band.x - width;
-    struct box taken = room;
-    grid_write(frame->grid, &room, length,
+    paint_ticks(frame, room);
+    for (int x = band.x; x < band.x + band.width; x++)
+        grid_put(frame->grid, x, band.y, grid_at(frame->grid, x, band.y)->glyph,
+                 frame->theme->range);
+    grid_write(frame->grid, &room, frame_text(frame, " %s ", length.text),
                width > band.width ? frame->theme->accent : frame->theme->range);
-    return taken;
 }
 
 void paint_axis(struct frame *frame)
 {
-    struct span range;
-    paint_ticks(frame,
-                view_range(frame->view, &range) ? paint_range(frame, range) : (struct box){0});
+    struct box lanes = frame->layout->lanes;
+    struct span range = {0};
+    bool marked = view_range(frame->view, &range);
+    int first = MAX(viewport_column(frame->viewport, range.from), 0);
+    int last = MIN(viewport_column(frame->viewport, range.to), lanes.width - 1);
+    if (marked && first <= last)
+        paint_with_range(frame,
+                         (struct box){lanes.x + first, frame->layout->axis, last - first + 1, 1},
+                         span_length(range));
+    else
+        paint_ticks(frame, (struct box){0});
 }

@@ -47,9 +47,10 @@ static void paint_columns(struct frame *frame, const struct histogram *histogram
     uint64_t most = 0;
     for (int i = 0; i < histogram->buckets; i++)
         most = MAX(most, histogram->counts[i]);
-    for (int x = 0; x < width * histogram->buckets; x++)
-        frame_gauge(frame, (struct box){chart.x + x, chart.y, 1, chart.height},
-                    (double)histogram->counts[x / width] / (double)most, pen);
+    for (int i = 0; i < histogram->buckets; i++)
+        for (int x = i * width; x < (i + 1) * width; x++)
+            frame_gauge(frame, (struct box){chart.x + x, chart.y, 1, chart.height},
+                        (double)histogram->counts[i] / (double)most, pen);
     grid_write_right(frame->grid, &(struct box){0, chart.y, chart.x - 1, 1},
                      decimal_format_count(most).text, frame->theme->quiet);
     grid_write_right(frame->grid, &(struct box){0, chart.y + chart.height - 1, chart.x - 1, 1},

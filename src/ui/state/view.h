@@ -61,6 +61,7 @@ struct prompt {
     history histories[PROMPTS];
 };
 
+/* NOLINTNEXTLINE(clang-analyzer-optin.performance.Padding): there is one, grouped by topic */
 struct view {
     const struct trace *trace;
     const char *path; /* of the trace */
