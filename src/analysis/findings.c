@@ -98,7 +98,7 @@ static struct finding slow_rank_finding(const struct inquiry *q, uint32_t rank, 
                             rank,
                             fmax(excess, caused),
                             spot,
-                            span_length(scene) <= 8 * span_length(spot.span) ? scene : spot.span,
+                            span_length(scene) / 8 <= span_length(spot.span) ? scene : spot.span,
                             NULL};
 }
 

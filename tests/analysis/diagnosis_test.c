@@ -158,3 +158,16 @@ Test(diagnosis, every_public_trace_has_sound_figures)
                   corpus("paje"), *file);
     }
 }
+
+/* Under the sanitizers this also shows that no sum overflows. */
+Test(diagnosis, a_run_may_span_the_whole_range_of_times)
+{
+    load_records(
+        3, "push -3.9e9 S r0 PMPI_Recv\npush -3.9e9 S r2 PMPI_Barrier\npush 3.8e9 S r1 PMPI_Send\n"
+           "send 3.8e9 L 0 m r1 k 8\nrecv 3.9e9 L 0 m r0 k\npop 3.9e9 S r0\npop 3.9e9 S r1\npop "
+           "3.9e9 S r2\n");
+    expect_answer("trace.paje", "[.waits.late_sender, .findings[0].rank]", "[7700000000,1]");
+    output_of("ranklane render trace.paje --keys 'w c Tab z Tab Tab b b Tab Enter' && ranklane "
+              "stats trace.paje && "
+              "ranklane export trace.paje -o a.svg && ranklane export trace.paje -o a.json");
+}

@@ -118,8 +118,8 @@ static bool add_wait(struct buffer *extra, struct frame *frame, int width)
     wait_describe(&wait, frame->scene->waits, frame->wait);
     bool both_fit = grid_text_width(frame->grid, frame_text(frame, "%s  %s", buffer_text(extra),
                                                             wait.at)) <= width - ROOM_FOR_STATE;
-    bool matters = 10 * span_length(frame->wait->span) >=
-                   span_length(call_span(frame->trace, frame->wait->call));
+    bool matters = span_length(frame->wait->span) >=
+                   span_length(call_span(frame->trace, frame->wait->call)) / 10;
     if (extra->length == 0 || (!both_fit && matters && frame->view->position.cursor.link == NO_ID))
         buffer_clear(extra);
     bool shown = extra->length == 0 || both_fit;
