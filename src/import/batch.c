@@ -2,14 +2,17 @@
 
 #include "import/tokens.h"
 
-static void add_line(struct batch *batch, struct slice text, size_t offset)
+static void add_line(struct batch *batch, struct phrases *phrases, struct slice text, size_t offset)
 {
-    struct batch_line line = {(uint32_t)offset, (uint32_t)text.length, tokens_mask(text), NO_TIME};
+    struct batch_line line = {
+        (uint32_t)offset, (uint32_t)text.length, tokens_mask(text), NO_TIME, {0}};
     decimal_parse(tokens_at(text, line.mask, 1), UNIT_S, &line.time);
+    if (phrases)
+        line.phrase = phrases_number(phrases, text, line.mask);
     ARRAY_PUSH(batch->lines, line);
 }
 
-void batch_fill(struct batch *batch, struct input *input)
+void batch_fill(struct batch *batch, struct input *input, struct phrases *phrases)
 {
     batch->lines.count = 0;
     batch->status = input_next(input, &batch->first, &batch->error);
@@ -20,9 +23,9 @@ void batch_fill(struct batch *batch, struct input *input)
     buffer_clear(&batch->text);
     buffer_add(&batch->text, batch->first.text);
     buffer_add(&batch->text, rest);
-    add_line(batch, batch->first.text, 0);
+    add_line(batch, phrases, batch->first.text, 0);
     for (struct slice text; input_next_ready(input, &text);)
-        add_line(batch, text, batch->first.text.length + (size_t)(text.at - rest.at));
+        add_line(batch, phrases, text, batch->first.text.length + (size_t)(text.at - rest.at));
 }
 
 void batch_free(struct batch *batch)

@@ -5,6 +5,7 @@
 #include "base/array.h"
 #include "base/time.h"
 #include "import/input.h"
+#include "import/phrases.h"
 
 #define NO_TIME INT64_MIN
 
@@ -12,6 +13,7 @@ struct batch_line {
     uint32_t offset, length;
     uint64_t mask; /* see tokens.h */
     time_ns time; /* its second value, as seconds: where Paje records have their time; or NO_TIME */
+    struct phrase phrase;
 };
 
 /* A zeroed batch is empty. */
@@ -24,8 +26,8 @@ struct batch {
     struct error error;
 };
 
-/* Waits for one line, and adds those that arrived with it. */
-void batch_fill(struct batch *batch, struct input *input);
+/* Waits for one line, and adds those that arrived with it. `phrases` may be NULL. */
+void batch_fill(struct batch *batch, struct input *input, struct phrases *phrases);
 void batch_free(struct batch *batch);
 
 /* The other core's cache still holds the lines, and is slow to answer unless asked well ahead. */

@@ -8,6 +8,7 @@ enum { RING = 8, PATIENCE_NS = 20000000, SECOND_NS = 1000000000 };
 
 struct feed {
     struct input *input;
+    struct phrases *phrases;
     struct progress progress;
     struct headway headway;
     struct batch ring[RING];
@@ -37,7 +38,7 @@ static void *read_ahead(void *context)
     struct feed *feed = context;
     bool more = true;
     for (size_t next = 0; more && await_room(feed); next++) {
-        batch_fill(&feed->ring[next % RING], feed->input);
+        batch_fill(&feed->ring[next % RING], feed->input, feed->phrases);
         more = feed->ring[next % RING].status == INPUT_LINE;
         pthread_mutex_lock(&feed->lock);
         feed->filled++;
@@ -47,10 +48,11 @@ static void *read_ahead(void *context)
     return NULL;
 }
 
-struct feed *feed_new(struct input *input, struct progress progress)
+struct feed *feed_new(struct input *input, struct phrases *phrases, struct progress progress)
 {
     struct feed *feed = NEW(struct feed, 1);
     feed->input = input;
+    feed->phrases = phrases;
     feed->progress = progress;
     feed->headway = input_headway(input);
     pthread_mutex_init(&feed->lock, NULL);
@@ -109,7 +111,7 @@ struct batch *feed_next(struct feed *feed)
     } while (feed->threaded && !await_batch(feed));
     struct batch *batch = &feed->ring[feed->threaded ? feed->taken++ % RING : 0];
     if (!feed->threaded)
-        batch_fill(batch, feed->input);
+        batch_fill(batch, feed->input, feed->phrases);
     feed->headway = batch->headway;
     return batch;
 }

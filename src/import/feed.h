@@ -7,7 +7,7 @@
 struct feed;
 
 /* The input is the feed's until that is freed. */
-struct feed *feed_new(struct input *input, struct progress progress);
+struct feed *feed_new(struct input *input, struct phrases *phrases, struct progress progress);
 void feed_free(struct feed *feed);
 
 /* Valid until the next call, which must not follow a batch that ends the input. NULL if the

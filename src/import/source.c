@@ -1,5 +1,6 @@
 #include "import/source.h"
 
+#include "base/numeric.h"
 #include "import/paje/paje.h"
 #include "import/replay/script/verbs.h"
 #include "import/tokens.h"
@@ -47,7 +48,7 @@ static bool take_batch(struct source *source, struct error *err)
     if (source->status != INPUT_LINE)
         return false;
     if (!source->feed)
-        source->feed = feed_new(source->input, source->progress);
+        source->feed = feed_new(source->input, source->phrases, source->progress);
     source->batch = feed_next(source->feed);
     source->next = 0;
     source->status = source->batch ? source->batch->status : INPUT_STOPPED;
@@ -68,6 +69,10 @@ bool source_next(struct source *source, struct error *err)
     source->line.number = source->batch->first.number + source->next++;
     source->time = line.time;
     source->mask = line.mask;
+    source->phrase = line.phrase;
+    source->coming_phrase =
+        source->batch->lines.at[MIN(source->next + 6, source->batch->lines.count - 1)]
+            .phrase.number;
     return true;
 }
 
@@ -114,6 +119,8 @@ void source_close(struct source *source)
         feed_free(source->feed);
     if (source->input)
         input_close(source->input);
+    phrases_free(source->phrases);
+    source->phrases = NULL;
     source->input = NULL;
     source->feed = NULL;
     ARRAY_FREE(source->tokens);

@@ -93,3 +93,34 @@ Test(long_input, the_meter_waits_and_then_extrapolates)
     cr_assert_str_eq(buffer_text(&text), "25%, 6 MiB, 3 MiB/s, 6 s left");
     buffer_free(&text);
 }
+
+/* Lines are remembered by their text, among a few thousand places that they take from each other.
+ */
+Test(long_input, a_line_means_what_it_says_however_many_others_there_are)
+{
+    struct buffer text = {0};
+    struct buffer expected = {0};
+    for (int i = 0; i < 60000; i++) {
+        int value = i * 7 % 20011;
+        buffer_printf(&text, "event %d E r0 v%d\nsend %d L 0 m r0 k%d %d\nrecv %d L 0 m r1 k%d\n",
+                      i, value, i, i, value, i, i);
+        buffer_printf(&expected, "v%d\nk%d,%d\n", value, i, value);
+    }
+    keep(expected.at, free);
+    load_records(2, keep(text.at, free));
+    expect_same_lines(
+        output_of("ranklane export trace.paje --table events -o - | tail -n +2 | cut -d, -f5; "
+                  "ranklane export trace.paje --table links -o - | awk -F, 'NR > 1 {print $12 "
+                  "\",\" $11}'"),
+        expected.at, "many lines");
+}
+
+Test(long_input, a_record_that_is_defined_anew_is_read_anew)
+{
+    load_records(1, "set 0 S r0 a\nset 1 S r0 a\nset 2 S r0 a\n"
+                    "%EventDef PajeNewEvent set\n% Time date\n% Type string\n% Container string\n% "
+                    "Value string\n%EndEventDef\n"
+                    "set 3 S r0 a\n");
+    cr_assert_str_eq(output_of("ranklane info --json trace.paje | jq -cj '[.states, .events]'"),
+                     "[3,1]");
+}

@@ -56,43 +56,33 @@ void reader_decode(struct paje *paje, struct decoded *decoded)
         look_up_half(paje, decoded, kind == START_LINK ? SEND : RECEIVE);
 }
 
-static const char *end_of(struct slice text)
+/* A record with too many or too few values is not remembered, since each must be counted. Nor is
+ * one that defines something by using it: that starts a new edition of the symbols. */
+static const struct memo *remember(struct paje *paje, const struct source *source,
+                                   struct memo *memo)
 {
-    return text.at + text.length;
-}
-
-static struct slice from_to(const char *from, const char *to)
-{
-    return (struct slice){from, (size_t)(to - from)};
-}
-
-/* A record with too many or too few values is not recalled, since each must be counted. Nor is one
- * that defines something by using it: that starts a new edition of the symbols. */
-const struct decoded *reader_recall(struct paje *paje, struct slice line, uint64_t mask,
-                                    struct slice *key)
-{
-    if (mask == 0 || paje->defining || line.at[__builtin_ctzll(mask)] == '%')
+    tokens_split_masked(&paje->tokens, source->line.text, source->mask);
+    if (paje->tokens.at[0].at[0] == '%')
         return NULL;
-    paje->definition = symbols_meanings(&paje->symbols, tokens_at(line, mask, 0))->definition;
+    paje->definition = symbols_meanings(&paje->symbols, paje->tokens.at[0])->definition;
     const struct definition *definition =
         paje->definition == NO_ID ? NULL : reader_definition(paje);
     if (!definition || !record_is_decoded(definition->kind) ||
-        definition->token_of[FIELD_TIME] != 1)
+        definition->token_of[FIELD_TIME] != 1 ||
+        definition->token_of[FIELD_KEY] != source->phrase.key_token ||
+        paje->tokens.count != definition->declared)
         return NULL;
-    size_t key_token = definition->token_of[FIELD_KEY];
-    *key = key_token > 0 ? tokens_at(line, mask, key_token) : slice_from(line, line.length);
-    if (key_token > 0 && key->length == 0)
+    memo->edition = paje->symbols.edition;
+    memo->kind = definition->kind;
+    reader_decode(paje, &memo->decoded);
+    return memo;
+}
+
+const struct memo *reader_recall(struct paje *paje, const struct source *source)
+{
+    struct memo *memo = &paje->memos[source->phrase.number];
+    __builtin_prefetch(&paje->memos[source->coming_phrase]);
+    if (source->phrase.number == NO_PHRASE || paje->defining)
         return NULL;
-    struct memo_key text = {paje->definition, paje->symbols.edition,
-                            from_to(end_of(tokens_at(line, mask, 1)), key->at),
-                            from_to(end_of(*key), end_of(line))};
-    const struct decoded *known = memo_find(paje->memo, &text);
-    if (known)
-        return known;
-    tokens_split_masked(&paje->tokens, line, mask);
-    if (paje->tokens.count != definition->declared)
-        return NULL;
-    struct decoded *decoded = memo_add(paje->memo, &text);
-    reader_decode(paje, decoded);
-    return decoded;
+    return memo->edition == paje->symbols.edition ? memo : remember(paje, source, memo);
 }

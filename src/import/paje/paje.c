@@ -25,7 +25,7 @@ static struct paje *paje_new(const char *path, const struct import_options *opti
     builder_add_file(paje->builder, path);
     parts_init(&paje->parts, path);
     paje->producer.unit = UNIT_S;
-    paje->memo = memo_new();
+
     bool can_read_again = strcmp(path, "-") != 0 && path_is_file(path);
     if (options->needed && (can_read_again || options->no_repair))
         builder_sieve(paje->builder, options->needed, can_read_again);
@@ -35,10 +35,20 @@ static struct paje *paje_new(const char *path, const struct import_options *opti
     return paje;
 }
 
+static void advise_key(const struct paje *paje, const struct definition *definition)
+{
+    phrases_advise_key(paje->phrases, intern_get(&paje->symbols.words, definition->word),
+                       definition->token_of[FIELD_KEY]);
+}
+
 static void end_definition(struct paje *paje)
 {
-    if (paje->defining && !definition_end(&ARRAY_LAST(paje->definitions)))
+    if (!paje->defining)
+        return;
+    if (!definition_end(&ARRAY_LAST(paje->definitions)))
         builder_note(paje->builder, ANOMALY_BAD_DEFINITION);
+    advise_key(paje, &ARRAY_LAST(paje->definitions));
+    paje->symbols.edition++;
     paje->defining = false;
 }
 
@@ -130,17 +140,19 @@ static bool read_line(struct paje *paje, const struct line *line, struct error *
 static bool read_usual_record(struct paje *paje, const struct source *source)
 {
     struct slice text = source->line.text;
-    struct slice key;
     time_ns at = source->time;
+    if (source->phrase.is_new)
+        paje->memos[source->phrase.number].edition = 0;
     if (!paje->unit_settled ||
         (paje->trace->unit == UNIT_S ? at == NO_TIME
                                      : decimal_parse(tokens_at(text, source->mask, 1),
                                                      (int)paje->trace->unit, &at) != DECIMAL_OK))
         return false;
-    const struct decoded *decoded = reader_recall(paje, text, source->mask, &key);
-    if (decoded)
-        reader_apply_decoded(paje, decoded, at, key);
-    return decoded != NULL;
+    const struct memo *memo = reader_recall(paje, source);
+    if (memo)
+        reader_apply_decoded(paje, memo->kind, &memo->decoded, at,
+                             tokens_at(text, source->mask, source->phrase.key_token));
+    return memo != NULL;
 }
 
 static bool read_current_line(struct paje *paje, const struct source *source, struct error *err)
@@ -186,7 +198,7 @@ static struct trace *paje_finish(struct paje *paje)
     ARRAY_FREE(paje->held);
     parts_free(&paje->parts);
     symbols_free(&paje->symbols);
-    memo_free(paje->memo);
+
     free(paje);
     return trace;
 }
@@ -202,6 +214,9 @@ static bool read_opening_comments(struct paje *paje, struct slice rest, struct e
 
 static bool read_source(struct paje *paje, struct source *source, struct error *err)
 {
+    paje->phrases = source->phrases = phrases_new();
+    ARRAY_EACH (definition, paje->definitions)
+        advise_key(paje, definition);
     if (!read_opening_comments(paje, buffer_slice(&source->comments), err))
         return error_prefix(err, "%s: ", path_display_name(source->path));
     source->progress = paje->options.progress;

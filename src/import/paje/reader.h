@@ -2,12 +2,28 @@
 #pragma once
 
 #include "import/paje/definition.h"
-#include "import/paje/memo.h"
 #include "import/paje/paje.h"
 #include "import/paje/parts.h"
 #include "import/paje/producer.h"
 #include "import/paje/ties.h"
+#include "import/source.h"
 #include "import/tokens.h"
+
+/* What a state, event or link record says, apart from its time and key. */
+struct decoded {
+    struct record record;
+    uint32_t value;
+    uint32_t end; /* the container of a link's half, which also has what follows */
+    enum key_content key_content;
+    struct link_label label;
+};
+
+/* The meaning of a phrase. */
+struct memo {
+    uint32_t edition; /* of the symbols when it was decoded, or 0 */
+    enum record_kind kind;
+    struct decoded decoded;
+};
 
 struct paje {
     struct import_options options;
@@ -30,7 +46,8 @@ struct paje {
     uint32_t definition;     /* of the current record */
     struct pair_map schemas; /* by definition and number of tokens */
     token_list field_values;
-    struct memo *memo;
+    struct phrases *phrases; /* of the current source */
+    struct memo memos[PHRASES];
 };
 
 static inline const struct definition *reader_definition(const struct paje *paje)
@@ -58,14 +75,14 @@ static inline void reader_settle_unit(struct paje *paje)
     paje->unit_settled = true;
 }
 
-/* What the current state, event or link record says, apart from its time and key. */
+/* Of the current record. */
 void reader_decode(struct paje *paje, struct decoded *decoded);
-/* The same from the memo, without splitting the line if it is known there. Also sets the current
- * definition and gives the key. NULL for any other line, or one that is at all unusual. */
-const struct decoded *reader_recall(struct paje *paje, struct slice line, uint64_t mask,
-                                    struct slice *key);
-void reader_apply_decoded(struct paje *paje, const struct decoded *decoded, time_ns at,
-                          struct slice key);
+/* The same for the source's line, without splitting it if its phrase is known. NULL for any other
+ * line, or one that is at all unusual. */
+const struct memo *reader_recall(struct paje *paje, const struct source *source);
+
+void reader_apply_decoded(struct paje *paje, enum record_kind kind, const struct decoded *decoded,
+                          time_ns at, struct slice key);
 /* Its type, container and user fields. */
 struct record reader_record(struct paje *paje, enum type_kind kind, enum carrier carrier);
 

@@ -100,10 +100,9 @@ static void change_state(struct paje *paje, enum record_kind kind, struct record
     }
 }
 
-void reader_apply_decoded(struct paje *paje, const struct decoded *decoded, time_ns at,
-                          struct slice key)
+void reader_apply_decoded(struct paje *paje, enum record_kind kind, const struct decoded *decoded,
+                          time_ns at, struct slice key)
 {
-    enum record_kind kind = reader_definition(paje)->kind;
     if (kind == START_LINK || kind == END_LINK)
         add_link_half(paje, decoded, at, kind == START_LINK ? SEND : RECEIVE, key);
     else if (kind == NEW_EVENT)
@@ -117,7 +116,7 @@ static void apply_timed(struct paje *paje, enum record_kind kind, time_ns at)
     if (record_is_decoded(kind)) {
         struct decoded decoded = {0};
         reader_decode(paje, &decoded);
-        reader_apply_decoded(paje, &decoded, at, reader_field(paje, FIELD_KEY));
+        reader_apply_decoded(paje, kind, &decoded, at, reader_field(paje, FIELD_KEY));
     } else if (kind == CREATE_CONTAINER) {
         create_container(paje, at);
     } else if (kind == DESTROY_CONTAINER) {
