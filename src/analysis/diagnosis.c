@@ -131,7 +131,7 @@ static void list_assumptions(struct diagnosis *d)
     assume(d, g->roots, "collective", "The root of %s is inferred from when the ranks left.");
     assume(d, g->posts, "late receiver",
            "For %s, receives are taken to end in the order of their Irecvs.");
-    assume(d, g->immediate_sends, NULL,
+    assume(d, g->has_immediate_sends, NULL,
            "Only a blocking send can be seen to wait for a late receiver; a Wait for an Isend "
            "cannot.");
     assume(d, g->inferred, "link",

@@ -87,8 +87,9 @@ static void count_guesses(struct waits *waits, const struct link *link)
 {
     struct guesses *guesses = &waits->guesses;
     struct state_ref send = link->half[SEND].state;
-    if (guesses->immediate_sends == 0) /* only whether there are any matters */
-        guesses->immediate_sends = state_exists(send) && waits_call_kind(waits, send) == CALL_OTHER;
+    guesses->has_immediate_sends =
+        guesses->has_immediate_sends ||
+        (state_exists(send) && waits_call_kind(waits, send) == CALL_OTHER);
     guesses->messages++;
     guesses->unmatched += !link_is_paired(link);
     guesses->backward += link->half[RECEIVE].at < link->half[SEND].at;

@@ -39,7 +39,8 @@ struct guesses {
     uint64_t roots, posts;
     uint64_t inferred, unmatched, backward; /* links */
     uint64_t unnamed;                       /* calls that might be anything */
-    uint64_t messages, blocking_sends, immediate_sends;
+    uint64_t messages, blocking_sends;
+    bool has_immediate_sends;
 };
 
 struct waits {

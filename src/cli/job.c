@@ -59,16 +59,13 @@ static void add_advice(struct buffer *out, const struct selection *selection)
 {
     const struct trace *trace = selection->trace;
     const char *advice = filter_advice(&selection->filter);
-    bool has_ranks = false;
-    ARRAY_EACH (container, trace->containers)
-        has_ranks |= container->rank != NO_RANK;
     if (advice)
         buffer_printf(out, ": %s", advice);
     else if (selection->window.from > trace->span.to || selection->window.to < trace->span.from)
         buffer_printf(out, ": the trace runs from %s to %s, and a bare number is seconds",
                       time_format_exact(trace->span.from).text,
                       time_format_exact(trace->span.to).text);
-    else if (!has_ranks && filter_has(&selection->filter, TERM_RANK))
+    else if (filter_has(&selection->filter, TERM_RANK) && census_ranks(trace, NULL) == 0)
         buffer_add_text(out, ": the trace has no ranks, so pick its lanes with --container");
 }
 
@@ -79,8 +76,9 @@ void job_warn_if_empty(const struct job *job)
     struct buffer advice = {0};
     struct census census = census_take(job->selection);
     bool empty = census_is_empty(&census);
-    add_advice(&advice, job->selection);
-    if (empty || (advice.length > 0 && census.states == 0))
+    if (census.states == 0)
+        add_advice(&advice, job->selection);
+    if (empty || advice.length > 0)
         report_warning("the selection '%s' keeps %s%s", buffer_text(&job->options.filter),
                        empty ? "nothing" : "no state", buffer_text(&advice));
     buffer_free(&advice);

@@ -32,7 +32,7 @@ static enum status run_default_command(int argc, char **argv)
     return status;
 }
 
-/* "help", "help COMMAND" and a last "-h" all mean --help. */
+/* "help", "help COMMAND", "-h" and "COMMAND -h" all mean --help. */
 static void accept_help_spellings(int argc, char **argv)
 {
     static char help[] = "--help";

@@ -58,8 +58,7 @@ static struct trace *load(void *context, const char *setting, struct progress pr
                           struct error *err)
 {
     const struct job *job = context;
-    struct config trial = config_default();
-    if (setting && !config_apply(&trial, setting, err))
+    if (setting && !config_check(setting, err))
         return NULL;
     struct import_options options = job->options.import;
     options.progress = progress;

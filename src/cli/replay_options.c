@@ -21,9 +21,8 @@ static const struct argp_option replay_options[] = {
 
 static error_t add_setting(struct replay_options *replay, const char *setting)
 {
-    struct config trial = config_default();
     struct error err;
-    if (!config_apply(&trial, setting, &err))
+    if (!config_check(setting, &err))
         return options_refuse("--cfg: %s", err.message);
     ARRAY_PUSH(replay->settings, setting);
     return 0;

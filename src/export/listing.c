@@ -1,5 +1,6 @@
 #include "export/listing.h"
 
+#include "base/search.h"
 #include "model/census.h"
 #include "model/track_walk.h"
 
@@ -72,4 +73,35 @@ void listing_write(const struct listing *listing, const struct selection *select
             if (output_continue(output) && link_is_paired(link) &&
                 selection_has_link(selection, link))
                 listing->link(listing->context, link);
+}
+
+static bool has_own_lane(const struct selection *selection, uint32_t id)
+{
+    const struct container *container = &selection->trace->containers.at[id];
+    size_t event = SEARCH_ARRAY(container->events, selection->window.from);
+    return selection_has_container(selection, id) &&
+           (container->tracks.count > 0 ||
+            (event < container->events.count &&
+             container->events.at[event].at <= selection->window.to));
+}
+
+struct lane_listing listing_lanes(const struct selection *selection)
+{
+    const struct trace *trace = selection->trace;
+    struct lane_listing lanes = {0};
+    bool *has_arrows = NEW(bool, trace->containers.count);
+    ARRAY_EACH (link, trace->links) {
+        if (listing_has_arrow(selection, link)) {
+            has_arrows[link->half[SEND].container] = has_arrows[link->half[RECEIVE].container] =
+                true;
+            lanes.arrows++;
+        }
+    }
+    for (size_t position = 0; position < trace->containers.count; position++) {
+        uint32_t id = trace->order[position];
+        if (has_own_lane(selection, id) || has_arrows[id])
+            ARRAY_PUSH(lanes.containers, id);
+    }
+    free(has_arrows);
+    return lanes;
 }

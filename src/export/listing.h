@@ -2,6 +2,7 @@
 #pragma once
 
 #include "export/output.h"
+#include "model/link_order.h"
 #include "model/selection.h"
 
 /* Each function writes one row, and may be NULL. Spans arrive clipped to the window. */
@@ -17,3 +18,18 @@ struct listing {
 
 void listing_write(const struct listing *listing, const struct selection *selection,
                    struct output *output);
+
+/* A message that an export can draw: both of its ends are selected. */
+static inline bool listing_has_arrow(const struct selection *selection, const struct link *link)
+{
+    return link_is_paired(link) && link_is_drawn(selection->trace, link) &&
+           selection_has_link(selection, link);
+}
+
+struct lane_listing {
+    ARRAY(uint32_t) containers; /* in the order of the lanes; the caller frees them */
+    uint64_t arrows;
+};
+
+/* The selected containers that have states, events in the window, or an end of such an arrow. */
+struct lane_listing listing_lanes(const struct selection *selection);

@@ -3,7 +3,6 @@
 #include "base/pair_map.h"
 #include "export/json.h"
 #include "export/listing.h"
-#include "model/link_order.h"
 
 #include <math.h>
 
@@ -230,30 +229,27 @@ static void write_unbound_ends(void *context, const struct link *link)
             write_flow_end(w, (uint32_t)(link - w->trace->links.at), side);
 }
 
-static void plan_lanes(struct writer *w)
+static void plan_flows(struct writer *w)
 {
-    const struct trace *trace = w->trace;
-    bool *has_links = NEW(bool, trace->containers.count);
     uint32_t flows = 0;
-    ARRAY_EACH (link, trace->links) {
-        if (!link_is_paired(link) || !link_is_drawn(trace, link) ||
-            !selection_has_link(w->selection, link))
+    for (uint32_t id = 0; id < w->trace->links.count; id++) {
+        const struct link *link = &w->trace->links.at[id];
+        if (!listing_has_arrow(w->selection, link))
             continue;
-        w->flow_of[link - trace->links.at] = ++flows;
-        for (enum side side = SEND; side <= RECEIVE; side++) {
-            has_links[link->half[side].container] = true;
+        w->flow_of[id] = ++flows;
+        for (enum side side = SEND; side <= RECEIVE; side++)
             if (has_slice(w, &link->half[side]))
-                ARRAY_PUSH(w->ends, (struct flow_end){link->half[side].state,
-                                                      (uint32_t)(link - trace->links.at), side});
-        }
+                ARRAY_PUSH(w->ends, (struct flow_end){link->half[side].state, id, side});
     }
     ARRAY_SORT(w->ends, compare_ends);
-    for (size_t position = 0; position < trace->containers.count; position++) {
-        uint32_t id = trace->order[position];
-        if (selection_is_lane(w->selection, id) || has_links[id])
-            add_lane(w, id);
-    }
-    free(has_links);
+}
+
+static void add_lanes(struct writer *w)
+{
+    struct lane_listing lanes = listing_lanes(w->selection);
+    ARRAY_EACH (id, lanes.containers)
+        add_lane(w, *id);
+    ARRAY_FREE(lanes.containers);
 }
 
 void trace_events_write(const struct selection *selection, struct output *output)
@@ -271,7 +267,8 @@ void trace_events_write(const struct selection *selection, struct output *output
     json_add_string(w.out, w.trace->platform);
     buffer_add_text(w.out, "},\"traceEvents\":[\n{\"ph\":\"M\",\"pid\":1,\"tid\":0,\"name\":"
                            "\"process_name\",\"args\":{\"name\":\"trace\"}}");
-    plan_lanes(&w);
+    add_lanes(&w);
+    plan_flows(&w);
     listing_write(
         &(struct listing){&w, NULL, write_state, write_step, write_event, write_unbound_ends},
         selection, output);

@@ -19,11 +19,10 @@ struct source {
     struct progress progress; /* set it after opening, if the file may be long */
 
     token_list tokens;
-    struct feed *feed;
-    struct phrases *phrases; /* if they are set before the second line, which they then number */
-    struct phrase phrase;
-    uint16_t coming_phrase;
-    /* of a line soon after, for prefetching */ /* takes over after the first line */
+    struct phrases *phrases; /* set it after opening to have lines numbered; closing frees it */
+    struct phrase phrase;    /* of the current line */
+    uint16_t coming_phrase;  /* of a line soon after, for prefetching */
+    struct feed *feed;       /* takes over after the first line */
     struct batch *batch;
     size_t next; /* of its lines */
 };

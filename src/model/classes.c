@@ -16,7 +16,6 @@ static struct effect effect_of(const struct trace *trace, uint32_t value, bool s
 static void classify_paths(struct classes *classes, const struct selection *s,
                            const struct level *level, const struct classes *above)
 {
-
     classes->totals = level->totals;
     ARRAY_EACH (path, level->paths)
         ARRAY_PUSH(classes->effects,

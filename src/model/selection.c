@@ -1,5 +1,4 @@
 #include "model/selection.h"
-#include "base/search.h"
 
 enum { TAG_PASSES = 1, SIZE_PASSES = 2 };
 
@@ -232,14 +231,4 @@ bool selection_has_link(const struct selection *selection, const struct link *li
             return false;
     }
     return passes_terms(selection, link);
-}
-
-bool selection_is_lane(const struct selection *selection, uint32_t id)
-{
-    const struct container *container = &selection->trace->containers.at[id];
-    size_t event = SEARCH_ARRAY(container->events, selection->window.from);
-    return selection_has_container(selection, id) &&
-           (container->tracks.count > 0 ||
-            (event < container->events.count &&
-             container->events.at[event].at <= selection->window.to));
 }

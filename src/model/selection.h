@@ -35,9 +35,6 @@ static inline bool selection_has_container(const struct selection *selection, ui
     return container != NO_ID && selection->containers[container] == SELECTED;
 }
 
-/* Whether it is selected, and has states, or events in the window. */
-bool selection_is_lane(const struct selection *selection, uint32_t id);
-
 static inline bool selection_has_value(const struct selection *selection, uint32_t value)
 {
     return selection->op_matches[value] == selection->wanted;

@@ -1,6 +1,7 @@
 /* What the files that draw a figure share. */
 #pragma once
 
+#include "export/listing.h"
 #include "export/svg/canvas.h"
 #include "model/tally.h"
 
@@ -18,10 +19,9 @@ struct figure {
     struct tally *tally;
     struct canvas *canvas;
     struct span span;
-    ARRAY(uint32_t) lanes; /* containers */
+    struct lane_listing lanes;
     ARRAY(struct strip) strips;
     uint32_t *strip_of; /* by container, for those that are lanes */
-    uint64_t messages;
     size_t hidden_variables;
     struct area plot;
     double pitch;   /* from one strip to the next */
@@ -45,8 +45,6 @@ static inline uint32_t figure_color(const struct figure *f, uint32_t value)
 {
     return f->trace->values.at[value].role == VALUE_COMPUTING ? 0xd4d4d4 : f->colors[value];
 }
-
-bool figure_has_link(const struct figure *f, const struct link *link);
 
 /* strips.c */
 void figure_draw_strip(struct figure *f, size_t index);

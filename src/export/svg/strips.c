@@ -57,8 +57,8 @@ static uint32_t dominant_value(const struct figure *f, struct index_range lanes,
 {
     struct share first = {NO_ID, 0};
     for (size_t i = lanes.first; i < lanes.last; i++)
-        if (tally_lane_track(f->tally, f->lanes.at[i]) != NO_ID)
-            tally_add_track(f->tally, tally_lane_track(f->tally, f->lanes.at[i]), cell);
+        if (tally_lane_track(f->tally, f->lanes.containers.at[i]) != NO_ID)
+            tally_add_track(f->tally, tally_lane_track(f->tally, f->lanes.containers.at[i]), cell);
     struct shares shares = tally_take(f->tally);
     ARRAY_EACH (share, shares)
         first = share_compare(share, &first) < 0 ? *share : first;
@@ -138,7 +138,7 @@ void figure_draw_strip(struct figure *f, size_t index)
         draw_variable(f, index, &f->trace->variables.at[strip.variable]);
         return;
     }
-    uint32_t container = f->lanes.at[strip.lanes.first];
+    uint32_t container = f->lanes.containers.at[strip.lanes.first];
     uint32_t track = tally_lane_track(f->tally, container);
     bool alone = strip.lanes.last - strip.lanes.first == 1;
     if (alone && track != NO_ID && has_few_states(f, track))
@@ -175,9 +175,9 @@ void figure_draw_arrows(struct figure *f)
     define_arrowhead(f->canvas);
     canvas_group(f->canvas, "arrows");
     canvas_set(f->canvas, "stroke", "#000000");
-    canvas_set(f->canvas, "stroke-width", "%g", f->messages > 150 ? 0.4 : 0.7);
+    canvas_set(f->canvas, "stroke-width", "%g", f->lanes.arrows > 150 ? 0.4 : 0.7);
     ARRAY_EACH (link, f->trace->links) {
-        if (!figure_has_link(f, link))
+        if (!listing_has_arrow(f->selection, link))
             continue;
         canvas_begin_line(f->canvas, figure_x(f, link->half[SEND].at),
                           figure_middle(f, f->strip_of[link->half[SEND].container]),

@@ -3,7 +3,6 @@
 
 #include "base/search.h"
 #include "export/svg/figure.h"
-#include "model/link_order.h"
 
 #include <math.h>
 
@@ -26,32 +25,15 @@ enum {
     SWATCH = 12
 };
 
-bool figure_has_link(const struct figure *f, const struct link *link)
+static void group_lanes(struct figure *f)
 {
-    return link_is_paired(link) && link_is_drawn(f->trace, link) &&
-           selection_has_link(f->selection, link);
-}
-
-static void choose_lanes(struct figure *f)
-{
-    bool *has_links = NEW(bool, f->trace->containers.count);
-    ARRAY_EACH (link, f->trace->links) {
-        if (figure_has_link(f, link)) {
-            has_links[link->half[SEND].container] = has_links[link->half[RECEIVE].container] = true;
-            f->messages++;
-        }
-    }
-    for (size_t position = 0; position < f->trace->containers.count; position++)
-        if (selection_is_lane(f->selection, f->trace->order[position]) ||
-            has_links[f->trace->order[position]])
-            ARRAY_PUSH(f->lanes, f->trace->order[position]);
-    free(has_links);
-    size_t per_strip = bin_size(f->lanes.count, MOST_STRIPS);
-    for (size_t i = 0; i < f->lanes.count; i++) {
+    size_t per_strip = bin_size(f->lanes.containers.count, MOST_STRIPS);
+    for (size_t i = 0; i < f->lanes.containers.count; i++) {
         if (i % per_strip == 0)
-            ARRAY_PUSH(f->strips, (struct strip){.lanes = {i, MIN(i + per_strip, f->lanes.count)},
-                                                 .variable = NO_ID});
-        f->strip_of[f->lanes.at[i]] = (uint32_t)f->strips.count - 1;
+            ARRAY_PUSH(f->strips,
+                       (struct strip){.lanes = {i, MIN(i + per_strip, f->lanes.containers.count)},
+                                      .variable = NO_ID});
+        f->strip_of[f->lanes.containers.at[i]] = (uint32_t)f->strips.count - 1;
     }
 }
 
@@ -75,7 +57,8 @@ static void add_variable(struct figure *f, uint32_t id, size_t most_strips)
     struct strip strip = strip_for_variable(f, id);
     if (strip.lowest > strip.highest) /* it has no value yet */
         return;
-    if (f->strips.count < most_strips && (f->lanes.count == 0 || strip.lowest < strip.highest))
+    if (f->strips.count < most_strips &&
+        (f->lanes.containers.count == 0 || strip.lowest < strip.highest))
         ARRAY_PUSH(f->strips, strip);
     else
         f->hidden_variables++;
@@ -83,8 +66,8 @@ static void add_variable(struct figure *f, uint32_t id, size_t most_strips)
 
 static void choose_variables(struct figure *f)
 {
-    size_t most =
-        f->strips.count + (f->lanes.count > 0 ? MOST_VARIABLES_BESIDE_LANES : MOST_STRIPS / 2);
+    size_t most = f->strips.count +
+                  (f->lanes.containers.count > 0 ? MOST_VARIABLES_BESIDE_LANES : MOST_STRIPS / 2);
     for (size_t position = 0; position < f->trace->containers.count; position++) {
         uint32_t id = f->trace->order[position];
         if (selection_has_container(f->selection, id))
@@ -102,7 +85,8 @@ static const char *label_of(struct figure *f, struct strip strip)
                       f->trace->containers.at[variable->container].label,
                       f->trace->types.at[variable->type].name, strip.highest);
     } else {
-        buffer_add_text(&f->text, f->trace->containers.at[f->lanes.at[strip.lanes.first]].label);
+        buffer_add_text(&f->text,
+                        f->trace->containers.at[f->lanes.containers.at[strip.lanes.first]].label);
     }
     return canvas_shorten(buffer_text(&f->text), WIDEST_LABEL, &f->shortened);
 }
@@ -167,7 +151,7 @@ typedef ARRAY(struct share) legend;
 static legend list_values(struct figure *f)
 {
     legend values = {0};
-    ARRAY_EACH (lane, f->lanes)
+    ARRAY_EACH (lane, f->lanes.containers)
         if (tally_lane_track(f->tally, *lane) != NO_ID)
             tally_add_track(f->tally, tally_lane_track(f->tally, *lane), f->span);
     struct shares shares = tally_take(f->tally);
@@ -217,12 +201,12 @@ static double draw_note(struct figure *f, double y)
     buffer_clear(&f->text);
     if (f->strips.count == 0)
         buffer_add_text(&f->text, "The selection holds nothing to draw. ");
-    if (f->lanes.count > MOST_STRIPS)
+    if (f->lanes.containers.count > MOST_STRIPS)
         buffer_printf(&f->text, "Each row shows the main state of %zu lanes. ",
-                      bin_size(f->lanes.count, MOST_STRIPS));
-    if (f->messages > MOST_ARROWS)
+                      bin_size(f->lanes.containers.count, MOST_STRIPS));
+    if (f->lanes.arrows > MOST_ARROWS)
         buffer_printf(&f->text, "%s are not drawn. ",
-                      decimal_format_amount(f->messages, "message").text);
+                      decimal_format_amount(f->lanes.arrows, "message").text);
     if (f->hidden_variables > 0)
         buffer_printf(&f->text, "Left out: %s.",
                       decimal_format_amount(f->hidden_variables, "variable").text);
@@ -257,7 +241,7 @@ static double draw(struct figure *f)
     for (size_t i = 0; i < f->strips.count; i++)
         figure_draw_strip(f, i);
     canvas_end(f->canvas);
-    if (f->messages > 0 && f->messages <= MOST_ARROWS)
+    if (f->lanes.arrows > 0 && f->lanes.arrows <= MOST_ARROWS)
         figure_draw_arrows(f);
     return draw_note(f, draw_legend(f, f->plot.y + f->plot.height + AXIS + MARGIN));
 }
@@ -268,11 +252,12 @@ void svg_write(const struct selection *selection, const uint32_t *colors, struct
     struct figure f = {.selection = selection,
                        .trace = trace,
                        .colors = colors,
+                       .lanes = listing_lanes(selection),
                        .tally = tally_new(selection),
                        .span = selection_clip(selection, trace->span),
                        .strip_of = NEW(uint32_t, trace->containers.count),
                        .is_drawn = NEW(bool, trace->values.count)};
-    choose_lanes(&f);
+    group_lanes(&f);
     choose_variables(&f);
     lay_out(&f);
     /* The height comes first in the file, but depends on what the legend has to explain. */
@@ -283,7 +268,7 @@ void svg_write(const struct selection *selection, const uint32_t *colors, struct
     draw(&f);
     canvas_close(f.canvas);
     tally_free(f.tally);
-    ARRAY_FREE(f.lanes);
+    ARRAY_FREE(f.lanes.containers);
     ARRAY_FREE(f.strips);
     free(f.strip_of);
     free(f.is_drawn);

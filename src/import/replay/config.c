@@ -203,6 +203,12 @@ bool config_apply(struct config *config, const char *setting, struct error *err)
     return config_set(config, key, value, err);
 }
 
+bool config_check(const char *setting, struct error *err)
+{
+    struct config trial = config_default();
+    return config_apply(&trial, setting, err);
+}
+
 void config_make_instant(struct config *config)
 {
     config->instant = true;

@@ -50,6 +50,8 @@ bool config_set(struct config *config, struct slice key, struct slice value, str
 
 /* "KEY:VALUE" */
 bool config_apply(struct config *config, const char *setting, struct error *err);
+/* Whether that would succeed. */
+bool config_check(const char *setting, struct error *err);
 
 /* Messages then cost nothing, whatever the platform and the other settings say. */
 void config_make_instant(struct config *config);

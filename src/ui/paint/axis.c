@@ -26,7 +26,6 @@ static int widest_label(struct frame *frame, struct scale scale)
 /* The smallest step of 1, 2 or 5 times a power of ten that leaves room for the labels. */
 static struct scale scale_from(struct frame *frame, time_ns base)
 {
-
     struct span window = viewport_span(frame->viewport);
     struct scale scale = {
         base, 1, time_unit_for(MAX(llabs(window.from - base), llabs(window.to - 1 - base)))};
@@ -66,7 +65,6 @@ static void paint_ticks(struct frame *frame, struct box taken)
         struct box room = {x + 1, line.y, frame->layout->width - x - 1, 1};
         if (x < line.x || (x < taken.x + taken.width && x + (int)strlen(label) >= taken.x))
             continue;
-
         grid_put(frame->grid, x, line.y, frame->theme->glyphs->boundary, frame->theme->quiet);
         if ((int)strlen(label) <= room.width)
             grid_write(frame->grid, &room, label, frame->theme->quiet);
