@@ -26,11 +26,11 @@ static double slowest(struct view *view, const char *const *steps, size_t count,
     struct grid grid = {0};
     struct filter_error err;
     for (size_t i = 0; i < TOURS * count; i++) {
-        time_ns start = meter_now();
+        time_ns start = monotonic_now();
         if (as_filters)
             view_set_filter(view, steps[i % count], &err);
         viewer_play(view, as_filters ? "" : steps[i % count], &grid);
-        double taken = (double)(meter_now() - start) / 1e6;
+        double taken = (double)(monotonic_now() - start) / 1e6;
         worst[i / count] = MAX(worst[i / count], taken);
     }
     grid_free(&grid);

@@ -16,9 +16,10 @@ add_folder(model PUBLIC ranklane_base)
 add_folder(import PUBLIC ranklane_model PRIVATE PkgConfig::ARCHIVE PkgConfig::XML)
 add_folder(analysis PUBLIC ranklane_model)
 add_folder(export PUBLIC ranklane_analysis PRIVATE PkgConfig::ARCHIVE PkgConfig::XML)
+add_folder(report PUBLIC ranklane_analysis)
 add_folder(ui PUBLIC ranklane_export PRIVATE PkgConfig::NCURSES resolv)
 
-add_folder(cli PUBLIC ranklane_import ranklane_ui)
+add_folder(cli PUBLIC ranklane_import ranklane_report ranklane_ui)
 
 add_executable(ranklane cli/main.c)
 target_link_libraries(ranklane PRIVATE ranklane_cli)

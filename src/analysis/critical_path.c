@@ -52,7 +52,7 @@ struct critical_path critical_path_find(const struct waits *waits, struct span s
 {
     size_t containers = waits->trace->containers.count;
     struct critical_path path = {
-        .span = span, .on_path = NEW(stretches, containers), .containers = containers};
+        .span = span, .on_path = NEW(interval_set, containers), .containers = containers};
     if (waits->ranks.count > 0)
         walk_back(&path, waits);
     struct leg *legs = path.legs.at;
@@ -63,8 +63,8 @@ struct critical_path critical_path_find(const struct waits *waits, struct span s
         legs[count - 1 - i] = later;
     }
     for (size_t i = 0; i < count; i++)
-        stretches_add(&path.on_path[legs[i].container],
-                      (struct span){legs[i].at, i + 1 < count ? legs[i + 1].at : span.to});
+        interval_set_add(&path.on_path[legs[i].container],
+                         (struct span){legs[i].at, i + 1 < count ? legs[i + 1].at : span.to});
     return path;
 }
 

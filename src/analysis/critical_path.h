@@ -12,7 +12,7 @@ struct leg {
 struct critical_path {
     struct span span;
     ARRAY(struct leg) legs; /* in time order; none is empty; there are none without MPI calls */
-    stretches *on_path;     /* by container */
+    interval_set *on_path;  /* by container */
     size_t containers;
 };
 

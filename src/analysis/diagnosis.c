@@ -29,9 +29,10 @@ static void measure_computing(struct diagnosis *d)
 {
     ARRAY_EACH (rank, d->waits->ranks)
         if (selection_has_container(d->selection, *rank))
-            ARRAY_PUSH(d->computing,
-                       (struct rank_time){
-                           *rank, stretches_time(&d->waits->timelines[*rank].computing, d->span)});
+            ARRAY_PUSH(
+                d->computing,
+                (struct rank_time){
+                    *rank, interval_set_time(&d->waits->timelines[*rank].computing, d->span)});
     rank_times_sort(&d->computing);
 }
 
@@ -71,7 +72,7 @@ static void measure_path(struct diagnosis *d)
             *place = (uint32_t)d->on_path.count;
             ARRAY_PUSH(d->on_path, (struct rank_time){id, 0});
         }
-        d->on_path.at[*place].time += stretches_time(&d->path.on_path[id], d->span);
+        d->on_path.at[*place].time += interval_set_time(&d->path.on_path[id], d->span);
     }
     pair_map_free(&place_of);
     rank_times_sort(&d->on_path);

@@ -2,7 +2,7 @@
 #pragma once
 
 #include "analysis/critical_path.h"
-#include "model/selection.h"
+#include "model/query/selection.h"
 
 /* The POP metrics. */
 enum factor { PARALLEL, LOAD_BALANCE, COMMUNICATION, SERIALISATION, TRANSFER, FACTORS };
@@ -20,8 +20,8 @@ struct finding {
     const char *kind;   /* that, or the name of a kind of wait */
     uint32_t container; /* at fault, or NO_ID if no one rank is */
     double cost;        /* the time that the average rank loses */
-    struct spot worst;
-    struct span scene; /* around the worst instance */
+    struct trace_location worst;
+    struct span surroundings; /* around the worst instance */
     char *text;
 };
 

@@ -1,6 +1,6 @@
 #include "analysis/findings.h"
 
-#include "analysis/ledger.h"
+#include "analysis/wait_totals.h"
 #include "base/quantity.h"
 
 #include <math.h>
@@ -14,10 +14,10 @@ static const double least_unexplained = 0.2;
 
 enum { MOST_OF_A_KIND = 3, LONG_CHAIN = 3 };
 
-struct inquiry {
+struct findings_context {
     struct diagnosis *d;
     const struct trace *trace;
-    struct ledger ledger;
+    struct wait_totals totals;
     double elapsed, ranks;
     double noise;  /* the share of the run by which ranks may differ by chance */
     bool *is_slow; /* by container */
@@ -30,15 +30,15 @@ static struct number_text duration(double time)
     return quantity_format(QUANTITY_TIME, time);
 }
 
-static const char *name_of(const struct inquiry *q, uint32_t container)
+static const char *name_of(const struct findings_context *q, uint32_t container)
 {
     return q->trace->containers.at[container].label;
 }
 
-static void report(struct inquiry *q, struct finding finding, const char *format, ...)
+static void report(struct findings_context *q, struct finding finding, const char *format, ...)
     __attribute__((format(printf, 3, 4)));
 
-static void report(struct inquiry *q, struct finding finding, const char *format, ...)
+static void report(struct findings_context *q, struct finding finding, const char *format, ...)
 {
     struct buffer text = {0};
     va_list arguments;
@@ -47,26 +47,26 @@ static void report(struct inquiry *q, struct finding finding, const char *format
     va_end(arguments);
     finding.text = text.at;
     finding.worst.span = span_clip(finding.worst.span, q->d->span);
-    finding.scene = span_clip(finding.scene, q->d->span);
+    finding.surroundings = span_clip(finding.surroundings, q->d->span);
     ARRAY_PUSH(q->d->findings, finding);
 }
 
-static struct finding finding_at(const struct inquiry *q, const struct wait *wait,
+static struct finding finding_at(const struct findings_context *q, const struct wait *wait,
                                  uint32_t container, double total)
 {
     return (struct finding){
-        wait_kind_name(wait->kind),      container, total / q->ranks, wait_spot(q->trace, wait),
+        wait_kind_name(wait->kind),      container, total / q->ranks, wait_location(q->trace, wait),
         call_span(q->trace, wait->call), NULL};
 }
 
 /* Steps that vary by a tenth either way must not be blamed, and many of them even out. */
 static double estimate_noise(const struct diagnosis *d)
 {
-    const stretches *steps = &d->waits->timelines[d->computing.at[0].container].computing;
-    struct index_range range = stretches_within(steps, d->span);
+    const interval_set *steps = &d->waits->timelines[d->computing.at[0].container].computing;
+    struct index_range range = interval_set_within(steps, d->span);
     double squares = 0;
     for (size_t i = range.first; i < range.last; i++)
-        squares += pow((double)span_length(span_clip(stretch_span(&steps->at[i]), d->span)), 2);
+        squares += pow((double)span_length(span_clip(interval_span(&steps->at[i]), d->span)), 2);
     return 0.07 + 0.16 * (squares > 0 ? sqrt(squares) / (double)d->computing.at[0].time : 1);
 }
 
@@ -80,29 +80,33 @@ static double median_without(const rank_times *sorted, size_t left_out)
 }
 
 /* Its cost is at least that of the waits which it causes. */
-static struct finding slow_rank_finding(const struct inquiry *q, uint32_t rank, double excess)
+static struct finding slow_rank_finding(const struct findings_context *q, uint32_t rank,
+                                        double excess)
 {
-    const struct account *worst = q->ledger.charges[rank].computing;
+    const struct wait_sum *worst = q->totals.charges[rank].computing;
     double caused = 0;
     for (enum wait_kind kind = 0; kind < WAIT_KINDS; kind++) {
-        const struct account *account = &q->ledger.charges[rank].computing[kind];
-        worst = account->worst_time > worst->worst_time ? account : worst;
-        caused += account->time / q->ranks;
+        const struct wait_sum *sum = &q->totals.charges[rank].computing[kind];
+        worst = sum->worst_time > worst->worst_time ? sum : worst;
+        caused += sum->time / q->ranks;
     }
     const struct wait *wait = worst->worst;
     while (wait && wait->peer != rank)
         wait = wait_upstream(q->d->waits, wait);
-    struct spot spot = waits_longest_computing(q->d->waits, rank, wait ? wait->span : q->d->span);
-    struct span scene = state_exists(spot.state) ? call_span(q->trace, spot.state) : spot.span;
-    return (struct finding){FINDING_IMBALANCE,
-                            rank,
-                            fmax(excess, caused),
-                            spot,
-                            span_length(scene) / 8 <= span_length(spot.span) ? scene : spot.span,
-                            NULL};
+    struct trace_location location =
+        waits_longest_computing(q->d->waits, rank, wait ? wait->span : q->d->span);
+    struct span surroundings =
+        state_exists(location.state) ? call_span(q->trace, location.state) : location.span;
+    return (struct finding){
+        FINDING_IMBALANCE,
+        rank,
+        fmax(excess, caused),
+        location,
+        span_length(surroundings) / 8 <= span_length(location.span) ? surroundings : location.span,
+        NULL};
 }
 
-static void report_slow_rank(struct inquiry *q, size_t place, size_t slow_ranks)
+static void report_slow_rank(struct findings_context *q, size_t place, size_t slow_ranks)
 {
     struct rank_time rank = q->d->computing.at[place];
     double usual = median_without(&q->d->computing, place);
@@ -119,12 +123,12 @@ static void report_slow_rank(struct inquiry *q, size_t place, size_t slow_ranks)
     buffer_free(&more);
 }
 
-static void find_slow_ranks(struct inquiry *q)
+static void find_slow_ranks(struct findings_context *q)
 {
     const rank_times *ranks = &q->d->computing;
     double active = q->elapsed;
     for (enum wait_kind kind = 0; kind < WAIT_KINDS; kind++)
-        active -= q->ledger.all[kind].time / q->ranks;
+        active -= q->totals.all[kind].time / q->ranks;
     size_t slow = 0;
     for (; slow + 1 < ranks->count; slow++) {
         double usual = median_without(ranks, slow);
@@ -137,48 +141,48 @@ static void find_slow_ranks(struct inquiry *q)
         report_slow_rank(q, place, slow);
 }
 
-static void find_chain(struct inquiry *q)
+static void find_chain(struct findings_context *q)
 {
-    const struct wait *wait = q->ledger.longest_chain;
+    const struct wait *wait = q->totals.longest_chain;
     double total = 0;
     for (enum wait_kind kind = 0; kind < WAIT_KINDS; kind++)
-        total += q->ledger.serial[kind];
+        total += q->totals.serial[kind];
     q->has_chain =
         wait && total / q->ranks >=
                     q->elapsed * (wait->chain >= LONG_CHAIN ? least_long_chain : least_short_chain);
     if (!q->has_chain)
         return;
     for (enum wait_kind kind = 0; kind < WAIT_KINDS; kind++)
-        q->explained[kind] += q->ledger.serial[kind];
+        q->explained[kind] += q->totals.serial[kind];
     report(q, finding_at(q, wait, NO_ID, total),
            "Blocking sends take turns, in a chain of late receivers up to %d ranks long: each rank "
            "receives only after its own %s has ended. Post the receives first, or use Sendrecv.",
            wait->chain + 2, call_name(q->trace, wait->call));
 }
 
-static void report_late_rank(struct inquiry *q, uint32_t rank, enum wait_kind kind)
+static void report_late_rank(struct findings_context *q, uint32_t rank, enum wait_kind kind)
 {
     static const char *const faults[WAIT_KINDS] = {"sends late", "receives late",
                                                    "holds up the collectives"};
-    const struct account *account = &q->ledger.charges[rank].computing[kind];
-    report(q, finding_at(q, account->worst, rank, account->time),
+    const struct wait_sum *sum = &q->totals.charges[rank].computing[kind];
+    report(q, finding_at(q, sum->worst, rank, sum->time),
            "%s %s because it is still computing: it keeps %s waiting for %s in all, longest in %s.",
-           name_of(q, rank), faults[kind], decimal_format_amount(account->victims, "rank").text,
-           duration(account->time).text, call_name(q->trace, account->worst->call));
+           name_of(q, rank), faults[kind], decimal_format_amount(sum->victims, "rank").text,
+           duration(sum->time).text, call_name(q->trace, sum->worst->call));
 }
 
-static bool is_late(const struct inquiry *q, uint32_t rank, enum wait_kind kind)
+static bool is_late(const struct findings_context *q, uint32_t rank, enum wait_kind kind)
 {
-    const struct account *account = &q->ledger.charges[rank].computing[kind];
-    return q->is_slow[rank] ? account->time / q->ranks >= least_symptom * q->elapsed
-                            : account->most_of_one > q->noise * q->elapsed;
+    const struct wait_sum *sum = &q->totals.charges[rank].computing[kind];
+    return q->is_slow[rank] ? sum->time / q->ranks >= least_symptom * q->elapsed
+                            : sum->most_of_one > q->noise * q->elapsed;
 }
 
-static void find_late_ranks(struct inquiry *q, enum wait_kind kind)
+static void find_late_ranks(struct findings_context *q, enum wait_kind kind)
 {
     rank_times late = {0};
     for (uint32_t id = 0; id < q->trace->containers.count; id++) {
-        double time = q->ledger.charges[id].computing[kind].time;
+        double time = q->totals.charges[id].computing[kind].time;
         q->explained[kind] += q->is_slow[id] || is_late(q, id, kind) ? time : 0;
         if (is_late(q, id, kind))
             ARRAY_PUSH(late, (struct rank_time){id, llround(fmin(time, (double)TIME_MAX))});
@@ -189,24 +193,24 @@ static void find_late_ranks(struct inquiry *q, enum wait_kind kind)
     ARRAY_FREE(late);
 }
 
-static uint32_t busiest(const struct inquiry *q, enum wait_kind kind)
+static uint32_t busiest(const struct findings_context *q, enum wait_kind kind)
 {
     uint32_t busiest = 0;
     for (uint32_t id = 0; id < q->trace->containers.count; id++)
         busiest =
-            q->ledger.charges[id].busy[kind] > q->ledger.charges[busiest].busy[kind] ? id : busiest;
+            q->totals.charges[id].busy[kind] > q->totals.charges[busiest].busy[kind] ? id : busiest;
     return busiest;
 }
 
-static void find_unexplained(struct inquiry *q, enum wait_kind kind)
+static void find_unexplained(struct findings_context *q, enum wait_kind kind)
 {
 
-    const struct account *all = &q->ledger.all[kind];
+    const struct wait_sum *all = &q->totals.all[kind];
     double rest = all->time - q->explained[kind];
     if (rest / q->ranks < least_unexplained * q->elapsed)
         return;
     uint32_t rank = busiest(q, kind);
-    bool is_bottleneck = !q->has_chain && 2 * q->ledger.charges[rank].busy[kind] > rest;
+    bool is_bottleneck = !q->has_chain && 2 * q->totals.charges[rank].busy[kind] > rest;
     report(q, finding_at(q, all->worst, is_bottleneck ? rank : NO_ID, rest),
            "Waiting for %s takes %s of the time, on %s, longest in %s. %s%s", wait_kind_title(kind),
            decimal_format_percent(rest / q->ranks / q->elapsed).text,
@@ -229,21 +233,21 @@ static int compare_findings(const void *left, const void *right)
 void findings_make(struct diagnosis *diagnosis)
 {
     const struct trace *trace = diagnosis->waits->trace;
-    struct inquiry q = {.d = diagnosis,
-                        .trace = trace,
-                        .ledger = ledger_make(diagnosis->waits, diagnosis->selection),
-                        .elapsed = (double)span_length(diagnosis->span),
-                        .ranks = (double)diagnosis->computing.count,
-                        .noise = estimate_noise(diagnosis),
-                        .is_slow = NEW(bool, trace->containers.count)};
+    struct findings_context q = {.d = diagnosis,
+                                 .trace = trace,
+                                 .totals = wait_totals_make(diagnosis->waits, diagnosis->selection),
+                                 .elapsed = (double)span_length(diagnosis->span),
+                                 .ranks = (double)diagnosis->computing.count,
+                                 .noise = estimate_noise(diagnosis),
+                                 .is_slow = NEW(bool, trace->containers.count)};
     find_slow_ranks(&q);
     find_chain(&q);
     for (enum wait_kind kind = 0; kind < WAIT_KINDS; kind++) {
-        diagnosis->waited[kind] = q.ledger.all[kind].time;
+        diagnosis->waited[kind] = q.totals.all[kind].time;
         find_late_ranks(&q, kind);
         find_unexplained(&q, kind);
     }
     ARRAY_SORT(diagnosis->findings, compare_findings);
-    ledger_free(&q.ledger);
+    wait_totals_free(&q.totals);
     free(q.is_slow);
 }

@@ -3,7 +3,7 @@
 
 #include "analysis/waits.h"
 #include "base/quantity.h"
-#include "model/selection.h"
+#include "model/query/selection.h"
 
 enum measure { MEASURE_MESSAGES, MEASURE_BYTES, MEASURE_WAITING, MEASURES };
 

@@ -106,7 +106,7 @@ static struct profile_row add_container(struct profiler *p, uint32_t id)
     p->used.count = 0;
     struct span active = selection_clip(p->selection, line->life);
     row.share = life > 0 ? row.own / life / (double)container->tracks.count : 0;
-    row.computing = (double)stretches_time(&line->computing, active);
+    row.computing = (double)interval_set_time(&line->computing, active);
     row.in_mpi = (double)span_length(active) - row.computing;
     if (p->waits->ranks.count == 0) /* without MPI, time outside it means nothing */
         row.in_mpi = row.computing = NAN;

@@ -2,7 +2,7 @@
 #pragma once
 
 #include "analysis/waits.h"
-#include "model/selection.h"
+#include "model/query/selection.h"
 
 enum profile_axis { PROFILE_BY_OPERATION, PROFILE_BY_RANK };
 

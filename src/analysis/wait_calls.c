@@ -1,9 +1,9 @@
 /* Divides each container's life into calls and computing, and picks one container for each rank. */
-#include "analysis/waits_parts.h"
+#include "analysis/waits_internal.h"
 
 #include "base/pair_map.h"
 #include "model/naming.h"
-#include "model/track_walk.h"
+#include "model/query/track_walk.h"
 
 static void note_call(struct survey *survey, struct roster *roster, struct state_ref call)
 {
@@ -33,7 +33,7 @@ static struct state_ref walk_calls(struct survey *survey, const struct selection
             in_call = !state_equals(walk.state, last);
         } else if (walk.opens && waits_call_kind(survey->waits, walk.state) != CALL_NONE) {
             struct span span = call_span(survey->trace, walk.state);
-            stretches_add(&line->computing, (struct span){free_from, span.from});
+            interval_set_add(&line->computing, (struct span){free_from, span.from});
             note_call(survey, &survey->rosters[id], walk.state);
             line->calls++;
             free_from = span.to;
@@ -56,7 +56,7 @@ static void survey_container(struct survey *survey, const struct selection *all,
     time_ns free_from = state_exists(last) ? call_span(survey->trace, last).to : line->life.from;
     if (state_exists(last) && waits_call_kind(survey->waits, last) == CALL_FINALIZE)
         line->life.to = free_from;
-    stretches_add(&line->computing, (struct span){free_from, line->life.to});
+    interval_set_add(&line->computing, (struct span){free_from, line->life.to});
 }
 
 static void choose_ranks(struct waits *waits)

@@ -1,7 +1,7 @@
 /* Traces each wait to the rank at fault. Both ranks are compared since the waiting one last caught
  * up: what its peer computed more is the peer's own doing, and the rest goes to whatever held the
  * peer up in turn. */
-#include "analysis/waits_parts.h"
+#include "analysis/waits_internal.h"
 
 enum mark { UNTRACED, ON_STACK, TRACED };
 
@@ -30,7 +30,7 @@ static struct delay delay_of(const struct waits *waits, struct wait_ref ref)
                       .own = own,
                       .peer = &waits->timelines[wait->peer],
                       .since = {ref.index > 0 ? wait[-1].span.to : own->life.from, wait->span.to}};
-    d.upstream = stretches_within(&d.peer->waiting, d.since);
+    d.upstream = interval_set_within(&d.peer->waiting, d.since);
     if (d.upstream.first < d.upstream.last &&
         d.peer->waiting.at[d.upstream.last - 1].until > d.since.to)
         d.upstream.last--; /* it outlasts this wait, so it did not cause it */
@@ -60,7 +60,7 @@ static time_ns join_chain(const struct waits *waits, const struct delay *d)
     struct span sending = span_clip(call_span(waits->trace, send), d->wait->span);
     const struct wait *before = waits_in_call(waits, send, sending.to);
     d->wait->chain = (uint16_t)MIN(UINT16_MAX, 1 + (before ? before->chain : 0));
-    return span_length(sending) - stretches_time(&d->peer->waiting, sending);
+    return span_length(sending) - interval_set_time(&d->peer->waiting, sending);
 }
 
 static double overlap(const struct delay *d, const struct wait *upstream)
@@ -111,8 +111,8 @@ static void trace_cause(const struct waits *waits, const struct delay *d)
     struct wait *wait = d->wait;
     double length = (double)span_length(wait->span);
     double serial = (double)join_chain(waits, d);
-    double excess = (double)(stretches_time(&d->peer->computing, d->since) -
-                             stretches_time(&d->own->computing, d->since));
+    double excess = (double)(interval_set_time(&d->peer->computing, d->since) -
+                             interval_set_time(&d->own->computing, d->since));
     double direct = CLAMP(excess, 0, length - serial);
     double rest = length - serial - direct;
     struct inheritance all = inherit(d);

@@ -1,6 +1,6 @@
 /* Waits in collectives. The k-th call of one operation on every rank is taken to be one collective.
  */
-#include "analysis/waits_parts.h"
+#include "analysis/waits_internal.h"
 
 struct member {
     uint32_t container;

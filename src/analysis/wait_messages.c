@@ -1,5 +1,5 @@
 /* Late senders and late receivers. */
-#include "analysis/waits_parts.h"
+#include "analysis/waits_internal.h"
 
 /* A receive that ended in a Wait or Test, which does not say where it was posted. */
 struct completion {

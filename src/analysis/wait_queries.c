@@ -24,15 +24,15 @@ const struct wait *waits_in_call(const struct waits *waits, struct state_ref sta
     if (!state_exists(call))
         return NULL;
     const struct timeline *line = &waits->timelines[container_of(waits->trace, call)];
-    struct index_range range = stretches_within(&line->waiting, call_span(waits->trace, call));
+    struct index_range range = interval_set_within(&line->waiting, call_span(waits->trace, call));
     while (range.first + 1 < range.last && line->waiting.at[range.first].until <= at)
         range.first++;
     return range.first < range.last ? &line->waits.at[range.first] : NULL;
 }
 
-struct spot wait_spot(const struct trace *trace, const struct wait *wait)
+struct trace_location wait_location(const struct trace *trace, const struct wait *wait)
 {
-    return (struct spot){container_of(trace, wait->call), wait->span, wait->call};
+    return (struct trace_location){container_of(trace, wait->call), wait->span, wait->call};
 }
 
 const struct wait *wait_upstream(const struct waits *waits, const struct wait *wait)
@@ -56,32 +56,34 @@ static struct state_ref state_at(const struct trace *trace, uint32_t container, 
     return innermost;
 }
 
-struct spot waits_longest_computing(const struct waits *waits, uint32_t container, struct span span)
+struct trace_location waits_longest_computing(const struct waits *waits, uint32_t container,
+                                              struct span span)
 {
-    span = stretches_longest(&waits->timelines[container].computing, span);
-    return (struct spot){container, span, state_at(waits->trace, container, span_middle(span))};
+    span = interval_set_longest(&waits->timelines[container].computing, span);
+    return (struct trace_location){container, span,
+                                   state_at(waits->trace, container, span_middle(span))};
 }
 
 /* The peer's last work within MPI before it came. */
-static struct spot last_work(const struct waits *waits, const struct wait *wait)
+static struct trace_location last_work(const struct waits *waits, const struct wait *wait)
 {
     const struct timeline *peer = &waits->timelines[wait->peer];
     struct span span = wait->span;
-    struct index_range gaps = stretches_within(&peer->computing, span);
+    struct index_range gaps = interval_set_within(&peer->computing, span);
     if (gaps.first < gaps.last && peer->computing.at[gaps.last - 1].until >= span.to)
         span.to = MAX(span.from + 1, peer->computing.at[gaps.last - 1].at);
     struct state_ref call =
         call_around(waits->trace, state_at(waits->trace, wait->peer, span.to - 1));
-    return (struct spot){wait->peer,
-                         state_exists(call) ? span_clip(call_span(waits->trace, call), span) : span,
-                         call};
+    return (struct trace_location){
+        wait->peer, state_exists(call) ? span_clip(call_span(waits->trace, call), span) : span,
+        call};
 }
 
-struct spot wait_cause(const struct waits *waits, const struct wait *wait)
+struct trace_location wait_cause(const struct waits *waits, const struct wait *wait)
 {
     if (wait->upstream != NO_ID)
-        return wait_spot(waits->trace, wait_upstream(waits, wait));
-    time_ns computed = stretches_time(&waits->timelines[wait->peer].computing, wait->span);
+        return wait_location(waits->trace, wait_upstream(waits, wait));
+    time_ns computed = interval_set_time(&waits->timelines[wait->peer].computing, wait->span);
     if (computed > 0 &&
         (2 * computed >= span_length(wait->span) || wait->owed >= wait->busy + wait->serial))
         return waits_longest_computing(waits, wait->peer, wait->span);
@@ -92,7 +94,7 @@ void wait_describe(struct buffer *out, const struct waits *waits, const struct w
 {
     const struct trace *trace = waits->trace;
     const struct wait *upstream = wait_upstream(waits, wait);
-    struct spot cause = wait_cause(waits, wait);
+    struct trace_location cause = wait_cause(waits, wait);
     buffer_printf(out, "waited %s for %s, which ", time_format(span_length(wait->span)).text,
                   trace->containers.at[wait->peer].label);
     if (upstream)

@@ -1,4 +1,4 @@
-#include "analysis/waits_parts.h"
+#include "analysis/waits_internal.h"
 
 #include "base/parallel.h"
 
@@ -6,7 +6,7 @@ void survey_add_wait(struct survey *survey, struct wait wait, time_ns peer_came)
 {
     wait.span = call_span(survey->trace, wait.call);
     wait.span.to = MIN(wait.span.to, peer_came);
-    uint32_t container = wait_spot(survey->trace, &wait).container;
+    uint32_t container = wait_location(survey->trace, &wait).container;
     if (wait.span.to <= wait.span.from || container == wait.peer)
         return;
     wait.upstream = wait.culprit = NO_ID;
@@ -38,7 +38,7 @@ static void put_in_order(void *timelines, size_t container)
     ARRAY_EACH (wait, line->waits) {
         if (kept > 0)
             wait->span.from = MAX(wait->span.from, line->waits.at[kept - 1].span.to);
-        stretches_add(&line->waiting, wait->span);
+        interval_set_add(&line->waiting, wait->span);
         if (kept < line->waiting.count)
             line->waits.at[kept++] = *wait;
     }

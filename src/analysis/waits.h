@@ -3,7 +3,7 @@
 #pragma once
 
 #include "analysis/calls.h"
-#include "analysis/stretches.h"
+#include "analysis/interval_set.h"
 #include "base/progress.h"
 
 enum wait_kind { WAIT_LATE_SENDER, WAIT_LATE_RECEIVER, WAIT_COLLECTIVE, WAIT_KINDS };
@@ -28,8 +28,8 @@ struct wait {
 struct timeline {
     struct span life; /* which ends with MPI_Finalize */
     uint64_t calls;
-    stretches computing; /* outside MPI calls */
-    stretches waiting;   /* the spans of `waits`, one for one */
+    interval_set computing; /* outside MPI calls */
+    interval_set waiting;   /* the spans of `waits`, one for one */
     ARRAY(struct wait) waits;
 };
 
@@ -72,23 +72,23 @@ static inline enum call_kind waits_call_kind(const struct waits *waits, struct s
 const struct wait *waits_in_call(const struct waits *waits, struct state_ref state, time_ns at);
 
 /* A moment on one lane. */
-struct spot {
+struct trace_location {
     uint32_t container;
     struct span span;
     struct state_ref state; /* may be NO_STATE */
 };
 
-struct spot wait_spot(const struct trace *trace, const struct wait *wait);
+struct trace_location wait_location(const struct trace *trace, const struct wait *wait);
 
 /* The peer's own wait that explains this one, or NULL. */
 const struct wait *wait_upstream(const struct waits *waits, const struct wait *wait);
 
 /* What the peer was doing meanwhile: that wait, its computing, or a call. */
-struct spot wait_cause(const struct waits *waits, const struct wait *wait);
+struct trace_location wait_cause(const struct waits *waits, const struct wait *wait);
 
 /* Where a container computed the longest within a span. */
-struct spot waits_longest_computing(const struct waits *waits, uint32_t container,
-                                    struct span span);
+struct trace_location waits_longest_computing(const struct waits *waits, uint32_t container,
+                                              struct span span);
 
 /* "waited 3.2 ms for rank-11, which was computing" */
 void wait_describe(struct buffer *out, const struct waits *waits, const struct wait *wait);

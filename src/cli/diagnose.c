@@ -2,7 +2,7 @@
 #include "cli/job.h"
 #include "cli/progress_line.h"
 #include "cli/reload.h"
-#include "export/verdict.h"
+#include "report/diagnosis_report.h"
 
 static void write_diagnosis(const struct job *job, const void *json, struct output *output)
 {
@@ -13,7 +13,8 @@ static void write_diagnosis(const struct job *job, const void *json, struct outp
         report_warning("no run on an instant network: %s", err.message);
     struct waits *waits = job_find_waits(job);
     struct diagnosis *diagnosis = diagnosis_new(waits, job->selection, instant);
-    (*(const bool *)json ? verdict_write_json : verdict_write_text)(&output->text, diagnosis);
+    (*(const bool *)json ? diagnosis_report_write_json : diagnosis_report_write_text)(&output->text,
+                                                                                      diagnosis);
     diagnosis_free(diagnosis);
     waits_free(waits);
 }

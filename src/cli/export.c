@@ -99,7 +99,7 @@ static enum status run(struct job *job, void *input)
     if (altered > 0)
         report_warning("Paje cannot hold a double quote within quotes: it became ' in %s",
                        decimal_format_amount(altered, "text").text);
-    uint64_t unmatched = census_take(job->selection).unmatched;
+    uint64_t unmatched = counts_of(job->selection).unmatched;
     if (unmatched > 0 && (request->format != EXPORT_CSV || request->table == CSV_LINKS))
         report_warning("left out %s with only one end",
                        decimal_format_amount(unmatched, "link").text);

@@ -1,12 +1,12 @@
 #include "cli/commands.h"
 #include "cli/job.h"
-#include "export/summary.h"
+#include "report/summary.h"
 
 static void write_summary(const struct job *job, const void *json, struct output *output)
 {
     struct summary summary = {path_display_name(job->options.paths.at[0]),
                               buffer_text(&job->options.filter), job->selection,
-                              census_take(job->selection)};
+                              counts_of(job->selection)};
     (*(const bool *)json ? summary_write_json : summary_write_text)(&output->text, &summary);
 }
 

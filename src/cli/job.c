@@ -65,7 +65,7 @@ static void add_advice(struct buffer *out, const struct selection *selection)
         buffer_printf(out, ": the trace runs from %s to %s, and a bare number is seconds",
                       time_format_exact(trace->span.from).text,
                       time_format_exact(trace->span.to).text);
-    else if (filter_has(&selection->filter, TERM_RANK) && census_ranks(trace, NULL) == 0)
+    else if (filter_has(&selection->filter, TERM_RANK) && count_ranks(trace, NULL) == 0)
         buffer_add_text(out, ": the trace has no ranks, so pick its lanes with --container");
 }
 
@@ -74,9 +74,9 @@ void job_warn_if_empty(const struct job *job)
     if (job->options.filter.length == 0)
         return;
     struct buffer advice = {0};
-    struct census census = census_take(job->selection);
-    bool empty = census_is_empty(&census);
-    if (census.states == 0)
+    struct counts counts = counts_of(job->selection);
+    bool empty = counts_is_empty(&counts);
+    if (counts.states == 0)
         add_advice(&advice, job->selection);
     if (empty || advice.length > 0)
         report_warning("the selection '%s' keeps %s%s", buffer_text(&job->options.filter),

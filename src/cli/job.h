@@ -4,7 +4,7 @@
 #include "analysis/waits.h"
 #include "cli/options.h"
 #include "export/output.h"
-#include "model/census.h"
+#include "model/query/counts.h"
 
 struct job {
     struct options options;

@@ -1,7 +1,7 @@
 #include "cli/options.h"
 
 #include "cli/replay_options.h"
-#include "model/filter.h"
+#include "model/query/filter.h"
 
 #include <unistd.h>
 

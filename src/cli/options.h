@@ -2,7 +2,7 @@
 #pragma once
 
 #include "base/buffer.h"
-#include "cli/report.h"
+#include "cli/messages.h"
 #include "import/import.h"
 
 #include <argp.h>

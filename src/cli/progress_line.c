@@ -1,8 +1,8 @@
 #include "cli/progress_line.h"
 
 #include "base/interrupt.h"
-#include "base/meter.h"
 #include "base/numeric.h"
+#include "base/progress_meter.h"
 
 #include <stdio.h>
 #include <sys/ioctl.h>
@@ -12,7 +12,7 @@
 enum { BAR_WIDTH = 20, USUAL_WIDTH = 80 };
 
 /* There is one standard error, so this module has no handle. */
-static struct meter meter;
+static struct progress_meter meter;
 static int shown_width;
 
 static void draw(void)
@@ -20,12 +20,12 @@ static void draw(void)
     struct buffer line = {0};
     struct winsize size = {0};
     ioctl(STDERR_FILENO, TIOCGWINSZ, &size);
-    buffer_printf(&line, "%s ", meter.headway.work);
-    for (int i = 0; meter.headway.fraction >= 0 && i < BAR_WIDTH; i++)
+    buffer_printf(&line, "%s ", meter.update.work);
+    for (int i = 0; meter.update.fraction >= 0 && i < BAR_WIDTH; i++)
         buffer_printf(&line, "%s%c%s", i == 0 ? "[" : "",
-                      i < meter.headway.fraction * BAR_WIDTH ? '#' : '.',
+                      i < meter.update.fraction * BAR_WIDTH ? '#' : '.',
                       i + 1 == BAR_WIDTH ? "] " : "");
-    meter_describe(&meter, &line);
+    progress_meter_describe(&meter, &line);
     int room = (size.ws_col > 0 ? size.ws_col : USUAL_WIDTH) - 1;
     shown_width = MIN(MAX(shown_width, (int)line.length), room);
     fprintf(stderr, "\r%-*.*s", shown_width, shown_width, buffer_text(&line));
@@ -33,17 +33,18 @@ static void draw(void)
 }
 
 /* A job in the background keeps off the shell's prompt. */
-static bool report(void *unused, struct headway headway)
+static bool report(void *unused, struct progress_update update)
 {
     (void)unused;
-    if (meter_update(&meter, headway, meter_now()) && tcgetpgrp(STDERR_FILENO) == getpgrp())
+    if (progress_meter_update(&meter, update, monotonic_now()) &&
+        tcgetpgrp(STDERR_FILENO) == getpgrp())
         draw();
     return !interrupt_has_arrived();
 }
 
 struct progress progress_line_start(void)
 {
-    meter = meter_start(meter_now());
+    meter = progress_meter_start(monotonic_now());
     return (struct progress){report, NULL};
 }
 

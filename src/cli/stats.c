@@ -1,4 +1,4 @@
-#include "export/stats.h"
+#include "report/stats.h"
 #include "cli/commands.h"
 #include "cli/job.h"
 

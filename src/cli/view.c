@@ -8,15 +8,16 @@
 
 struct settings {
     struct appearance appearance; /* first, since it is also the argp's input */
-    struct meter meter;
+    struct progress_meter meter;
     const char *path;
 };
 
 /* The terminal is taken only once a load turns out to be long, so that errors do not flash it. */
-static bool show_loading(void *context, struct headway headway)
+static bool show_loading(void *context, struct progress_update update)
 {
     struct settings *settings = context;
-    if (!meter_update(&settings->meter, headway, meter_now()) || !terminal_open(&(struct error){0}))
+    if (!progress_meter_update(&settings->meter, update, monotonic_now()) ||
+        !terminal_open(&(struct error){0}))
         return true;
     struct theme theme = appearance_theme(&settings->appearance, terminal_colors());
     return viewer_show_loading(&theme, &settings->meter, settings->path);
@@ -25,7 +26,7 @@ static bool show_loading(void *context, struct headway headway)
 static struct progress watch(const struct options *options, void *input)
 {
     struct settings *settings = input;
-    settings->meter = meter_start(meter_now());
+    settings->meter = progress_meter_start(monotonic_now());
     settings->path = options->paths.at[0];
     return isatty(STDOUT_FILENO) ? (struct progress){show_loading, settings}
                                  : progress_line_start();

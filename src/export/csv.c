@@ -1,6 +1,7 @@
 #include "export/csv.h"
 
-#include "export/listing.h"
+#include "base/csv_cell.h"
+#include "export/record_visitor.h"
 
 struct csv {
     const struct trace *trace;
@@ -13,25 +14,9 @@ static void add_plain(const struct csv *csv, const char *text)
     buffer_add_byte(csv->text, ',');
 }
 
-void csv_add_text(struct buffer *out, const char *text)
-{
-    bool quoted = strpbrk(text, ",\"") != NULL;
-    if (quoted)
-        buffer_add_byte(out, '"');
-    if (text[0] != '\0' && strchr("=+-@\t", text[0]))
-        buffer_add_byte(out, '\''); /* or a spreadsheet would run it as a formula */
-    for (const char *quote; (quote = strchr(text, '"')); text = quote + 1) {
-        buffer_add(out, (struct slice){text, (size_t)(quote - text)});
-        buffer_add_text(out, "\"\"");
-    }
-    buffer_add_text(out, text);
-    if (quoted)
-        buffer_add_byte(out, '"');
-}
-
 static void add_text(const struct csv *csv, const char *text)
 {
-    csv_add_text(csv->text, text);
+    csv_cell_add(csv->text, text);
     buffer_add_byte(csv->text, ',');
 }
 
@@ -124,7 +109,7 @@ static void write_event(void *context, const struct container *container, const 
 
 static const struct {
     const char *name, *header;
-    struct listing listing;
+    struct record_visitor visitor;
 } tables[CSV_TABLES] = {
     [CSV_STATES] = {"states",
                     "rank,container,type,operation,start,end,duration,depth",
@@ -146,8 +131,8 @@ const char *csv_table_name(enum csv_table table)
 void csv_write(const struct selection *selection, enum csv_table table, struct output *output)
 {
     struct csv csv = {selection->trace, &output->text};
-    struct listing listing = tables[table].listing;
-    listing.context = &csv;
+    struct record_visitor visitor = tables[table].visitor;
+    visitor.context = &csv;
     buffer_printf(csv.text, "%s\r\n", tables[table].header);
-    listing_write(&listing, selection, output);
+    visit_records(&visitor, selection, output);
 }

@@ -2,13 +2,10 @@
 #pragma once
 
 #include "export/output.h"
-#include "model/selection.h"
+#include "model/query/selection.h"
 
 enum csv_table { CSV_STATES, CSV_LINKS, CSV_VARIABLES, CSV_EVENTS, CSV_TABLES };
 
 const char *csv_table_name(enum csv_table table);
 
 void csv_write(const struct selection *selection, enum csv_table table, struct output *output);
-
-/* Appends one cell, quoted if it must be. */
-void csv_add_text(struct buffer *out, const char *text);

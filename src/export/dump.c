@@ -1,6 +1,6 @@
 #include "export/dump.h"
 
-#include "export/listing.h"
+#include "export/record_visitor.h"
 
 struct dump {
     const struct selection *selection;
@@ -139,7 +139,7 @@ void dump_write(const struct selection *selection, struct dump_options options,
                 struct output *output)
 {
     struct dump dump = {selection, selection->trace, options, &output->text};
-    struct listing listing = {&dump,      write_container, write_state,
-                              write_step, write_event,     write_link};
-    listing_write(&listing, selection, output);
+    struct record_visitor visitor = {&dump,      write_container, write_state,
+                                     write_step, write_event,     write_link};
+    visit_records(&visitor, selection, output);
 }

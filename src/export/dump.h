@@ -2,7 +2,7 @@
 #pragma once
 
 #include "export/output.h"
-#include "model/selection.h"
+#include "model/query/selection.h"
 
 struct dump_options {
     int decimals;

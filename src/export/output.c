@@ -118,9 +118,9 @@ bool output_open(struct output *output, const struct destination *destination, s
     return false;
 }
 
-static struct headway headway_of(const struct output *output)
+static struct progress_update progress_of(const struct output *output)
 {
-    return (struct headway){
+    return (struct progress_update){
         "Writing", output->expected > 0 ? (double)output->records / (double)output->expected : -1,
         output->written};
 }
@@ -146,7 +146,7 @@ static void flush(struct output *output)
         output->written += written;
         rest = slice_from(rest, written);
         if (output->failure == 0 &&
-            !progress_report(output->destination.progress, headway_of(output)))
+            !progress_report(output->destination.progress, progress_of(output)))
             output->failure = ECANCELED;
     }
     buffer_clear(&output->text);

@@ -1,8 +1,8 @@
 #include "export/trace_events.h"
 
+#include "base/json.h"
 #include "base/pair_map.h"
-#include "export/json.h"
-#include "export/listing.h"
+#include "export/record_visitor.h"
 
 #include <math.h>
 
@@ -234,7 +234,7 @@ static void plan_flows(struct writer *w)
     uint32_t flows = 0;
     for (uint32_t id = 0; id < w->trace->links.count; id++) {
         const struct link *link = &w->trace->links.at[id];
-        if (!listing_has_arrow(w->selection, link))
+        if (!is_exported_arrow(w->selection, link))
             continue;
         w->flow_of[id] = ++flows;
         for (enum side side = SEND; side <= RECEIVE; side++)
@@ -246,7 +246,7 @@ static void plan_flows(struct writer *w)
 
 static void add_lanes(struct writer *w)
 {
-    struct lane_listing lanes = listing_lanes(w->selection);
+    struct exported_lanes lanes = exported_lanes(w->selection);
     ARRAY_EACH (id, lanes.containers)
         add_lane(w, *id);
     ARRAY_FREE(lanes.containers);
@@ -269,9 +269,9 @@ void trace_events_write(const struct selection *selection, struct output *output
                            "\"process_name\",\"args\":{\"name\":\"trace\"}}");
     add_lanes(&w);
     plan_flows(&w);
-    listing_write(
-        &(struct listing){&w, NULL, write_state, write_step, write_event, write_unbound_ends},
-        selection, output);
+    visit_records(&(struct record_visitor){&w, NULL, write_state, write_step, write_event,
+                                           write_unbound_ends},
+                  selection, output);
     buffer_add_text(w.out, "\n]}\n");
     pair_map_free(&w.thread_of);
     ARRAY_FREE(w.ends);

@@ -2,6 +2,6 @@
 #pragma once
 
 #include "export/output.h"
-#include "model/selection.h"
+#include "model/query/selection.h"
 
 void trace_events_write(const struct selection *selection, struct output *output);

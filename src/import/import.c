@@ -1,8 +1,8 @@
 #include "import/import.h"
 
-#include "import/locate.h"
 #include "import/paje/paje.h"
 #include "import/replay/replay.h"
+#include "import/text/locate.h"
 
 struct trace *import_trace(struct paths paths, const struct import_options *options,
                            struct error *err)

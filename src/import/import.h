@@ -4,7 +4,7 @@
 #include "base/error.h"
 #include "base/paths.h"
 #include "base/progress.h"
-#include "model/filter.h"
+#include "model/query/filter.h"
 #include "model/trace.h"
 
 #ifndef SIZE_LIMIT_BITS

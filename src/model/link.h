@@ -13,7 +13,7 @@ static inline enum side side_opposite(enum side side)
 enum link_role {
     LINK_MESSAGE,
     LINK_MIGRATION, /* a process that moves between hosts */
-    LINK_EDGE,      /* a wire of the platform, which has no place on a time line */
+    LINK_EDGE,      /* a network link of the platform, which has no place on a time line */
 };
 
 /* An unknown tag or size. */

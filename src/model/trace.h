@@ -27,7 +27,7 @@ struct value {
     const char *short_name; /* without PMPI_ and the like */
     uint32_t type, rgb;
     enum value_role role;
-    uint32_t look; /* the first value with the same short name and colour */
+    uint32_t display_id; /* the first value with the same short name and colour */
 };
 
 /* The nested states of one container and state type. */

@@ -11,13 +11,13 @@
 struct session {
     struct view *view;
     struct grid grid;
-    struct meter meter;
+    struct progress_meter meter;
 };
 
-static bool show_progress(void *context, struct headway headway)
+static bool show_progress(void *context, struct progress_update update)
 {
     struct session *session = context;
-    if (!meter_update(&session->meter, headway, meter_now()))
+    if (!progress_meter_update(&session->meter, update, monotonic_now()))
         return true;
     paint_progress(&session->grid, &session->view->theme, &session->meter, "", "Esc stops");
     terminal_show(&session->grid);
@@ -27,7 +27,7 @@ static bool show_progress(void *context, struct headway headway)
 static void handle(void *context, struct input_event event)
 {
     struct session *session = context;
-    session->meter = meter_start(meter_now());
+    session->meter = progress_meter_start(monotonic_now());
     dispatch_event(session->view, event);
 }
 
@@ -47,7 +47,7 @@ void viewer_run(struct view *view, const char *keys)
     while (going && !view->quit) {
         struct box size = terminal_size();
         view_resize(view, size.width, size.height);
-        session.meter = meter_start(meter_now());
+        session.meter = progress_meter_start(monotonic_now());
         settle(view);
         paint_screen(&session.grid, view);
         terminal_show(&session.grid);
@@ -67,7 +67,8 @@ void viewer_play(struct view *view, const char *keys, struct grid *grid)
     paint_screen(grid, view);
 }
 
-bool viewer_show_loading(const struct theme *theme, const struct meter *meter, const char *path)
+bool viewer_show_loading(const struct theme *theme, const struct progress_meter *meter,
+                         const char *path)
 {
     struct grid grid = {0};
     struct buffer name = {0};

@@ -1,7 +1,7 @@
 /* The two ways to use a view: at the terminal, or by a script of keys. */
 #pragma once
 
-#include "base/meter.h"
+#include "base/progress_meter.h"
 #include "ui/state/view.h"
 
 /* Plays the keys (ui/screen/event.h), then follows the user until they quit or a signal asks to
@@ -12,4 +12,5 @@ void viewer_run(struct view *view, const char *keys);
 void viewer_play(struct view *view, const char *keys, struct grid *grid);
 
 /* Shows a load on the open terminal, before there is a view. False if the user stops it. */
-bool viewer_show_loading(const struct theme *theme, const struct meter *meter, const char *path);
+bool viewer_show_loading(const struct theme *theme, const struct progress_meter *meter,
+                         const char *path);

@@ -61,7 +61,7 @@ static size_t check_path(const struct waits *waits, int seed)
         struct leg leg = path.legs.at[i];
         struct span span = {leg.at, i + 1 < path.legs.count ? path.legs.at[i + 1].at : run.to};
         cr_assert_gt(span_length(span), 0);
-        cr_assert_eq(stretches_time(&waits->timelines[leg.container].waiting, span), 0,
+        cr_assert_eq(interval_set_time(&waits->timelines[leg.container].waiting, span), 0,
                      "seed %d: the path waits", seed);
         cr_assert(i == 0 || is_handed_over(waits, path.legs.at[i - 1].container, leg, 16),
                   "seed %d: the path jumps at %ld", seed, leg.at);

@@ -1,5 +1,5 @@
 /* Files that are long enough for a second thread, and for being stopped. */
-#include "base/meter.h"
+#include "base/progress_meter.h"
 #include "import/import.h"
 #include "support/paje.h"
 #include "support/screen.h"
@@ -40,9 +40,9 @@ Test(long_input, an_error_far_into_the_file_has_its_line)
     expect_has(run("ranklane info long.paje").err, "long.paje:100000: the time 1e30");
 }
 
-static bool stop_halfway(void *work, struct headway headway)
+static bool stop_halfway(void *work, struct progress_update update)
 {
-    return strcmp(headway.work, work) != 0 || headway.fraction < 0.5;
+    return strcmp(update.work, work) != 0 || update.fraction < 0.5;
 }
 
 static struct trace *load_half(const char *path, char *work, struct error *err)
@@ -85,11 +85,14 @@ Test(long_input, a_stopped_replay_keeps_what_was_run)
 Test(long_input, the_meter_waits_and_then_extrapolates)
 {
     struct buffer text = {0};
-    struct meter meter = meter_start(0);
-    cr_assert_not(meter_update(&meter, (struct headway){"Reading", 0.01, 100}, 10000000));
-    cr_assert(meter_update(&meter, (struct headway){"Reading", 0.02, 200}, 99000000));
-    cr_assert(meter_update(&meter, (struct headway){"Reading", 0.25, 6 << 20}, 1999999999));
-    meter_describe(&meter, &text);
+    struct progress_meter meter = progress_meter_start(0);
+    cr_assert_not(
+        progress_meter_update(&meter, (struct progress_update){"Reading", 0.01, 100}, 10000000));
+    cr_assert(
+        progress_meter_update(&meter, (struct progress_update){"Reading", 0.02, 200}, 99000000));
+    cr_assert(progress_meter_update(&meter, (struct progress_update){"Reading", 0.25, 6 << 20},
+                                    1999999999));
+    progress_meter_describe(&meter, &text);
     cr_assert_str_eq(buffer_text(&text), "25%, 6 MiB, 3 MiB/s, 6 s left");
     buffer_free(&text);
 }

@@ -1,4 +1,4 @@
-#include "model/census.h"
+#include "model/query/counts.h"
 #include "support/paje.h"
 
 SUITE(paje);

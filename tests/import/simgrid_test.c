@@ -1,4 +1,4 @@
-#include "model/census.h"
+#include "model/query/counts.h"
 #include "support/screen.h"
 
 SUITE(simgrid);
@@ -20,10 +20,10 @@ Test(simgrid, ranks_sort_by_number_and_threads_share_theirs)
 /* The file has three hosts, three ranks, four messages and two platform edges. */
 Test(simgrid, ranks_group_under_hosts_and_platform_edges_are_no_messages)
 {
-    struct census census = census_take(select_from(quirk("smpi-grouped"), ""));
-    cr_assert_eq(census.ranks, 3);
-    cr_assert_eq(census.links, 6);
-    cr_assert_eq(census.messages, 4);
+    struct counts counts = counts_of(select_from(quirk("smpi-grouped"), ""));
+    cr_assert_eq(counts.ranks, 3);
+    cr_assert_eq(counts.links, 6);
+    cr_assert_eq(counts.messages, 4);
 }
 
 Test(simgrid, computing_and_sleeping_are_not_mpi_time)

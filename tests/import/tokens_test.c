@@ -1,4 +1,4 @@
-#include "import/tokens.h"
+#include "import/text/tokens.h"
 #include "support/sample.h"
 
 SUITE(tokens);

@@ -1,4 +1,4 @@
-#include "model/census.h"
+#include "model/query/counts.h"
 #include "support/paje.h"
 
 SUITE(filter);
@@ -38,10 +38,10 @@ Test(filter, terms_keep_what_they_say)
     };
     const struct trace *trace = load_records(2, records);
     for (size_t i = 0; i < COUNT_OF(cases); i++) {
-        struct census census = census_take(select_from(trace, cases[i].filter));
-        cr_expect(census.states == cases[i].states && census.links == cases[i].links,
-                  "'%s' keeps %lu states and %lu links", cases[i].filter, census.states,
-                  census.links);
+        struct counts counts = counts_of(select_from(trace, cases[i].filter));
+        cr_expect(counts.states == cases[i].states && counts.links == cases[i].links,
+                  "'%s' keeps %lu states and %lu links", cases[i].filter, counts.states,
+                  counts.links);
     }
 }
 

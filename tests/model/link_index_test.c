@@ -1,4 +1,4 @@
-#include "model/link_index.h"
+#include "model/query/link_index.h"
 #include "support/sample.h"
 
 SUITE(link_index);

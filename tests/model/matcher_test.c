@@ -1,4 +1,4 @@
-#include "model/matcher.h"
+#include "model/build/matcher.h"
 #include "support/sample.h"
 
 SUITE(matcher);

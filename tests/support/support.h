@@ -2,7 +2,7 @@
 #pragma once
 
 #include "base/buffer.h"
-#include "model/selection.h"
+#include "model/query/selection.h"
 
 #include <criterion/criterion.h>
 

@@ -5,8 +5,8 @@
 #include "base/search.h"
 #include "export/paje/plan.h"
 #include "export/paje/writer.h"
-#include "model/census.h"
-#include "model/track_walk.h"
+#include "model/query/counts.h"
+#include "model/query/track_walk.h"
 
 struct merge;
 struct source;
@@ -169,9 +169,9 @@ uint64_t paje_write(const struct selection *selection, struct output *output)
 {
     struct merge merge = {.selection = selection, .plan = plan_make(selection)};
     writer_init(&merge.writer, selection, &output->text);
-    struct census census = census_take_lanes(selection);
+    struct counts counts = counts_without_links(selection);
     output->expected =
-        2 * census.states + census.variables + census.events + merge.plan.halves.count;
+        2 * counts.states + counts.variables + counts.events + merge.plan.halves.count;
     add_sources(&merge);
     run(&merge, output);
     ARRAY_EACH (source, merge.sources) {

@@ -1,6 +1,6 @@
 #include "export/paje/plan.h"
 
-#include "model/seek.h"
+#include "model/query/seek.h"
 
 /* A half goes inside its state only if that is exported, and is on top at the half's time. */
 static struct state_ref host_of(const struct selection *s, const struct link_half *half)

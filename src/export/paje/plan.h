@@ -1,7 +1,7 @@
 /* When containers and link halves are due in an exported Paje file. */
 #pragma once
 
-#include "model/selection.h"
+#include "model/query/selection.h"
 
 struct due_container {
     time_ns at;

@@ -5,7 +5,7 @@
 
 #include "base/pair_map.h"
 #include "export/paje/syntax.h"
-#include "model/selection.h"
+#include "model/query/selection.h"
 
 /* A container that is left out has those of its nearest ancestor, which takes over its links. */
 struct exported_container {

@@ -1,9 +1,9 @@
 /* What the files that draw a figure share. */
 #pragma once
 
-#include "export/listing.h"
+#include "export/record_visitor.h"
 #include "export/svg/canvas.h"
-#include "model/tally.h"
+#include "model/query/time_by_value.h"
 
 /* Some neighbouring lanes, or a variable. */
 struct strip {
@@ -16,16 +16,16 @@ struct figure {
     const struct selection *selection;
     const struct trace *trace;
     const uint32_t *colors;
-    struct tally *tally;
+    struct time_by_value *times;
     struct canvas *canvas;
     struct span span;
-    struct lane_listing lanes;
+    struct exported_lanes lanes;
     ARRAY(struct strip) strips;
     uint32_t *strip_of; /* by container, for those that are lanes */
     size_t hidden_variables;
     struct area plot;
     double pitch;   /* from one strip to the next */
-    bool *is_drawn; /* by the look of a value */
+    bool *is_drawn; /* by the display id of a value */
     struct buffer text, shortened;
 };
 

@@ -2,7 +2,7 @@
 #include "export/svg/figure.h"
 
 #include "base/search.h"
-#include "model/track_walk.h"
+#include "model/query/track_walk.h"
 
 #include <math.h>
 
@@ -29,7 +29,7 @@ static double thickness(const struct figure *f)
 static void draw_bar(struct figure *f, size_t strip, struct span span, uint32_t value)
 {
     double x = figure_x(f, span.from);
-    f->is_drawn[f->trace->values.at[value].look] = true;
+    f->is_drawn[f->trace->values.at[value].display_id] = true;
     canvas_rectangle(f->canvas,
                      (struct area){x, figure_middle(f, strip) - thickness(f) / 2,
                                    fmax(figure_x(f, span.to) - x, thinnest_bar), thickness(f)},
@@ -57,9 +57,10 @@ static uint32_t dominant_value(const struct figure *f, struct index_range lanes,
 {
     struct share first = {NO_ID, 0};
     for (size_t i = lanes.first; i < lanes.last; i++)
-        if (tally_lane_track(f->tally, f->lanes.containers.at[i]) != NO_ID)
-            tally_add_track(f->tally, tally_lane_track(f->tally, f->lanes.containers.at[i]), cell);
-    struct shares shares = tally_take(f->tally);
+        if (time_by_value_lane_track(f->times, f->lanes.containers.at[i]) != NO_ID)
+            time_by_value_add_track(
+                f->times, time_by_value_lane_track(f->times, f->lanes.containers.at[i]), cell);
+    struct shares shares = time_by_value_take(f->times);
     ARRAY_EACH (share, shares)
         first = share_compare(share, &first) < 0 ? *share : first;
     return first.value;
@@ -139,7 +140,7 @@ void figure_draw_strip(struct figure *f, size_t index)
         return;
     }
     uint32_t container = f->lanes.containers.at[strip.lanes.first];
-    uint32_t track = tally_lane_track(f->tally, container);
+    uint32_t track = time_by_value_lane_track(f->times, container);
     bool alone = strip.lanes.last - strip.lanes.first == 1;
     if (alone && track != NO_ID && has_few_states(f, track))
         draw_each_state(f, index, track);
@@ -177,7 +178,7 @@ void figure_draw_arrows(struct figure *f)
     canvas_set(f->canvas, "stroke", "#000000");
     canvas_set(f->canvas, "stroke-width", "%g", f->lanes.arrows > 150 ? 0.4 : 0.7);
     ARRAY_EACH (link, f->trace->links) {
-        if (!listing_has_arrow(f->selection, link))
+        if (!is_exported_arrow(f->selection, link))
             continue;
         canvas_begin_line(f->canvas, figure_x(f, link->half[SEND].at),
                           figure_middle(f, f->strip_of[link->half[SEND].container]),

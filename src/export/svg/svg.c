@@ -152,9 +152,9 @@ static legend list_values(struct figure *f)
 {
     legend values = {0};
     ARRAY_EACH (lane, f->lanes.containers)
-        if (tally_lane_track(f->tally, *lane) != NO_ID)
-            tally_add_track(f->tally, tally_lane_track(f->tally, *lane), f->span);
-    struct shares shares = tally_take(f->tally);
+        if (time_by_value_lane_track(f->times, *lane) != NO_ID)
+            time_by_value_add_track(f->times, time_by_value_lane_track(f->times, *lane), f->span);
+    struct shares shares = time_by_value_take(f->times);
     ARRAY_EACH (share, shares) {
         if (f->is_drawn[share->value])
             ARRAY_PUSH(values, *share);
@@ -252,8 +252,8 @@ void svg_write(const struct selection *selection, const uint32_t *colors, struct
     struct figure f = {.selection = selection,
                        .trace = trace,
                        .colors = colors,
-                       .lanes = listing_lanes(selection),
-                       .tally = tally_new(selection),
+                       .lanes = exported_lanes(selection),
+                       .times = time_by_value_new(selection),
                        .span = selection_clip(selection, trace->span),
                        .strip_of = NEW(uint32_t, trace->containers.count),
                        .is_drawn = NEW(bool, trace->values.count)};
@@ -267,7 +267,7 @@ void svg_write(const struct selection *selection, const uint32_t *colors, struct
     f.canvas = canvas_open(output, WIDTH, height);
     draw(&f);
     canvas_close(f.canvas);
-    tally_free(f.tally);
+    time_by_value_free(f.times);
     ARRAY_FREE(f.lanes.containers);
     ARRAY_FREE(f.strips);
     free(f.strip_of);

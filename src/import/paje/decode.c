@@ -57,9 +57,9 @@ void reader_decode(struct paje *paje, struct decoded *decoded)
 }
 
 /* A record with too many or too few values is not remembered, since each must be counted. Nor is
- * one that defines something by using it: that starts a new edition of the symbols. */
-static const struct memo *remember(struct paje *paje, const struct source *source,
-                                   struct memo *memo)
+ * one that defines something by using it: that starts a new generation of the symbols. */
+static const struct cached_record *remember(struct paje *paje, const struct source *source,
+                                            struct cached_record *cached)
 {
     tokens_split_masked(&paje->tokens, source->line.text, source->mask);
     if (paje->tokens.at[0].at[0] == '%')
@@ -69,20 +69,20 @@ static const struct memo *remember(struct paje *paje, const struct source *sourc
         paje->definition == NO_ID ? NULL : reader_definition(paje);
     if (!definition || !record_is_decoded(definition->kind) ||
         definition->token_of[FIELD_TIME] != 1 ||
-        definition->token_of[FIELD_KEY] != source->phrase.key_token ||
+        definition->token_of[FIELD_KEY] != source->line_template.key_token ||
         paje->tokens.count != definition->declared)
         return NULL;
-    memo->edition = paje->symbols.edition;
-    memo->kind = definition->kind;
-    reader_decode(paje, &memo->decoded);
-    return memo;
+    cached->generation = paje->symbols.generation;
+    cached->kind = definition->kind;
+    reader_decode(paje, &cached->decoded);
+    return cached;
 }
 
-const struct memo *reader_recall(struct paje *paje, const struct source *source)
+const struct cached_record *reader_recall(struct paje *paje, const struct source *source)
 {
-    struct memo *memo = &paje->memos[source->phrase.number];
-    __builtin_prefetch(&paje->memos[source->coming_phrase]);
-    if (source->phrase.number == NO_PHRASE || paje->defining)
+    struct cached_record *cached = &paje->cached_records[source->line_template.number];
+    __builtin_prefetch(&paje->cached_records[source->coming_template]);
+    if (source->line_template.number == NO_LINE_TEMPLATE || paje->defining)
         return NULL;
-    return memo->edition == paje->symbols.edition ? memo : remember(paje, source, memo);
+    return cached->generation == paje->symbols.generation ? cached : remember(paje, source, cached);
 }

@@ -1,8 +1,8 @@
 /* Sorts lines into comments, header lines and records. */
 #include "import/paje/reader.h"
 
-#include "import/locate.h"
 #include "import/paje/repair.h"
+#include "import/text/locate.h"
 #include "model/subset.h"
 
 #include <inttypes.h>
@@ -28,7 +28,7 @@ static struct paje *paje_new(const char *path, const struct import_options *opti
 
     bool can_read_again = strcmp(path, "-") != 0 && path_is_file(path);
     if (options->needed && (can_read_again || options->no_repair))
-        builder_sieve(paje->builder, options->needed, can_read_again);
+        builder_set_load_filter(paje->builder, options->needed, can_read_again);
     else
         paje->options.needed = NULL;
     symbols_init(&paje->symbols, paje->builder);
@@ -37,8 +37,8 @@ static struct paje *paje_new(const char *path, const struct import_options *opti
 
 static void advise_key(const struct paje *paje, const struct definition *definition)
 {
-    phrases_advise_key(paje->phrases, intern_get(&paje->symbols.words, definition->word),
-                       definition->token_of[FIELD_KEY]);
+    line_templates_advise_key(paje->templates, intern_get(&paje->symbols.words, definition->word),
+                              definition->token_of[FIELD_KEY]);
 }
 
 static void end_definition(struct paje *paje)
@@ -48,7 +48,7 @@ static void end_definition(struct paje *paje)
     if (!definition_end(&ARRAY_LAST(paje->definitions)))
         builder_note(paje->builder, ANOMALY_BAD_DEFINITION);
     advise_key(paje, &ARRAY_LAST(paje->definitions));
-    paje->symbols.edition++;
+    paje->symbols.generation++;
     paje->defining = false;
 }
 
@@ -141,18 +141,18 @@ static bool read_usual_record(struct paje *paje, const struct source *source)
 {
     struct slice text = source->line.text;
     time_ns at = source->time;
-    if (source->phrase.is_new)
-        paje->memos[source->phrase.number].edition = 0;
+    if (source->line_template.is_new)
+        paje->cached_records[source->line_template.number].generation = 0;
     if (!paje->unit_settled ||
         (paje->trace->unit == UNIT_S ? at == NO_TIME
                                      : decimal_parse(tokens_at(text, source->mask, 1),
                                                      (int)paje->trace->unit, &at) != DECIMAL_OK))
         return false;
-    const struct memo *memo = reader_recall(paje, source);
-    if (memo)
-        reader_apply_decoded(paje, memo->kind, &memo->decoded, at,
-                             tokens_at(text, source->mask, source->phrase.key_token));
-    return memo != NULL;
+    const struct cached_record *cached = reader_recall(paje, source);
+    if (cached)
+        reader_apply_decoded(paje, cached->kind, &cached->decoded, at,
+                             tokens_at(text, source->mask, source->line_template.key_token));
+    return cached != NULL;
 }
 
 static bool read_current_line(struct paje *paje, const struct source *source, struct error *err)
@@ -172,7 +172,7 @@ static bool repairs(const struct paje *paje)
 
 static struct trace *paje_finish(struct paje *paje)
 {
-    ties_flush(&paje->held, paje->builder);
+    deferred_flush(&paje->deferred, paje->builder);
     /* SimGrid closes every call, so this shows a cut between two lines. */
     if (paje->producer.simgrid_version > 0 && !paje->trace->partial &&
         paje->trace->anomalies[ANOMALY_TRUNCATED].count == 0 &&
@@ -195,7 +195,7 @@ static struct trace *paje_finish(struct paje *paje)
     ARRAY_FREE(paje->tokens);
     ARRAY_FREE(paje->field_values);
     pair_map_free(&paje->schemas);
-    ARRAY_FREE(paje->held);
+    ARRAY_FREE(paje->deferred);
     parts_free(&paje->parts);
     symbols_free(&paje->symbols);
 
@@ -214,7 +214,7 @@ static bool read_opening_comments(struct paje *paje, struct slice rest, struct e
 
 static bool read_source(struct paje *paje, struct source *source, struct error *err)
 {
-    paje->phrases = source->phrases = phrases_new();
+    paje->templates = source->templates = line_templates_new();
     ARRAY_EACH (definition, paje->definitions)
         advise_key(paje, definition);
     if (!read_opening_comments(paje, buffer_slice(&source->comments), err))
@@ -267,7 +267,7 @@ static bool read_next_part(struct paje *paje, struct error *err)
     return read;
 }
 
-/* Sets `again` if the sieve dropped something that turned out to matter. */
+/* Sets `again` if the load filter dropped something that turned out to matter. */
 static struct trace *read_trace(struct source *source, const struct import_options *options,
                                 bool *again, struct error *err)
 {
@@ -276,7 +276,7 @@ static struct trace *read_trace(struct source *source, const struct import_optio
     while (read && !paje->trace->partial && paje->parts.current + 1 < paje->parts.list.count)
         read = read_next_part(paje, err);
     *again = read && paje->options.needed &&
-             (builder_sieve_is_spoilt(paje->builder) ||
+             (builder_needs_reload(paje->builder) ||
               (repairs(paje) && repair_may_apply(paje->trace, paje->has_odd_keys)));
     struct trace *trace = paje_finish(paje);
     if (read && !*again)

@@ -2,7 +2,7 @@
 #pragma once
 
 #include "import/import.h"
-#include "import/source.h"
+#include "import/text/source.h"
 
 /* Whether a Paje file could start so, after its comments. */
 bool paje_recognises(struct slice first_line);

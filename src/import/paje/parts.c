@@ -1,6 +1,6 @@
 #include "import/paje/parts.h"
 
-#include "import/locate.h"
+#include "import/text/locate.h"
 
 #include <sys/stat.h>
 

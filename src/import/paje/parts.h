@@ -4,7 +4,7 @@
 
 #include "base/intern.h"
 #include "base/time.h"
-#include "model/builder.h"
+#include "model/build/builder.h"
 
 struct part {
     uint32_t file, parent; /* the latter is another part, or NO_ID */

@@ -1,13 +1,13 @@
 /* What the Paje reader's own files share. */
 #pragma once
 
+#include "import/paje/deferred_pushes.h"
 #include "import/paje/definition.h"
 #include "import/paje/paje.h"
 #include "import/paje/parts.h"
 #include "import/paje/producer.h"
-#include "import/paje/ties.h"
-#include "import/source.h"
-#include "import/tokens.h"
+#include "import/text/source.h"
+#include "import/text/tokens.h"
 
 /* What a state, event or link record says, apart from its time and key. */
 struct decoded {
@@ -18,9 +18,9 @@ struct decoded {
     struct link_label label;
 };
 
-/* The meaning of a phrase. */
-struct memo {
-    uint32_t edition; /* of the symbols when it was decoded, or 0 */
+/* What the lines of one template mean. */
+struct cached_record {
+    uint32_t generation; /* of the symbols when it was decoded, or 0 */
     enum record_kind kind;
     struct decoded decoded;
 };
@@ -37,17 +37,17 @@ struct paje {
     bool defining;          /* the last definition has not ended yet */
     bool has_call_location; /* states carry SimGrid's Fname and Lnumber */
 
-    bool has_odd_keys; /* noted only under a sieve */
+    bool has_odd_keys; /* noted only under a load filter */
     struct origin origin;
     struct parts parts;
-    held_pushes held;
+    deferred_pushes deferred;
 
     token_list tokens;       /* of the current line */
     uint32_t definition;     /* of the current record */
     struct pair_map schemas; /* by definition and number of tokens */
     token_list field_values;
-    struct phrases *phrases; /* of the current source */
-    struct memo memos[PHRASES];
+    struct line_templates *templates; /* of the current source */
+    struct cached_record cached_records[LINE_TEMPLATES];
 };
 
 static inline const struct definition *reader_definition(const struct paje *paje)
@@ -77,9 +77,9 @@ static inline void reader_settle_unit(struct paje *paje)
 
 /* Of the current record. */
 void reader_decode(struct paje *paje, struct decoded *decoded);
-/* The same for the source's line, without splitting it if its phrase is known. NULL for any other
+/* The same for the source's line, without splitting it if its template is known. NULL for any other
  * line, or one that is at all unusual. */
-const struct memo *reader_recall(struct paje *paje, const struct source *source);
+const struct cached_record *reader_recall(struct paje *paje, const struct source *source);
 
 void reader_apply_decoded(struct paje *paje, enum record_kind kind, const struct decoded *decoded,
                           time_ns at, struct slice key);

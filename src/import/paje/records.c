@@ -50,7 +50,7 @@ static void create_container(struct paje *paje, time_ns at)
 
 static void destroy_container(struct paje *paje, time_ns at)
 {
-    ties_flush(&paje->held, paje->builder);
+    deferred_flush(&paje->deferred, paje->builder);
     uint32_t type = container_type(paje, FIELD_TYPE);
     uint32_t container = symbols_container(&paje->symbols, reader_field(paje, FIELD_NAME), type);
     if (paje->parts.current + 1 < paje->parts.list.count)
@@ -84,15 +84,15 @@ static void change_state(struct paje *paje, enum record_kind kind, struct record
                          uint32_t value)
 {
     if (kind == PUSH_STATE && paje->producer.pushes_first) {
-        ties_push(&paje->held, paje->builder, record, value);
+        deferred_push(&paje->deferred, paje->builder, record, value);
     } else if (kind == PUSH_STATE) {
         builder_push_state(paje->builder, record, value);
     } else if (kind == POP_STATE && paje->producer.pushes_first) {
-        ties_pop(&paje->held, paje->builder, record);
+        deferred_pop(&paje->deferred, paje->builder, record);
     } else if (kind == POP_STATE) {
         builder_pop_state(paje->builder, record);
     } else {
-        ties_flush(&paje->held, paje->builder);
+        deferred_flush(&paje->deferred, paje->builder);
         if (kind == SET_STATE)
             builder_set_state(paje->builder, record, value);
         else

@@ -1,5 +1,5 @@
 /* Puts the new pairs into the trace. Each keeps its start's link and key. */
-#include "import/paje/repair_parts.h"
+#include "import/paje/repair_internal.h"
 
 struct mending {
     struct builder *builder;

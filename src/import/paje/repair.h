@@ -5,6 +5,6 @@
 #include "import/paje/producer.h"
 
 void repair_links(struct builder *builder, const struct producer *producer);
-/* Whether it might, judged without the keys and calls of single links, which a sieve drops.
+/* Whether it might, judged without the keys and calls of single links, which a load filter drops.
  * `odd_keys` says that some key had a negative part. */
 bool repair_may_apply(const struct trace *trace, bool odd_keys);

@@ -1,7 +1,7 @@
 /* What each half meant. Its own rank is its container's. The key is SOURCE_DESTINATION_TAG_SERIAL
  * in process ids, which differ from ranks by a constant, except that Sendrecv gives its peer's
  * rank. */
-#include "import/paje/repair_parts.h"
+#include "import/paje/repair_internal.h"
 
 #include "base/numeric.h"
 #include "import/paje/repair.h"

@@ -36,7 +36,7 @@ struct meanings *symbols_meanings(struct symbols *symbols, struct slice word)
 void symbols_init(struct symbols *symbols, struct builder *builder)
 {
     symbols->builder = builder;
-    symbols->edition = 1;
+    symbols->generation = 1;
     struct meanings *zero = symbols_meanings(symbols, slice_of("0"));
     zero->type = zero->type_of_kind[TYPE_CONTAINER] = zero->container = ROOT;
     ARRAY_PUSH(symbols->declared, (struct declared_types){NO_ID, {NO_ID, NO_ID}});
@@ -61,7 +61,7 @@ uint32_t symbols_define_type(struct symbols *symbols, enum type_kind kind, struc
 {
     struct meanings *meanings = symbols_meanings(symbols, naming.identifier);
     uint32_t type = meanings->type_of_kind[kind];
-    symbols->edition++;
+    symbols->generation++;
     /* Files that were joined end to end define the same types again. */
     if (type == NO_ID ||
         type_at(symbols, type)->name != builder_name(symbols->builder, naming.name)) {
@@ -89,7 +89,7 @@ void symbols_define_value(struct symbols *symbols, struct slice type_word, struc
 {
     const struct meanings *meanings = symbols_meanings(symbols, type_word);
     uint32_t type = meanings->type != NO_ID ? meanings->type : meanings->type_named;
-    symbols->edition++;
+    symbols->generation++;
     if (type == NO_ID)
         type = symbols_type(symbols, TYPE_STATE, type_word);
     uint32_t *value = pair_map_at(&symbols->values, type, word_id(symbols, naming.identifier));
@@ -125,7 +125,7 @@ uint32_t symbols_define_container(struct symbols *symbols, struct naming naming,
     enum container_phase phase = container == NO_ID || container == ROOT
                                      ? CONTAINER_ENDED
                                      : builder_container_phase(symbols->builder, container);
-    symbols->edition++;
+    symbols->generation++;
     if (phase == CONTAINER_ALIVE)
         builder_note(symbols->builder, ANOMALY_CONTAINER_REDEFINED);
     if (phase != CONTAINER_PLACEHOLDER)

@@ -3,7 +3,7 @@
 #pragma once
 
 #include "base/pair_map.h"
-#include "model/builder.h"
+#include "model/build/builder.h"
 
 enum { TYPE_KINDS = TYPE_LINK + 1 };
 
@@ -34,7 +34,7 @@ struct recent_word {
 struct symbols {
     struct recent_word recent[1 << RECENT_BITS];
     struct builder *builder;
-    uint32_t edition; /* goes up whenever a word may change its meaning */
+    uint32_t generation; /* goes up whenever a word may change its meaning */
     struct intern words;
     ARRAY(struct meanings) meanings;
     ARRAY(struct declared_types) declared; /* by type */

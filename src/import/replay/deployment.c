@@ -49,7 +49,7 @@ static void read_actor(struct placement *placement, struct document *document, x
                         "start_time and kill_time are not modelled, and are left out");
     ARRAY_PUSH(
         placement->requests,
-        (struct seat_request){
+        (struct host_request){
             copy_of(placement, document_text(document, element, "host", NULL)),
             copy_of(placement, rank ? rank : document_text(document, element, "function", NULL)),
             copy_of(placement, instance), copy_of(placement, file), 1, delay,

@@ -1,7 +1,7 @@
 #include "import/replay/files.h"
 
 #include "base/numeric.h"
-#include "import/locate.h"
+#include "import/text/locate.h"
 
 #include <dirent.h>
 #include <errno.h>
@@ -49,14 +49,13 @@ struct file_count {
     size_t done, total;
 };
 
-static bool report_files(void *context, struct headway headway)
+static bool report_files(void *context, struct progress_update update)
 {
     const struct file_count *count = context;
     if (count->total > 1)
-        headway = (struct headway){
-            headway.work, ((double)count->done + MAX(headway.fraction, 0)) / (double)count->total,
-            0};
-    return progress_report(count->whole, headway);
+        update = (struct progress_update){
+            update.work, ((double)count->done + MAX(update.fraction, 0)) / (double)count->total, 0};
+    return progress_report(count->whole, update);
 }
 
 /* Several ranks can name one file. */
@@ -69,7 +68,7 @@ static bool read_action_files(struct script *script, struct paths paths, struct 
     for (size_t i = 0; read && i < paths.count; i++, count.done++) {
         size_t known = intern_count(&seen);
         if (intern_add(&seen, slice_of(paths.at[i])) == known)
-            read = report_files(&count, (struct headway){"Reading", 0, 0})
+            read = report_files(&count, (struct progress_update){"Reading", 0, 0})
                        ? read_action_file(script, paths.at[i], err)
                        : script_stopped(paths.at[i], err);
     }

@@ -13,7 +13,7 @@ static bool parse_line(struct placement *placement, const token_list *tokens, st
             return error_set(err, "expected one HOST or HOST:COUNT on a line");
         counted = true;
     }
-    struct seat_request request = {
+    struct host_request request = {
         .host = arena_copy(&placement->texts, name), .slots = 1, .origin = origin};
     if (counted &&
         (!decimal_take_digits(&slots, &request.slots) || slots.length > 0 || request.slots == 0))

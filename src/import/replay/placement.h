@@ -5,7 +5,7 @@
 #include "import/replay/script/script.h"
 
 /* A line of a hostfile, or an actor of a deployment. Its texts belong to the placement. */
-struct seat_request {
+struct host_request {
     const char *host;
     const char *actor;    /* its rank or name; NULL in a hostfile */
     const char *instance; /* "" unless a deployment has several applications */
@@ -16,13 +16,13 @@ struct seat_request {
 };
 
 struct assignment {
-    const struct seat_request *request; /* NULL under the default */
+    const struct host_request *request; /* NULL under the default */
     uint32_t host;
 };
 
 /* A zeroed placement is the default one. */
 struct placement {
-    ARRAY(struct seat_request) requests;
+    ARRAY(struct host_request) requests;
     struct arena texts;
     struct assignment *ranks;
 };

@@ -1,9 +1,9 @@
 #include "import/replay/replay.h"
 
-#include "import/locate.h"
 #include "import/replay/engine/engine.h"
 #include "import/replay/files.h"
 #include "import/replay/platform/reader.h"
+#include "import/text/locate.h"
 
 struct replay {
     const struct replay_options *options;
@@ -21,7 +21,7 @@ static bool read_deployed_files(struct replay *r, const char *deployment)
     bool from_index;
     bool read = placement_read_deployment(&r->placement, deployment, r->builder, r->err);
     for (size_t i = 0; read && i < r->placement.requests.count; i++) {
-        const struct seat_request *request = &r->placement.requests.at[i];
+        const struct host_request *request = &r->placement.requests.at[i];
         char *path = request->file ? locate_file(deployment, slice_of(request->file)) : NULL;
         if (path)
             ARRAY_PUSH(paths, arena_copy(&r->placement.texts, slice_of(path)));
@@ -84,8 +84,8 @@ static bool make_platform(struct replay *r)
             return false;
     if (r->options->instant)
         config_make_instant(&r->config);
-    r->platform->wires.at[LOOPBACK] =
-        (struct wire){r->config.loopback_bandwidth, r->config.loopback_latency, true};
+    r->platform->network_links.at[LOOPBACK] =
+        (struct network_link){r->config.loopback_bandwidth, r->config.loopback_latency, true};
     return true;
 }
 

@@ -2,7 +2,7 @@
 #pragma once
 
 #include "import/import.h"
-#include "import/source.h"
+#include "import/text/source.h"
 
 /* `opened` is the one path, already open, or NULL for a folder or several files. */
 struct trace *replay_import(struct paths paths, struct source *opened,

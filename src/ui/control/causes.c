@@ -21,7 +21,8 @@ static const struct wait *wait_to_start_from(const struct view *view, uint32_t c
     const struct timeline *line = &view->insight.waits->timelines[container];
     if (line->waits.count == 0)
         return NULL;
-    struct span longest = stretches_longest(&line->waiting, viewport_span(view->position.viewport));
+    struct span longest =
+        interval_set_longest(&line->waiting, viewport_span(view->position.viewport));
     time_ns at = span_length(longest) > 0 ? longest.from : view->position.cursor.at;
     size_t next = SEARCH_ARRAY(line->waiting, at);
     if (next == line->waits.count ||
@@ -32,7 +33,7 @@ static const struct wait *wait_to_start_from(const struct view *view, uint32_t c
 
 static void go_to_wait(struct view *view, const struct wait *wait)
 {
-    jump_to_spot(view, wait_spot(view->trace, wait));
+    jump_to_location(view, wait_location(view->trace, wait));
     view_note(view, false,
               "The cursor was on no wait, so it went to this one; w again follows it.");
 }
@@ -46,9 +47,10 @@ static const struct wait *first_in_chain(const struct waits *waits, const struct
 
 static void follow(struct view *view, const struct wait *wait)
 {
-    const char *victim = view->trace->containers.at[wait_spot(view->trace, wait).container].label;
+    const char *victim =
+        view->trace->containers.at[wait_location(view->trace, wait).container].label;
     const char *peer = view->trace->containers.at[wait->peer].label;
-    jump_to_spot(view, wait_cause(view->insight.waits, wait));
+    jump_to_location(view, wait_cause(view->insight.waits, wait));
     if (wait->upstream != NO_ID) {
         view_note(view, false, "%s was held up too. w goes on, W to the root cause, u back.", peer);
         return;

@@ -26,17 +26,17 @@ void jump_uncover(struct view *view, uint32_t container, time_ns at)
     view_set_filter(view, "", &(struct filter_error){0});
 }
 
-void jump_to_spot(struct view *view, struct spot spot)
+void jump_to_location(struct view *view, struct trace_location location)
 {
     view->panel = PANEL_TIME_LINE;
     navigate_remember(view);
-    jump_uncover(view, spot.container, span_middle(spot.span));
-    jump_to(view, spot.container, span_middle(spot.span), spot.state, NO_ID);
+    jump_uncover(view, location.container, span_middle(location.span));
+    jump_to(view, location.container, span_middle(location.span), location.state, NO_ID);
 }
 
-void jump_and_zoom(struct view *view, struct spot spot, struct span scene)
+void jump_and_zoom(struct view *view, struct trace_location location, struct span scene)
 {
-    jump_to_spot(view, spot);
+    jump_to_location(view, location);
     view->arrangement.fit_all = false;
     view_rearrange(view);
     navigate_fit(view, scene);

@@ -1,4 +1,4 @@
-#include "ui/control/panel_parts.h"
+#include "ui/control/panel_internal.h"
 
 enum { WHEEL_LINES = 3, ALL_LINES = 1 << 30 };
 

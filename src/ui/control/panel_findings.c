@@ -1,5 +1,5 @@
 #include "ui/control/jump.h"
-#include "ui/control/panel_parts.h"
+#include "ui/control/panel_internal.h"
 
 static bool prepare(struct view *view)
 {
@@ -27,7 +27,7 @@ static void go_to_worst(struct view *view)
         return;
     struct finding finding = diagnosis->findings.at[view->panels.findings.current];
     bool is_wait = strcmp(finding.kind, FINDING_IMBALANCE) != 0;
-    jump_and_zoom(view, finding.worst, finding.scene);
+    jump_and_zoom(view, finding.worst, finding.surroundings);
     view_note(view, false,
               is_wait ? "The worst instance. w follows it to its cause, u goes back."
                       : "The worst instance. d returns to the findings, u goes back.");

@@ -1,4 +1,4 @@
-#include "ui/control/panel_parts.h"
+#include "ui/control/panel_internal.h"
 
 static void find_hottest(struct view *view)
 {

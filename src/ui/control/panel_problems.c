@@ -1,6 +1,6 @@
 #include "ui/control/jump.h"
 #include "ui/control/navigate.h"
-#include "ui/control/panel_parts.h"
+#include "ui/control/panel_internal.h"
 
 static void move(struct view *view, int lines)
 {

@@ -1,5 +1,5 @@
 #include "ui/control/jump.h"
-#include "ui/control/panel_parts.h"
+#include "ui/control/panel_internal.h"
 
 static void move(struct view *view, int lines)
 {
@@ -18,11 +18,11 @@ static const struct profile_row *current_row(const struct view *view)
     return current < view->insight.profile.count ? &view->insight.profile.at[current] : NULL;
 }
 
-static struct spot longest_of(const struct view *view, const struct profile_row *row)
+static struct trace_location longest_of(const struct view *view, const struct profile_row *row)
 {
     struct state state = trace_state(view->trace, row->longest_state);
-    return (struct spot){state.container, selection_clip(view->insight.window, state.span),
-                         row->longest_state};
+    return (struct trace_location){
+        state.container, selection_clip(view->insight.window, state.span), row->longest_state};
 }
 
 static void filter_to_row(struct view *view)
@@ -43,7 +43,7 @@ static void filter_to_row(struct view *view)
     else
         filter_add_term(&term, by_rank ? "container" : "op", buffer_text(&pattern));
     if (panel_narrow(view, buffer_text(&term)) && row->calls > 0)
-        jump_to_spot(view, longest_of(view, row));
+        jump_to_location(view, longest_of(view, row));
     buffer_free(&pattern);
     buffer_free(&term);
 }

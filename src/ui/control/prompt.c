@@ -32,7 +32,7 @@ static bool apply_filter(struct view *view, const char *text)
     const char *advice = filter_advice(&view->scene->selection->filter);
     buffer_clear(&view->prompt.advice);
     buffer_add_text(&view->prompt.advice,
-                    advice && view->scene->census.states == 0 ? advice : filter_examples);
+                    advice && view->scene->counts.states == 0 ? advice : filter_examples);
     if (valid && view->prompt.was_zoomed) {
         view->position.viewport = view->prompt.before.viewport;
         view->position.cursor.at = view->prompt.before.cursor.at;

@@ -36,21 +36,21 @@ void save_begin(struct view *view)
     suggest(view, (struct slice){name, strcspn(name, ".")}, "-subset");
 }
 
-static uint64_t rows_in(const struct census *census, enum csv_table table)
+static uint64_t rows_in(const struct counts *counts, enum csv_table table)
 {
-    return (const uint64_t[CSV_TABLES]){census->states, census->links, census->variables,
-                                        census->events}[table];
+    return (const uint64_t[CSV_TABLES]){counts->states, counts->links, counts->variables,
+                                        counts->events}[table];
 }
 
 void save_next_format(struct view *view)
 {
     struct export_request *request = &view->prompt.export;
-    struct census census = view->scene->census;
-    census.links = view->scene->links->link_count;
+    struct counts counts = view->scene->counts;
+    counts.links = view->scene->links->link_count;
     if (request->format == EXPORT_CSV)
         do
             request->table = (request->table + 1) % CSV_TABLES;
-        while (request->table != CSV_STATES && rows_in(&census, request->table) == 0);
+        while (request->table != CSV_STATES && rows_in(&counts, request->table) == 0);
     if (request->format != EXPORT_CSV || request->table == CSV_STATES)
         *request = (struct export_request){.format = (request->format + 1) % EXPORT_FORMATS};
     suggest(view, export_stem(buffer_text(&view->prompt.editor.text)), "");
@@ -67,20 +67,20 @@ static struct selection *select_export(struct view *view)
     return selection;
 }
 
-static void report(struct view *view, const struct census *census, uint64_t altered)
+static void report(struct view *view, const struct counts *counts, uint64_t altered)
 {
     const struct export_request *request = &view->prompt.export;
     const char *name = buffer_text(&view->prompt.editor.text);
     if (request->format == EXPORT_CSV)
         view_note(view, false, "Wrote %s to %s",
-                  decimal_format_amount(rows_in(census, request->table), "row").text, name);
+                  decimal_format_amount(rows_in(counts, request->table), "row").text, name);
     else if (request->format == EXPORT_SVG)
         view_note(view, false, "Wrote a figure of %s to %s",
-                  decimal_format_amount(census->states, "state").text, name);
+                  decimal_format_amount(counts->states, "state").text, name);
     else
         view_note(view, false, "Wrote %s and %s to %s%s",
-                  decimal_format_amount(census->states, "state").text,
-                  decimal_format_amount(census->links, "link").text, name,
+                  decimal_format_amount(counts->states, "state").text,
+                  decimal_format_amount(counts->links, "link").text, name,
                   altered > 0 ? " (some quotes in names became ')" : "");
 }
 
@@ -90,15 +90,15 @@ static bool write_selection(struct view *view)
     if (!selection)
         return false;
     struct error *err = &view->prompt.error.error;
-    struct census census = census_take(selection);
+    struct counts counts = counts_of(selection);
     uint64_t altered = 0;
     uint32_t *colors = palette_for_figure(view->trace, view->theme.trace_palette);
     view->prompt.export.colors = colors;
-    bool saved = census_is_empty(&census)
+    bool saved = counts_is_empty(&counts)
                      ? error_set(err, "there is nothing to export in this selection")
                      : export_save(selection, &view->prompt.export, &altered, err);
     if (saved)
-        report(view, &census, altered);
+        report(view, &counts, altered);
     selection_free(selection);
     free(colors);
     return saved;

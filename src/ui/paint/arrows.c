@@ -13,7 +13,7 @@ struct tip {
     uint32_t glyph;
 };
 
-enum look {
+enum display_id {
     PASSING, /* with neither end in the window: faint, and only between the lanes */
     ORDINARY,
     HIGHLIGHTED,
@@ -23,7 +23,7 @@ enum look {
 /* Arrows that share a look. Tips go on last, so that no line hides one. */
 struct layer {
     struct frame *frame;
-    enum look look;
+    enum display_id display_id;
     bool square;
     struct strokes strokes;
     ARRAY(struct tip) tips;
@@ -98,25 +98,27 @@ static void put(const struct layer *layer, int column, int line, uint32_t glyph)
     int x = frame->layout->lanes.x + column;
     int y = frame->layout->lanes.y + line;
     struct pen pen = frame_pen_over(frame, x, y);
-    if (layer->look == PASSING &&
+    if (layer->display_id == PASSING &&
         (pen.paper != DEFAULT_COLOR || grid_at(frame->grid, x, y)->glyph != ' '))
         return;
-    if (layer->look == PASSING)
+    if (layer->display_id == PASSING)
         pen = frame->theme->quiet;
-    else if (layer->look == HIGHLIGHTED && pen.paper == DEFAULT_COLOR)
+    else if (layer->display_id == HIGHLIGHTED && pen.paper == DEFAULT_COLOR)
         pen = frame->theme->accent;
-    else if (layer->look == HIGHLIGHTED && frame->theme->colors == 256 && pen.ink != CUBE_BLACK)
+    else if (layer->display_id == HIGHLIGHTED && frame->theme->colors == 256 &&
+             pen.ink != CUBE_BLACK)
         pen.ink = frame->theme->highlight;
     grid_put(frame->grid, x, y, glyph, pen);
 }
 
-static void paint_layer(struct frame *frame, const uint32_t *links, size_t count, enum look look)
+static void paint_layer(struct frame *frame, const uint32_t *links, size_t count,
+                        enum display_id display_id)
 {
     struct box lanes = frame->layout->lanes;
     struct layer layer = {.frame = frame,
-                          .look = look,
-                          .square =
-                              look == HIGHLIGHTED || frame->theme->glyph_set != GLYPHS_BRAILLE,
+                          .display_id = display_id,
+                          .square = display_id == HIGHLIGHTED ||
+                                    frame->theme->glyph_set != GLYPHS_BRAILLE,
                           .strokes = strokes_new(lanes)};
     for (size_t i = 0; i < count; i++)
         add_arrow(&layer, links[i]);
@@ -171,19 +173,19 @@ void paint_arrows(struct frame *frame)
         if (focus->messages.count <= room || i == focus->current)
             ARRAY_PUSH(links[HIGHLIGHTED], focus->messages.at[i].link);
     ARRAY_EACH (link, arrows.links) {
-        enum look look = passes_through(frame, *link) ? PASSING : ORDINARY;
+        enum display_id display_id = passes_through(frame, *link) ? PASSING : ORDINARY;
         if (!is_focused(frame, *link, room))
-            ARRAY_PUSH(links[look], *link);
+            ARRAY_PUSH(links[display_id], *link);
     }
     if (arrows.links.count < arrows.count) /* too many even to list */
         frame->hidden_arrows = arrows.count - links[HIGHLIGHTED].count;
     frame->more_hidden = arrows.more;
-    for (enum look look = PASSING; look < LOOKS; look++) {
-        if (drawn[look])
-            paint_layer(frame, links[look].at, links[look].count, look);
+    for (enum display_id display_id = PASSING; display_id < LOOKS; display_id++) {
+        if (drawn[display_id])
+            paint_layer(frame, links[display_id].at, links[display_id].count, display_id);
         else
-            frame->hidden_arrows += links[look].count;
-        ARRAY_FREE(links[look]);
+            frame->hidden_arrows += links[display_id].count;
+        ARRAY_FREE(links[display_id]);
     }
     ARRAY_FREE(arrows.links);
 }

@@ -31,7 +31,7 @@ static void write_selection(struct frame *frame, struct box *line)
         return;
     }
     const char *count = frame_text(
-        frame, " · %s of %s", decimal_format_count(frame->scene->census.states).text, all.text);
+        frame, " · %s of %s", decimal_format_count(frame->scene->counts.states).text, all.text);
     if (line->width - grid_text_width(frame->grid, count) >= 2 * SHORTEST_NAME)
         grid_write_right(frame->grid, line, count, frame->theme->header);
     int width = MIN(grid_text_width(frame->grid, filter), line->width - SHORTEST_NAME - 2);

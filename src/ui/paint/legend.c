@@ -11,7 +11,7 @@ static void write_omissions(struct frame *frame, struct box *line)
     if (frame->hidden_arrows > 0)
         text = frame_text(frame, "%s%s hidden", frame->more_hidden ? "at least " : "",
                           decimal_format_amount(frame->hidden_arrows, "arrow").text);
-    else if (!view->arrangement.variables && frame->scene->census.variables > 0)
+    else if (!view->arrangement.variables && frame->scene->counts.variables > 0)
         text = "v shows variables";
     if (text && grid_write_right(frame->grid, line, text, frame->theme->quiet))
         line->width -= 2;

@@ -7,7 +7,7 @@ static double share_on_path(const struct frame *frame, const struct row *row, st
     time_ns time = 0;
     cell = span_clip(cell, frame->path->span);
     for (uint32_t position = row->lanes.first; position < row->lanes.last; position++)
-        time += stretches_time(&frame->path->on_path[frame->trace->order[position]], cell);
+        time += interval_set_time(&frame->path->on_path[frame->trace->order[position]], cell);
     return time > 0 ? (double)time / (double)span_length(cell) : 0;
 }
 
@@ -93,9 +93,9 @@ void paint_path_legend(struct frame *frame)
     struct span window = span_clip(viewport_span(frame->viewport), frame->path->span);
     rank_times lanes = {0};
     for (uint32_t id = 0; id < frame->path->containers; id++)
-        if (stretches_time(&frame->path->on_path[id], window) > 0)
-            ARRAY_PUSH(lanes,
-                       (struct rank_time){id, stretches_time(&frame->path->on_path[id], window)});
+        if (interval_set_time(&frame->path->on_path[id], window) > 0)
+            ARRAY_PUSH(lanes, (struct rank_time){
+                                  id, interval_set_time(&frame->path->on_path[id], window)});
     rank_times_sort(&lanes);
     if (frame->path_is_dense &&
         grid_write_right(frame->grid, &line, "hops hidden", frame->theme->quiet))

@@ -23,23 +23,23 @@ static void paint_box(struct grid *grid, const struct theme *theme, struct box b
     }
 }
 
-void paint_progress(struct grid *grid, const struct theme *theme, const struct meter *meter,
-                    const char *subject, const char *hint)
+void paint_progress(struct grid *grid, const struct theme *theme,
+                    const struct progress_meter *meter, const char *subject, const char *hint)
 {
     int width = MIN(grid->width, WIDEST);
     struct box box = {(grid->width - width) / 2, (grid->height - LINES) / 2, width, LINES};
     struct box line = {box.x + 2, box.y + 1, MAX(width - 4, 0), 1};
     struct buffer text = {0};
     paint_box(grid, theme, box);
-    buffer_printf(&text, "%s %s", meter->headway.work, subject);
+    buffer_printf(&text, "%s %s", meter->update.work, subject);
     grid_write_short(grid, &(struct box){line.x, line.y++, line.width, 1}, buffer_text(&text),
                      theme->title);
     grid_fill(grid, line, theme->glyphs->gap, theme->faint);
-    int done = (int)(CLAMP(meter->headway.fraction, 0, 1) * line.width);
+    int done = (int)(CLAMP(meter->update.fraction, 0, 1) * line.width);
     grid_fill(grid, (struct box){line.x, line.y++, done, 1}, theme->glyphs->eighths[8],
               theme->chart);
     buffer_clear(&text);
-    meter_describe(meter, &text);
+    progress_meter_describe(meter, &text);
     grid_write_short(grid, &(struct box){line.x, line.y++, line.width, 1}, buffer_text(&text),
                      PLAIN_PEN);
     grid_write_short(grid, &line, hint, theme->quiet);

@@ -21,11 +21,11 @@ static bool paint_emptiness(struct frame *frame)
 {
     const struct scene *scene = frame->scene;
     bool filtered = scene->filter[0] != '\0';
-    bool empty = census_is_empty(&scene->census) && scene->links->link_count == 0;
+    bool empty = counts_is_empty(&scene->counts) && scene->links->link_count == 0;
     if (frame->view->rows.list.count > 0 && !(filtered && empty))
         return false;
     const char *cause = filtered && empty ? "The filter keeps nothing."
-                        : scene->census.variables > 0
+                        : scene->counts.variables > 0
                             ? "There are only variables here; v shows them."
                             : "There is nothing here to draw on a time line.";
     int y = frame->layout->lanes.y + (frame->layout->lanes.height - 1) / 2;

@@ -216,7 +216,7 @@ struct swatch *palette_make(const struct trace *trace, const struct theme *theme
     ARRAY_EACH (level, trace->levels) {
         ARRAY_EACH (path, level->paths) {
             const struct value *value = &trace->values.at[path->value];
-            struct swatch *swatch = &swatches[value->look];
+            struct swatch *swatch = &swatches[value->display_id];
             if (swatch->fill == 0)
                 *swatch = swatch_for(value, theme, taken);
             swatches[path->value] = *swatch;

@@ -39,7 +39,7 @@ static struct lane_cell cell_from(struct mix mix)
 
 static uint32_t look_of(const struct trace *trace, const struct level *level, size_t index)
 {
-    return trace->values.at[level->paths.at[level->path[index]].value].look;
+    return trace->values.at[level->paths.at[level->path[index]].value].display_id;
 }
 
 static double selected_fraction(const struct selection *selection, const struct level *level)
@@ -60,7 +60,7 @@ static bool is_sparse(const struct scene *scene, const struct row *row, struct v
     for (size_t i = 0; i < levels.count; i++) {
         const struct level *level = &scene->selection->trace->levels.at[levels.at[i]];
         struct index_range range = level_touching(level, viewport_span(viewport));
-        if (tally_level_shows(scene->tally, levels.at[i]))
+        if (time_by_value_level_shows(scene->times, levels.at[i]))
             expected += (double)(range.last - range.first) *
                         fmax(selected_fraction(scene->selection, level), 1.0 / MOST_PROBED);
     }
@@ -74,15 +74,15 @@ static int column_from(struct viewport viewport, time_ns at)
 }
 
 static void mark_state(struct lane_cell *cells, struct viewport viewport, struct span span,
-                       uint32_t look, time_ns born)
+                       uint32_t display_id, time_ns born)
 {
     int first = column_from(viewport, span.from);
     int column = viewport_column(viewport, span.from);
-    if (first >= 0 && first < column_from(viewport, span.to) && cells[first].value == look)
+    if (first >= 0 && first < column_from(viewport, span.to) && cells[first].value == display_id)
         cells[first].begins = span.from > born; /* the first can also fill the cell before */
     else if (column >= 0 && column < viewport.width && span.to - span.from < viewport.cell &&
-             cells[column].value != look)
-        cells[column].tick = look;
+             cells[column].value != display_id)
+        cells[column].tick = display_id;
 }
 
 static void mark_level(struct lane_cell *cells, const struct scene *scene, uint32_t id,
@@ -95,7 +95,7 @@ static void mark_level(struct lane_cell *cells, const struct scene *scene, uint3
                        trace->containers.at[trace->tracks.at[level->track].container].life)
             .from;
     struct index_range range = level_touching(level, viewport_span(viewport));
-    for (size_t i = range.first; i < range.last && tally_level_shows(scene->tally, id); i++)
+    for (size_t i = range.first; i < range.last && time_by_value_level_shows(scene->times, id); i++)
         if (selection_has_state(scene->selection, level, i))
             mark_state(cells, viewport, (struct span){level->start[i], level->end[i]},
                        look_of(trace, level, i), born);
@@ -104,7 +104,7 @@ static void mark_level(struct lane_cell *cells, const struct scene *scene, uint3
 static uint32_t probe_level(const struct scene *scene, uint32_t id, struct span cell)
 {
     const struct level *level = &scene->selection->trace->levels.at[id];
-    if (!tally_level_has_instants(scene->tally, id))
+    if (!time_by_value_level_has_instants(scene->times, id))
         return NO_ID;
     struct index_range range = level_touching(level, (struct span){cell.from, cell.to - 1});
     for (size_t i = range.first; i < MIN(range.last, range.first + MOST_PROBED); i++)
@@ -145,8 +145,8 @@ static bool is_mostly_waiting(const struct scene *scene, const struct row *row, 
         struct span span = span_clip(cell, line->life);
         if (scene->sources[position].track == NO_ID)
             continue;
-        waiting += (double)stretches_time(&line->waiting, span);
-        in_calls += (double)(span_length(span) - stretches_time(&line->computing, span));
+        waiting += (double)interval_set_time(&line->waiting, span);
+        in_calls += (double)(span_length(span) - interval_set_time(&line->computing, span));
     }
     return waiting > 0 && 2 * waiting >= in_calls;
 }

@@ -12,16 +12,16 @@ struct scene *scene_new(const struct link_order *order, const char *filter,
     struct scene *scene = NEW(struct scene, 1);
     *scene = (struct scene){.filter = memory_string(filter),
                             .selection = selection,
-                            .tally = tally_new(selection),
+                            .times = time_by_value_new(selection),
                             .links = link_index_new(order, selection),
-                            .census = census_take_series(selection),
+                            .counts = counts_of_series(selection),
                             .extent = selection_clip(selection, trace->span),
                             .lane_track = NEW(uint32_t, trace->containers.count)};
-    scene->census.states = tally_state_count(scene->tally);
+    scene->counts.states = time_by_value_state_count(scene->times);
     scene->sources = NEW(struct lane_source, trace->containers.count);
     for (uint32_t id = 0; id < trace->containers.count; id++) {
         const struct container *container = &trace->containers.at[id];
-        scene->lane_track[id] = tally_lane_track(scene->tally, id);
+        scene->lane_track[id] = time_by_value_lane_track(scene->times, id);
         scene->sources[container->position] =
             (struct lane_source){scene->lane_track[id], selection_clip(selection, container->life)};
     }
@@ -37,7 +37,7 @@ void scene_free(struct scene *scene)
     if (!scene)
         return;
     link_index_free(scene->links);
-    tally_free(scene->tally);
+    time_by_value_free(scene->times);
     selection_free(scene->selection);
     ARRAY_FREE(scene->profile);
     free(scene->lane_track);
@@ -62,7 +62,7 @@ static double time_alive(const struct scene *scene, uint32_t position, struct sp
 
 static struct mix take_mix(const struct scene *scene, double total)
 {
-    struct mix mix = {tally_take(scene->tally), total, total};
+    struct mix mix = {time_by_value_take(scene->times), total, total};
     ARRAY_EACH (share, mix.shares)
         mix.gap -= share->time;
     return mix;
@@ -73,7 +73,7 @@ struct mix scene_mix(const struct scene *scene, struct lanes lanes, struct span 
     double total = 0;
     for (uint32_t position = lanes.first; position < lanes.last; position++) {
         if (scene->sources[position].track != NO_ID) {
-            tally_add_track(scene->tally, scene->sources[position].track, span);
+            time_by_value_add_track(scene->times, scene->sources[position].track, span);
             total += time_alive(scene, position, span);
         }
     }
@@ -83,7 +83,7 @@ struct mix scene_mix(const struct scene *scene, struct lanes lanes, struct span 
 struct mix scene_level_mix(const struct scene *scene, uint32_t level, struct span span)
 {
     const struct trace *trace = scene->selection->trace;
-    tally_add_level(scene->tally, level, span);
+    time_by_value_add_level(scene->times, level, span);
     uint32_t container = trace->tracks.at[trace->levels.at[level].track].container;
     return take_mix(scene, time_alive(scene, trace->containers.at[container].position, span));
 }

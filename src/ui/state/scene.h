@@ -2,10 +2,10 @@
 #pragma once
 
 #include "analysis/waits.h"
-#include "model/census.h"
-#include "model/link_index.h"
-#include "model/seek.h"
-#include "model/tally.h"
+#include "model/query/counts.h"
+#include "model/query/link_index.h"
+#include "model/query/seek.h"
+#include "model/query/time_by_value.h"
 
 /* What scene_mix needs of each lane, packed close. */
 struct lane_source {
@@ -16,9 +16,9 @@ struct lane_source {
 struct scene {
     char *filter;
     struct selection *selection;
-    struct tally *tally;
+    struct time_by_value *times;
     struct link_index *links;
-    struct census census;        /* without the links */
+    struct counts counts;        /* without the links */
     struct span extent;          /* the trace within the filter's window */
     uint32_t *lane_track;        /* by container: the track that its lane shows, or NO_ID */
     struct lane_source *sources; /* by position */

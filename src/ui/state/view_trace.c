@@ -99,7 +99,7 @@ static bool take_trace(struct view *view, const struct trace *trace, const char 
     view->arrangement.marks = marks;
     view->swatches = palette_make(trace, &view->theme);
     view->problems = problem_list_make(trace);
-    view->rank_count = census_ranks(trace, NULL);
+    view->rank_count = count_ranks(trace, NULL);
     view->root_cause.container = NO_ID;
     if (trace->state_count + trace->links.count <= FEW_STATES)
         insight_need_waits(view);

@@ -1,5 +1,5 @@
 /* The steps of each action. */
-#include "import/replay/engine/engine_parts.h"
+#include "import/replay/engine/engine_internal.h"
 
 static void add_step(struct rank *rank, enum step_kind kind, double amount)
 {

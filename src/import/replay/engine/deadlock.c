@@ -1,5 +1,5 @@
 /* Explains a replay that ends with ranks still waiting, or with messages still unreceived. */
-#include "import/replay/engine/engine_parts.h"
+#include "import/replay/engine/engine_internal.h"
 
 #include <inttypes.h>
 

@@ -1,6 +1,6 @@
 /* The event loop. */
 #include "base/numeric.h"
-#include "import/replay/engine/engine_parts.h"
+#include "import/replay/engine/engine_internal.h"
 
 #include <float.h>
 
@@ -68,14 +68,14 @@ static bool advance(struct engine *e)
 static void start_ranks(struct engine *e)
 {
     for (int32_t rank = 0; rank < e->rank_count; rank++) {
-        const struct assignment *seat = &e->setup.placement->ranks[rank];
-        recorder_add_rank(&e->recorder, rank, platform_name(e->setup.platform, seat->host),
+        const struct assignment *assigned = &e->setup.placement->ranks[rank];
+        recorder_add_rank(&e->recorder, rank, platform_name(e->setup.platform, assigned->host),
                           e->setup.script->actors.at[rank].name);
-        if (seat->request && seat->request->delay_flops > 0) {
-            e->ranks[rank].action.origin = seat->request->origin;
+        if (assigned->request && assigned->request->delay_flops > 0) {
+            e->ranks[rank].action.origin = assigned->request->origin;
             ARRAY_PUSH(
                 e->ranks[rank].steps,
-                (struct step_plan){.kind = STEP_COMPUTE, .amount = seat->request->delay_flops});
+                (struct step_plan){.kind = STEP_COMPUTE, .amount = assigned->request->delay_flops});
         }
         engine_wake(e, rank);
     }
@@ -103,9 +103,10 @@ static bool may_go_on(struct engine *e, uint64_t round)
 {
     enum { ROUNDS_PER_REPORT = 32 };
     uint64_t all = builder_trace(e->recorder.builder)->actions;
-    struct headway headway = {"Replaying", (double)e->actions_begun / (double)MAX(all, 1), 0};
+    struct progress_update update = {"Replaying", (double)e->actions_begun / (double)MAX(all, 1),
+                                     0};
     e->stopped =
-        round % ROUNDS_PER_REPORT == 0 && !progress_report(e->setup.script->progress, headway);
+        round % ROUNDS_PER_REPORT == 0 && !progress_report(e->setup.script->progress, update);
     return !e->failed && !e->stopped;
 }
 

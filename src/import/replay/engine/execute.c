@@ -1,5 +1,5 @@
 /* Carries out a rank's steps. Each function returns whether the rank goes on at once. */
-#include "import/replay/engine/engine_parts.h"
+#include "import/replay/engine/engine_internal.h"
 
 static bool sleep_for(struct engine *e, int32_t id, double seconds)
 {

@@ -1,5 +1,5 @@
 /* Requests: posted, paired by the model's matcher, transferred and completed. */
-#include "import/replay/engine/engine_parts.h"
+#include "import/replay/engine/engine_internal.h"
 
 #include "base/numeric.h"
 
@@ -101,9 +101,9 @@ void messages_end_latency(struct engine *e, uint32_t send)
 static void start_transfer(struct engine *e, uint32_t id)
 {
     struct request *send = &e->requests.at[id];
-    const struct assignment *seats = e->setup.placement->ranks;
-    send->channel = network_channel(&e->network, seats[send->message.source].host,
-                                    seats[send->message.destination].host, e->err);
+    const struct assignment *assigned = e->setup.placement->ranks;
+    send->channel = network_channel(&e->network, assigned[send->message.source].host,
+                                    assigned[send->message.destination].host, e->err);
     if (!send->channel) {
         e->failed = !script_blame(e->setup.script, send->origin, e->err);
         return;

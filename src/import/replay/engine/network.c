@@ -12,33 +12,36 @@ static struct channel *add_channel(struct network *network, uint32_t *id, size_t
     return channel;
 }
 
-static void add_use(struct network *network, struct channel *channel, uint32_t wire_id,
+static void add_use(struct network *network, struct channel *channel, uint32_t network_link_id,
                     double weight)
 {
-    const struct wire *wire = &network->platform->wires.at[wire_id];
-    uint32_t *resource = pair_map_at(&network->resource_of, wire_id, 0);
+    const struct network_link *network_link = &network->platform->network_links.at[network_link_id];
+    uint32_t *resource = pair_map_at(&network->resource_of, network_link_id, 0);
     if (*resource == NO_ID)
-        *resource = sharing_add_resource(network->sharing, wire->bandwidth, wire->fatpipe);
+        *resource =
+            sharing_add_resource(network->sharing, network_link->bandwidth, network_link->fatpipe);
     struct use *use = channel->uses;
     while (use < channel->uses + channel->demand.use_count && use->resource != *resource)
         use++;
     channel->demand.use_count += use == channel->uses + channel->demand.use_count;
-    *use =
-        (struct use){*resource, wire->fatpipe ? fmax(use->weight, weight) : use->weight + weight};
+    *use = (struct use){*resource,
+                        network_link->fatpipe ? fmax(use->weight, weight) : use->weight + weight};
 }
 
-/* The first `forth` of the scratch wires are the route, and the rest the way back. */
+/* The first `forth` of the scratch network links are the route, and the rest the way back. */
 static void weigh(struct network *network, struct channel *channel, size_t forth)
 {
     struct demand *demand = &channel->demand;
     demand->penalty = channel->latency;
     demand->cap = INFINITY;
-    for (size_t i = 0; i < network->route.wires.count; i++)
-        add_use(network, channel, network->route.wires.at[i], i < forth ? 1 : cross_traffic_weight);
+    for (size_t i = 0; i < network->route.network_links.count; i++)
+        add_use(network, channel, network->route.network_links.at[i],
+                i < forth ? 1 : cross_traffic_weight);
     for (size_t i = 0; i < forth; i++) {
-        const struct wire *wire = &network->platform->wires.at[network->route.wires.at[i]];
-        demand->penalty += config_weight_s(network->config) / wire->bandwidth;
-        demand->cap = fmin(demand->cap, wire->bandwidth);
+        const struct network_link *network_link =
+            &network->platform->network_links.at[network->route.network_links.at[i]];
+        demand->penalty += config_weight_s(network->config) / network_link->bandwidth;
+        demand->cap = fmin(demand->cap, network_link->bandwidth);
     }
     demand->penalty = channel->latency > 0 ? demand->penalty : 1;
     if (channel->latency > 0 && network->config->tcp_gamma > 0)
@@ -54,17 +57,17 @@ const struct channel *network_channel(struct network *network, uint32_t from, ui
     uint32_t known = pair_map_get(&network->channel_of, from, to);
     if (known != NO_ID)
         return network->channels.at[known];
-    network->route.wires.count = 0;
+    network->route.network_links.count = 0;
     network->route.latency = 0;
     if (!platform_route(network->platform, from, to, &network->route, err))
         return NULL;
-    size_t forth = network->route.wires.count;
+    size_t forth = network->route.network_links.count;
     double latency = network->route.latency;
     if (network->config->cross_traffic &&
         !platform_route(network->platform, to, from, &network->route, err))
-        network->route.wires.count = forth; /* a one-way route has no cross traffic */
+        network->route.network_links.count = forth; /* a one-way route has no cross traffic */
     struct channel *channel = add_channel(network, pair_map_at(&network->channel_of, from, to),
-                                          network->route.wires.count);
+                                          network->route.network_links.count);
     channel->latency = latency;
     weigh(network, channel, forth);
     return channel;
@@ -89,7 +92,7 @@ void network_free(struct network *network)
     ARRAY_EACH (channel, network->channels)
         free(*channel);
     ARRAY_FREE(network->channels);
-    ARRAY_FREE(network->route.wires);
+    ARRAY_FREE(network->route.network_links);
     pair_map_free(&network->channel_of);
     pair_map_free(&network->resource_of);
 }

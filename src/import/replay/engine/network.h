@@ -17,7 +17,7 @@ struct network {
     const struct config *config;
     struct sharing *sharing;
     struct pair_map channel_of;  /* by the two hosts; a processor has NO_ID for the second */
-    struct pair_map resource_of; /* by wire */
+    struct pair_map resource_of; /* by network link */
     ARRAY(void *) channels;
     struct route route; /* scratch */
 };

@@ -1,5 +1,5 @@
-/* Flows that drain through shared resources: transfers through wires, computations through hosts.
- * A change re-solves only the flows that it is connected to. */
+/* Flows that drain through shared resources: transfers through network links, computations through
+ * hosts. A change re-solves only the flows that it is connected to. */
 #pragma once
 
 #include "import/replay/engine/agenda.h"

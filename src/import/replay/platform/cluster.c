@@ -1,32 +1,34 @@
 #include "import/replay/platform/cluster.h"
 
-enum wire_role { CABLE_UP, CABLE_DOWN, BACKBONE, LIMITER, OWN_LOOPBACK };
+enum network_link_role { CABLE_UP, CABLE_DOWN, BACKBONE, LIMITER, OWN_LOOPBACK };
 
-static void add_wire(struct walk *walk, enum wire_role role, struct station owner, uint64_t cable,
-                     struct wire wire)
+static void add_network_link(struct walk *walk, enum network_link_role role, struct station owner,
+                             uint64_t cable, struct network_link network_link)
 {
     struct cluster *cluster = walk->cluster;
     const uint64_t key[] = {role, owner.level, owner.index, cable};
-    uint32_t id = intern_add(&cluster->wire_keys, (struct slice){(const char *)key, sizeof key});
-    if (id == cluster->wires.count)
-        ARRAY_PUSH(cluster->wires, platform_add_wire(walk->platform, wire));
-    ARRAY_PUSH(*walk->wires, cluster->wires.at[id]);
+    uint32_t id =
+        intern_add(&cluster->network_link_keys, (struct slice){(const char *)key, sizeof key});
+    if (id == cluster->network_links.count)
+        ARRAY_PUSH(cluster->network_links, platform_add_network_link(walk->platform, network_link));
+    ARRAY_PUSH(*walk->network_links, cluster->network_links.at[id]);
 }
 
 void walk_visit(struct walk *walk, struct station station)
 {
     if (walk->cluster->limiter.bandwidth > 0)
-        add_wire(walk, LIMITER, station, 0, walk->cluster->limiter);
+        add_network_link(walk, LIMITER, station, 0, walk->cluster->limiter);
 }
 
 void walk_cross(struct walk *walk, struct station owner, uint64_t cable, bool up, uint32_t width)
 {
-    struct wire wire = walk->cluster->cable;
-    wire.bandwidth *= width;
-    add_wire(walk, up || !walk->cluster->split_duplex ? CABLE_UP : CABLE_DOWN, owner, cable, wire);
+    struct network_link network_link = walk->cluster->cable;
+    network_link.bandwidth *= width;
+    add_network_link(walk, up || !walk->cluster->split_duplex ? CABLE_UP : CABLE_DOWN, owner, cable,
+                     network_link);
 }
 
-/* The router has no wire of its own, and no wire counts twice. */
+/* The router has no network link of its own, and no network link counts twice. */
 static void flat_route(struct walk *walk, uint32_t from, uint32_t to)
 {
     const struct cluster *cluster = walk->cluster;
@@ -35,7 +37,7 @@ static void flat_route(struct walk *walk, uint32_t from, uint32_t to)
         walk_cross(walk, (struct station){0, from}, 0, true, 1);
     }
     if (cluster->backbone.bandwidth > 0)
-        add_wire(walk, BACKBONE, (struct station){0}, 0, cluster->backbone);
+        add_network_link(walk, BACKBONE, (struct station){0}, 0, cluster->backbone);
     if (to < cluster->hosts && (to != from || cluster->split_duplex))
         walk_cross(walk, (struct station){0, to}, 0, false, 1);
     if (to < cluster->hosts && to != from)
@@ -43,13 +45,13 @@ static void flat_route(struct walk *walk, uint32_t from, uint32_t to)
 }
 
 void cluster_route(struct cluster *cluster, struct platform *platform, uint32_t from, uint32_t to,
-                   wire_list *wires)
+                   network_link_list *network_links)
 {
     static void (*const routes[])(struct walk * walk, uint32_t from, uint32_t to) = {
         flat_route, torus_route, fat_tree_route, dragonfly_route};
-    struct walk walk = {cluster, platform, wires};
+    struct walk walk = {cluster, platform, network_links};
     if (from == to && cluster->loopback.bandwidth > 0)
-        add_wire(&walk, OWN_LOOPBACK, (struct station){0, from}, 0, cluster->loopback);
+        add_network_link(&walk, OWN_LOOPBACK, (struct station){0, from}, 0, cluster->loopback);
     else
         routes[cluster->topology](&walk, from, to);
 }
@@ -103,7 +105,7 @@ void cluster_free(struct cluster *cluster)
 {
     if (!cluster)
         return;
-    intern_free(&cluster->wire_keys);
-    ARRAY_FREE(cluster->wires);
+    intern_free(&cluster->network_link_keys);
+    ARRAY_FREE(cluster->network_links);
     free(cluster);
 }

@@ -18,17 +18,18 @@ struct cluster {
     enum topology topology;
     struct shape shape;
     uint32_t hosts;
-    struct wire cable, backbone, limiter, loopback; /* the last three are absent at bandwidth 0 */
+    struct network_link cable, backbone, limiter,
+        loopback; /* the last three are absent at bandwidth 0 */
     bool split_duplex;
-    struct intern wire_keys; /* of those made so far */
-    wire_list wires;
+    struct intern network_link_keys; /* of those made so far */
+    network_link_list network_links;
 };
 
 /* Whether the shape suits the topology and the number of hosts. */
 bool cluster_check_shape(const struct cluster *cluster, struct error *err);
 
 void cluster_route(struct cluster *cluster, struct platform *platform, uint32_t from, uint32_t to,
-                   wire_list *wires);
+                   network_link_list *network_links);
 
 void cluster_free(struct cluster *cluster);
 
@@ -36,7 +37,7 @@ void cluster_free(struct cluster *cluster);
 struct walk {
     struct cluster *cluster;
     struct platform *platform;
-    wire_list *wires;
+    network_link_list *network_links;
 };
 
 /* A host, at level 0, or a switch. */

@@ -1,6 +1,6 @@
 #include "import/replay/platform/document.h"
 
-#include "import/source.h"
+#include "import/text/source.h"
 
 #include <inttypes.h>
 #include <libxml/parser.h>

@@ -3,7 +3,7 @@
 #pragma once
 
 #include "import/replay/platform/units.h"
-#include "model/builder.h"
+#include "model/build/builder.h"
 
 #include "base/error.h"
 

@@ -14,7 +14,7 @@ struct shortest_paths {
     struct reach **from; /* by vertex; Dijkstra's rows are made when first needed */
     uint32_t *order;     /* for Dijkstra: a vertex's first appearance in the routes */
     ARRAY(uint32_t) vertex_at;
-    wire_list *leaving; /* edges, by vertex */
+    network_link_list *leaving; /* edges, by vertex */
 };
 
 static uint32_t vertex_of(const struct platform *platform, uint32_t node)
@@ -39,7 +39,7 @@ static void run_floyd(struct shortest_paths *paths, const struct platform *platf
     for (uint32_t id = 0; id < zone->edges.count; id++) {
         const struct edge *edge = &zone->edges.at[id];
         from[vertex_of(platform, edge->from)][vertex_of(platform, edge->to)] =
-            (struct reach){(uint32_t)edge->wires.count, id};
+            (struct reach){(uint32_t)edge->network_links.count, id};
     }
     for (size_t via = 0; via < paths->count; via++)
         for (size_t a = 0; a < paths->count; a++)
@@ -61,7 +61,7 @@ static void prepare_dijkstra(struct shortest_paths *paths, const struct platform
                              const struct zone *zone)
 {
     paths->order = memset(NEW(uint32_t, paths->count), 0xff, paths->count * sizeof *paths->order);
-    paths->leaving = NEW(wire_list, paths->count);
+    paths->leaving = NEW(network_link_list, paths->count);
     for (uint32_t id = 0; id < zone->edges.count; id++) {
         uint32_t from = vertex_of(platform, zone->edges.at[id].from);
         note_appearance(paths, from);
@@ -85,7 +85,7 @@ static struct reach *run_dijkstra(const struct shortest_paths *paths,
         heap_pop(&frontier);
         ARRAY_EACH (id, paths->leaving[vertex]) {
             uint32_t next = vertex_of(platform, zone->edges.at[*id].to);
-            uint32_t cost = row[vertex].cost + (uint32_t)zone->edges.at[*id].wires.count;
+            uint32_t cost = row[vertex].cost + (uint32_t)zone->edges.at[*id].network_links.count;
             if (cost < row[next].cost) {
                 row[next] = (struct reach){cost, *id};
                 heap_push(&frontier, (struct heap_item){cost, paths->order[next]});

@@ -1,5 +1,5 @@
-/* Paths through a zone's declared routes. An edge costs its number of wires, and ties go the way
- * that SimGrid's go. */
+/* Paths through a zone's declared routes. An edge costs its number of network links, and ties go
+ * the way that SimGrid's go. */
 #pragma once
 
 #include "import/replay/platform/platform.h"

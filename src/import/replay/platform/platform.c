@@ -7,7 +7,7 @@ struct platform *platform_new(void)
 {
     struct platform *platform = NEW(struct platform, 1);
     ARRAY_PUSH(platform->zones, (struct zone){.node = NO_ID});
-    platform_add_wire(platform, (struct wire){.fatpipe = true});
+    platform_add_network_link(platform, (struct network_link){.fatpipe = true});
     return platform;
 }
 
@@ -17,7 +17,7 @@ void platform_free(struct platform *platform)
         return;
     ARRAY_EACH (zone, platform->zones) {
         ARRAY_EACH (edge, zone->edges)
-            ARRAY_FREE(edge->wires);
+            ARRAY_FREE(edge->network_links);
         ARRAY_FREE(zone->edges);
         ARRAY_FREE(zone->members);
         pair_map_free(&zone->edge_of);
@@ -26,7 +26,7 @@ void platform_free(struct platform *platform)
     }
     ARRAY_FREE(platform->zones);
     ARRAY_FREE(platform->nodes);
-    ARRAY_FREE(platform->wires);
+    ARRAY_FREE(platform->network_links);
     intern_free(&platform->names);
     free(platform);
 }
@@ -58,10 +58,10 @@ uint32_t platform_add_zone(struct platform *platform, uint32_t parent, struct sl
     return zone;
 }
 
-uint32_t platform_add_wire(struct platform *platform, struct wire wire)
+uint32_t platform_add_network_link(struct platform *platform, struct network_link network_link)
 {
-    ARRAY_PUSH(platform->wires, wire);
-    return (uint32_t)platform->wires.count - 1;
+    ARRAY_PUSH(platform->network_links, network_link);
+    return (uint32_t)platform->network_links.count - 1;
 }
 
 /* Old files declare both directions without saying that they are not symmetrical. */
@@ -77,10 +77,10 @@ bool platform_add_edge(struct platform *platform, uint32_t zone, struct edge edg
     struct edge *known = &owner->edges.at[*id];
     bool allowed = edge.implied || known->implied;
     if (known->implied && !edge.implied) {
-        ARRAY_FREE(known->wires);
+        ARRAY_FREE(known->network_links);
         *known = edge;
     } else {
-        ARRAY_FREE(edge.wires);
+        ARRAY_FREE(edge.network_links);
     }
     return allowed;
 }
@@ -118,15 +118,15 @@ static struct leg in_common_zone(const struct platform *platform, struct leg leg
 }
 
 static void add_latencies(struct route *route, const struct platform *platform,
-                          const wire_list *wires, size_t first)
+                          const network_link_list *network_links, size_t first)
 {
-    for (size_t i = first; i < wires->count; i++)
-        route->latency += platform->wires.at[wires->at[i]].latency;
+    for (size_t i = first; i < network_links->count; i++)
+        route->latency += platform->network_links.at[network_links->at[i]].latency;
 }
 
 /* The edges between two members of a zone, last first. Leaves none if there is no way. */
 static void trace_back(struct platform *platform, struct zone *zone, struct leg across,
-                       wire_list *edges)
+                       network_link_list *edges)
 {
     do {
         const struct edge *edge = paths_last_edge(platform, zone, across.from, across.to);
@@ -140,23 +140,25 @@ static void trace_back(struct platform *platform, struct zone *zone, struct leg 
 }
 
 /* NOLINTNEXTLINE(misc-no-recursion): as deep as zones nest, which libxml2 limits */
-static bool follow_edges(struct platform *platform, const struct zone *zone, const wire_list *edges,
-                         struct leg leg, struct route *route, struct error *err)
+static bool follow_edges(struct platform *platform, const struct zone *zone,
+                         const network_link_list *edges, struct leg leg, struct route *route,
+                         struct error *err)
 {
     for (size_t i = 0; i < edges->count; i++)
         add_latencies(
             route, platform,
             &zone->edges.at[edges->at[zone->routing == ROUTING_DIJKSTRA ? i : edges->count - 1 - i]]
-                 .wires,
+                 .network_links,
             0);
     for (size_t i = edges->count; i-- > 0;) {
         const struct edge *edge = &zone->edges.at[edges->at[i]];
         if (leg.from != edge->entry && !platform_route(platform, leg.from, edge->entry, route, err))
             return false;
-        for (size_t k = 0; k < edge->wires.count; k++)
+        for (size_t k = 0; k < edge->network_links.count; k++)
             ARRAY_PUSH(
-                route->wires,
-                edge->wires.at[zone->routing == ROUTING_DIJKSTRA ? edge->wires.count - 1 - k : k]);
+                route->network_links,
+                edge->network_links
+                    .at[zone->routing == ROUTING_DIJKSTRA ? edge->network_links.count - 1 - k : k]);
         leg.from = edge->exit;
     }
     return leg.from == leg.to || platform_route(platform, leg.from, leg.to, route, err);
@@ -168,17 +170,17 @@ bool platform_route(struct platform *platform, uint32_t from, uint32_t to, struc
 {
     struct leg across = in_common_zone(platform, (struct leg){from, to});
     struct zone *zone = &platform->zones.at[platform->nodes.at[across.from].zone];
-    size_t first = route->wires.count;
+    size_t first = route->network_links.count;
     if (zone->cluster)
         cluster_route(zone->cluster, platform, platform->nodes.at[from].vertex,
-                      platform->nodes.at[to].vertex, &route->wires);
+                      platform->nodes.at[to].vertex, &route->network_links);
     else if (from == to && pair_map_get(&zone->edge_of, from, to) == NO_ID)
-        ARRAY_PUSH(route->wires, LOOPBACK);
-    if (zone->cluster || route->wires.count > first) {
-        add_latencies(route, platform, &route->wires, first);
+        ARRAY_PUSH(route->network_links, LOOPBACK);
+    if (zone->cluster || route->network_links.count > first) {
+        add_latencies(route, platform, &route->network_links, first);
         return true;
     }
-    wire_list edges = {0};
+    network_link_list edges = {0};
     trace_back(platform, zone, across, &edges);
     bool found = edges.count > 0
                      ? follow_edges(platform, zone, &edges, (struct leg){from, to}, route, err)

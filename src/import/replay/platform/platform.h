@@ -1,4 +1,5 @@
-/* Hosts, wires and the zones that route between them, as a SimGrid platform describes them. */
+/* Hosts, network links and the zones that route between them, as a SimGrid platform describes them.
+ */
 #pragma once
 
 #include "base/error.h"
@@ -6,14 +7,14 @@
 #include "base/pair_map.h"
 
 /* A SimGrid link, or one direction of a split-duplex one. */
-struct wire {
+struct network_link {
     double bandwidth, latency;
     bool fatpipe; /* each flow has all of it */
 };
 
-enum { LOOPBACK = 0 }; /* the wire of a host that has no route to itself */
+enum { LOOPBACK = 0 }; /* the network link of a host that has no route to itself */
 
-typedef ARRAY(uint32_t) wire_list;
+typedef ARRAY(uint32_t) network_link_list;
 
 enum node_kind { NODE_HOST, NODE_ROUTER, NODE_ZONE };
 
@@ -29,7 +30,7 @@ struct node {
 struct edge {
     uint32_t from, to;
     uint32_t entry, exit;
-    wire_list wires;
+    network_link_list network_links;
     bool implied; /* as the reverse of a symmetrical one */
 };
 
@@ -50,7 +51,8 @@ struct platform {
     struct intern names; /* of the nodes */
     ARRAY(struct node) nodes;
     ARRAY(struct zone) zones;
-    ARRAY(struct wire) wires; /* a cluster adds its own as routes come to need them */
+    ARRAY(struct network_link)
+    network_links; /* a cluster adds its own as routes come to need them */
 };
 
 /* With the outermost zone, number 0, and the loopback. */
@@ -63,9 +65,9 @@ uint32_t platform_add_node(struct platform *platform, uint32_t zone, struct slic
 uint32_t platform_add_zone(struct platform *platform, uint32_t parent, struct slice name,
                            enum routing routing);
 
-uint32_t platform_add_wire(struct platform *platform, struct wire wire);
+uint32_t platform_add_network_link(struct platform *platform, struct network_link network_link);
 
-/* Takes over the edge's wires. False if that route was declared before. */
+/* Takes over the edge's network links. False if that route was declared before. */
 bool platform_add_edge(struct platform *platform, uint32_t zone, struct edge edge);
 
 /* Whether the node is `outer`, or lies in that zone at any depth. */
@@ -77,7 +79,7 @@ static inline const char *platform_name(const struct platform *platform, uint32_
 }
 
 struct route {
-    wire_list wires;
+    network_link_list network_links;
     double latency;
 };
 

@@ -1,6 +1,6 @@
 /* The <cluster> element, and the built-in cluster. */
 #include "import/replay/platform/cluster.h"
-#include "import/replay/platform/reader_parts.h"
+#include "import/replay/platform/reader_internal.h"
 
 static bool take_whole(struct slice text, int64_t *number)
 {
@@ -67,12 +67,13 @@ static void add_hosts(struct reader *reader, xmlNode *element, uint32_t zone)
     buffer_free(&name);
 }
 
-static struct wire optional_wire(struct document *document, xmlNode *element, const char *bandwidth,
-                                 const char *latency, bool fatpipe)
+static struct network_link optional_network_link(struct document *document, xmlNode *element,
+                                                 const char *bandwidth, const char *latency,
+                                                 bool fatpipe)
 {
-    return (struct wire){document_quantity(document, element, bandwidth, BYTES_PER_SECOND, ""),
-                         latency ? document_quantity(document, element, latency, SECONDS, "") : 0,
-                         fatpipe};
+    return (struct network_link){
+        document_quantity(document, element, bandwidth, BYTES_PER_SECOND, ""),
+        latency ? document_quantity(document, element, latency, SECONDS, "") : 0, fatpipe};
 }
 
 void read_cluster(struct reader *reader, xmlNode *element, uint32_t parent)
@@ -88,13 +89,15 @@ void read_cluster(struct reader *reader, xmlNode *element, uint32_t parent)
     cluster->shape = parse_shape(slice_of(document_text(document, element, "topo_parameters", "")));
     cluster->split_duplex = policy >= SPLITDUPLEX;
     cluster->cable =
-        (struct wire){document_quantity(document, element, "bw", BYTES_PER_SECOND, NULL),
-                      document_quantity(document, element, "lat", SECONDS, NULL), false};
-    cluster->backbone = optional_wire(document, element, "bb_bw", "bb_lat",
-                                      document_choice(document, element, "bb_sharing_policy",
-                                                      "SHARED|FATPIPE", "SHARED") == FATPIPE);
-    cluster->limiter = optional_wire(document, element, "limiter_link", NULL, false);
-    cluster->loopback = optional_wire(document, element, "loopback_bw", "loopback_lat", true);
+        (struct network_link){document_quantity(document, element, "bw", BYTES_PER_SECOND, NULL),
+                              document_quantity(document, element, "lat", SECONDS, NULL), false};
+    cluster->backbone =
+        optional_network_link(document, element, "bb_bw", "bb_lat",
+                              document_choice(document, element, "bb_sharing_policy",
+                                              "SHARED|FATPIPE", "SHARED") == FATPIPE);
+    cluster->limiter = optional_network_link(document, element, "limiter_link", NULL, false);
+    cluster->loopback =
+        optional_network_link(document, element, "loopback_bw", "loopback_lat", true);
     add_hosts(reader, element, zone);
     struct error err;
     if (!cluster_check_shape(cluster, &err))
@@ -107,7 +110,7 @@ struct platform *platform_builtin(const struct intern *names, int cores)
     struct cluster *cluster = platform->zones.at[0].cluster = NEW(struct cluster, 1);
     platform->zones.at[0].routing = ROUTING_CLUSTER;
     cluster->hosts = (uint32_t)intern_count(names);
-    cluster->cable = (struct wire){1.25e9, 10e-6, false};
+    cluster->cable = (struct network_link){1.25e9, 10e-6, false};
     cluster->split_duplex = true;
     for (uint32_t id = 0; id < cluster->hosts; id++)
         platform_add_node(platform, 0, intern_get(names, id),

@@ -1,5 +1,5 @@
 /* Links, and the routes made of them. */
-#include "import/replay/platform/reader_parts.h"
+#include "import/replay/platform/reader_internal.h"
 
 static void name_link(struct reader *reader, xmlNode *element, const char *suffix,
                       struct named_link link)
@@ -17,13 +17,13 @@ void read_link(struct reader *reader, xmlNode *element)
 {
     struct document *document = &reader->document;
     int policy = document_choice(document, element, "sharing_policy", POLICIES, "SHARED");
-    struct wire wire = {document_quantity(document, element, "bandwidth", BYTES_PER_SECOND, NULL),
-                        document_quantity(document, element, "latency", SECONDS, ""),
-                        policy == FATPIPE};
+    struct network_link network_link = {
+        document_quantity(document, element, "bandwidth", BYTES_PER_SECOND, NULL),
+        document_quantity(document, element, "latency", SECONDS, ""), policy == FATPIPE};
     struct named_link link;
-    link.up = link.down = platform_add_wire(reader->platform, wire);
+    link.up = link.down = platform_add_network_link(reader->platform, network_link);
     if (policy >= SPLITDUPLEX) {
-        link.down = platform_add_wire(reader->platform, wire);
+        link.down = platform_add_network_link(reader->platform, network_link);
         name_link(reader, element, "_UP", (struct named_link){link.up, link.up});
         name_link(reader, element, "_DOWN", (struct named_link){link.down, link.down});
     }
@@ -46,8 +46,8 @@ static void read_hop(struct reader *reader, xmlNode *element, struct edge *forth
     if ((link.up != link.down) != (direction != NONE))
         document_fail(document, element,
                       "a direction is needed on a split-duplex link, and only there");
-    ARRAY_PUSH(forth->wires, direction == DOWN ? link.down : link.up);
-    ARRAY_PUSH(back->wires, direction == DOWN ? link.up : link.down);
+    ARRAY_PUSH(forth->network_links, direction == DOWN ? link.down : link.up);
+    ARRAY_PUSH(back->network_links, direction == DOWN ? link.up : link.down);
 }
 
 static uint32_t find_node(struct reader *reader, xmlNode *element, const char *attribute)
@@ -78,12 +78,12 @@ static void read_end(struct reader *reader, xmlNode *element, uint32_t zone,
                       gateway_attribute, platform_name(platform, *member));
 }
 
-static void reverse(wire_list *wires)
+static void reverse(network_link_list *network_links)
 {
-    for (size_t i = 0; i < wires->count / 2; i++) {
-        uint32_t first = wires->at[i];
-        wires->at[i] = wires->at[wires->count - 1 - i];
-        wires->at[wires->count - 1 - i] = first;
+    for (size_t i = 0; i < network_links->count / 2; i++) {
+        uint32_t first = network_links->at[i];
+        network_links->at[i] = network_links->at[network_links->count - 1 - i];
+        network_links->at[network_links->count - 1 - i] = first;
     }
 }
 
@@ -103,13 +103,13 @@ void read_route(struct reader *reader, xmlNode *element, uint32_t zone)
             document_skip(document, child);
     }
     document_skip_attributes(document, element);
-    if (forth.wires.count == 0)
+    if (forth.network_links.count == 0)
         document_fail(document, element, "a route needs a <link_ctn>");
     if (!platform_add_edge(reader->platform, zone, forth))
         document_fail(document, element, "this route is declared twice");
-    reverse(&back.wires);
+    reverse(&back.network_links);
     if (symmetrical)
         platform_add_edge(reader->platform, zone, back);
     else
-        ARRAY_FREE(back.wires);
+        ARRAY_FREE(back.network_links);
 }

@@ -3,7 +3,7 @@
 
 #include "import/replay/config.h"
 #include "import/replay/platform/platform.h"
-#include "model/builder.h"
+#include "model/build/builder.h"
 
 /* The file's <config> goes into `config`, and what is not modelled is noted. NULL on failure. */
 struct platform *platform_read(const char *path, struct config *config, struct builder *builder,

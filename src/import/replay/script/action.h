@@ -2,7 +2,7 @@
 #pragma once
 
 #include "import/replay/script/script.h"
-#include "model/matcher.h"
+#include "model/build/matcher.h"
 
 /* As traces write them. */
 enum {

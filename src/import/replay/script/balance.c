@@ -3,16 +3,16 @@
 #include "import/replay/script/action.h"
 
 /* Sends less receives. */
-struct account {
+struct channel_balance {
     int32_t source, destination, tag; /* the source and tag may be ANY, for totals */
     int64_t surplus;
     const struct statement *sendrecv; /* the first on this channel */
 };
 
-struct ledger {
+struct balance {
     struct script *script;
     struct pair_map accounts; /* by pair of ranks and tag */
-    ARRAY(struct account) list;
+    ARRAY(struct channel_balance) list;
 };
 
 static uint32_t pair_of(struct script *script, int32_t source, int32_t destination)
@@ -23,86 +23,88 @@ static uint32_t pair_of(struct script *script, int32_t source, int32_t destinati
     return *pair;
 }
 
-static struct account *account_of(struct ledger *ledger, int32_t source, int32_t destination,
-                                  int32_t tag)
+static struct channel_balance *balance_of(struct balance *balance, int32_t source,
+                                          int32_t destination, int32_t tag)
 {
-    uint32_t *id =
-        pair_map_at(&ledger->accounts, pair_of(ledger->script, source, destination), (uint32_t)tag);
+    uint32_t *id = pair_map_at(&balance->accounts, pair_of(balance->script, source, destination),
+                               (uint32_t)tag);
     if (*id == NO_ID) {
-        *id = (uint32_t)ledger->list.count;
-        ARRAY_PUSH(ledger->list, (struct account){source, destination, tag, 0, NULL});
+        *id = (uint32_t)balance->list.count;
+        ARRAY_PUSH(balance->list, (struct channel_balance){source, destination, tag, 0, NULL});
     }
-    return &ledger->list.at[*id];
+    return &balance->list.at[*id];
 }
 
-static void enter(struct ledger *ledger, struct account entry)
+static void enter(struct balance *balance, struct channel_balance entry)
 {
-    account_of(ledger, ANY, entry.destination, ANY)->surplus += entry.surplus;
+    balance_of(balance, ANY, entry.destination, ANY)->surplus += entry.surplus;
     if (entry.tag == ANY_TAG)
         return;
-    account_of(ledger, ANY, entry.destination, entry.tag)->surplus += entry.surplus;
+    balance_of(balance, ANY, entry.destination, entry.tag)->surplus += entry.surplus;
     if (entry.source >= 0) {
-        struct account *account = account_of(ledger, entry.source, entry.destination, entry.tag);
-        account->surplus += entry.surplus;
-        account->sendrecv = account->sendrecv ? account->sendrecv : entry.sendrecv;
+        struct channel_balance *channel =
+            balance_of(balance, entry.source, entry.destination, entry.tag);
+        channel->surplus += entry.surplus;
+        channel->sendrecv = channel->sendrecv ? channel->sendrecv : entry.sendrecv;
     }
 }
 
-static void count_message(struct ledger *ledger, int32_t rank, struct statement *statement,
+static void count_message(struct balance *balance, int32_t rank, struct statement *statement,
                           const struct action *action)
 {
     enum operation operation = action->verb->operation;
     const struct statement *sendrecv = operation == OP_SENDRECV ? statement : NULL;
     if (operation != OP_RECEIVE && action->destination != NOBODY)
-        enter(ledger, (struct account){rank, action->destination, action->tag, 1, sendrecv});
+        enter(balance,
+              (struct channel_balance){rank, action->destination, action->tag, 1, sendrecv});
     if (operation != OP_SEND && action->source != NOBODY && action->source != ANY_OR_NOBODY)
-        enter(ledger, (struct account){action->source, rank, action->tag, -1, sendrecv});
+        enter(balance, (struct channel_balance){action->source, rank, action->tag, -1, sendrecv});
 }
 
-static void drop_if_starved(struct ledger *ledger, int32_t rank, struct statement *statement,
+static void drop_if_starved(struct balance *balance, int32_t rank, struct statement *statement,
                             const struct action *action)
 {
     if (action->source != ANY_OR_NOBODY)
         return;
     statement->dropped =
-        account_of(ledger, ANY, rank, ANY)->surplus <= 0 ||
-        (action->tag != ANY_TAG && account_of(ledger, ANY, rank, action->tag)->surplus <= 0);
+        balance_of(balance, ANY, rank, ANY)->surplus <= 0 ||
+        (action->tag != ANY_TAG && balance_of(balance, ANY, rank, action->tag)->surplus <= 0);
     if (!statement->dropped)
-        enter(ledger, (struct account){ANY_SOURCE, rank, action->tag, -1, NULL});
+        enter(balance, (struct channel_balance){ANY_SOURCE, rank, action->tag, -1, NULL});
 }
 
-static void each_message(struct ledger *ledger,
-                         void (*visit)(struct ledger *ledger, int32_t rank,
+static void each_message(struct balance *balance,
+                         void (*visit)(struct balance *balance, int32_t rank,
                                        struct statement *statement, const struct action *action))
 {
-    for (int32_t rank = 0; rank < script_ranks(ledger->script); rank++) {
-        ARRAY_EACH (statement, ledger->script->actors.at[rank].statements) {
+    for (int32_t rank = 0; rank < script_ranks(balance->script); rank++) {
+        ARRAY_EACH (statement, balance->script->actors.at[rank].statements) {
             enum operation operation = statement_operation(statement);
             struct action action;
             struct error err;
             if (operation >= OP_SEND && operation <= OP_SENDRECV &&
-                action_decode(ledger->script, rank, statement, &action, &err))
-                visit(ledger, rank, statement, &action);
+                action_decode(balance->script, rank, statement, &action, &err))
+                visit(balance, rank, statement, &action);
         }
     }
 }
 
 /* Where a sendRecv leaves tag 0 short and another tag is over, or the reverse, they are one. */
-static void find_lost_tags(struct ledger *ledger)
+static void find_lost_tags(struct balance *balance)
 {
-    struct script *script = ledger->script;
-    ARRAY_EACH (account, ledger->list) {
-        uint32_t pair = pair_of(script, account->source, account->destination);
-        uint32_t untagged = pair_map_get(&ledger->accounts, pair, 0);
-        if (untagged == NO_ID || !ledger->list.at[untagged].sendrecv ||
-            account->surplus * ledger->list.at[untagged].surplus >= 0)
+    struct script *script = balance->script;
+    ARRAY_EACH (channel, balance->list) {
+        uint32_t pair = pair_of(script, channel->source, channel->destination);
+        uint32_t untagged = pair_map_get(&balance->accounts, pair, 0);
+        if (untagged == NO_ID || !balance->list.at[untagged].sendrecv ||
+            channel->surplus * balance->list.at[untagged].surplus >= 0)
             continue;
-        *pair_map_at(&script->lost_tags, pair, (uint32_t)account->tag) = 0;
+        *pair_map_at(&script->lost_tags, pair, (uint32_t)channel->tag) = 0;
         builder_explain(
             script->builder, ANOMALY_APPROXIMATED,
-            statement_origin(ledger->list.at[untagged].sendrecv),
+            statement_origin(balance->list.at[untagged].sendrecv),
             "sendRecv does not record its tags: from rank %d to %d it also matches tag %d",
-            account->source, account->destination, account->tag);
+            channel->source, channel->destination, channel->tag);
     }
 }
 
@@ -121,12 +123,12 @@ void script_balance(struct script *script)
 {
     if (!needs_balancing(script))
         return;
-    struct ledger ledger = {.script = script};
-    each_message(&ledger, count_message);
-    each_message(&ledger, drop_if_starved);
-    find_lost_tags(&ledger);
-    pair_map_free(&ledger.accounts);
-    ARRAY_FREE(ledger.list);
+    struct balance balance = {.script = script};
+    each_message(&balance, count_message);
+    each_message(&balance, drop_if_starved);
+    find_lost_tags(&balance);
+    pair_map_free(&balance.accounts);
+    ARRAY_FREE(balance.list);
 }
 
 int32_t script_matching_tag(const struct script *script, int32_t source, int32_t destination,

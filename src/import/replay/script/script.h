@@ -5,9 +5,9 @@
 #include "base/pair_map.h"
 #include "import/import.h"
 #include "import/replay/script/verbs.h"
-#include "import/source.h"
-#include "import/tokens.h"
-#include "model/builder.h"
+#include "import/text/source.h"
+#include "import/text/tokens.h"
+#include "model/build/builder.h"
 
 struct statement {
     size_t first; /* of its arguments */

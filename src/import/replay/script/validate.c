@@ -4,18 +4,18 @@
 #include <inttypes.h>
 
 /* The k-th collective, as the first rank to reach it calls it. */
-struct meeting {
+struct collective_call {
     struct action action;
     int32_t rank;
 };
 
 struct validation {
     struct script *script;
-    ARRAY(struct meeting) meetings;
+    ARRAY(struct collective_call) collectives;
     size_t fewest; /* collectives, on the rank `idler` */
-    int32_t idler;
+    int32_t rank_with_fewest;
     size_t disputed; /* the earliest meeting that ranks disagree on */
-    struct meeting dissent;
+    struct collective_call disagreeing;
 };
 
 static bool agree(const struct action *a, const struct action *b)
@@ -27,13 +27,13 @@ static bool agree(const struct action *a, const struct action *b)
             b->element_bytes == 0);
 }
 
-static void meet(struct validation *v, size_t number, struct meeting own)
+static void compare_collective(struct validation *v, size_t number, struct collective_call own)
 {
-    if (number == v->meetings.count) {
-        ARRAY_PUSH(v->meetings, own);
-    } else if (number < v->disputed && !agree(&v->meetings.at[number].action, &own.action)) {
+    if (number == v->collectives.count) {
+        ARRAY_PUSH(v->collectives, own);
+    } else if (number < v->disputed && !agree(&v->collectives.at[number].action, &own.action)) {
         v->disputed = number;
-        v->dissent = own;
+        v->disagreeing = own;
     }
 }
 
@@ -57,17 +57,18 @@ static bool validate_rank(struct validation *v, int32_t rank, struct error *err)
             builder_add_problem(script->builder, (struct problem){action.remark_kind, action.origin,
                                                                   action.remark, NO_ID, 0});
         if (operation_is_collective(action.verb->operation))
-            meet(v, collectives++, (struct meeting){action, rank});
+            compare_collective(v, collectives++, (struct collective_call){action, rank});
     }
     builder_trace(script->builder)->actions += script->actors.at[rank].statements.count;
     if (collectives < v->fewest) {
         v->fewest = collectives;
-        v->idler = rank;
+        v->rank_with_fewest = rank;
     }
     return true;
 }
 
-static void describe(struct buffer *text, const struct meeting *own, const struct meeting *other)
+static void describe(struct buffer *text, const struct collective_call *own,
+                     const struct collective_call *other)
 {
     const struct action *action = &own->action;
     buffer_printf(text, "rank %d calls %s", own->rank, action->verb->name);
@@ -84,14 +85,14 @@ static void report_disagreement(const struct validation *v)
 {
     struct builder *builder = v->script->builder;
     size_t number = v->disputed <= v->fewest ? v->disputed : v->fewest;
-    if (number >= v->meetings.count)
+    if (number >= v->collectives.count)
         return;
-    const struct meeting *first = &v->meetings.at[number];
-    const struct meeting *blamed = number == v->disputed ? &v->dissent : first;
+    const struct collective_call *first = &v->collectives.at[number];
+    const struct collective_call *blamed = number == v->disputed ? &v->disagreeing : first;
     struct buffer text = {0};
     describe(&text, blamed, first);
     if (blamed == first) {
-        buffer_printf(&text, ", but rank %d has no collective left", v->idler);
+        buffer_printf(&text, ", but rank %d has no collective left", v->rank_with_fewest);
     } else {
         buffer_add_text(&text, ", but ");
         describe(&text, first, blamed);
@@ -101,7 +102,7 @@ static void report_disagreement(const struct validation *v)
     }
     builder_explain(builder, ANOMALY_COLLECTIVE_MISMATCH, blamed->action.origin,
                     "ranks disagree on collective number %zu: %s%s", number + 1, buffer_text(&text),
-                    blamed != first || v->script->actors.at[v->idler].name
+                    blamed != first || v->script->actors.at[v->rank_with_fewest].name
                         ? " (sub-communicators are not recorded, so each runs on all ranks)"
                         : "");
     buffer_free(&text);
@@ -115,6 +116,6 @@ bool script_validate(struct script *script, struct error *err)
         valid = validate_rank(&validation, rank, err);
     if (valid)
         report_disagreement(&validation);
-    ARRAY_FREE(validation.meetings);
+    ARRAY_FREE(validation.collectives);
     return valid;
 }

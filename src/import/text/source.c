@@ -1,0 +1,165 @@
+#include "import/text/source.h"
+
+#include "base/numeric.h"
+#include "import/paje/paje.h"
+#include "import/replay/script/verbs.h"
+#include "import/text/tokens.h"
+
+#include <ctype.h>
+#include <inttypes.h>
+
+static bool has_byte(struct slice text, char byte)
+{
+    return memchr(text.at, byte, text.length) != NULL;
+}
+
+static bool is_comment(struct slice text)
+{
+    text = slice_trimmed(text);
+    return text.length == 0 ||
+           (text.at[0] == '#' && !has_byte(text, '\r') && !has_byte(text, '\0'));
+}
+
+/* A known action, or a rank before a word that may be a mistyped one. */
+static bool is_action(struct slice text, token_list tokens)
+{
+    int64_t rank;
+    if (tokens.count < 2)
+        return false;
+    struct slice first = tokens.at[0];
+    return verb_find(tokens.at[1]) ||
+           (decimal_take_digits(&first, &rank) && first.length == 0 && tokens.at[1].length > 0 &&
+            isalpha((unsigned char)tokens.at[1].at[0]) && !has_byte(text, '/'));
+}
+
+static enum content content_of(struct slice text, token_list tokens)
+{
+    if (has_byte(text, '\r') || has_byte(text, '\0'))
+        return CONTENT_OTHER;
+    if (paje_recognises(text))
+        return CONTENT_PAJE;
+    if (slice_trimmed(text).at[0] == '<')
+        return CONTENT_XML;
+    return is_action(text, tokens) ? CONTENT_ACTIONS : CONTENT_OTHER;
+}
+
+static bool take_batch(struct source *source, struct error *err)
+{
+    if (source->status != INPUT_LINE)
+        return false;
+    if (!source->ahead)
+        source->ahead = read_ahead_new(source->input, source->templates, source->progress);
+    source->batch = read_ahead_next(source->ahead);
+    source->next = 0;
+    source->status = source->batch ? source->batch->status : INPUT_STOPPED;
+    if (source->batch)
+        source->line = source->batch->first;
+    if (source->batch && source->status != INPUT_LINE)
+        *err = source->batch->error;
+    return source->status == INPUT_LINE;
+}
+
+bool source_next(struct source *source, struct error *err)
+{
+    if ((!source->batch || source->next == source->batch->lines.count) && !take_batch(source, err))
+        return false;
+    struct batch_line line = batch_take(source->batch, source->next);
+    source->line.text =
+        (struct slice){buffer_text(&source->batch->text) + line.offset, line.length};
+    source->line.number = source->batch->first.number + source->next++;
+    source->time = line.time;
+    source->mask = line.mask;
+    source->line_template = line.line_template;
+    source->coming_template =
+        source->batch->lines.at[MIN(source->next + 6, source->batch->lines.count - 1)]
+            .line_template.number;
+    return true;
+}
+
+const token_list *source_tokens(struct source *source)
+{
+    tokens_split_masked(&source->tokens, source->line.text, source->mask);
+    return &source->tokens;
+}
+
+bool source_next_content(struct source *source, struct error *err)
+{
+    while (source_next(source, err))
+        if (!is_comment(source->line.text))
+            return true;
+    return false;
+}
+
+bool source_open(struct source *source, const char *path, struct error *err)
+{
+    enum { MOST_COMMENTS = 1 << 16 };
+    *source = (struct source){
+        .path = path, .input = input_open(path, err), .time = NO_TIME, .status = INPUT_FAILED};
+    while (source->input &&
+           (source->status = input_next(source->input, &source->line, err)) == INPUT_LINE) {
+        if (!is_comment(source->line.text)) {
+
+            source->content = content_of(source->line.text, *source_tokens(source));
+            return true;
+        }
+        if (source->comments.length < MOST_COMMENTS) {
+            buffer_add(&source->comments, source->line.text);
+            buffer_add_byte(&source->comments, '\n');
+        }
+    }
+    if (source->status == INPUT_END)
+        error_set(err, source->line.number == 1 ? "the file is empty"
+                                                : "the file holds only comments and blank lines");
+    return error_prefix(err, "%s: ", path_display_name(path));
+}
+
+void source_close(struct source *source)
+{
+    if (source->ahead)
+        read_ahead_free(source->ahead);
+    if (source->input)
+        input_close(source->input);
+    line_templates_free(source->templates);
+    source->templates = NULL;
+    source->input = NULL;
+    source->ahead = NULL;
+    ARRAY_FREE(source->tokens);
+    buffer_free(&source->comments);
+}
+
+bool source_blame(const struct source *source, struct error *err)
+{
+    return error_prefix(err, "%s:%" PRIu64 ": ", path_display_name(source->path),
+                        source->line.number);
+}
+
+static bool explain(struct slice text, struct error *err)
+{
+    enum { TAR_MAGIC_AT = 257 };
+    bool unmarked = text.length >= 4 && (text.at[0] == 0) == (text.at[2] == 0) &&
+                    (text.at[1] == 0) == (text.at[3] == 0) &&
+                    (text.at[0] == 0) != (text.at[1] == 0);
+    if (unmarked || slice_skip(&text, "\xff\xfe") || slice_skip(&text, "\xfe\xff"))
+        return error_set(err, "the file is UTF-16; convert it with iconv -f UTF-16 -t UTF-8");
+    struct slice magic = slice_from(text, text.length > TAR_MAGIC_AT ? TAR_MAGIC_AT : 0);
+    if (slice_skip(&magic, "ustar") || slice_skip(&text, "PK\3\4"))
+        return error_set(err, "this is an archive; unpack the trace from it first");
+    if (has_byte(text, '\0'))
+        return error_set(err, "not a trace: this is a binary file");
+    if (has_byte(text, '\r'))
+        return error_set(err, "lines end with a lone carriage return; convert them with tr");
+    return error_set(
+        err, "not a trace: '%.*s' is no Paje header, replay action or name of an existing file",
+        SLICE_QUOTED(text));
+}
+
+bool source_is_text(const struct source *source)
+{
+    return !has_byte(source->line.text, '\r') && !has_byte(source->line.text, '\0');
+}
+
+bool source_refuse(const struct source *source, struct error *err)
+{
+    explain(source->line.text, err);
+    return source_blame(source, err);
+}

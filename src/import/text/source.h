@@ -1,0 +1,50 @@
+/* A file opened as far as its first line that is no comment, which says what it is. */
+#pragma once
+
+#include "base/buffer.h"
+#include "import/text/read_ahead.h"
+#include "import/text/tokens.h"
+
+enum content { CONTENT_PAJE, CONTENT_ACTIONS, CONTENT_XML, CONTENT_OTHER };
+
+struct source {
+    const char *path;
+    struct input *input;
+    struct line line;
+    uint64_t mask; /* these two are of that line: see batch.h */
+    time_ns time;
+    enum input_status status; /* of the last read */
+    struct buffer comments;   /* those before the first line, each ended by a newline */
+    enum content content;
+    struct progress progress; /* set it after opening, if the file may be long */
+
+    token_list tokens;
+    struct line_templates
+        *templates; /* set it after opening to have lines numbered; closing frees it */
+    struct line_template line_template; /* of the current line */
+    uint16_t coming_template;           /* of a line soon after, for prefetching */
+    struct read_ahead *ahead;           /* takes over after the first line */
+    struct batch *batch;
+    size_t next; /* of its lines */
+};
+
+/* Fails, with the file's name, if it cannot be read or holds no such line. Close it either way. */
+bool source_open(struct source *source, const char *path, struct error *err);
+void source_close(struct source *source);
+
+/* Moves to the next line. */
+bool source_next(struct source *source, struct error *err);
+
+/* The same, past blank lines and comments. */
+bool source_next_content(struct source *source, struct error *err);
+
+/* The values of the current line, valid until the next. */
+const token_list *source_tokens(struct source *source);
+/* Puts "FILE:LINE: " before the message. Returns false. */
+bool source_blame(const struct source *source, struct error *err);
+
+/* False for a line that is binary, UTF-16, or ends in a lone carriage return. */
+bool source_is_text(const struct source *source);
+
+/* Says what the file is instead of a trace, going by its first line. Returns false. */
+bool source_refuse(const struct source *source, struct error *err);

@@ -1,0 +1,114 @@
+/* Importers report what a file says, in its order; the builder decides what that means. Stacks,
+ * pairing and ordering live here once for every format. */
+#pragma once
+
+#include "model/query/filter.h"
+#include "model/trace.h"
+
+struct builder;
+
+enum { DEEPEST_STATE = 65536, DEEPEST_CONTAINER = 4096 };
+
+/* When and where something happens. */
+struct record {
+    time_ns at;
+    uint32_t container, type, fields;
+};
+
+/* It starts with the root container and its type. */
+struct builder *builder_new(void);
+
+/* Consumes the builder. */
+struct trace *builder_finish(struct builder *builder);
+
+/* Says which limit on nesting a record has passed, or NULL. That record was ignored. */
+const char *builder_passed_limit(const struct builder *builder);
+
+/* From now on, what is sure to lie outside the filter's ranks and window may be dropped. What the
+ * filter selects is unchanged, unless builder_needs_reload says so. That can happen only if
+ * `can_reread`, and the trace must then be read again without one. The filter must outlive the
+ * builder. */
+void builder_set_load_filter(struct builder *builder, const struct filter *filter, bool can_reread);
+bool builder_needs_reload(const struct builder *builder);
+
+/* The trace so far, for looking things up and for its description and fields. */
+struct trace *builder_trace(struct builder *builder);
+
+/* A clean copy of the text that lives as long as the trace. */
+const char *builder_name(struct builder *builder, struct slice text);
+
+/* Returns the file's number, for origins. */
+uint32_t builder_add_file(struct builder *builder, const char *path);
+
+/* Anomalies are noted at the origin last given. */
+void builder_at(struct builder *builder, struct origin origin);
+void builder_note(struct builder *builder, enum anomaly_kind kind);
+
+/* With words of their own. A problem's text is copied, and NULL stands for its kind's. */
+void builder_explain(struct builder *builder, enum anomaly_kind kind, struct origin origin,
+                     const char *format, ...) __attribute__((format(printf, 4, 5)));
+void builder_add_problem(struct builder *builder, struct problem problem);
+
+uint32_t builder_add_type(struct builder *builder, enum type_kind kind, struct slice name,
+                          uint32_t rgb);
+uint32_t builder_add_value(struct builder *builder, uint32_t type, struct slice name, uint32_t rgb);
+void builder_redefine_value(struct builder *builder, uint32_t value, struct slice name,
+                            uint32_t rgb);
+
+/* For a value whose name hides which MPI call it is. */
+void builder_name_call(struct builder *builder, uint32_t value, struct slice call);
+
+/* A new container is a placeholder under the root until it is created. It can be used meanwhile. */
+uint32_t builder_add_container(struct builder *builder, struct slice name, uint32_t type);
+void builder_create_container(struct builder *builder, struct record record, struct slice name,
+                              uint32_t parent);
+
+/* Ends its descendants too, and closes their states. */
+void builder_end_container(struct builder *builder, uint32_t container, time_ns at);
+
+enum container_phase { CONTAINER_PLACEHOLDER, CONTAINER_ALIVE, CONTAINER_ENDED };
+enum container_phase builder_container_phase(const struct builder *builder, uint32_t container);
+
+void builder_push_state(struct builder *builder, struct record record, uint32_t value);
+void builder_pop_state(struct builder *builder, struct record record);
+
+bool builder_has_open_call(const struct builder *builder);
+bool builder_has_open_state(struct builder *builder, struct record record);
+
+/* Both close every open state first. */
+void builder_set_state(struct builder *builder, struct record record, uint32_t value);
+void builder_reset_state(struct builder *builder, struct record record);
+
+/* Sets the variable to `amount`, or adds that to it. */
+void builder_change_variable(struct builder *builder, struct record record, double amount,
+                             bool relative);
+
+void builder_add_event(struct builder *builder, struct record record, uint32_t value);
+
+/* Halves pair on the label's owner and type and on the key. */
+void builder_add_link_half(struct builder *builder, enum side side, time_ns at, uint32_t container,
+                           const struct link_label *label, struct slice key);
+
+/* For an importer that has put the halves through a matcher itself, and reports those left over.
+ * The first returns the link's number. */
+uint32_t builder_open_link(struct builder *builder, enum side side, time_ns at, uint32_t container,
+                           const struct link_label *label, struct slice key);
+void builder_close_link(struct builder *builder, uint32_t link, time_ns at, uint32_t container,
+                        const struct link_label *label);
+
+/* For an importer that knows which call posted each receive, and removes no link. */
+struct state_ref builder_current_call(const struct builder *builder, struct record record);
+void builder_set_post(struct builder *builder, uint32_t link, struct state_ref call);
+
+/* For mending links that have been read. A link left with no half is dropped at the end. */
+
+uint32_t builder_label(struct builder *builder, const struct link_label *label);
+
+/* Where the one half of a link was written. */
+struct origin builder_lone_origin(struct builder *builder, uint32_t link);
+
+/* `origin` is that of the half which stays. */
+void builder_remove_half(struct builder *builder, uint32_t link, enum side side,
+                         struct origin origin);
+void builder_put_half(struct builder *builder, uint32_t link, enum side side,
+                      struct link_half half);

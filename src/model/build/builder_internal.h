@@ -1,0 +1,130 @@
+/* What the builder's own files share. */
+#pragma once
+
+#include "base/numeric.h"
+#include "base/pair_map.h"
+#include "model/build/builder.h"
+#include "model/build/matcher.h"
+
+struct container_draft {
+    enum container_phase phase;
+    uint32_t first_child, next_sibling;
+    uint32_t depth;
+    uint32_t last_track; /* the one used last: a shortcut past the map of tracks */
+    uint32_t call_track; /* where its messages look for their state */
+    bool unwanted;       /* its name gives a rank that the load filter drops */
+};
+
+struct track_draft {
+    uint32_t open;  /* the open states are the last ones of this many levels */
+    time_ns latest; /* of any change */
+    struct state_ref last_closed;
+    uint32_t pinned; /* the load filter must keep this many of the open states */
+};
+
+struct change {
+    time_ns at;
+    double amount;
+    uint32_t fields, sequence;
+    bool relative;
+};
+
+struct variable_draft {
+    ARRAY(struct change) changes;
+    bool folded; /* the first stands for all before the load filter's window */
+};
+
+/* It is reported only if no repair has changed it. */
+struct backward_link {
+    uint32_t link;
+    struct origin origin;
+    uint64_t other_line;
+};
+
+struct load_filter {
+    const struct filter *filter; /* NULL keeps all */
+    struct span window;
+    bool can_reread, needs_reload;
+    ARRAY(uint32_t) spare_links; /* dropped ones, for halves that will be dropped too */
+};
+
+enum { RECENT_LABELS = 256 };
+
+struct builder {
+    struct trace *trace;
+    struct origin origin;
+    uint32_t last_container; /* with the time, where the last record happened */
+    time_ns last_time;
+    size_t placed; /* the problems from here on are of the current line */
+    const char *passed_limit;
+    ARRAY(struct backward_link) backward_links;
+    ARRAY(struct container_draft) containers;
+    ARRAY(struct track_draft) tracks;
+    ARRAY(struct variable_draft) variables;
+    struct pair_map track_of, variable_of; /* by container and type */
+    struct pair_map context_of;            /* a number for each level and parent path */
+    uint32_t context_count;
+    struct pair_map path_of; /* by context and value */
+    struct intern labels;
+    uint32_t recent_labels[RECENT_LABELS];
+    struct matcher *matcher;
+    struct load_filter load_filter;
+    struct buffer scratch;
+};
+
+static inline void span_cover(struct span *span, time_ns at)
+{
+    span->from = MIN(span->from, at);
+    span->to = MAX(span->to, at);
+}
+
+/* Says where on the time line the current record happens, for its problems. */
+static inline void build_place(struct builder *b, uint32_t container, time_ns at)
+{
+    b->last_container = container;
+    b->last_time = at;
+    for (; b->placed < b->trace->problems.count; b->placed++) {
+        b->trace->problems.at[b->placed].container = container;
+        b->trace->problems.at[b->placed].at = at;
+    }
+}
+
+/* Stretches the container's life, and the trace's, over something that happens in it. */
+static inline void build_touch(struct builder *b, uint32_t container, time_ns at)
+{
+    struct span *life = &b->trace->containers.at[container].life;
+    build_place(b, container, at);
+    if (at > life->to && b->containers.at[container].phase == CONTAINER_ENDED)
+        builder_note(b, ANOMALY_USED_AFTER_END);
+    span_cover(life, at);
+    span_cover(&b->trace->span, at);
+}
+
+/* Whether something of this container that touches the span must be kept. */
+static inline bool load_filter_wants(const struct builder *b, uint32_t container, struct span span)
+{
+    const struct load_filter *load_filter = &b->load_filter;
+    return !load_filter->filter ||
+           (span.to >= load_filter->window.from && span.from <= load_filter->window.to &&
+            !(b->containers.at[container].unwanted &&
+              b->trace->containers.at[container].rank == NO_RANK));
+}
+
+/* Keeps the state, if it is open, and those around it. */
+void load_filter_pin(struct builder *b, struct state_ref state);
+/* Drops the state that was just closed, unless it is needed. */
+void load_filter_closed_state(struct builder *b, uint32_t track);
+/* Whether the change needs no place of its own. */
+bool load_filter_absorbs_change(struct builder *b, uint32_t variable, struct change change);
+
+void build_close_states(struct builder *b, uint32_t container, time_ns at);
+
+/* The call that a message sent or received now belongs to, or NO_STATE. */
+struct state_ref build_current_call(const struct builder *b, uint32_t container, time_ns at);
+
+/* In the order that they must run. */
+void build_finish_containers(struct builder *b);
+void build_finish_states(struct builder *b);
+void build_finish_links(struct builder *b);
+void build_finish_series(struct builder *b);
+void build_finish_problems(struct builder *b);

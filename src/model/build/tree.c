@@ -1,0 +1,142 @@
+#include "model/build/tree.h"
+
+#include "base/numeric.h"
+#include "model/naming.h"
+
+/* A label holds no more ancestors than this, which bounds its cost in an absurdly deep tree. */
+enum { LONGEST_PATH = 16 };
+
+struct sibling {
+    uint32_t parent, id;
+    uint32_t lowest_rank; /* in its subtree; containers without one come last */
+    const char *name;
+};
+
+static int compare_siblings(const void *left, const void *right)
+{
+    const struct sibling *a = left;
+    const struct sibling *b = right;
+    if (a->parent != b->parent)
+        return COMPARE(a->parent, b->parent);
+    if (a->lowest_rank != b->lowest_rank)
+        return COMPARE(a->lowest_rank, b->lowest_rank);
+    int by_name = strverscmp(a->name, b->name);
+    return by_name ? by_name : COMPARE(a->id, b->id);
+}
+
+/* Lists the tree depth first, with each container's children sorted. */
+static void list_in_order(struct trace *trace, const uint32_t *lowest_rank)
+{
+    size_t count = trace->containers.count;
+    struct sibling *siblings = NEW(struct sibling, count);
+    for (uint32_t id = 0; id < count; id++)
+        siblings[id] = (struct sibling){trace->containers.at[id].parent, id, lowest_rank[id],
+                                        trace->containers.at[id].name};
+    qsort(siblings, count, sizeof *siblings, compare_siblings); /* the root sorts last */
+    size_t *children_end = NEW(size_t, count);
+    for (size_t i = 0; i + 1 < count; i++)
+        children_end[siblings[i].parent] = i + 1;
+
+    uint32_t *stack = NEW(uint32_t, count);
+    stack[0] = ROOT;
+    for (uint32_t position = 0, height = 1; height > 0; position++) {
+        uint32_t id = stack[--height];
+        trace->order[position] = id;
+        trace->containers.at[id].position = position;
+        for (size_t i = children_end[id]; i > 0 && siblings[i - 1].parent == id; i--)
+            stack[height++] = siblings[i - 1].id;
+    }
+    free(stack);
+    free(children_end);
+    free(siblings);
+}
+
+/* An importer may have given one already. StarPU names only its MPI thread after the rank, which
+ * is that of the whole program. */
+static void find_own_ranks(struct trace *trace)
+{
+    for (size_t id = 1; id < trace->containers.count; id++) {
+        struct container *container = &trace->containers.at[id];
+        struct container *parent = &trace->containers.at[container->parent];
+        bool calls =
+            container->tracks.count > 0 && trace->tracks.at[container->tracks.at[0]].has_calls;
+        if (container->rank == NO_RANK)
+            container->rank = naming_rank(container->name);
+        if (container->rank == NO_RANK)
+            container->rank = naming_rank_in_setting(container->name,
+                                                     trace->types.at[container->type].name, calls);
+        if (parent->rank == NO_RANK &&
+            strcmp(trace->types.at[container->type].name, "MPI Communication Thread") == 0)
+            parent->rank = container->rank;
+    }
+}
+
+static void inherit_from_parents(struct trace *trace)
+{
+    trace->containers.at[ROOT].rank = NO_RANK;
+    for (size_t position = 1; position < trace->containers.count; position++) {
+        struct container *container = &trace->containers.at[trace->order[position]];
+        const struct container *parent = &trace->containers.at[container->parent];
+        container->rank = container->rank != NO_RANK ? container->rank : parent->rank;
+        container->depth = parent->depth + 1;
+    }
+}
+
+static void gather_from_children(struct trace *trace, uint32_t *lowest_rank)
+{
+    for (size_t position = trace->containers.count; position-- > 0;) {
+        uint32_t id = trace->order[position];
+        struct container *container = &trace->containers.at[id];
+        container->subtree++;
+        if (container->rank != NO_RANK)
+            lowest_rank[id] = MIN(lowest_rank[id], (uint32_t)container->rank);
+        if (id != ROOT) {
+            trace->containers.at[container->parent].subtree += container->subtree;
+            lowest_rank[container->parent] = MIN(lowest_rank[container->parent], lowest_rank[id]);
+        }
+    }
+}
+
+static const char *path_of(struct trace *trace, uint32_t id)
+{
+    const char *names[LONGEST_PATH];
+    size_t count = 0;
+    for (; id != ROOT && count < LONGEST_PATH; id = trace->containers.at[id].parent)
+        names[count++] = trace->containers.at[id].name;
+    struct buffer path = {0};
+    while (count-- > 0)
+        buffer_printf(&path, "%s%s", names[count], count > 0 ? "/" : "");
+    uint32_t kept = intern_add(&trace->names, buffer_slice(&path));
+    buffer_free(&path);
+    return intern_get(&trace->names, kept).at;
+}
+
+static void label_containers(struct trace *trace)
+{
+    uint32_t *uses = NEW(uint32_t, intern_count(&trace->names));
+    ARRAY_EACH (container, trace->containers)
+        uses[intern_find(&trace->names, slice_of(container->name))]++;
+    for (uint32_t id = 0; id < trace->containers.count; id++) {
+        struct container *container = &trace->containers.at[id];
+        bool shared = uses[intern_find(&trace->names, slice_of(container->name))] > 1;
+        bool blank = slice_trimmed(slice_of(container->name)).length == 0;
+        container->label = (shared || blank) && id != ROOT ? path_of(trace, id) : container->name;
+    }
+    free(uses);
+}
+
+void tree_arrange(struct trace *trace)
+{
+    size_t count = trace->containers.count;
+    trace->order = NEW(uint32_t, count);
+    uint32_t *lowest_rank = NEW(uint32_t, count);
+    memset(lowest_rank, 0xff, count * sizeof *lowest_rank);
+    /* Ranks decide the order, and finding them takes some order with parents first. */
+    list_in_order(trace, lowest_rank);
+    find_own_ranks(trace);
+    inherit_from_parents(trace);
+    gather_from_children(trace, lowest_rank);
+    list_in_order(trace, lowest_rank);
+    free(lowest_rank);
+    label_containers(trace);
+}

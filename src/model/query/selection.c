@@ -1,0 +1,234 @@
+#include "model/query/selection.h"
+
+enum { TAG_PASSES = 1, SIZE_PASSES = 2 };
+
+static bool match_values(struct selection *s, const struct term *term, uint64_t bit,
+                         struct error *err)
+{
+    const struct trace *trace = s->trace;
+    *(term->negated ? &s->barred : &s->wanted) |= bit;
+    for (size_t id = 0; id < trace->values.count; id++) {
+        const struct value *value = &trace->values.at[id];
+        bool found = false;
+        if (trace->types.at[value->type].kind != TYPE_STATE)
+            continue;
+        if (!pattern_find(term->pattern, value->short_name, &found, err) ||
+            (!found && !pattern_find(term->pattern, value->name, &found, err)))
+            return false;
+        s->op_matches[id] |= found ? bit : 0;
+    }
+    return true;
+}
+
+/* A pattern finds a name, or a path that stands for one, and takes the descendants with it. */
+static bool match_containers(struct selection *s, const struct term *term, struct error *err)
+{
+    const struct trace *trace = s->trace;
+    size_t found_until = 0;
+    for (size_t position = 0; position < trace->containers.count; position++) {
+        const struct container *container = &trace->containers.at[trace->order[position]];
+        bool found = position < found_until;
+        if (!found && position > 0 &&
+            (!pattern_find(term->pattern, container->name, &found, err) ||
+             (!found && !pattern_find(term->pattern, container->label, &found, err))))
+            return false;
+        if (found)
+            found_until = MAX(found_until, position + container->subtree);
+        if (found == term->negated)
+            s->containers[trace->order[position]] = ABSENT;
+    }
+    return true;
+}
+
+static int64_t rank_number(const struct trace *trace, uint32_t container)
+{
+    int32_t rank = trace->containers.at[container].rank;
+    return rank == NO_RANK ? NO_NUMBER : rank;
+}
+
+static void match_peers(struct selection *s, const struct term *term, uint64_t bit)
+{
+    s->wanted_peers |= term->negated ? 0 : bit;
+    for (uint32_t id = 0; id < s->trace->containers.count; id++)
+        s->peer_matches[id] |= filter_term_covers(term, rank_number(s->trace, id)) ? bit : 0;
+}
+
+static void keep_ancestors(struct selection *s)
+{
+    const struct trace *trace = s->trace;
+    for (size_t position = trace->containers.count; position-- > 1;) {
+        uint32_t id = trace->order[position];
+        uint8_t *parent = &s->containers[trace->containers.at[id].parent];
+        if (s->containers[id] != ABSENT && *parent == ABSENT)
+            *parent = ANCESTOR;
+    }
+    if (s->containers[ROOT] == ABSENT)
+        s->containers[ROOT] = ANCESTOR;
+}
+
+/* Millions of durations are tested, and their terms nearly always come down to one range. */
+static void merge_durations(struct selection *s)
+{
+    s->durations = (struct range){INT64_MIN, INT64_MAX};
+    s->plain_durations = true;
+    ARRAY_EACH (term, s->filter.terms) {
+        if (term->kind != TERM_DURATION)
+            continue;
+        s->by_duration = true;
+        s->plain_durations &= !term->negated && term->ranges.count == 1;
+        s->durations = (struct range){MAX(s->durations.lowest, term->ranges.at[0].lowest),
+                                      MIN(s->durations.highest, term->ranges.at[0].highest)};
+    }
+}
+
+static void match_labels(struct selection *s)
+{
+    s->by_message = filter_has(&s->filter, TERM_PEER) || filter_has(&s->filter, TERM_TAG) ||
+                    filter_has(&s->filter, TERM_SIZE);
+    s->labels = NEW(uint8_t, s->trace->labels.count);
+    for (size_t id = 0; s->by_message && id < s->trace->labels.count; id++) {
+        const struct link_label *label = &s->trace->labels.at[id];
+        s->labels[id] = (filter_accepts(&s->filter, TERM_TAG, label->tag) ? TAG_PASSES : 0) |
+                        (filter_accepts(&s->filter, TERM_SIZE, label->bytes) ? SIZE_PASSES : 0);
+    }
+}
+
+static bool apply_filter(struct selection *s, struct filter_error *err)
+{
+    for (uint32_t id = 0; id < s->trace->containers.count; id++)
+        if (filter_accepts(&s->filter, TERM_RANK, rank_number(s->trace, id)))
+            s->containers[id] = SELECTED;
+    for (size_t i = 0; i < s->filter.terms.count; i++) {
+        const struct term *term = &s->filter.terms.at[i];
+        err->place = term->place;
+        if (term->kind == TERM_PEER)
+            match_peers(s, term, UINT64_C(1) << i);
+        if (term->kind == TERM_OP && !match_values(s, term, UINT64_C(1) << i, &err->error))
+            return false;
+        if (term->kind == TERM_CONTAINER && !match_containers(s, term, &err->error))
+            return false;
+    }
+    keep_ancestors(s);
+    s->window = filter_window(&s->filter);
+    merge_durations(s);
+    match_labels(s);
+    return true;
+}
+
+struct selection *selection_new(const struct trace *trace, const char *filter_text,
+                                struct filter_error *err)
+{
+    struct selection *selection = NEW(struct selection, 1);
+    selection->trace = trace;
+    selection->containers = NEW(uint8_t, trace->containers.count);
+    selection->peer_matches = NEW(uint64_t, trace->containers.count);
+    selection->op_matches = NEW(uint64_t, trace->values.count);
+    if (filter_parse(&selection->filter, filter_text, err) && apply_filter(selection, err))
+        return selection;
+    selection_free(selection);
+    return NULL;
+}
+
+void selection_free(struct selection *selection)
+{
+    if (!selection)
+        return;
+    filter_free(&selection->filter);
+    free(selection->containers);
+    free(selection->op_matches);
+    free(selection->labels);
+    free(selection->peer_matches);
+    free(selection);
+}
+
+struct index_range selection_window_states(const struct selection *selection,
+                                           const struct level *level)
+{
+    struct index_range range = level_touching(level, selection->window);
+    if (range.first < range.last && !selection_has_span(selection, level_span(level, range.first)))
+        range.first++;
+    if (range.first < range.last &&
+        !selection_has_span(selection, level_span(level, range.last - 1)))
+        range.last--;
+    return range;
+}
+
+uint64_t selection_count_states(const struct selection *s, const struct level *level)
+{
+    struct index_range range = selection_window_states(s, level);
+    uint64_t count = 0;
+    if (!s->by_duration && !(s->wanted | s->barred))
+        return range.last - range.first;
+    if (!s->by_duration && range.last - range.first == level->count) {
+        ARRAY_EACH (path, level->paths)
+            count += selection_has_value(s, path->value) ? path->count : 0;
+        return count;
+    }
+    for (size_t i = range.first; i < range.last; i++)
+        count += (unsigned)selection_has_value(s, level->paths.at[level->path[i]].value) &
+                 (!s->by_duration || selection_has_duration(s, level->end[i] - level->start[i]));
+    return count;
+}
+
+bool selection_has_state(const struct selection *selection, const struct level *level, size_t index)
+{
+    struct span span = level_span(level, index);
+    return selection_has_value(selection, level->paths.at[level->path[index]].value) &&
+           selection_has_span(selection, span) &&
+           selection_has_duration(selection, span.to - span.from);
+}
+
+static bool has_operations(const struct selection *s, const struct link *link)
+{
+    uint64_t matches = 0;
+    for (enum side side = SEND; side <= RECEIVE; side++)
+        if (state_exists(link->half[side].state))
+            matches |= s->op_matches[trace_state_value(s->trace, link->half[side].state)];
+    return matches == s->wanted;
+}
+
+static bool has_peers(const struct selection *s, const struct link *link)
+{
+    uint64_t matches = 0;
+    for (enum side side = SEND; side <= RECEIVE; side++)
+        if (link_has(link, side) &&
+            selection_has_container(s, link->half[side_opposite(side)].container))
+            matches |= s->peer_matches[link->half[side].container];
+    return matches == s->wanted_peers;
+}
+
+/* The end's label counts for what the start's does not know. */
+static bool has_envelope(const struct selection *s, const struct link *link)
+{
+    const struct link_label *start = &s->trace->labels.at[link->half[SEND].label];
+    return s->labels[link->half[start->tag == NO_NUMBER ? RECEIVE : SEND].label] & TAG_PASSES &&
+           s->labels[link->half[start->bytes == NO_NUMBER ? RECEIVE : SEND].label] & SIZE_PASSES &&
+           has_peers(s, link);
+}
+
+static bool passes_terms(const struct selection *s, const struct link *link)
+{
+    return (!(s->wanted | s->barred) || has_operations(s, link)) &&
+           (!s->by_message || has_envelope(s, link));
+}
+
+bool selection_touches_link(const struct selection *selection, const struct link *link)
+{
+    const struct link_half *half = link->half;
+    return (selection_has_container(selection, half[SEND].container) ||
+            selection_has_container(selection, half[RECEIVE].container)) &&
+           link_span(link).to >= selection->window.from &&
+           link_span(link).from <= selection->window.to && passes_terms(selection, link);
+}
+
+bool selection_has_link(const struct selection *selection, const struct link *link)
+{
+    for (enum side side = SEND; side <= RECEIVE; side++) {
+        const struct link_half *half = &link->half[side];
+        if (link_has(link, side) &&
+            (!selection_has_container(selection, half->container) ||
+             !selection_has_span(selection, (struct span){half->at, half->at})))
+            return false;
+    }
+    return passes_terms(selection, link);
+}

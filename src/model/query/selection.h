@@ -1,0 +1,75 @@
+/* What a filter keeps of a trace. Patterns run once per distinct name, when it is made. */
+#pragma once
+
+#include "base/numeric.h"
+#include "model/query/filter.h"
+#include "model/trace.h"
+
+enum presence {
+    ABSENT,
+    ANCESTOR, /* only there to hold a selected descendant */
+    SELECTED,
+};
+
+struct selection {
+    const struct trace *trace;
+    struct filter filter;
+    struct span window;
+    uint8_t *containers;     /* an enum presence for each */
+    uint64_t *op_matches;    /* for each value, a bit for each op term that finds it */
+    uint64_t wanted, barred; /* the bits of the plain and of the negated op terms */
+    uint8_t *labels;         /* for each link label, whether its tag and its size pass */
+    uint64_t *peer_matches;  /* for each container, a bit for each peer term that covers it */
+    uint64_t wanted_peers;   /* the bits of the plain ones */
+    struct range durations;  /* that pass, if `plain_durations` */
+    bool by_duration, plain_durations, by_message;
+};
+
+/* NULL if the text is not a valid filter. The trace must outlive the selection. */
+struct selection *selection_new(const struct trace *trace, const char *filter_text,
+                                struct filter_error *err);
+void selection_free(struct selection *selection);
+
+static inline bool selection_has_container(const struct selection *selection, uint32_t container)
+{
+    return container != NO_ID && selection->containers[container] == SELECTED;
+}
+
+static inline bool selection_has_value(const struct selection *selection, uint32_t value)
+{
+    return selection->op_matches[value] == selection->wanted;
+}
+
+/* A stretch of time must overlap the window; an instant may also lie on its edge. */
+static inline bool selection_has_span(const struct selection *selection, struct span span)
+{
+    struct span window = selection->window;
+    return span.from == span.to ? window.from <= span.from && span.from <= window.to
+                                : span.to > window.from && span.from < window.to;
+}
+
+static inline struct span selection_clip(const struct selection *selection, struct span span)
+{
+    return span_clip(span, selection->window);
+}
+
+static inline bool selection_has_duration(const struct selection *selection, time_ns duration)
+{
+    return selection->plain_durations ? (selection->durations.lowest <= duration) &
+                                            (duration <= selection->durations.highest)
+                                      : filter_accepts(&selection->filter, TERM_DURATION, duration);
+}
+
+/* The level's states that lie in the window. */
+struct index_range selection_window_states(const struct selection *selection,
+                                           const struct level *level);
+uint64_t selection_count_states(const struct selection *s, const struct level *level);
+/* By value, duration and window. Its container is for the caller to check. */
+bool selection_has_state(const struct selection *selection, const struct level *level,
+                         size_t index);
+
+/* A link to draw: it has an end in a selected container, and crosses the window. */
+bool selection_touches_link(const struct selection *selection, const struct link *link);
+
+/* A link to count or export: each end that it has is selected and inside the window. */
+bool selection_has_link(const struct selection *selection, const struct link *link);

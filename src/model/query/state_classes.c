@@ -1,0 +1,112 @@
+#include "model/query/state_classes.h"
+
+#include "base/pair_map.h"
+
+static struct effect effect_of(const struct trace *trace, uint32_t value, bool selected,
+                               const struct state_classes *above, uint32_t parent_class)
+{
+    struct effect effect = {selected ? trace->values.at[value].display_id : NO_ID, NO_ID};
+    if (above) {
+        struct effect outer = above->effects.at[parent_class];
+        effect.loses = outer.gains != NO_ID ? outer.gains : outer.loses;
+    }
+    return effect;
+}
+
+static void classify_paths(struct state_classes *classes, const struct selection *s,
+                           const struct level *level, const struct state_classes *above)
+{
+    classes->totals = level->totals;
+    ARRAY_EACH (path, level->paths)
+        ARRAY_PUSH(classes->effects,
+                   effect_of(s->trace, path->value, selection_has_value(s, path->value), above,
+                             path->parent));
+}
+
+static void classify_outermost(struct state_classes *classes, const struct selection *s,
+                               const struct level *level)
+{
+    ARRAY_EACH (path, level->paths)
+        for (int lasts = 0; lasts < 2; lasts++)
+            ARRAY_PUSH(classes->effects,
+                       effect_of(s->trace, path->value,
+                                 lasts && selection_has_value(s, path->value), NULL, NO_ID));
+}
+
+static void classify_nested(struct state_classes *classes, const struct selection *s,
+                            const struct level *level, const struct state_classes *above)
+{
+    const struct level *outer =
+        &s->trace->levels.at[s->trace->tracks.at[level->track].levels.at[level->depth - 1]];
+    struct pair_map known = {0};
+    classes->of_state = NEW(uint32_t, level->count);
+    for (size_t i = 0; i < level->count; i++) {
+        struct effect effect = effect_of(s->trace, level->paths.at[level->path[i]].value,
+                                         selection_has_state(s, level, i), above,
+                                         class_of(above, s, outer, level->parent[i]));
+        uint32_t *class = pair_map_at(&known, effect.gains, effect.loses);
+        if (*class == NO_ID) {
+            *class = (uint32_t)classes->effects.count;
+            ARRAY_PUSH(classes->effects, effect);
+        }
+        classes->of_state[i] = *class;
+    }
+    pair_map_free(&known);
+}
+
+/* Returns how many states are selected, the window aside. The arguments are copies, so that the
+ * compiler knows that writing a row changes none of them. */
+static uint64_t add_up(struct state_classes classes, struct selection s, struct level level)
+{
+    size_t stride = classes.totals.stride;
+    uint64_t selected = 0;
+    for (size_t first = 0; first < level.count; first += stride) {
+        time_ns *row =
+            first + stride <= level.count ? totals_next_row(&classes.totals, first / stride) : NULL;
+        for (size_t i = first; i < MIN(first + stride, level.count); i++) {
+            uint32_t class = class_of(&classes, &s, &level, i);
+            selected += classes.effects.at[class].gains != NO_ID;
+            if (row)
+                row[class] += level.end[i] - level.start[i];
+        }
+    }
+    return selected;
+}
+
+/* Returns how many states are selected. */
+static uint64_t make_totals(struct state_classes *classes, const struct selection *s,
+                            const struct level *level)
+{
+    classes->totals = totals_new(level->count, classes->effects.count);
+    uint64_t selected = add_up(*classes, *s, *level);
+    struct index_range shown = selection_window_states(s, level);
+    return shown.last - shown.first == level->count ? selected : selection_count_states(s, level);
+}
+
+void state_classes_make(struct state_classes *classes, const struct selection *s,
+                        const struct level *level, const struct state_classes *above)
+{
+    if (!s->by_duration)
+        classify_paths(classes, s, level, above);
+    else if (above)
+        classify_nested(classes, s, level, above);
+    else
+        classify_outermost(classes, s, level);
+    ARRAY_EACH (effect, classes->effects)
+        classes->shows |= effect->gains != NO_ID;
+    ARRAY_EACH (path, level->paths)
+        classes->has_instants |= path->has_instants && selection_has_value(s, path->value) &&
+                                 selection_has_duration(s, 0);
+    if (classes->shows)
+        classes->states =
+            s->by_duration ? make_totals(classes, s, level) : selection_count_states(s, level);
+}
+
+void state_classes_free(struct state_classes *classes, const struct selection *s)
+{
+    ARRAY_FREE(classes->effects);
+    if (s->by_duration) {
+        free(classes->of_state);
+        free(classes->totals.rows);
+    }
+}

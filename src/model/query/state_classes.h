@@ -1,0 +1,37 @@
+/* Sorts the states of a level by which value they add their time to under one selection. */
+#pragma once
+
+#include "model/query/selection.h"
+
+/* A selected state gains its time from the nearest selected state around it. */
+struct effect {
+    uint32_t gains; /* NO_ID for a state that is not selected */
+    uint32_t loses; /* NO_ID if no selected state encloses it */
+};
+
+/* A level as the selection sees it. Unless that depends on durations, its classes are the level's
+ * own paths, and the totals are borrowed. */
+struct state_classes {
+    uint32_t *of_state; /* only for a nested level under a filter by duration */
+    struct totals totals;
+    ARRAY(struct effect) effects;
+    size_t hint, pace; /* where the last span ended, and how many states it took */
+    uint64_t states;   /* that are selected */
+    bool shows, has_instants;
+};
+
+/* By duration, an outermost state's class is twice its path, plus one if it lasts as asked. */
+static inline uint32_t class_of(const struct state_classes *classes, const struct selection *s,
+                                const struct level *level, size_t i)
+{
+    if (!s->by_duration)
+        return level->path[i];
+    return classes->of_state
+               ? classes->of_state[i]
+               : 2 * level->path[i] + selection_has_duration(s, level->end[i] - level->start[i]);
+}
+
+/* Fills zeroed classes. `above` is those of the enclosing level, or NULL. */
+void state_classes_make(struct state_classes *classes, const struct selection *s,
+                        const struct level *level, const struct state_classes *above);
+void state_classes_free(struct state_classes *classes, const struct selection *s);
