@@ -1,10 +1,7 @@
 #include "harness.h"
 
 #include "export/dump.h"
-#include "export/paje/paje.h"
-#include "export/svg/svg.h"
-#include "export/trace_events.h"
-#include "ui/screen/palette.h"
+#include "export/format.h"
 #include "ui/viewer.h"
 
 #include <locale.h>
@@ -62,13 +59,10 @@ static void export_and_reload(const struct selection *selection)
 {
     struct output output = {.descriptor = -1};
     dump_write(selection, (struct dump_options){6, true}, &output);
-    csv_write(selection, CSV_LINKS, &output);
-    trace_events_write(selection, &output);
-    uint32_t *colors = palette_for_figure(selection->trace, false);
-    svg_write(selection, colors, &output);
-    free(colors);
+    for (size_t i = 1; export_formats[i]; i++)
+        export_formats[i]->write(selection, (struct export_options){.table = CSV_LINKS}, &output);
     buffer_clear(&output.text);
-    paje_write(selection, &output);
+    export_formats[0]->write(selection, (struct export_options){0}, &output); /* Paje */
     if (output.failure == 0) { /* it all stayed in the buffer */
         struct trace *again = harness_load(memory_file(EXPORT, output.text.at, output.text.length),
                                            &(struct import_options){0});

@@ -31,11 +31,11 @@ static void each_option(const struct command *command,
                         void (*put)(const struct command *command,
                                     const struct argp_option *option))
 {
-    option_list options = describe_options(command);
-    ARRAY_EACH (option, options)
+    struct command_help help = describe_command(command);
+    ARRAY_EACH (option, help.options)
         if (option->name)
             put(command, option);
-    ARRAY_FREE(options);
+    command_help_free(&help);
 }
 
 static void put_command_names(size_t first, const char *separator)

@@ -3,29 +3,35 @@
 
 #include "cli/replay_options.h"
 
-static void add_options(option_list *list, const struct argp_option *option)
+static void add_options(struct command_help *help, const struct argp_option *option)
 {
     for (; option->name || option->doc; option++)
-        if (!(option->flags & OPTION_HIDDEN))
-            ARRAY_PUSH(*list, *option);
+        ARRAY_PUSH(help->options, *option);
 }
 
-option_list describe_options(const struct command *command)
+static struct command_help shared_help(void)
 {
     static const struct argp_option standard[] = {
         {.doc = "General:"},
         {.name = "help", .doc = "List a command's options"},
         {.name = "version", .doc = "Print the version"},
         {0}};
-    option_list list = {0};
-    if (!command) {
-        add_options(&list, options_shared);
-        add_options(&list, replay_argp.options);
-        add_options(&list, standard);
-    } else if (command->argp) {
-        add_options(&list, command->argp->options);
-    }
-    return list;
+    struct command_help help = {0};
+    add_options(&help, options_shared);
+    add_options(&help, replay_argp.options);
+    add_options(&help, standard);
+    return help;
+}
+
+struct command_help describe_command(const struct command *command)
+{
+    struct command_help help = command ? command_help_make(command) : shared_help();
+    size_t kept = 0;
+    ARRAY_EACH (option, help.options)
+        if ((option->name || option->doc) && !(option->flags & OPTION_HIDDEN))
+            help.options.at[kept++] = *option;
+    help.options.count = kept;
+    return help;
 }
 
 int main(int argc, char **argv)

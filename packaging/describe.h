@@ -5,10 +5,9 @@
 
 #include <stdio.h>
 
-typedef ARRAY(struct argp_option) option_list;
-
-/* Without the hidden ones. Headings have no name. With NULL, those that all commands share. */
-option_list describe_options(const struct command *command);
+/* A command's help without its hidden options and their zeroed end. Headings have no name. With
+ * NULL, the options that all commands share. */
+struct command_help describe_command(const struct command *command);
 
 /* Its short form, or 0. */
 static inline char describe_letter(const struct argp_option *option)

@@ -23,8 +23,8 @@ static void put_line(const char *before, const char *text, const char *after)
 
 static void put_options(const struct command *command)
 {
-    option_list options = describe_options(command);
-    ARRAY_EACH (option, options) {
+    struct command_help help = describe_command(command);
+    ARRAY_EACH (option, help.options) {
         if (!option->name) {
             if (!command)
                 put_line(".SS ", option->doc, "\n");
@@ -38,14 +38,16 @@ static void put_options(const struct command *command)
             put_line(" \\fI", option->arg, "\\fR");
         put_line("\n", option->doc, "\n");
     }
-    ARRAY_FREE(options);
+    command_help_free(&help);
 }
 
 static void put_commands(void)
 {
     for (size_t i = 0; commands[i]; i++) {
         printf(".SS ranklane %s\n", commands[i]->name);
-        put_line("", commands[i]->doc, "\n");
+        struct command_help help = describe_command(commands[i]);
+        put_line("", buffer_text(&help.doc), "\n");
+        command_help_free(&help);
         if (i > 0 && commands[i]->argp == commands[0]->argp)
             printf("It takes the options of\n.BR %s .\n", commands[0]->name);
         else

@@ -13,9 +13,11 @@ add_folder(base PUBLIC m Threads::Threads PRIVATE PkgConfig::PCRE2)
 target_include_directories(ranklane_base PUBLIC ${CMAKE_CURRENT_SOURCE_DIR})
 target_include_directories(ranklane_base SYSTEM PUBLIC ${XXHASH_INCLUDE_DIRS})
 add_folder(model PUBLIC ranklane_base)
+target_compile_definitions(ranklane_model PRIVATE BUILDING_MODEL) # see model/storage.h
 add_folder(import PUBLIC ranklane_model PRIVATE PkgConfig::ARCHIVE PkgConfig::XML)
 add_folder(analysis PUBLIC ranklane_model)
-add_folder(export PUBLIC ranklane_analysis PRIVATE PkgConfig::ARCHIVE PkgConfig::XML)
+add_folder(palette PUBLIC ranklane_model)
+add_folder(export PUBLIC ranklane_analysis ranklane_palette PRIVATE PkgConfig::ARCHIVE PkgConfig::XML)
 add_folder(report PUBLIC ranklane_analysis)
 add_folder(ui PUBLIC ranklane_export PRIVATE PkgConfig::NCURSES resolv)
 

@@ -1,7 +1,7 @@
 /* What each MPI call does, as far as waiting goes. */
 #pragma once
 
-#include "model/trace.h"
+#include "model/query/call_walk.h"
 
 enum call_kind {
     CALL_NONE, /* a state that is no MPI call */
@@ -29,15 +29,7 @@ static inline bool call_is_collective(enum call_kind kind)
     return kind >= CALL_ALL_TO_ALL;
 }
 
-/* The outermost MPI call that is, or holds, the state. NO_STATE if there is none. */
-struct state_ref call_around(const struct trace *trace, struct state_ref state);
-
-static inline struct span call_span(const struct trace *trace, struct state_ref call)
-{
-    return level_span(&trace->levels.at[call.level], call.index);
-}
-
 static inline const char *call_name(const struct trace *trace, struct state_ref call)
 {
-    return trace->values.at[trace_state_value(trace, call)].short_name;
+    return trace_value(trace, trace_state_value(trace, call))->short_name;
 }

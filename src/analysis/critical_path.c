@@ -50,7 +50,7 @@ static void walk_back(struct critical_path *path, const struct waits *waits)
 
 struct critical_path critical_path_find(const struct waits *waits, struct span span)
 {
-    size_t containers = waits->trace->containers.count;
+    size_t containers = trace_container_count(waits->trace);
     struct critical_path path = {
         .span = span, .on_path = NEW(interval_set, containers), .containers = containers};
     if (waits->ranks.count > 0)

@@ -63,7 +63,7 @@ static void measure_path(struct diagnosis *d)
     struct pair_map place_of = {0};
     d->path = critical_path_find(d->waits, d->span);
     for (uint32_t id = 0; id < d->path.containers; id++) {
-        int32_t rank = d->waits->trace->containers.at[id].rank;
+        int32_t rank = trace_container(d->waits->trace, id)->rank;
         if (d->path.on_path[id].count == 0)
             continue;
         uint32_t *place =

@@ -14,16 +14,23 @@ struct factor_name {
 
 extern const struct factor_name factor_names[FACTORS];
 
-#define FINDING_IMBALANCE "imbalance"
+enum finding_kind { FINDING_IMBALANCE, FINDING_WAITING };
 
 struct finding {
-    const char *kind;   /* that, or the name of a kind of wait */
-    uint32_t container; /* at fault, or NO_ID if no one rank is */
-    double cost;        /* the time that the average rank loses */
+    enum finding_kind kind;
+    enum wait_kind wait_kind; /* of FINDING_WAITING */
+    uint32_t container;       /* at fault, or NO_ID if no one rank is */
+    double cost;              /* the time that the average rank loses */
     struct trace_location worst;
     struct span surroundings; /* around the worst instance */
     char *text;
 };
+
+/* "imbalance" or the kind of wait, as scripts see it. */
+static inline const char *finding_kind_name(const struct finding *finding)
+{
+    return finding->kind == FINDING_IMBALANCE ? "imbalance" : wait_kind_name(finding->wait_kind);
+}
 
 struct rank_time {
     uint32_t container;
@@ -67,7 +74,7 @@ void diagnosis_free(struct diagnosis *diagnosis);
 static inline time_ns selection_wait_time(const struct selection *selection,
                                           const struct wait *wait)
 {
-    return selection_has_state(selection, &selection->trace->levels.at[wait->call.level],
+    return selection_has_state(selection, trace_level(selection->trace, wait->call.level),
                                wait->call.index)
                ? span_length(selection_clip(selection, wait->span))
                : 0;

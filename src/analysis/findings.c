@@ -5,14 +5,27 @@
 
 #include <math.h>
 
-/* Shares of the run below which something is not worth a finding. */
+/* Shares of the run below which something is not worth a finding. The less the analysis can say
+ * about a cause, the more it must cost to be worth the reader's time. */
 static const double least_imbalance = 0.01; /* of the time that is not spent waiting */
 static const double least_symptom = 0.02;   /* of a rank that is known to be slow */
 static const double least_long_chain = 0.01;
-static const double least_short_chain = 0.05;
+static const double least_short_chain = 0.05; /* a few sends can take turns by chance */
 static const double least_unexplained = 0.2;
 
-enum { MOST_OF_A_KIND = 3, LONG_CHAIN = 3 };
+/* Ranks that compute in n equal steps may differ by noise_floor + noise_of_one_step / sqrt(n)
+ * without blame. That covers steps which vary by a tenth either way. */
+static const double noise_floor = 0.07;
+static const double noise_of_one_step = 0.16;
+
+/* Beyond this ratio the other ranks hardly compute, and the ratio says nothing. */
+static const double largest_useful_ratio = 100;
+
+enum {
+    MOST_OF_A_KIND = 3, /* further ranks with the same fault would push other faults out of view */
+    LONG_CHAIN = 3,     /* sends in the way, which makes five ranks */
+    WIDEST_SURROUNDINGS = 8, /* times the worst instance; zoomed out further, that is hard to see */
+};
 
 struct findings_context {
     struct diagnosis *d;
@@ -32,7 +45,7 @@ static struct number_text duration(double time)
 
 static const char *name_of(const struct findings_context *q, uint32_t container)
 {
-    return q->trace->containers.at[container].label;
+    return trace_container(q->trace, container)->label;
 }
 
 static void report(struct findings_context *q, struct finding finding, const char *format, ...)
@@ -54,12 +67,15 @@ static void report(struct findings_context *q, struct finding finding, const cha
 static struct finding finding_at(const struct findings_context *q, const struct wait *wait,
                                  uint32_t container, double total)
 {
-    return (struct finding){
-        wait_kind_name(wait->kind),      container, total / q->ranks, wait_location(q->trace, wait),
-        call_span(q->trace, wait->call), NULL};
+    return (struct finding){.kind = FINDING_WAITING,
+                            .wait_kind = wait->kind,
+                            .container = container,
+                            .cost = total / q->ranks,
+                            .worst = wait_location(q->trace, wait),
+                            .surroundings = trace_state_span(q->trace, wait->call)};
 }
 
-/* Steps that vary by a tenth either way must not be blamed, and many of them even out. */
+/* The root of the summed squares, over the sum, is 1 / sqrt(n) for n equal steps. */
 static double estimate_noise(const struct diagnosis *d)
 {
     const interval_set *steps = &d->waits->timelines[d->computing.at[0].container].computing;
@@ -67,7 +83,8 @@ static double estimate_noise(const struct diagnosis *d)
     double squares = 0;
     for (size_t i = range.first; i < range.last; i++)
         squares += pow((double)span_length(span_clip(interval_span(&steps->at[i]), d->span)), 2);
-    return 0.07 + 0.16 * (squares > 0 ? sqrt(squares) / (double)d->computing.at[0].time : 1);
+    return noise_floor +
+           noise_of_one_step * (squares > 0 ? sqrt(squares) / (double)d->computing.at[0].time : 1);
 }
 
 static double median_without(const rank_times *sorted, size_t left_out)
@@ -96,14 +113,13 @@ static struct finding slow_rank_finding(const struct findings_context *q, uint32
     struct trace_location location =
         waits_longest_computing(q->d->waits, rank, wait ? wait->span : q->d->span);
     struct span surroundings =
-        state_exists(location.state) ? call_span(q->trace, location.state) : location.span;
-    return (struct finding){
-        FINDING_IMBALANCE,
-        rank,
-        fmax(excess, caused),
-        location,
-        span_length(surroundings) / 8 <= span_length(location.span) ? surroundings : location.span,
-        NULL};
+        state_exists(location.state) ? trace_state_span(q->trace, location.state) : location.span;
+    bool dwarfs_it = span_length(surroundings) / WIDEST_SURROUNDINGS > span_length(location.span);
+    return (struct finding){.kind = FINDING_IMBALANCE,
+                            .container = rank,
+                            .cost = fmax(excess, caused),
+                            .worst = location,
+                            .surroundings = dwarfs_it ? location.span : surroundings};
 }
 
 static void report_slow_rank(struct findings_context *q, size_t place, size_t slow_ranks)
@@ -112,7 +128,7 @@ static void report_slow_rank(struct findings_context *q, size_t place, size_t sl
     double usual = median_without(&q->d->computing, place);
     size_t unlisted = place + 1 == MOST_OF_A_KIND ? slow_ranks - MOST_OF_A_KIND : 0;
     struct buffer more = {0};
-    if ((double)rank.time < 100 * usual)
+    if ((double)rank.time < largest_useful_ratio * usual)
         buffer_printf(&more, " (%.2f times as long)", (double)rank.time / usual);
     if (unlisted > 0)
         buffer_printf(&more, ", and the same goes for %s",
@@ -181,7 +197,7 @@ static bool is_late(const struct findings_context *q, uint32_t rank, enum wait_k
 static void find_late_ranks(struct findings_context *q, enum wait_kind kind)
 {
     rank_times late = {0};
-    for (uint32_t id = 0; id < q->trace->containers.count; id++) {
+    for (uint32_t id = 0; id < trace_container_count(q->trace); id++) {
         double time = q->totals.charges[id].computing[kind].time;
         q->explained[kind] += q->is_slow[id] || is_late(q, id, kind) ? time : 0;
         if (is_late(q, id, kind))
@@ -196,7 +212,7 @@ static void find_late_ranks(struct findings_context *q, enum wait_kind kind)
 static uint32_t busiest(const struct findings_context *q, enum wait_kind kind)
 {
     uint32_t busiest = 0;
-    for (uint32_t id = 0; id < q->trace->containers.count; id++)
+    for (uint32_t id = 0; id < trace_container_count(q->trace); id++)
         busiest =
             q->totals.charges[id].busy[kind] > q->totals.charges[busiest].busy[kind] ? id : busiest;
     return busiest;
@@ -227,7 +243,7 @@ static int compare_findings(const void *left, const void *right)
     const struct finding *b = right;
     if (llround(a->cost) != llround(b->cost))
         return COMPARE(b->cost, a->cost);
-    return (strcmp(b->kind, FINDING_IMBALANCE) == 0) - (strcmp(a->kind, FINDING_IMBALANCE) == 0);
+    return COMPARE(a->kind, b->kind);
 }
 
 void findings_make(struct diagnosis *diagnosis)
@@ -239,7 +255,7 @@ void findings_make(struct diagnosis *diagnosis)
                                  .elapsed = (double)span_length(diagnosis->span),
                                  .ranks = (double)diagnosis->computing.count,
                                  .noise = estimate_noise(diagnosis),
-                                 .is_slow = NEW(bool, trace->containers.count)};
+                                 .is_slow = NEW(bool, trace_container_count(trace))};
     find_slow_ranks(&q);
     find_chain(&q);
     for (enum wait_kind kind = 0; kind < WAIT_KINDS; kind++) {

@@ -25,7 +25,7 @@ static void add_level(struct histogram *histogram, const struct selection *selec
     double width = on_axis(histogram, histogram->longest) - low;
     struct index_range range = selection_window_states(selection, level);
     for (size_t i = range.first; i < range.last; i++) {
-        if ((value != NO_ID && level->paths.at[level->path[i]].value != value) ||
+        if ((value != NO_ID && level_value(level, i) != value) ||
             !selection_has_state(selection, level, i))
             continue;
         double at =
@@ -44,11 +44,12 @@ struct histogram histogram_make(const struct selection *selection, enum profile_
                                   .logarithmic =
                                       (double)row->longest > LONG_TAIL * profile_mean(row),
                                   .buckets = CLAMP(buckets, 1, MOST_BUCKETS)};
-    ARRAY_EACH (level, trace->levels) {
-        uint32_t container = trace->tracks.at[level->track].container;
+    for (uint32_t level = 0; level < trace_level_count(trace); level++) {
+        uint32_t container = trace_level_container(trace, level);
         if (selection_has_container(selection, container) &&
             (axis == PROFILE_BY_OPERATION || container == row->id))
-            add_level(&histogram, selection, level, axis == PROFILE_BY_OPERATION ? row->id : NO_ID);
+            add_level(&histogram, selection, trace_level(trace, level),
+                      axis == PROFILE_BY_OPERATION ? row->id : NO_ID);
     }
     return histogram;
 }

@@ -7,7 +7,7 @@
 static bool is_counted(const struct selection *selection, const struct link *link)
 {
     return link_is_paired(link) &&
-           selection->trace->labels.at[link->half[SEND].label].role == LINK_MESSAGE &&
+           trace_label(selection->trace, link->half[SEND].label)->role == LINK_MESSAGE &&
            selection_has_link(selection, link);
 }
 
@@ -22,6 +22,17 @@ static struct pair *pair_of(struct matrix *matrix, struct pair_map *known, const
     return &matrix->pairs.at[*id];
 }
 
+static void add_wait(struct matrix *matrix, struct pair_map *known,
+                     const struct selection *selection, const struct wait *wait)
+{
+    if (wait->link == NO_ID)
+        return;
+    struct link link = trace_link(selection->trace, wait->link);
+    if (is_counted(selection, &link))
+        pair_of(matrix, known, &link)->amounts[MEASURE_WAITING] +=
+            (double)span_length(selection_clip(selection, wait->span));
+}
+
 static int compare_pairs(const void *left, const void *right, void *places)
 {
     const uint32_t *a = ((const struct pair *)left)->ends;
@@ -32,15 +43,17 @@ static int compare_pairs(const void *left, const void *right, void *places)
 
 static void list_lanes(struct matrix *matrix, const struct trace *trace)
 {
+    bool *is_in_pair = NEW(bool, trace_container_count(trace));
     ARRAY_EACH (pair, matrix->pairs)
-        matrix->place_of[pair->ends[SEND]] = matrix->place_of[pair->ends[RECEIVE]] = true;
-    for (size_t position = 0; position < trace->containers.count; position++) {
-        uint32_t id = trace->order[position];
-        if (matrix->place_of[id]) {
+        is_in_pair[pair->ends[SEND]] = is_in_pair[pair->ends[RECEIVE]] = true;
+    for (size_t position = 0; position < trace_container_count(trace); position++) {
+        uint32_t id = trace_container_at(trace, position);
+        if (is_in_pair[id]) {
             matrix->place_of[id] = (uint32_t)matrix->lanes.count;
             ARRAY_PUSH(matrix->lanes, id);
         }
     }
+    free(is_in_pair);
     if (matrix->pairs.count > 1)
         qsort_r(matrix->pairs.at, matrix->pairs.count, sizeof *matrix->pairs.at, compare_pairs,
                 matrix->place_of);
@@ -49,22 +62,21 @@ static void list_lanes(struct matrix *matrix, const struct trace *trace)
 struct matrix matrix_make(const struct waits *waits, const struct selection *selection)
 {
     const struct trace *trace = selection->trace;
-    struct matrix matrix = {.place_of = NEW(uint32_t, trace->containers.count)};
+    struct matrix matrix = {.place_of = NEW(uint32_t, trace_container_count(trace))};
     struct pair_map known = {0};
-    ARRAY_EACH (link, trace->links) {
-        if (!is_counted(selection, link))
+    for (uint32_t id = 0; id < trace_link_count(trace); id++) {
+        struct link link = trace_link(trace, id);
+        if (!is_counted(selection, &link))
             continue;
-        struct pair *pair = pair_of(&matrix, &known, link);
-        int64_t bytes = trace_link_label(trace, link).bytes;
+        struct pair *pair = pair_of(&matrix, &known, &link);
+        int64_t bytes = trace_link_label(trace, &link).bytes;
         pair->amounts[MEASURE_MESSAGES]++;
         pair->amounts[MEASURE_BYTES] += (double)MAX(bytes, 0);
         pair->has_bytes |= bytes >= 0;
     }
-    for (size_t id = 0; id < trace->containers.count; id++)
+    for (uint32_t id = 0; id < trace_container_count(trace); id++)
         ARRAY_EACH (wait, waits->timelines[id].waits)
-            if (wait->link != NO_ID && is_counted(selection, &trace->links.at[wait->link]))
-                pair_of(&matrix, &known, &trace->links.at[wait->link])->amounts[MEASURE_WAITING] +=
-                    (double)span_length(selection_clip(selection, wait->span));
+            add_wait(&matrix, &known, selection, wait);
     pair_map_free(&known);
     list_lanes(&matrix, trace);
     return matrix;

@@ -40,13 +40,13 @@ static void add_call(struct profile_row *row, struct state_ref state, time_ns le
 
 static void add_level(struct profiler *p, uint32_t id, const struct level *above)
 {
-    const struct level *level = &p->trace->levels.at[id];
+    const struct level *level = trace_level(p->trace, id);
     struct index_range range = selection_window_states(p->selection, level);
     for (size_t i = range.first; i < range.last; i++) {
         time_ns length = clipped_length(p->selection, level, i);
-        uint32_t value = level->paths.at[level->path[i]].value;
-        if (above && selection_has_state(p->selection, above, level->parent[i]))
-            p->on_lane[above->paths.at[above->path[level->parent[i]]].value].own -= (double)length;
+        uint32_t value = level_value(level, i);
+        if (above && selection_has_state(p->selection, above, level_parent(level, i)))
+            p->on_lane[level_value(above, level_parent(level, i))].own -= (double)length;
         if (!selection_has_state(p->selection, level, i))
             continue;
         if (p->on_lane[value].calls == 0)
@@ -83,16 +83,16 @@ static void merge_lane(struct profiler *p, uint32_t value, uint32_t container)
 
 static struct profile_row add_container(struct profiler *p, uint32_t id)
 {
-    const struct container *container = &p->trace->containers.at[id];
+    const struct container *container = trace_container(p->trace, id);
     const struct timeline *line = &p->waits->timelines[id];
     double life = (double)span_length(selection_clip(p->selection, container->life));
     ARRAY_EACH (track_id, container->tracks) {
-        const struct track *track = &p->trace->tracks.at[*track_id];
+        const struct track *track = trace_track(p->trace, *track_id);
         p->populations[track->type].life += life;
         p->populations[track->type].lanes++;
         for (size_t depth = 0; depth < track->levels.count; depth++)
             add_level(p, track->levels.at[depth],
-                      depth > 0 ? &p->trace->levels.at[track->levels.at[depth - 1]] : NULL);
+                      depth > 0 ? trace_level(p->trace, track->levels.at[depth - 1]) : NULL);
     }
     ARRAY_EACH (wait, line->waits)
         p->on_lane[trace_state_value(p->trace, wait->call)].waiting +=
@@ -122,9 +122,9 @@ static int compare_own_time(const void *left, const void *right)
 
 static void list_operations(const struct profiler *p, profile_rows *rows)
 {
-    for (uint32_t value = 0; value < p->trace->values.count; value++) {
+    for (uint32_t value = 0; value < trace_value_count(p->trace); value++) {
         struct profile_row row = p->by_value[value];
-        struct population all = p->populations[p->trace->values.at[value].type];
+        struct population all = p->populations[trace_value(p->trace, value)->type];
         if (row.calls == 0)
             continue;
         row.id = value;
@@ -143,14 +143,15 @@ profile_rows profile_make(const struct waits *waits, const struct selection *sel
     struct profiler p = {.waits = waits,
                          .selection = selection,
                          .trace = trace,
-                         .on_lane = NEW(struct profile_row, trace->values.count),
-                         .by_value = NEW(struct profile_row, trace->values.count),
-                         .lanes_of = NEW(uint32_t, trace->values.count),
-                         .populations = NEW(struct population, trace->types.count)};
+                         .on_lane = NEW(struct profile_row, trace_value_count(trace)),
+                         .by_value = NEW(struct profile_row, trace_value_count(trace)),
+                         .lanes_of = NEW(uint32_t, trace_value_count(trace)),
+                         .populations = NEW(struct population, trace_type_count(trace))};
     profile_rows rows = {0};
-    for (size_t position = 0; position < trace->containers.count; position++) {
-        uint32_t id = trace->order[position];
-        if (!selection_has_container(selection, id) || trace->containers.at[id].tracks.count == 0)
+    for (size_t position = 0; position < trace_container_count(trace); position++) {
+        uint32_t id = trace_container_at(trace, position);
+        if (!selection_has_container(selection, id) ||
+            trace_container(trace, id)->tracks.count == 0)
             continue;
         struct profile_row lane = add_container(&p, id);
         if (axis == PROFILE_BY_RANK)

@@ -2,7 +2,7 @@
 #include "analysis/waits_internal.h"
 
 #include "base/pair_map.h"
-#include "model/naming.h"
+
 #include "model/query/track_walk.h"
 
 static void note_call(struct survey *survey, struct roster *roster, struct state_ref call)
@@ -15,7 +15,7 @@ static void note_call(struct survey *survey, struct roster *roster, struct state
         ARRAY_PUSH(roster->posts, call);
     if (kind == CALL_BLOCKING_SEND) {
         guesses->blocking_sends++;
-        guesses->unnamed += strcmp(call_name(survey->trace, call), SIMGRID_UNNAMED_CALL) == 0;
+        guesses->unnamed += trace_state_operation(survey->trace, call) == OP_UNNAMED;
     }
 }
 
@@ -32,7 +32,7 @@ static struct state_ref walk_calls(struct survey *survey, const struct selection
         if (in_call) {
             in_call = !state_equals(walk.state, last);
         } else if (walk.opens && waits_call_kind(survey->waits, walk.state) != CALL_NONE) {
-            struct span span = call_span(survey->trace, walk.state);
+            struct span span = trace_state_span(survey->trace, walk.state);
             interval_set_add(&line->computing, (struct span){free_from, span.from});
             note_call(survey, &survey->rosters[id], walk.state);
             line->calls++;
@@ -47,13 +47,15 @@ static struct state_ref walk_calls(struct survey *survey, const struct selection
 
 static void survey_container(struct survey *survey, const struct selection *all, uint32_t id)
 {
-    const struct container *container = &survey->trace->containers.at[id];
+    const struct container *container = trace_container(survey->trace, id);
     struct timeline *line = &survey->waits->timelines[id];
     struct state_ref last = NO_STATE;
     line->life = container->life;
-    if (container->tracks.count > 0 && survey->trace->tracks.at[container->tracks.at[0]].has_calls)
+    if (container->tracks.count > 0 &&
+        trace_track(survey->trace, container->tracks.at[0])->has_calls)
         last = walk_calls(survey, all, id, container->tracks.at[0]);
-    time_ns free_from = state_exists(last) ? call_span(survey->trace, last).to : line->life.from;
+    time_ns free_from =
+        state_exists(last) ? trace_state_span(survey->trace, last).to : line->life.from;
     if (state_exists(last) && waits_call_kind(survey->waits, last) == CALL_FINALIZE)
         line->life.to = free_from;
     interval_set_add(&line->computing, (struct span){free_from, line->life.to});
@@ -64,9 +66,9 @@ static void choose_ranks(struct waits *waits)
     const struct trace *trace = waits->trace;
     struct pair_map place_of = {0};
     uint64_t calls = 0;
-    for (size_t position = 0; position < trace->containers.count; position++) {
-        uint32_t id = trace->order[position];
-        const struct container *container = &trace->containers.at[id];
+    for (size_t position = 0; position < trace_container_count(trace); position++) {
+        uint32_t id = trace_container_at(trace, position);
+        const struct container *container = trace_container(trace, id);
         bool ranked = container->rank != NO_RANK;
         calls += waits->timelines[id].calls;
         if (waits->timelines[id].calls == 0 && !(ranked && container->tracks.count > 0))
@@ -86,7 +88,7 @@ static void choose_ranks(struct waits *waits)
 void survey_calls(struct survey *survey)
 {
     struct selection *all = selection_new(survey->trace, "", &(struct filter_error){0});
-    for (uint32_t id = 0; id < survey->trace->containers.count; id++)
+    for (uint32_t id = 0; id < trace_container_count(survey->trace); id++)
         survey_container(survey, all, id);
     selection_free(all);
     choose_ranks(survey->waits);

@@ -47,7 +47,7 @@ static struct state_ref send_in_the_way(const struct waits *waits, const struct 
     struct state_ref call = wait->cause;
     for (int i = 0; wait->kind == WAIT_LATE_RECEIVER && i < MOST_SKIPPED && call.index-- > 0; i++)
         if (waits_call_kind(waits, call) == CALL_BLOCKING_SEND)
-            return call_span(waits->trace, call).to > wait->span.from ? call : NO_STATE;
+            return trace_state_span(waits->trace, call).to > wait->span.from ? call : NO_STATE;
     return NO_STATE;
 }
 
@@ -57,7 +57,7 @@ static time_ns join_chain(const struct waits *waits, const struct delay *d)
     struct state_ref send = send_in_the_way(waits, d->wait);
     if (!state_exists(send))
         return 0;
-    struct span sending = span_clip(call_span(waits->trace, send), d->wait->span);
+    struct span sending = span_clip(trace_state_span(waits->trace, send), d->wait->span);
     const struct wait *before = waits_in_call(waits, send, sending.to);
     d->wait->chain = (uint16_t)MIN(UINT16_MAX, 1 + (before ? before->chain : 0));
     return span_length(sending) - interval_set_time(&d->peer->waiting, sending);
@@ -163,7 +163,7 @@ static void trace_with_upstream(struct survey *survey, struct wait_ref start, de
 void survey_causes(struct survey *survey)
 {
     delay_stack stack = {0};
-    for (uint32_t id = 0; id < survey->trace->containers.count; id++) {
+    for (uint32_t id = 0; id < trace_container_count(survey->trace); id++) {
         const struct timeline *line = &survey->waits->timelines[id];
         for (uint32_t i = 0; i < line->waits.count && survey_step(survey); i++)
             if (line->waits.at[i].mark == UNTRACED)

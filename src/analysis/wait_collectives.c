@@ -50,7 +50,7 @@ static const struct member *named_root(const struct meeting *m)
     int64_t rank;
     if (field.value && decimal_parse(slice_of(field.value), 0, &rank) == DECIMAL_OK)
         ARRAY_EACH (member, m->members)
-            if (trace->containers.at[member->container].rank == rank)
+            if (trace_container(trace, member->container)->rank == rank)
                 return member;
     return NULL;
 }
@@ -98,7 +98,7 @@ static bool take_next_call(const struct survey *survey, struct member *member, u
     const call_list *calls = &survey->rosters[member->container].collectives;
     while (member->next < calls->count) {
         member->call = calls->at[member->next++];
-        member->span = call_span(survey->trace, member->call);
+        member->span = trace_state_span(survey->trace, member->call);
         if (survey->waits->classes[trace_state_value(survey->trace, member->call)].operation ==
             operation)
             return true;

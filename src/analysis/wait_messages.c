@@ -20,7 +20,7 @@ static struct state_ref call_of(const struct survey *survey, const struct link *
 
 static void check_sender(struct survey *survey, uint32_t id, struct state_ref receive)
 {
-    const struct link_half *sent = &survey->trace->links.at[id].half[SEND];
+    const struct link_half *sent = &trace_link(survey->trace, id).half[SEND];
     struct state_ref send = call_around(survey->trace, sent->state);
     survey_add_wait(survey,
                     (struct wait){.kind = WAIT_LATE_SENDER,
@@ -28,25 +28,25 @@ static void check_sender(struct survey *survey, uint32_t id, struct state_ref re
                                   .cause = send,
                                   .peer = sent->container,
                                   .link = id},
-                    state_exists(send) ? call_span(survey->trace, send).from : sent->at);
+                    state_exists(send) ? trace_state_span(survey->trace, send).from : sent->at);
 }
 
 /* Returns whether the sender was waiting when the receive was posted. */
 static bool check_receiver(struct survey *survey, uint32_t id, struct state_ref post)
 {
-    const struct link *link = &survey->trace->links.at[id];
-    struct state_ref send = call_of(survey, link, SEND);
+    struct link link = trace_link(survey->trace, id);
+    struct state_ref send = call_of(survey, &link, SEND);
     if (!state_exists(send) || waits_call_kind(survey->waits, send) != CALL_BLOCKING_SEND)
         return false;
-    time_ns posted = call_span(survey->trace, post).from;
-    struct span sending = call_span(survey->trace, send);
+    time_ns posted = trace_state_span(survey->trace, post).from;
+    struct span sending = trace_state_span(survey->trace, send);
     if (posted <= sending.from || posted >= sending.to)
         return false;
     survey_add_wait(survey,
                     (struct wait){.kind = WAIT_LATE_RECEIVER,
                                   .call = send,
                                   .cause = post,
-                                  .peer = link->half[RECEIVE].container,
+                                  .peer = link.half[RECEIVE].container,
                                   .link = id},
                     posted);
     return true;
@@ -72,9 +72,9 @@ static void match_posts(struct survey *survey, const struct completion *done, si
     for (size_t first = 0, last = 0; first < count; first = last) {
         while (last < count && done[last].at == done[first].at)
             last++;
-        time_ns entered =
-            call_span(trace, call_of(survey, &trace->links.at[done[first].link], RECEIVE)).from;
-        while (posted < posts->count && call_span(trace, posts->at[posted]).to <= entered)
+        struct link link = trace_link(trace, done[first].link);
+        time_ns entered = trace_state_span(trace, call_of(survey, &link, RECEIVE)).from;
+        while (posted < posts->count && trace_state_span(trace, posts->at[posted]).to <= entered)
             posted++;
         if (posts->count > count && posted - next > last - first)
             next = posted - (last - first);
@@ -93,18 +93,18 @@ static void count_guesses(struct waits *waits, const struct link *link)
     guesses->messages++;
     guesses->unmatched += !link_is_paired(link);
     guesses->backward += link->half[RECEIVE].at < link->half[SEND].at;
-    guesses->inferred += waits->trace->labels.at[link->half[RECEIVE].label].inferred;
+    guesses->inferred += trace_label(waits->trace, link->half[RECEIVE].label)->inferred;
 }
 
 static void check_link(struct survey *survey, uint32_t id, completions *unposted)
 {
     const struct trace *trace = survey->trace;
-    const struct link *link = &trace->links.at[id];
-    struct state_ref receive = call_of(survey, link, RECEIVE);
-    count_guesses(survey->waits, link);
+    struct link link = trace_link(trace, id);
+    struct state_ref receive = call_of(survey, &link, RECEIVE);
+    count_guesses(survey->waits, &link);
     if (!state_exists(receive))
         return;
-    if (link_is_paired(link))
+    if (link_is_paired(&link))
         check_sender(survey, id, receive);
     if (survey->waits->guesses.blocking_sends == 0)
         return;
@@ -114,15 +114,15 @@ static void check_link(struct survey *survey, uint32_t id, completions *unposted
         check_receiver(survey, id, receive);
     else
         ARRAY_PUSH(*unposted,
-                   (struct completion){link->half[RECEIVE].container, id, link->half[RECEIVE].at});
+                   (struct completion){link.half[RECEIVE].container, id, link.half[RECEIVE].at});
 }
 
 void survey_messages(struct survey *survey)
 {
     const struct trace *trace = survey->trace;
     completions unposted = {0};
-    for (uint32_t id = 0; id < trace->links.count && survey_step(survey); id++)
-        if (trace->labels.at[trace->links.at[id].half[SEND].label].role == LINK_MESSAGE)
+    for (uint32_t id = 0; id < trace_link_count(trace) && survey_step(survey); id++)
+        if (trace_label(trace, trace_link(trace, id).half[SEND].label)->role == LINK_MESSAGE)
             check_link(survey, id, &unposted);
     ARRAY_SORT(unposted, compare_completions);
     for (size_t first = 0, last = 0; first < unposted.count; first = last) {

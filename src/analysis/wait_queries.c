@@ -15,7 +15,7 @@ const char *wait_kind_title(enum wait_kind kind)
 
 static uint32_t container_of(const struct trace *trace, struct state_ref state)
 {
-    return trace->tracks.at[trace->levels.at[state.level].track].container;
+    return trace_level_container(trace, state.level);
 }
 
 const struct wait *waits_in_call(const struct waits *waits, struct state_ref state, time_ns at)
@@ -24,7 +24,8 @@ const struct wait *waits_in_call(const struct waits *waits, struct state_ref sta
     if (!state_exists(call))
         return NULL;
     const struct timeline *line = &waits->timelines[container_of(waits->trace, call)];
-    struct index_range range = interval_set_within(&line->waiting, call_span(waits->trace, call));
+    struct index_range range =
+        interval_set_within(&line->waiting, trace_state_span(waits->trace, call));
     while (range.first + 1 < range.last && line->waiting.at[range.first].until <= at)
         range.first++;
     return range.first < range.last ? &line->waits.at[range.first] : NULL;
@@ -44,12 +45,12 @@ const struct wait *wait_upstream(const struct waits *waits, const struct wait *w
 static struct state_ref state_at(const struct trace *trace, uint32_t container, time_ns at)
 {
     struct state_ref innermost = NO_STATE;
-    if (trace->containers.at[container].tracks.count == 0)
+    if (trace_container(trace, container)->tracks.count == 0)
         return innermost;
-    ARRAY_EACH (id, trace->tracks.at[trace->containers.at[container].tracks.at[0]].levels) {
-        const struct level *level = &trace->levels.at[*id];
+    ARRAY_EACH (id, trace_track(trace, trace_container(trace, container)->tracks.at[0])->levels) {
+        const struct level *level = trace_level(trace, *id);
         struct index_range range = level_touching(level, (struct span){at, at});
-        if (range.first == range.last || level->end[range.last - 1] == at)
+        if (range.first == range.last || level_span(level, range.last - 1).to == at)
             break;
         innermost = (struct state_ref){*id, (uint32_t)range.last - 1};
     }
@@ -75,8 +76,8 @@ static struct trace_location last_work(const struct waits *waits, const struct w
     struct state_ref call =
         call_around(waits->trace, state_at(waits->trace, wait->peer, span.to - 1));
     return (struct trace_location){
-        wait->peer, state_exists(call) ? span_clip(call_span(waits->trace, call), span) : span,
-        call};
+        wait->peer,
+        state_exists(call) ? span_clip(trace_state_span(waits->trace, call), span) : span, call};
 }
 
 struct trace_location wait_cause(const struct waits *waits, const struct wait *wait)
@@ -96,13 +97,13 @@ void wait_describe(struct buffer *out, const struct waits *waits, const struct w
     const struct wait *upstream = wait_upstream(waits, wait);
     struct trace_location cause = wait_cause(waits, wait);
     buffer_printf(out, "waited %s for %s, which ", time_format(span_length(wait->span)).text,
-                  trace->containers.at[wait->peer].label);
+                  trace_container(trace, wait->peer)->label);
     if (upstream)
-        buffer_printf(out, "waited for %s", trace->containers.at[upstream->peer].label);
+        buffer_printf(out, "waited for %s", trace_container(trace, upstream->peer)->label);
     else if (cause.span.to <= waits->timelines[wait->peer].life.from)
         buffer_add_text(out, "had not started");
     else if (!state_exists(cause.state) ||
-             trace->values.at[trace_state_value(trace, cause.state)].role == VALUE_COMPUTING)
+             trace_value(trace, trace_state_value(trace, cause.state))->role == VALUE_COMPUTING)
         buffer_add_text(out, "was computing");
     else
         buffer_printf(out, "was in %s", call_name(trace, cause.state));

@@ -32,8 +32,9 @@ static void add_wait(struct wait_totals *totals, uint32_t victim, const struct w
 
 struct wait_totals wait_totals_make(const struct waits *waits, const struct selection *selection)
 {
-    struct wait_totals totals = {.charges = NEW(struct charges, waits->trace->containers.count)};
-    for (uint32_t id = 0; id < waits->trace->containers.count; id++) {
+    struct wait_totals totals = {.charges =
+                                     NEW(struct charges, trace_container_count(waits->trace))};
+    for (uint32_t id = 0; id < trace_container_count(waits->trace); id++) {
         if (!selection_has_container(selection, id))
             continue;
         ARRAY_EACH (wait, waits->timelines[id].waits) {

@@ -4,7 +4,7 @@
 
 void survey_add_wait(struct survey *survey, struct wait wait, time_ns peer_came)
 {
-    wait.span = call_span(survey->trace, wait.call);
+    wait.span = trace_state_span(survey->trace, wait.call);
     wait.span.to = MIN(wait.span.to, peer_came);
     uint32_t container = wait_location(survey->trace, &wait).container;
     if (wait.span.to <= wait.span.from || container == wait.peer)
@@ -50,21 +50,22 @@ struct waits *waits_find(const struct trace *trace, struct progress progress)
     struct waits *waits = NEW(struct waits, 1);
     *waits = (struct waits){.trace = trace,
                             .classes = calls_classify(trace),
-                            .timelines = NEW(struct timeline, trace->containers.count)};
+                            .timelines = NEW(struct timeline, trace_container_count(trace))};
     struct survey survey = {.waits = waits,
                             .trace = trace,
-                            .rosters = NEW(struct roster, trace->containers.count),
+                            .rosters = NEW(struct roster, trace_container_count(trace)),
                             .progress = progress,
-                            .expected_steps = trace->state_count + 2 * trace->links.count};
+                            .expected_steps = trace->state_count + 2 * trace_link_count(trace)};
     survey_calls(&survey);
     survey_messages(&survey);
     survey_collectives(&survey);
-    for (size_t id = 0; id < trace->containers.count; id++) {
+    for (size_t id = 0; id < trace_container_count(trace); id++) {
         ARRAY_FREE(survey.rosters[id].collectives);
         ARRAY_FREE(survey.rosters[id].posts);
     }
     free(survey.rosters);
-    parallel_each(trace->containers.count, trace->links.count, put_in_order, waits->timelines);
+    parallel_each(trace_container_count(trace), trace_link_count(trace), put_in_order,
+                  waits->timelines);
     survey_causes(&survey);
     if (!survey.stopped)
         return waits;
@@ -76,7 +77,7 @@ void waits_free(struct waits *waits)
 {
     if (!waits)
         return;
-    for (size_t id = 0; id < waits->trace->containers.count; id++) {
+    for (size_t id = 0; id < trace_container_count(waits->trace); id++) {
         ARRAY_FREE(waits->timelines[id].computing);
         ARRAY_FREE(waits->timelines[id].waiting);
         ARRAY_FREE(waits->timelines[id].waits);

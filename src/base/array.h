@@ -3,6 +3,8 @@
 
 #include "base/memory.h"
 
+#include <stdbool.h>
+
 #include <stdlib.h>
 
 #define ARRAY(type)                                                                                \
@@ -35,6 +37,21 @@ static inline void *array_grown(void *at, size_t *capacity, size_t needed, size_
 
 #define ARRAY_SORT(array, compare)                                                                 \
     ((array).count > 1 ? qsort((array).at, (array).count, sizeof *(array).at, compare) : (void)0)
+
+static inline bool array_is_sorted(const void *at, size_t count, size_t size,
+                                   int (*compare)(const void *, const void *))
+{
+    for (size_t i = 1; i < count; i++)
+        if (compare((const char *)at + (i - 1) * size, (const char *)at + i * size) > 0)
+            return false;
+    return true;
+}
+
+/* Cheaper for an array that is usually in order already. */
+#define ARRAY_SORT_IF_NEEDED(array, compare)                                                       \
+    (array_is_sorted((array).at, (array).count, sizeof *(array).at, compare)                       \
+         ? (void)0                                                                                 \
+         : ARRAY_SORT(array, compare))
 
 #define ARRAY_FREE(array)                                                                          \
     ((void)(free((array).at), (array).at = NULL, (array).count = (array).capacity = 0))

@@ -62,3 +62,10 @@ struct slice text_clean(struct slice bytes, struct buffer *scratch)
     text_add_clean(scratch, bytes);
     return buffer_slice(scratch);
 }
+
+void text_add_alternative(struct buffer *out, const char *item, bool first, bool last)
+{
+    if (!first)
+        buffer_add_text(out, last ? " or " : ", ");
+    buffer_add_text(out, item);
+}

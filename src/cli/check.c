@@ -1,22 +1,20 @@
-#include "base/text.h"
+
 #include "cli/commands.h"
 #include "cli/job.h"
-
-#include <inttypes.h>
 
 static void write_problems(const struct job *job, const void *unused, struct output *output)
 {
     const struct trace *trace = job->trace;
     (void)unused;
     ARRAY_EACH (problem, trace->problems) {
-        text_add_clean(&output->text, slice_of(trace_file_name(trace, problem->origin.file)));
-        buffer_printf(&output->text, ":%" PRIu64 ": %s\n", problem->origin.line, problem->text);
+        trace_add_origin(&output->text, trace, problem->origin);
+        buffer_printf(&output->text, ": %s\n", problem->text);
     }
     for (enum anomaly_kind kind = 0; kind < ANOMALY_KINDS; kind++)
         if (trace->anomalies[kind].count > MOST_PROBLEMS)
             buffer_printf(&output->text, "and %s more: %s\n",
                           decimal_format_count(trace->anomalies[kind].count - MOST_PROBLEMS).text,
-                          anomaly_description(kind));
+                          trace->anomalies[kind].description);
 }
 
 static enum status run(struct job *job, void *unused)

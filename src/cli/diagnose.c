@@ -8,8 +8,8 @@ static void write_diagnosis(const struct job *job, const void *json, struct outp
 {
     struct error err;
     time_ns instant =
-        job->trace->dialect ? reload_instant_time(job, progress_line_start(), &err) : -1;
-    if (job->trace->dialect && instant < 0)
+        job->trace->is_replay ? reload_instant_time(job, progress_line_start(), &err) : -1;
+    if (job->trace->is_replay && instant < 0)
         report_warning("no run on an instant network: %s", err.message);
     struct waits *waits = job_find_waits(job);
     struct diagnosis *diagnosis = diagnosis_new(waits, job->selection, instant);

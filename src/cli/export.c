@@ -1,42 +1,71 @@
 #include "export/export.h"
 #include "base/interrupt.h"
+#include "base/text.h"
 #include "cli/commands.h"
 #include "cli/job.h"
 #include "cli/progress_line.h"
-#include "ui/screen/palette.h"
 
-enum { KEY_FORMAT = 0x200, KEY_TABLE, KEY_FORCE, UNSET = -1 };
+enum { KEY_FORMAT = 0x200, KEY_TABLE, KEY_FORCE };
 
 /* In the order of enum csv_table. */
 #define TABLES "states|links|variables|events"
 
 struct settings {
     struct export_request request;
-    int format, table;
+    bool has_table;
 };
 
 static const struct argp_option options[] = {
     {"output", 'o', "FILE", 0, "Where to write; - is standard output", 0},
-    {"format", KEY_FORMAT, EXPORT_FORMAT_NAMES, 0, "The default goes by FILE's extension", 0},
+    {"format", KEY_FORMAT, "FORMAT", 0, "The default goes by FILE's extension", 0},
     {"table", KEY_TABLE, TABLES, 0, "What a CSV file lists (default states)", 0},
     {"force", KEY_FORCE, NULL, 0, "Replace FILE if it exists", 0},
     {0},
 };
 
+static void complete_help(struct command_help *help)
+{
+    export_list_names(&help->choices);
+    ARRAY_EACH (option, help->options)
+        if (option->key == KEY_FORMAT)
+            option->arg = buffer_text(&help->choices);
+    buffer_add_text(&help->doc, "Save a selection in one of these formats: ");
+    for (size_t i = 0; export_formats[i]; i++)
+        text_add_alternative(&help->doc, export_formats[i]->title, i == 0, !export_formats[i + 1]);
+}
+
+static error_t parse_format(struct settings *settings, const char *value)
+{
+    struct buffer names = {0};
+    int index;
+    export_list_names(&names);
+    error_t failure = options_choose("--format", buffer_text(&names), value, &index);
+    settings->request.format = failure ? NULL : export_formats[index];
+    buffer_free(&names);
+    return failure;
+}
+
+static error_t parse_table(struct settings *settings, const char *value)
+{
+    int index;
+    error_t failure = options_choose("--table", TABLES, value, &index);
+    settings->request.options.table = (enum csv_table)index;
+    settings->has_table = true;
+    return failure;
+}
+
 static error_t parse(int key, char *value, struct argp_state *state)
 {
     struct settings *settings = state->input;
     switch (key) {
-    case ARGP_KEY_INIT:
-        settings->format = settings->table = UNSET;
-        return 0;
+
     case 'o':
         settings->request.destination.path = value;
         return 0;
     case KEY_FORMAT:
-        return options_choose("--format", EXPORT_FORMAT_NAMES, value, &settings->format);
+        return parse_format(settings, value);
     case KEY_TABLE:
-        return options_choose("--table", TABLES, value, &settings->table);
+        return parse_table(settings, value);
     case KEY_FORCE:
         settings->request.destination.replace = true;
         return 0;
@@ -45,18 +74,33 @@ static error_t parse(int key, char *value, struct argp_state *state)
     }
 }
 
+static const struct export_format *default_format(bool has_table)
+{
+    size_t i = 0;
+    while (has_table && !export_formats[i]->holds_one_table)
+        i++;
+    return export_formats[i];
+}
+
+static enum status refuse_extension(const char *path)
+{
+    struct buffer names = {0};
+    export_list_names(&names);
+    report(STATUS_USAGE, "%s: the extension names no format; add --format %s", path,
+           buffer_text(&names));
+    buffer_free(&names);
+    return STATUS_USAGE;
+}
+
 static enum status choose_format(struct settings *settings)
 {
     struct export_request *request = &settings->request;
-    const char *path = request->destination.path;
-    request->format = settings->table == UNSET ? EXPORT_PAJE : EXPORT_CSV;
-    request->table = settings->table == UNSET ? CSV_STATES : (enum csv_table)settings->table;
-    if (settings->format != UNSET)
-        request->format = (enum export_format)settings->format;
-    else if (!export_format_for(path, &request->format))
-        return report(STATUS_USAGE,
-                      "%s: the extension names no format; add --format " EXPORT_FORMAT_NAMES, path);
-    if (settings->table != UNSET && request->format != EXPORT_CSV)
+    if (!request->format) {
+        request->format = default_format(settings->has_table);
+        if (!export_format_for(request->destination.path, &request->format))
+            return refuse_extension(request->destination.path);
+    }
+    if (settings->has_table && !request->format->holds_one_table)
         return report(STATUS_USAGE, "--table is for CSV; the other formats hold all four");
     return STATUS_DONE;
 }
@@ -80,7 +124,7 @@ static enum status run(struct job *job, void *input)
 {
     struct export_request *request = &((struct settings *)input)->request;
     struct error err;
-    uint64_t altered;
+    struct export_result result;
     job_warn(job);
     request->destination.inputs = PATHS_OF(job->trace->files);
     sigset_t held;
@@ -88,19 +132,16 @@ static enum status run(struct job *job, void *input)
     if (output_is_file(&request->destination)) /* an interrupt must first remove the partial file */
         held = interrupt_hold();
     request->destination.progress = progress_line_for(&request->destination);
-    uint32_t *colors = palette_for_figure(job->trace, false);
-    request->colors = colors;
-    bool saved = export_save(job->selection, request, &altered, &err);
-    free(colors);
+    bool saved = export_save(job->selection, request, &result, &err);
     progress_line_clear();
     interrupt_release(&held);
     if (!saved)
         return report(STATUS_FAILED, "%s", err.message);
-    if (altered > 0)
+    if (result.altered > 0)
         report_warning("Paje cannot hold a double quote within quotes: it became ' in %s",
-                       decimal_format_amount(altered, "text").text);
+                       decimal_format_amount(result.altered, "text").text);
     uint64_t unmatched = counts_of(job->selection).unmatched;
-    if (unmatched > 0 && (request->format != EXPORT_CSV || request->table == CSV_LINKS))
+    if (unmatched > 0 && (!request->format->holds_one_table || request->options.table == CSV_LINKS))
         report_warning("left out %s with only one end",
                        decimal_format_amount(unmatched, "link").text);
     return STATUS_DONE;
@@ -110,9 +151,9 @@ static const struct argp argp = {.options = options, .parser = parse};
 
 const struct command export_command = {
     .name = "export",
-    .summary = "save a part as Paje, CSV, JSON or SVG",
-    .doc = "Save a selection as a Paje trace, a CSV table, JSON for Perfetto, or an SVG figure. A "
-           "name that ends in .gz, .zst, .xz or .bz2 is compressed.\v"
+    .summary = "save a part as a trace, a table or a figure",
+    .complete_help = complete_help,
+    .doc = ". A name that ends in .gz, .zst, .xz or .bz2 is compressed.\v"
            "Example: ranklane export run.paje --rank 0-3 --from 1s --to 2s -o part.paje",
     .argp = &argp,
     .settings_size = sizeof(struct settings),

@@ -25,7 +25,7 @@ static enum status load(const struct command *command, void *settings, struct jo
     job->trace = import(command, settings, &job->options, &err.error);
     if (!job->trace)
         return report(STATUS_FAILED, "%s", err.error.message);
-    if (job->options.has_replay_option && !job->trace->dialect)
+    if (job->options.has_replay_option && !job->trace->is_replay)
         report_warning("this is no replay trace, so the replay options have no effect");
     job->selection = selection_new(job->trace, buffer_text(&job->options.filter), &err);
     if (!job->selection)
@@ -34,13 +34,36 @@ static enum status load(const struct command *command, void *settings, struct jo
     return STATUS_DONE;
 }
 
+struct command_help command_help_make(const struct command *command)
+{
+    struct command_help help = {0};
+    const struct argp_option *option = command->argp ? command->argp->options : NULL;
+    for (; option && (option->name || option->doc); option++)
+        ARRAY_PUSH(help.options, *option);
+    ARRAY_PUSH(help.options, (struct argp_option){0});
+    if (command->complete_help)
+        command->complete_help(&help);
+    buffer_add_text(&help.doc, command->doc);
+    return help;
+}
+
+void command_help_free(struct command_help *help)
+{
+    buffer_free(&help->doc);
+    ARRAY_FREE(help->options);
+    buffer_free(&help->choices);
+}
+
 enum status job_run(const struct command *command, int argc, char **argv)
 {
     struct job job = {0};
     void *settings = memory_zeroed(1, MAX(command->settings_size, 1));
     struct argp argp = command->argp ? *command->argp : (struct argp){0};
-    argp.doc = command->doc;
+    struct command_help help = command_help_make(command);
+    argp.doc = buffer_text(&help.doc);
+    argp.options = help.options.at;
     enum status status = options_parse(&job.options, &argp, settings, argc, argv);
+    command_help_free(&help);
     if (status == STATUS_DONE && command->check)
         status = command->check(&job.options, settings);
     if (status == STATUS_DONE)
@@ -88,11 +111,16 @@ void job_warn(const struct job *job)
 {
     const struct problem *problem = trace_main_problem(job->trace);
     uint64_t count = trace_anomaly_count(job->trace);
-    if (problem)
-        report_warning("%s:%llu: %s%s%s%s", trace_file_name(job->trace, problem->origin.file),
-                       (unsigned long long)problem->origin.line, problem->text,
-                       count > 1 ? " (ranklane check lists all " : "",
-                       count > 1 ? decimal_format_count(count).text : "", count > 1 ? ")" : "");
+    struct buffer text = {0};
+    if (problem) {
+        trace_add_origin(&text, job->trace, problem->origin);
+        buffer_printf(&text, ": %s", problem->text);
+        if (count > 1)
+            buffer_printf(&text, " (ranklane check lists all %s)",
+                          decimal_format_count(count).text);
+        report_warning("%s", buffer_text(&text));
+    }
+    buffer_free(&text);
     job_warn_if_empty(job);
 }
 

@@ -12,11 +12,20 @@ struct job {
     struct selection *selection;
 };
 
+/* A command's --help and options, with the parts that come from other tables filled in. */
+struct command_help {
+    struct buffer doc;
+    ARRAY(struct argp_option) options; /* they end with a zeroed one */
+    struct buffer choices;             /* for the text of an option */
+};
+
 struct command {
     const char *name, *summary;
     const char *doc;         /* for --help; what follows a \v comes after the options */
     const struct argp *argp; /* its own options */
-    size_t settings_size;    /* of what that fills in, which starts zeroed */
+    /* Writes what comes before `doc`, and completes the options. It may be NULL. */
+    void (*complete_help)(struct command_help *help);
+    size_t settings_size; /* of what that fills in, which starts zeroed */
     enum status (*check)(const struct options *options,
                          void *settings); /* before the load; may be NULL */
     enum status (*run)(struct job *job, void *settings);
@@ -24,6 +33,9 @@ struct command {
     /* What shows the load in place of a line on standard error; may be NULL. */
     struct progress (*watch)(const struct options *options, void *settings);
 };
+
+struct command_help command_help_make(const struct command *command);
+void command_help_free(struct command_help *help);
 
 enum status job_run(const struct command *command, int argc, char **argv);
 

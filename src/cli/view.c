@@ -1,6 +1,8 @@
+#include "base/text.h"
 #include "cli/appearance.h"
 #include "cli/commands.h"
 #include "cli/progress_line.h"
+#include "import/format.h"
 #include "ui/screen/terminal.h"
 #include "ui/viewer.h"
 
@@ -47,12 +49,21 @@ static enum status run(struct job *job, void *settings)
     return STATUS_DONE;
 }
 
+static void complete_help(struct command_help *help)
+{
+    buffer_add_text(
+        &help->doc,
+        "Explore an MPI trace as a Gantt chart in the terminal; ? lists the keys.\nTRACE is ");
+    for (size_t i = 0; import_formats[i]; i++)
+        text_add_alternative(&help->doc, import_formats[i]->summary, i == 0,
+                             !import_formats[i + 1]);
+}
+
 const struct command view_command = {
     .name = "view",
     .summary = "explore the trace in the terminal",
-    .doc = "Explore an MPI trace as a Gantt chart in the terminal; ? lists the keys.\n"
-           "TRACE is a Paje file or a SimGrid replay trace (an index, action files or their "
-           "folder), plain or compressed; - is standard input.",
+    .complete_help = complete_help,
+    .doc = ", plain or compressed; - is standard input.",
     .argp = &appearance_argp,
     .settings_size = sizeof(struct settings),
     .run = run,

@@ -1,6 +1,8 @@
+/* One table of a selection as RFC 4180 CSV. */
 #include "export/csv.h"
 
 #include "base/csv_cell.h"
+#include "export/format.h"
 #include "export/record_visitor.h"
 
 struct csv {
@@ -47,7 +49,7 @@ static void begin_row(const struct csv *csv, const struct container *container, 
 {
     add_rank(csv, container);
     add_text(csv, container->label);
-    add_text(csv, csv->trace->types.at[type].name);
+    add_text(csv, trace_type(csv->trace, type)->name);
 }
 
 static void end_row(const struct csv *csv)
@@ -59,26 +61,27 @@ static void end_row(const struct csv *csv)
 static void write_state(void *context, const struct state *state)
 {
     const struct csv *csv = context;
-    const struct value *value = &csv->trace->values.at[state->value];
-    begin_row(csv, &csv->trace->containers.at[state->container], value->type);
+    const struct value *value = trace_value(csv->trace, state->value);
+    begin_row(csv, trace_container(csv->trace, state->container), value->type);
     add_text(csv, value->name);
     add_span(csv, state->span);
     add_number(csv, state->depth);
     end_row(csv);
 }
 
-static void write_link(void *context, const struct link *link)
+static void write_link(void *context, uint32_t id, const struct link *link)
 {
     const struct csv *csv = context;
-    const struct container *from = &csv->trace->containers.at[link->half[SEND].container];
-    const struct container *to = &csv->trace->containers.at[link->half[RECEIVE].container];
+    (void)id;
+    const struct container *from = trace_container(csv->trace, link->half[SEND].container);
+    const struct container *to = trace_container(csv->trace, link->half[RECEIVE].container);
     struct link_label label = trace_link_label(csv->trace, link);
     add_rank(csv, from);
     add_rank(csv, to);
     add_text(csv, from->label);
     add_text(csv, to->label);
-    add_text(csv, csv->trace->types.at[label.type].name);
-    add_text(csv, csv->trace->values.at[label.value].name);
+    add_text(csv, trace_type(csv->trace, label.type)->name);
+    add_text(csv, trace_value(csv->trace, label.value)->name);
     add_span(csv, (struct span){link->half[SEND].at, link->half[RECEIVE].at});
     add_number(csv, label.tag);
     add_number(csv, label.bytes);
@@ -87,22 +90,22 @@ static void write_link(void *context, const struct link *link)
     end_row(csv);
 }
 
-static void write_step(void *context, const struct variable *variable, const struct step *step,
+static void write_step(void *context, const struct variable *variable, struct step step,
                        struct span span)
 {
     const struct csv *csv = context;
-    begin_row(csv, &csv->trace->containers.at[variable->container], variable->type);
+    begin_row(csv, trace_container(csv->trace, variable->container), variable->type);
     add_span(csv, span);
-    add_plain(csv, decimal_format_real(step->value).text);
+    add_plain(csv, decimal_format_real(step.value).text);
     end_row(csv);
 }
 
-static void write_event(void *context, const struct container *container, const struct event *event)
+static void write_event(void *context, uint32_t container, struct event event)
 {
     const struct csv *csv = context;
-    const struct value *value = &csv->trace->values.at[event->value];
-    begin_row(csv, container, value->type);
-    add_time(csv, event->at);
+    const struct value *value = trace_value(csv->trace, event.value);
+    begin_row(csv, trace_container(csv->trace, container), value->type);
+    add_time(csv, event.at);
     add_text(csv, value->name);
     end_row(csv);
 }
@@ -111,16 +114,19 @@ static const struct {
     const char *name, *header;
     struct record_visitor visitor;
 } tables[CSV_TABLES] = {
-    [CSV_STATES] = {"states",
-                    "rank,container,type,operation,start,end,duration,depth",
-                    {.state = write_state}},
-    [CSV_LINKS] = {"links",
-                   "src_rank,dst_rank,src,dst,type,value,start,end,duration,tag,bytes,key,inferred",
-                   {.link = write_link}},
-    [CSV_VARIABLES] = {"variables",
-                       "rank,container,type,start,end,duration,value",
-                       {.step = write_step}},
-    [CSV_EVENTS] = {"events", "rank,container,type,time,value", {.event = write_event}},
+    [CSV_STATES] = {.name = "states",
+                    .header = "rank,container,type,operation,start,end,duration,depth",
+                    .visitor.state = write_state},
+    [CSV_LINKS] =
+        {.name = "links",
+         .header = "src_rank,dst_rank,src,dst,type,value,start,end,duration,tag,bytes,key,inferred",
+         .visitor.link = write_link},
+    [CSV_VARIABLES] = {.name = "variables",
+                       .header = "rank,container,type,start,end,duration,value",
+                       .visitor.step = write_step},
+    [CSV_EVENTS] = {.name = "events",
+                    .header = "rank,container,type,time,value",
+                    .visitor.event = write_event},
 };
 
 const char *csv_table_name(enum csv_table table)
@@ -128,11 +134,22 @@ const char *csv_table_name(enum csv_table table)
     return tables[table].name;
 }
 
-void csv_write(const struct selection *selection, enum csv_table table, struct output *output)
+static struct export_result write_csv(const struct selection *selection,
+                                      struct export_options options, struct output *output)
 {
+    enum csv_table table = options.table;
     struct csv csv = {selection->trace, &output->text};
     struct record_visitor visitor = tables[table].visitor;
     visitor.context = &csv;
     buffer_printf(csv.text, "%s\r\n", tables[table].header);
     visit_records(&visitor, selection, output);
+    return (struct export_result){0};
 }
+
+const struct export_format csv_export = {
+    .name = "csv",
+    .extensions = {".csv"},
+    .title = "CSV table",
+    .holds_one_table = true,
+    .write = write_csv,
+};

@@ -53,7 +53,7 @@ static void begin_line(const struct dump *dump, const char *kind, const char *co
 {
     buffer_add_text(dump->text, kind);
     add_text(dump, container);
-    add_text(dump, dump->trace->types.at[type].name);
+    add_text(dump, trace_type(dump->trace, type)->name);
 }
 
 static void add_declared_fields(const struct dump *dump, uint32_t set)
@@ -74,7 +74,7 @@ static void end_line(const struct dump *dump, uint32_t first_fields, uint32_t cl
 
 static const char *name_of(const struct dump *dump, uint32_t container)
 {
-    return dump->trace->containers.at[container == NO_ID ? ROOT : container].name;
+    return trace_container(dump->trace, container == NO_ID ? ROOT : container)->name;
 }
 
 static void write_container(void *context, const struct container *container, struct span life)
@@ -93,7 +93,7 @@ static void write_container(void *context, const struct container *container, st
 static void write_state(void *context, const struct state *state)
 {
     const struct dump *dump = context;
-    const struct value *value = &dump->trace->values.at[state->value];
+    const struct value *value = trace_value(dump->trace, state->value);
     begin_line(dump, "State", name_of(dump, state->container), value->type);
     add_span(dump, state->span);
     add_decimal(dump, state->depth, 0);
@@ -101,34 +101,35 @@ static void write_state(void *context, const struct state *state)
     end_line(dump, state->opening, state->closing);
 }
 
-static void write_step(void *context, const struct variable *variable, const struct step *step,
+static void write_step(void *context, const struct variable *variable, struct step step,
                        struct span span)
 {
     const struct dump *dump = context;
     begin_line(dump, "Variable", name_of(dump, variable->container), variable->type);
     add_span(dump, span);
-    add_real(dump, step->value);
-    end_line(dump, step->fields, NO_ID);
+    add_real(dump, step.value);
+    end_line(dump, step.fields, NO_ID);
 }
 
-static void write_event(void *context, const struct container *container, const struct event *event)
+static void write_event(void *context, uint32_t container, struct event event)
 {
     const struct dump *dump = context;
-    const struct value *value = &dump->trace->values.at[event->value];
-    begin_line(dump, "Event", container->name, value->type);
-    add_difference(dump, event->at, 0);
+    const struct value *value = trace_value(dump->trace, event.value);
+    begin_line(dump, "Event", name_of(dump, container), value->type);
+    add_difference(dump, event.at, 0);
     add_text(dump, value->name);
-    end_line(dump, event->fields, NO_ID);
+    end_line(dump, event.fields, NO_ID);
 }
 
-static void write_link(void *context, const struct link *link)
+static void write_link(void *context, uint32_t id, const struct link *link)
 {
     const struct dump *dump = context;
-    const struct link_label *start = &dump->trace->labels.at[link->half[SEND].label];
-    const struct link_label *end = &dump->trace->labels.at[link->half[RECEIVE].label];
+    (void)id;
+    const struct link_label *start = trace_label(dump->trace, link->half[SEND].label);
+    const struct link_label *end = trace_label(dump->trace, link->half[RECEIVE].label);
     begin_line(dump, "Link", name_of(dump, start->owner), start->type);
     add_span(dump, (struct span){link->half[SEND].at, link->half[RECEIVE].at});
-    add_text(dump, dump->trace->values.at[start->value].name);
+    add_text(dump, trace_value(dump->trace, start->value)->name);
     add_text(dump, name_of(dump, link->half[SEND].container));
     add_text(dump, name_of(dump, link->half[RECEIVE].container));
     add_text(dump, link->key);
@@ -139,7 +140,11 @@ void dump_write(const struct selection *selection, struct dump_options options,
                 struct output *output)
 {
     struct dump dump = {selection, selection->trace, options, &output->text};
-    struct record_visitor visitor = {&dump,      write_container, write_state,
-                                     write_step, write_event,     write_link};
+    struct record_visitor visitor = {.context = &dump,
+                                     .container = write_container,
+                                     .state = write_state,
+                                     .step = write_step,
+                                     .event = write_event,
+                                     .link = write_link};
     visit_records(&visitor, selection, output);
 }

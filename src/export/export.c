@@ -1,14 +1,17 @@
 #include "export/export.h"
 
+#include "base/text.h"
 #include "export/compressor.h"
-#include "export/paje/paje.h"
-#include "export/svg/svg.h"
-#include "export/trace_events.h"
-
-const char *export_format_name(enum export_format format)
+void export_list_names(struct buffer *out)
 {
-    static const char *const names[EXPORT_FORMATS] = {"paje", "csv", "json", "svg"};
-    return names[format];
+    for (size_t i = 0; export_formats[i]; i++)
+        buffer_printf(out, "%s%s", i > 0 ? "|" : "", export_formats[i]->name);
+}
+
+void export_list_extensions(struct buffer *out)
+{
+    for (size_t i = 0; export_formats[i]; i++)
+        text_add_alternative(out, export_formats[i]->extensions[0], i == 0, !export_formats[i + 1]);
 }
 
 struct slice export_stem(const char *path)
@@ -19,18 +22,21 @@ struct slice export_stem(const char *path)
     return (struct slice){path, (size_t)((dot ? dot : end) - path)};
 }
 
-bool export_format_for(const char *path, enum export_format *format)
+static bool has_extension(const struct export_format *format, struct slice extension)
 {
-    static const struct {
-        const char *extension;
-        enum export_format format;
-    } known[] = {{".paje", EXPORT_PAJE}, {".trace", EXPORT_PAJE}, {".ept", EXPORT_PAJE},
-                 {".csv", EXPORT_CSV},   {".json", EXPORT_JSON},  {".svg", EXPORT_SVG}};
+    for (size_t i = 0; i < MOST_EXTENSIONS && format->extensions[i]; i++)
+        if (slice_is(extension, format->extensions[i]))
+            return true;
+    return false;
+}
+
+bool export_format_for(const char *path, const struct export_format **format)
+{
     struct slice extension = slice_from(slice_of(path), export_stem(path).length);
     extension.length -= compressor_suffix_length(path);
-    for (size_t i = 0; i < COUNT_OF(known); i++) {
-        if (slice_is(extension, known[i].extension)) {
-            *format = known[i].format;
+    for (size_t i = 0; export_formats[i]; i++) {
+        if (has_extension(export_formats[i], extension)) {
+            *format = export_formats[i];
             return true;
         }
     }
@@ -38,19 +44,11 @@ bool export_format_for(const char *path, enum export_format *format)
 }
 
 bool export_save(const struct selection *selection, const struct export_request *request,
-                 uint64_t *altered, struct error *err)
+                 struct export_result *result, struct error *err)
 {
     struct output output;
-    *altered = 0;
     if (!output_open(&output, &request->destination, err))
         return false;
-    if (request->format == EXPORT_PAJE)
-        *altered = paje_write(selection, &output);
-    else if (request->format == EXPORT_JSON)
-        trace_events_write(selection, &output);
-    else if (request->format == EXPORT_SVG)
-        svg_write(selection, request->colors, &output);
-    else
-        csv_write(selection, request->table, &output);
+    *result = request->format->write(selection, request->options, &output);
     return output_close(&output, err);
 }

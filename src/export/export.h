@@ -1,28 +1,25 @@
 /* Saves a selection in one of the export formats. */
 #pragma once
 
-#include "export/csv.h"
-
-enum export_format { EXPORT_PAJE, EXPORT_CSV, EXPORT_JSON, EXPORT_SVG, EXPORT_FORMATS };
-
-/* In that order. */
-#define EXPORT_FORMAT_NAMES "paje|csv|json|svg"
+#include "export/format.h"
 
 struct export_request {
-    enum export_format format;
-    enum csv_table table;
+    const struct export_format *format;
+    struct export_options options;
     struct destination destination;
-    const uint32_t *colors; /* 0xRRGGBB for each value; a figure needs them */
 };
 
-const char *export_format_name(enum export_format format);
+/* Appends the formats' names, as in "paje|csv". */
+void export_list_names(struct buffer *out);
+
+/* Appends their usual extensions, as in ".paje, .csv or .svg". */
+void export_list_extensions(struct buffer *out);
 
 /* The file's name without the extensions of its format and compression. */
 struct slice export_stem(const char *path);
 
-/* By the file's extension, if it has one. False if that names no format. */
-bool export_format_for(const char *path, enum export_format *format);
+/* Sets the format by the file's extension, if it has one. False if that names no format. */
+bool export_format_for(const char *path, const struct export_format **format);
 
-/* `altered` receives the number of texts that the format could not hold as they are. */
 bool export_save(const struct selection *selection, const struct export_request *request,
-                 uint64_t *altered, struct error *err);
+                 struct export_result *result, struct error *err);

@@ -10,10 +10,10 @@ struct record_visitor {
     void *context;
     void (*container)(void *context, const struct container *container, struct span life);
     void (*state)(void *context, const struct state *state);
-    void (*step)(void *context, const struct variable *variable, const struct step *step,
+    void (*step)(void *context, const struct variable *variable, struct step step,
                  struct span span);
-    void (*event)(void *context, const struct container *container, const struct event *event);
-    void (*link)(void *context, const struct link *link); /* paired ones only */
+    void (*event)(void *context, uint32_t container, struct event event);
+    void (*link)(void *context, uint32_t id, const struct link *link); /* paired ones only */
 };
 
 void visit_records(const struct record_visitor *visitor, const struct selection *selection,

@@ -1,13 +1,15 @@
-#include "export/trace_events.h"
+/* A selection as trace-event JSON, which Perfetto and chrome://tracing open. */
+#include "export/format.h"
 
 #include "base/json.h"
 #include "base/pair_map.h"
 #include "export/record_visitor.h"
 
-#include <math.h>
-
 /* Past 11 days a double, as which these are read, no longer holds every nanosecond. */
 #define LATEST_EXACT INT64_C(1000000000000000)
+
+/* All lanes are threads, numbered from 1, of one process. */
+enum { PROCESS = 1, NO_THREAD = 0 };
 
 /* One end of a link. It is written right after its state: among slices that touch one instant,
  * readers bind a flow to the one that they saw last. */
@@ -20,7 +22,7 @@ struct flow_end {
 struct writer {
     const struct selection *selection;
     const struct trace *trace;
-    struct buffer *out;
+    struct json json;
     time_ns origin;
     struct pair_map
         thread_of; /* by container and state type; NO_ID for that gives the lane's own */
@@ -30,70 +32,76 @@ struct writer {
     struct buffer name;
 };
 
-static void add_microseconds(struct writer *w, const char *key, time_ns time)
+static void add_time(struct writer *w, time_ns at)
 {
-    buffer_add_text(w->out, key);
-    decimal_add(w->out, time, UNIT_US, UNIT_US);
+    json_decimal(&w->json, "ts", at - w->origin, UNIT_US);
 }
 
-/* `phase` is the members that say what kind of event it is. */
-static void begin_event(struct writer *w, const char *phase, uint32_t thread, const char *name,
-                        const char *category)
+static void begin_event(struct writer *w, const char *phase)
 {
-    buffer_add_text(w->out, ",\n{\"ph\":");
-    buffer_add_text(w->out, phase);
-    buffer_add_text(w->out, ",\"pid\":1,\"tid\":");
-    decimal_add(w->out, thread, 0, 0);
-    buffer_add_text(w->out, ",\"name\":");
-    json_add_string(w->out, name);
-    buffer_add_text(w->out, ",\"cat\":");
-    json_add_string(w->out, category);
+    json_begin_object(&w->json, NULL, JSON_DENSE);
+    json_string(&w->json, "ph", phase);
 }
 
-static void begin_argument(struct writer *w, const char *key)
+static void name_event(struct writer *w, uint32_t thread, const char *name, const char *category)
 {
-    if (w->out->at[w->out->length - 1] != '{')
-        buffer_add_byte(w->out, ',');
-    json_add_string(w->out, key);
-    buffer_add_byte(w->out, ':');
+    json_integer(&w->json, "pid", PROCESS);
+    json_integer(&w->json, "tid", thread);
+    json_string(&w->json, "name", name);
+    if (category)
+        json_string(&w->json, "cat", category);
 }
 
-static void add_number_argument(struct writer *w, const char *key, int64_t number)
+static void begin_arguments(struct writer *w)
 {
-    if (number == NO_NUMBER)
-        return;
-    begin_argument(w, key);
-    decimal_add(w->out, number, 0, 0);
+    json_begin_object(&w->json, "args", JSON_DENSE);
+}
+
+static void end_arguments_and_event(struct writer *w)
+{
+    json_end(&w->json);
+    json_end(&w->json);
+}
+
+static void add_known_number(struct writer *w, const char *key, int64_t number)
+{
+    if (number != NO_NUMBER)
+        json_integer(&w->json, key, number);
 }
 
 static void add_fields(struct writer *w, uint32_t set)
 {
-    for (struct field f = fields_first(&w->trace->fields, set); f.value; fields_next(&f)) {
-        begin_argument(w, f.column->name);
-        json_add_string(w->out, f.value);
-    }
+    for (struct field f = fields_first(&w->trace->fields, set); f.value; fields_next(&f))
+        json_string(&w->json, f.column->name, f.value);
+}
+
+static void begin_metadata(struct writer *w, uint32_t thread, const char *name)
+{
+    begin_event(w, "M");
+    name_event(w, thread, name, thread == NO_THREAD ? NULL : "__metadata");
+    begin_arguments(w);
 }
 
 static void add_thread(struct writer *w, uint32_t container, uint32_t type, const char *name)
 {
     *pair_map_at(&w->thread_of, container, type) = ++w->threads;
-    begin_event(w, "\"M\"", w->threads, "thread_name", "__metadata");
-    buffer_add_text(w->out, ",\"args\":{\"name\":");
-    json_add_string(w->out, name);
-    buffer_add_text(w->out, "}}");
-    begin_event(w, "\"M\"", w->threads, "thread_sort_index", "__metadata");
-    buffer_printf(w->out, ",\"args\":{\"sort_index\":%u}}", w->threads);
+    begin_metadata(w, w->threads, "thread_name");
+    json_string(&w->json, "name", name);
+    end_arguments_and_event(w);
+    begin_metadata(w, w->threads, "thread_sort_index");
+    json_integer(&w->json, "sort_index", w->threads);
+    end_arguments_and_event(w);
 }
 
 /* A lane's further state types do not nest with its first, so each has a track of its own. */
 static void add_lane(struct writer *w, uint32_t id)
 {
-    const struct container *container = &w->trace->containers.at[id];
+    const struct container *container = trace_container(w->trace, id);
     add_thread(w, id, NO_ID, container->label);
     for (size_t i = 1; i < container->tracks.count; i++) {
-        uint32_t type = w->trace->tracks.at[container->tracks.at[i]].type;
+        uint32_t type = trace_track(w->trace, container->tracks.at[i])->type;
         buffer_clear(&w->name);
-        buffer_printf(&w->name, "%s: %s", container->label, w->trace->types.at[type].name);
+        buffer_printf(&w->name, "%s: %s", container->label, trace_type(w->trace, type)->name);
         add_thread(w, id, type, buffer_text(&w->name));
     }
 }
@@ -107,7 +115,7 @@ static uint32_t thread_for(const struct writer *w, uint32_t container, uint32_t 
 static bool has_slice(const struct writer *w, const struct link_half *half)
 {
     return state_exists(half->state) &&
-           selection_has_state(w->selection, &w->trace->levels.at[half->state.level],
+           selection_has_state(w->selection, trace_level(w->trace, half->state.level),
                                half->state.index);
 }
 
@@ -116,8 +124,7 @@ static time_ns inside_slice(const struct writer *w, const struct link_half *half
 {
     if (!has_slice(w, half))
         return half->at;
-    struct span span = selection_clip(
-        w->selection, level_span(&w->trace->levels.at[half->state.level], half->state.index));
+    struct span span = selection_clip(w->selection, trace_state_span(w->trace, half->state));
     return span_length(span) < 2 ? span.from : CLAMP(half->at, span.from + 1, span.to - 1);
 }
 
@@ -131,24 +138,25 @@ static time_ns flow_time(const struct writer *w, const struct link *link, enum s
 
 static void write_flow_end(struct writer *w, uint32_t id, enum side side)
 {
-    const struct link *link = &w->trace->links.at[id];
-    const struct link_half *half = &link->half[side];
-    struct link_label label = trace_link_label(w->trace, link);
+    struct link link = trace_link(w->trace, id);
+    const struct link_half *half = &link.half[side];
+    struct link_label label = trace_link_label(w->trace, &link);
 
-    begin_event(w, side == SEND ? "\"s\"" : "\"f\",\"bp\":\"e\"",
-                thread_for(w, half->container, NO_ID), w->trace->values.at[label.value].name,
-                w->trace->types.at[label.type].name);
-    buffer_add_text(w->out, ",\"id\":");
-    decimal_add(w->out, w->flow_of[id], 0, 0);
-    add_microseconds(w, ",\"ts\":", flow_time(w, link, side) - w->origin);
+    begin_event(w, side == SEND ? "s" : "f");
+    if (side == RECEIVE)
+        json_string(&w->json, "bp", "e"); /* binds to the enclosing slice, not to the next */
+    name_event(w, thread_for(w, half->container, NO_ID), trace_value(w->trace, label.value)->name,
+               trace_type(w->trace, label.type)->name);
+    json_integer(&w->json, "id", w->flow_of[id]);
+    add_time(w, flow_time(w, &link, side));
     if (side == SEND) {
-        buffer_add_text(w->out, ",\"args\":{");
-        add_number_argument(w, "tag", label.tag);
-        add_number_argument(w, "bytes", label.bytes);
-        add_number_argument(w, "inferred", label.inferred ? 1 : NO_NUMBER);
-        buffer_add_byte(w->out, '}');
+        begin_arguments(w);
+        add_known_number(w, "tag", label.tag);
+        add_known_number(w, "bytes", label.bytes);
+        add_known_number(w, "inferred", label.inferred ? 1 : NO_NUMBER);
+        json_end(&w->json);
     }
-    buffer_add_byte(w->out, '}');
+    json_end(&w->json);
 }
 
 static int compare_states(struct state_ref a, struct state_ref b)
@@ -183,63 +191,66 @@ static void write_flow_ends(struct writer *w, struct state_ref state)
 static void write_state(void *context, const struct state *state)
 {
     struct writer *w = context;
-    const struct value *value = &w->trace->values.at[state->value];
-    begin_event(w, "\"X\"", thread_for(w, state->container, value->type), value->name,
-                w->trace->types.at[value->type].name);
-    add_microseconds(w, ",\"ts\":", state->span.from - w->origin);
-    add_microseconds(w, ",\"dur\":", span_length(state->span));
-    buffer_add_text(w->out, ",\"args\":{");
+    const struct value *value = trace_value(w->trace, state->value);
+    begin_event(w, "X");
+    name_event(w, thread_for(w, state->container, value->type), value->name,
+               trace_type(w->trace, value->type)->name);
+    add_time(w, state->span.from);
+    json_decimal(&w->json, "dur", span_length(state->span), UNIT_US);
+    begin_arguments(w);
     add_fields(w, state->opening);
     add_fields(w, state->closing);
-    buffer_add_text(w->out, "}}");
+    end_arguments_and_event(w);
     write_flow_ends(w, state->ref);
 }
 
-static void write_step(void *context, const struct variable *variable, const struct step *step,
+static void write_step(void *context, const struct variable *variable, struct step step,
                        struct span span)
 {
     struct writer *w = context;
-    const char *type = w->trace->types.at[variable->type].name;
+    const char *type = trace_type(w->trace, variable->type)->name;
     buffer_clear(&w->name);
-    buffer_printf(&w->name, "%s: %s", w->trace->containers.at[variable->container].label, type);
-    begin_event(w, "\"C\"", 0, buffer_text(&w->name), type);
-    add_microseconds(w, ",\"ts\":", span.from - w->origin);
-    buffer_printf(w->out, ",\"args\":{\"value\":%s}}",
-                  isfinite(step->value) ? decimal_format_real(step->value).text : "null");
+    buffer_printf(&w->name, "%s: %s", trace_container(w->trace, variable->container)->label, type);
+    begin_event(w, "C");
+    name_event(w, NO_THREAD, buffer_text(&w->name), type);
+    add_time(w, span.from);
+    begin_arguments(w);
+    json_real(&w->json, "value", step.value);
+    end_arguments_and_event(w);
 }
 
-static void write_event(void *context, const struct container *container, const struct event *event)
+static void write_event(void *context, uint32_t container, struct event event)
 {
     struct writer *w = context;
-    begin_event(w, "\"i\",\"s\":\"t\"",
-                thread_for(w, (uint32_t)(container - w->trace->containers.at), NO_ID),
-                w->trace->values.at[event->value].name,
-                trace_value_type_name(w->trace, event->value));
-    add_microseconds(w, ",\"ts\":", event->at - w->origin);
-    buffer_add_text(w->out, ",\"args\":{");
-    add_fields(w, event->fields);
-    buffer_add_text(w->out, "}}");
+    begin_event(w, "i");
+    json_string(&w->json, "s", "t"); /* its scope is the thread */
+    name_event(w, thread_for(w, container, NO_ID), trace_value(w->trace, event.value)->name,
+               trace_value_type_name(w->trace, event.value));
+    add_time(w, event.at);
+    begin_arguments(w);
+    add_fields(w, event.fields);
+    end_arguments_and_event(w);
 }
 
-static void write_unbound_ends(void *context, const struct link *link)
+static void write_unbound_ends(void *context, uint32_t id, const struct link *link)
 {
     struct writer *w = context;
     for (enum side side = SEND; side <= RECEIVE && link_is_drawn(w->trace, link); side++)
         if (!has_slice(w, &link->half[side]))
-            write_flow_end(w, (uint32_t)(link - w->trace->links.at), side);
+            write_flow_end(w, id, side);
 }
 
 static void plan_flows(struct writer *w)
 {
     uint32_t flows = 0;
-    for (uint32_t id = 0; id < w->trace->links.count; id++) {
-        const struct link *link = &w->trace->links.at[id];
-        if (!is_exported_arrow(w->selection, link))
+    for (uint32_t id = 0; id < trace_link_count(w->trace); id++) {
+        struct link link = trace_link(w->trace, id);
+        if (!is_exported_arrow(w->selection, &link))
             continue;
         w->flow_of[id] = ++flows;
         for (enum side side = SEND; side <= RECEIVE; side++)
-            if (has_slice(w, &link->half[side]))
-                ARRAY_PUSH(w->ends, (struct flow_end){link->half[side].state, id, side});
+            if (has_slice(w, &link.half[side]))
+                ARRAY_PUSH(w->ends, (struct flow_end){link.half[side].state, id, side});
     }
     ARRAY_SORT(w->ends, compare_ends);
 }
@@ -252,29 +263,51 @@ static void add_lanes(struct writer *w)
     ARRAY_FREE(lanes.containers);
 }
 
-void trace_events_write(const struct selection *selection, struct output *output)
+static void begin_file(struct writer *w)
 {
+    json_begin_object(&w->json, NULL, JSON_DENSE);
+    json_string(&w->json, "displayTimeUnit", "ns");
+    json_begin_object(&w->json, "otherData", JSON_DENSE);
+    json_string(&w->json, "time_origin", time_format_seconds(w->origin).text);
+    json_string(&w->json, "simulated_on", w->trace->platform);
+    json_end(&w->json);
+    json_begin_array(&w->json, "traceEvents", JSON_DENSE_LINES);
+    begin_metadata(w, NO_THREAD, "process_name");
+    json_string(&w->json, "name", "trace");
+    end_arguments_and_event(w);
+}
+
+static struct export_result write_trace_events(const struct selection *selection,
+                                               struct export_options options, struct output *output)
+{
+    (void)options;
     struct span span = selection_clip(selection, selection->trace->span);
     struct writer w = {.selection = selection,
                        .trace = selection->trace,
-                       .out = &output->text,
-                       .flow_of = NEW(uint32_t, selection->trace->links.count),
+                       .json.out = &output->text,
+                       .flow_of = NEW(uint32_t, trace_link_count(selection->trace)),
                        .origin = span.from < 0 || span.from > LATEST_EXACT ? span.from : 0};
-    buffer_printf(
-        w.out,
-        "{\"displayTimeUnit\":\"ns\",\"otherData\":{\"time_origin\":\"%s\",\"simulated_on\":",
-        time_format_seconds(w.origin).text);
-    json_add_string(w.out, w.trace->platform);
-    buffer_add_text(w.out, "},\"traceEvents\":[\n{\"ph\":\"M\",\"pid\":1,\"tid\":0,\"name\":"
-                           "\"process_name\",\"args\":{\"name\":\"trace\"}}");
+    begin_file(&w);
     add_lanes(&w);
     plan_flows(&w);
-    visit_records(&(struct record_visitor){&w, NULL, write_state, write_step, write_event,
-                                           write_unbound_ends},
+    visit_records(&(struct record_visitor){.context = &w,
+                                           .state = write_state,
+                                           .step = write_step,
+                                           .event = write_event,
+                                           .link = write_unbound_ends},
                   selection, output);
-    buffer_add_text(w.out, "\n]}\n");
+    json_end(&w.json);
+    json_end(&w.json);
     pair_map_free(&w.thread_of);
     ARRAY_FREE(w.ends);
     free(w.flow_of);
     buffer_free(&w.name);
+    return (struct export_result){0};
 }
+
+const struct export_format trace_events_export = {
+    .name = "json",
+    .extensions = {".json"},
+    .title = "JSON for Perfetto",
+    .write = write_trace_events,
+};

@@ -33,7 +33,7 @@ struct import_options {
     struct replay_options replay;
 };
 
-/* One Paje file, or the files or folder of one replay trace; "-" is standard input. NULL on
+/* The file, files or folder of one trace; "-" is standard input. NULL on
  * failure, with a message that starts with a file's name. */
 struct trace *import_trace(struct paths paths, const struct import_options *options,
                            struct error *err);

@@ -2,6 +2,7 @@
 #pragma once
 
 #include "base/time.h"
+#include "model/origin.h"
 
 enum anomaly_kind {
     ANOMALY_BAD_DEFINITION,
@@ -32,37 +33,28 @@ enum anomaly_kind {
     ANOMALY_KINDS
 };
 
-/* A line of one of the trace's files. */
-struct origin {
-    uint32_t file;
-    uint64_t line;
-};
-
-static inline int origin_compare(struct origin a, struct origin b)
-{
-    return a.file != b.file ? (a.file > b.file) - (a.file < b.file)
-                            : (a.line > b.line) - (a.line < b.line);
-}
-
 /* One occurrence. */
 struct problem {
     enum anomaly_kind kind;
     struct origin origin;
-    const char *text;
+    const char *text;   /* the whole message */
+    const char *detail; /* what that says beyond its kind and its lane, or NULL */
     uint32_t container; /* with `at`, the nearest place on the time line; NO_ID if there is none */
     time_ns at;
 };
 
-/* Past this many of a kind, problems are only counted. */
+/* Past this many of a kind, problems are only counted, so that a broken file takes little memory.
+ */
 enum { MOST_PROBLEMS = 10000 };
 
 struct anomaly {
     uint64_t count;
+    const char *description; /* what was wrong and how it was read */
     struct problem first;
 };
 
 /* The name that scripts see in `info --json`. */
 const char *anomaly_name(enum anomaly_kind kind);
 
-/* What was wrong and how it was read. */
+/* The description that applies unless an importer has a better one. */
 const char *anomaly_description(enum anomaly_kind kind);

@@ -2,9 +2,9 @@
 
 #include "base/text.h"
 
-uint32_t fields_add_schema(struct field_store *store, enum carrier carrier)
+uint32_t fields_add_schema(struct field_store *store, enum field_owner owner_kind)
 {
-    ARRAY_PUSH(store->schemas, (struct schema){.carrier = carrier});
+    ARRAY_PUSH(store->schemas, (struct schema){.owner_kind = owner_kind});
     return (uint32_t)store->schemas.count - 1;
 }
 

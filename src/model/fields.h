@@ -6,7 +6,7 @@
 #include "base/intern.h"
 
 /* The kind of record that a set of fields came with. */
-enum carrier {
+enum field_owner {
     ON_CONTAINER,
     ON_STATE_OPEN,
     ON_STATE_CLOSE,
@@ -14,7 +14,7 @@ enum carrier {
     ON_EVENT,
     ON_LINK_START,
     ON_LINK_END,
-    CARRIERS
+    FIELD_OWNERS
 };
 
 /* On a collective call, the rank of its root. */
@@ -22,11 +22,12 @@ enum carrier {
 
 struct column {
     const char *name;
-    const char *type; /* as the file declared it, or NULL for a value it did not declare */
+    const char *type;     /* as the file declared it, or NULL for a value it did not declare */
+    bool is_message_size; /* so a link's label has it as a number too */
 };
 
 struct schema {
-    enum carrier carrier;
+    enum field_owner owner_kind;
     ARRAY(struct column) columns;
 };
 
@@ -36,7 +37,7 @@ struct field_store {
     struct buffer scratch;
 };
 
-uint32_t fields_add_schema(struct field_store *store, enum carrier carrier);
+uint32_t fields_add_schema(struct field_store *store, enum field_owner owner_kind);
 
 /* The column's strings must outlive the store. */
 void fields_add_column(struct field_store *store, uint32_t schema, struct column column);

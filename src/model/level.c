@@ -3,6 +3,9 @@
 #include "base/numeric.h"
 #include "base/search.h"
 
+#include <assert.h>
+
+/* States between two rows of running totals: few enough to add up by hand for each cell. */
 enum { SHORTEST_STRIDE = 64 };
 
 static void resize_ids(uint32_t **column, size_t capacity)
@@ -26,6 +29,8 @@ static void grow(struct level *level)
 
 void level_append(struct level *level, time_ns at, uint32_t path, uint32_t parent)
 {
+    assert(level->count == 0 ||
+           level->end[level->count - 1] <= at); /* searches rely on the order */
     if (level->count == level->capacity)
         grow(level);
     size_t i = level->count++;

@@ -5,6 +5,7 @@
 #include "base/array.h"
 #include "base/id.h"
 #include "base/time.h"
+#include "model/storage.h"
 
 /* A value together with the values that enclose it. Numbered per level, so that the index stays
  * narrow in a trace with thousands of values. */
@@ -23,14 +24,14 @@ struct totals {
 
 struct level {
     uint32_t track, depth;
-    size_t count, capacity;
-    time_ns *start, *end;
-    uint32_t *path;
-    uint32_t *parent;            /* the enclosing state in the level above; NULL at depth 0 */
-    uint32_t *opening, *closing; /* user fields; NULL while no state has any */
-    bool last_unfinished;        /* the trace ended inside the last state */
-    ARRAY(struct path) paths;
-    struct totals totals; /* by path */
+    size_t count STORAGE, capacity STORAGE;
+    time_ns *start STORAGE, *end STORAGE;
+    uint32_t *path STORAGE;
+    uint32_t *parent STORAGE; /* the enclosing state in the level above; NULL at depth 0 */
+    uint32_t *opening STORAGE, *closing STORAGE; /* user fields; NULL while no state has any */
+    bool last_unfinished STORAGE;
+    ARRAY(struct path) paths STORAGE;
+    struct totals totals STORAGE; /* by path */
 };
 
 struct state_ref {
@@ -49,10 +50,47 @@ static inline bool state_equals(struct state_ref a, struct state_ref b)
     return a.level == b.level && a.index == b.index;
 }
 
+STORAGE_ACCESS_BEGIN
+
+/* No level is empty. */
+static inline size_t level_count(const struct level *level)
+{
+    return level->count;
+}
+
 static inline struct span level_span(const struct level *level, size_t index)
 {
     return (struct span){level->start[index], level->end[index]};
 }
+
+static inline uint32_t level_value(const struct level *level, size_t index)
+{
+    return level->paths.at[level->path[index]].value;
+}
+
+/* The index, in the level above, of the state that encloses this one. */
+static inline size_t level_parent(const struct level *level, size_t index)
+{
+    return level->parent[index];
+}
+
+/* Whether the trace ended inside the level's last state. */
+static inline bool level_is_unfinished(const struct level *level)
+{
+    return level->last_unfinished;
+}
+
+static inline size_t level_path_count(const struct level *level)
+{
+    return level->paths.count;
+}
+
+static inline struct path level_path(const struct level *level, size_t path)
+{
+    return level->paths.at[path];
+}
+
+STORAGE_ACCESS_END
 
 /* Adds a state that opens at `at`, with no length and no fields yet. */
 void level_append(struct level *level, time_ns at, uint32_t path, uint32_t parent);

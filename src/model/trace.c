@@ -47,12 +47,24 @@ struct span trace_step_span(const struct trace *trace, const struct variable *va
                               : variable->steps.at[step + 1].at};
 }
 
-const struct step *trace_step_at(const struct trace *trace, const struct variable *variable,
-                                 time_ns at)
+size_t container_first_event(const struct container *container, time_ns at)
 {
-    size_t after = SEARCH_ARRAY(variable->steps, at + 1);
-    bool ended = at > trace->containers.at[variable->container].life.to;
-    return after == 0 || ended ? NULL : &variable->steps.at[after - 1];
+    return SEARCH_ARRAY(container->events, at);
+}
+
+size_t variable_first_step(const struct variable *variable, time_ns at)
+{
+    return SEARCH_ARRAY(variable->steps, at);
+}
+
+bool trace_step_at(const struct trace *trace, const struct variable *variable, time_ns at,
+                   size_t *step)
+{
+    size_t after = variable_first_step(variable, at + 1);
+    if (after == 0 || at > trace->containers.at[variable->container].life.to)
+        return false;
+    *step = after - 1;
+    return true;
 }
 
 bool trace_variable_mean(const struct trace *trace, const struct variable *variable,
@@ -112,6 +124,7 @@ void trace_free(struct trace *trace)
     ARRAY_FREE(trace->problems);
     ARRAY_FREE(trace->types);
     ARRAY_FREE(trace->values);
+    ARRAY_FREE(trace->used_values);
     ARRAY_FREE(trace->containers);
     ARRAY_FREE(trace->tracks);
     ARRAY_FREE(trace->levels);

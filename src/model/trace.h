@@ -4,6 +4,7 @@
 #include "model/anomaly.h"
 #include "model/fields.h"
 #include "model/link.h"
+#include "model/operation.h"
 
 enum { ROOT = 0 }; /* the id of the root container, and of its type */
 enum { NO_RANK = -1 };
@@ -19,15 +20,21 @@ struct type {
     uint32_t rgb;
 };
 
-enum value_role { VALUE_OTHER, VALUE_CALL, VALUE_COMPUTING };
+enum value_role { VALUE_OTHER, VALUE_CALL, VALUE_COMPUTING, VALUE_SLEEPING };
 
 /* What a state, event or link is called. */
 struct value {
     const char *name;
     const char *short_name; /* without PMPI_ and the like */
-    uint32_t type, rgb;
+    const char
+        *call_alias; /* what the file called it besides, if only that shows it to be a call */
+    uint32_t type;
+    uint32_t rgb;      /* as the file gives it */
+    uint32_t tool_rgb; /* as the tools that usually write such a state would give it */
     enum value_role role;
-    uint32_t display_id; /* the first value with the same short name and colour */
+    enum operation operation; /* OP_NONE unless its role is VALUE_CALL */
+    enum operation resembles; /* the same, or the call that another state is named after */
+    uint32_t display_id;      /* the first value with the same short name and colour */
 };
 
 /* The nested states of one container and state type. */
@@ -47,7 +54,7 @@ struct step {
 /* A step function. Its last step lasts until its container ends. */
 struct variable {
     uint32_t container, type;
-    ARRAY(struct step) steps;
+    ARRAY(struct step) steps STORAGE;
     double lowest, highest;
 };
 
@@ -67,7 +74,7 @@ struct container {
     uint32_t depth;
     ARRAY(uint32_t) tracks; /* those with MPI calls first */
     ARRAY(uint32_t) variables;
-    ARRAY(struct event) events; /* by time */
+    ARRAY(struct event) events STORAGE; /* by time */
 };
 
 struct trace {
@@ -77,22 +84,25 @@ struct trace {
     struct span span;
     ARRAY(const char *) files; /* all that were read, as they were opened: not clean text */
     const char *platform;      /* what the times were simulated on, or NULL if they were recorded */
-    const char *dialect;       /* of a replay, which also counts its actions */
+    const char *platform_name; /* the same without its details */
+    bool is_replay;      /* we simulated it just now, and can do so again with other settings */
+    const char *dialect; /* of a replay's actions */
     uint64_t actions;
     bool partial; /* the user stopped the load */
 
-    ARRAY(struct type) types;
-    ARRAY(struct value) values;
-    ARRAY(struct container) containers;
-    uint32_t *order; /* containers as lanes are listed: parents first, ranks by number */
-    ARRAY(struct track) tracks;
-    ARRAY(struct level) levels;
+    ARRAY(struct type) types STORAGE;
+    ARRAY(struct value) values STORAGE;
+    ARRAY(uint32_t) used_values; /* those that some state has, level by level */
+    ARRAY(struct container) containers STORAGE;
+    uint32_t *order STORAGE; /* containers as lanes are listed: parents first, ranks by number */
+    ARRAY(struct track) tracks STORAGE;
+    ARRAY(struct level) levels STORAGE;
     size_t state_count;
-    ARRAY(struct variable) variables;
-    ARRAY(struct link) links;
+    ARRAY(struct variable) variables STORAGE;
+    ARRAY(struct link) links STORAGE;
     ARRAY(struct state_ref)
     posts; /* by link, as far as the importer knows: the call that posted its receive */
-    ARRAY(struct link_label) labels;
+    ARRAY(struct link_label) labels STORAGE;
     struct field_store fields;
     struct anomaly anomalies[ANOMALY_KINDS];
     ARRAY(struct problem) problems; /* by origin */
@@ -110,17 +120,150 @@ struct state {
     struct state_ref ref;
 };
 
+STORAGE_ACCESS_BEGIN
+
+/* Definitions are few, and are handed out by address. States, links, events and steps come by the
+ * million, and are handed out by value. */
+
+static inline uint32_t trace_type_count(const struct trace *trace)
+{
+    return (uint32_t)trace->types.count;
+}
+
+static inline const struct type *trace_type(const struct trace *trace, size_t id)
+{
+    return &trace->types.at[id];
+}
+
+static inline uint32_t trace_value_count(const struct trace *trace)
+{
+    return (uint32_t)trace->values.count;
+}
+
+static inline const struct value *trace_value(const struct trace *trace, size_t id)
+{
+    return &trace->values.at[id];
+}
+
+static inline uint32_t trace_container_count(const struct trace *trace)
+{
+    return (uint32_t)trace->containers.count;
+}
+
+static inline const struct container *trace_container(const struct trace *trace, size_t id)
+{
+    return &trace->containers.at[id];
+}
+
+static inline uint32_t trace_track_count(const struct trace *trace)
+{
+    return (uint32_t)trace->tracks.count;
+}
+
+static inline const struct track *trace_track(const struct trace *trace, size_t id)
+{
+    return &trace->tracks.at[id];
+}
+
+static inline uint32_t trace_level_count(const struct trace *trace)
+{
+    return (uint32_t)trace->levels.count;
+}
+
+static inline const struct level *trace_level(const struct trace *trace, size_t id)
+{
+    return &trace->levels.at[id];
+}
+
+static inline uint32_t trace_variable_count(const struct trace *trace)
+{
+    return (uint32_t)trace->variables.count;
+}
+
+static inline const struct variable *trace_variable(const struct trace *trace, size_t id)
+{
+    return &trace->variables.at[id];
+}
+
+static inline const struct link_label *trace_label(const struct trace *trace, size_t id)
+{
+    return &trace->labels.at[id];
+}
+
+/* The container at a position in the order of the lanes. */
+static inline uint32_t trace_container_at(const struct trace *trace, size_t position)
+{
+    return trace->order[position];
+}
+
+static inline uint32_t trace_link_count(const struct trace *trace)
+{
+    return (uint32_t)trace->links.count;
+}
+
+static inline struct link trace_link(const struct trace *trace, size_t id)
+{
+    return trace->links.at[id];
+}
+
+static inline size_t container_event_count(const struct container *container)
+{
+    return container->events.count;
+}
+
+static inline struct event container_event(const struct container *container, size_t index)
+{
+    return container->events.at[index];
+}
+
+static inline size_t variable_step_count(const struct variable *variable)
+{
+    return variable->steps.count;
+}
+
+static inline struct step variable_step(const struct variable *variable, size_t index)
+{
+    return variable->steps.at[index];
+}
+
+STORAGE_ACCESS_END
+
+/* The first event or step at or after the time; the count if there is none. */
+size_t container_first_event(const struct container *container, time_ns at);
+size_t variable_first_step(const struct variable *variable, time_ns at);
+
 struct state trace_state(const struct trace *trace, struct state_ref state);
 
 static inline uint32_t trace_state_value(const struct trace *trace, struct state_ref state)
 {
-    const struct level *level = &trace->levels.at[state.level];
-    return level->paths.at[level->path[state.index]].value;
+    return level_value(trace_level(trace, state.level), state.index);
+}
+
+static inline struct span trace_state_span(const struct trace *trace, struct state_ref state)
+{
+    return level_span(trace_level(trace, state.level), state.index);
+}
+
+static inline enum operation trace_state_operation(const struct trace *trace,
+                                                   struct state_ref state)
+{
+    return state_exists(state) ? trace_value(trace, trace_state_value(trace, state))->operation
+                               : OP_NONE;
+}
+
+static inline uint32_t trace_level_container(const struct trace *trace, uint32_t level)
+{
+    return trace_track(trace, trace_level(trace, level)->track)->container;
+}
+
+static inline bool container_has_calls(const struct trace *trace, const struct container *container)
+{
+    return container->tracks.count > 0 && trace_track(trace, container->tracks.at[0])->has_calls;
 }
 
 static inline const char *trace_value_type_name(const struct trace *trace, uint32_t value)
 {
-    return trace->types.at[trace->values.at[value].type].name;
+    return trace_type(trace, trace_value(trace, value)->type)->name;
 }
 
 /* The state that encloses this one, or NO_STATE. */
@@ -132,9 +275,9 @@ struct link_label trace_link_label(const struct trace *trace, const struct link 
 struct span trace_step_span(const struct trace *trace, const struct variable *variable,
                             size_t step);
 
-/* The step that holds the instant, or NULL. */
-const struct step *trace_step_at(const struct trace *trace, const struct variable *variable,
-                                 time_ns at);
+/* Finds the step that holds the instant. False if the variable has no value then. */
+bool trace_step_at(const struct trace *trace, const struct variable *variable, time_ns at,
+                   size_t *step);
 
 /* The mean over the part of `span` where the variable has a value. False if there is none. */
 bool trace_variable_mean(const struct trace *trace, const struct variable *variable,
@@ -151,6 +294,13 @@ const char *path_display_name(const char *path);
 static inline const char *trace_file_name(const struct trace *trace, uint32_t file)
 {
     return path_display_name(trace->files.at[file]);
+}
+
+/* Appends "FILE:LINE", or what stands for that in a binary file. */
+static inline void trace_add_origin(struct buffer *out, const struct trace *trace,
+                                    struct origin origin)
+{
+    origin_add(out, trace_file_name(trace, origin.file), origin);
 }
 
 void trace_free(struct trace *trace);

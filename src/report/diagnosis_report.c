@@ -4,11 +4,12 @@
 
 #include <math.h>
 
+/* The text names this many ranks of the critical path, so that the findings stay in view. */
 enum { MOST_ON_PATH = 5 };
 
 static const struct container *container_at(const struct diagnosis *d, uint32_t id)
 {
-    return &d->waits->trace->containers.at[id];
+    return trace_container(d->waits->trace, id);
 }
 
 static void add_figures(struct buffer *out, const struct diagnosis *d)
@@ -58,69 +59,68 @@ void diagnosis_report_write_text(struct buffer *out, const struct diagnosis *d)
         buffer_printf(out, "  %s\n", *assumption);
 }
 
-static void add_member(struct buffer *out, const char *before, const char *key,
-                       enum quantity quantity, double amount)
+static void write_path(struct json *json, const struct diagnosis *d)
 {
-    buffer_printf(out, "%s\"%s\": ", before, key);
-    json_add_quantity(out, quantity, amount);
-}
-
-static void add_path(struct buffer *out, const struct diagnosis *d)
-{
-    add_member(out, "},\n  \"critical_path\": {", "length", QUANTITY_TIME,
-               d->waits->ranks.count > 0 ? (double)span_length(d->span) : NAN);
-    buffer_add_text(out, ", \"by_rank\": {");
+    json_begin_object(json, "critical_path", JSON_SPACED);
+    json_quantity(json, "length", QUANTITY_TIME,
+                  d->waits->ranks.count > 0 ? (double)span_length(d->span) : NAN);
+    json_begin_object(json, "by_rank", JSON_SPACED);
     ARRAY_EACH (rank, d->on_path) {
         const struct container *container = container_at(d, rank->container);
-        buffer_add_text(out, rank == d->on_path.at ? "" : ", ");
-        json_add_string(out, container->rank == NO_RANK
-                                 ? container->label
-                                 : decimal_format(container->rank, 0, 0).text);
-        buffer_printf(out, ": %s", time_format_seconds(rank->time).text);
+        struct number_text number = decimal_format(container->rank, 0, 0);
+        json_decimal(json, container->rank == NO_RANK ? container->label : number.text, rank->time,
+                     UNIT_S);
     }
-    buffer_add_text(out, "}},\n");
+    json_end(json);
+    json_end(json);
 }
 
-static void add_finding(struct buffer *out, const struct diagnosis *d,
-                        const struct finding *finding)
+static void write_finding(struct json *json, const struct diagnosis *d,
+                          const struct finding *finding)
 {
     const struct container *culprit =
         finding->container == NO_ID ? NULL : container_at(d, finding->container);
-    buffer_printf(out, "\n    {\"kind\": \"%s\"", finding->kind);
-    add_member(out, ", ", "rank", QUANTITY_COUNT,
-               culprit && culprit->rank != NO_RANK ? (double)culprit->rank : NAN);
-    buffer_add_text(out, ", \"container\": ");
-    json_add_string(out, culprit ? culprit->label : NULL);
-    add_member(out, ", ", "cost", QUANTITY_TIME, finding->cost);
-    buffer_printf(out,
-                  ", \"at\": %s, \"text\": ", time_format_seconds(finding->worst.span.from).text);
-    json_add_string(out, finding->text);
-    buffer_add_text(out, finding == &ARRAY_LAST(d->findings) ? "}\n  " : "},");
+    json_begin_object(json, NULL, JSON_SPACED);
+    json_string(json, "kind", finding_kind_name(finding));
+    json_quantity(json, "rank", QUANTITY_COUNT,
+                  culprit && culprit->rank != NO_RANK ? (double)culprit->rank : NAN);
+    json_string(json, "container", culprit ? culprit->label : NULL);
+    json_quantity(json, "cost", QUANTITY_TIME, finding->cost);
+    json_decimal(json, "at", finding->worst.span.from, UNIT_S);
+    json_string(json, "text", finding->text);
+    json_end(json);
+}
+
+static void write_figures(struct json *json, const struct diagnosis *d)
+{
+    json_decimal(json, "elapsed", span_length(d->span), UNIT_S);
+    json_integer(json, "ranks", (int64_t)d->computing.count);
+    json_quantity(json, "elapsed_on_instant_network", QUANTITY_TIME,
+                  d->instant_elapsed >= 0 ? (double)d->instant_elapsed : NAN);
+    json_begin_object(json, "efficiency", JSON_SPACED);
+    for (enum factor factor = 0; factor < FACTORS; factor++)
+        json_quantity(json, factor_names[factor].key, QUANTITY_SHARE, d->efficiency[factor]);
+    json_end(json);
+    json_begin_object(json, "waits", JSON_SPACED);
+    for (enum wait_kind kind = 0; kind < WAIT_KINDS; kind++)
+        json_quantity(json, wait_kind_name(kind), QUANTITY_TIME, d->waited[kind]);
+    json_end(json);
 }
 
 void diagnosis_report_write_json(struct buffer *out, const struct diagnosis *d)
 {
-    buffer_printf(out, "{\n  \"elapsed\": %s,\n  \"ranks\": %zu",
-                  time_format_seconds(span_length(d->span)).text, d->computing.count);
-    add_member(out, ",\n  ", "elapsed_on_instant_network", QUANTITY_TIME,
-               d->instant_elapsed >= 0 ? (double)d->instant_elapsed : NAN);
-    for (enum factor factor = 0; factor < FACTORS; factor++)
-        add_member(out, factor == 0 ? ",\n  \"efficiency\": {" : ", ", factor_names[factor].key,
-                   QUANTITY_SHARE, d->efficiency[factor]);
-    for (enum wait_kind kind = 0; kind < WAIT_KINDS; kind++)
-        add_member(out, kind == 0 ? "},\n  \"waits\": {" : ", ", wait_kind_name(kind),
-                   QUANTITY_TIME, d->waited[kind]);
-    add_path(out, d);
-    buffer_add_text(out, "  \"findings\": [");
+    struct json json = {.out = out};
+    json_begin_object(&json, NULL, JSON_INDENTED);
+    write_figures(&json, d);
+    write_path(&json, d);
+    json_begin_array(&json, "findings", JSON_INDENTED);
     ARRAY_EACH (finding, d->findings)
-        add_finding(out, d, finding);
-    buffer_add_text(out, "],\n  \"verdict\": ");
-    json_add_string(out, d->verdict.length > 0 ? buffer_text(&d->verdict) : NULL);
-    buffer_add_text(out, ",\n  \"assumptions\": [");
-    ARRAY_EACH (assumption, d->assumptions) {
-        buffer_add_text(out, "\n    ");
-        json_add_string(out, *assumption);
-        buffer_add_text(out, assumption == &ARRAY_LAST(d->assumptions) ? "\n  " : ",");
-    }
-    buffer_add_text(out, "]\n}\n");
+        write_finding(&json, d, finding);
+    json_end(&json);
+    json_string(&json, "verdict", d->verdict.length > 0 ? buffer_text(&d->verdict) : NULL);
+    json_begin_array(&json, "assumptions", JSON_INDENTED);
+    ARRAY_EACH (assumption, d->assumptions)
+        json_string(&json, NULL, *assumption);
+    json_end(&json);
+    json_end(&json);
 }

@@ -36,7 +36,8 @@ static void fill_profile(struct figure_table *table, const struct waits *waits,
     bool by_rank = axis == PROFILE_BY_RANK;
     bool typed = !by_rank && table->style != TABLE_TEXT;
     ARRAY_EACH (row, rows)
-        typed |= !by_rank && trace->values.at[row->id].type != trace->values.at[rows.at[0].id].type;
+        typed |= !by_rank &&
+                 trace_value(trace, row->id)->type != trace_value(trace, rows.at[0].id)->type;
     if (by_rank)
         add_lane_columns(table, "rank", "container");
     else
@@ -50,16 +51,17 @@ static void fill_profile(struct figure_table *table, const struct waits *waits,
         table_add_column(table, "most_on", true);
     ARRAY_EACH (row, rows) {
         if (by_rank)
-            add_lane(table, &trace->containers.at[row->id]);
+            add_lane(table, trace_container(trace, row->id));
         else
-            table_add_text(table, trace->values.at[row->id].name);
+            table_add_text(table, trace_value(trace, row->id)->name);
         if (typed)
             table_add_text(table, trace_value_type_name(trace, row->id));
         ARRAY_EACH (column, columns)
             if (is_listed(table, column, axis))
                 table_add_figure(table, column->quantity, column->figure(row));
         if (!by_rank)
-            table_add_text(table, row->total > 0 ? trace->containers.at[row->most_on].label : NULL);
+            table_add_text(table,
+                           row->total > 0 ? trace_container(trace, row->most_on)->label : NULL);
     }
     ARRAY_FREE(rows);
 }
@@ -73,8 +75,8 @@ static void fill_matrix(struct figure_table *table, const struct waits *waits,
     for (enum measure measure = 0; measure < MEASURES; measure++)
         table_add_column(table, measure_name(measure), false);
     ARRAY_EACH (pair, matrix.pairs) {
-        add_lane(table, &selection->trace->containers.at[pair->ends[SEND]]);
-        add_lane(table, &selection->trace->containers.at[pair->ends[RECEIVE]]);
+        add_lane(table, trace_container(selection->trace, pair->ends[SEND]));
+        add_lane(table, trace_container(selection->trace, pair->ends[RECEIVE]));
         for (enum measure measure = 0; measure < MEASURES; measure++)
             table_add_figure(table, measure_quantity(measure),
                              measure == MEASURE_BYTES && !pair->has_bytes ? NAN

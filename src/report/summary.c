@@ -3,7 +3,7 @@
 #include "base/json.h"
 #include "base/text.h"
 
-#include <inttypes.h>
+#include <math.h>
 
 static void add_line(struct buffer *out, const char *label, const char *text)
 {
@@ -39,10 +39,9 @@ static void add_warnings(struct buffer *out, const struct trace *trace)
         if (anomaly->count == 0)
             continue;
         buffer_printf(out, "%10s  %s\n%12s", decimal_format_count(anomaly->count).text,
-                      anomaly_description(kind), "");
-        text_add_clean(out, slice_of(trace_file_name(trace, anomaly->first.origin.file)));
-        buffer_printf(out, ":%" PRIu64, anomaly->first.origin.line);
-        if (anomaly->first.text != anomaly_description(kind))
+                      anomaly->description, "");
+        trace_add_origin(out, trace, anomaly->first.origin);
+        if (anomaly->first.detail)
             buffer_printf(out, ": %s", anomaly->first.text);
         buffer_add_text(out, "\n");
     }
@@ -56,7 +55,7 @@ void summary_write_text(struct buffer *out, const struct summary *summary)
     add_line(out, "format", trace->format);
     if (trace->producer)
         add_line(out, "written by", trace->producer);
-    if (trace->dialect) {
+    if (trace->is_replay) {
         add_line(out, "dialect", trace->dialect);
         add_line(out, "actions", decimal_format_count(trace->actions).text);
     } else {
@@ -72,60 +71,53 @@ void summary_write_text(struct buffer *out, const struct summary *summary)
     add_warnings(out, trace);
 }
 
-static void add_text_member(struct buffer *out, const char *key, const char *text)
+static void write_counts(struct json *json, const struct counts *counts)
 {
-    buffer_printf(out, "  \"%s\": ", key);
-    json_add_string(out, text);
-    buffer_add_text(out, ",\n");
+    json_integer(json, "ranks", (int64_t)counts->ranks);
+    json_integer(json, "containers", (int64_t)counts->containers);
+    json_integer(json, "states", (int64_t)counts->states);
+    json_integer(json, "links", (int64_t)counts->links);
+    json_integer(json, "messages", (int64_t)counts->messages);
+    json_integer(json, "unmatched", (int64_t)counts->unmatched);
+    json_integer(json, "inferred", (int64_t)counts->inferred);
+    json_integer(json, "variables", (int64_t)counts->variables);
+    json_integer(json, "events", (int64_t)counts->events);
 }
 
-static void add_count_members(struct buffer *out, const struct counts *counts)
+static void write_warning(struct json *json, enum anomaly_kind kind, const struct anomaly *anomaly)
 {
-    const struct {
-        const char *key;
-        uint64_t count;
-    } members[] = {
-        {"ranks", counts->ranks},       {"containers", counts->containers},
-        {"states", counts->states},     {"links", counts->links},
-        {"messages", counts->messages}, {"unmatched", counts->unmatched},
-        {"inferred", counts->inferred}, {"variables", counts->variables},
-        {"events", counts->events},
-    };
-    for (size_t i = 0; i < COUNT_OF(members); i++)
-        buffer_printf(out, "  \"%s\": %" PRIu64 ",\n", members[i].key, members[i].count);
-}
-
-static void add_warning_members(struct buffer *out, const struct trace *trace)
-{
-    bool any = false;
-    buffer_add_text(out, "  \"warnings\": [");
-    for (enum anomaly_kind kind = 0; kind < ANOMALY_KINDS; kind++) {
-        const struct anomaly *anomaly = &trace->anomalies[kind];
-        if (anomaly->count == 0)
-            continue;
-        buffer_printf(
-            out, "%s\n    {\"kind\": \"%s\", \"count\": %" PRIu64 ", \"first_line\": %" PRIu64 "}",
-            any ? "," : "", anomaly_name(kind), anomaly->count, anomaly->first.origin.line);
-        any = true;
-    }
-    buffer_add_text(out, any ? "\n  ]\n" : "]\n");
+    struct origin first = anomaly->first.origin;
+    json_begin_object(json, NULL, JSON_SPACED);
+    json_string(json, "kind", anomaly_name(kind));
+    json_integer(json, "count", (int64_t)anomaly->count);
+    if (first.kind == ORIGIN_LINE)
+        json_integer(json, "first_line", (int64_t)first.number);
+    else
+        json_null(json, "first_line");
+    json_end(json);
 }
 
 void summary_write_json(struct buffer *out, const struct summary *summary)
 {
     const struct trace *trace = summary->selection->trace;
     struct span span = selection_clip(summary->selection, trace->span);
-    buffer_add_text(out, "{\n");
-    add_text_member(out, "format", trace->format);
-    add_text_member(out, "producer", trace->producer);
-    add_text_member(out, "time_unit", time_unit_name(trace->unit));
-    add_text_member(out, "simulated_on", trace->platform);
-    add_text_member(out, "dialect", trace->dialect);
-    buffer_printf(out, "  \"actions\": %s,\n",
-                  trace->dialect ? decimal_format((int64_t)trace->actions, 0, 0).text : "null");
-    add_count_members(out, &summary->counts);
-    buffer_printf(out, "  \"start\": %s,\n  \"end\": %s,\n", time_format_seconds(span.from).text,
-                  time_format_seconds(span.to).text);
-    add_warning_members(out, trace);
-    buffer_add_text(out, "}\n");
+    struct json json = {.out = out};
+
+    json_begin_object(&json, NULL, JSON_INDENTED);
+    json_string(&json, "format", trace->format);
+    json_string(&json, "producer", trace->producer);
+    json_string(&json, "time_unit", time_unit_name(trace->unit));
+    json_string(&json, "simulated_on", trace->platform);
+    json_string(&json, "dialect", trace->dialect);
+    json_quantity(&json, "actions", QUANTITY_COUNT,
+                  trace->is_replay ? (double)trace->actions : NAN);
+    write_counts(&json, &summary->counts);
+    json_decimal(&json, "start", span.from, UNIT_S);
+    json_decimal(&json, "end", span.to, UNIT_S);
+    json_begin_array(&json, "warnings", JSON_INDENTED);
+    for (enum anomaly_kind kind = 0; kind < ANOMALY_KINDS; kind++)
+        if (trace->anomalies[kind].count > 0)
+            write_warning(&json, kind, &trace->anomalies[kind]);
+    json_end(&json);
+    json_end(&json);
 }

@@ -4,91 +4,110 @@
 #include "base/json.h"
 #include "base/numeric.h"
 
+#include <assert.h>
 #include <math.h>
+
+void table_add_column(struct figure_table *table, const char *key, bool is_text)
+{
+    assert(table->cells.count == 0);
+    ARRAY_PUSH(table->columns, (struct table_column){.key = key, .is_text = is_text});
+}
+
+void table_add_text(struct figure_table *table, const char *text)
+{
+    ARRAY_PUSH(table->cells, (struct table_cell){.text = text, .amount = NAN});
+}
+
+void table_add_figure(struct figure_table *table, enum quantity quantity, double amount)
+{
+    ARRAY_PUSH(table->cells, (struct table_cell){.quantity = quantity, .amount = amount});
+}
+
+static void write_json(const struct figure_table *table, struct buffer *out)
+{
+    struct json json = {.out = out};
+    json_begin_array(&json, NULL, JSON_INDENTED);
+    for (size_t next = 0; next < table->cells.count;) {
+        json_begin_object(&json, NULL, JSON_SPACED);
+        ARRAY_EACH (column, table->columns) {
+            struct table_cell cell = table->cells.at[next++];
+            if (column->is_text)
+                json_string(&json, column->key, cell.text);
+            else
+                json_quantity(&json, column->key, cell.quantity, cell.amount);
+        }
+        json_end(&json);
+    }
+    json_end(&json);
+}
+
+/* The heading counts as the first row. */
+static size_t cells_with_heading(const struct figure_table *table)
+{
+    return table->columns.count + table->cells.count;
+}
+
+static struct table_cell cell_at(const struct figure_table *table, size_t index)
+{
+    if (index < table->columns.count)
+        return (struct table_cell){.text = table->columns.at[index].key};
+    return table->cells.at[index - table->columns.count];
+}
+
+static void write_csv(const struct figure_table *table, struct buffer *out)
+{
+    for (size_t i = 0; i < cells_with_heading(table); i++) {
+        struct table_cell cell = cell_at(table, i);
+        if (cell.text)
+            csv_cell_add(out, cell.text);
+        else if (!isnan(cell.amount))
+            quantity_add_exact(out, cell.quantity, cell.amount);
+        buffer_add_text(out, (i + 1) % table->columns.count == 0 ? "\r\n" : ",");
+    }
+}
+
+static const char *readable(struct table_cell cell, struct number_text *number)
+{
+    if (cell.text || isnan(cell.amount))
+        return cell.text ? cell.text : "-";
+    *number = quantity_format(cell.quantity, cell.amount);
+    return number->text;
+}
 
 static int characters(const char *text)
 {
     return (int)mbstowcs(NULL, text, 0);
 }
 
-void table_add_column(struct figure_table *table, const char *key, bool is_text)
-{
-    ARRAY_PUSH(table->columns, (struct table_column){key, is_text, characters(key)});
-}
-
-static void keep_cell(struct figure_table *table)
-{
-    struct table_column *column = &table->columns.at[table->cells.count % table->columns.count];
-    column->width = MAX(column->width, characters(buffer_text(&table->scratch)));
-    ARRAY_PUSH(table->cells, arena_copy(&table->texts, buffer_slice(&table->scratch)));
-    buffer_clear(&table->scratch);
-}
-
-void table_add_text(struct figure_table *table, const char *text)
-{
-    if (table->style == TABLE_JSON)
-        json_add_string(&table->scratch, text);
-    else if (table->style == TABLE_CSV)
-        csv_cell_add(&table->scratch, text ? text : "");
-    else
-        buffer_add_text(&table->scratch, text ? text : "-");
-    keep_cell(table);
-}
-
-void table_add_figure(struct figure_table *table, enum quantity quantity, double amount)
-{
-    if (isnan(amount)) {
-        table_add_text(table, NULL);
-        return;
-    }
-    if (table->style == TABLE_TEXT)
-        buffer_add_text(&table->scratch, quantity_format(quantity, amount).text);
-    else
-        quantity_add_exact(&table->scratch, quantity, amount);
-    keep_cell(table);
-}
-
-static void write_plain_cell(const struct figure_table *table, size_t index, const char *text,
-                             struct buffer *out)
-{
-    const struct table_column *column = &table->columns.at[index];
-    bool last = index + 1 == table->columns.count;
-    int padding = column->width - characters(text);
-    if (table->style == TABLE_CSV)
-        buffer_printf(out, "%s%s", text, last ? "\r\n" : ",");
-    else
-        buffer_printf(out, "%*s%s%*s%s", column->is_text ? 0 : padding, "", text,
-                      column->is_text && !last ? padding : 0, "", last ? "\n" : "  ");
-}
-
-static void write_json(const struct figure_table *table, struct buffer *out)
+static void write_aligned(const struct figure_table *table, struct buffer *out)
 {
     size_t columns = table->columns.count;
-    buffer_add_byte(out, '[');
-    for (size_t i = 0; i < table->cells.count; i++)
-        buffer_printf(out, "%s\"%s\": %s%s",
-                      i % columns > 0 ? ", "
-                      : i > 0         ? ",\n  {"
-                                      : "\n  {",
-                      table->columns.at[i % columns].key, table->cells.at[i],
-                      (i + 1) % columns == 0 ? "}" : "");
-    buffer_add_text(out, table->cells.count > 0 ? "\n]\n" : "]\n");
+    int *widths = NEW(int, columns);
+    struct number_text number;
+    for (size_t i = 0; i < cells_with_heading(table); i++) {
+        int width = characters(readable(cell_at(table, i), &number));
+        widths[i % columns] = MAX(widths[i % columns], width);
+    }
+    for (size_t i = 0; i < cells_with_heading(table); i++) {
+        const char *text = readable(cell_at(table, i), &number);
+        bool left_aligned = table->columns.at[i % columns].is_text;
+        bool last = (i + 1) % columns == 0;
+        int padding = widths[i % columns] - characters(text);
+        buffer_printf(out, "%*s%s%*s%s", left_aligned ? 0 : padding, "", text,
+                      left_aligned && !last ? padding : 0, "", last ? "\n" : "  ");
+    }
+    free(widths);
 }
 
 void table_write(struct figure_table *table, struct buffer *out)
 {
-    size_t columns = table->columns.count;
-    if (table->style == TABLE_JSON) {
+    assert(table->columns.count > 0 && table->cells.count % table->columns.count == 0);
+    if (table->style == TABLE_JSON)
         write_json(table, out);
-    } else {
-        for (size_t i = 0; i < columns; i++)
-            write_plain_cell(table, i, table->columns.at[i].key, out);
-        for (size_t first = 0; first < table->cells.count; first += columns)
-            for (size_t i = 0; i < columns; i++)
-                write_plain_cell(table, i, table->cells.at[first + i], out);
-    }
+    else if (table->style == TABLE_CSV)
+        write_csv(table, out);
+    else
+        write_aligned(table, out);
     ARRAY_FREE(table->columns);
     ARRAY_FREE(table->cells);
-    arena_free(&table->texts);
-    buffer_free(&table->scratch);
 }

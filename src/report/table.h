@@ -1,7 +1,7 @@
 /* A small table of figures: aligned for people, or as CSV, or as a JSON array of objects. */
 #pragma once
 
-#include "base/arena.h"
+#include "base/array.h"
 #include "base/buffer.h"
 #include "base/quantity.h"
 
@@ -10,21 +10,24 @@ enum table_style { TABLE_TEXT, TABLE_CSV, TABLE_JSON };
 struct table_column {
     const char *key;
     bool is_text;
-    int width;
+};
+
+struct table_cell {
+    const char *text; /* in a column of text */
+    enum quantity quantity;
+    double amount;
 };
 
 /* Zeroed but for its style, it is empty. Add the columns, and then the cells row by row. */
 struct figure_table {
     enum table_style style;
     ARRAY(struct table_column) columns;
-    ARRAY(const char *) cells;
-    struct arena texts;
-    struct buffer scratch;
+    ARRAY(struct table_cell) cells;
 };
 
 void table_add_column(struct figure_table *table, const char *key, bool is_text);
 
-/* What is unknown is NULL or NAN. */
+/* What is unknown is NULL or NAN. A text must outlive the table. */
 void table_add_text(struct figure_table *table, const char *text);
 void table_add_figure(struct figure_table *table, enum quantity quantity, double amount);
 

@@ -42,8 +42,8 @@ static void check_profile(const struct sample *sample, const struct plain_filter
     ARRAY_EACH (row, rows) {
         struct profile_row sum =
             axis == PROFILE_BY_RANK
-                ? add_up(sample, filter, (int)trace->containers.at[row->id].rank, NULL)
-                : add_up(sample, filter, -1, trace->values.at[row->id].name);
+                ? add_up(sample, filter, (int)trace_container(trace, row->id)->rank, NULL)
+                : add_up(sample, filter, -1, trace_value(trace, row->id)->name);
         cr_assert(row->calls == sum.calls && row->total == sum.total && row->own == sum.own,
                   "totals under %s", filter->text);
         cr_assert(sum.calls == 0 || (row->shortest == sum.shortest && row->longest == sum.longest),
@@ -70,11 +70,11 @@ static void check_matrix(const struct sample *sample, const struct plain_filter 
 {
     enum { RANKS = 32 };
     double left[RANKS][RANKS][2] = {0};
-    const struct container *containers = sample->trace->containers.at;
+
     struct matrix matrix = matrix_make(waits, select_from(sample->trace, filter->text));
     ARRAY_EACH (pair, matrix.pairs) {
-        double *cell =
-            left[containers[pair->ends[SEND]].rank][containers[pair->ends[RECEIVE]].rank];
+        double *cell = left[trace_container(sample->trace, pair->ends[SEND])->rank]
+                           [trace_container(sample->trace, pair->ends[RECEIVE])->rank];
         cell[0] += pair->amounts[MEASURE_MESSAGES];
         cell[1] += pair->amounts[MEASURE_BYTES];
     }

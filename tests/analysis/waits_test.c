@@ -9,7 +9,7 @@ SUITE(waits);
 
 static void check_wait(const struct waits *waits, const struct wait *wait, int seed)
 {
-    struct span call = call_span(waits->trace, wait->call);
+    struct span call = trace_state_span(waits->trace, wait->call);
     size_t steps = 0;
     for (const struct wait *link = wait; link && steps < 100000; steps++)
         link = wait_upstream(waits, link);
@@ -23,7 +23,7 @@ static void check_wait(const struct waits *waits, const struct wait *wait, int s
 static size_t check_waits(const struct waits *waits, int seed)
 {
     size_t count = 0;
-    for (size_t id = 0; id < waits->trace->containers.count; id++) {
+    for (size_t id = 0; id < trace_container_count(waits->trace); id++) {
         ARRAY_EACH (wait, waits->timelines[id].waits)
             check_wait(waits, wait, seed);
         count += waits->timelines[id].waits.count;

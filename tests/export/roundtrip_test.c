@@ -72,10 +72,11 @@ static char *all_tables(const char *path)
 
 static void export_subset(const struct trace *trace, const char *filter)
 {
-    struct export_request request = {EXPORT_PAJE, 0, {"subset.paje", {0}, true, {0}}, NULL};
+    struct export_request request = {.destination = {.path = "subset.paje", .replace = true}};
+    cr_assert(export_format_for(request.destination.path, &request.format));
     struct error err;
-    uint64_t altered;
-    cr_assert(export_save(select_from(trace, filter), &request, &altered, &err), "%s", err.message);
+    struct export_result result;
+    cr_assert(export_save(select_from(trace, filter), &request, &result, &err), "%s", err.message);
 }
 
 Test(roundtrip, a_subset_reopens_as_the_selection_and_passes_pj_dump)
@@ -138,10 +139,10 @@ Test(roundtrip, colours_and_awkward_names_survive)
                                   "push 1 S r0 \"\"\npush 2 S r0 é漢\nreset 3 S r0\n"),
                   "");
     const struct trace *again = load_file("subset.paje");
-    cr_assert_str_eq(again->values.at[0].name, "two words #1");
-    cr_assert_eq(again->values.at[0].rgb, 0xff3300);
-    cr_assert_str_eq(again->values.at[1].name, "");
-    cr_assert_str_eq(again->values.at[2].name, "é漢");
+    cr_assert_str_eq(trace_value(again, 0)->name, "two words #1");
+    cr_assert_eq(trace_value(again, 0)->rgb, 0xff3300);
+    cr_assert_str_eq(trace_value(again, 1)->name, "");
+    cr_assert_str_eq(trace_value(again, 2)->name, "é漢");
     output_of("pj_dump -q subset.paje");
 }
 

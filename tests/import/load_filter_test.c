@@ -1,14 +1,11 @@
 /* `export` and `dump` drop what is not selected while they read. The oracle is a whole load. */
 #include "export/dump.h"
-#include "export/paje/paje.h"
-#include "export/svg/svg.h"
-#include "export/trace_events.h"
+#include "export/format.h"
 #include "import/import.h"
 #include "model/query/counts.h"
 #include "support/paje.h"
 #include "support/sample.h"
 #include "support/support.h"
-#include "ui/screen/palette.h"
 
 SUITE(load_filter);
 
@@ -17,7 +14,7 @@ static void release_trace(void *trace)
     trace_free(trace);
 }
 
-static const struct trace *load_sieved(const char *path, const char *text)
+static const struct trace *load_filtered(const char *path, const char *text)
 {
     struct filter filter;
     struct filter_error err;
@@ -37,9 +34,8 @@ static char *written(const struct trace *trace, const char *filter)
     cr_assert(
         output_open(&output, &(struct destination){.path = "written", .replace = true}, &err));
     dump_write(selection, (struct dump_options){9, true}, &output);
-    paje_write(selection, &output);
-    trace_events_write(selection, &output);
-    svg_write(selection, keep(palette_for_figure(trace, false), free), &output);
+    for (size_t i = 0; export_formats[i]; i++)
+        export_formats[i]->write(selection, (struct export_options){0}, &output);
     buffer_printf(&output.text, "%lu %lu\n", trace_anomaly_count(trace),
                   counts_of(selection).unmatched);
     cr_assert(output_close(&output, &err));
@@ -49,7 +45,7 @@ static char *written(const struct trace *trace, const char *filter)
 /* Returns how many states were dropped. */
 static size_t expect_unchanged(const char *path, const struct trace *whole, const char *filter)
 {
-    const struct trace *filtered = load_sieved(path, filter);
+    const struct trace *filtered = load_filtered(path, filter);
     char *actual = written(filtered, filter);
     char *expected = written(whole, filter);
     expect_same_lines(actual, expected, format("%s under '%s'", path, filter));
@@ -103,6 +99,8 @@ Test(load_filter, a_variable_that_goes_back_in_time_is_read_again)
 Test(load_filter, links_outside_the_window_take_no_room)
 {
     output_of("awk -v bytes=2e6 -f $SOURCE/bench/repeat.awk $SOURCE/data/halo.paje >long.paje");
-    cr_assert_gt(load_file("long.paje")->links.count, 5000);
-    cr_assert_lt(load_sieved("long.paje", "from:20ms to:22ms")->links.capacity, 500);
+    cr_assert_gt(trace_link_count(load_file("long.paje")), 5000);
+    STORAGE_ACCESS_BEGIN
+    cr_assert_lt(load_filtered("long.paje", "from:20ms to:22ms")->links.capacity, 500);
+    STORAGE_ACCESS_END
 }

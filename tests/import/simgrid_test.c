@@ -14,7 +14,7 @@ Test(simgrid, ranks_sort_by_number_and_threads_share_theirs)
                                                 "create 0 c P 0 \"P#3\"\ncreate 0 d P c T0\n");
     static const int expected[] = {NO_RANK, 2, 3, 3, 10};
     for (size_t i = 0; i < COUNT_OF(expected); i++)
-        cr_assert_eq(trace->containers.at[trace->order[i]].rank, expected[i]);
+        cr_assert_eq(trace_container(trace, trace_container_at(trace, i))->rank, expected[i]);
 }
 
 /* The file has three hosts, three ranks, four messages and two platform edges. */
@@ -30,10 +30,10 @@ Test(simgrid, computing_and_sleeping_are_not_mpi_time)
 {
     const struct trace *trace =
         load_records(1, "set 0 S r0 computing\nset 1 S r0 sleeping\nset 2 S r0 PMPI_Test\n");
-    cr_assert_eq(trace->values.at[0].role, VALUE_COMPUTING);
-    cr_assert_neq(trace->values.at[1].role, VALUE_CALL);
-    cr_assert_eq(trace->values.at[2].role, VALUE_CALL);
-    cr_assert_str_eq(trace->values.at[2].short_name, "Test");
+    cr_assert_eq(trace_value(trace, 0)->role, VALUE_COMPUTING);
+    cr_assert_neq(trace_value(trace, 1)->role, VALUE_CALL);
+    cr_assert_eq(trace_value(trace, 2)->role, VALUE_CALL);
+    cr_assert_str_eq(trace_value(trace, 2)->short_name, "Test");
 }
 
 Test(simgrid, call_locations_are_fields_and_no_warning)

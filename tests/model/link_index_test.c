@@ -11,7 +11,7 @@ struct visits {
 static bool note_visit(void *context, uint32_t link, enum side side)
 {
     struct visits *visits = context;
-    visits->counts[2 * strtol(strrchr(visits->trace->links.at[link].key, '_') + 1, NULL, 10) +
+    visits->counts[2 * strtol(strrchr(trace_link(visits->trace, link).key, '_') + 1, NULL, 10) +
                    side]++;
     return true;
 }
@@ -28,7 +28,7 @@ static int check_window(const struct sample *sample, const struct plain_filter *
 {
     struct visits visits = {sample->trace, keep(NEW(int, 2 * sample->links.count), free)};
     int found = 0;
-    for (uint32_t container = 0; container < sample->trace->containers.count; container++)
+    for (uint32_t container = 0; container < trace_container_count(sample->trace); container++)
         for (enum side side = SEND; side <= RECEIVE; side++)
             link_index_visit(index, container, side, span, note_visit, &visits);
     for (size_t i = 0; i < 2 * sample->links.count; i++) {

@@ -85,11 +85,12 @@ const struct selection *select_from(const struct trace *trace, const char *filte
 
 char *table_of(const struct selection *selection, const char *table)
 {
-    struct export_request request = {EXPORT_CSV, 0, {"table.csv", {0}, true, {0}}, NULL};
-    while (strcmp(csv_table_name(request.table), table) != 0)
-        request.table++;
+    struct export_request request = {.destination = {.path = "table.csv", .replace = true}};
+    cr_assert(export_format_for(request.destination.path, &request.format));
+    while (strcmp(csv_table_name(request.options.table), table) != 0)
+        request.options.table++;
     struct error err;
-    uint64_t altered;
-    cr_assert(export_save(selection, &request, &altered, &err), "%s", err.message);
+    struct export_result result;
+    cr_assert(export_save(selection, &request, &result, &err), "%s", err.message);
     return strchr(read_file("table.csv"), '\n') + 1;
 }

@@ -28,7 +28,7 @@ struct check {
 static int operation_of(const struct trace *trace, uint32_t value)
 {
     int operation = 0;
-    while (operation < GAP && (value == NO_ID || strcmp(trace->values.at[value].name,
+    while (operation < GAP && (value == NO_ID || strcmp(trace_value(trace, value)->name,
                                                         operation_names[operation]) != 0))
         operation++;
     return operation;

@@ -1,5 +1,6 @@
-/* Merges every source of records into one stream ordered by time. */
-#include "export/paje/paje.h"
+/* A selection as a Paje file that pj_dump accepts with no options. Every source of records is
+ * merged into one stream that is ordered by time. */
+#include "export/format.h"
 
 #include "base/heap.h"
 #include "base/search.h"
@@ -95,8 +96,8 @@ static bool step_track(struct merge *m, struct source *source, bool write, time_
 
 static bool step_variable(struct merge *m, struct source *source, bool write, time_ns *due)
 {
-    const struct variable *variable = &m->selection->trace->variables.at[source->id];
-    for (; source->next < variable->steps.count; source->next++) {
+    const struct variable *variable = trace_variable(m->selection->trace, source->id);
+    for (; source->next < variable_step_count(variable); source->next++) {
         struct span span = trace_step_span(m->selection->trace, variable, source->next);
         if (!selection_has_span(m->selection, span))
             continue;
@@ -110,18 +111,20 @@ static bool step_variable(struct merge *m, struct source *source, bool write, ti
 
 static bool step_events(struct merge *m, struct source *source, bool write, time_ns *due)
 {
-    const struct container *container = &m->selection->trace->containers.at[source->id];
-    if (source->next == container->events.count)
+    const struct container *container = trace_container(m->selection->trace, source->id);
+    if (source->next == container_event_count(container))
         return false;
-    *due = container->events.at[source->next].at;
+    struct event event = container_event(container, source->next);
+    *due = event.at;
+    source->next += write;
     if (write)
-        writer_event(&m->writer, source->id, &container->events.at[source->next++]);
+        writer_event(&m->writer, source->id, &event);
     return *due <= m->selection->window.to;
 }
 
 static void add_contents(struct merge *m, uint32_t id)
 {
-    const struct container *container = &m->selection->trace->containers.at[id];
+    const struct container *container = trace_container(m->selection->trace, id);
     ARRAY_EACH (track, container->tracks) {
         struct source source = {.step = step_track, .walk = track_walk_begin(m->selection, *track)};
         source.walking = track_walk_next(&source.walk);
@@ -129,8 +132,8 @@ static void add_contents(struct merge *m, uint32_t id)
     }
     ARRAY_EACH (variable, container->variables)
         ARRAY_PUSH(m->sources, (struct source){.step = step_variable, .id = *variable});
-    size_t first_event = SEARCH_ARRAY(container->events, m->selection->window.from);
-    if (first_event < container->events.count)
+    size_t first_event = container_first_event(container, m->selection->window.from);
+    if (first_event < container_event_count(container))
         ARRAY_PUSH(m->sources, (struct source){.step = step_events, .id = id, .next = first_event});
 }
 
@@ -138,9 +141,9 @@ static void add_sources(struct merge *m)
 {
     const struct trace *trace = m->selection->trace;
     ARRAY_PUSH(m->sources, (struct source){.step = step_creations});
-    for (size_t position = 0; position < trace->containers.count; position++)
-        if (selection_has_container(m->selection, trace->order[position]))
-            add_contents(m, trace->order[position]);
+    for (size_t position = 0; position < trace_container_count(trace); position++)
+        if (selection_has_container(m->selection, trace_container_at(trace, position)))
+            add_contents(m, trace_container_at(trace, position));
     ARRAY_PUSH(m->sources,
                (struct source){.step = step_loose_halves, .next = m->plan.first_loose_half});
     ARRAY_PUSH(m->sources, (struct source){.step = step_ends});
@@ -165,8 +168,10 @@ static void run(struct merge *m, struct output *output)
     ARRAY_FREE(due.items);
 }
 
-uint64_t paje_write(const struct selection *selection, struct output *output)
+static struct export_result write_paje(const struct selection *selection,
+                                       struct export_options options, struct output *output)
 {
+    (void)options;
     struct merge merge = {.selection = selection, .plan = plan_make(selection)};
     writer_init(&merge.writer, selection, &output->text);
     struct counts counts = counts_without_links(selection);
@@ -181,5 +186,12 @@ uint64_t paje_write(const struct selection *selection, struct output *output)
     ARRAY_FREE(merge.sources);
     plan_free(&merge.plan);
     writer_free(&merge.writer);
-    return merge.writer.out.altered;
+    return (struct export_result){.altered = merge.writer.out.altered};
 }
+
+const struct export_format paje_export = {
+    .name = "paje",
+    .extensions = {".paje", ".trace", ".ept"},
+    .title = "Paje trace",
+    .write = write_paje,
+};

@@ -7,8 +7,8 @@ static struct state_ref host_of(const struct selection *s, const struct link_hal
 {
     if (!state_exists(half->state))
         return NO_STATE;
-    const struct level *level = &s->trace->levels.at[half->state.level];
-    const struct track *track = &s->trace->tracks.at[level->track];
+    const struct level *level = trace_level(s->trace, half->state.level);
+    const struct track *track = trace_track(s->trace, level->track);
     struct level_set deeper = {track->levels.at + level->depth + 1,
                                track->levels.count - level->depth - 1};
     struct state_ref inner = seek_state_at(s, deeper, half->at);
@@ -32,13 +32,13 @@ static int compare_halves(const void *left, const void *right)
 
 static size_t group_of(const struct trace *trace, const struct due_half *half)
 {
-    return state_exists(half->inside) ? half->inside.level : trace->levels.count;
+    return state_exists(half->inside) ? half->inside.level : trace_level_count(trace);
 }
 
 /* Grouping by level first leaves many small sorts, which stay in the cache. */
 static void sort_halves(struct plan *plan, const struct trace *trace)
 {
-    size_t groups = trace->levels.count + 1;
+    size_t groups = trace_level_count(trace) + 1;
     size_t *ends = NEW(size_t, groups);
     struct due_half *grouped = NEW(struct due_half, plan->halves.count);
     plan->first_half = NEW(size_t, groups);
@@ -64,13 +64,13 @@ static void sort_halves(struct plan *plan, const struct trace *trace)
 static void plan_halves(struct plan *plan, const struct selection *s)
 {
     const struct trace *trace = s->trace;
-    for (uint32_t id = 0; id < trace->links.count; id++) {
-        const struct link *link = &trace->links.at[id];
-        if (!link_is_paired(link) || !selection_has_link(s, link))
+    for (uint32_t id = 0; id < trace_link_count(trace); id++) {
+        struct link link = trace_link(trace, id);
+        if (!link_is_paired(&link) || !selection_has_link(s, &link))
             continue;
         for (enum side side = SEND; side <= RECEIVE; side++)
-            ARRAY_PUSH(plan->halves, (struct due_half){host_of(s, &link->half[side]),
-                                                       link->half[side].at, id, side});
+            ARRAY_PUSH(plan->halves, (struct due_half){host_of(s, &link.half[side]),
+                                                       link.half[side].at, id, side});
     }
     sort_halves(plan, trace);
 }
@@ -86,16 +86,16 @@ static int compare_containers(const void *left, const void *right)
 static void plan_containers(struct plan *plan, const struct selection *s)
 {
     const struct trace *trace = s->trace;
-    time_ns *born = NEW(time_ns, trace->containers.count);
-    for (size_t id = 0; id < trace->containers.count; id++)
-        born[id] = selection_clip(s, trace->containers.at[id].life).from;
+    time_ns *born = NEW(time_ns, trace_container_count(trace));
+    for (size_t id = 0; id < trace_container_count(trace); id++)
+        born[id] = selection_clip(s, trace_container(trace, id)->life).from;
     ARRAY_EACH (half, plan->halves) {
-        uint32_t id = trace->links.at[half->link].half[half->side].container;
+        uint32_t id = trace_link(trace, half->link).half[half->side].container;
         born[id] = MIN(born[id], half->at);
     }
-    for (int64_t position = (int64_t)trace->containers.count - 1; position > 0; position--) {
-        uint32_t id = trace->order[position];
-        const struct container *container = &trace->containers.at[id];
+    for (int64_t position = (int64_t)trace_container_count(trace) - 1; position > 0; position--) {
+        uint32_t id = trace_container_at(trace, (size_t)position);
+        const struct container *container = trace_container(trace, id);
         if (s->containers[id] == ABSENT)
             continue;
         born[container->parent] = MIN(born[container->parent], born[id]);

@@ -11,23 +11,26 @@
 static const struct {
     const char *kind, *fields;
 } layouts[PLAIN_RECORDS] = {
-    [ON_CONTAINER] = {"CreateContainer", TIMED STRING("Alias") STRING("Name")},
-    [ON_STATE_OPEN] = {"PushState", TIMED STRING("Value")},
-    [ON_STATE_CLOSE] = {"PopState", TIMED},
-    [ON_VARIABLE] = {"SetVariable", TIMED "% Value double\n"},
-    [ON_EVENT] = {"NewEvent", TIMED STRING("Value")},
-    [ON_LINK_START] = {"StartLink", TIMED STRING("Value") STRING("StartContainer") STRING("Key")},
-    [ON_LINK_END] = {"EndLink", TIMED STRING("Value") STRING("EndContainer") STRING("Key")},
-    [RECORD_DESTROY] = {"DestroyContainer", TIME STRING("Type") STRING("Name")},
-    [RECORD_VALUE] = {"DefineEntityValue", NAMED COLOR},
-    [RECORD_PLAIN_VALUE] = {"DefineEntityValue", NAMED},
-    [RECORD_TYPE + TYPE_CONTAINER] = {"DefineContainerType", NAMED},
-    [RECORD_TYPE + TYPE_STATE] = {"DefineStateType", NAMED},
-    [RECORD_TYPE + TYPE_EVENT] = {"DefineEventType", NAMED},
-    [RECORD_TYPE + TYPE_VARIABLE] = {"DefineVariableType", NAMED},
-    [RECORD_TYPE + TYPE_LINK] = {"DefineLinkType",
-                                 NAMED STRING("StartContainerType") STRING("EndContainerType")},
-    [RECORD_COLORED_VARIABLE_TYPE] = {"DefineVariableType", NAMED COLOR},
+    [ON_CONTAINER] = {.kind = "CreateContainer", .fields = TIMED STRING("Alias") STRING("Name")},
+    [ON_STATE_OPEN] = {.kind = "PushState", .fields = TIMED STRING("Value")},
+    [ON_STATE_CLOSE] = {.kind = "PopState", .fields = TIMED},
+    [ON_VARIABLE] = {.kind = "SetVariable", .fields = TIMED "% Value double\n"},
+    [ON_EVENT] = {.kind = "NewEvent", .fields = TIMED STRING("Value")},
+    [ON_LINK_START] = {.kind = "StartLink",
+                       .fields = TIMED STRING("Value") STRING("StartContainer") STRING("Key")},
+    [ON_LINK_END] = {.kind = "EndLink",
+                     .fields = TIMED STRING("Value") STRING("EndContainer") STRING("Key")},
+    [RECORD_DESTROY] = {.kind = "DestroyContainer", .fields = TIME STRING("Type") STRING("Name")},
+    [RECORD_VALUE] = {.kind = "DefineEntityValue", .fields = NAMED COLOR},
+    [RECORD_PLAIN_VALUE] = {.kind = "DefineEntityValue", .fields = NAMED},
+    [RECORD_TYPE + TYPE_CONTAINER] = {.kind = "DefineContainerType", .fields = NAMED},
+    [RECORD_TYPE + TYPE_STATE] = {.kind = "DefineStateType", .fields = NAMED},
+    [RECORD_TYPE + TYPE_EVENT] = {.kind = "DefineEventType", .fields = NAMED},
+    [RECORD_TYPE + TYPE_VARIABLE] = {.kind = "DefineVariableType", .fields = NAMED},
+    [RECORD_TYPE +
+        TYPE_LINK] = {.kind = "DefineLinkType",
+                      .fields = NAMED STRING("StartContainerType") STRING("EndContainerType")},
+    [RECORD_COLORED_VARIABLE_TYPE] = {.kind = "DefineVariableType", .fields = NAMED COLOR},
 };
 
 static const char *field_type(const struct column *column)
@@ -61,7 +64,7 @@ void syntax_header(struct syntax *out)
         define_record(out, id, id, NULL);
     for (size_t id = 0; id < out->trace->fields.schemas.count; id++) {
         const struct schema *schema = &out->trace->fields.schemas.at[id];
-        define_record(out, PLAIN_RECORDS + id, schema->carrier, schema);
+        define_record(out, PLAIN_RECORDS + id, schema->owner_kind, schema);
     }
 }
 

@@ -5,8 +5,8 @@
 
 /* Record ids. A record with user fields has the id PLAIN_RECORDS + their schema. */
 enum paje_record {
-    /* The ids below CARRIERS are the carriers' own. */
-    RECORD_DESTROY = CARRIERS,
+    /* The ids below FIELD_OWNERS are those of the field owners. */
+    RECORD_DESTROY = FIELD_OWNERS,
     RECORD_VALUE,
     RECORD_PLAIN_VALUE, /* without a colour */
     RECORD_TYPE,        /* plus the kind of type */

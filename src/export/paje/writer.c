@@ -1,7 +1,5 @@
 #include "export/paje/writer.h"
 
-#include "model/naming.h"
-
 /* pj_dump refuses a name that equals an alias, so the numbers in use as names are skipped. */
 static uint32_t new_alias(struct writer *w)
 {
@@ -23,7 +21,7 @@ static uint32_t context_of(struct writer *w, uint32_t first, uint32_t second)
 /* `ends` holds the types of a link's two containers, and is NULL for other kinds. */
 static uint32_t type_alias(struct writer *w, uint32_t id, uint32_t owner, const uint32_t *ends)
 {
-    const struct type *type = &w->out.trace->types.at[id];
+    const struct type *type = trace_type(w->out.trace, id);
     uint32_t context = ends ? context_of(w, owner, context_of(w, ends[0], ends[1])) : owner;
     uint32_t *alias = pair_map_at(&w->types, id, context);
     if (*alias != NO_ID)
@@ -42,23 +40,19 @@ static uint32_t type_alias(struct writer *w, uint32_t id, uint32_t owner, const 
     return *alias;
 }
 
-/* A call whose name hides it keeps EZTrace's alias, by which it is known again. */
+/* A call whose name hides it keeps the alias by which it was known, so that it is known again. */
 static void write_value_alias(struct writer *w, uint32_t id, uint32_t alias)
 {
-    const struct value *value = &w->out.trace->values.at[id];
-    if (value->role != VALUE_CALL ||
-        naming_role(value->name, trace_value_type_name(w->out.trace, id)) == VALUE_CALL) {
+    const char *call_alias = trace_value(w->out.trace, id)->call_alias;
+    if (call_alias)
+        syntax_text(&w->out, call_alias);
+    else
         syntax_number(&w->out, alias);
-        return;
-    }
-    buffer_clear(&w->scratch);
-    buffer_printf(&w->scratch, EZTRACE_CALL_PREFIX "%s", value->short_name);
-    syntax_text(&w->out, buffer_text(&w->scratch));
 }
 
 static uint32_t value_alias(struct writer *w, uint32_t id, uint32_t type)
 {
-    const struct value *value = &w->out.trace->values.at[id];
+    const struct value *value = trace_value(w->out.trace, id);
     uint32_t *alias = pair_map_at(&w->values, id, type);
     if (*alias != NO_ID)
         return *alias;
@@ -76,10 +70,10 @@ static uint32_t value_alias(struct writer *w, uint32_t id, uint32_t type)
 static void name_containers(struct writer *w)
 {
     const struct trace *trace = w->out.trace;
-    w->containers = NEW(struct exported_container, trace->containers.count);
-    for (size_t position = 1; position < trace->containers.count; position++) {
-        uint32_t id = trace->order[position];
-        const struct container *container = &trace->containers.at[id];
+    w->containers = NEW(struct exported_container, trace_container_count(trace));
+    for (size_t position = 1; position < trace_container_count(trace); position++) {
+        uint32_t id = trace_container_at(trace, position);
+        const struct container *container = trace_container(trace, id);
         struct exported_container *exported = &w->containers[id];
         *exported = w->containers[container->parent];
         if (w->selection->containers[id] == ABSENT)
@@ -105,17 +99,17 @@ static void make_keys_unique(struct writer *w)
     struct intern used = {0};
     struct buffer scoped = {0};
     ARRAY(uint32_t) copies = {0};
-    w->key_copies = NEW(uint32_t, trace->links.count);
-    for (size_t id = 0; id < trace->links.count; id++) {
-        const struct link *link = &trace->links.at[id];
-        if (!link_is_paired(link) || !selection_has_link(w->selection, link))
+    w->key_copies = NEW(uint32_t, trace_link_count(trace));
+    for (size_t id = 0; id < trace_link_count(trace); id++) {
+        struct link link = trace_link(trace, id);
+        if (!link_is_paired(&link) || !selection_has_link(w->selection, &link))
             continue;
-        const struct link_label *label = &trace->labels.at[link->half[SEND].label];
+        const struct link_label *label = trace_label(trace, link.half[SEND].label);
         uint32_t scope[2] = {w->containers[label->owner].alias, label->type};
         for (uint32_t original = NO_ID;; w->key_copies[id] = ++copies.at[original]) {
             buffer_clear(&scoped);
             buffer_add(&scoped, (struct slice){(const char *)scope, sizeof scope});
-            buffer_add_text(&scoped, spell_key(w, link->key, w->key_copies[id]));
+            buffer_add_text(&scoped, spell_key(w, link.key, w->key_copies[id]));
             uint32_t found = intern_add(&used, buffer_slice(&scoped));
             if (found >= copies.count)
                 break;
@@ -147,7 +141,7 @@ void writer_free(struct writer *writer)
 }
 
 struct head {
-    enum carrier carrier;
+    enum field_owner owner_kind;
     time_ns at;
     uint32_t container, fields;
     uint32_t value; /* NO_ID for a record without one */
@@ -156,7 +150,7 @@ struct head {
 static void begin_record(struct writer *w, struct head head, uint32_t type)
 {
     uint32_t value = head.value == NO_ID ? NO_ID : value_alias(w, head.value, type);
-    syntax_begin_timed(&w->out, head.carrier, head.at, head.fields);
+    syntax_begin_timed(&w->out, head.owner_kind, head.at, head.fields);
     syntax_number(&w->out, type);
     syntax_number(&w->out, w->containers[head.container].alias);
     if (value != NO_ID)
@@ -170,7 +164,7 @@ static uint32_t type_in(struct writer *w, uint32_t type, uint32_t container)
 
 void writer_create(struct writer *writer, uint32_t container, time_ns at)
 {
-    const struct container *created = &writer->out.trace->containers.at[container];
+    const struct container *created = trace_container(writer->out.trace, container);
     begin_record(writer, (struct head){ON_CONTAINER, at, created->parent, created->fields, NO_ID},
                  writer->containers[container].type_alias);
     syntax_number(&writer->out, writer->containers[container].alias);
@@ -192,40 +186,40 @@ void writer_state(struct writer *writer, struct state_ref state, bool opens, tim
     struct head head = opens ? (struct head){ON_STATE_OPEN, at, s.container, s.opening, s.value}
                              : (struct head){ON_STATE_CLOSE, at, s.container, s.closing, NO_ID};
     begin_record(writer, head,
-                 type_in(writer, writer->out.trace->values.at[s.value].type, s.container));
+                 type_in(writer, trace_value(writer->out.trace, s.value)->type, s.container));
     syntax_end(&writer->out, head.fields);
 }
 
 void writer_step(struct writer *writer, const struct variable *variable, size_t step, time_ns at)
 {
-    uint32_t fields = variable->steps.at[step].fields;
+    uint32_t fields = variable_step(variable, step).fields;
     begin_record(writer, (struct head){ON_VARIABLE, at, variable->container, fields, NO_ID},
                  type_in(writer, variable->type, variable->container));
-    syntax_text(&writer->out, decimal_format_real(variable->steps.at[step].value).text);
+    syntax_text(&writer->out, decimal_format_real(variable_step(variable, step).value).text);
     syntax_end(&writer->out, fields);
 }
 
 void writer_event(struct writer *writer, uint32_t container, const struct event *event)
 {
     begin_record(writer, (struct head){ON_EVENT, event->at, container, event->fields, event->value},
-                 type_in(writer, writer->out.trace->values.at[event->value].type, container));
+                 type_in(writer, trace_value(writer->out.trace, event->value)->type, container));
     syntax_end(&writer->out, event->fields);
 }
 
 void writer_link_half(struct writer *writer, uint32_t link, enum side side)
 {
     const struct trace *trace = writer->out.trace;
-    const struct link_half *halves = trace->links.at[link].half;
-    const struct link_label *label = &trace->labels.at[halves[SEND].label];
+    const struct link_half *halves = trace_link(trace, link).half;
+    const struct link_label *label = trace_label(trace, halves[SEND].label);
     uint32_t ends[2] = {writer->containers[halves[SEND].container].type_alias,
                         writer->containers[halves[RECEIVE].container].type_alias};
     struct head head = {side == SEND ? ON_LINK_START : ON_LINK_END, halves[side].at, label->owner,
-                        trace->labels.at[halves[side].label].fields, label->value};
+                        trace_label(trace, halves[side].label)->fields, label->value};
     begin_record(
         writer, head,
         type_alias(writer, label->type, writer->containers[label->owner].type_alias, ends));
     syntax_number(&writer->out, writer->containers[halves[side].container].alias);
     syntax_text(&writer->out,
-                spell_key(writer, trace->links.at[link].key, writer->key_copies[link]));
+                spell_key(writer, trace_link(trace, link).key, writer->key_copies[link]));
     syntax_end(&writer->out, head.fields);
 }

@@ -15,7 +15,7 @@ struct strip {
 struct figure {
     const struct selection *selection;
     const struct trace *trace;
-    const uint32_t *colors;
+    uint32_t *colors; /* 0xRRGGBB, by value */
     struct time_by_value *times;
     struct canvas *canvas;
     struct span span;
@@ -38,12 +38,6 @@ static inline double figure_x(const struct figure *f, time_ns at)
 static inline double figure_middle(const struct figure *f, size_t strip)
 {
     return f->plot.y + ((double)strip + 0.5) * f->pitch;
-}
-
-/* Computing is the quiet one on paper too. */
-static inline uint32_t figure_color(const struct figure *f, uint32_t value)
-{
-    return f->trace->values.at[value].role == VALUE_COMPUTING ? 0xd4d4d4 : f->colors[value];
 }
 
 /* strips.c */

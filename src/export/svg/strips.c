@@ -29,11 +29,11 @@ static double thickness(const struct figure *f)
 static void draw_bar(struct figure *f, size_t strip, struct span span, uint32_t value)
 {
     double x = figure_x(f, span.from);
-    f->is_drawn[f->trace->values.at[value].display_id] = true;
+    f->is_drawn[trace_value(f->trace, value)->display_id] = true;
     canvas_rectangle(f->canvas,
                      (struct area){x, figure_middle(f, strip) - thickness(f) / 2,
                                    fmax(figure_x(f, span.to) - x, thinnest_bar), thickness(f)},
-                     figure_color(f, value));
+                     f->colors[value]);
 }
 
 /* Thin bars come last, or the next wide one would hide them. */
@@ -86,8 +86,8 @@ static void draw_columns(struct figure *f, size_t strip)
 static bool has_few_states(const struct figure *f, uint32_t track)
 {
     uint64_t states = 0;
-    ARRAY_EACH (level, f->trace->tracks.at[track].levels)
-        states += selection_count_states(f->selection, &f->trace->levels.at[*level]);
+    ARRAY_EACH (level, trace_track(f->trace, track)->levels)
+        states += selection_count_states(f->selection, trace_level(f->trace, *level));
     return states <= (uint64_t)columns_of(f);
 }
 
@@ -96,13 +96,13 @@ static void draw_events(struct figure *f, size_t strip, const struct container *
 {
     double size = CLAMP(f->pitch / 5, 2, 4);
     time_ns apart = 1 + (time_ns)(2 * size / f->plot.width * (double)span_length(f->span));
-    for (size_t i = SEARCH_ARRAY(container->events, f->span.from);
-         i < container->events.count && container->events.at[i].at <= f->span.to;
-         i = SEARCH_ARRAY(container->events, container->events.at[i].at + apart)) {
+    for (size_t i = container_first_event(container, f->span.from);
+         i < container_event_count(container) && container_event(container, i).at <= f->span.to;
+         i = container_first_event(container, container_event(container, i).at + apart)) {
         canvas_begin(f->canvas, "path");
         canvas_set(f->canvas, "d", "M%.5g %.5gl%g %g %g %g %g %gz",
-                   figure_x(f, container->events.at[i].at) - size, figure_middle(f, strip), size,
-                   -size, size, size, -size, size);
+                   figure_x(f, container_event(container, i).at) - size, figure_middle(f, strip),
+                   size, -size, size, size, -size, size);
         canvas_end(f->canvas);
     }
 }
@@ -136,7 +136,7 @@ void figure_draw_strip(struct figure *f, size_t index)
 {
     struct strip strip = f->strips.at[index];
     if (strip.variable != NO_ID) {
-        draw_variable(f, index, &f->trace->variables.at[strip.variable]);
+        draw_variable(f, index, trace_variable(f->trace, strip.variable));
         return;
     }
     uint32_t container = f->lanes.containers.at[strip.lanes.first];
@@ -147,7 +147,7 @@ void figure_draw_strip(struct figure *f, size_t index)
     else
         draw_columns(f, index);
     if (alone)
-        draw_events(f, index, &f->trace->containers.at[container]);
+        draw_events(f, index, trace_container(f->trace, container));
 }
 
 static void define_arrowhead(struct canvas *canvas)
@@ -177,13 +177,14 @@ void figure_draw_arrows(struct figure *f)
     canvas_group(f->canvas, "arrows");
     canvas_set(f->canvas, "stroke", "#000000");
     canvas_set(f->canvas, "stroke-width", "%g", f->lanes.arrows > 150 ? 0.4 : 0.7);
-    ARRAY_EACH (link, f->trace->links) {
-        if (!is_exported_arrow(f->selection, link))
+    for (uint32_t id = 0; id < trace_link_count(f->trace); id++) {
+        struct link link = trace_link(f->trace, id);
+        if (!is_exported_arrow(f->selection, &link))
             continue;
-        canvas_begin_line(f->canvas, figure_x(f, link->half[SEND].at),
-                          figure_middle(f, f->strip_of[link->half[SEND].container]),
-                          figure_x(f, link->half[RECEIVE].at),
-                          figure_middle(f, f->strip_of[link->half[RECEIVE].container]));
+        canvas_begin_line(f->canvas, figure_x(f, link.half[SEND].at),
+                          figure_middle(f, f->strip_of[link.half[SEND].container]),
+                          figure_x(f, link.half[RECEIVE].at),
+                          figure_middle(f, f->strip_of[link.half[RECEIVE].container]));
         canvas_set(f->canvas, "marker-end", "url(#head)");
         canvas_end(f->canvas);
     }

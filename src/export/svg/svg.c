@@ -1,8 +1,10 @@
-/* Lays a figure out, and draws what lies around its strips. */
-#include "export/svg/svg.h"
+/* A selection as a figure, whose size follows its resolution and not the trace's. This file lays it
+ * out, and draws what lies around its strips. */
+#include "export/format.h"
 
 #include "base/search.h"
 #include "export/svg/figure.h"
+#include "palette/value_color.h"
 
 #include <math.h>
 
@@ -39,14 +41,15 @@ static void group_lanes(struct figure *f)
 
 static struct strip strip_for_variable(const struct figure *f, uint32_t id)
 {
-    const struct variable *variable = &f->trace->variables.at[id];
+    const struct variable *variable = trace_variable(f->trace, id);
     struct strip strip = {.variable = id, .lowest = INFINITY, .highest = -INFINITY};
-    const struct step *first = trace_step_at(f->trace, variable, f->span.from);
-    for (size_t i = first ? (size_t)(first - variable->steps.at)
-                          : SEARCH_ARRAY(variable->steps, f->span.from);
-         i < variable->steps.count && variable->steps.at[i].at <= f->span.to; i++) {
-        strip.lowest = fmin(strip.lowest, variable->steps.at[i].value);
-        strip.highest = fmax(strip.highest, variable->steps.at[i].value);
+    size_t first;
+    if (!trace_step_at(f->trace, variable, f->span.from, &first))
+        first = variable_first_step(variable, f->span.from);
+    for (size_t i = first;
+         i < variable_step_count(variable) && variable_step(variable, i).at <= f->span.to; i++) {
+        strip.lowest = fmin(strip.lowest, variable_step(variable, i).value);
+        strip.highest = fmax(strip.highest, variable_step(variable, i).value);
     }
     return strip;
 }
@@ -68,10 +71,10 @@ static void choose_variables(struct figure *f)
 {
     size_t most = f->strips.count +
                   (f->lanes.containers.count > 0 ? MOST_VARIABLES_BESIDE_LANES : MOST_STRIPS / 2);
-    for (size_t position = 0; position < f->trace->containers.count; position++) {
-        uint32_t id = f->trace->order[position];
+    for (size_t position = 0; position < trace_container_count(f->trace); position++) {
+        uint32_t id = trace_container_at(f->trace, position);
         if (selection_has_container(f->selection, id))
-            ARRAY_EACH (variable, f->trace->containers.at[id].variables)
+            ARRAY_EACH (variable, trace_container(f->trace, id)->variables)
                 add_variable(f, *variable, most);
     }
 }
@@ -80,13 +83,13 @@ static const char *label_of(struct figure *f, struct strip strip)
 {
     buffer_clear(&f->text);
     if (strip.variable != NO_ID) {
-        const struct variable *variable = &f->trace->variables.at[strip.variable];
+        const struct variable *variable = trace_variable(f->trace, strip.variable);
         buffer_printf(&f->text, "%s %s (to %.3g)",
-                      f->trace->containers.at[variable->container].label,
-                      f->trace->types.at[variable->type].name, strip.highest);
+                      trace_container(f->trace, variable->container)->label,
+                      trace_type(f->trace, variable->type)->name, strip.highest);
     } else {
-        buffer_add_text(&f->text,
-                        f->trace->containers.at[f->lanes.containers.at[strip.lanes.first]].label);
+        buffer_add_text(
+            &f->text, trace_container(f->trace, f->lanes.containers.at[strip.lanes.first])->label);
     }
     return canvas_shorten(buffer_text(&f->text), WIDEST_LABEL, &f->shortened);
 }
@@ -104,11 +107,11 @@ static void draw_labels(struct figure *f)
     canvas_end(f->canvas);
 }
 
-static void draw_stroke(struct figure *f, struct area from_to, const char *color)
+static void draw_stroke(struct figure *f, struct area from_to, const char *stroke)
 {
     canvas_begin_line(f->canvas, from_to.x, from_to.y, from_to.x + from_to.width,
                       from_to.y + from_to.height);
-    canvas_set(f->canvas, "stroke", "%s", color);
+    canvas_set(f->canvas, "stroke", "%s", stroke);
     canvas_end(f->canvas);
 }
 
@@ -160,7 +163,7 @@ static legend list_values(struct figure *f)
             ARRAY_PUSH(values, *share);
         f->is_drawn[share->value] = false;
     }
-    for (uint32_t value = 0; value < f->trace->values.count; value++)
+    for (uint32_t value = 0; value < trace_value_count(f->trace); value++)
         if (f->is_drawn[value])
             ARRAY_PUSH(values, (struct share){value, 0});
     ARRAY_SORT(values, share_compare);
@@ -174,7 +177,7 @@ static double draw_legend(struct figure *f, double y)
     double x = f->plot.x;
     canvas_group(f->canvas, "legend");
     for (size_t i = 0; i < MIN(values.count, (size_t)MOST_IN_LEGEND + 1); i++) {
-        const char *name = canvas_shorten(f->trace->values.at[values.at[i].value].short_name,
+        const char *name = canvas_shorten(trace_value(f->trace, values.at[i].value)->short_name,
                                           WIDEST_LABEL, &f->shortened);
         struct number_text rest = decimal_format_amount(values.count - i, "more state");
         name = i == MOST_IN_LEGEND ? rest.text : name;
@@ -185,7 +188,7 @@ static double draw_legend(struct figure *f, double y)
         }
         if (i < MOST_IN_LEGEND)
             canvas_rectangle(f->canvas, (struct area){x, y - SWATCH / 2.0, SWATCH, SWATCH},
-                             figure_color(f, values.at[i].value));
+                             f->colors[values.at[i].value]);
         canvas_text(f->canvas, x + SWATCH + 5, y, "start", name);
         x += width + MARGIN;
     }
@@ -246,17 +249,33 @@ static double draw(struct figure *f)
     return draw_note(f, draw_legend(f, f->plot.y + f->plot.height + AXIS + MARGIN));
 }
 
-void svg_write(const struct selection *selection, const uint32_t *colors, struct output *output)
+/* Computing is the quiet one on paper too. The caller frees them. */
+static uint32_t *colors_by_value(const struct trace *trace, bool trace_palette)
+{
+    enum { LIGHT_GREY = 0xd4d4d4 };
+    uint32_t *colors = NEW(uint32_t, trace_value_count(trace));
+    ARRAY_EACH (id, trace->used_values) {
+        const struct value *value = trace_value(trace, *id);
+        colors[*id] = colors[value->display_id] =
+            value->role == VALUE_COMPUTING
+                ? LIGHT_GREY
+                : color_to_rgb(value_color(value, ALL_COLORS, trace_palette));
+    }
+    return colors;
+}
+
+static struct export_result write_svg(const struct selection *selection,
+                                      struct export_options options, struct output *output)
 {
     const struct trace *trace = selection->trace;
     struct figure f = {.selection = selection,
                        .trace = trace,
-                       .colors = colors,
+                       .colors = colors_by_value(trace, options.trace_palette),
                        .lanes = exported_lanes(selection),
                        .times = time_by_value_new(selection),
                        .span = selection_clip(selection, trace->span),
-                       .strip_of = NEW(uint32_t, trace->containers.count),
-                       .is_drawn = NEW(bool, trace->values.count)};
+                       .strip_of = NEW(uint32_t, trace_container_count(trace)),
+                       .is_drawn = NEW(bool, trace_value_count(trace))};
     group_lanes(&f);
     choose_variables(&f);
     lay_out(&f);
@@ -274,4 +293,14 @@ void svg_write(const struct selection *selection, const uint32_t *colors, struct
     free(f.is_drawn);
     buffer_free(&f.text);
     buffer_free(&f.shortened);
+    free(f.colors);
+    return (struct export_result){0};
 }
+
+const struct export_format svg_export = {
+    .name = "svg",
+    .extensions = {".svg"},
+    .title = "SVG figure",
+    .is_figure = true,
+    .write = write_svg,
+};

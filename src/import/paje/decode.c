@@ -1,13 +1,13 @@
 /* Looks up the things that a record names, or recalls them. */
 #include "import/paje/reader.h"
 
-struct record reader_record(struct paje *paje, enum type_kind kind, enum carrier carrier)
+struct record reader_record(struct paje *paje, enum type_kind kind, enum field_owner owner_kind)
 {
     struct record record = {.type =
                                 symbols_type(&paje->symbols, kind, reader_field(paje, FIELD_TYPE))};
     record.container = symbols_container(&paje->symbols, reader_field(paje, FIELD_CONTAINER),
                                          paje->symbols.declared.at[record.type].owner);
-    record.fields = reader_user_fields(paje, carrier, record.type);
+    record.fields = reader_user_fields(paje, owner_kind, record.type);
     return record;
 }
 
@@ -33,23 +33,26 @@ static void look_up_half(struct paje *paje, struct decoded *half, enum side side
                                       .value = half->value,
                                       .fields = half->record.fields,
                                       .inferred = number_in(paje, FIELD_INFERRED) == 1};
-    half->key_content = producer_explain_link(paje->trace, &half->label);
+    half->key_content = producer_explain_link(paje->builder, &half->label);
 }
 
 void reader_decode(struct paje *paje, struct decoded *decoded)
 {
     static const struct {
         enum type_kind type;
-        enum carrier carrier;
+        enum field_owner owner_kind;
     } kinds[] = {
-        [SET_STATE] = {TYPE_STATE, ON_STATE_OPEN},  [PUSH_STATE] = {TYPE_STATE, ON_STATE_OPEN},
-        [POP_STATE] = {TYPE_STATE, ON_STATE_CLOSE}, [RESET_STATE] = {TYPE_STATE, ON_STATE_CLOSE},
-        [NEW_EVENT] = {TYPE_EVENT, ON_EVENT},       [START_LINK] = {TYPE_LINK, ON_LINK_START},
-        [END_LINK] = {TYPE_LINK, ON_LINK_END},
+        [SET_STATE] = {.type = TYPE_STATE, .owner_kind = ON_STATE_OPEN},
+        [PUSH_STATE] = {.type = TYPE_STATE, .owner_kind = ON_STATE_OPEN},
+        [POP_STATE] = {.type = TYPE_STATE, .owner_kind = ON_STATE_CLOSE},
+        [RESET_STATE] = {.type = TYPE_STATE, .owner_kind = ON_STATE_CLOSE},
+        [NEW_EVENT] = {.type = TYPE_EVENT, .owner_kind = ON_EVENT},
+        [START_LINK] = {.type = TYPE_LINK, .owner_kind = ON_LINK_START},
+        [END_LINK] = {.type = TYPE_LINK, .owner_kind = ON_LINK_END},
     };
     enum record_kind kind = reader_definition(paje)->kind;
-    decoded->record = reader_record(paje, kinds[kind].type, kinds[kind].carrier);
-    if (kinds[kind].carrier != ON_STATE_CLOSE)
+    decoded->record = reader_record(paje, kinds[kind].type, kinds[kind].owner_kind);
+    if (kinds[kind].owner_kind != ON_STATE_CLOSE)
         decoded->value =
             symbols_value(&paje->symbols, decoded->record.type, reader_field(paje, FIELD_VALUE));
     if (kinds[kind].type == TYPE_LINK)

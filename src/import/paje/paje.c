@@ -1,15 +1,20 @@
-/* Sorts lines into comments, header lines and records. */
+/* Reads a Paje file, and sorts its lines into comments, header lines and records. It fails only if
+ * reading on would be pointless. Lesser faults become anomalies. */
 #include "import/paje/reader.h"
 
-#include "import/paje/repair.h"
+#include "import/format.h"
+#include "import/infer/infer.h"
+#include "import/infer/repair.h"
 #include "import/text/locate.h"
 #include "model/subset.h"
 
 #include <inttypes.h>
 
-bool paje_recognises(struct slice first_line)
+static bool probe(const struct import_input *input)
 {
-    struct slice text = slice_trimmed(first_line);
+    if (!input->text || !source_is_text(input->text))
+        return false;
+    struct slice text = slice_trimmed(input->text->line.text);
     if (!slice_skip(&text, "%"))
         return false;
     text = slice_trimmed(text);
@@ -21,7 +26,7 @@ static struct paje *paje_new(const char *path, const struct import_options *opti
     struct paje *paje = NEW(struct paje, 1);
     paje->options = *options;
     paje->builder = builder_new();
-    paje->trace = builder_trace(paje->builder);
+
     builder_add_file(paje->builder, path);
     parts_init(&paje->parts, path);
     paje->producer.unit = UNIT_S;
@@ -69,8 +74,8 @@ static void read_header_line(struct paje *paje, struct slice text)
         paje->defining = true;
     } else if (paje->defining) {
         struct column column = {
-            builder_name(paje->builder, tokens[0]),
-            builder_name(paje->builder, count > 1 ? tokens[1] : slice_of("string"))};
+            .name = builder_name(paje->builder, tokens[0]),
+            .type = builder_name(paje->builder, count > 1 ? tokens[1] : slice_of("string"))};
         definition_add_field(&ARRAY_LAST(paje->definitions), column);
         paje->has_call_location |= slice_is(tokens[0], "Fname");
     } else {
@@ -78,12 +83,20 @@ static void read_header_line(struct paje *paje, struct slice text)
     }
 }
 
+/* Its details follow its name in brackets. */
+static void read_platform(struct paje *paje, struct slice text)
+{
+    const char *details = memmem(text.at, text.length, " (", strlen(" ("));
+    struct slice name = {text.at, details ? (size_t)(details - text.at) : text.length};
+    builder_set_platform(paje->builder, name, text);
+}
+
 static bool read_comment(struct paje *paje, struct slice text, struct error *err)
 {
     producer_read_comment(&paje->producer, text);
     text = slice_trimmed(text);
     if (paje->producer.subset_version > 0 && slice_skip(&text, SUBSET_PLATFORM))
-        paje->trace->platform = builder_name(paje->builder, slice_trimmed(text));
+        read_platform(paje, slice_trimmed(text));
     return paje->producer.subset_version <= SUBSET_VERSION ||
            error_set(err, "this subset has format %" PRId64 ", which needs a newer ranklane",
                      paje->producer.subset_version);
@@ -144,9 +157,9 @@ static bool read_usual_record(struct paje *paje, const struct source *source)
     if (source->line_template.is_new)
         paje->cached_records[source->line_template.number].generation = 0;
     if (!paje->unit_settled ||
-        (paje->trace->unit == UNIT_S ? at == NO_TIME
-                                     : decimal_parse(tokens_at(text, source->mask, 1),
-                                                     (int)paje->trace->unit, &at) != DECIMAL_OK))
+        (paje->unit == UNIT_S
+             ? at == NO_TIME
+             : decimal_parse(tokens_at(text, source->mask, 1), (int)paje->unit, &at) != DECIMAL_OK))
         return false;
     const struct cached_record *cached = reader_recall(paje, source);
     if (cached)
@@ -157,7 +170,7 @@ static bool read_usual_record(struct paje *paje, const struct source *source)
 
 static bool read_current_line(struct paje *paje, const struct source *source, struct error *err)
 {
-    paje->origin.line = source->line.number;
+    paje->origin.number = source->line.number;
     builder_at(paje->builder, paje->origin);
     if (!read_usual_record(paje, source) && !read_line(paje, &source->line, err))
         return false;
@@ -174,20 +187,26 @@ static struct trace *paje_finish(struct paje *paje)
 {
     deferred_flush(&paje->deferred, paje->builder);
     /* SimGrid closes every call, so this shows a cut between two lines. */
-    if (paje->producer.simgrid_version > 0 && !paje->trace->partial &&
-        paje->trace->anomalies[ANOMALY_TRUNCATED].count == 0 &&
+    if (paje->producer.simgrid_version > 0 && !paje->stopped &&
+        !builder_has_problem(paje->builder, ANOMALY_TRUNCATED) &&
         builder_has_open_call(paje->builder))
         builder_explain(paje->builder, ANOMALY_TRUNCATED, paje->origin,
                         "the file ends inside an MPI call: it is cut off, or the run was");
     ARRAY_EACH (end, paje->parts.ends)
         builder_end_container(paje->builder, end->container, end->at);
-    if (repairs(paje) && !paje->options.needed)
-        repair_links(paje->builder, &paje->producer);
-    paje->trace->format = "paje";
     if (paje->producer.name[0] != '\0')
-        paje->trace->producer = builder_name(paje->builder, slice_of(paje->producer.name));
+        builder_set_producer(paje->builder, paje->producer.name);
+    if (paje->stopped)
+        builder_set_partial(paje->builder);
     reader_settle_unit(paje);
-    struct trace *trace = builder_finish(paje->builder);
+    builder_set_unit(paje->builder, paje->unit);
+    return infer_and_finish(
+        paje->builder, (struct infer_hints){.repair_links = repairs(paje) && !paje->options.needed,
+                                            .simgrid_version = paje->producer.simgrid_version});
+}
+
+static void paje_free(struct paje *paje)
+{
 
     ARRAY_EACH (definition, paje->definitions)
         ARRAY_FREE(definition->user_fields);
@@ -200,7 +219,6 @@ static struct trace *paje_finish(struct paje *paje)
     symbols_free(&paje->symbols);
 
     free(paje);
-    return trace;
 }
 
 static bool read_opening_comments(struct paje *paje, struct slice rest, struct error *err)
@@ -225,11 +243,11 @@ static bool read_source(struct paje *paje, struct source *source, struct error *
             return source_blame(source, err);
     } while (source_next(source, err));
     paje->parts.list.at[paje->parts.current].end_definition = paje->definitions.count;
-    paje->trace->partial = source->status == INPUT_STOPPED;
+    paje->stopped = source->status == INPUT_STOPPED;
     if (source->status == INPUT_CUT || paje->defining) {
         end_definition(paje);
         source->line.number -= source->status != INPUT_CUT;
-        builder_at(paje->builder, (struct origin){paje->origin.file, source->line.number});
+        builder_at(paje->builder, origin_line(paje->origin.file, source->line.number));
         builder_note(paje->builder, ANOMALY_TRUNCATED);
     }
     return source->status != INPUT_FAILED || source_blame(source, err);
@@ -259,7 +277,7 @@ static bool read_next_part(struct paje *paje, struct error *err)
     part->first_definition = part->end_definition = paje->definitions.count;
     paje->origin.file = part->file;
     inherit_header(paje);
-    bool read = source_open(&source, paje->trace->files.at[part->file], err)
+    bool read = source_open(&source, builder_file(paje->builder, part->file), err)
                     ? (source_is_text(&source) ? read_source(paje, &source, err)
                                                : source_refuse(&source, err))
                     : source.status == INPUT_END;
@@ -273,21 +291,23 @@ static struct trace *read_trace(struct source *source, const struct import_optio
 {
     struct paje *paje = paje_new(source->path, options);
     bool read = read_source(paje, source, err);
-    while (read && !paje->trace->partial && paje->parts.current + 1 < paje->parts.list.count)
+    while (read && !paje->stopped && paje->parts.current + 1 < paje->parts.list.count)
         read = read_next_part(paje, err);
-    *again = read && paje->options.needed &&
-             (builder_needs_reload(paje->builder) ||
-              (repairs(paje) && repair_may_apply(paje->trace, paje->has_odd_keys)));
+    bool dropped_too_much = builder_needs_reload(paje->builder);
     struct trace *trace = paje_finish(paje);
+    *again = read && paje->options.needed &&
+             (dropped_too_much || (repairs(paje) && repair_may_apply(trace, paje->has_odd_keys)));
+    paje_free(paje);
     if (read && !*again)
         return trace;
     trace_free(trace);
     return NULL;
 }
 
-struct trace *paje_import(struct source *source, const struct import_options *options,
+static struct trace *load(const struct import_input *input, const struct import_options *options,
                           struct error *err)
 {
+    struct source *source = input->text;
     bool again;
     struct trace *trace = read_trace(source, options, &again, err);
     if (!again)
@@ -297,3 +317,11 @@ struct trace *paje_import(struct source *source, const struct import_options *op
     source_close(source);
     return source_open(source, source->path, err) ? read_trace(source, &whole, &again, err) : NULL;
 }
+
+const struct import_format paje_import = {
+    .name = "paje",
+    .title = "Paje",
+    .summary = "a Paje file",
+    .probe = probe,
+    .load = load,
+};

@@ -35,7 +35,7 @@ void parts_add(struct parts *parts, struct builder *builder, struct slice name,
 {
     if (name.length == 0)
         return;
-    char *path = locate_file(builder_trace(builder)->files.at[origin.file], name);
+    char *path = locate_file(builder_file(builder, origin.file), name);
     if (!path)
         builder_explain(builder, ANOMALY_MISSING_FILE, origin,
                         "cannot find '%.*s', which holds part of the trace", SLICE_QUOTED(name));

@@ -1,5 +1,6 @@
 #include "import/paje/producer.h"
 
+#include "import/infer/simgrid.h"
 #include "model/subset.h"
 
 #include <stdio.h>
@@ -41,38 +42,29 @@ void producer_read_type(struct producer *producer, struct naming type)
 {
     static const struct {
         const char *word, *producer;
+        bool pushes_first;
     } in_milliseconds[] = {
-        {"MPIP", "StarPU"},        {"MPI Program", "StarPU"}, {"Memory Node", "StarPU"},
-        {"CT_Program", "EZTrace"}, {"ST_Thread", "EZTrace"},  {"Task Manager", "Netgen"},
+        {.word = "MPIP", .producer = "StarPU"},
+        {.word = "MPI Program", .producer = "StarPU"},
+        {.word = "Memory Node", .producer = "StarPU"},
+        {.word = "CT_Program", .producer = "EZTrace"},
+        {.word = "ST_Thread", .producer = "EZTrace"},
+        {.word = "Task Manager", .producer = "Netgen", .pushes_first = true},
     };
     for (size_t i = 0; i < COUNT_OF(in_milliseconds) && producer->name[0] == '\0'; i++) {
         struct slice word = slice_of(in_milliseconds[i].word);
         if (slice_equals(type.identifier, word) || slice_equals(type.name, word)) {
             set_name(producer, in_milliseconds[i].producer, slice_of(""));
             producer->unit = UNIT_MS;
-            producer->pushes_first = strcmp(producer->name, "Netgen") == 0;
+            producer->pushes_first = in_milliseconds[i].pushes_first;
         }
     }
-}
-
-bool producer_split_key(struct slice text, struct simgrid_key *key)
-{
-    int64_t *parts[] = {&key->ends[SEND], &key->ends[RECEIVE], &key->tag};
-    for (size_t i = 0; i < COUNT_OF(parts); i++) {
-        bool minus = text.length > 0 && text.at[0] == '-';
-        text = slice_from(text, minus);
-        if (!decimal_take_digits(&text, parts[i]) || text.length == 0 || text.at[0] != '_')
-            return false;
-        text = slice_from(text, 1);
-        *parts[i] = minus ? -*parts[i] : *parts[i];
-    }
-    return true;
 }
 
 static int64_t simgrid_tag(struct slice text)
 {
     struct simgrid_key key;
-    return producer_split_key(text, &key) && key.tag != SIMGRID_ANY_TAG ? key.tag : NO_NUMBER;
+    return simgrid_split_key(text, &key) && key.tag != SIMGRID_ANY_TAG ? key.tag : NO_NUMBER;
 }
 
 /* EZTrace's value reads "src=0, dest=1, len=800, tag=1f". */
@@ -86,13 +78,13 @@ static int64_t eztrace_number(const char *value, const char *name, int base)
     return end == found + strlen(name) || number < 0 || number > DECIMAL_LIMIT ? NO_NUMBER : number;
 }
 
-enum key_content producer_explain_link(const struct trace *trace, struct link_label *label)
+enum key_content producer_explain_link(const struct builder *builder, struct link_label *label)
 {
-    const char *type = trace->types.at[label->type].name;
-    const char *value = trace->values.at[label->value].name;
+    const char *type = builder_type(builder, label->type)->name;
+    const char *value = builder_value(builder, label->value)->name;
     if (strcmp(value, "topology") == 0 || strcmp(value, "G") == 0) {
         label->role = LINK_EDGE;
-    } else if (strcmp(type, "MPI_LINK") == 0) {
+    } else if (strcmp(type, SIMGRID_LINK_TYPE) == 0) {
         return label->tag == NO_NUMBER ? KEY_HAS_TAG : KEY_IS_OPAQUE;
     } else if (strcmp(type, "MIGRATE_LINK") == 0) {
         label->role = LINK_MIGRATION;
@@ -105,7 +97,7 @@ enum key_content producer_explain_link(const struct trace *trace, struct link_la
     return KEY_IS_OPAQUE;
 }
 
-void producer_explain_key(const struct trace *trace, enum key_content content, struct slice key,
+void producer_explain_key(const struct builder *builder, enum key_content content, struct slice key,
                           struct link_label *label)
 {
     if (content == KEY_HAS_TAG) {
@@ -113,7 +105,8 @@ void producer_explain_key(const struct trace *trace, enum key_content content, s
     } else if (content == KEY_MAY_BE_STARPU &&
                (slice_skip(&key, "com_") || slice_skip(&key, "mpicom_"))) {
         int64_t bytes; /* StarPU's value is the size */
-        if (decimal_parse(slice_of(trace->values.at[label->value].name), 0, &bytes) == DECIMAL_OK &&
+        if (decimal_parse(slice_of(builder_value(builder, label->value)->name), 0, &bytes) ==
+                DECIMAL_OK &&
             bytes >= 0)
             label->bytes = bytes;
     }

@@ -16,18 +16,9 @@ void producer_read_comment(struct producer *producer, struct slice comment);
 /* Some producers are known only by the types they define. */
 void producer_read_type(struct producer *producer, struct naming type);
 
-enum { SIMGRID_ANY_TAG = -444 };
-
-struct simgrid_key {
-    int64_t ends[2], tag; /* by side */
-};
-
-/* From SimGrid 3.14 a key is source_destination_tag_counter. Older ones hold no tag. */
-bool producer_split_key(struct slice text, struct simgrid_key *key);
-
 enum key_content { KEY_IS_OPAQUE, KEY_HAS_TAG, KEY_MAY_BE_STARPU };
 
 /* Complete a link's role, tag and size: first from its type and value, and then from its key. */
-enum key_content producer_explain_link(const struct trace *trace, struct link_label *label);
-void producer_explain_key(const struct trace *trace, enum key_content content, struct slice key,
+enum key_content producer_explain_link(const struct builder *builder, struct link_label *label);
+void producer_explain_key(const struct builder *builder, enum key_content content, struct slice key,
                           struct link_label *label);

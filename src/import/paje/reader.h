@@ -1,9 +1,9 @@
 /* What the Paje reader's own files share. */
 #pragma once
 
+#include "import/import.h"
 #include "import/paje/deferred_pushes.h"
 #include "import/paje/definition.h"
-#include "import/paje/paje.h"
 #include "import/paje/parts.h"
 #include "import/paje/producer.h"
 #include "import/text/source.h"
@@ -28,9 +28,11 @@ struct cached_record {
 struct paje {
     struct import_options options;
     struct builder *builder;
-    struct trace *trace;
+
     struct symbols symbols;
     struct producer producer;
+    enum time_unit unit;
+    bool stopped;      /* by the user */
     bool unit_settled; /* by the first record with a time */
 
     ARRAY(struct definition) definitions;
@@ -71,7 +73,7 @@ static inline struct slice reader_field(const struct paje *paje, enum field_name
 static inline void reader_settle_unit(struct paje *paje)
 {
     if (!paje->unit_settled)
-        paje->trace->unit = paje->options.has_unit ? paje->options.unit : paje->producer.unit;
+        paje->unit = paje->options.has_unit ? paje->options.unit : paje->producer.unit;
     paje->unit_settled = true;
 }
 
@@ -84,10 +86,10 @@ const struct cached_record *reader_recall(struct paje *paje, const struct source
 void reader_apply_decoded(struct paje *paje, enum record_kind kind, const struct decoded *decoded,
                           time_ns at, struct slice key);
 /* Its type, container and user fields. */
-struct record reader_record(struct paje *paje, enum type_kind kind, enum carrier carrier);
+struct record reader_record(struct paje *paje, enum type_kind kind, enum field_owner owner_kind);
 
 /* Reports the current record, which has all its required values, to the builder. */
 bool reader_apply_record(struct paje *paje, struct error *err);
 
 /* The current record's user fields. `type` is the record's. */
-uint32_t reader_user_fields(struct paje *paje, enum carrier carrier, uint32_t type);
+uint32_t reader_user_fields(struct paje *paje, enum field_owner owner_kind, uint32_t type);

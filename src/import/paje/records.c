@@ -1,5 +1,6 @@
 /* Turns each kind of record into builder calls. */
 
+#include "import/infer/ranks.h"
 #include "import/paje/color.h"
 #include "import/paje/reader.h"
 
@@ -41,10 +42,9 @@ static void create_container(struct paje *paje, time_ns at)
     uint32_t parent = record.container;
     record.container = symbols_define_container(&paje->symbols, naming_of(paje), record.type);
     builder_create_container(paje->builder, record, reader_field(paje, FIELD_NAME), parent);
-    struct slice alias = reader_field(paje, FIELD_ALIAS);
-    int64_t rank;
-    if (decimal_take_digits(&alias, &rank) && rank <= INT32_MAX && slice_is(alias, "_mpict"))
-        paje->trace->containers.at[record.container].rank = (int32_t)rank; /* StarPU's */
+    builder_set_rank(
+        paje->builder, record.container,
+        infer_rank_from_name(reader_field(paje, FIELD_NAME), reader_field(paje, FIELD_ALIAS)));
     parts_add(&paje->parts, paje->builder, reader_field(paje, FIELD_FILENAME), paje->origin);
 }
 
@@ -75,7 +75,7 @@ static void add_link_half(struct paje *paje, const struct decoded *half, time_ns
                           struct slice key)
 {
     struct link_label label = half->label;
-    producer_explain_key(paje->trace, half->key_content, key, &label);
+    producer_explain_key(paje->builder, half->key_content, key, &label);
     paje->has_odd_keys |= paje->options.needed && memchr(key.at, '-', key.length);
     builder_add_link_half(paje->builder, side, at, half->end, &label, key);
 }
@@ -152,10 +152,10 @@ bool reader_apply_record(struct paje *paje, struct error *err)
     reader_settle_unit(paje);
     struct slice text = reader_field(paje, FIELD_TIME);
     time_ns at;
-    enum decimal_status status = decimal_parse(text, (int)paje->trace->unit, &at);
+    enum decimal_status status = decimal_parse(text, (int)paje->unit, &at);
     if (status == DECIMAL_TOO_LARGE)
         return error_set(err, "the time %.*s %s is out of range; set its unit with --time-unit",
-                         SLICE_QUOTED(text), time_unit_name(paje->trace->unit));
+                         SLICE_QUOTED(text), time_unit_name(paje->unit));
     if (status == DECIMAL_OK)
         apply_timed(paje, kind, at);
     else

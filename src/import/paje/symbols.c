@@ -1,6 +1,6 @@
 #include "import/paje/symbols.h"
 
-#include "model/naming.h"
+#include "import/infer/spelling.h"
 
 static uint32_t intern_word(struct symbols *symbols, struct slice word)
 {
@@ -53,7 +53,7 @@ void symbols_free(struct symbols *symbols)
 
 static const struct type *type_at(const struct symbols *symbols, uint32_t type)
 {
-    return &builder_trace(symbols->builder)->types.at[type];
+    return builder_type(symbols->builder, type);
 }
 
 uint32_t symbols_define_type(struct symbols *symbols, enum type_kind kind, struct naming naming,
@@ -97,11 +97,7 @@ void symbols_define_value(struct symbols *symbols, struct slice type_word, struc
         *value = builder_add_value(symbols->builder, type, naming.name, rgb);
     else
         builder_redefine_value(symbols->builder, *value, naming.name, rgb);
-    struct slice call = naming.identifier;
-    if (slice_skip(&call, EZTRACE_CALL_PREFIX) && call.length > 0 &&
-        builder_trace(symbols->builder)->values.at[*value].role == VALUE_OTHER &&
-        !slice_is(call, "Overlap"))
-        builder_name_call(symbols->builder, *value, call);
+    infer_value_meaning(symbols->builder, *value, naming.identifier);
     *pair_map_at(&symbols->values_named, type, word_id(symbols, naming.name)) = *value;
 }
 
@@ -113,6 +109,7 @@ uint32_t symbols_value(struct symbols *symbols, uint32_t type, struct slice word
         value = pair_map_get(&symbols->values_named, type, id);
     if (value == NO_ID) {
         value = builder_add_value(symbols->builder, type, word, NO_RGB);
+        infer_value_meaning(symbols->builder, value, slice_of(""));
         *pair_map_at(&symbols->values, type, id) = value;
     }
     return value;

@@ -9,27 +9,28 @@ static void add_undeclared_columns(struct paje *paje, uint32_t schema, size_t co
         char name[32];
         snprintf(name, sizeof name, "Extra%zu", i + 1);
         struct slice text = slice_of(flops ? "Flops" : name);
-        fields_add_column(&paje->trace->fields, schema,
-                          (struct column){builder_name(paje->builder, text), NULL});
+        fields_add_column(builder_fields(paje->builder), schema,
+                          (struct column){.name = builder_name(paje->builder, text)});
     }
 }
 
-static uint32_t schema_for(struct paje *paje, enum carrier carrier, size_t tokens, bool flops)
+static uint32_t schema_for(struct paje *paje, enum field_owner owner_kind, size_t tokens,
+                           bool flops)
 {
     const struct definition *definition = reader_definition(paje);
     uint32_t *schema = pair_map_at(&paje->schemas, paje->definition, (uint32_t)tokens * 2 + flops);
     if (*schema != NO_ID)
         return *schema;
-    *schema = fields_add_schema(&paje->trace->fields, carrier);
+    *schema = fields_add_schema(builder_fields(paje->builder), owner_kind);
     ARRAY_EACH (field, definition->user_fields)
         if (field->token < tokens)
-            fields_add_column(&paje->trace->fields, *schema, field->column);
+            fields_add_column(builder_fields(paje->builder), *schema, field->column);
     if (tokens > definition->declared)
         add_undeclared_columns(paje, *schema, tokens - definition->declared, flops);
     return *schema;
 }
 
-uint32_t reader_user_fields(struct paje *paje, enum carrier carrier, uint32_t type)
+uint32_t reader_user_fields(struct paje *paje, enum field_owner owner_kind, uint32_t type)
 {
     const struct definition *definition = reader_definition(paje);
     size_t tokens = paje->tokens.count;
@@ -37,9 +38,9 @@ uint32_t reader_user_fields(struct paje *paje, enum carrier carrier, uint32_t ty
         return NO_ID;
 
     /* SimGrid has two habits on PopState: a flop count, and the call's location once more. */
-    bool closes = carrier == ON_STATE_CLOSE;
+    bool closes = owner_kind == ON_STATE_CLOSE;
     bool flops = closes && tokens == definition->declared + 1 &&
-                 strcmp(paje->trace->types.at[type].name, "COMPUTATION") == 0;
+                 strcmp(builder_type(paje->builder, type)->name, "COMPUTATION") == 0;
     if (closes && paje->has_call_location && tokens == definition->declared + 2)
         tokens = definition->declared;
     if (tokens != definition->declared && !flops)
@@ -54,6 +55,6 @@ uint32_t reader_user_fields(struct paje *paje, enum carrier carrier, uint32_t ty
         ARRAY_PUSH(paje->field_values, paje->tokens.at[token]);
     if (paje->field_values.count == 0)
         return NO_ID;
-    return fields_add(&paje->trace->fields, schema_for(paje, carrier, tokens, flops),
+    return fields_add(builder_fields(paje->builder), schema_for(paje, owner_kind, tokens, flops),
                       paje->field_values.at);
 }

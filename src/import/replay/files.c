@@ -1,8 +1,10 @@
 #include "import/replay/files.h"
 
 #include "base/numeric.h"
+#include "import/format.h"
 #include "import/text/locate.h"
 
+#include <ctype.h>
 #include <dirent.h>
 #include <errno.h>
 
@@ -15,12 +17,41 @@ static void names_free(names *list)
     ARRAY_FREE(*list);
 }
 
+/* A known action, or a rank before a word that may be a mistyped one. */
+static bool holds_actions(struct source *source)
+{
+    const token_list *tokens = source_tokens(source);
+    if (!source_is_text(source) || source_is_xml(source) || tokens->count < 2)
+        return false;
+    struct slice first = tokens->at[0];
+    struct slice second = tokens->at[1];
+    int64_t rank;
+    return verb_find(second) || (decimal_take_digits(&first, &rank) && first.length == 0 &&
+                                 second.length > 0 && isalpha((unsigned char)second.at[0]) &&
+                                 !memchr(source->line.text.at, '/', source->line.text.length));
+}
+
+static bool is_index(const struct source *source)
+{
+    char *first = locate_file(source->path, slice_trimmed(source->line.text));
+    bool exists = first != NULL;
+    free(first);
+    return exists;
+}
+
+bool files_is_actions_or_index(struct source *source)
+{
+    return holds_actions(source) || is_index(source);
+}
+
 static bool read_action_source(struct script *script, struct source *source, struct error *err)
 {
-    if (source->content == CONTENT_ACTIONS)
+    if (holds_actions(source))
         return script_read(script, source, err);
-    if (source->content == CONTENT_PAJE)
-        return error_set(err, "%s: open one Paje trace at a time", source->path);
+    const struct import_format *format =
+        import_format_of(&(struct import_input){.paths = {&source->path, 1}, .text = source});
+    if (format && !source_is_xml(source) && !is_index(source))
+        return error_set(err, "%s: open one %s trace at a time", source->path, format->title);
     if (!source_is_text(source))
         return source_refuse(source, err);
     error_set(err,
@@ -88,8 +119,7 @@ static bool list_index(struct source *index, names *list, struct error *err)
     do {
         struct slice name = slice_trimmed(index->line.text);
         char *path = locate_file(index->path, name);
-        if (!path && list->count == 0)
-            return source_refuse(index, err);
+
         if (!path) {
             error_set(err, "cannot find the action file '%.*s'", (int)name.length, name.at);
             return source_blame(index, err);
@@ -102,7 +132,7 @@ static bool list_index(struct source *index, names *list, struct error *err)
 bool files_read_source(struct script *script, struct source *source, bool *from_index,
                        struct error *err)
 {
-    *from_index = source->content != CONTENT_ACTIONS;
+    *from_index = !holds_actions(source);
     if (!*from_index)
         return script_read(script, source, err);
     names list = {0};
@@ -112,30 +142,28 @@ bool files_read_source(struct script *script, struct source *source, bool *from_
     return read;
 }
 
+enum entry_kind { ENTRY_OTHER, ENTRY_ACTIONS, ENTRY_INDEX };
+
 /* Files of other kinds, such as a platform, may lie in the same folder. One that may be a rank's
- * but cannot be read is listed, so that its fault is reported. */
-static void sort_entry(char *path, names *actions, names *indexes)
+ * but cannot be read counts as actions, so that its fault is reported. */
+static enum entry_kind entry_kind_of(const char *path)
 {
-    struct source source = {0};
-    struct error err;
-    bool opened = path_is_file(path) && source_open(&source, path, &err);
-    char *first = opened && source.content == CONTENT_OTHER
-                      ? locate_file(path, slice_trimmed(source.line.text))
-                      : NULL;
-    bool unreadable =
-        source.path && (opened ? !source_is_text(&source) : source.status != INPUT_END);
-    if (opened ? source.content == CONTENT_ACTIONS || (unreadable && strstr(basename(path), ".txt"))
-               : unreadable)
-        ARRAY_PUSH(*actions, path);
-    else if (first)
-        ARRAY_PUSH(*indexes, path);
-    else
-        free(path);
-    free(first);
+    if (!path_is_file(path))
+        return ENTRY_OTHER;
+    struct source source;
+    enum entry_kind kind = ENTRY_OTHER;
+    if (!source_open(&source, path, &(struct error){0}))
+        kind = source.status == INPUT_END ? ENTRY_OTHER : ENTRY_ACTIONS;
+    else if (holds_actions(&source) || (!source_is_text(&source) && strstr(basename(path), ".txt")))
+        kind = ENTRY_ACTIONS;
+    else if (is_index(&source))
+        kind = ENTRY_INDEX;
     source_close(&source);
+    return kind;
 }
 
-static bool list_folder(const char *folder, names *actions, names *indexes, struct error *err)
+/* Without hidden files and backups, in the order of their numbers. */
+static bool list_folder(const char *folder, names *paths, struct error *err)
 {
     struct dirent **entries;
     int count = scandir(folder, &entries, NULL, versionsort);
@@ -146,12 +174,22 @@ static bool list_folder(const char *folder, names *actions, names *indexes, stru
         if (entries[i]->d_name[0] != '.' && strchr(entries[i]->d_name, '\0')[-1] != '~') {
             buffer_printf(&path, "%s%s%s", folder, folder[strlen(folder) - 1] == '/' ? "" : "/",
                           entries[i]->d_name);
-            sort_entry(path.at, actions, indexes);
+            ARRAY_PUSH(*paths, path.at);
         }
         free(entries[i]);
     }
     free(entries);
     return true;
+}
+
+bool files_folder_has_trace(const char *folder)
+{
+    names paths = {0};
+    bool found = !list_folder(folder, &paths, &(struct error){0});
+    for (size_t i = 0; !found && i < paths.count; i++)
+        found = entry_kind_of(paths.at[i]) != ENTRY_OTHER;
+    names_free(&paths);
+    return found;
 }
 
 static bool read_index(struct script *script, const char *path, bool *from_index, struct error *err)
@@ -167,20 +205,28 @@ static bool read_index(struct script *script, const char *path, bool *from_index
 static bool read_folder(struct script *script, const char *folder, bool *from_index,
                         struct error *err)
 {
-    names actions = {0};
+    names paths = {0};
+    names actions = {0}; /* these two borrow from the paths */
     names indexes = {0};
-    bool read = list_folder(folder, &actions, &indexes, err);
+    bool read = list_folder(folder, &paths, err);
+    ARRAY_EACH (path, paths) {
+        enum entry_kind kind = entry_kind_of(*path);
+        if (kind == ENTRY_ACTIONS)
+            ARRAY_PUSH(actions, *path);
+        else if (kind == ENTRY_INDEX)
+            ARRAY_PUSH(indexes, *path);
+    }
     if (read && indexes.count == 1)
         read = read_index(script, indexes.at[0], from_index, err);
     else if (read && indexes.count > 1)
         read =
             error_set(err, "%s: holds several traces; name one, such as %s", folder, indexes.at[0]);
-    else if (read && actions.count == 0)
-        read = error_set(err, "%s: is a directory with no replay trace in it", folder);
+
     else if (read)
         read = read_names(script, &actions, err);
-    names_free(&actions);
-    names_free(&indexes);
+    ARRAY_FREE(actions);
+    ARRAY_FREE(indexes);
+    names_free(&paths);
     return read;
 }
 

@@ -3,6 +3,12 @@
 
 #include "import/replay/script/script.h"
 
+/* Whether an open file holds actions, or starts with the name of a file as an index does. */
+bool files_is_actions_or_index(struct source *source);
+
+/* Whether the folder holds such a file, or one that cannot be read and so may be. */
+bool files_folder_has_trace(const char *folder);
+
 /* These return false with a message that names the file. */
 
 /* An action file, or an index of them; `from_index` says which it was. */

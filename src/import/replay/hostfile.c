@@ -28,14 +28,14 @@ static bool read_lines(struct placement *placement, struct source *source, uint3
     if (!source_is_text(source))
         return source_refuse(source, err);
 
-    bool valid = source->content != CONTENT_XML ||
+    bool valid = !source_is_xml(source) ||
                  error_set(err, "this is XML; give a deployment with --deployment");
     do {
 
         const token_list *tokens = source_tokens(source);
-        valid = valid &&
-                (tokens->count == 0 ||
-                 parse_line(placement, tokens, (struct origin){file, source->line.number}, err));
+        valid =
+            valid && (tokens->count == 0 ||
+                      parse_line(placement, tokens, origin_line(file, source->line.number), err));
     } while (valid && source_next_content(source, err));
 
     return (valid && source->status == INPUT_END) || source_blame(source, err);

@@ -60,7 +60,7 @@ static bool assign_by_actor(struct placement *placement, const struct script *sc
     for (int32_t rank = 0; rank < script_ranks(script); rank++) {
         if (!placement->ranks[rank].request) {
             error_set(err, "no actor of this deployment is the trace's rank %d", rank);
-            return script_blame(script, placement->requests.at[0].origin, err);
+            return builder_blame(script->builder, placement->requests.at[0].origin, err);
         }
     }
     return true;
@@ -128,7 +128,7 @@ bool placement_find_hosts(struct placement *placement, const struct script *scri
         own->host = intern_find(&platform->names, slice_of(own->request->host));
         if (own->host == NO_ID || platform->nodes.at[own->host].kind != NODE_HOST) {
             error_set(err, "the platform has no host '%.100s'", own->request->host);
-            return script_blame(script, own->request->origin, err);
+            return builder_blame(script->builder, own->request->origin, err);
         }
     }
     return true;

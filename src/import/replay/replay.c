@@ -1,4 +1,6 @@
-#include "import/replay/replay.h"
+/* Rebuilds a timeline from a time-independent trace, as SimGrid's smpirun would time it. */
+#include "import/format.h"
+#include "import/infer/infer.h"
 
 #include "import/replay/engine/engine.h"
 #include "import/replay/files.h"
@@ -31,7 +33,7 @@ static bool read_deployed_files(struct replay *r, const char *deployment)
             error_set(
                 r->err,
                 "this actor names no action file; give the trace, and this with --deployment");
-        read = path || script_blame(&r->script, request->origin, r->err);
+        read = path || builder_blame(r->builder, request->origin, r->err);
         free(path);
     }
     read = read && files_read_paths(&r->script, PATHS_OF(paths), &from_index, r->err);
@@ -43,7 +45,7 @@ static bool read_script(struct replay *r, struct paths paths, struct source *ope
 {
     bool from_index = false;
     bool read = !opened ? files_read_paths(&r->script, paths, &from_index, r->err)
-                : opened->content == CONTENT_XML
+                : source_is_xml(opened)
                     ? read_deployed_files(r, opened->path)
                     : files_read_source(&r->script, opened, &from_index, r->err);
     if (read && r->script.actors.count == 0)
@@ -91,22 +93,28 @@ static bool make_platform(struct replay *r)
 
 static void describe(struct replay *r)
 {
-    struct trace *trace = builder_trace(r->builder);
+    const char *name = r->options->platform ? basename(r->options->platform) : BUILTIN_NAME;
     struct buffer text = {0};
-    buffer_add_text(&text,
-                    r->options->platform ? basename(r->options->platform) : BUILTIN_DESCRIPTION);
+    buffer_printf(&text, "%s%s", name, r->options->platform ? "" : " (" BUILTIN_DETAILS ")");
     ARRAY_EACH (setting, r->options->settings)
         buffer_printf(&text, "%s%s", setting == r->options->settings.at ? " (with " : ", ",
                       *setting);
     buffer_add_text(&text, r->options->settings.count > 0 ? ")" : "");
-    trace->format = "replay";
-    trace->dialect = dialect_name(r->script.dialect);
-    trace->platform = builder_name(r->builder, buffer_slice(&text));
+    builder_set_platform(r->builder, slice_of(name), buffer_slice(&text));
+    builder_set_replay(r->builder, dialect_name(r->script.dialect), r->script.action_count);
     buffer_free(&text);
 }
 
-struct trace *replay_import(struct paths paths, struct source *opened,
-                            const struct import_options *options, struct error *err)
+/* Only this format comes in several files. An XML file may be a deployment, which names them. */
+static bool probe(const struct import_input *input)
+{
+    if (input->text)
+        return source_is_xml(input->text) || files_is_actions_or_index(input->text);
+    return input->paths.count > 1 || files_folder_has_trace(input->paths.at[0]);
+}
+
+static struct trace *load(const struct import_input *input, const struct import_options *options,
+                          struct error *err)
 {
     struct builder *builder = builder_new();
     struct replay r = {.options = &options->replay,
@@ -114,7 +122,8 @@ struct trace *replay_import(struct paths paths, struct source *opened,
                        .script = {.builder = builder, .progress = options->progress},
                        .config = config_default(),
                        .err = err};
-    bool done = read_script(&r, paths, opened) && place_ranks(&r) && make_platform(&r) &&
+    bool done = read_script(&r, input->paths, input->text) && place_ranks(&r) &&
+                make_platform(&r) &&
                 engine_run(&(struct setup){&r.script, r.platform, &r.placement, &r.config,
                                            options->replay.internals},
                            err);
@@ -122,9 +131,18 @@ struct trace *replay_import(struct paths paths, struct source *opened,
     platform_free(r.platform);
     placement_free(&r.placement);
     script_free(&r.script);
-    struct trace *trace = builder_finish(builder);
+    struct trace *trace = infer_and_finish(builder, (struct infer_hints){0});
     if (done)
         return trace;
     trace_free(trace);
     return NULL;
 }
+
+const struct import_format replay_import = {
+    .name = "replay",
+    .title = "replay",
+    .summary = "a SimGrid replay trace (an index, action files or their folder)",
+    .reads_folders = true,
+    .probe = probe,
+    .load = load,
+};

@@ -1,12 +1,14 @@
 #include "import/text/source.h"
 
 #include "base/numeric.h"
-#include "import/paje/paje.h"
-#include "import/replay/script/verbs.h"
-#include "import/text/tokens.h"
 
-#include <ctype.h>
+#include "import/text/tokens.h"
+#include "model/trace.h"
+
 #include <inttypes.h>
+
+/* A line's cached record is fetched this many lines early, which hides a cache miss. */
+enum { PREFETCHED_LINES = 6 };
 
 static bool has_byte(struct slice text, char byte)
 {
@@ -18,29 +20,6 @@ static bool is_comment(struct slice text)
     text = slice_trimmed(text);
     return text.length == 0 ||
            (text.at[0] == '#' && !has_byte(text, '\r') && !has_byte(text, '\0'));
-}
-
-/* A known action, or a rank before a word that may be a mistyped one. */
-static bool is_action(struct slice text, token_list tokens)
-{
-    int64_t rank;
-    if (tokens.count < 2)
-        return false;
-    struct slice first = tokens.at[0];
-    return verb_find(tokens.at[1]) ||
-           (decimal_take_digits(&first, &rank) && first.length == 0 && tokens.at[1].length > 0 &&
-            isalpha((unsigned char)tokens.at[1].at[0]) && !has_byte(text, '/'));
-}
-
-static enum content content_of(struct slice text, token_list tokens)
-{
-    if (has_byte(text, '\r') || has_byte(text, '\0'))
-        return CONTENT_OTHER;
-    if (paje_recognises(text))
-        return CONTENT_PAJE;
-    if (slice_trimmed(text).at[0] == '<')
-        return CONTENT_XML;
-    return is_action(text, tokens) ? CONTENT_ACTIONS : CONTENT_OTHER;
 }
 
 static bool take_batch(struct source *source, struct error *err)
@@ -71,7 +50,8 @@ bool source_next(struct source *source, struct error *err)
     source->mask = line.mask;
     source->line_template = line.line_template;
     source->coming_template =
-        source->batch->lines.at[MIN(source->next + 6, source->batch->lines.count - 1)]
+        source->batch->lines
+            .at[MIN(source->next + PREFETCHED_LINES, source->batch->lines.count - 1)]
             .line_template.number;
     return true;
 }
@@ -97,11 +77,8 @@ bool source_open(struct source *source, const char *path, struct error *err)
         .path = path, .input = input_open(path, err), .time = NO_TIME, .status = INPUT_FAILED};
     while (source->input &&
            (source->status = input_next(source->input, &source->line, err)) == INPUT_LINE) {
-        if (!is_comment(source->line.text)) {
-
-            source->content = content_of(source->line.text, *source_tokens(source));
+        if (!is_comment(source->line.text))
             return true;
-        }
         if (source->comments.length < MOST_COMMENTS) {
             buffer_add(&source->comments, source->line.text);
             buffer_add_byte(&source->comments, '\n');
@@ -156,6 +133,11 @@ static bool explain(struct slice text, struct error *err)
 bool source_is_text(const struct source *source)
 {
     return !has_byte(source->line.text, '\r') && !has_byte(source->line.text, '\0');
+}
+
+bool source_is_xml(const struct source *source)
+{
+    return source_is_text(source) && slice_trimmed(source->line.text).at[0] == '<';
 }
 
 bool source_refuse(const struct source *source, struct error *err)

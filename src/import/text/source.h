@@ -1,11 +1,9 @@
-/* A file opened as far as its first line that is no comment, which says what it is. */
+/* A file opened as far as its first line that is no comment, by which its format is known. */
 #pragma once
 
 #include "base/buffer.h"
 #include "import/text/read_ahead.h"
 #include "import/text/tokens.h"
-
-enum content { CONTENT_PAJE, CONTENT_ACTIONS, CONTENT_XML, CONTENT_OTHER };
 
 struct source {
     const char *path;
@@ -15,7 +13,7 @@ struct source {
     time_ns time;
     enum input_status status; /* of the last read */
     struct buffer comments;   /* those before the first line, each ended by a newline */
-    enum content content;
+
     struct progress progress; /* set it after opening, if the file may be long */
 
     token_list tokens;
@@ -45,6 +43,8 @@ bool source_blame(const struct source *source, struct error *err);
 
 /* False for a line that is binary, UTF-16, or ends in a lone carriage return. */
 bool source_is_text(const struct source *source);
+
+bool source_is_xml(const struct source *source);
 
 /* Says what the file is instead of a trace, going by its first line. Returns false. */
 bool source_refuse(const struct source *source, struct error *err);

@@ -1,7 +1,8 @@
 /* The builder's life, and its types and values. */
 #include "base/text.h"
 #include "model/build/builder_internal.h"
-#include "model/naming.h"
+#include "model/build/tree.h"
+#include <assert.h>
 
 struct builder *builder_new(void)
 {
@@ -11,6 +12,8 @@ struct builder *builder_new(void)
     b->trace->span = (struct span){TIME_MAX, TIME_MIN};
     b->last_container = NO_ID;
     b->matcher = matcher_new();
+    for (enum anomaly_kind kind = 0; kind < ANOMALY_KINDS; kind++)
+        b->trace->anomalies[kind].description = anomaly_description(kind);
     builder_add_type(b, TYPE_CONTAINER, slice_of("0"), NO_RGB);
     builder_add_container(b, slice_of("0"), ROOT);
     b->trace->containers.at[ROOT].parent = NO_ID;
@@ -18,9 +21,37 @@ struct builder *builder_new(void)
     return b;
 }
 
-struct trace *builder_trace(struct builder *builder)
+void builder_set_unit(struct builder *builder, enum time_unit unit)
 {
-    return builder->trace;
+    builder->trace->unit = unit;
+}
+
+void builder_set_producer(struct builder *builder, const char *producer)
+{
+    builder->trace->producer = builder_name(builder, slice_of(producer));
+}
+
+void builder_set_platform(struct builder *builder, struct slice name, struct slice with_details)
+{
+    builder->trace->platform_name = builder_name(builder, name);
+    builder->trace->platform = builder_name(builder, with_details);
+}
+
+void builder_set_replay(struct builder *builder, const char *dialect, uint64_t actions)
+{
+    builder->trace->is_replay = true;
+    builder->trace->dialect = builder_name(builder, slice_of(dialect));
+    builder->trace->actions = actions;
+}
+
+void builder_set_partial(struct builder *builder)
+{
+    builder->trace->partial = true;
+}
+
+struct field_store *builder_fields(struct builder *builder)
+{
+    return &builder->trace->fields;
 }
 
 const char *builder_name(struct builder *builder, struct slice text)
@@ -32,7 +63,8 @@ const char *builder_name(struct builder *builder, struct slice text)
 uint32_t builder_add_type(struct builder *builder, enum type_kind kind, struct slice name,
                           uint32_t rgb)
 {
-    ARRAY_PUSH(builder->trace->types, (struct type){builder_name(builder, name), kind, rgb});
+    ARRAY_PUSH(builder->trace->types,
+               (struct type){.name = builder_name(builder, name), .kind = kind, .rgb = rgb});
     return (uint32_t)builder->trace->types.count - 1;
 }
 
@@ -49,15 +81,32 @@ void builder_redefine_value(struct builder *builder, uint32_t value, struct slic
 {
     struct value *defined = &builder->trace->values.at[value];
     defined->name = builder_name(builder, name);
-    defined->short_name = naming_short(defined->name);
-    defined->role = naming_role(defined->name, trace_value_type_name(builder->trace, value));
     defined->rgb = rgb;
+    builder_set_meaning(builder, value,
+                        (struct value_meaning){.short_name = name, .tool_rgb = NO_RGB});
 }
 
-void builder_name_call(struct builder *builder, uint32_t value, struct slice call)
+void builder_set_meaning(struct builder *builder, uint32_t value, struct value_meaning meaning)
 {
-    builder->trace->values.at[value].short_name = builder_name(builder, call);
-    builder->trace->values.at[value].role = VALUE_CALL;
+    assert((meaning.role == VALUE_CALL) == (meaning.operation != OP_NONE));
+    struct value *defined = &builder->trace->values.at[value];
+    defined->short_name = builder_name(builder, meaning.short_name);
+    defined->call_alias =
+        meaning.call_alias.length > 0 ? builder_name(builder, meaning.call_alias) : NULL;
+    defined->role = meaning.role;
+    defined->operation = meaning.operation;
+    defined->resembles = meaning.operation != OP_NONE ? meaning.operation : meaning.resembles;
+    defined->tool_rgb = meaning.tool_rgb;
+}
+
+const struct type *builder_type(const struct builder *builder, uint32_t type)
+{
+    return trace_type(builder->trace, type);
+}
+
+const struct value *builder_value(const struct builder *builder, uint32_t value)
+{
+    return trace_value(builder->trace, value);
 }
 
 const char *builder_passed_limit(const struct builder *builder)
@@ -81,14 +130,25 @@ static void merge_display_ids(struct trace *trace)
     pair_map_free(&display_ids);
 }
 
-struct trace *builder_finish(struct builder *builder)
+const struct trace *builder_end_input(struct builder *builder)
 {
     struct trace *trace = builder->trace;
+    assert(!builder->input_ended);
+    builder->input_ended = true;
     if (trace->span.from > trace->span.to)
         trace->span = (struct span){0, 0};
     merge_display_ids(trace);
     build_finish_containers(builder);
     build_finish_states(builder);
+    build_index_lone_halves(builder);
+    return trace;
+}
+
+struct trace *builder_finish(struct builder *builder)
+{
+    struct trace *trace = builder->trace;
+    assert(builder->input_ended);
+    tree_arrange(trace);
     build_finish_links(builder);
     build_finish_series(builder);
     build_finish_problems(builder);
@@ -96,6 +156,10 @@ struct trace *builder_finish(struct builder *builder)
     ARRAY_FREE(builder->containers);
     ARRAY_FREE(builder->tracks);
     ARRAY_FREE(builder->backward_links);
+    ARRAY_FREE(builder->lone_halves);
+    ARRAY_FREE(builder->spare_slots);
+    pair_map_free(&builder->slot_of_link);
+    pair_map_free(&builder->unplaced);
     ARRAY_FREE(builder->load_filter.spare_links);
     ARRAY_FREE(builder->variables);
     pair_map_free(&builder->track_of);

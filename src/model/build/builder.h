@@ -18,7 +18,11 @@ struct record {
 /* It starts with the root container and its type. */
 struct builder *builder_new(void);
 
-/* Consumes the builder. */
+/* Says that no more records will come. Containers and states are then final but for their ranks and
+ * order, and import/infer can read them here while it adds its guesses. */
+const struct trace *builder_end_input(struct builder *builder);
+
+/* Consumes the builder, whose input must have ended. */
 struct trace *builder_finish(struct builder *builder);
 
 /* Says which limit on nesting a record has passed, or NULL. That record was ignored. */
@@ -31,14 +35,25 @@ const char *builder_passed_limit(const struct builder *builder);
 void builder_set_load_filter(struct builder *builder, const struct filter *filter, bool can_reread);
 bool builder_needs_reload(const struct builder *builder);
 
-/* The trace so far, for looking things up and for its description and fields. */
-struct trace *builder_trace(struct builder *builder);
+/* What `info` says about the trace as a whole. Texts are copied. */
+void builder_set_unit(struct builder *builder, enum time_unit unit);
+void builder_set_producer(struct builder *builder, const char *producer);
+void builder_set_platform(struct builder *builder, struct slice name, struct slice with_details);
+void builder_set_replay(struct builder *builder, const char *dialect, uint64_t actions);
+void builder_set_partial(struct builder *builder);
+
+/* Where user fields are defined and added. */
+struct field_store *builder_fields(struct builder *builder);
 
 /* A clean copy of the text that lives as long as the trace. */
 const char *builder_name(struct builder *builder, struct slice text);
 
 /* Returns the file's number, for origins. */
 uint32_t builder_add_file(struct builder *builder, const char *path);
+const char *builder_file(const struct builder *builder, uint32_t file);
+
+/* Puts "FILE:LINE: " before the message. Returns false. */
+bool builder_blame(const struct builder *builder, struct origin origin, struct error *err);
 
 /* Anomalies are noted at the origin last given. */
 void builder_at(struct builder *builder, struct origin origin);
@@ -48,6 +63,14 @@ void builder_note(struct builder *builder, enum anomaly_kind kind);
 void builder_explain(struct builder *builder, enum anomaly_kind kind, struct origin origin,
                      const char *format, ...) __attribute__((format(printf, 4, 5)));
 void builder_add_problem(struct builder *builder, struct problem problem);
+bool builder_has_problem(const struct builder *builder, enum anomaly_kind kind);
+
+/* Replaces the kind's description by a string that lasts. */
+void builder_describe_anomaly(struct builder *builder, enum anomaly_kind kind,
+                              const char *description);
+
+/* Gives a problem that was found at this origin, before any time was known, the record's place. */
+void builder_place_problem(struct builder *builder, struct origin origin, struct record record);
 
 uint32_t builder_add_type(struct builder *builder, enum type_kind kind, struct slice name,
                           uint32_t rgb);
@@ -55,13 +78,27 @@ uint32_t builder_add_value(struct builder *builder, uint32_t type, struct slice 
 void builder_redefine_value(struct builder *builder, uint32_t value, struct slice name,
                             uint32_t rgb);
 
-/* For a value whose name hides which MPI call it is. */
-void builder_name_call(struct builder *builder, uint32_t value, struct slice call);
+/* What a value stands for; see struct value. Until this is given, it is its name and no call. */
+struct value_meaning {
+    struct slice short_name, call_alias; /* the latter may be empty */
+    enum value_role role;
+    enum operation operation, resembles;
+    uint32_t tool_rgb;
+};
+
+void builder_set_meaning(struct builder *builder, uint32_t value, struct value_meaning meaning);
+
+/* Definitions as they stand, valid until the next one. */
+const struct type *builder_type(const struct builder *builder, uint32_t type);
+const struct value *builder_value(const struct builder *builder, uint32_t value);
 
 /* A new container is a placeholder under the root until it is created. It can be used meanwhile. */
 uint32_t builder_add_container(struct builder *builder, struct slice name, uint32_t type);
 void builder_create_container(struct builder *builder, struct record record, struct slice name,
                               uint32_t parent);
+
+/* Its descendants have the same rank, unless they are given their own. */
+void builder_set_rank(struct builder *builder, uint32_t container, int32_t rank);
 
 /* Ends its descendants too, and closes their states. */
 void builder_end_container(struct builder *builder, uint32_t container, time_ns at);
@@ -100,15 +137,19 @@ void builder_close_link(struct builder *builder, uint32_t link, time_ns at, uint
 struct state_ref builder_current_call(const struct builder *builder, struct record record);
 void builder_set_post(struct builder *builder, uint32_t link, struct state_ref call);
 
-/* For mending links that have been read. A link left with no half is dropped at the end. */
+/* For repairing links once the input has ended. A link left with no half is dropped. */
 
 uint32_t builder_label(struct builder *builder, const struct link_label *label);
 
 /* Where the one half of a link was written. */
-struct origin builder_lone_origin(struct builder *builder, uint32_t link);
+struct origin builder_lone_origin(const struct builder *builder, uint32_t link);
 
 /* `origin` is that of the half which stays. */
 void builder_remove_half(struct builder *builder, uint32_t link, enum side side,
                          struct origin origin);
 void builder_put_half(struct builder *builder, uint32_t link, enum side side,
                       struct link_half half);
+
+/* Adds a link of one half, with the key of link `like`. */
+void builder_add_lone_half(struct builder *builder, uint32_t like, enum side side,
+                           struct link_half half, struct origin origin);

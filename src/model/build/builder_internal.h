@@ -12,7 +12,7 @@ struct container_draft {
     uint32_t depth;
     uint32_t last_track; /* the one used last: a shortcut past the map of tracks */
     uint32_t call_track; /* where its messages look for their state */
-    bool unwanted;       /* its name gives a rank that the load filter drops */
+    bool unwanted;       /* it has a rank that the load filter drops */
 };
 
 struct track_draft {
@@ -37,8 +37,13 @@ struct variable_draft {
 /* It is reported only if no repair has changed it. */
 struct backward_link {
     uint32_t link;
+    struct origin first, second; /* of its halves, as they came */
+};
+
+/* A link of which only one half has come. */
+struct lone_half {
+    uint32_t link; /* NO_ID in a spare slot */
     struct origin origin;
-    uint64_t other_line;
 };
 
 struct load_filter {
@@ -48,6 +53,7 @@ struct load_filter {
     ARRAY(uint32_t) spare_links; /* dropped ones, for halves that will be dropped too */
 };
 
+/* A run has few more distinct tags and sizes than this in use at one time. */
 enum { RECENT_LABELS = 256 };
 
 struct builder {
@@ -55,8 +61,14 @@ struct builder {
     struct origin origin;
     uint32_t last_container; /* with the time, where the last record happened */
     time_ns last_time;
-    size_t placed; /* the problems from here on are of the current line */
+    size_t placed;            /* the problems from here on are of the current line */
+    struct pair_map unplaced; /* by file and line: problems that have no place on the time line */
     const char *passed_limit;
+    bool input_ended;
+
+    ARRAY(struct lone_half) lone_halves; /* the matcher knows them by their slot here */
+    ARRAY(uint32_t) spare_slots;
+    struct pair_map slot_of_link; /* once the input has ended */
     ARRAY(struct backward_link) backward_links;
     ARRAY(struct container_draft) containers;
     ARRAY(struct track_draft) tracks;
@@ -106,8 +118,7 @@ static inline bool load_filter_wants(const struct builder *b, uint32_t container
     const struct load_filter *load_filter = &b->load_filter;
     return !load_filter->filter ||
            (span.to >= load_filter->window.from && span.from <= load_filter->window.to &&
-            !(b->containers.at[container].unwanted &&
-              b->trace->containers.at[container].rank == NO_RANK));
+            !b->containers.at[container].unwanted);
 }
 
 /* Keeps the state, if it is open, and those around it. */
@@ -125,6 +136,7 @@ struct state_ref build_current_call(const struct builder *b, uint32_t container,
 /* In the order that they must run. */
 void build_finish_containers(struct builder *b);
 void build_finish_states(struct builder *b);
+void build_index_lone_halves(struct builder *b);
 void build_finish_links(struct builder *b);
 void build_finish_series(struct builder *b);
 void build_finish_problems(struct builder *b);

@@ -1,7 +1,6 @@
 /* Containers come into being, end, and get their lives settled. */
 #include "model/build/builder_internal.h"
 #include "model/build/tree.h"
-#include "model/naming.h"
 
 uint32_t builder_add_container(struct builder *builder, struct slice name, uint32_t type)
 {
@@ -11,8 +10,11 @@ uint32_t builder_add_container(struct builder *builder, struct slice name, uint3
                                                               .fields = NO_ID,
                                                               .rank = NO_RANK,
                                                               .life = {TIME_MAX, TIME_MIN}});
-    ARRAY_PUSH(builder->containers, (struct container_draft){CONTAINER_PLACEHOLDER, NO_ID, NO_ID, 0,
-                                                             NO_ID, NO_ID, false});
+    ARRAY_PUSH(builder->containers, (struct container_draft){.phase = CONTAINER_PLACEHOLDER,
+                                                             .first_child = NO_ID,
+                                                             .next_sibling = NO_ID,
+                                                             .last_track = NO_ID,
+                                                             .call_track = NO_ID});
     return (uint32_t)builder->containers.count - 1;
 }
 
@@ -45,12 +47,18 @@ void builder_create_container(struct builder *builder, struct record record, str
     container->parent = parent;
     container->fields = record.fields;
     draft->phase = CONTAINER_ALIVE;
-    int32_t rank = builder->load_filter.filter ? naming_rank(container->name) : NO_RANK;
-    draft->unwanted =
-        rank != NO_RANK && !filter_accepts(builder->load_filter.filter, TERM_RANK, rank);
+
     draft->next_sibling = builder->containers.at[parent].first_child;
     builder->containers.at[parent].first_child = id;
     build_touch(builder, id, record.at);
+}
+
+void builder_set_rank(struct builder *builder, uint32_t container, int32_t rank)
+{
+    const struct filter *filter = builder->load_filter.filter;
+    builder->trace->containers.at[container].rank = rank;
+    builder->containers.at[container].unwanted =
+        filter && rank != NO_RANK && !filter_accepts(filter, TERM_RANK, rank);
 }
 
 void builder_end_container(struct builder *builder, uint32_t container, time_ns at)
@@ -80,7 +88,7 @@ enum container_phase builder_container_phase(const struct builder *builder, uint
 void build_finish_containers(struct builder *b)
 {
     struct trace *trace = b->trace;
-    tree_arrange(trace);
+    tree_list_parents_first(trace);
     for (size_t position = trace->containers.count; position-- > 0;) {
         uint32_t id = trace->order[position];
         struct container *container = &trace->containers.at[id];

@@ -2,6 +2,8 @@
 #include "base/text.h"
 #include "model/build/builder_internal.h"
 
+#include <assert.h>
+
 uint32_t builder_label(struct builder *builder, const struct link_label *label)
 {
     /* Hashing a whole label costs more than the rest of its link, and the same few recur. */
@@ -31,6 +33,12 @@ static struct link_half half_of(struct builder *b, time_ns at, uint32_t containe
     return (struct link_half){at, container, builder_label(b, label), call};
 }
 
+static struct link_half missing_half(struct link_half other)
+{
+    return (struct link_half){
+        .at = other.at, .container = NO_ID, .label = other.label, .state = NO_STATE};
+}
+
 uint32_t builder_open_link(struct builder *builder, enum side side, time_ns at, uint32_t container,
                            const struct link_label *label, struct slice key)
 {
@@ -38,42 +46,27 @@ uint32_t builder_open_link(struct builder *builder, enum side side, time_ns at, 
     struct link link = {
         .key = key.length == 0 ? "" : arena_copy(&trace->keys, text_clean(key, &builder->scratch))};
     link.half[side] = half_of(builder, at, container, label);
-    link.half[side_opposite(side)] = (struct link_half){0, NO_ID, link.half[side].label, NO_STATE};
+    link.half[side_opposite(side)] = missing_half(link.half[side]);
     ARRAY_PUSH(trace->links, link);
     return (uint32_t)trace->links.count - 1;
 }
 
-struct origin builder_lone_origin(struct builder *builder, uint32_t link)
+static void close_link(struct builder *b, struct lone_half first, time_ns at, uint32_t container,
+                       const struct link_label *label)
 {
-    const struct link *lone = &builder->trace->links.at[link];
-    const struct link_half *missing = &lone->half[link_has(lone, SEND) ? RECEIVE : SEND];
-    return (struct origin){missing->state.index, (uint64_t)missing->at};
-}
-
-/* A missing half holds the line and file to report if it never comes. */
-void builder_remove_half(struct builder *builder, uint32_t link, enum side side,
-                         struct origin origin)
-{
-    struct link_half *halves = builder->trace->links.at[link].half;
-    halves[side] = (struct link_half){
-        (time_ns)origin.line, NO_ID, halves[side_opposite(side)].label, {NO_ID, origin.file}};
-}
-
-void builder_put_half(struct builder *builder, uint32_t link, enum side side, struct link_half half)
-{
-    builder->trace->links.at[link].half[side] = half;
+    struct link *link = &b->trace->links.at[first.link];
+    assert(link_has(link, SEND) != link_has(link, RECEIVE));
+    link->half[link_has(link, SEND) ? RECEIVE : SEND] = half_of(b, at, container, label);
+    if (link->half[RECEIVE].at < link->half[SEND].at)
+        ARRAY_PUSH(
+            b->backward_links,
+            (struct backward_link){.link = first.link, .first = first.origin, .second = b->origin});
 }
 
 void builder_close_link(struct builder *builder, uint32_t link, time_ns at, uint32_t container,
                         const struct link_label *label)
 {
-    struct link_half *halves = builder->trace->links.at[link].half;
-    struct origin first = builder_lone_origin(builder, link);
-    halves[halves[SEND].container == NO_ID ? SEND : RECEIVE] =
-        half_of(builder, at, container, label);
-    if (halves[RECEIVE].at < halves[SEND].at)
-        ARRAY_PUSH(builder->backward_links,
-                   (struct backward_link){link, first, builder->origin.line});
+    close_link(builder, (struct lone_half){link, builder->origin}, at, container, label);
 }
 
 struct state_ref builder_current_call(const struct builder *builder, struct record record)
@@ -96,9 +89,9 @@ static void report_backward(struct builder *b, const struct backward_link *backw
         return;
     b->last_container = link->half[RECEIVE].container;
     b->last_time = link->half[RECEIVE].at;
-    builder_explain(b, ANOMALY_BACKWARD_LINK, backward->origin,
-                    "link ends %s before it starts (clock skew?); its other half is at line %llu",
-                    time_format(skew).text, (unsigned long long)backward->other_line);
+    builder_explain(b, ANOMALY_BACKWARD_LINK, backward->first,
+                    "link ends %s before it starts (clock skew?); its other half is at %s",
+                    time_format(skew).text, origin_place(backward->second).text);
 }
 
 static bool is_wanted(const struct builder *b, const struct link_half *half)
@@ -119,41 +112,57 @@ static void drop_unless_wanted(struct builder *b, uint32_t id)
 
 /* A half that the load filter will drop waits without its key, and in a dropped link's place if
  * there is one. The links that are kept stay in their order. */
+static uint32_t open_lone_link(struct builder *b, enum side side, time_ns at, uint32_t container,
+                               const struct link_label *label, struct slice key)
+{
+    struct load_filter *filter = &b->load_filter;
+    bool wanted = load_filter_wants(b, container, (struct span){at, at});
+    uint32_t link = builder_open_link(b, side, at, container, label, wanted ? key : slice_of(""));
+    if (wanted || filter->spare_links.count == 0)
+        return link;
+    link = filter->spare_links.at[--filter->spare_links.count];
+    b->trace->links.at[link] = b->trace->links.at[--b->trace->links.count];
+    return link;
+}
+
 void builder_add_link_half(struct builder *builder, enum side side, time_ns at, uint32_t container,
                            const struct link_label *label, struct slice key)
 {
-    struct load_filter *load_filter = &builder->load_filter;
-    bool wanted = load_filter_wants(builder, container, (struct span){at, at});
-    bool reuses = !wanted && load_filter->spare_links.count > 0;
-    uint32_t own =
-        reuses ? ARRAY_LAST(load_filter->spare_links) : (uint32_t)builder->trace->links.count;
+    if (builder->spare_slots.count == 0) {
+        ARRAY_PUSH(builder->spare_slots, (uint32_t)builder->lone_halves.count);
+        ARRAY_PUSH(builder->lone_halves, (struct lone_half){.link = NO_ID});
+    }
+    uint32_t own = ARRAY_LAST(builder->spare_slots);
     uint32_t other = matcher_offer_key(builder->matcher, (uint64_t)label->owner << 32 | label->type,
                                        key, side, own);
-    if (other != NO_ID) {
-        builder_close_link(builder, other, at, container, label);
-        if (load_filter->filter)
-            drop_unless_wanted(builder, other);
+    if (other == NO_ID) {
+        builder->spare_slots.count--;
+        builder->lone_halves.at[own] = (struct lone_half){
+            open_lone_link(builder, side, at, container, label, key), builder->origin};
         return;
     }
-    builder_open_link(builder, side, at, container, label, wanted ? key : slice_of(""));
-    if (reuses) {
-        builder->trace->links.at[own] = builder->trace->links.at[--builder->trace->links.count];
-        load_filter->spare_links.count--;
-    }
-    builder_remove_half(builder, own, side_opposite(side), builder->origin);
+    struct lone_half first = builder->lone_halves.at[other];
+    builder->lone_halves.at[other].link = NO_ID;
+    ARRAY_PUSH(builder->spare_slots, other);
+    close_link(builder, first, at, container, label);
+    if (builder->load_filter.filter)
+        drop_unless_wanted(builder, first.link);
 }
 
-static void settle_missing_half(struct builder *b, uint32_t id, enum side side)
+/* An importer that pairs halves itself also reports those that are left over. */
+static void report_lone_half(struct builder *b, uint32_t id)
 {
-    struct link *link = &b->trace->links.at[id];
-    const struct link_half *other = &link->half[side_opposite(side)];
-    struct origin origin = builder_lone_origin(b, id);
-    if (origin.line > 0 && !b->trace->partial)
-        builder_add_problem(b, (struct problem){ANOMALY_UNMATCHED_LINK, origin,
-                                                side == SEND ? "link ends but never starts"
-                                                             : "link starts but never ends",
-                                                other->container, other->at});
-    link->half[side] = (struct link_half){other->at, NO_ID, other->label, NO_STATE};
+    const struct link *link = &b->trace->links.at[id];
+    const struct link_half *half = &link->half[link_has(link, SEND) ? SEND : RECEIVE];
+    if (pair_map_get(&b->slot_of_link, id, 0) == NO_ID || b->trace->partial)
+        return;
+    builder_add_problem(b, (struct problem){.kind = ANOMALY_UNMATCHED_LINK,
+                                            .origin = builder_lone_origin(b, id),
+                                            .text = link_has(link, SEND)
+                                                        ? "link starts but never ends"
+                                                        : "link ends but never starts",
+                                            .container = half->container,
+                                            .at = half->at});
 }
 
 static bool state_holds(const struct trace *trace, struct state_ref state, time_ns at)
@@ -194,10 +203,12 @@ void build_finish_links(struct builder *b)
         struct link *link = &trace->links.at[id];
         if (!link_has(link, SEND) && !link_has(link, RECEIVE))
             continue;
+        if (!link_is_paired(link))
+            report_lone_half(b, id);
         for (enum side side = SEND; side <= RECEIVE; side++) {
             struct link_half *half = &link->half[side];
             if (!link_has(link, side))
-                settle_missing_half(b, id, side);
+                *half = missing_half(link->half[side_opposite(side)]);
             else if (!state_holds(trace, half->state, half->at))
                 half->state = state_by_time(trace, half, side);
         }

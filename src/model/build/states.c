@@ -2,9 +2,12 @@
 #include "base/parallel.h"
 #include "model/build/builder_internal.h"
 
+#include <assert.h>
+
 static uint32_t track_for(struct builder *b, struct record record)
 {
     struct trace *trace = b->trace;
+    assert(!b->input_ended && record.container < b->containers.count);
     struct container_draft *draft = &b->containers.at[record.container];
     if (draft->last_track != NO_ID && trace->tracks.at[draft->last_track].type == record.type)
         return draft->last_track;
@@ -13,7 +16,7 @@ static uint32_t track_for(struct builder *b, struct record record)
         *track = (uint32_t)trace->tracks.count;
         ARRAY_PUSH(trace->tracks,
                    (struct track){.container = record.container, .type = record.type});
-        ARRAY_PUSH(b->tracks, (struct track_draft){0, TIME_MIN, NO_STATE, 0});
+        ARRAY_PUSH(b->tracks, (struct track_draft){.latest = TIME_MIN, .last_closed = NO_STATE});
     }
     return draft->last_track = *track;
 }
@@ -104,6 +107,7 @@ void builder_push_state(struct builder *builder, struct record record, uint32_t 
 static struct level *close_top(struct builder *b, uint32_t track, time_ns at)
 {
     struct state_ref state = top_state(b, track);
+    assert(state_exists(state));
     struct level *level = &b->trace->levels.at[state.level];
     level->end[state.index] = at;
     if (level->start[state.index] == at)
@@ -197,6 +201,19 @@ static void add_up_level(void *trace, size_t level)
     level_add_up(&((struct trace *)trace)->levels.at[level]);
 }
 
+static void list_used_values(struct trace *trace)
+{
+    bool *is_listed = NEW(bool, trace->values.count);
+    ARRAY_EACH (level, trace->levels) {
+        ARRAY_EACH (path, level->paths) {
+            if (!is_listed[path->value])
+                ARRAY_PUSH(trace->used_values, path->value);
+            is_listed[path->value] = true;
+        }
+    }
+    free(is_listed);
+}
+
 void build_finish_states(struct builder *b)
 {
     struct trace *trace = b->trace;
@@ -207,6 +224,7 @@ void build_finish_states(struct builder *b)
     }
     ARRAY_EACH (level, trace->levels)
         trace->state_count += level->count;
+    list_used_values(trace);
     parallel_each(trace->levels.count, trace->state_count, add_up_level, trace);
     ARRAY_EACH (container, trace->containers) {
         if (container->tracks.count > 1)

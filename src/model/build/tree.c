@@ -1,7 +1,6 @@
 #include "model/build/tree.h"
 
 #include "base/numeric.h"
-#include "model/naming.h"
 
 /* A label holds no more ancestors than this, which bounds its cost in an absurdly deep tree. */
 enum { LONGEST_PATH = 16 };
@@ -49,26 +48,6 @@ static void list_in_order(struct trace *trace, const uint32_t *lowest_rank)
     free(stack);
     free(children_end);
     free(siblings);
-}
-
-/* An importer may have given one already. StarPU names only its MPI thread after the rank, which
- * is that of the whole program. */
-static void find_own_ranks(struct trace *trace)
-{
-    for (size_t id = 1; id < trace->containers.count; id++) {
-        struct container *container = &trace->containers.at[id];
-        struct container *parent = &trace->containers.at[container->parent];
-        bool calls =
-            container->tracks.count > 0 && trace->tracks.at[container->tracks.at[0]].has_calls;
-        if (container->rank == NO_RANK)
-            container->rank = naming_rank(container->name);
-        if (container->rank == NO_RANK)
-            container->rank = naming_rank_in_setting(container->name,
-                                                     trace->types.at[container->type].name, calls);
-        if (parent->rank == NO_RANK &&
-            strcmp(trace->types.at[container->type].name, "MPI Communication Thread") == 0)
-            parent->rank = container->rank;
-    }
 }
 
 static void inherit_from_parents(struct trace *trace)
@@ -125,15 +104,24 @@ static void label_containers(struct trace *trace)
     free(uses);
 }
 
-void tree_arrange(struct trace *trace)
+/* By container, with no rank known yet. The caller frees them. */
+static uint32_t *new_lowest_ranks(const struct trace *trace)
 {
     size_t count = trace->containers.count;
-    trace->order = NEW(uint32_t, count);
-    uint32_t *lowest_rank = NEW(uint32_t, count);
-    memset(lowest_rank, 0xff, count * sizeof *lowest_rank);
-    /* Ranks decide the order, and finding them takes some order with parents first. */
+    return memset(NEW(uint32_t, count), 0xff, count * sizeof(uint32_t));
+}
+
+void tree_list_parents_first(struct trace *trace)
+{
+    uint32_t *lowest_rank = new_lowest_ranks(trace);
+    trace->order = NEW(uint32_t, trace->containers.count);
     list_in_order(trace, lowest_rank);
-    find_own_ranks(trace);
+    free(lowest_rank);
+}
+
+void tree_arrange(struct trace *trace)
+{
+    uint32_t *lowest_rank = new_lowest_ranks(trace);
     inherit_from_parents(trace);
     gather_from_children(trace, lowest_rank);
     list_in_order(trace, lowest_rank);

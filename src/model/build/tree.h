@@ -3,6 +3,9 @@
 
 #include "model/trace.h"
 
-/* From names and parents, derives the trace's `order` and each container's rank, label, position,
- * subtree and depth. */
+/* Gives the trace some `order` in which parents come before their children. */
+void tree_list_parents_first(struct trace *trace);
+
+/* After that, and once ranks are set: derives the final `order`, and each container's inherited
+ * rank, label, position, subtree and depth. */
 void tree_arrange(struct trace *trace);

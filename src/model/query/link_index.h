@@ -28,11 +28,15 @@ struct link_index *link_index_new(const struct link_order *order,
                                   const struct selection *selection);
 void link_index_free(struct link_index *index);
 
+STORAGE_ACCESS_BEGIN
+
 static inline struct link_entry link_list_entry(const struct link_list *list, size_t index)
 {
     size_t place = list->places ? list->places[index] : index;
     return (struct link_entry){list->all->at[place], list->all->link[place]};
 }
+
+STORAGE_ACCESS_END
 
 /* The first entry at or after the time. It is cheapest near `guess`. */
 size_t link_list_search(const struct link_list *list, time_ns at, size_t guess);

@@ -8,11 +8,11 @@ enum { LINK_BLOCK = 32 };
 
 /* The halves of one side at one container, by time. */
 struct link_column {
-    size_t count;
-    time_ns *at;
-    uint32_t *link;
-    struct span *reach; /* a tree over blocks of halves: the times their links cover */
-    size_t leaves;
+    size_t count STORAGE;
+    time_ns *at STORAGE;
+    uint32_t *link STORAGE;
+    struct span *reach STORAGE; /* a tree over blocks of halves: the times their links cover */
+    size_t leaves STORAGE;
 };
 
 struct link_order {
@@ -26,5 +26,5 @@ void link_order_free(struct link_order *order);
 
 static inline bool link_is_drawn(const struct trace *trace, const struct link *link)
 {
-    return trace->labels.at[link->half[SEND].label].role != LINK_EDGE;
+    return trace_label(trace, link->half[SEND].label)->role != LINK_EDGE;
 }

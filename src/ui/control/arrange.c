@@ -8,7 +8,7 @@ static const struct row *enclosing_group(const struct view *view)
     int index = view_row_index(view);
     for (int i = index; i >= 0; i--) {
         const struct row *row = &view->rows.list.at[i];
-        const struct container *group = &view->trace->containers.at[row->container];
+        const struct container *group = trace_container(view->trace, row->container);
         if (row->has_children &&
             view->rows.list.at[index].lanes.first < group->position + group->subtree)
             return row;
@@ -38,7 +38,7 @@ void arrange_expand(struct view *view, int all)
         return;
     uint8_t *marks = view->arrangement.marks;
     uint32_t first = all ? 0 : row->container;
-    uint32_t last = all ? (uint32_t)view->trace->containers.count : first + 1;
+    uint32_t last = all ? trace_container_count(view->trace) : first + 1;
     bool possible = false;
     bool expanded = true;
     for (uint32_t id = first; id < last; id++) {
@@ -61,14 +61,14 @@ void arrange_expand(struct view *view, int all)
 void arrange_variables(struct view *view, int unused)
 {
     (void)unused;
-    if (view->trace->variables.count == 0) {
+    if (trace_variable_count(view->trace) == 0) {
         view_note(view, false, "This trace has no variables.");
         return;
     }
     view->arrangement.variables = !view->arrangement.variables || view->arrangement.fit_all;
     view->arrangement.fit_all = false;
     view_note(view, false, "%s %s.", view->arrangement.variables ? "Showing" : "Hiding",
-              decimal_format_amount(view->trace->variables.count, "variable").text);
+              decimal_format_amount(trace_variable_count(view->trace), "variable").text);
     view_rearrange(view);
 }
 

@@ -48,8 +48,8 @@ static const struct wait *first_in_chain(const struct waits *waits, const struct
 static void follow(struct view *view, const struct wait *wait)
 {
     const char *victim =
-        view->trace->containers.at[wait_location(view->trace, wait).container].label;
-    const char *peer = view->trace->containers.at[wait->peer].label;
+        trace_container(view->trace, wait_location(view->trace, wait).container)->label;
+    const char *peer = trace_container(view->trace, wait->peer)->label;
     jump_to_location(view, wait_cause(view->insight.waits, wait));
     if (wait->upstream != NO_ID) {
         view_note(view, false, "%s was held up too. w goes on, W to the root cause, u back.", peer);
@@ -71,7 +71,7 @@ void causes_follow_wait(struct view *view, int to_root)
     wait = on_wait ? wait : wait_to_start_from(view, focus.container);
     if (cursor->container == view->root_cause.container && cursor->at == view->root_cause.at)
         view_note(view, false, "Root cause: nobody held %s up here. u goes back.",
-                  view->trace->containers.at[cursor->container].label);
+                  trace_container(view->trace, cursor->container)->label);
     else if (!wait)
         view_note(view, false, "This lane never waits for another.");
     else if (on_wait || to_root)

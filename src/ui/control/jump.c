@@ -8,7 +8,7 @@ void jump_to(struct view *view, uint32_t container, time_ns at, struct state_ref
 {
     view->position.cursor = (struct cursor){at, container, ROW_LANE, NO_ID, state, link};
     if (state_exists(state) &&
-        view->trace->levels.at[state.level].track != view->scene->lane_track[container]) {
+        trace_level(view->trace, state.level)->track != view->scene->lane_track[container]) {
         view->position.cursor.kind = ROW_LEVEL; /* only a sub-row shows this state type */
         view->position.cursor.item = state.level;
         view->arrangement.marks[container] |= MARK_EXPANDED;
@@ -67,7 +67,7 @@ void jump_to_state(struct view *view, int direction)
 
 static void go_to_end(struct view *view, struct link_end end)
 {
-    const struct link_half *half = &view->trace->links.at[end.link].half[end.side];
+    const struct link_half *half = &trace_link(view->trace, end.link).half[end.side];
     jump_to(view, half->container, half->at, half->state, end.link);
 }
 
@@ -92,14 +92,14 @@ static bool find_end(const struct view *view, uint32_t container, bool later, st
 static void follow(struct view *view, struct link_end end)
 {
     end.side = side_opposite(end.side);
-    const struct link_half *far = &view->trace->links.at[end.link].half[end.side];
+    const struct link_half *far = &trace_link(view->trace, end.link).half[end.side];
     if (far->container == NO_ID) {
         view_note(view, true, "The trace does not record where this message was %s.",
                   end.side == SEND ? "sent" : "received");
     } else if (!selection_has_container(view->scene->selection, far->container) ||
                !selection_has_span(view->scene->selection, (struct span){far->at, far->at})) {
         view_note(view, true, "The filter hides the other end, on %s at %s.",
-                  view->trace->containers.at[far->container].label, time_format(far->at).text);
+                  trace_container(view->trace, far->container)->label, time_format(far->at).text);
     } else {
         navigate_remember(view);
         go_to_end(view, end);
@@ -114,10 +114,10 @@ static bool find_end_at(const struct view *view, uint32_t container, time_ns at,
         const struct link_list *list = &view->scene->links->lists[container][side];
         struct index_range range = link_list_within(list, (struct span){at, at});
         for (size_t i = range.first; i < range.last; i++) {
-            const struct link *link = &view->trace->links.at[link_list_entry(list, i).link];
+            struct link link = trace_link(view->trace, link_list_entry(list, i).link);
             *end = (struct link_end){link_list_entry(list, i).link, side};
-            if (!link_is_paired(link) || trace_link_label(view->trace, link).inferred ||
-                link->half[RECEIVE].at < link->half[SEND].at)
+            if (!link_is_paired(&link) || trace_link_label(view->trace, &link).inferred ||
+                link.half[RECEIVE].at < link.half[SEND].at)
                 return true;
         }
     }
@@ -179,7 +179,7 @@ void jump_to_peer(struct view *view, int unused)
 static bool next_at_same_time(const struct view *view, uint32_t container, struct link_end current,
                               struct link_end *next)
 {
-    time_ns at = view->trace->links.at[current.link].half[current.side].at;
+    time_ns at = trace_link(view->trace, current.link).half[current.side].at;
     for (enum side side = current.side; side <= RECEIVE; side++) {
         const struct link_list *list = &view->scene->links->lists[container][side];
         struct index_range range = link_list_within(list, (struct span){at, at});
@@ -204,7 +204,7 @@ void jump_to_next_message(struct view *view, int unused)
         found = true;
     } else if (focus.messages.count > 0) {
         struct link_end current = focus.messages.at[focus.current];
-        view->position.cursor.at = view->trace->links.at[current.link].half[current.side].at;
+        view->position.cursor.at = trace_link(view->trace, current.link).half[current.side].at;
         found = next_at_same_time(view, focus.container, current, &next);
     }
     found = found || (focus.row && find_end(view, focus.container, true, &next));

@@ -123,7 +123,7 @@ static bool focus_span(const struct view *view, struct span *span)
     if (state_exists(focus.state))
         *span = trace_state(view->trace, focus.state).span;
     for (size_t side = 0; side < 2 && focus.messages.count > 0; side++) {
-        time_ns at = view->trace->links.at[focus.messages.at[focus.current].link].half[side].at;
+        time_ns at = trace_link(view->trace, focus.messages.at[focus.current].link).half[side].at;
         *span = (struct span){MIN(span->from, at), MAX(span->to, at)};
     }
     focus_free(&focus);

@@ -26,7 +26,7 @@ static void go_to_worst(struct view *view)
     if (view->panels.findings.current >= (int)diagnosis->findings.count)
         return;
     struct finding finding = diagnosis->findings.at[view->panels.findings.current];
-    bool is_wait = strcmp(finding.kind, FINDING_IMBALANCE) != 0;
+    bool is_wait = finding.kind == FINDING_WAITING;
     jump_and_zoom(view, finding.worst, finding.surroundings);
     view_note(view, false,
               is_wait ? "The worst instance. w follows it to its cause, u goes back."

@@ -45,7 +45,7 @@ static bool pick(struct view *view, int item)
 
 static const struct container *lane_at(const struct view *view, size_t place)
 {
-    return &view->trace->containers.at[view->insight.matrix.lanes.at[place]];
+    return trace_container(view->trace, view->insight.matrix.lanes.at[place]);
 }
 
 /* "0-3,7". False if some lane has no rank. */

@@ -2,6 +2,8 @@
 #include "ui/control/navigate.h"
 #include "ui/control/panel_internal.h"
 
+#include <ctype.h>
+
 static void move(struct view *view, int lines)
 {
     problem_list_move(&view->problems, lines);
@@ -28,7 +30,8 @@ static void go_to_problem(struct view *view)
     view->arrangement.fit_all = false;
     view_rearrange(view);
     jump_to_instant(view, problem->container, problem->at);
-    view_note(view, false, "Line %llu: %s", (unsigned long long)problem->origin.line,
+    struct number_text place = origin_place(problem->origin);
+    view_note(view, false, "%c%s: %s", toupper((unsigned char)place.text[0]), place.text + 1,
               problem->text);
 }
 

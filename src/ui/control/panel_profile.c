@@ -31,12 +31,12 @@ static void filter_to_row(struct view *view)
     if (!row)
         return;
     bool by_rank = view->panels.axis == PROFILE_BY_RANK;
-    const struct container *lane = by_rank ? &view->trace->containers.at[row->id] : NULL;
+    const struct container *lane = by_rank ? trace_container(view->trace, row->id) : NULL;
     struct buffer pattern = {0};
     struct buffer term = {0};
     buffer_add_byte(&pattern, '^');
     filter_add_literal(&pattern,
-                       by_rank ? lane->label : view->trace->values.at[row->id].short_name);
+                       by_rank ? lane->label : trace_value(view->trace, row->id)->short_name);
     buffer_add_byte(&pattern, '$');
     if (by_rank && lane->rank != NO_RANK)
         filter_add_term(&term, "rank", decimal_format(lane->rank, 0, 0).text);

@@ -101,7 +101,7 @@ static void clear_error(struct prompt *prompt)
 void prompt_open(struct view *view, int kind)
 {
     struct prompt *prompt = &view->prompt;
-    if (kind == PROMPT_RERUN && !view->trace->dialect) {
+    if (kind == PROMPT_RERUN && !view->trace->is_replay) {
         view_note(view, false, "Only a replay trace can be run again with other settings.");
         return;
     }

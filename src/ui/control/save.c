@@ -2,18 +2,15 @@
 
 void save_describe(struct view *view)
 {
-    static const char *const titles[EXPORT_FORMATS] = {[EXPORT_PAJE] = "Paje trace",
-                                                       [EXPORT_JSON] = "JSON for Perfetto",
-                                                       [EXPORT_SVG] = "SVG figure"};
+
     struct prompt *prompt = &view->prompt;
     struct span window;
     const char *what = view_window(view, &window);
     export_format_for(buffer_text(&prompt->editor.text), &prompt->export.format);
     buffer_clear(&prompt->advice);
-    if (prompt->export.format == EXPORT_CSV)
-        buffer_printf(&prompt->advice, "CSV table of %s", csv_table_name(prompt->export.table));
-    else
-        buffer_add_text(&prompt->advice, titles[prompt->export.format]);
+    buffer_add_text(&prompt->advice, prompt->export.format->title);
+    if (prompt->export.format->holds_one_table)
+        buffer_printf(&prompt->advice, " of %s", csv_table_name(prompt->export.options.table));
     buffer_printf(&prompt->advice, " · %s (%s)%s · Tab: other format", what,
                   time_format(window.to - window.from).text,
                   view->scene->filter[0] ? ", filtered" : "");
@@ -22,8 +19,8 @@ void save_describe(struct view *view)
 static void suggest(struct view *view, struct slice stem, const char *suffix)
 {
     struct buffer name = {0};
-    buffer_printf(&name, "%.*s%s.%s", (int)stem.length, stem.at, suffix,
-                  export_format_name(view->prompt.export.format));
+    buffer_printf(&name, "%.*s%s%s", (int)stem.length, stem.at, suffix,
+                  view->prompt.export.format->extensions[0]);
     editor_set(&view->prompt.editor, buffer_text(&name));
     buffer_free(&name);
     save_describe(view);
@@ -31,7 +28,7 @@ static void suggest(struct view *view, struct slice stem, const char *suffix)
 
 void save_begin(struct view *view)
 {
-    view->prompt.export = (struct export_request){.format = EXPORT_PAJE};
+    view->prompt.export = (struct export_request){.format = export_formats[0]};
     const char *name = strcmp(view->path, "-") == 0 ? "trace" : basename(view->path);
     suggest(view, (struct slice){name, strcspn(name, ".")}, "-subset");
 }
@@ -42,17 +39,26 @@ static uint64_t rows_in(const struct counts *counts, enum csv_table table)
                                         counts->events}[table];
 }
 
+static const struct export_format *format_after(const struct export_format *format)
+{
+    size_t i = 0;
+    while (export_formats[i] != format)
+        i++;
+    return export_formats[i + 1] ? export_formats[i + 1] : export_formats[0];
+}
+
 void save_next_format(struct view *view)
 {
     struct export_request *request = &view->prompt.export;
     struct counts counts = view->scene->counts;
     counts.links = view->scene->links->link_count;
-    if (request->format == EXPORT_CSV)
+    enum csv_table *table = &request->options.table;
+    if (request->format->holds_one_table)
         do
-            request->table = (request->table + 1) % CSV_TABLES;
-        while (request->table != CSV_STATES && rows_in(&counts, request->table) == 0);
-    if (request->format != EXPORT_CSV || request->table == CSV_STATES)
-        *request = (struct export_request){.format = (request->format + 1) % EXPORT_FORMATS};
+            *table = (*table + 1) % CSV_TABLES;
+        while (*table != CSV_STATES && rows_in(&counts, *table) == 0);
+    if (!request->format->holds_one_table || *table == CSV_STATES)
+        *request = (struct export_request){.format = format_after(request->format)};
     suggest(view, export_stem(buffer_text(&view->prompt.editor.text)), "");
 }
 
@@ -71,10 +77,10 @@ static void report(struct view *view, const struct counts *counts, uint64_t alte
 {
     const struct export_request *request = &view->prompt.export;
     const char *name = buffer_text(&view->prompt.editor.text);
-    if (request->format == EXPORT_CSV)
+    if (request->format->holds_one_table)
         view_note(view, false, "Wrote %s to %s",
-                  decimal_format_amount(rows_in(counts, request->table), "row").text, name);
-    else if (request->format == EXPORT_SVG)
+                  decimal_format_amount(rows_in(counts, request->options.table), "row").text, name);
+    else if (request->format->is_figure)
         view_note(view, false, "Wrote a figure of %s to %s",
                   decimal_format_amount(counts->states, "state").text, name);
     else
@@ -91,17 +97,25 @@ static bool write_selection(struct view *view)
         return false;
     struct error *err = &view->prompt.error.error;
     struct counts counts = counts_of(selection);
-    uint64_t altered = 0;
-    uint32_t *colors = palette_for_figure(view->trace, view->theme.trace_palette);
-    view->prompt.export.colors = colors;
+    struct export_result result = {0};
+    view->prompt.export.options.trace_palette = view->theme.trace_palette;
     bool saved = counts_is_empty(&counts)
                      ? error_set(err, "there is nothing to export in this selection")
-                     : export_save(selection, &view->prompt.export, &altered, err);
+                     : export_save(selection, &view->prompt.export, &result, err);
     if (saved)
-        report(view, &counts, altered);
+        report(view, &counts, result.altered);
     selection_free(selection);
-    free(colors);
+
     return saved;
+}
+
+static bool refuse_name(struct error *err)
+{
+    struct buffer extensions = {0};
+    export_list_extensions(&extensions);
+    error_set(err, "give a file name that ends in %s", buffer_text(&extensions));
+    buffer_free(&extensions);
+    return false;
 }
 
 bool save_run(struct view *view, bool replace)
@@ -119,8 +133,7 @@ bool save_run(struct view *view, bool replace)
         !slice_is(name, "-") && export_format_for(buffer_text(&path), &prompt->export.format);
     prompt->confirming = named && !replace && output_would_replace(&prompt->export.destination);
     if (!named)
-        prompt->failed = !error_set(&prompt->error.error,
-                                    "give a file name that ends in .paje, .csv, .json or .svg");
+        prompt->failed = !refuse_name(&prompt->error.error);
     else if (!prompt->confirming)
         prompt->failed = !write_selection(view);
     buffer_free(&path);

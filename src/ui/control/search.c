@@ -8,9 +8,8 @@ static struct bookmark find_state(const struct view *view, const bool *values, s
 {
     const struct trace *trace = view->trace;
     ARRAY(uint32_t) levels = {0};
-    for (uint32_t id = 0; id < trace->levels.count; id++)
-        if (selection_has_container(view->scene->selection,
-                                    trace->tracks.at[trace->levels.at[id].track].container))
+    for (uint32_t id = 0; id < trace_level_count(trace); id++)
+        if (selection_has_container(view->scene->selection, trace_level_container(trace, id)))
             ARRAY_PUSH(levels, id);
     struct level_set all = {levels.at, levels.count};
     struct bookmark found = seek_next_state(view->scene->selection, all, from, direction, values);
@@ -20,8 +19,8 @@ static struct bookmark find_state(const struct view *view, const bool *values, s
 
 static bool go_to_matching_state(struct view *view, const struct selection *matches, int direction)
 {
-    bool *values = NEW(bool, view->trace->values.count);
-    for (uint32_t id = 0; id < view->trace->values.count; id++)
+    bool *values = NEW(bool, trace_value_count(view->trace));
+    for (uint32_t id = 0; id < trace_value_count(view->trace); id++)
         values[id] = selection_has_value(matches, id);
     struct bookmark found =
         find_state(view, values, jump_bookmark(view, view->position.cursor.state), direction);
@@ -41,10 +40,11 @@ static bool go_to_matching_state(struct view *view, const struct selection *matc
 
 static bool go_to_matching_lane(struct view *view, const struct selection *matches, int direction)
 {
-    int64_t count = (int64_t)view->trace->containers.count;
-    int64_t here = view->trace->containers.at[view->position.cursor.container].position;
+    int64_t count = (int64_t)trace_container_count(view->trace);
+    int64_t here = trace_container(view->trace, view->position.cursor.container)->position;
     for (int64_t step = 1; step <= count; step++) {
-        uint32_t id = view->trace->order[(here + direction * step + count) % count];
+        uint32_t id =
+            trace_container_at(view->trace, (size_t)((here + direction * step + count) % count));
         if (selection_has_container(matches, id) && view->rows.row_of[id] != NO_ID) {
             jump_to(view, id, view->position.cursor.at, NO_STATE, NO_ID);
             return true;
@@ -80,10 +80,10 @@ static bool *match_events(const struct trace *trace, const char *text)
 {
     struct error err;
     struct pattern *pattern = pattern_compile(slice_of(text), &err);
-    bool *matches = NEW(bool, trace->values.count);
-    for (size_t id = 0; pattern && id < trace->values.count; id++)
-        if (trace->types.at[trace->values.at[id].type].kind == TYPE_EVENT)
-            pattern_find(pattern, trace->values.at[id].name, &matches[id], &err);
+    bool *matches = NEW(bool, trace_value_count(trace));
+    for (size_t id = 0; pattern && id < trace_value_count(trace); id++)
+        if (trace_type(trace, trace_value(trace, id)->type)->kind == TYPE_EVENT)
+            pattern_find(pattern, trace_value(trace, id)->name, &matches[id], &err);
     pattern_free(pattern);
     return matches;
 }
@@ -95,15 +95,17 @@ static bool go_to_matching_event(struct view *view, const char *text, int direct
     uint32_t lane = NO_ID;
     uint64_t nearest = UINT64_MAX;
     time_ns at = 0;
-    for (uint32_t id = 0; id < view->trace->containers.count; id++) {
-        ARRAY_EACH (event, view->trace->containers.at[id].events) {
-            uint64_t distance = (uint64_t)(direction * (event->at - view->position.cursor.at) - 1);
-            if (matches[event->value] && distance <= nearest &&
+    for (uint32_t id = 0; id < trace_container_count(view->trace); id++) {
+        const struct container *container = trace_container(view->trace, id);
+        for (size_t i = 0; i < container_event_count(container); i++) {
+            struct event event = container_event(container, i);
+            uint64_t distance = (uint64_t)(direction * (event.at - view->position.cursor.at) - 1);
+            if (matches[event.value] && distance <= nearest &&
                 selection_has_container(view->scene->selection, id) &&
-                selection_has_span(view->scene->selection, (struct span){event->at, event->at})) {
+                selection_has_span(view->scene->selection, (struct span){event.at, event.at})) {
                 nearest = distance;
                 lane = id;
-                at = event->at;
+                at = event.at;
             }
         }
     }
@@ -122,9 +124,9 @@ bool search_for_pattern(struct view *view, const char *pattern, int direction, s
 
 static bool go_to_rank(struct view *view, int64_t rank)
 {
-    for (size_t position = 0; position < view->trace->containers.count; position++) {
-        uint32_t id = view->trace->order[position];
-        if (view->trace->containers.at[id].rank == rank && view->rows.row_of[id] != NO_ID) {
+    for (size_t position = 0; position < trace_container_count(view->trace); position++) {
+        uint32_t id = trace_container_at(view->trace, position);
+        if (trace_container(view->trace, id)->rank == rank && view->rows.row_of[id] != NO_ID) {
             navigate_remember(view);
             view->arrangement.fit_all &= view->rows.list.at[view->rows.row_of[id]].kind != ROW_BIN;
             jump_to(view, id, view->position.cursor.at, NO_STATE, NO_ID);

@@ -65,12 +65,13 @@ static void add_stub(struct layer *layer, const struct link *link, enum side sid
 {
     const struct frame *frame = layer->frame;
     const struct glyphs *glyphs = frame->theme->glyphs;
-    const struct container *containers = frame->trace->containers.at;
+
     uint32_t other = link->half[side_opposite(side)].container;
-    int direction = other == NO_ID || containers[other].position <
-                                          containers[link->half[side].container].position
-                        ? -1
-                        : 1;
+    int direction =
+        other == NO_ID || trace_container(frame->trace, other)->position <
+                              trace_container(frame->trace, link->half[side].container)->position
+            ? -1
+            : 1;
     struct point at = point_on(frame, row, link->half[side].at, direction);
     struct point away = {at.x, at.y + direction * 1.25};
     if (frame->layout->pitch > 1 && other != NO_ID && layer->square)
@@ -83,13 +84,13 @@ static void add_stub(struct layer *layer, const struct link *link, enum side sid
 
 static void add_arrow(struct layer *layer, uint32_t id)
 {
-    const struct link *link = &layer->frame->trace->links.at[id];
-    int from_row = arrows_end_row(layer->frame->view, link, SEND);
-    int to_row = arrows_end_row(layer->frame->view, link, RECEIVE);
+    struct link link = trace_link(layer->frame->trace, id);
+    int from_row = arrows_end_row(layer->frame->view, &link, SEND);
+    int to_row = arrows_end_row(layer->frame->view, &link, RECEIVE);
     if (from_row >= 0 && to_row >= 0)
-        add_whole(layer, link, from_row, to_row);
+        add_whole(layer, &link, from_row, to_row);
     else if (from_row >= 0 || to_row >= 0)
-        add_stub(layer, link, from_row >= 0 ? SEND : RECEIVE, MAX(from_row, to_row));
+        add_stub(layer, &link, from_row >= 0 ? SEND : RECEIVE, MAX(from_row, to_row));
 }
 
 static void put(const struct layer *layer, int column, int line, uint32_t glyph)
@@ -153,7 +154,7 @@ static bool is_focused(const struct frame *frame, uint32_t link, size_t most)
 
 static bool passes_through(const struct frame *frame, uint32_t id)
 {
-    const struct link_half *half = frame->trace->links.at[id].half;
+    const struct link_half *half = trace_link(frame->trace, id).half;
     struct span window = viewport_span(frame->viewport);
     return MIN(half[SEND].at, half[RECEIVE].at) < window.from &&
            MAX(half[SEND].at, half[RECEIVE].at) >= window.to;

@@ -8,8 +8,8 @@ static void add_message(struct buffer *out, const struct frame *frame)
 {
     const struct focus *focus = &frame->focus;
     struct link_end end = focus->messages.at[focus->current];
-    const struct link *link = &frame->trace->links.at[end.link];
-    struct link_label label = trace_link_label(frame->trace, link);
+    struct link link = trace_link(frame->trace, end.link);
+    struct link_label label = trace_link_label(frame->trace, &link);
     wording_add_peer(out, frame->trace, end);
     if (label.tag != NO_NUMBER)
         buffer_printf(out, ", tag %s", decimal_format(label.tag, 0, 0).text);
@@ -17,7 +17,7 @@ static void add_message(struct buffer *out, const struct frame *frame)
         buffer_printf(out, ", %s", decimal_format_bytes(label.bytes).text);
     if (label.inferred)
         buffer_add_text(out, ", inferred");
-    if (link->half[RECEIVE].at < link->half[SEND].at)
+    if (link.half[RECEIVE].at < link.half[SEND].at)
         buffer_add_text(out, ", backwards in time");
     if (focus->messages.count > 1)
         buffer_printf(out, " (%zu/%zu%s)", focus->current + 1, focus->messages.count,
@@ -29,10 +29,10 @@ static void add_event(struct buffer *out, const struct frame *frame)
     struct index_range events = focus_events(frame->view, &frame->focus);
     if (events.first == events.last)
         return;
-    const struct event *event =
-        &frame->trace->containers.at[frame->focus.container].events.at[events.first];
+    struct event event =
+        container_event(trace_container(frame->trace, frame->focus.container), events.first);
     buffer_printf(out, "%s◆ %s", out->length > 0 ? "  " : "",
-                  frame->trace->values.at[event->value].name);
+                  trace_value(frame->trace, event.value)->name);
     if (events.last - events.first > 1)
         buffer_printf(out, " (+%zu)", events.last - events.first - 1);
 }
@@ -43,18 +43,17 @@ static void add_shares(struct buffer *out, const struct frame *frame)
     scene_sort_mix(&mix);
     for (size_t i = 0; i < MIN(mix.shares.count, MOST_SHARES); i++)
         buffer_printf(out, "%s%s %s", i > 0 ? ", " : "  ",
-                      frame->trace->values.at[mix.shares.at[i].value].name,
+                      trace_value(frame->trace, mix.shares.at[i].value)->name,
                       decimal_format_percent(mix.shares.at[i].time / mix.total).text);
 }
 
 static void add_variable(struct buffer *out, const struct frame *frame)
 {
-    const struct variable *variable = &frame->trace->variables.at[frame->focus.row->item];
-    const struct step *step =
-        trace_step_at(frame->trace, variable, frame->view->position.cursor.at);
-    buffer_printf(out, "  %s", frame->trace->types.at[variable->type].name);
-    if (step)
-        buffer_printf(out, " = %g", step->value);
+    const struct variable *variable = trace_variable(frame->trace, frame->focus.row->item);
+    size_t step;
+    buffer_printf(out, "  %s", trace_type(frame->trace, variable->type)->name);
+    if (trace_step_at(frame->trace, variable, frame->view->position.cursor.at, &step))
+        buffer_printf(out, " = %g", variable_step(variable, step).value);
     buffer_printf(out, "  (%g to %g over the run)", variable->lowest, variable->highest);
 }
 
@@ -62,7 +61,7 @@ static void describe_instant(struct buffer *out, const struct frame *frame)
 {
     const struct row *row = frame->focus.row;
     time_ns at = frame->view->position.cursor.at;
-    struct span life = frame->trace->containers.at[frame->focus.container].life;
+    struct span life = trace_container(frame->trace, frame->focus.container)->life;
     enum time_unit unit = time_unit_for(at);
     buffer_printf(out, "at %s %s", time_format_in(at, unit, frame->viewport.cell / 2).text,
                   time_unit_name(unit));
@@ -82,8 +81,8 @@ static const char *lane_name(struct frame *frame)
     if (!focus_is_on_group(&frame->focus))
         return frame->focus.container == ROOT
                    ? ROOT_LABEL
-                   : frame->trace->containers.at[frame->focus.container].label;
-    bool of_ranks = frame->trace->containers.at[row->container].rank != NO_RANK;
+                   : trace_container(frame->trace, frame->focus.container)->label;
+    bool of_ranks = trace_container(frame->trace, row->container)->rank != NO_RANK;
     frame_text(frame, "%s", row->kind == ROW_BIN && of_ranks ? "ranks " : "");
     row_add_label(&frame->text, frame->trace, row);
     return buffer_text(&frame->text);
@@ -119,7 +118,7 @@ static bool add_wait(struct buffer *extra, struct frame *frame, int width)
     bool both_fit = grid_text_width(frame->grid, frame_text(frame, "%s  %s", buffer_text(extra),
                                                             wait.at)) <= width - ROOM_FOR_STATE;
     bool matters = span_length(frame->wait->span) >=
-                   span_length(call_span(frame->trace, frame->wait->call)) / 10;
+                   span_length(trace_state_span(frame->trace, frame->wait->call)) / 10;
     if (extra->length == 0 || (!both_fit && matters && frame->view->position.cursor.link == NO_ID))
         buffer_clear(extra);
     bool shown = extra->length == 0 || both_fit;
@@ -142,7 +141,7 @@ void paint_detail_line(struct frame *frame)
     write_part(frame, &line, lane_name(frame), line.width / 3, frame->theme->accent);
     if (state_exists(frame->focus.state)) {
         struct state state = trace_state(frame->trace, frame->focus.state);
-        write_part(frame, &line, frame->trace->values.at[state.value].name, line.width / 2,
+        write_part(frame, &line, trace_value(frame->trace, state.value)->name, line.width / 2,
                    frame->theme->title);
         describe_state(&when, frame, state.span, line.width - message_width - 2);
     } else {

@@ -25,7 +25,7 @@ struct frame frame_begin(struct grid *grid, struct view *view)
                     : NULL,
         .path = path,
         .path_is_dense = legs.last - legs.first > (size_t)view->position.viewport.width / 2,
-        .ticked = NEW(bool, view->trace->values.count),
+        .ticked = NEW(bool, trace_value_count(view->trace)),
         .first_row = view->position.top,
         .end_row = view_end_row(view),
     };

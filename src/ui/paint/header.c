@@ -44,12 +44,8 @@ static void write_selection(struct frame *frame, struct box *line)
 static void write_platform(struct frame *frame, struct box *line, const char *opening)
 {
     const char *platform = frame->trace->platform;
-    const char *details = strstr(platform, " (");
-    if (details &&
-        grid_text_width(frame->grid, frame_text(frame, "%s %s", opening, platform)) > line->width)
-        frame_text(frame, "%s %.*s", opening, (int)(details - platform), platform);
-    else
-        frame_text(frame, "%s %s", opening, platform);
+    if (grid_text_width(frame->grid, frame_text(frame, "%s %s", opening, platform)) > line->width)
+        frame_text(frame, "%s %s", opening, frame->trace->platform_name);
     if (line->width > (int)strlen(opening) + 4)
         grid_write_short(frame->grid, line, buffer_text(&frame->text), frame->theme->header);
 }
@@ -61,7 +57,7 @@ static void write_identity(struct frame *frame, struct box *line)
     struct number_text size =
         view->rank_count > 0
             ? decimal_format_amount(view->rank_count, "rank")
-            : decimal_format_amount(frame->trace->containers.count - 1, "container");
+            : decimal_format_amount(trace_container_count(frame->trace) - 1, "container");
     frame_text(frame, " · %s · %s", size.text, time_format(span_length(span)).text);
     if (view->earlier_elapsed > 0)
         buffer_printf(&frame->text, " (was %s)", time_format(view->earlier_elapsed).text);

@@ -43,7 +43,7 @@ static void write_panel_hints(struct frame *frame, struct box line)
         if ((int)words.length > line.width)
             return;
         struct slice key = slice_take_until(&words, ' ');
-        if (slice_is(key, "R") && !frame->trace->dialect)
+        if (slice_is(key, "R") && !frame->trace->is_replay)
             continue;
         grid_write(frame->grid, &line, frame_text(frame, "%.*s ", SLICE_QUOTED(key)),
                    frame->theme->key);

@@ -15,7 +15,7 @@ static void write_spread(struct frame *frame, const struct profile_row *row, int
         frame_text(frame, "Per rank: %s to %s (%s), mean %s. Own time: %s",
                    quantity_format(QUANTITY_TIME, row->lane_least).text,
                    quantity_format(QUANTITY_TIME, row->lane_most).text,
-                   frame->trace->containers.at[row->most_on].label,
+                   trace_container(frame->trace, row->most_on)->label,
                    quantity_format(QUANTITY_TIME, row->lane_mean).text,
                    quantity_format(QUANTITY_TIME, row->own).text);
     grid_write_short(frame->grid, &line, buffer_text(&frame->text), PLAIN_PEN);
@@ -66,12 +66,12 @@ void paint_histogram(struct frame *frame, const struct profile_row *row, struct 
     const struct histogram *histogram = insight_histogram(
         frame->view, row, MIN(chart.width / (chart.width > 120 ? 3 : 2), MOST_BUCKETS));
     struct pen pen = frame->theme->chart;
-    if (!by_rank && frame->trace->values.at[row->id].role != VALUE_COMPUTING)
+    if (!by_rank && trace_value(frame->trace, row->id)->role != VALUE_COMPUTING)
         pen.ink = frame->view->swatches[row->id].pen.paper;
     frame_rule(frame, area.y,
                frame_text(frame, "Durations %s %s%s", by_rank ? "on" : "of",
-                          by_rank ? frame->trace->containers.at[row->id].label
-                                  : frame->trace->values.at[row->id].name,
+                          by_rank ? trace_container(frame->trace, row->id)->label
+                                  : trace_value(frame->trace, row->id)->name,
                           histogram->logarithmic ? ", on a logarithmic scale" : ""));
     if (row->calls > 0)
         paint_columns(frame, histogram, chart, pen);

@@ -44,9 +44,9 @@ static void write_ticks(struct frame *frame, struct box *line, struct mix mix)
 {
     ARRAY_EACH (share, mix.shares)
         frame->ticked[share->value] = false;
-    for (uint32_t value = 0; value < frame->trace->values.count && frame->theme->colors > 0;
+    for (uint32_t value = 0; value < trace_value_count(frame->trace) && frame->theme->colors > 0;
          value++) {
-        const char *name = frame->trace->values.at[value].short_name;
+        const char *name = trace_value(frame->trace, value)->short_name;
         if (!frame->ticked[value] || grid_text_width(frame->grid, name) + 1 > line->width)
             continue;
         grid_write(frame->grid, line, frame_text(frame, "%lc", frame->theme->glyphs->tick),
@@ -67,7 +67,7 @@ void paint_legend(struct frame *frame)
         struct share share = mix.shares.at[i];
         size_t rest = mix.shares.count - i;
         if (!write_entry(frame, &line, frame->view->swatches[share.value],
-                         frame->trace->values.at[share.value].short_name, share.time / mix.total,
+                         trace_value(frame->trace, share.value)->short_name, share.time / mix.total,
                          rest > 1 && i > 0 ? (int)strlen(frame_text(frame, "  +%zu more", rest - 1))
                                            : 0)) {
             grid_write(frame->grid, &line, frame_text(frame, "+%zu more", rest),

@@ -19,9 +19,9 @@ static void add_bin_label(struct buffer *out, const struct chart *chart, int bin
     const struct matrix *matrix = &chart->frame->view->insight.matrix;
     struct index_range lanes = heat_map_lanes(chart->map, matrix, bin);
     const struct container *first =
-        &chart->frame->trace->containers.at[matrix->lanes.at[lanes.first]];
+        trace_container(chart->frame->trace, matrix->lanes.at[lanes.first]);
     const struct container *last =
-        &chart->frame->trace->containers.at[matrix->lanes.at[lanes.last - 1]];
+        trace_container(chart->frame->trace, matrix->lanes.at[lanes.last - 1]);
     if (first->rank == NO_RANK || (in_full && first == last))
         buffer_printf(out, "%s%s", first->label, first == last ? "" : "…");
     else if (last->rank > first->rank)

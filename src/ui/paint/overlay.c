@@ -42,7 +42,7 @@ static bool is_one_line(const struct frame *frame, const struct bar *bar, int co
 
 static void name_bar(struct frame *frame, const struct bar *bar)
 {
-    const char *name = frame->trace->values.at[bar->value].short_name;
+    const char *name = trace_value(frame->trace, bar->value)->short_name;
     struct swatch swatch = frame->view->swatches[bar->value];
     int width = grid_text_width(frame->grid, name);
     int margins = swatch.fill == ' ' ? 0 : 2; /* letters would run into the name */

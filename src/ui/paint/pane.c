@@ -10,7 +10,7 @@ static void add_fields_except(struct sheet *sheet, const struct trace *trace, ui
                               const char *size)
 {
     for (struct field f = fields_first(&trace->fields, set); f.value; fields_next(&f))
-        if (!size || strcmp(f.value, size) != 0 || !strstr(f.column->name, "Size"))
+        if (!size || strcmp(f.value, size) != 0 || !f.column->is_message_size)
             sheet_add(sheet, f.column->name, "%s", f.value);
 }
 
@@ -22,7 +22,7 @@ static void add_fields(struct sheet *sheet, const struct trace *trace, uint32_t 
 static void add_state(struct sheet *sheet, const struct trace *trace, struct state_ref ref)
 {
     struct state state = trace_state(trace, ref);
-    sheet_add_heading(sheet, "%s (%s)", trace->values.at[state.value].name,
+    sheet_add_heading(sheet, "%s (%s)", trace_value(trace, state.value)->name,
                       trace_value_type_name(trace, state.value));
     sheet_add(sheet, "start", "%s", time_format_exact(state.span.from).text);
     sheet_add(sheet, "end", "%s%s", time_format_exact(state.span.to).text,
@@ -31,7 +31,7 @@ static void add_state(struct sheet *sheet, const struct trace *trace, struct sta
     add_fields(sheet, trace, state.opening);
     add_fields(sheet, trace, state.closing);
     for (int i = 0; i < MOST_LISTED && state_exists(ref = trace_state_parent(trace, ref)); i++)
-        sheet_add(sheet, "inside", "%s", trace->values.at[trace_state_value(trace, ref)].name);
+        sheet_add(sheet, "inside", "%s", trace_value(trace, trace_state_value(trace, ref))->name);
 }
 
 static void add_wait(struct sheet *sheet, struct frame *frame)
@@ -46,7 +46,7 @@ static void add_wait(struct sheet *sheet, struct frame *frame)
     sheet_add(sheet, "until", "%s", time_format_exact(wait->span.to).text);
     if (wait->culprit != NO_ID && wait->owed >= 0.25F)
         sheet_add(sheet, "at fault", "%s, for %s of it",
-                  frame->trace->containers.at[wait->culprit].label,
+                  trace_container(frame->trace, wait->culprit)->label,
                   decimal_format_percent(wait->owed).text);
 }
 
@@ -59,7 +59,7 @@ static void add_half(struct sheet *sheet, const struct trace *trace, const struc
         sheet_add(sheet, label, "not in the trace");
     else if (state_exists(half->state))
         sheet_add(sheet, label, "%s in %s", time_format_exact(half->at).text,
-                  trace->values.at[trace_state_value(trace, half->state)].short_name);
+                  trace_value(trace, trace_state_value(trace, half->state))->short_name);
     else
         sheet_add(sheet, label, "%s", time_format_exact(half->at).text);
 }
@@ -69,25 +69,25 @@ static void add_message(struct sheet *sheet, struct frame *frame)
     const struct trace *trace = frame->trace;
     const struct focus *focus = &frame->focus;
     struct link_end end = focus->messages.at[focus->current];
-    const struct link *link = &trace->links.at[end.link];
-    struct link_label label = trace_link_label(trace, link);
+    struct link link = trace_link(trace, end.link);
+    struct link_label label = trace_link_label(trace, &link);
     frame_text(frame, "%s ", label.role == LINK_MESSAGE ? "Message" : "Migration");
     wording_add_peer(&frame->text, trace, end);
     if (focus->messages.count > 1)
         buffer_printf(&frame->text, " (%zu/%zu, M: next)", focus->current + 1,
                       focus->messages.count);
     sheet_add_heading(sheet, "%s", buffer_text(&frame->text));
-    add_half(sheet, trace, link, SEND);
-    add_half(sheet, trace, link, RECEIVE);
+    add_half(sheet, trace, &link, SEND);
+    add_half(sheet, trace, &link, RECEIVE);
     if (label.tag != NO_NUMBER)
         sheet_add(sheet, "tag", "%s", decimal_format(label.tag, 0, 0).text);
     if (label.bytes >= 0)
         sheet_add(sheet, "size", "%s", decimal_format_amount((uint64_t)label.bytes, "byte").text);
-    sheet_add(sheet, "link", "%s %s%s", trace->values.at[label.value].name, link->key,
+    sheet_add(sheet, "link", "%s %s%s", trace_value(trace, label.value)->name, link.key,
               label.inferred ? " (inferred)" : "");
     for (enum side side = SEND; side <= RECEIVE; side++)
-        if (link_has(link, side))
-            add_fields_except(sheet, trace, trace->labels.at[link->half[side].label].fields,
+        if (link_has(&link, side))
+            add_fields_except(sheet, trace, trace_label(trace, link.half[side].label)->fields,
                               decimal_format(label.bytes, 0, 0).text);
 }
 
@@ -96,12 +96,13 @@ static void add_other_states(struct sheet *sheet, const struct frame *frame)
 {
     const struct trace *trace = frame->trace;
     struct state_ref own = frame->focus.state;
-    ARRAY_EACH (id, trace->containers.at[frame->focus.container].tracks) {
-        const struct track *track = &trace->tracks.at[*id];
+    ARRAY_EACH (id, trace_container(trace, frame->focus.container)->tracks) {
+        const struct track *track = trace_track(trace, *id);
         struct state_ref state = seek_state_at(
             frame->scene->selection, (struct level_set){track->levels.at, track->levels.count},
             frame->view->position.cursor.at);
-        if (state_exists(state) && !(state_exists(own) && trace->levels.at[own.level].track == *id))
+        if (state_exists(state) &&
+            !(state_exists(own) && trace_level(trace, own.level)->track == *id))
             add_state(sheet, trace, state);
     }
 }
@@ -111,11 +112,11 @@ static void add_events(struct sheet *sheet, const struct frame *frame)
     const struct trace *trace = frame->trace;
     struct index_range range = focus_events(frame->view, &frame->focus);
     for (size_t i = range.first; i < MIN(range.last, range.first + MOST_LISTED); i++) {
-        const struct event *event = &trace->containers.at[frame->focus.container].events.at[i];
-        sheet_add_heading(sheet, "Event at %s", time_format_exact(event->at).text);
-        sheet_add(sheet, trace_value_type_name(trace, event->value), "%s",
-                  trace->values.at[event->value].name);
-        add_fields(sheet, trace, event->fields);
+        struct event event = container_event(trace_container(trace, frame->focus.container), i);
+        sheet_add_heading(sheet, "Event at %s", time_format_exact(event.at).text);
+        sheet_add(sheet, trace_value_type_name(trace, event.value), "%s",
+                  trace_value(trace, event.value)->name);
+        add_fields(sheet, trace, event.fields);
     }
     if (range.last - range.first > MOST_LISTED)
         sheet_add_heading(sheet, "%s in all; zoom in for the rest",
@@ -125,20 +126,21 @@ static void add_events(struct sheet *sheet, const struct frame *frame)
 static void add_container(struct sheet *sheet, const struct frame *frame)
 {
     const struct trace *trace = frame->trace;
-    const struct container *container = &trace->containers.at[frame->focus.container];
+    const struct container *container = trace_container(trace, frame->focus.container);
     time_ns at = frame->view->position.cursor.at;
-    sheet_add_heading(sheet, "%s (%s)", container->label, trace->types.at[container->type].name);
+    sheet_add_heading(sheet, "%s (%s)", container->label, trace_type(trace, container->type)->name);
     if (container->parent != NO_ID && container->parent != ROOT)
-        sheet_add(sheet, "in", "%s", trace->containers.at[container->parent].label);
+        sheet_add(sheet, "in", "%s", trace_container(trace, container->parent)->label);
     sheet_add(sheet, "cursor", "%s", time_format_exact(at).text);
     add_fields(sheet, trace, container->fields);
     ARRAY_EACH (id, container->variables) {
-        const struct variable *variable = &trace->variables.at[*id];
-        const struct step *step = trace_step_at(trace, variable, at);
-        if (step) {
-            sheet_add(sheet, trace->types.at[variable->type].name, "%s",
-                      decimal_format_real(step->value).text);
-            add_fields(sheet, trace, step->fields);
+        const struct variable *variable = trace_variable(trace, *id);
+        size_t index;
+        if (trace_step_at(trace, variable, at, &index)) {
+            struct step step = variable_step(variable, index);
+            sheet_add(sheet, trace_type(trace, variable->type)->name, "%s",
+                      decimal_format_real(step.value).text);
+            add_fields(sheet, trace, step.fields);
         }
     }
 }
@@ -155,7 +157,7 @@ static void add_group(struct sheet *sheet, struct frame *frame)
     scene_sort_mix(&mix);
     for (size_t i = 0; i < MIN(mix.shares.count, MOST_LISTED); i++)
         sheet_add(sheet, decimal_format_percent(mix.shares.at[i].time / mix.total).text, "%s",
-                  frame->trace->values.at[mix.shares.at[i].value].name);
+                  trace_value(frame->trace, mix.shares.at[i].value)->name);
 }
 
 static void add_range(struct sheet *sheet, struct span range)

@@ -7,7 +7,8 @@ static double share_on_path(const struct frame *frame, const struct row *row, st
     time_ns time = 0;
     cell = span_clip(cell, frame->path->span);
     for (uint32_t position = row->lanes.first; position < row->lanes.last; position++)
-        time += interval_set_time(&frame->path->on_path[frame->trace->order[position]], cell);
+        time += interval_set_time(&frame->path->on_path[trace_container_at(frame->trace, position)],
+                                  cell);
     return time > 0 ? (double)time / (double)span_length(cell) : 0;
 }
 
@@ -74,7 +75,7 @@ void paint_path_shares(struct frame *frame, struct box line, const rank_times *l
     grid_write(frame->grid, &line, "Critical path", frame->theme->accent);
     ARRAY_EACH (lane, *lanes) {
         size_t rest = lanes->count - (size_t)(lane - lanes->at);
-        frame_text(frame, "  %s %s", frame->trace->containers.at[lane->container].label,
+        frame_text(frame, "  %s %s", trace_container(frame->trace, lane->container)->label,
                    decimal_format_percent((double)lane->time / (double)span_length(span)).text);
         if (grid_text_width(frame->grid, buffer_text(&frame->text)) +
                 (rest > 1 ? (int)strlen("  +100 more") : 0) >

@@ -1,16 +1,15 @@
 #include "ui/paint/painters.h"
 
-#include "base/text.h"
 #include "ui/paint/sheet.h"
 
 static const char *place_of(struct frame *frame, const struct problem *problem)
 {
     buffer_clear(&frame->text);
     if (frame->trace->files.count > 1)
-        text_add_clean(&frame->text,
-                       slice_of(basename(trace_file_name(frame->trace, problem->origin.file))));
-    buffer_printf(&frame->text, "%s%llu", frame->trace->files.count > 1 ? ":" : "line ",
-                  (unsigned long long)problem->origin.line);
+        origin_add(&frame->text, basename(trace_file_name(frame->trace, problem->origin.file)),
+                   problem->origin);
+    else
+        buffer_add_text(&frame->text, origin_place(problem->origin).text);
     return buffer_text(&frame->text);
 }
 
@@ -19,7 +18,8 @@ static void paint_heading(struct frame *frame, struct box line, enum anomaly_kin
     uint64_t count = frame->trace->anomalies[kind].count;
     grid_write(frame->grid, &line, frame_text(frame, "%s× ", decimal_format_count(count).text),
                frame->theme->accent);
-    grid_write_short(frame->grid, &line, anomaly_description(kind), frame->theme->title);
+    grid_write_short(frame->grid, &line, frame->trace->anomalies[kind].description,
+                     frame->theme->title);
     if (count > MOST_LISTED_PROBLEMS)
         grid_write_short(frame->grid, &line,
                          frame_text(frame, " (the first %d)", MOST_LISTED_PROBLEMS),
@@ -50,15 +50,12 @@ static void paint_problem(struct frame *frame, struct box line, const struct pro
                  current ? pen : frame->theme->quiet);
     write_column(frame, &line,
                  placed && problem->container != ROOT
-                     ? frame->trace->containers.at[problem->container].name
+                     ? trace_container(frame->trace, problem->container)->name
                      : "",
                  11, pen);
     write_column(frame, &line, placed ? time_format(problem->at).text : "", 10, pen);
-    if (problem->text != anomaly_description(problem->kind))
-        grid_write_short(frame->grid, &line,
-                         problem->kind == ANOMALY_DEADLOCK ? strstr(problem->text, "waits")
-                                                           : problem->text,
-                         pen);
+    if (problem->detail)
+        grid_write_short(frame->grid, &line, problem->detail, pen);
 }
 
 /* The current problem, whole. */

@@ -14,8 +14,8 @@ struct plan {
 static const char *name_of(const struct frame *frame, const struct profile_row *row)
 {
     return frame->view->panels.axis == PROFILE_BY_RANK
-               ? frame->trace->containers.at[row->id].label
-               : frame->trace->values.at[row->id].short_name;
+               ? trace_container(frame->trace, row->id)->label
+               : trace_value(frame->trace, row->id)->short_name;
 }
 
 static int width_of(const struct frame *frame, const struct profile_column *column)

@@ -6,7 +6,7 @@
 /* From zero, or from the lowest value if that is negative, to the highest of the whole run. */
 void paint_variable(struct frame *frame, int row)
 {
-    const struct variable *variable = &frame->trace->variables.at[frame_row(frame, row)->item];
+    const struct variable *variable = trace_variable(frame->trace, frame_row(frame, row)->item);
     struct box box = frame_bar(frame, row);
     double floor = fmin(variable->lowest, 0);
     double range = variable->highest - floor;

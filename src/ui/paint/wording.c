@@ -25,11 +25,11 @@ void wording_add_span(struct buffer *out, struct span span)
 
 void wording_add_peer(struct buffer *out, const struct trace *trace, struct link_end end)
 {
-    uint32_t peer = trace->links.at[end.link].half[side_opposite(end.side)].container;
+    uint32_t peer = trace_link(trace, end.link).half[side_opposite(end.side)].container;
     if (peer == NO_ID)
         buffer_add_text(out,
                         end.side == SEND ? "to an unknown receiver" : "from an unknown sender");
     else
         buffer_printf(out, "%s %s", end.side == SEND ? "to" : "from",
-                      trace->containers.at[peer].label);
+                      trace_container(trace, peer)->label);
 }

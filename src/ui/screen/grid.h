@@ -3,7 +3,7 @@
 #pragma once
 
 #include "base/slice.h"
-#include "ui/screen/color.h"
+#include "palette/color.h"
 
 #include <stdbool.h>
 

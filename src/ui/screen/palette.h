@@ -17,6 +17,3 @@ struct swatch palette_computing(const struct theme *theme);
 
 /* The waiting part of a bar: hatched, and darker, which still shows under arrows and names. */
 struct swatch palette_waiting(const struct theme *theme, struct swatch bar);
-
-/* The same colours as 0xRRGGBB, for a figure. The caller frees them. */
-uint32_t *palette_for_figure(const struct trace *trace, bool trace_palette);

@@ -20,7 +20,7 @@ int arrows_end_row(const struct view *view, const struct link *link, enum side s
 
 uint32_t arrows_container(const struct view *view, int row, uint32_t position)
 {
-    uint32_t container = view->trace->order[position];
+    uint32_t container = trace_container_at(view->trace, position);
     return view->rows.row_of[container] == (uint32_t)row ? container : NO_ID;
 }
 
@@ -36,9 +36,9 @@ static bool count_ends(struct search *search, uint32_t container, enum side side
 static bool take_link(void *context, uint32_t id, enum side side)
 {
     struct search *search = context;
-    const struct link *link = &search->view->trace->links.at[id];
-    time_ns at = link->half[side].at;
-    bool whole = arrows_end_row(search->view, link, side_opposite(side)) >= 0;
+    struct link link = trace_link(search->view->trace, id);
+    time_ns at = link.half[side].at;
+    bool whole = arrows_end_row(search->view, &link, side_opposite(side)) >= 0;
     if (whole ? side == SEND : at >= search->window.from && at <= search->window.to)
         ARRAY_PUSH(search->arrows.links, id);
     return search->arrows.links.count <= MOST_ARROWS &&

@@ -9,13 +9,13 @@ enum { MOST_EXAMINED = 4096 };
 static uint32_t container_at_cursor(const struct view *view, const struct row *row)
 {
     uint32_t container = view->position.cursor.container;
-    uint32_t position = view->trace->containers.at[container].position;
+    uint32_t position = trace_container(view->trace, container)->position;
     bool inside = position >= row->lanes.first && position < row->lanes.last;
     if (inside && view->scene->lane_track[container] != NO_ID)
         return container;
     for (position = row->lanes.first; position < row->lanes.last; position++)
-        if (view->scene->lane_track[view->trace->order[position]] != NO_ID)
-            return view->trace->order[position];
+        if (view->scene->lane_track[trace_container_at(view->trace, position)] != NO_ID)
+            return trace_container_at(view->trace, position);
     return inside ? container : row->container;
 }
 
@@ -45,7 +45,7 @@ static void gather(struct focus *focus, const struct view *view, struct span spa
         for (size_t i = range.first; i < MIN(range.last, range.first + MOST_EXAMINED); i++) {
             uint32_t link = link_list_entry(list, i).link;
             if (state_exists(state) &&
-                !state_equals(view->trace->links.at[link].half[side].state, state))
+                !state_equals(trace_link(view->trace, link).half[side].state, state))
                 continue;
             if (link == view->position.cursor.link)
                 focus->current = focus->messages.count;
@@ -61,7 +61,7 @@ static void prefer_latest_sender(struct focus *focus, const struct trace *trace)
     time_ns latest = INT64_MIN;
     for (size_t i = 0; i < focus->messages.count; i++) {
         struct link_end end = focus->messages.at[i];
-        time_ns sent = trace->links.at[end.link].half[SEND].at;
+        time_ns sent = trace_link(trace, end.link).half[SEND].at;
         if (end.side == RECEIVE && sent > latest) {
             latest = sent;
             focus->current = i;
@@ -101,11 +101,11 @@ struct index_range focus_events(const struct view *view, const struct focus *foc
 {
     if (focus->row->kind != ROW_LANE)
         return (struct index_range){0, 0};
-    const struct container *container = &view->trace->containers.at[focus->container];
+    const struct container *container = trace_container(view->trace, focus->container);
     struct span cell = focus_cell(view);
     cell = selection_clip(view->scene->selection, (struct span){cell.from, cell.to - 1});
-    return (struct index_range){SEARCH_ARRAY(container->events, cell.from),
-                                SEARCH_ARRAY(container->events, cell.to + 1)};
+    return (struct index_range){container_first_event(container, cell.from),
+                                container_first_event(container, cell.to + 1)};
 }
 
 void focus_free(struct focus *focus)

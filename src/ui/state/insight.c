@@ -31,7 +31,7 @@ bool insight_need_diagnosis(struct view *view, bool with_instant_run)
     struct insight *insight = &view->insight;
     if (!insight_need_waits(view))
         return false;
-    if (with_instant_run && !insight->tried_instant && view->trace->dialect &&
+    if (with_instant_run && !insight->tried_instant && view->trace->is_replay &&
         view->loader.instant_time)
         run_on_instant_network(view);
     if (!insight->diagnosis)

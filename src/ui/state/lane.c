@@ -11,7 +11,7 @@ static struct level_set levels_of(const struct scene *scene, const struct row *r
 {
     if (row->kind == ROW_LEVEL)
         return (struct level_set){&row->item, 1};
-    return scene_lane_levels(scene, scene->selection->trace->order[position]);
+    return scene_lane_levels(scene, trace_container_at(scene->selection->trace, position));
 }
 
 static struct lane_cell cell_from(struct mix mix)
@@ -37,17 +37,19 @@ static struct lane_cell cell_from(struct mix mix)
                               .tick = NO_ID};
 }
 
-static uint32_t look_of(const struct trace *trace, const struct level *level, size_t index)
+static uint32_t display_id_of(const struct trace *trace, const struct level *level, size_t index)
 {
-    return trace->values.at[level->paths.at[level->path[index]].value].display_id;
+    return trace_value(trace, level_value(level, index))->display_id;
 }
 
 static double selected_fraction(const struct selection *selection, const struct level *level)
 {
     double selected = 0;
-    ARRAY_EACH (path, level->paths)
-        selected += selection_has_value(selection, path->value) ? path->count : 0;
-    return selected / (double)level->count;
+    for (size_t i = 0; i < level_path_count(level); i++) {
+        struct path path = level_path(level, i);
+        selected += selection_has_value(selection, path.value) ? path.count : 0;
+    }
+    return selected / (double)level_count(level);
 }
 
 /* Whether the row is one lane with few enough states in view to show them one by one. */
@@ -58,7 +60,7 @@ static bool is_sparse(const struct scene *scene, const struct row *row, struct v
     struct level_set levels = levels_of(scene, row, row->lanes.first);
     double expected = 0;
     for (size_t i = 0; i < levels.count; i++) {
-        const struct level *level = &scene->selection->trace->levels.at[levels.at[i]];
+        const struct level *level = trace_level(scene->selection->trace, levels.at[i]);
         struct index_range range = level_touching(level, viewport_span(viewport));
         if (time_by_value_level_shows(scene->times, levels.at[i]))
             expected += (double)(range.last - range.first) *
@@ -89,27 +91,27 @@ static void mark_level(struct lane_cell *cells, const struct scene *scene, uint3
                        struct viewport viewport)
 {
     const struct trace *trace = scene->selection->trace;
-    const struct level *level = &trace->levels.at[id];
+    const struct level *level = trace_level(trace, id);
     time_ns born =
         selection_clip(scene->selection,
-                       trace->containers.at[trace->tracks.at[level->track].container].life)
+                       trace_container(trace, trace_track(trace, level->track)->container)->life)
             .from;
     struct index_range range = level_touching(level, viewport_span(viewport));
     for (size_t i = range.first; i < range.last && time_by_value_level_shows(scene->times, id); i++)
         if (selection_has_state(scene->selection, level, i))
-            mark_state(cells, viewport, (struct span){level->start[i], level->end[i]},
-                       look_of(trace, level, i), born);
+            mark_state(cells, viewport, level_span(level, i), display_id_of(trace, level, i), born);
 }
 
 static uint32_t probe_level(const struct scene *scene, uint32_t id, struct span cell)
 {
-    const struct level *level = &scene->selection->trace->levels.at[id];
+    const struct level *level = trace_level(scene->selection->trace, id);
     if (!time_by_value_level_has_instants(scene->times, id))
         return NO_ID;
     struct index_range range = level_touching(level, (struct span){cell.from, cell.to - 1});
     for (size_t i = range.first; i < MIN(range.last, range.first + MOST_PROBED); i++)
-        if (level->start[i] == level->end[i] && selection_has_state(scene->selection, level, i))
-            return look_of(scene->selection->trace, level, i);
+        if (span_length(level_span(level, i)) == 0 &&
+            selection_has_state(scene->selection, level, i))
+            return display_id_of(scene->selection->trace, level, i);
     return NO_ID;
 }
 
@@ -141,7 +143,7 @@ static bool is_mostly_waiting(const struct scene *scene, const struct row *row, 
     double in_calls = 0;
     for (uint32_t position = row->lanes.first; position < row->lanes.last; position++) {
         const struct timeline *line =
-            &scene->waits->timelines[scene->selection->trace->order[position]];
+            &scene->waits->timelines[trace_container_at(scene->selection->trace, position)];
         struct span span = span_clip(cell, line->life);
         if (scene->sources[position].track == NO_ID)
             continue;
@@ -157,7 +159,7 @@ struct lane_cell *lane_cells(const struct scene *scene, const struct row *row,
     struct lane_cell *cells = NEW(struct lane_cell, (size_t)viewport.width);
     const struct selection *selection = scene->selection;
     struct span life =
-        selection_clip(selection, selection->trace->containers.at[row->container].life);
+        selection_clip(selection, trace_container(selection->trace, row->container)->life);
     bool sparse = is_sparse(scene, row, viewport);
     for (int column = 0; column < viewport.width; column++) {
         struct span span = viewport_cell(viewport, column);
@@ -165,7 +167,7 @@ struct lane_cell *lane_cells(const struct scene *scene, const struct row *row,
         *cell = cell_from(row_mix(scene, row, span));
         cell->alive |= row->kind == ROW_LANE && span.from <= life.to && span.to > life.from;
         cell->waits = scene->waits && cell->value != NO_ID &&
-                      selection->trace->values.at[cell->value].role == VALUE_CALL &&
+                      trace_value(selection->trace, cell->value)->role == VALUE_CALL &&
                       is_mostly_waiting(scene, row, span);
         if (sparse)
             cell->second = NO_ID;

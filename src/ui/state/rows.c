@@ -8,20 +8,20 @@ struct outline {
 
 bool rows_can_expand(const struct trace *trace, uint32_t container)
 {
-    const struct container *c = &trace->containers.at[container];
+    const struct container *c = trace_container(trace, container);
     return c->variables.count > 0 || c->tracks.count > 1 ||
-           (c->tracks.count == 1 && trace->tracks.at[c->tracks.at[0]].levels.count > 1);
+           (c->tracks.count == 1 && trace_track(trace, c->tracks.at[0])->levels.count > 1);
 }
 
 static bool has_lane(const struct scene *scene, uint32_t id)
 {
     const struct trace *trace = scene->selection->trace;
-    const struct container *container = &trace->containers.at[id];
-    bool bare_trace = trace->levels.count + trace->variables.count == 0;
+    const struct container *container = trace_container(trace, id);
+    bool bare_trace = trace_level_count(trace) + trace_variable_count(trace) == 0;
     bool idle_leaf =
         container->subtree == 1 && id != ROOT && (container->rank != NO_RANK || bare_trace);
     return selection_has_container(scene->selection, id) &&
-           (container->tracks.count > 0 || container->events.count > 0 || idle_leaf ||
+           (container->tracks.count > 0 || container_event_count(container) > 0 || idle_leaf ||
             scene->links->lists[id][SEND].count > 0 || scene->links->lists[id][RECEIVE].count > 0);
 }
 
@@ -29,16 +29,16 @@ static struct outline *make_outline(const struct scene *scene,
                                     const struct arrangement *arrangement)
 {
     const struct trace *trace = scene->selection->trace;
-    struct outline *outline = NEW(struct outline, trace->containers.count);
-    for (size_t position = trace->containers.count; position-- > 0;) {
-        uint32_t id = trace->order[position];
+    struct outline *outline = NEW(struct outline, trace_container_count(trace));
+    for (size_t position = trace_container_count(trace); position-- > 0;) {
+        uint32_t id = trace_container_at(trace, position);
         struct outline *own = &outline[id];
         own->has_lane = has_lane(scene, id);
         own->has_variables = selection_has_container(scene->selection, id) &&
-                             trace->containers.at[id].variables.count > 0 &&
+                             trace_container(trace, id)->variables.count > 0 &&
                              (arrangement->variables || arrangement->marks[id] & MARK_EXPANDED);
         if (id != ROOT && (own->has_lane || own->has_variables || own->shown_children > 0))
-            outline[trace->containers.at[id].parent].shown_children++;
+            outline[trace_container(trace, id)->parent].shown_children++;
     }
     return outline;
 }
@@ -48,9 +48,9 @@ static void add_row(struct rows *rows, const struct scene *scene, struct row row
     const struct trace *trace = scene->selection->trace;
     if (row.kind != ROW_LEVEL && row.kind != ROW_VARIABLE)
         for (uint32_t position = row.lanes.first; position < row.lanes.last; position++)
-            if (selection_has_container(scene->selection, trace->order[position]) ||
-                trace->order[position] == row.container)
-                rows->row_of[trace->order[position]] = (uint32_t)rows->list.count;
+            if (selection_has_container(scene->selection, trace_container_at(trace, position)) ||
+                trace_container_at(trace, position) == row.container)
+                rows->row_of[trace_container_at(trace, position)] = (uint32_t)rows->list.count;
     ARRAY_PUSH(rows->list, row);
 }
 
@@ -58,12 +58,12 @@ static void add_sub_rows(struct rows *rows, const struct scene *scene, struct ro
                          bool variables)
 {
     const struct trace *trace = scene->selection->trace;
-    const struct container *container = &trace->containers.at[row.container];
+    const struct container *container = trace_container(trace, row.container);
     row.indent++;
     row.has_children = false;
     row.kind = ROW_LEVEL;
     for (size_t i = 0; levels && i < container->tracks.count; i++) {
-        const struct track *track = &trace->tracks.at[container->tracks.at[i]];
+        const struct track *track = trace_track(trace, container->tracks.at[i]);
         if (container->tracks.at[i] == scene->lane_track[row.container] && track->levels.count == 1)
             continue; /* it would only repeat the lane */
         ARRAY_EACH (level, track->levels) {
@@ -82,8 +82,8 @@ static void add_sub_rows(struct rows *rows, const struct scene *scene, struct ro
 static uint32_t add_container(struct rows *rows, const struct scene *scene, uint8_t marks,
                               struct outline *outline, uint32_t position)
 {
-    uint32_t id = scene->selection->trace->order[position];
-    const struct container *container = &scene->selection->trace->containers.at[id];
+    uint32_t id = trace_container_at(scene->selection->trace, position);
+    const struct container *container = trace_container(scene->selection->trace, id);
     struct outline *own = &outline[id];
     own->indent = id == ROOT ? 0 : outline[container->parent].indent;
     if (!own->has_lane && !own->has_variables && (id == ROOT || own->shown_children < 2))
@@ -111,8 +111,8 @@ static void add_bins(struct rows *rows, const struct scene *scene, const struct 
     size_t per_row = bin_size(rows->lane_count, (size_t)height);
     struct row row = {0};
     size_t seen = 0;
-    for (uint32_t position = 0; position < trace->containers.count; position++) {
-        uint32_t id = trace->order[position];
+    for (uint32_t position = 0; position < trace_container_count(trace); position++) {
+        uint32_t id = trace_container_at(trace, position);
         if (!outline[id].has_lane)
             continue;
         if (seen++ % per_row == 0)
@@ -129,7 +129,7 @@ void rows_build(struct rows *rows, const struct scene *scene, const struct arran
                 int height)
 {
     const struct trace *trace = scene->selection->trace;
-    size_t count = trace->containers.count;
+    size_t count = trace_container_count(trace);
     rows->list.count = rows->lane_count = 0;
     rows->row_of = memory_resized(rows->row_of, count, sizeof *rows->row_of);
     memset(rows->row_of, 0xff, count * sizeof *rows->row_of);
@@ -140,8 +140,9 @@ void rows_build(struct rows *rows, const struct scene *scene, const struct arran
         add_bins(rows, scene, outline, MAX(height, 1));
     else
         for (uint32_t position = 0; position < count;)
-            position = add_container(rows, scene, arrangement->marks[trace->order[position]],
-                                     outline, position);
+            position =
+                add_container(rows, scene, arrangement->marks[trace_container_at(trace, position)],
+                              outline, position);
     free(outline);
 }
 
@@ -153,17 +154,17 @@ void rows_free(struct rows *rows)
 
 void row_add_label(struct buffer *out, const struct trace *trace, const struct row *row)
 {
-    const struct container *container = &trace->containers.at[row->container];
+    const struct container *container = trace_container(trace, row->container);
     if (row->kind == ROW_VARIABLE) {
-        buffer_add_text(out, trace->types.at[trace->variables.at[row->item].type].name);
+        buffer_add_text(out, trace_type(trace, trace_variable(trace, row->item)->type)->name);
     } else if (row->kind == ROW_LEVEL) {
-        const struct level *level = &trace->levels.at[row->item];
+        const struct level *level = trace_level(trace, row->item);
         if (level->depth > 0)
             buffer_printf(out, "depth %u", level->depth);
         else
-            buffer_add_text(out, trace->types.at[trace->tracks.at[level->track].type].name);
+            buffer_add_text(out, trace_type(trace, trace_track(trace, level->track)->type)->name);
     } else if (row->kind == ROW_BIN) {
-        const struct container *last = &trace->containers.at[row->item];
+        const struct container *last = trace_container(trace, row->item);
         if (container->rank != NO_RANK && last->rank > container->rank)
             buffer_printf(out, "%d–%d", container->rank, last->rank);
         else

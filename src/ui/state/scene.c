@@ -16,19 +16,18 @@ struct scene *scene_new(const struct link_order *order, const char *filter,
                             .links = link_index_new(order, selection),
                             .counts = counts_of_series(selection),
                             .extent = selection_clip(selection, trace->span),
-                            .lane_track = NEW(uint32_t, trace->containers.count)};
+                            .lane_track = NEW(uint32_t, trace_container_count(trace))};
     scene->counts.states = time_by_value_state_count(scene->times);
-    scene->sources = NEW(struct lane_source, trace->containers.count);
-    for (uint32_t id = 0; id < trace->containers.count; id++) {
-        const struct container *container = &trace->containers.at[id];
+    scene->sources = NEW(struct lane_source, trace_container_count(trace));
+    for (uint32_t id = 0; id < trace_container_count(trace); id++) {
+        const struct container *container = trace_container(trace, id);
         scene->lane_track[id] = time_by_value_lane_track(scene->times, id);
         scene->sources[container->position] =
             (struct lane_source){scene->lane_track[id], selection_clip(selection, container->life)};
     }
-    ARRAY_EACH (level, trace->levels)
-        ARRAY_EACH (path, level->paths)
-            scene->has_calls |= trace->values.at[path->value].role == VALUE_CALL &&
-                                selection_has_value(selection, path->value);
+    ARRAY_EACH (value, trace->used_values)
+        scene->has_calls |= trace_value(trace, *value)->role == VALUE_CALL &&
+                            selection_has_value(selection, *value);
     return scene;
 }
 
@@ -50,7 +49,7 @@ struct level_set scene_lane_levels(const struct scene *scene, uint32_t container
 {
     if (scene->lane_track[container] == NO_ID)
         return (struct level_set){0};
-    const struct track *track = &scene->selection->trace->tracks.at[scene->lane_track[container]];
+    const struct track *track = trace_track(scene->selection->trace, scene->lane_track[container]);
     return (struct level_set){track->levels.at, track->levels.count};
 }
 
@@ -84,8 +83,8 @@ struct mix scene_level_mix(const struct scene *scene, uint32_t level, struct spa
 {
     const struct trace *trace = scene->selection->trace;
     time_by_value_add_level(scene->times, level, span);
-    uint32_t container = trace->tracks.at[trace->levels.at[level].track].container;
-    return take_mix(scene, time_alive(scene, trace->containers.at[container].position, span));
+    uint32_t container = trace_level_container(trace, level);
+    return take_mix(scene, time_alive(scene, trace_container(trace, container)->position, span));
 }
 
 void scene_sort_mix(struct mix *mix)
@@ -104,7 +103,7 @@ const double *scene_profile(struct scene *scene, int width)
         struct mix mix = scene_mix(scene, scene_all_lanes(scene), viewport_cell(whole, column));
         double busy = 0;
         ARRAY_EACH (share, mix.shares)
-            if (!scene->has_calls || trace->values.at[share->value].role == VALUE_CALL)
+            if (!scene->has_calls || trace_value(trace, share->value)->role == VALUE_CALL)
                 busy += share->time;
         ARRAY_PUSH(scene->profile, mix.total > 0 ? busy / mix.total : 0);
     }

@@ -39,7 +39,7 @@ struct lanes {
 
 static inline struct lanes scene_all_lanes(const struct scene *scene)
 {
-    return (struct lanes){0, (uint32_t)scene->selection->trace->containers.count};
+    return (struct lanes){0, trace_container_count(scene->selection->trace)};
 }
 
 /* The levels that the container's lane shows. */

@@ -79,9 +79,9 @@ int view_row_index(const struct view *view)
     const struct cursor *cursor = &view->position.cursor;
     const struct rows *rows = &view->rows;
     uint32_t own = NO_ID;
-    for (size_t position = view->trace->containers.at[cursor->container].position;
-         own == NO_ID && position < view->trace->containers.count; position++)
-        own = rows->row_of[view->trace->order[position]];
+    for (size_t position = trace_container(view->trace, cursor->container)->position;
+         own == NO_ID && position < trace_container_count(view->trace); position++)
+        own = rows->row_of[trace_container_at(view->trace, position)];
     if (own == NO_ID)
         return (int)rows->list.count - 1;
     for (size_t i = own + 1;

@@ -30,8 +30,8 @@ static void place_cursor(struct view *view)
     cursor->at = MIN(viewport_middle(view->position.viewport, view->layout.lanes.width / 2),
                      view->scene->extent.to);
     view_move_to_row(view, first_row_with_states(view));
-    struct span life =
-        selection_clip(view->scene->selection, view->trace->containers.at[cursor->container].life);
+    struct span life = selection_clip(view->scene->selection,
+                                      trace_container(view->trace, cursor->container)->life);
     if (cursor->at < life.from || cursor->at > life.to)
         cursor->at = life.from + (life.to - life.from) / 2;
 }
@@ -43,7 +43,7 @@ static void show_deadlock(struct view *view)
     if (deadlock->count == 0 || view->scene->filter[0] != '\0')
         return;
     uint32_t level = scene_lane_levels(view->scene, deadlock->first.container).at[0];
-    struct state_ref call = {level, (uint32_t)view->trace->levels.at[level].count - 1};
+    struct state_ref call = {level, (uint32_t)level_count(trace_level(view->trace, level)) - 1};
     view->position.cursor = (struct cursor){
         deadlock->first.at, deadlock->first.container, ROW_LANE, NO_ID, call, NO_ID};
     view_reveal_cursor(view);
@@ -65,18 +65,19 @@ static void release_trace(struct view *view)
 /* The container of the new trace that has an old one's label, or the root. */
 static uint32_t counterpart(const struct trace *trace, const struct container *old)
 {
-    for (uint32_t id = 0; id < trace->containers.count; id++)
-        if (strcmp(trace->containers.at[id].label, old->label) == 0)
+    for (uint32_t id = 0; id < trace_container_count(trace); id++)
+        if (strcmp(trace_container(trace, id)->label, old->label) == 0)
             return id;
     return ROOT;
 }
 
 static uint8_t *carry_marks(const struct view *view, const struct trace *trace)
 {
-    uint8_t *marks = NEW(uint8_t, trace->containers.count);
+    uint8_t *marks = NEW(uint8_t, trace_container_count(trace));
     for (size_t id = 0;
-         view->trace && id < MIN(trace->containers.count, view->trace->containers.count); id++)
-        if (strcmp(trace->containers.at[id].label, view->trace->containers.at[id].label) == 0)
+         view->trace && id < MIN(trace_container_count(trace), trace_container_count(view->trace));
+         id++)
+        if (strcmp(trace_container(trace, id)->label, trace_container(view->trace, id)->label) == 0)
             marks[id] = view->arrangement.marks[id];
     return marks;
 }
@@ -101,7 +102,7 @@ static bool take_trace(struct view *view, const struct trace *trace, const char 
     view->problems = problem_list_make(trace);
     view->rank_count = count_ranks(trace, NULL);
     view->root_cause.container = NO_ID;
-    if (trace->state_count + trace->links.count <= FEW_STATES)
+    if (trace->state_count + trace_link_count(trace) <= FEW_STATES)
         insight_need_waits(view);
     return true;
 }
@@ -109,7 +110,7 @@ static bool take_trace(struct view *view, const struct trace *trace, const char 
 bool view_replace_trace(struct view *view, const struct trace *trace, struct filter_error *err)
 {
     struct cursor *cursor = &view->position.cursor;
-    uint32_t container = counterpart(trace, &view->trace->containers.at[cursor->container]);
+    uint32_t container = counterpart(trace, trace_container(view->trace, cursor->container));
     bool zoomed = view_is_zoomed(view);
     if (!take_trace(view, trace, view->scene->filter, err))
         return false;
@@ -127,7 +128,7 @@ struct view *view_new(const struct view_setup *setup, struct filter_error *err)
         .loader = setup->loader,
         .theme = setup->theme,
         .arrangement.variables =
-            trace->levels.count == 0 || trace->variables.count <= MANY_VARIABLES,
+            trace_level_count(trace) == 0 || trace_variable_count(trace) <= MANY_VARIABLES,
         .width = setup->width,
         .height = setup->height,
     };
@@ -139,7 +140,7 @@ struct view *view_new(const struct view_setup *setup, struct filter_error *err)
         (struct cursor){view->scene->extent.from, ROOT, ROW_LANE, NO_ID, NO_STATE, NO_ID};
     name_trace(view);
     rows_build(&view->rows, view->scene, &view->arrangement, 0);
-    view->arrangement.fit_all = view->rows.lane_count > MANY_LANES && trace->levels.count > 0;
+    view->arrangement.fit_all = view->rows.lane_count > MANY_LANES && trace_level_count(trace) > 0;
     view_lay_out(view, false);
     place_cursor(view);
     show_deadlock(view);

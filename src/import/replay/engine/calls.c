@@ -16,7 +16,7 @@ static void add_post(struct rank *rank, enum step_kind kind)
                    (struct step_plan){.kind = kind,
                                       .peer = peer,
                                       .tag = action->tag,
-                                      .blocking = !pending && action->verb->operation == OP_SEND,
+                                      .blocking = !pending && action->verb->kind == ACTION_SEND,
                                       .pending = pending,
                                       .bytes = kind == STEP_SEND ? action_bytes(action)
                                                                  : action->room_bytes});
@@ -25,16 +25,16 @@ static void add_post(struct rank *rank, enum step_kind kind)
 static void plan_message(struct rank *rank, int32_t id)
 {
     const struct action *action = &rank->action;
-    enum operation operation = action->verb->operation;
-    if (operation == OP_SENDRECV && action->source == id && action->destination == id)
+    enum action_kind kind = action->verb->kind;
+    if (kind == ACTION_SENDRECV && action->source == id && action->destination == id)
         return;
     if (action->probes && action->source != NOBODY) {
         add_step(rank, STEP_POLL, 0);
         add_step(rank, STEP_PROBE, 0);
     }
-    if (operation != OP_RECEIVE)
+    if (kind != ACTION_RECEIVE)
         add_post(rank, STEP_SEND);
-    if (operation != OP_SEND)
+    if (kind != ACTION_SEND)
         add_post(rank, STEP_RECEIVE);
 }
 
@@ -88,22 +88,22 @@ static void plan_collective_call(struct engine *e, int32_t id)
 static void plan_action(struct engine *e, int32_t id)
 {
     struct rank *rank = &e->ranks[id];
-    enum operation operation = rank->action.verb->operation;
-    if (operation == OP_COMPUTE || operation == OP_SLEEP) {
-        add_step(rank, operation == OP_SLEEP ? STEP_SLEEP : STEP_COMPUTE, rank->action.amount);
-    } else if (operation == OP_SEND || operation == OP_RECEIVE || operation == OP_SENDRECV) {
+    enum action_kind kind = rank->action.verb->kind;
+    if (kind == ACTION_COMPUTE || kind == ACTION_SLEEP) {
+        add_step(rank, kind == ACTION_SLEEP ? STEP_SLEEP : STEP_COMPUTE, rank->action.amount);
+    } else if (kind == ACTION_SEND || kind == ACTION_RECEIVE || kind == ACTION_SENDRECV) {
         plan_message(rank, id);
-    } else if (operation == OP_WAIT) {
+    } else if (kind == ACTION_WAIT) {
         await_named(e, id);
-    } else if (operation == OP_TEST && take_ticket(e, id, &rank->tested) &&
+    } else if (kind == ACTION_TEST && take_ticket(e, id, &rank->tested) &&
                rank->tested.request != NO_ID) {
         add_step(rank, STEP_SLEEP, e->tests * e->setup.config->test_seconds);
         add_step(rank, STEP_TEST, 0);
-    } else if (operation == OP_WAITALL) {
+    } else if (kind == ACTION_WAITALL) {
         await_pending(e, id);
-    } else if (operation == OP_WAITANY) {
+    } else if (kind == ACTION_WAITANY) {
         add_step(rank, STEP_CHOOSE, 0);
-    } else if (operation_is_collective(operation)) {
+    } else if (action_is_collective(kind)) {
         plan_collective_call(e, id);
     }
 }
@@ -126,7 +126,7 @@ static bool decode_next(struct engine *e, int32_t id)
     while (rank->next_statement < actor->statements.count) {
         action_decode(e->setup.script, id, &actor->statements.at[rank->next_statement++],
                       &rank->action, e->err);
-        if (rank->action.verb->operation != OP_LOCATION)
+        if (rank->action.verb->kind != ACTION_LOCATION)
             return true;
         rank->location = (struct location){rank->action.source_file,
                                            (int64_t)fmin(rank->action.amount, INT32_MAX)};
@@ -144,7 +144,7 @@ bool calls_begin_next(struct engine *e, int32_t id)
         e->actions_begun++;
         plan_action(e, id);
         bool last = rank->next_statement == e->setup.script->actors.at[id].statements.count;
-        if (last && rank->action.verb->operation == OP_FINALIZE)
+        if (last && rank->action.verb->kind == ACTION_FINALIZE)
             plan_ending(e, id);
     } else {
         plan_ending(e, id);
@@ -155,7 +155,7 @@ bool calls_begin_next(struct engine *e, int32_t id)
     }
     add_step(rank, STEP_AWAIT, 0);
     recorder_enter(&e->recorder, id, e->now, &rank->action, rank->location);
-    if (rank->action.verb->operation != OP_COMPUTE)
+    if (rank->action.verb->kind != ACTION_COMPUTE)
         rank->location = (struct location){0};
     return true;
 }

@@ -82,12 +82,12 @@ static void describe_cause(struct buffer *text, const struct engine *e, const st
     } else if (is_stuck(e, peer)) {
         struct origin origin = e->ranks[peer].action.origin;
         buffer_printf(text, ", which is stuck at %s:%" PRIu64,
-                      trace_file_name(builder_trace(e->recorder.builder), origin.file),
-                      origin.line);
+                      path_display_name(builder_file(e->recorder.builder, origin.file)),
+                      origin.number);
     } else if (peer >= 0) {
         buffer_printf(text, ", but rank %d %s", peer,
                       e->setup.script->actors.at[peer].name ? "has finished" : "has no actions");
-        if (e->ranks[rank].action.verb->operation == OP_SENDRECV)
+        if (e->ranks[rank].action.verb->kind == ACTION_SENDRECV)
             buffer_add_text(text, " (SimGrid does not record a Sendrecv with MPI_PROC_NULL)");
     }
 }
@@ -100,12 +100,16 @@ static void report_stuck(struct engine *e, const struct hold *holds, int32_t ran
     describe_wait(&text, &holds[rank]);
     recorder_mark(&e->recorder, rank, e->now, text.at);
     buffer_clear(&text);
-    buffer_printf(&text, "deadlock: rank %d waits in %s ", rank, action->verb->name);
+    buffer_printf(&text, "deadlock: rank %d ", rank);
+    size_t detail = text.length;
+    buffer_printf(&text, "waits in %s ", action->verb->name);
     describe_wait(&text, &holds[rank]);
     describe_cause(&text, e, holds, rank);
-    recorder_report(
-        &e->recorder, rank, e->now,
-        (struct problem){.kind = ANOMALY_DEADLOCK, .origin = action->origin, .text = text.at});
+    recorder_report(&e->recorder, rank, e->now,
+                    (struct problem){.kind = ANOMALY_DEADLOCK,
+                                     .origin = action->origin,
+                                     .text = text.at,
+                                     .detail = text.at + detail});
     buffer_free(&text);
 }
 

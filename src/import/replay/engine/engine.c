@@ -39,10 +39,10 @@ static void deliver(struct engine *e, uint32_t owner,
 static void refuse_time(struct engine *e, uint32_t owner)
 {
     error_set(e->err, "this would end after more than 126 years, which is beyond the limit");
-    e->failed = !script_blame(e->setup.script,
-                              owner & FOR_SEND ? e->requests.at[owner - FOR_SEND].origin
-                                               : e->ranks[owner].action.origin,
-                              e->err);
+    e->failed = !builder_blame(e->setup.script->builder,
+                               owner & FOR_SEND ? e->requests.at[owner - FOR_SEND].origin
+                                                : e->ranks[owner].action.origin,
+                               e->err);
 }
 
 /* False when nothing is under way. */
@@ -102,7 +102,7 @@ static void tear_down(struct engine *e)
 static bool may_go_on(struct engine *e, uint64_t round)
 {
     enum { ROUNDS_PER_REPORT = 32 };
-    uint64_t all = builder_trace(e->recorder.builder)->actions;
+    uint64_t all = e->setup.script->action_count;
     struct progress_update update = {"Replaying", (double)e->actions_begun / (double)MAX(all, 1),
                                      0};
     e->stopped =
@@ -133,7 +133,7 @@ bool engine_run(const struct setup *setup, struct error *err)
         e.ready.count = 0;
     } while (may_go_on(&e, ++round) && advance(&e));
     if (e.stopped)
-        builder_trace(setup->script->builder)->partial = true;
+        builder_set_partial(setup->script->builder);
     else if (!e.failed)
         report_leftovers(&e);
     tear_down(&e);

@@ -105,7 +105,7 @@ static void start_transfer(struct engine *e, uint32_t id)
     send->channel = network_channel(&e->network, assigned[send->message.source].host,
                                     assigned[send->message.destination].host, e->err);
     if (!send->channel) {
-        e->failed = !script_blame(e->setup.script, send->origin, e->err);
+        e->failed = !builder_blame(e->setup.script->builder, send->origin, e->err);
         return;
     }
     double factor =

@@ -1,5 +1,7 @@
 #include "import/replay/engine/recorder.h"
 
+#include "import/infer/spelling.h"
+
 #include <math.h>
 
 /* A state's schema is the sum of the fields that it has. It has at most one amount. */
@@ -12,12 +14,14 @@ static time_ns nanoseconds(double seconds)
 
 static void add_column(struct recorder *r, uint32_t schema, const char *name, const char *type)
 {
-    fields_add_column(&builder_trace(r->builder)->fields, schema, (struct column){name, type});
+    fields_add_column(
+        builder_fields(r->builder), schema,
+        (struct column){.name = name, .type = type, .is_message_size = strcmp(name, "Size") == 0});
 }
 
 static uint32_t add_state_schema(struct recorder *r, unsigned fields)
 {
-    uint32_t schema = fields_add_schema(&builder_trace(r->builder)->fields, ON_STATE_OPEN);
+    uint32_t schema = fields_add_schema(builder_fields(r->builder), ON_STATE_OPEN);
     if (fields & (HAS_FLOPS | HAS_BYTES))
         add_column(r, schema, fields & HAS_FLOPS ? "Flops" : "Bytes", "double");
     if (fields & HAS_ROOT)
@@ -33,31 +37,29 @@ static uint32_t add_state_schema(struct recorder *r, unsigned fields)
 
 struct recorder recorder_new(struct builder *builder)
 {
-    struct trace *trace = builder_trace(builder);
-    struct recorder r = {.builder = builder, .first_rank = (uint32_t)trace->containers.count};
+
+    struct recorder r = {.builder = builder, .first_rank = ROOT + 1};
     r.rank_type = builder_add_type(builder, TYPE_CONTAINER, slice_of("MPI"), NO_RGB);
     r.state_type = builder_add_type(builder, TYPE_STATE, slice_of("MPI_STATE"), NO_RGB);
     r.link_type = builder_add_type(builder, TYPE_LINK, slice_of("MPI_LINK"), NO_RGB);
     r.event_type = builder_add_type(builder, TYPE_EVENT, slice_of("DEADLOCK"), NO_RGB);
     r.message_value = builder_add_value(builder, r.link_type, slice_of("PTP"), NO_RGB);
     r.values = memset(NEW(uint32_t, verb_count), 0xff, verb_count * sizeof *r.values);
-    r.rank_schema = fields_add_schema(&trace->fields, ON_CONTAINER);
+    r.rank_schema = fields_add_schema(builder_fields(builder), ON_CONTAINER);
     add_column(&r, r.rank_schema, "Host", "string");
     add_column(&r, r.rank_schema, "Actor", "string");
-    r.link_schema = fields_add_schema(&trace->fields, ON_LINK_START);
+    r.link_schema = fields_add_schema(builder_fields(builder), ON_LINK_START);
     add_column(&r, r.link_schema, "Size", "double");
     for (unsigned i = 0; i < STATE_SCHEMAS; i++)
         r.state_schemas[i] = add_state_schema(&r, i);
-    for (uint32_t i = 0; i < trace->problems.count; i++)
-        *pair_map_at(&r.unplaced, trace->problems.at[i].origin.file,
-                     (uint32_t)trace->problems.at[i].origin.line) = i;
+
     return r;
 }
 
 void recorder_free(struct recorder *recorder)
 {
     free(recorder->values);
-    pair_map_free(&recorder->unplaced);
+
     buffer_free(&recorder->text);
 }
 
@@ -74,7 +76,7 @@ void recorder_add_rank(struct recorder *recorder, int32_t rank, const char *host
         buffer_printf(&recorder->text, "_%s", actor);
     struct slice name = buffer_slice(&recorder->text);
     struct record record = record_for(recorder, rank, 0, recorder->rank_type);
-    record.fields = fields_add(&builder_trace(recorder->builder)->fields, recorder->rank_schema,
+    record.fields = fields_add(builder_fields(recorder->builder), recorder->rank_schema,
                                (struct slice[]){slice_of(host), slice_of(actor ? actor : "none")});
     builder_add_container(recorder->builder, name, recorder->rank_type);
     builder_create_container(recorder->builder, record, name, ROOT);
@@ -88,21 +90,21 @@ void recorder_end_rank(struct recorder *recorder, int32_t rank, double now)
 
 static unsigned fields_of(const struct action *action)
 {
-    enum operation operation = action->verb->operation;
-    bool sends = operation == OP_SEND || operation == OP_SENDRECV || operation > OP_BARRIER;
-    return (operation == OP_COMPUTE ? HAS_FLOPS : 0) | (sends && !action->counts ? HAS_BYTES : 0) |
-           (operation_has_root(operation) ? HAS_ROOT : 0);
+    enum action_kind kind = action->verb->kind;
+    bool sends = kind == ACTION_SEND || kind == ACTION_SENDRECV || kind > ACTION_BARRIER;
+    return (kind == ACTION_COMPUTE ? HAS_FLOPS : 0) | (sends && !action->counts ? HAS_BYTES : 0) |
+           (action_has_root(kind) ? HAS_ROOT : 0);
 }
 
 static uint32_t state_fields(struct recorder *r, const struct action *action,
                              struct location location)
 {
-    struct trace *trace = builder_trace(r->builder);
+
     unsigned fields = fields_of(action) | (location.file ? HAS_LOCATION : 0);
     struct number_text size = fields & HAS_FLOPS ? decimal_format_real(action->amount)
                                                  : decimal_format(action_bytes(action), 0, 0);
     struct number_text root = decimal_format(action->root, 0, 0);
-    struct number_text line = decimal_format((int64_t)action->origin.line, 0, 0);
+    struct number_text line = decimal_format((int64_t)action->origin.number, 0, 0);
     struct number_text source_line = decimal_format(location.line, 0, 0);
     struct slice values[6];
     size_t count = 0;
@@ -110,29 +112,27 @@ static uint32_t state_fields(struct recorder *r, const struct action *action,
         values[count++] = slice_of(size.text);
     if (fields & HAS_ROOT)
         values[count++] = slice_of(root.text);
-    values[count++] = slice_of(basename(trace_file_name(trace, action->origin.file)));
+    values[count++] =
+        slice_of(basename(path_display_name(builder_file(r->builder, action->origin.file))));
     values[count++] = slice_of(line.text);
     values[count++] = slice_of(location.file ? location.file : "");
     values[count] = slice_of(source_line.text);
-    return fields_add_unique(&trace->fields, r->state_schemas[fields], values);
+    return fields_add_unique(builder_fields(r->builder), r->state_schemas[fields], values);
 }
 
 void recorder_enter(struct recorder *recorder, int32_t rank, double now,
                     const struct action *action, struct location location)
 {
     uint32_t *value = &recorder->values[action->verb - verbs];
-    if (*value == NO_ID)
+    if (*value == NO_ID) {
         *value = builder_add_value(recorder->builder, recorder->state_type,
                                    slice_of(action->verb->call), NO_RGB);
+        infer_value_meaning(recorder->builder, *value, slice_of(""));
+    }
     struct record record = record_for(recorder, rank, now, recorder->state_type);
     record.fields = state_fields(recorder, action, location);
     builder_push_state(recorder->builder, record, *value);
-    uint32_t found =
-        pair_map_get(&recorder->unplaced, action->origin.file, (uint32_t)action->origin.line);
-    if (found != NO_ID) {
-        builder_trace(recorder->builder)->problems.at[found].container = record.container;
-        builder_trace(recorder->builder)->problems.at[found].at = record.at;
-    }
+    builder_place_problem(recorder->builder, action->origin, record);
 }
 
 void recorder_leave(struct recorder *recorder, int32_t rank, double now)
@@ -159,9 +159,9 @@ uint32_t recorder_send(struct recorder *recorder, double now, struct message mes
     }
     struct number_text bytes = decimal_format(message.bytes, 0, 0);
     struct slice size = slice_of(bytes.text);
-    struct link_label label = label_for(
-        recorder, message,
-        fields_add(&builder_trace(recorder->builder)->fields, recorder->link_schema, &size));
+    struct link_label label =
+        label_for(recorder, message,
+                  fields_add(builder_fields(recorder->builder), recorder->link_schema, &size));
     return builder_open_link(recorder->builder, SEND, nanoseconds(now),
                              recorder->first_rank + (uint32_t)message.source, &label,
                              buffer_slice(&recorder->text));

@@ -12,7 +12,7 @@ struct recorder {
     uint32_t *values; /* by verb, once used */
     uint32_t message_value;
     uint32_t rank_schema, link_schema, state_schemas[STATE_SCHEMAS];
-    struct pair_map unplaced; /* problems found before the run, by file and line */
+
     uint64_t messages;
     struct buffer text;
 };

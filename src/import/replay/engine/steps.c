@@ -88,32 +88,32 @@ void plan_doubling(struct planner p, struct block_size size)
 
 void plan_collective(struct planner p, const struct action *action)
 {
-    enum operation operation = action->verb->operation;
+    enum action_kind kind = action->verb->kind;
     int64_t bytes = action_bytes(action);
-    if (operation == OP_BARRIER)
+    if (kind == ACTION_BARRIER)
         plan_barrier(p);
-    else if (operation == OP_BCAST)
+    else if (kind == ACTION_BCAST)
         plan_bcast(p, p.config->bcast, action->root, bytes);
-    else if (operation == OP_REDUCE)
+    else if (kind == ACTION_REDUCE)
         plan_reduce(p, p.config->reduce, action->root, bytes);
-    else if (operation == OP_GATHER || operation == OP_GATHERV)
-        plan_gather(plan_within(p, operation == OP_GATHER ? TAG_GATHER : TAG_GATHERV, action->root),
+    else if (kind == ACTION_GATHER || kind == ACTION_GATHERV)
+        plan_gather(plan_within(p, kind == ACTION_GATHER ? TAG_GATHER : TAG_GATHERV, action->root),
                     bytes);
-    else if (operation == OP_SCATTER || operation == OP_SCATTERV)
+    else if (kind == ACTION_SCATTER || kind == ACTION_SCATTERV)
         plan_scatter(
-            plan_within(p, operation == OP_SCATTER ? TAG_SCATTER : TAG_SCATTERV, action->root),
+            plan_within(p, kind == ACTION_SCATTER ? TAG_SCATTER : TAG_SCATTERV, action->root),
             action);
-    else if (operation == OP_ALLREDUCE)
+    else if (kind == ACTION_ALLREDUCE)
         plan_allreduce(plan_within(p, TAG_ALLREDUCE, 0), action);
-    else if (operation == OP_ALLGATHER)
+    else if (kind == ACTION_ALLGATHER)
         plan_allgather(plan_within(p, TAG_ALLGATHER, 0), p.config->allgather, bytes);
-    else if (operation == OP_ALLGATHERV)
+    else if (kind == ACTION_ALLGATHERV)
         plan_allgather(plan_within(p, TAG_ALLGATHERV, 0), ALLGATHER_DEFAULT, bytes);
-    else if (operation == OP_ALLTOALL)
+    else if (kind == ACTION_ALLTOALL)
         plan_alltoall(plan_within(p, TAG_ALLTOALL, 0), bytes);
-    else if (operation == OP_ALLTOALLV)
+    else if (kind == ACTION_ALLTOALLV)
         plan_alltoallv(plan_within(p, TAG_ALLTOALLV, 0), action);
-    else if (operation == OP_REDUCE_SCATTER)
+    else if (kind == ACTION_REDUCE_SCATTER)
         plan_reduce_scatter(plan_within(p, TAG_REDUCE_SCATTER, 0), action);
     else
         plan_scan(plan_within(p, TAG_SCAN, 0), bytes);

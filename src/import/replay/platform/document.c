@@ -11,7 +11,7 @@ static void fail_at(struct document *document, uint64_t line, struct slice messa
 {
     if (!document->failed)
         error_set(document->err, "%s:%" PRIu64 ": %.*s",
-                  trace_file_name(builder_trace(document->builder), document->file), line,
+                  path_display_name(builder_file(document->builder, document->file)), line,
                   (int)message.length, message.at);
     document->failed = true;
 }
@@ -38,7 +38,7 @@ static bool read_text(struct document *document, const char *path, struct buffer
     bool opened = source_open(&source, path, document->err);
     if (opened && !source_is_text(&source))
         opened = source_refuse(&source, document->err);
-    if (opened && source.content != CONTENT_XML)
+    if (opened && !source_is_xml(&source))
         fail_at(document, source.line.number, slice_of("expected XML"));
     document->skipped_lines = source.line.number - 1;
     for (bool more = opened && !document->failed; more;
@@ -88,8 +88,7 @@ void document_close(struct document *document)
 
 struct origin document_origin(const struct document *document, const xmlNode *element)
 {
-    return (struct origin){document->file,
-                           (uint64_t)xmlGetLineNo(element) + document->skipped_lines};
+    return origin_line(document->file, (uint64_t)xmlGetLineNo(element) + document->skipped_lines);
 }
 
 void document_fail(struct document *document, const xmlNode *element, const char *format, ...)
@@ -100,7 +99,7 @@ void document_fail(struct document *document, const xmlNode *element, const char
     va_start(arguments, format);
     buffer_vprintf(&text, format, arguments);
     va_end(arguments);
-    fail_at(document, document_origin(document, element).line, buffer_slice(&text));
+    fail_at(document, document_origin(document, element).number, buffer_slice(&text));
     buffer_free(&text);
 }
 

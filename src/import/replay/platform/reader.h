@@ -12,4 +12,5 @@ struct platform *platform_read(const char *path, struct config *config, struct b
 /* The built-in cluster: one host for each of the distinct names. */
 struct platform *platform_builtin(const struct intern *names, int cores);
 
-#define BUILTIN_DESCRIPTION "the built-in cluster (1 Gflop/s, 1.25 GB/s, 10 us)"
+#define BUILTIN_NAME "the built-in cluster"
+#define BUILTIN_DETAILS "1 Gflop/s, 1.25 GB/s, 10 us"

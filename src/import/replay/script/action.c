@@ -97,7 +97,7 @@ static bool omits_receive_count(const struct arguments *a, const struct action *
         return false;
     if (!rooted)
         return action->count == 0;
-    return (action->count == 0 || a->script->is_complete[action->verb->operation]) &&
+    return (action->count == 0 || a->script->is_complete[action->verb->kind]) &&
            (a->at[0] != (double)action->count || a->at[1] == a->at[2]);
 }
 
@@ -155,80 +155,80 @@ static void decode_reduce_scatter(struct arguments *a, struct action *action)
     action->element_bytes = take_type(a);
 }
 
-static void decode_uneven(struct arguments *a, struct action *action, enum operation operation)
+static void decode_uneven(struct arguments *a, struct action *action, enum action_kind kind)
 {
-    if (operation != OP_SCATTERV)
+    if (kind != ACTION_SCATTERV)
         action->count = take_count(a, "send count");
-    if (operation != OP_GATHERV) {
+    if (kind != ACTION_GATHERV) {
         action->counts = take_counts(a, "send count");
         take_amount(a, "receive count");
     }
-    if (operation != OP_SCATTERV)
+    if (kind != ACTION_SCATTERV)
         take_counts(a, "receive count");
-    action->root = operation == OP_ALLTOALLV ? 0 : take_root(a);
+    action->root = kind == ACTION_ALLTOALLV ? 0 : take_root(a);
     action->element_bytes = take_type(a);
 }
 
-static void decode_collective(struct arguments *a, struct action *action, enum operation operation)
+static void decode_collective(struct arguments *a, struct action *action, enum action_kind kind)
 {
     if (action->verb->traits & NONBLOCKING)
         arguments_remark(a, ANOMALY_APPROXIMATED,
                          "a non-blocking collective is run as a blocking one");
-    if (operation >= OP_BCAST && operation <= OP_EXSCAN) {
+    if (kind >= ACTION_BCAST && kind <= ACTION_EXSCAN) {
         action->count = take_count(a, "count");
-        action->amount = operation == OP_BCAST ? 0 : take_amount(a, "number of flops");
-        action->root = operation <= OP_REDUCE ? take_root(a) : 0;
+        action->amount = kind == ACTION_BCAST ? 0 : take_amount(a, "number of flops");
+        action->root = kind <= ACTION_REDUCE ? take_root(a) : 0;
         action->element_bytes = take_type(a);
-    } else if (operation >= OP_ALLTOALL && operation <= OP_SCATTER) {
-        decode_even(a, action, operation >= OP_GATHER);
-    } else if (operation == OP_ALLGATHERV) {
+    } else if (kind >= ACTION_ALLTOALL && kind <= ACTION_SCATTER) {
+        decode_even(a, action, kind >= ACTION_GATHER);
+    } else if (kind == ACTION_ALLGATHERV) {
         decode_allgatherv(a, action);
-    } else if (operation == OP_REDUCE_SCATTER) {
+    } else if (kind == ACTION_REDUCE_SCATTER) {
         decode_reduce_scatter(a, action);
-    } else if (operation != OP_BARRIER) {
-        decode_uneven(a, action, operation);
+    } else if (kind != ACTION_BARRIER) {
+        decode_uneven(a, action, kind);
     }
 }
 
 static void decode(struct arguments *a, struct action *action, const struct statement *statement)
 {
-    enum operation operation = action->verb->operation;
-    switch (operation) {
-    case OP_COMPUTE:
-    case OP_SLEEP:
-        action->amount = take_amount(a, operation == OP_SLEEP ? "duration" : "number of flops");
+    enum action_kind kind = action->verb->kind;
+    switch (kind) {
+    case ACTION_COMPUTE:
+    case ACTION_SLEEP:
+        action->amount = take_amount(a, kind == ACTION_SLEEP ? "duration" : "number of flops");
         break;
-    case OP_LOCATION:
+    case ACTION_LOCATION:
         decode_location(a, action);
         break;
-    case OP_SEND:
+    case ACTION_SEND:
         decode_send(a, action);
         break;
-    case OP_RECEIVE:
+    case ACTION_RECEIVE:
         decode_receive(a, action, statement);
         break;
-    case OP_SENDRECV:
+    case ACTION_SENDRECV:
         decode_sendrecv(a, action, statement);
         break;
-    case OP_WAIT:
-    case OP_TEST:
+    case ACTION_WAIT:
+    case ACTION_TEST:
         decode_wait(a, action);
         break;
-    case OP_WAITANY:
+    case ACTION_WAITANY:
         arguments_remark(a, ANOMALY_APPROXIMATED,
                          "waitAny does not say which request ended: it takes the first to end");
         break;
-    case OP_TEST_SEVERAL:
+    case ACTION_TEST_SEVERAL:
         arguments_remark(a, ANOMALY_APPROXIMATED,
                          "a test of several requests does not say which ended: it does nothing");
         break;
-    case OP_START:
+    case ACTION_START:
         arguments_fail(
             a, "persistent requests cannot be replayed, since their partners are not recorded");
         break;
     default:
-        if (operation_is_collective(operation))
-            decode_collective(a, action, operation);
+        if (action_is_collective(kind))
+            decode_collective(a, action, kind);
     }
 }
 

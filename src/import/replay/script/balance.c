@@ -52,12 +52,12 @@ static void enter(struct balance *balance, struct channel_balance entry)
 static void count_message(struct balance *balance, int32_t rank, struct statement *statement,
                           const struct action *action)
 {
-    enum operation operation = action->verb->operation;
-    const struct statement *sendrecv = operation == OP_SENDRECV ? statement : NULL;
-    if (operation != OP_RECEIVE && action->destination != NOBODY)
+    enum action_kind kind = action->verb->kind;
+    const struct statement *sendrecv = kind == ACTION_SENDRECV ? statement : NULL;
+    if (kind != ACTION_RECEIVE && action->destination != NOBODY)
         enter(balance,
               (struct channel_balance){rank, action->destination, action->tag, 1, sendrecv});
-    if (operation != OP_SEND && action->source != NOBODY && action->source != ANY_OR_NOBODY)
+    if (kind != ACTION_SEND && action->source != NOBODY && action->source != ANY_OR_NOBODY)
         enter(balance, (struct channel_balance){action->source, rank, action->tag, -1, sendrecv});
 }
 
@@ -79,10 +79,10 @@ static void each_message(struct balance *balance,
 {
     for (int32_t rank = 0; rank < script_ranks(balance->script); rank++) {
         ARRAY_EACH (statement, balance->script->actors.at[rank].statements) {
-            enum operation operation = statement_operation(statement);
+            enum action_kind kind = statement_kind(statement);
             struct action action;
             struct error err;
-            if (operation >= OP_SEND && operation <= OP_SENDRECV &&
+            if (kind >= ACTION_SEND && kind <= ACTION_SENDRECV &&
                 action_decode(balance->script, rank, statement, &action, &err))
                 visit(balance, rank, statement, &action);
         }
@@ -112,8 +112,8 @@ static bool needs_balancing(const struct script *script)
 {
     ARRAY_EACH (actor, script->actors)
         ARRAY_EACH (statement, actor->statements)
-            if (statement_operation(statement) == OP_SENDRECV ||
-                (statement_operation(statement) == OP_RECEIVE &&
+            if (statement_kind(statement) == ACTION_SENDRECV ||
+                (statement_kind(statement) == ACTION_RECEIVE &&
                  *script_arguments(script, statement) == ANY_OR_NOBODY))
                 return true;
     return false;

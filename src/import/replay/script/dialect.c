@@ -31,15 +31,15 @@ static void weigh(struct script *script, struct evidence *evidence,
                   const struct statement *statement)
 {
     const double *arguments = script_arguments(script, statement);
-    enum operation operation = statement_operation(statement);
-    if (operation == OP_SEND || operation == OP_RECEIVE)
+    enum action_kind kind = statement_kind(statement);
+    if (kind == ACTION_SEND || kind == ACTION_RECEIVE)
         weigh_message(evidence, statement, arguments);
-    evidence->current |= (operation == OP_WAIT || operation == OP_TEST) && statement->count >= 3;
-    evidence->tagless |= operation == OP_WAIT && statement->count == 0;
-    script->counts_doubles |= operation == OP_INIT && statement->count > 0;
-    script->is_complete[operation] |=
-        statement->count >= (operation == OP_GATHER || operation == OP_SCATTER ? 5 : 4);
-    for (size_t i = 1; operation == OP_SENDRECV && i < MIN(statement->count, 4); i += 2) {
+    evidence->current |= (kind == ACTION_WAIT || kind == ACTION_TEST) && statement->count >= 3;
+    evidence->tagless |= kind == ACTION_WAIT && statement->count == 0;
+    script->counts_doubles |= kind == ACTION_INIT && statement->count > 0;
+    script->is_complete[kind] |=
+        statement->count >= (kind == ACTION_GATHER || kind == ACTION_SCATTER ? 5 : 4);
+    for (size_t i = 1; kind == ACTION_SENDRECV && i < MIN(statement->count, 4); i += 2) {
         evidence->sendrecv_zero |= arguments[i] == 0;
         evidence->sendrecv_past_last |= arguments[i] == script_ranks(script);
     }

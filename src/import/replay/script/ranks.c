@@ -17,7 +17,7 @@ static int64_t number_of(const char *name, const char *prefix)
 
 static bool blame_actor(const struct script *script, const struct actor *actor, struct error *err)
 {
-    return script_blame(script, statement_origin(actor->statements.at), err);
+    return builder_blame(script->builder, statement_origin(actor->statements.at), err);
 }
 
 /* In a file that an index gives to another rank, an actor's lines are ignored. */
@@ -37,8 +37,8 @@ static bool keep_one_file(const struct script *script, struct actor *actor, uint
     if (kept > 0)
         return true;
     error_set(err, "rank %s also has actions in %s; give the files of one trace only", actor->name,
-              trace_file_name(builder_trace(script->builder), first_file));
-    return script_blame(script, statement_origin(&other), err);
+              path_display_name(builder_file(script->builder, first_file)));
+    return builder_blame(script->builder, statement_origin(&other), err);
 }
 
 /* One rank's file, opened alone, still says how many others there are. */
@@ -46,15 +46,15 @@ static int64_t ranks_mentioned(const struct script *script, const struct actor *
 {
     int64_t count = 0;
     ARRAY_EACH (statement, actor->statements) {
-        enum operation operation = statement_operation(statement);
+        enum action_kind kind = statement_kind(statement);
         if (statement->count == 0 ||
-            (operation != OP_SEND && operation != OP_RECEIVE && operation != OP_COMM_SIZE))
+            (kind != ACTION_SEND && kind != ACTION_RECEIVE && kind != ACTION_COMM_SIZE))
             continue;
         double argument = *script_arguments(script, statement);
         if (script_word(argument) != NO_ID)
             argument = (double)number_of(intern_get(&script->texts, script_word(argument)).at, "p");
         if (argument >= 0 && argument < MOST_RANKS)
-            count = MAX(count, (int64_t)argument + (operation != OP_COMM_SIZE));
+            count = MAX(count, (int64_t)argument + (kind != ACTION_COMM_SIZE));
     }
     return count;
 }
@@ -145,7 +145,7 @@ static void report_gaps(const struct script *script)
 {
     int32_t first = 0;
     size_t count = 0;
-    struct origin origin = {0, 0};
+    struct origin origin = {0};
     for (int32_t rank = script_ranks(script) - 1; rank >= 0; rank--) {
         const struct actor *actor = &script->actors.at[rank];
         first = actor->name ? first : rank;

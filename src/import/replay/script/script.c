@@ -85,7 +85,7 @@ bool script_read(struct script *script, struct source *source, struct error *err
             return source_blame(source, err);
     } while (!cut && source_next(source, err));
     if (cut || source->status == INPUT_CUT) {
-        builder_at(script->builder, (struct origin){file, source->line.number});
+        builder_at(script->builder, origin_line(file, source->line.number));
         builder_note(script->builder, ANOMALY_TRUNCATED);
     }
     if (source->status == INPUT_STOPPED)
@@ -97,12 +97,6 @@ bool script_stopped(const char *path, struct error *err)
 {
     return error_set(err, "%s: stopped; a replay cannot start before all its actions are read",
                      path_display_name(path));
-}
-
-bool script_blame(const struct script *script, struct origin origin, struct error *err)
-{
-    return error_prefix(err, "%s:%" PRIu64 ": ",
-                        trace_file_name(builder_trace(script->builder), origin.file), origin.line);
 }
 
 void script_free(struct script *script)

@@ -36,12 +36,13 @@ struct script {
     ARRAY(struct word) words; /* for each text */
     struct progress progress;
 
+    uint64_t action_count; /* once validated */
     enum dialect dialect;
     bool has_old_spelling;
-    bool counts_doubles;               /* the default type is DOUBLE, not BYTE */
-    bool sendrecv_from_one;            /* its partners are numbered from 1 */
-    bool is_complete[OPERATION_COUNT]; /* some line of this kind has all its optional fields */
-    struct pair_map pairs, lost_tags;  /* see script_matching_tag */
+    bool counts_doubles;              /* the default type is DOUBLE, not BYTE */
+    bool sendrecv_from_one;           /* its partners are numbered from 1 */
+    bool is_complete[ACTION_KINDS];   /* some line of this kind has all its optional fields */
+    struct pair_map pairs, lost_tags; /* see script_matching_tag */
 };
 
 /* Reads the source from its current line to its end. */
@@ -62,20 +63,18 @@ static inline const double *script_arguments(const struct script *script,
     return script->arguments.at + statement->first;
 }
 
-static inline enum operation statement_operation(const struct statement *statement)
+static inline enum action_kind statement_kind(const struct statement *statement)
 {
-    return verbs[statement->verb].operation;
+    return verbs[statement->verb].kind;
 }
 
 static inline struct origin statement_origin(const struct statement *statement)
 {
-    return (struct origin){statement->file, statement->line};
+    return origin_line(statement->file, statement->line);
 }
 
 /* The error for a reading that the user stopped. Returns false. */
 bool script_stopped(const char *path, struct error *err);
-/* Puts "FILE:LINE: " before the message. Returns false. */
-bool script_blame(const struct script *script, struct origin origin, struct error *err);
 
 /* The steps from reading to replaying, in their order; each is in the file of its name. */
 

@@ -20,9 +20,9 @@ struct validation {
 
 static bool agree(const struct action *a, const struct action *b)
 {
-    enum operation operation = a->verb->operation;
-    bool same_size = operation >= OP_BCAST && operation <= OP_ALLGATHER;
-    return operation == b->verb->operation && a->root == b->root &&
+    enum action_kind kind = a->verb->kind;
+    bool same_size = kind >= ACTION_BCAST && kind <= ACTION_ALLGATHER;
+    return kind == b->verb->kind && a->root == b->root &&
            (!same_size || action_bytes(a) == action_bytes(b) || a->element_bytes == 0 ||
             b->element_bytes == 0);
 }
@@ -46,20 +46,23 @@ static bool validate_rank(struct validation *v, int32_t rank, struct error *err)
         bool decoded = action_decode(script, rank, statement, &action, err);
         if (!decoded && action.incomplete &&
             statement->unterminated) { /* so it is the rank's last */
-            builder_add_problem(script->builder,
-                                (struct problem){ANOMALY_TRUNCATED, action.origin, NULL, NO_ID, 0});
+            builder_add_problem(script->builder, (struct problem){.kind = ANOMALY_TRUNCATED,
+                                                                  .origin = action.origin,
+                                                                  .container = NO_ID});
             script->actors.at[rank].statements.count--;
             break;
         }
         if (!decoded)
-            return script_blame(script, action.origin, err);
+            return builder_blame(script->builder, action.origin, err);
         if (action.remark)
-            builder_add_problem(script->builder, (struct problem){action.remark_kind, action.origin,
-                                                                  action.remark, NO_ID, 0});
-        if (operation_is_collective(action.verb->operation))
+            builder_add_problem(script->builder, (struct problem){.kind = action.remark_kind,
+                                                                  .origin = action.origin,
+                                                                  .text = action.remark,
+                                                                  .container = NO_ID});
+        if (action_is_collective(action.verb->kind))
             compare_collective(v, collectives++, (struct collective_call){action, rank});
     }
-    builder_trace(script->builder)->actions += script->actors.at[rank].statements.count;
+    script->action_count += script->actors.at[rank].statements.count;
     if (collectives < v->fewest) {
         v->fewest = collectives;
         v->rank_with_fewest = rank;
@@ -72,7 +75,7 @@ static void describe(struct buffer *text, const struct collective_call *own,
 {
     const struct action *action = &own->action;
     buffer_printf(text, "rank %d calls %s", own->rank, action->verb->name);
-    if (action->verb->operation != other->action.verb->operation)
+    if (action->verb->kind != other->action.verb->kind)
         return;
     if (action->root != other->action.root)
         buffer_printf(text, " with root %d", action->root);
@@ -97,8 +100,8 @@ static void report_disagreement(const struct validation *v)
         buffer_add_text(&text, ", but ");
         describe(&text, first, blamed);
         buffer_printf(&text, " at %s:%" PRIu64,
-                      trace_file_name(builder_trace(builder), first->action.origin.file),
-                      first->action.origin.line);
+                      path_display_name(builder_file(builder, first->action.origin.file)),
+                      first->action.origin.number);
     }
     builder_explain(builder, ANOMALY_COLLECTIVE_MISMATCH, blamed->action.origin,
                     "ranks disagree on collective number %zu: %s%s", number + 1, buffer_text(&text),

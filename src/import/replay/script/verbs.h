@@ -3,39 +3,39 @@
 
 #include "base/slice.h"
 
-enum operation {
-    OP_NOTHING,
-    OP_INIT,
-    OP_FINALIZE,
-    OP_COMM_SIZE,
-    OP_LOCATION,
-    OP_COMPUTE,
-    OP_SLEEP,
-    OP_SEND,
-    OP_RECEIVE,
-    OP_SENDRECV,
-    OP_WAIT,
-    OP_TEST,
-    OP_WAITALL,
-    OP_WAITANY,
-    OP_TEST_SEVERAL,
-    OP_START,
-    OP_BARRIER, /* the collectives, from here on */
-    OP_BCAST,
-    OP_REDUCE,
-    OP_ALLREDUCE,
-    OP_SCAN,
-    OP_EXSCAN,
-    OP_ALLTOALL,
-    OP_ALLGATHER,
-    OP_GATHER,
-    OP_SCATTER,
-    OP_GATHERV,
-    OP_SCATTERV,
-    OP_ALLGATHERV,
-    OP_ALLTOALLV,
-    OP_REDUCE_SCATTER,
-    OPERATION_COUNT
+enum action_kind {
+    ACTION_NOTHING,
+    ACTION_INIT,
+    ACTION_FINALIZE,
+    ACTION_COMM_SIZE,
+    ACTION_LOCATION,
+    ACTION_COMPUTE,
+    ACTION_SLEEP,
+    ACTION_SEND,
+    ACTION_RECEIVE,
+    ACTION_SENDRECV,
+    ACTION_WAIT,
+    ACTION_TEST,
+    ACTION_WAITALL,
+    ACTION_WAITANY,
+    ACTION_TEST_SEVERAL,
+    ACTION_START,
+    ACTION_BARRIER, /* the collectives, from here on */
+    ACTION_BCAST,
+    ACTION_REDUCE,
+    ACTION_ALLREDUCE,
+    ACTION_SCAN,
+    ACTION_EXSCAN,
+    ACTION_ALLTOALL,
+    ACTION_ALLGATHER,
+    ACTION_GATHER,
+    ACTION_SCATTER,
+    ACTION_GATHERV,
+    ACTION_SCATTERV,
+    ACTION_ALLGATHERV,
+    ACTION_ALLTOALLV,
+    ACTION_REDUCE_SCATTER,
+    ACTION_KINDS
 };
 
 enum trait { NONBLOCKING = 1, NEVER_DETACHED = 2, ALWAYS_DETACHED = 4 };
@@ -43,7 +43,7 @@ enum trait { NONBLOCKING = 1, NEVER_DETACHED = 2, ALWAYS_DETACHED = 4 };
 struct verb {
     const char *name;
     const char *call; /* its state's name, as in SimGrid's Paje traces */
-    enum operation operation;
+    enum action_kind kind;
     unsigned traits;
 };
 
@@ -56,13 +56,13 @@ const struct verb *verb_find(struct slice name);
 /* Whether only SimGrid 3.19 and earlier wrote it with these capitals. */
 bool verb_is_spelled_the_old_way(struct slice name);
 
-static inline bool operation_is_collective(enum operation operation)
+static inline bool action_is_collective(enum action_kind kind)
 {
-    return operation >= OP_BARRIER;
+    return kind >= ACTION_BARRIER;
 }
 
-static inline bool operation_has_root(enum operation operation)
+static inline bool action_has_root(enum action_kind kind)
 {
-    return operation == OP_BCAST || operation == OP_REDUCE ||
-           (operation >= OP_GATHER && operation <= OP_SCATTERV);
+    return kind == ACTION_BCAST || kind == ACTION_REDUCE ||
+           (kind >= ACTION_GATHER && kind <= ACTION_SCATTERV);
 }

@@ -1,7 +1,7 @@
 /* What the files of the repair share. */
 #pragma once
 
-#include "import/paje/repair.h"
+#include "import/infer/repair.h"
 #include "model/build/matcher.h"
 
 /* One half of an MPI link, with what its key and its call say about it. */
@@ -24,7 +24,7 @@ struct loose_half {
 typedef ARRAY(struct loose_half) loose_halves;
 
 /* In repair_keys.c. Empty if no key is broken in a way that can be repaired. */
-loose_halves repair_read_halves(const struct trace *trace, const struct producer *producer);
+loose_halves repair_read_halves(const struct trace *trace, int64_t simgrid_version);
 
 /* In repair_match.c. Sets each `partner`. */
 void repair_match(loose_halves *halves);

@@ -1,4 +1,4 @@
-#include "ui/screen/color.h"
+#include "palette/color.h"
 
 #include "base/numeric.h"
 

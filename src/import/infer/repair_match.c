@@ -1,5 +1,5 @@
 /* MPI's own rule: receives, in the order of posting, each take the oldest send that fits. */
-#include "import/paje/repair_internal.h"
+#include "import/infer/repair_internal.h"
 
 #include "base/numeric.h"
 

@@ -1,41 +1,58 @@
 /* What each half meant. Its own rank is its container's. The key is SOURCE_DESTINATION_TAG_SERIAL
  * in process ids, which differ from ranks by a constant, except that Sendrecv gives its peer's
  * rank. */
-#include "import/paje/repair_internal.h"
+#include "import/infer/repair_internal.h"
 
 #include "base/numeric.h"
-#include "import/paje/repair.h"
-#include "model/naming.h"
+#include "import/infer/receive_posts.h"
+#include "import/infer/repair.h"
+#include "import/infer/simgrid.h"
 
 enum { FIRST_VERSION_WITH_RANK_PEERS = 3030, NO_PEER = -666 };
 
-static bool call_is(const struct trace *trace, struct state_ref state, const char *prefix)
+static bool is_simgrid_message(const struct trace *trace, const struct link_half *half)
 {
-    struct slice name = slice_of(
-        state_exists(state) ? trace->values.at[trace_state_value(trace, state)].short_name : "");
-    return slice_skip(&name, prefix);
+    return strcmp(trace_type(trace, trace_label(trace, half->label)->type)->name,
+                  SIMGRID_LINK_TYPE) == 0;
+}
+
+static bool is_sendrecv(const struct value *value)
+{
+    return value->operation == OP_SENDRECV || value->operation == OP_SENDRECV_REPLACE;
+}
+
+/* These calls of smpirun -replay give every receive the tag 0. */
+static bool loses_tags(const struct value *value)
+{
+    struct slice name = slice_of(value->name);
+    return value->operation == OP_UNNAMED ||
+           (value->operation == OP_WAITALL && slice_skip(&name, "action_"));
+}
+
+static bool call_is(const struct trace *trace, struct state_ref call,
+                    bool (*test)(const struct value *value))
+{
+    return state_exists(call) && test(trace_value(trace, trace_state_value(trace, call)));
 }
 
 static bool read_half(const struct trace *trace, uint32_t id, enum side side,
                       struct loose_half *loose)
 {
-    const struct link *link = &trace->links.at[id];
+    struct link link = trace_link(trace, id);
     struct simgrid_key key;
-    if (!link_has(link, side) ||
-        strcmp(trace->types.at[trace->labels.at[link->half[side].label].type].name, "MPI_LINK") !=
-            0 ||
-        !producer_split_key(slice_of(link->key), &key))
+    if (!link_has(&link, side) || !is_simgrid_message(trace, &link.half[side]) ||
+        !simgrid_split_key(slice_of(link.key), &key))
         return false;
-    int32_t rank = naming_rank(trace->containers.at[link->half[side].container].name);
+    int32_t rank = trace_container(trace, link.half[side].container)->rank;
     int64_t peer = key.ends[side_opposite(side)];
     int64_t peer_rank = peer - (key.ends[side] - rank);
     if (rank == NO_RANK || llabs(peer) > INT32_MAX || llabs(peer_rank) > INT32_MAX ||
         llabs(key.tag) > INT32_MAX)
         return false;
     int32_t other = peer < 0 && side == RECEIVE ? ANY : (int32_t)peer_rank;
-    struct state_ref state = link->half[side].state;
+    struct state_ref state = link.half[side].state;
     *loose = (struct loose_half){
-        .half = link->half[side],
+        .half = link.half[side],
         .link = id,
         .side = side,
         /* No wildcard matches a collective's message, whose tag is negative. */
@@ -46,13 +63,10 @@ static bool read_half(const struct trace *trace, uint32_t id, enum side side,
         .phantom = side == SEND ? peer < 0 : peer == NO_PEER,
         .literal = NO_ID,
         .partner = NO_ID,
-        .posted = link->half[side].at,
+        .posted = link.half[side].at,
         .in_sendrecv =
-            (key.tag >= 0 || key.tag == SIMGRID_ANY_TAG) && call_is(trace, state, "sendrecv"),
-        .in_replay = call_is(trace, state, SIMGRID_UNNAMED_CALL) ||
-                     (call_is(trace, state, "waitall") &&
-                      strncmp(trace->values.at[trace_state_value(trace, state)].name, "action_",
-                              strlen("action_")) == 0)};
+            (key.tag >= 0 || key.tag == SIMGRID_ANY_TAG) && call_is(trace, state, is_sendrecv),
+        .in_replay = call_is(trace, state, loses_tags)};
     return true;
 }
 
@@ -67,26 +81,26 @@ static bool is_suspect(const struct loose_half *half)
 static bool has_suspect_leftover(const struct trace *trace)
 {
     struct loose_half half;
-    for (uint32_t id = 0; id < trace->links.count; id++)
-        if (!link_is_paired(&trace->links.at[id]) &&
-            read_half(trace, id, link_has(&trace->links.at[id], SEND) ? SEND : RECEIVE, &half) &&
+    for (uint32_t id = 0; id < trace_link_count(trace); id++) {
+        struct link link = trace_link(trace, id);
+        if (!link_is_paired(&link) &&
+            read_half(trace, id, link_has(&link, SEND) ? SEND : RECEIVE, &half) &&
             is_suspect(&half))
             return true;
+    }
     return false;
 }
 
 bool repair_may_apply(const struct trace *trace, bool odd_keys)
 {
     bool suspect = odd_keys;
-    ARRAY_EACH (value, trace->values) {
-        struct slice call = slice_of(value->short_name);
-        suspect |= slice_skip(&call, "sendrecv") || slice_skip(&call, SIMGRID_UNNAMED_CALL) ||
-                   strncasecmp(value->name, "action_waitall", strlen("action_waitall")) == 0;
-    }
-    ARRAY_EACH (link, trace->links)
-        if (suspect && link_has(link, SEND) != link_has(link, RECEIVE) &&
-            strcmp(trace->types.at[trace_link_label(trace, link).type].name, "MPI_LINK") == 0)
+    for (uint32_t id = 0; id < trace_value_count(trace); id++)
+        suspect |= is_sendrecv(trace_value(trace, id)) || loses_tags(trace_value(trace, id));
+    for (uint32_t id = 0; suspect && id < trace_link_count(trace); id++) {
+        struct link link = trace_link(trace, id);
+        if (!link_is_paired(&link) && is_simgrid_message(trace, &link.half[SEND]))
             return true;
+    }
     return false;
 }
 
@@ -122,28 +136,30 @@ static void find_duplicates(loose_halves *halves, const uint32_t *order)
     }
 }
 
-/* A wait does not say which Irecv it ends, so they are taken to end in their order. */
+/* MPI matches receives in the order of their posting, which a Wait does not state. */
 static void find_postings(loose_halves *halves, const uint32_t *order, const struct trace *trace)
 {
-    struct state_ref next = NO_STATE;
-    for (size_t i = 0; i < halves->count; i++) {
-        struct loose_half *half = &halves->at[order[i]];
-        struct state_ref call = half->half.state;
-        if (half->side == SEND || !state_exists(call))
-            continue;
-        if (next.level != call.level)
-            next = (struct state_ref){call.level, 0};
-        while (call_is(trace, call, "wait") && next.index < call.index &&
-               !call_is(trace, next, "irecv"))
-            next.index++;
-        half->posted_index =
-            call_is(trace, call, "wait") && next.index < call.index ? next.index++ : call.index;
-        half->posted = trace->levels.at[call.level].start[half->posted_index];
+    completed_receives receives = {0};
+    for (uint32_t i = 0; i < halves->count; i++) {
+        const struct loose_half *loose = &halves->at[order[i]];
+        if (loose->side == RECEIVE && state_exists(loose->half.state))
+            ARRAY_PUSH(receives, (struct completed_receive){.at = loose->half.at,
+                                                            .container = loose->half.container,
+                                                            .id = i,
+                                                            .call = loose->half.state});
     }
+    guess_receive_posts(trace, &receives);
+    ARRAY_EACH (receive, receives) {
+        struct loose_half *loose = &halves->at[order[receive->id]];
+        struct state_ref post = state_exists(receive->post) ? receive->post : receive->call;
+        loose->posted = trace_state_span(trace, post).from;
+        loose->posted_index = post.index;
+    }
+    ARRAY_FREE(receives);
 }
 
 /* Without a version: process ids start at 1, and with them most halves would have paired. */
-static bool sendrecv_gives_ranks(const loose_halves *halves, const struct producer *producer)
+static bool sendrecv_gives_ranks(const loose_halves *halves, int64_t simgrid_version)
 {
     int64_t balance = 0;
     bool names_zero = false;
@@ -151,9 +167,8 @@ static bool sendrecv_gives_ranks(const loose_halves *halves, const struct produc
         balance += !half->in_sendrecv ? 0 : half->literal == NO_ID ? 1 : -1;
         names_zero |= half->in_sendrecv && half->peer_number == 0;
     }
-    return producer->simgrid_version > 0
-               ? producer->simgrid_version >= FIRST_VERSION_WITH_RANK_PEERS
-               : names_zero || balance >= 0;
+    return simgrid_version > 0 ? simgrid_version >= FIRST_VERSION_WITH_RANK_PEERS
+                               : names_zero || balance >= 0;
 }
 
 /* Once any half is a duplicate, the trace has internals, and all the others are right. */
@@ -171,16 +186,17 @@ static void settle_sendrecv_peers(loose_halves *halves, bool ranks)
     }
 }
 
-loose_halves repair_read_halves(const struct trace *trace, const struct producer *producer)
+loose_halves repair_read_halves(const struct trace *trace, int64_t simgrid_version)
 {
     loose_halves halves = {0};
     if (!has_suspect_leftover(trace))
         return halves;
-    for (uint32_t id = 0; id < trace->links.count; id++) {
+    for (uint32_t id = 0; id < trace_link_count(trace); id++) {
+        struct link link = trace_link(trace, id);
         struct loose_half pair[2];
         bool known[2] = {read_half(trace, id, SEND, &pair[SEND]),
                          read_half(trace, id, RECEIVE, &pair[RECEIVE])};
-        if (link_is_paired(&trace->links.at[id]) && !(known[SEND] && known[RECEIVE]))
+        if (link_is_paired(&link) && !(known[SEND] && known[RECEIVE]))
             continue;
         if (known[SEND] && known[RECEIVE]) {
             pair[SEND].literal = (uint32_t)halves.count + 1;
@@ -194,6 +210,6 @@ loose_halves repair_read_halves(const struct trace *trace, const struct producer
     find_duplicates(&halves, order);
     find_postings(&halves, order, trace);
     free(order);
-    settle_sendrecv_peers(&halves, sendrecv_gives_ranks(&halves, producer));
+    settle_sendrecv_peers(&halves, sendrecv_gives_ranks(&halves, simgrid_version));
     return halves;
 }

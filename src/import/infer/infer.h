@@ -1,0 +1,13 @@
+/* The one pass that guesses what a format does not state. Each guess is marked as one. */
+#pragma once
+
+#include "model/build/builder.h"
+
+/* What an importer knows about its file that bears on the guesses. */
+struct infer_hints {
+    bool repair_links;       /* keys that are known to be broken may be overruled */
+    int64_t simgrid_version; /* 3032 for 3.32; 0 if unknown */
+};
+
+/* Every importer ends with this. It consumes the builder. */
+struct trace *infer_and_finish(struct builder *builder, struct infer_hints hints);

@@ -1,0 +1,76 @@
+#include "import/infer/receive_posts.h"
+
+#include "model/query/call_walk.h"
+
+typedef ARRAY(struct state_ref) call_list;
+typedef ARRAY(struct completed_receive *) receive_list;
+
+static int compare_receives(const void *left, const void *right)
+{
+    const struct completed_receive *a = left;
+    const struct completed_receive *b = right;
+    if (a->container != b->container)
+        return COMPARE(a->container, b->container);
+    return a->at != b->at ? COMPARE(a->at, b->at) : COMPARE(a->id, b->id);
+}
+
+static call_list list_posts(const struct trace *trace, uint32_t container)
+{
+    call_list posts = {0};
+    struct call_walk walk = call_walk_begin(trace, container);
+    while (call_walk_next(&walk))
+        if (operation_posts_receive(walk.operation))
+            ARRAY_PUSH(posts, walk.call);
+    call_walk_free(&walk);
+    return posts;
+}
+
+/* The end of the run of receives that end in one call, or at one instant. */
+static size_t end_of_group(const receive_list *waited, size_t first)
+{
+    size_t last = first + 1;
+    while (last < waited->count &&
+           (waited->at[last]->at == waited->at[first]->at ||
+            state_equals(waited->at[last]->call, waited->at[last - 1]->call)))
+        last++;
+    return last;
+}
+
+/* Receives are taken to end in the order of their Irecvs. Where some Irecvs have no receive in the
+ * trace that order would drift, so each Wait then takes the latest ones. */
+static void match_posts(const struct trace *trace, const receive_list *waited)
+{
+    call_list posts = list_posts(trace, waited->at[0]->container);
+    bool some_are_lost = posts.count > waited->count;
+    size_t next = 0;
+    size_t posted = 0;
+    for (size_t first = 0, last; first < waited->count; first = last) {
+        last = end_of_group(waited, first);
+        time_ns entered = trace_state_span(trace, waited->at[first]->call).from;
+        while (posted < posts.count && trace_state_span(trace, posts.at[posted]).to <= entered)
+            posted++;
+        if (some_are_lost && posted - next > last - first)
+            next = posted - (last - first);
+        for (size_t i = first; i < last && next < posted; i++)
+            waited->at[i]->post = posts.at[next++];
+    }
+    ARRAY_FREE(posts);
+}
+
+void guess_receive_posts(const struct trace *trace, completed_receives *receives)
+{
+    receive_list waited = {0};
+    ARRAY_SORT_IF_NEEDED(*receives, compare_receives);
+    ARRAY_EACH (receive, *receives) {
+        receive->post = NO_STATE;
+        if (operation_completes_requests(trace_state_operation(trace, receive->call)))
+            ARRAY_PUSH(waited, receive);
+        bool is_last =
+            receive == &ARRAY_LAST(*receives) || receive[1].container != receive->container;
+        if (is_last && waited.count > 0) {
+            match_posts(trace, &waited);
+            waited.count = 0;
+        }
+    }
+    ARRAY_FREE(waited);
+}

@@ -1,0 +1,42 @@
+/* Changes to links after the input has ended, and where each lone half was written. */
+#include "model/build/builder_internal.h"
+
+#include <assert.h>
+
+void build_index_lone_halves(struct builder *b)
+{
+    for (uint32_t slot = 0; slot < b->lone_halves.count; slot++)
+        if (b->lone_halves.at[slot].link != NO_ID)
+            *pair_map_at(&b->slot_of_link, b->lone_halves.at[slot].link, 0) = slot;
+}
+
+struct origin builder_lone_origin(const struct builder *builder, uint32_t link)
+{
+    uint32_t slot = pair_map_get(&builder->slot_of_link, link, 0);
+    assert(slot != NO_ID);
+    return builder->lone_halves.at[slot].origin;
+}
+
+void builder_remove_half(struct builder *builder, uint32_t link, enum side side,
+                         struct origin origin)
+{
+    assert(builder->input_ended);
+    builder->trace->links.at[link].half[side].container = NO_ID;
+    *pair_map_at(&builder->slot_of_link, link, 0) = (uint32_t)builder->lone_halves.count;
+    ARRAY_PUSH(builder->lone_halves, (struct lone_half){link, origin});
+}
+
+void builder_put_half(struct builder *builder, uint32_t link, enum side side, struct link_half half)
+{
+    assert(builder->input_ended);
+    builder->trace->links.at[link].half[side] = half;
+}
+
+void builder_add_lone_half(struct builder *builder, uint32_t like, enum side side,
+                           struct link_half half, struct origin origin)
+{
+    struct trace *trace = builder->trace;
+    struct link link = {.half = {half, half}, .key = trace->links.at[like].key};
+    ARRAY_PUSH(trace->links, link);
+    builder_remove_half(builder, trace_link_count(trace) - 1, side_opposite(side), origin);
+}

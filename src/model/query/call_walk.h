@@ -1,0 +1,25 @@
+/* Goes through a container's MPI calls in their order. A call inside another call is left out. */
+#pragma once
+
+#include "model/trace.h"
+
+struct call_walk {
+    const struct trace *trace;
+    const struct track *track; /* NULL if the container makes no calls */
+    size_t *next;              /* by depth: the first state that has not been seen */
+    size_t depth;
+
+    struct state_ref call; /* the current one */
+    enum operation operation;
+    struct span span;
+};
+
+struct call_walk call_walk_begin(const struct trace *trace, uint32_t container);
+
+/* Moves to the next call. False at the end. */
+bool call_walk_next(struct call_walk *walk);
+
+void call_walk_free(struct call_walk *walk);
+
+/* The outermost MPI call that is, or holds, the state. NO_STATE if there is none. */
+struct state_ref call_around(const struct trace *trace, struct state_ref state);
