@@ -2,15 +2,29 @@
 
 #include "analysis/findings.h"
 #include "base/pair_map.h"
+#include "base/text.h"
 
 #include <math.h>
 
+/* Below this share, time in MPI that is no waiting is the ordinary price of communicating. */
+static const double most_of_the_time = 0.5;
+
 const struct factor_name factor_names[FACTORS] = {
-    {"parallel", "Efficiency", "of the time is spent computing"},
-    {"load_balance", "  load balance", "the mean rank's computing, of the longest's"},
-    {"communication", "  communication", "the longest computing, of the run"},
-    {"serialisation", "    serialisation", "the same on an instant network"},
-    {"transfer", "    transfer", "the run on an instant network, of this one"},
+    [PARALLEL] = {.key = "parallel",
+                  .title = "Efficiency",
+                  .meaning = "of the time is spent computing"},
+    [LOAD_BALANCE] = {.key = "load_balance",
+                      .title = "  load balance",
+                      .meaning = "the mean rank's computing, of the longest's"},
+    [COMMUNICATION] = {.key = "communication",
+                       .title = "  communication",
+                       .meaning = "the longest computing, of the run"},
+    [SERIALISATION] = {.key = "serialisation",
+                       .title = "    serialisation",
+                       .meaning = "the same on an instant network"},
+    [TRANSFER] = {.key = "transfer",
+                  .title = "    transfer",
+                  .meaning = "the run on an instant network, of this one"},
 };
 
 static int compare_times(const void *left, const void *right)
@@ -92,7 +106,7 @@ static void give_verdict(struct diagnosis *d)
     else if (trace->anomalies[ANOMALY_DEADLOCK].count > 0)
         buffer_printf(&d->verdict, "The run never ends: %s",
                       trace->anomalies[ANOMALY_DEADLOCK].first.text);
-    else if (working >= 0.5 && d->findings.count == 0)
+    else if (working >= most_of_the_time && d->findings.count == 0)
         buffer_printf(&d->verdict,
                       "No rank is to blame, but %s of the time goes to MPI calls that the trace "
                       "shows no late partner for: transfers, most likely.",
@@ -102,48 +116,48 @@ static void give_verdict(struct diagnosis *d)
                                      "or keeps them waiting long.");
 }
 
-/* The text has a %s for the count of the noun. */
-static void assume(struct diagnosis *d, uint64_t count, const char *noun, const char *text)
+static void assume(struct diagnosis *d, bool applies, const char *text)
 {
-    const char *gap = strstr(text, "%s");
-    struct buffer line = {0};
-    if (count == 0)
-        return;
-    if (gap)
-        buffer_printf(&line, "%.*s%s", (int)(gap - text), text,
-                      decimal_format_amount(count, noun).text);
-    buffer_add_text(&line, gap ? gap + 2 : text);
-    ARRAY_PUSH(d->assumptions, line.at);
+    if (applies)
+        ARRAY_PUSH(d->assumptions, memory_string(text));
+}
+
+/* As in "Left out 3 calls that did not line up.", if there are any. */
+static void assume_of(struct diagnosis *d, const char *before, uint64_t count, const char *noun,
+                      const char *after)
+{
+    if (count > 0)
+        ARRAY_PUSH(d->assumptions,
+                   text_printf("%s %s%s", before, decimal_format_amount(count, noun).text, after));
 }
 
 static void list_assumptions(struct diagnosis *d)
 {
     const struct trace *trace = d->waits->trace;
     const struct guesses *g = &d->waits->guesses;
-    if (trace->platform) {
-        struct buffer line = {0};
-        buffer_printf(&line, "The times are a model's, simulated on %s.", trace->platform);
-        ARRAY_PUSH(d->assumptions, line.at);
-    }
-    assume(d, trace->partial, NULL, "Only the first part of the trace was read.");
-    assume(d, g->collectives, NULL,
+    if (trace->platform)
+        ARRAY_PUSH(d->assumptions,
+                   text_printf("The times are a model's, simulated on %s.", trace->platform));
+    assume(d, trace->partial, "Only the first part of the trace was read.");
+    assume(d, g->collectives > 0,
            "One communicator: a collective is the k-th call of its kind on every rank.");
-    assume(d, g->unaligned, "collective call", "Left out %s that did not line up.");
-    assume(d, g->roots, "collective", "The root of %s is inferred from when the ranks left.");
-    assume(d, g->posts, "late receiver",
-           "For %s, receives are taken to end in the order of their Irecvs.");
-    assume(d, g->has_immediate_sends, NULL,
-           "Only a blocking send can be seen to wait for a late receiver; a Wait for an Isend "
-           "cannot.");
-    assume(d, g->inferred, "link",
-           "The pairing of %s is inferred, since SimGrid's keys were wrong.");
-    assume(d, g->unmatched, "message", "No wait is known for %s with only one end.");
-    assume(d, g->backward, "message",
-           "The clocks disagree: the trace has %s received before being sent. A wait never counts "
-           "past its call's end.");
-    assume(d, g->unnamed, "call",
-           "smpirun -replay named %s \"kernel\"; barriers among them are not seen as waits.");
-    assume(d, g->messages == 0 && g->blocking_sends > 0, NULL,
+    assume_of(d, "Left out", g->unaligned, "collective call", " that did not line up.");
+    assume_of(d, "The root of", g->roots, "collective", " is inferred from when the ranks left.");
+    assume_of(d, "For", g->posts, "late receiver",
+              ", receives are taken to end in the order of their Irecvs.");
+    assume_of(
+        d, "For", g->completions, "wait",
+        ", Isends and non-blocking collectives are taken to end in the order of their calls.");
+    assume_of(d, "For", g->probes, "wait",
+              ", a Probe is taken to find the message of the next receive.");
+    assume(d, g->has_unclear_sends,
+           "The late receiver of an Isend is seen only where a Wait can have had no other cause.");
+    ARRAY_EACH (caveat, d->waits->facts->caveats)
+        assume(d, true, *caveat);
+    assume_of(d, "No wait is known for", g->unmatched, "message", " with only one end.");
+    assume_of(d, "The clocks disagree: the trace has", g->backward, "message",
+              " received before being sent. A wait never counts past its call's end.");
+    assume(d, g->messages == 0 && g->has_blocking_sends,
            "The trace records no messages, so late senders and receivers cannot be seen.");
 }
 

@@ -6,8 +6,7 @@
 
 static bool is_counted(const struct selection *selection, const struct link *link)
 {
-    return link_is_paired(link) &&
-           trace_label(selection->trace, link->half[SEND].label)->role == LINK_MESSAGE &&
+    return link_is_paired(link) && link_is_message(selection->trace, link) &&
            selection_has_link(selection, link);
 }
 

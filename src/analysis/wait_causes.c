@@ -3,7 +3,7 @@
  * peer up in turn. */
 #include "analysis/waits_internal.h"
 
-enum mark { UNTRACED, ON_STACK, TRACED };
+enum tracing { UNTRACED, ON_STACK, TRACED };
 
 /* Of a peer's waits, the latest ones stand for all. */
 enum { MOST_UPSTREAM = 16 };
@@ -46,7 +46,7 @@ static struct state_ref send_in_the_way(const struct waits *waits, const struct 
     enum { MOST_SKIPPED = 4 }; /* computing, and calls that take no time to speak of */
     struct state_ref call = wait->cause;
     for (int i = 0; wait->kind == WAIT_LATE_RECEIVER && i < MOST_SKIPPED && call.index-- > 0; i++)
-        if (waits_call_kind(waits, call) == CALL_BLOCKING_SEND)
+        if (operation_is_blocking_send(trace_state_operation(waits->trace, call)))
             return trace_state_span(waits->trace, call).to > wait->span.from ? call : NO_STATE;
     return NO_STATE;
 }
@@ -74,7 +74,7 @@ static double owed_to(const struct delay *d, uint32_t culprit)
     double owed = 0;
     for (const struct wait *w = d->peer->waits.at + d->upstream.first;
          w < d->peer->waits.at + d->upstream.last; w++)
-        owed += w->culprit == culprit && w->mark == TRACED ? overlap(d, w) * w->owed : 0;
+        owed += w->culprit == culprit && w->tracing == TRACED ? overlap(d, w) * w->owed : 0;
     return culprit == NO_ID || culprit == d->victim ? 0 : owed;
 }
 
@@ -90,7 +90,7 @@ static struct inheritance inherit(const struct delay *d)
     for (size_t i = d->upstream.last; i-- > d->upstream.first;) {
         const struct wait *upstream = &d->peer->waits.at[i];
         all.waited += overlap(d, upstream);
-        if (upstream->mark != TRACED) /* a loop, as skewed clocks can make */
+        if (upstream->tracing != TRACED) /* a loop, as skewed clocks can make */
             continue;
         all.serial += overlap(d, upstream) * upstream->serial;
         if (overlap(d, upstream) > longest && upstream->peer != d->victim) {
@@ -131,43 +131,44 @@ static void trace_cause(const struct waits *waits, const struct delay *d)
         wait->upstream = all.longest;
     wait->serial = (float)((serial + all.serial * scale) / length);
     wait->busy = (float)((rest - inherited) / length);
-    wait->mark = TRACED;
+    wait->tracing = TRACED;
 }
 
 static uint32_t first_untraced(const struct delay *d)
 {
     for (size_t i = d->upstream.first; i < d->upstream.last; i++)
-        if (d->peer->waits.at[i].mark == UNTRACED)
+        if (d->peer->waits.at[i].tracing == UNTRACED)
             return (uint32_t)i;
     return NO_ID;
 }
 
 typedef ARRAY(struct delay) delay_stack;
 
-static void trace_with_upstream(struct survey *survey, struct wait_ref start, delay_stack *stack)
+static void trace_with_upstream(struct wait_finder *finder, struct wait_ref start,
+                                delay_stack *stack)
 {
-    ARRAY_PUSH(*stack, delay_of(survey->waits, start));
+    ARRAY_PUSH(*stack, delay_of(finder->waits, start));
     while (stack->count > 0) {
         const struct delay *d = &ARRAY_LAST(*stack);
         struct wait_ref next = {d->wait->peer, first_untraced(d)};
-        d->wait->mark = ON_STACK;
+        d->wait->tracing = ON_STACK;
         if (next.index != NO_ID) {
-            ARRAY_PUSH(*stack, delay_of(survey->waits, next));
+            ARRAY_PUSH(*stack, delay_of(finder->waits, next));
         } else {
-            trace_cause(survey->waits, d);
+            trace_cause(finder->waits, d);
             stack->count--;
         }
     }
 }
 
-void survey_causes(struct survey *survey)
+void find_causes(struct wait_finder *finder)
 {
     delay_stack stack = {0};
-    for (uint32_t id = 0; id < trace_container_count(survey->trace); id++) {
-        const struct timeline *line = &survey->waits->timelines[id];
-        for (uint32_t i = 0; i < line->waits.count && survey_step(survey); i++)
-            if (line->waits.at[i].mark == UNTRACED)
-                trace_with_upstream(survey, (struct wait_ref){id, i}, &stack);
+    for (uint32_t id = 0; id < trace_container_count(finder->trace); id++) {
+        const struct timeline *line = &finder->waits->timelines[id];
+        for (uint32_t i = 0; i < line->waits.count && wait_finder_step(finder); i++)
+            if (line->waits.at[i].tracing == UNTRACED)
+                trace_with_upstream(finder, (struct wait_ref){id, i}, &stack);
     }
     ARRAY_FREE(stack);
 }

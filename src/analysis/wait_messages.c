@@ -1,134 +1,82 @@
 /* Late senders and late receivers. */
 #include "analysis/waits_internal.h"
 
-/* A receive that ended in a Wait or Test, which does not say where it was posted. */
-struct completion {
-    uint32_t container, link;
-    time_ns at;
-};
-
-typedef ARRAY(struct completion) completions;
-
-/* The call of a link's end, unless that is a collective, which waits by its own rule. */
-static struct state_ref call_of(const struct survey *survey, const struct link *link,
-                                enum side side)
+/* A collective waits by its own rule, and not for the messages inside it. */
+static bool waits_for_messages(const struct trace *trace, struct state_ref call)
 {
-    struct state_ref call = call_around(survey->trace, link->half[side].state);
-    return state_exists(call) && call_is_collective(waits_call_kind(survey->waits, call)) ? NO_STATE
-                                                                                          : call;
+    return state_exists(call) && !operation_is_collective(trace_state_operation(trace, call));
 }
 
-static void check_sender(struct survey *survey, uint32_t id, struct state_ref receive)
+static bool check_sender(struct wait_finder *finder, uint32_t link, struct state_ref receiving,
+                         struct state_ref sending)
 {
-    const struct link_half *sent = &trace_link(survey->trace, id).half[SEND];
-    struct state_ref send = call_around(survey->trace, sent->state);
-    survey_add_wait(survey,
-                    (struct wait){.kind = WAIT_LATE_SENDER,
-                                  .call = receive,
-                                  .cause = send,
-                                  .peer = sent->container,
-                                  .link = id},
-                    state_exists(send) ? trace_state_span(survey->trace, send).from : sent->at);
+    struct link_half sent = trace_link(finder->trace, link).half[SEND];
+    return wait_finder_add(finder,
+                           (struct wait){.kind = WAIT_LATE_SENDER,
+                                         .call = receiving,
+                                         .cause = sending,
+                                         .peer = sent.container,
+                                         .link = link},
+                           state_exists(sending) ? trace_state_span(finder->trace, sending).from
+                                                 : sent.at);
 }
 
-/* Returns whether the sender was waiting when the receive was posted. */
-static bool check_receiver(struct survey *survey, uint32_t id, struct state_ref post)
+/* A send that ended before its receive was posted did not wait for it. */
+static void check_receiver(struct wait_finder *finder, uint32_t link, struct request send,
+                           struct request receive)
 {
-    struct link link = trace_link(survey->trace, id);
-    struct state_ref send = call_of(survey, &link, SEND);
-    if (!state_exists(send) || waits_call_kind(survey->waits, send) != CALL_BLOCKING_SEND)
-        return false;
-    time_ns posted = trace_state_span(survey->trace, post).from;
-    struct span sending = trace_state_span(survey->trace, send);
-    if (posted <= sending.from || posted >= sending.to)
-        return false;
-    survey_add_wait(survey,
-                    (struct wait){.kind = WAIT_LATE_RECEIVER,
-                                  .call = send,
-                                  .cause = post,
-                                  .peer = link.half[RECEIVE].container,
-                                  .link = id},
-                    posted);
-    return true;
-}
-
-static int compare_completions(const void *left, const void *right)
-{
-    const struct completion *a = left;
-    const struct completion *b = right;
-    if (a->container != b->container)
-        return COMPARE(a->container, b->container);
-    return a->at != b->at ? COMPARE(a->at, b->at) : COMPARE(a->link, b->link);
-}
-
-/* Receives are taken to end in the order of their Irecvs. Where some Irecvs have no receive in the
- * trace that order would drift, so each wait then takes the latest ones. */
-static void match_posts(struct survey *survey, const struct completion *done, size_t count)
-{
-    const struct trace *trace = survey->trace;
-    const call_list *posts = &survey->rosters[done->container].posts;
-    size_t next = 0;
-    size_t posted = 0;
-    for (size_t first = 0, last = 0; first < count; first = last) {
-        while (last < count && done[last].at == done[first].at)
-            last++;
-        struct link link = trace_link(trace, done[first].link);
-        time_ns entered = trace_state_span(trace, call_of(survey, &link, RECEIVE)).from;
-        while (posted < posts->count && trace_state_span(trace, posts->at[posted]).to <= entered)
-            posted++;
-        if (posts->count > count && posted - next > last - first)
-            next = posted - (last - first);
-        for (size_t i = first; i < last && next < posted; i++)
-            survey->waits->guesses.posts += check_receiver(survey, done[i].link, posts->at[next++]);
+    const struct trace *trace = finder->trace;
+    if (!send.needs_receiver || !state_exists(send.completion) || !state_exists(receive.post))
+        return;
+    time_ns posted = trace_state_span(trace, receive.post).from;
+    struct wait wait = {.kind = WAIT_LATE_RECEIVER,
+                        .call = send.completion,
+                        .cause = receive.post,
+                        .peer = trace_link(trace, link).half[RECEIVE].container,
+                        .link = link};
+    if (posted < trace_state_span(trace, send.completion).to &&
+        wait_finder_add(finder, wait, posted)) {
+        finder->waits->guesses.posts += receive.guessed;
+        finder->waits->guesses.completions += send.guessed;
     }
 }
 
-static void count_guesses(struct waits *waits, const struct link *link)
+static bool is_unclear(const struct wait_finder *finder, struct request send)
 {
-    struct guesses *guesses = &waits->guesses;
-    struct state_ref send = link->half[SEND].state;
-    guesses->has_immediate_sends =
-        guesses->has_immediate_sends ||
-        (state_exists(send) && waits_call_kind(waits, send) == CALL_OTHER);
+    struct operation_info info = operations[trace_state_operation(finder->trace, send.post)];
+    return !finder->facts->states_requests && info.nonblocking && info.send_mode != SEND_BUFFERED &&
+           !send.needs_receiver;
+}
+
+static void check_message(struct wait_finder *finder, uint32_t id, const struct link *link)
+{
+    struct guesses *guesses = &finder->waits->guesses;
+    struct request send = mpi_message_request(finder->trace, finder->facts, id, SEND);
+    struct request receive = mpi_message_request(finder->trace, finder->facts, id, RECEIVE);
     guesses->messages++;
     guesses->unmatched += !link_is_paired(link);
     guesses->backward += link->half[RECEIVE].at < link->half[SEND].at;
-    guesses->inferred += trace_label(waits->trace, link->half[RECEIVE].label)->inferred;
-}
-
-static void check_link(struct survey *survey, uint32_t id, completions *unposted)
-{
-    const struct trace *trace = survey->trace;
-    struct link link = trace_link(trace, id);
-    struct state_ref receive = call_of(survey, &link, RECEIVE);
-    count_guesses(survey->waits, &link);
-    if (!state_exists(receive))
-        return;
-    if (link_is_paired(&link))
-        check_sender(survey, id, receive);
-    if (survey->waits->guesses.blocking_sends == 0)
-        return;
-    if (id < trace->posts.count && state_exists(trace->posts.at[id]))
-        check_receiver(survey, id, trace->posts.at[id]);
-    else if (waits_call_kind(survey->waits, receive) != CALL_COMPLETION)
-        check_receiver(survey, id, receive);
-    else
-        ARRAY_PUSH(*unposted,
-                   (struct completion){link.half[RECEIVE].container, id, link.half[RECEIVE].at});
-}
-
-void survey_messages(struct survey *survey)
-{
-    const struct trace *trace = survey->trace;
-    completions unposted = {0};
-    for (uint32_t id = 0; id < trace_link_count(trace) && survey_step(survey); id++)
-        if (trace_label(trace, trace_link(trace, id).half[SEND].label)->role == LINK_MESSAGE)
-            check_link(survey, id, &unposted);
-    ARRAY_SORT(unposted, compare_completions);
-    for (size_t first = 0, last = 0; first < unposted.count; first = last) {
-        while (last < unposted.count && unposted.at[last].container == unposted.at[first].container)
-            last++;
-        match_posts(survey, &unposted.at[first], last - first);
+    guesses->has_unclear_sends = guesses->has_unclear_sends || is_unclear(finder, send);
+    if (link_is_paired(link) && waits_for_messages(finder->trace, receive.completion)) {
+        check_sender(finder, id, receive.completion, send.post);
+        check_receiver(finder, id, send, receive);
     }
-    ARRAY_FREE(unposted);
+}
+
+void find_message_waits(struct wait_finder *finder)
+{
+    const struct trace *trace = finder->trace;
+    ARRAY_EACH (value, trace->used_values)
+        finder->waits->guesses.has_blocking_sends |=
+            operation_is_blocking_send(trace_value(trace, *value)->operation);
+    for (uint32_t id = 0; id < trace_link_count(trace) && wait_finder_step(finder); id++) {
+        struct link link = trace_link(trace, id);
+        if (link_is_message(trace, &link))
+            check_message(finder, id, &link);
+    }
+    for (uint32_t id = 0; id < mpi_probe_count(finder->facts) && wait_finder_step(finder); id++) {
+        struct probe probe = mpi_probe(finder->facts, id);
+        struct request send = mpi_message_request(trace, finder->facts, probe.link, SEND);
+        finder->waits->guesses.probes += check_sender(finder, probe.link, probe.call, send.post);
+    }
 }

@@ -13,17 +13,13 @@ const char *wait_kind_title(enum wait_kind kind)
     return titles[kind];
 }
 
-static uint32_t container_of(const struct trace *trace, struct state_ref state)
-{
-    return trace_level_container(trace, state.level);
-}
-
 const struct wait *waits_in_call(const struct waits *waits, struct state_ref state, time_ns at)
 {
-    struct state_ref call = call_around(waits->trace, state);
+    struct state_ref call = trace_call_around(waits->trace, state);
     if (!state_exists(call))
         return NULL;
-    const struct timeline *line = &waits->timelines[container_of(waits->trace, call)];
+    const struct timeline *line =
+        &waits->timelines[trace_level_container(waits->trace, call.level)];
     struct index_range range =
         interval_set_within(&line->waiting, trace_state_span(waits->trace, call));
     while (range.first + 1 < range.last && line->waiting.at[range.first].until <= at)
@@ -33,7 +29,8 @@ const struct wait *waits_in_call(const struct waits *waits, struct state_ref sta
 
 struct trace_location wait_location(const struct trace *trace, const struct wait *wait)
 {
-    return (struct trace_location){container_of(trace, wait->call), wait->span, wait->call};
+    return (struct trace_location){trace_level_container(trace, wait->call.level), wait->span,
+                                   wait->call};
 }
 
 const struct wait *wait_upstream(const struct waits *waits, const struct wait *wait)
@@ -74,7 +71,7 @@ static struct trace_location last_work(const struct waits *waits, const struct w
     if (gaps.first < gaps.last && peer->computing.at[gaps.last - 1].until >= span.to)
         span.to = MAX(span.from + 1, peer->computing.at[gaps.last - 1].at);
     struct state_ref call =
-        call_around(waits->trace, state_at(waits->trace, wait->peer, span.to - 1));
+        trace_call_around(waits->trace, state_at(waits->trace, wait->peer, span.to - 1));
     return (struct trace_location){
         wait->peer,
         state_exists(call) ? span_clip(trace_state_span(waits->trace, call), span) : span, call};

@@ -2,20 +2,21 @@
 
 #include "base/parallel.h"
 
-void survey_add_wait(struct survey *survey, struct wait wait, time_ns peer_came)
+bool wait_finder_add(struct wait_finder *finder, struct wait wait, time_ns peer_came)
 {
-    wait.span = trace_state_span(survey->trace, wait.call);
+    wait.span = trace_state_span(finder->trace, wait.call);
     wait.span.to = MIN(wait.span.to, peer_came);
-    uint32_t container = wait_location(survey->trace, &wait).container;
+    uint32_t container = wait_location(finder->trace, &wait).container;
     if (wait.span.to <= wait.span.from || container == wait.peer)
-        return;
+        return false;
     wait.upstream = wait.culprit = NO_ID;
-    struct timeline *line = &survey->waits->timelines[container];
+    struct timeline *line = &finder->waits->timelines[container];
     struct wait *last = line->waits.count > 0 ? &ARRAY_LAST(line->waits) : NULL;
     if (!last || !state_equals(last->call, wait.call) || last->kind != wait.kind)
         ARRAY_PUSH(line->waits, wait);
     else if (wait.span.to > last->span.to)
         *last = wait;
+    return true;
 }
 
 static int compare_waits(const void *left, const void *right)
@@ -47,27 +48,28 @@ static void put_in_order(void *timelines, size_t container)
 
 struct waits *waits_find(const struct trace *trace, struct progress progress)
 {
+    const struct mpi_facts *facts = trace_mpi_facts(trace, progress);
+    if (!facts)
+        return NULL;
     struct waits *waits = NEW(struct waits, 1);
     *waits = (struct waits){.trace = trace,
-                            .classes = calls_classify(trace),
+                            .facts = facts,
+                            .ranks = {facts->rank_lanes.at, facts->rank_lanes.count},
                             .timelines = NEW(struct timeline, trace_container_count(trace))};
-    struct survey survey = {.waits = waits,
-                            .trace = trace,
-                            .rosters = NEW(struct roster, trace_container_count(trace)),
-                            .progress = progress,
-                            .expected_steps = trace->state_count + 2 * trace_link_count(trace)};
-    survey_calls(&survey);
-    survey_messages(&survey);
-    survey_collectives(&survey);
-    for (size_t id = 0; id < trace_container_count(trace); id++) {
-        ARRAY_FREE(survey.rosters[id].collectives);
-        ARRAY_FREE(survey.rosters[id].posts);
-    }
-    free(survey.rosters);
+    /* Roughly one step for each link, and one for each wait that links and calls may cause. */
+    struct wait_finder finder = {.waits = waits,
+                                 .trace = trace,
+                                 .facts = facts,
+                                 .progress = progress,
+                                 .expected_steps =
+                                     trace->state_count / 4 + trace_link_count(trace)};
+    find_computing(&finder);
+    find_message_waits(&finder);
+    find_collective_waits(&finder);
     parallel_each(trace_container_count(trace), trace_link_count(trace), put_in_order,
                   waits->timelines);
-    survey_causes(&survey);
-    if (!survey.stopped)
+    find_causes(&finder);
+    if (!finder.stopped)
         return waits;
     waits_free(waits);
     return NULL;
@@ -82,8 +84,8 @@ void waits_free(struct waits *waits)
         ARRAY_FREE(waits->timelines[id].waiting);
         ARRAY_FREE(waits->timelines[id].waits);
     }
-    ARRAY_FREE(waits->ranks);
+
     free(waits->timelines);
-    free(waits->classes);
+
     free(waits);
 }

@@ -2,9 +2,8 @@
  * docs/analysis.md has the definitions. */
 #pragma once
 
-#include "analysis/calls.h"
 #include "analysis/interval_set.h"
-#include "base/progress.h"
+#include "model/mpi_facts.h"
 
 enum wait_kind { WAIT_LATE_SENDER, WAIT_LATE_RECEIVER, WAIT_COLLECTIVE, WAIT_KINDS };
 
@@ -21,13 +20,12 @@ struct wait {
     float busy;             /* the part for which the peer was at work in other MPI calls */
     uint16_t chain;         /* the number of blocking sends in a row that it waited for */
     uint8_t kind;
-    uint8_t mark; /* used while causes are traced */
+    uint8_t tracing; /* how far the search for its cause has come */
 };
 
 /* One container's time. What is neither computing nor waiting is work within MPI. */
 struct timeline {
-    struct span life; /* which ends with MPI_Finalize */
-    uint64_t calls;
+    struct span life;       /* which ends with MPI_Finalize */
     interval_set computing; /* outside MPI calls */
     interval_set waiting;   /* the spans of `waits`, one for one */
     ARRAY(struct wait) waits;
@@ -36,19 +34,23 @@ struct timeline {
 /* How often the trace left something to be assumed. */
 struct guesses {
     uint64_t collectives, unaligned; /* calls; those of them that were left out */
-    uint64_t roots, posts;
-    uint64_t inferred, unmatched, backward; /* links */
-    uint64_t unnamed;                       /* calls that might be anything */
-    uint64_t messages, blocking_sends;
-    bool has_immediate_sends;
+    uint64_t roots;
+    uint64_t posts, completions, probes; /* waits that rest on such a guess */
+    uint64_t unmatched, backward;        /* links */
+    uint64_t messages;
+    bool has_blocking_sends;
+    bool has_unclear_sends; /* non-blocking ones that may or may not need their receiver */
 };
 
 struct waits {
     const struct trace *trace;
-    struct call_class *classes; /* by value */
+    const struct mpi_facts *facts;
     struct timeline *timelines; /* by container */
-    ARRAY(uint32_t)
-    ranks; /* for each rank, its container with the most calls; empty without calls */
+
+    struct {
+        const uint32_t *at;
+        size_t count;
+    } ranks; /* the facts' rank_lanes; there are none in a trace without calls */
     struct guesses guesses;
 };
 
@@ -62,9 +64,9 @@ const char *wait_kind_name(enum wait_kind kind);
 /* "late senders" */
 const char *wait_kind_title(enum wait_kind kind);
 
-static inline enum call_kind waits_call_kind(const struct waits *waits, struct state_ref state)
+static inline const char *call_name(const struct trace *trace, struct state_ref call)
 {
-    return waits->classes[trace_state_value(waits->trace, state)].kind;
+    return trace_value(trace, trace_state_value(trace, call))->short_name;
 }
 
 /* A wait of the call around the state: the one that holds the instant, or else the last. NULL if

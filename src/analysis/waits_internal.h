@@ -3,40 +3,33 @@
 
 #include "analysis/waits.h"
 
-typedef ARRAY(struct state_ref) call_list;
-
-/* The calls of one container that are paired by their order. */
-struct roster {
-    call_list collectives, posts;
-};
-
-struct survey {
+struct wait_finder {
     struct waits *waits;
     const struct trace *trace;
-    struct roster *rosters; /* by container */
+    const struct mpi_facts *facts;
     struct progress progress;
     uint64_t steps, expected_steps;
     bool stopped;
 };
 
-/* Call for each state, link or wait. False once the work was stopped. */
-static inline bool survey_step(struct survey *survey)
+/* Call for each link, member or wait. False once the work was stopped. */
+static inline bool wait_finder_step(struct wait_finder *finder)
 {
-    enum { STEPS_PER_REPORT = 16384 };
-    if (++survey->steps % STEPS_PER_REPORT == 0 && !survey->stopped)
-        survey->stopped = !progress_report(
-            survey->progress,
-            (struct progress_update){
-                "Finding waits",
-                (double)survey->steps / (double)MAX(survey->steps, survey->expected_steps), 0});
-    return !survey->stopped;
+    enum { STEPS_PER_REPORT = 16384 }; /* about a millisecond */
+    if (++finder->steps % STEPS_PER_REPORT == 0 && !finder->stopped) {
+        double done = (double)finder->steps / (double)MAX(finder->steps, finder->expected_steps);
+        finder->stopped = !progress_report(
+            finder->progress, (struct progress_update){.work = "Finding waits", .fraction = done});
+    }
+    return !finder->stopped;
 }
 
-/* Notes that the call waited from its start until the peer came, or to its end. In any order. */
-void survey_add_wait(struct survey *survey, struct wait wait, time_ns peer_came);
+/* Notes that the call waited from its start until the peer came, or to its end. Waits may come in
+ * any order. False if the peer came before the call. */
+bool wait_finder_add(struct wait_finder *finder, struct wait wait, time_ns peer_came);
 
-/* In the order that they must run. */
-void survey_calls(struct survey *survey);
-void survey_messages(struct survey *survey);
-void survey_collectives(struct survey *survey);
-void survey_causes(struct survey *survey);
+/* In the order in which they must run. */
+void find_computing(struct wait_finder *finder);
+void find_message_waits(struct wait_finder *finder);
+void find_collective_waits(struct wait_finder *finder);
+void find_causes(struct wait_finder *finder);

@@ -69,3 +69,13 @@ void text_add_alternative(struct buffer *out, const char *item, bool first, bool
         buffer_add_text(out, last ? " or " : ", ");
     buffer_add_text(out, item);
 }
+
+char *text_printf(const char *format, ...)
+{
+    struct buffer text = {0};
+    va_list arguments;
+    va_start(arguments, format);
+    buffer_vprintf(&text, format, arguments);
+    va_end(arguments);
+    return text.at ? text.at : memory_string("");
+}

@@ -12,3 +12,6 @@ struct slice text_clean(struct slice bytes, struct buffer *scratch);
 
 /* Appends one item of a list such as "a, b or c". */
 void text_add_alternative(struct buffer *out, const char *item, bool first, bool last);
+
+/* A new string, which the caller frees. */
+char *text_printf(const char *format, ...) __attribute__((format(printf, 1, 2)));

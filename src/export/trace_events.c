@@ -159,16 +159,11 @@ static void write_flow_end(struct writer *w, uint32_t id, enum side side)
     json_end(&w->json);
 }
 
-static int compare_states(struct state_ref a, struct state_ref b)
-{
-    return a.level != b.level ? COMPARE(a.level, b.level) : COMPARE(a.index, b.index);
-}
-
 static int compare_ends(const void *left, const void *right)
 {
     const struct flow_end *a = left;
     const struct flow_end *b = right;
-    int order = compare_states(a->state, b->state);
+    int order = state_compare(a->state, b->state);
     return order != 0           ? order
            : a->link != b->link ? COMPARE(a->link, b->link)
                                 : COMPARE(a->side, b->side);
@@ -179,7 +174,7 @@ static void write_flow_ends(struct writer *w, struct state_ref state)
     size_t first = 0;
     for (size_t last = w->ends.count; first < last;) {
         size_t middle = first + (last - first) / 2;
-        if (compare_states(w->ends.at[middle].state, state) < 0)
+        if (state_compare(w->ends.at[middle].state, state) < 0)
             first = middle + 1;
         else
             last = middle;

@@ -17,9 +17,6 @@ enum field_owner {
     FIELD_OWNERS
 };
 
-/* On a collective call, the rank of its root. */
-#define ROOT_FIELD "Root"
-
 struct column {
     const char *name;
     const char *type;     /* as the file declared it, or NULL for a value it did not declare */

@@ -25,6 +25,8 @@ static void grow(struct level *level)
         resize_ids(&level->opening, level->capacity);
     if (level->closing)
         resize_ids(&level->closing, level->capacity);
+    if (level->details)
+        resize_ids(&level->details, level->capacity);
 }
 
 void level_append(struct level *level, time_ns at, uint32_t path, uint32_t parent)
@@ -43,17 +45,19 @@ void level_append(struct level *level, time_ns at, uint32_t path, uint32_t paren
         level->opening[i] = NO_ID;
     if (level->closing)
         level->closing[i] = NO_ID;
+    if (level->details)
+        level->details[i] = NO_ID;
 }
 
-void level_set_fields(struct level *level, uint32_t **column, uint32_t fields)
+void level_set_last(struct level *level, uint32_t **column, uint32_t id)
 {
-    if (fields == NO_ID)
+    if (id == NO_ID)
         return;
     if (!*column) {
         resize_ids(column, level->capacity);
         memset(*column, 0xff, level->count * sizeof **column);
     }
-    (*column)[level->count - 1] = fields;
+    (*column)[level->count - 1] = id;
 }
 
 struct totals totals_new(size_t states, size_t width)
@@ -96,6 +100,7 @@ void level_free(struct level *level)
     free(level->parent);
     free(level->opening);
     free(level->closing);
+    free(level->details);
     free(level->totals.rows);
     ARRAY_FREE(level->paths);
 }

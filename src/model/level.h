@@ -29,6 +29,7 @@ struct level {
     uint32_t *path STORAGE;
     uint32_t *parent STORAGE; /* the enclosing state in the level above; NULL at depth 0 */
     uint32_t *opening STORAGE, *closing STORAGE; /* user fields; NULL while no state has any */
+    uint32_t *details STORAGE;                   /* of calls; likewise */
     bool last_unfinished STORAGE;
     ARRAY(struct path) paths STORAGE;
     struct totals totals STORAGE; /* by path */
@@ -48,6 +49,12 @@ static inline bool state_exists(struct state_ref state)
 static inline bool state_equals(struct state_ref a, struct state_ref b)
 {
     return a.level == b.level && a.index == b.index;
+}
+
+/* An order for sorting and searching: by level, and then by time. */
+static inline int state_compare(struct state_ref a, struct state_ref b)
+{
+    return a.level != b.level ? COMPARE(a.level, b.level) : COMPARE(a.index, b.index);
 }
 
 STORAGE_ACCESS_BEGIN
@@ -95,8 +102,8 @@ STORAGE_ACCESS_END
 /* Adds a state that opens at `at`, with no length and no fields yet. */
 void level_append(struct level *level, time_ns at, uint32_t path, uint32_t parent);
 
-/* Gives the last state its `opening` or `closing` fields. */
-void level_set_fields(struct level *level, uint32_t **column, uint32_t fields);
+/* Gives the last state its id in `opening`, `closing` or `details`. */
+void level_set_last(struct level *level, uint32_t **column, uint32_t id);
 
 /* Room for running totals over `width` ids, and the way to start row `block + 1` from the one
  * before. */

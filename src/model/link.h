@@ -23,9 +23,13 @@ enum link_role {
 struct link_label {
     int64_t tag, bytes;
     uint32_t owner, type, value, fields;
-    uint32_t role;
-    uint32_t inferred; /* paired by repair, not by key */
+    uint32_t communicator; /* NO_ID if unknown */
+    uint16_t role;         /* an enum link_role */
+    uint16_t inferred;     /* paired by repair, not by key */
 };
+
+_Static_assert(sizeof(struct link_label) == 2 * 8 + 5 * 4 + 2 * 2,
+               "labels are compared as bytes, so they must have no padding");
 
 struct link_half {
     time_ns at;             /* a missing half has the other's time */

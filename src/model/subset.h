@@ -10,4 +10,7 @@
 /* A comment "# simulated-on PLATFORM" follows if the times are simulated. */
 #define SUBSET_PLATFORM "simulated-on"
 
+/* On a collective call, the user field that gives the rank of its root. */
+#define SUBSET_ROOT_FIELD "Root"
+
 enum { SUBSET_VERSION = 1 };

@@ -2,6 +2,7 @@
 
 #include "base/numeric.h"
 #include "base/search.h"
+#include "model/mpi_facts.h"
 
 struct state trace_state(const struct trace *trace, struct state_ref state)
 {
@@ -25,6 +26,19 @@ struct state_ref trace_state_parent(const struct trace *trace, struct state_ref 
         return NO_STATE;
     return (struct state_ref){trace->tracks.at[level->track].levels.at[level->depth - 1],
                               level->parent[state.index]};
+}
+
+struct state_ref trace_call_around(const struct trace *trace, struct state_ref state)
+{
+    /* No library nests this deep in itself, and an odd file must not cost its whole depth. */
+    enum { MOST_CLIMBED = 16 };
+    struct state_ref call = NO_STATE;
+    for (int i = 0; i < MOST_CLIMBED && state_exists(state); i++) {
+        if (trace_state_operation(trace, state) != OP_NONE)
+            call = state;
+        state = trace_state_parent(trace, state);
+    }
+    return call;
 }
 
 struct link_label trace_link_label(const struct trace *trace, const struct link *link)
@@ -130,8 +144,9 @@ void trace_free(struct trace *trace)
     ARRAY_FREE(trace->levels);
     ARRAY_FREE(trace->variables);
     ARRAY_FREE(trace->links);
-    ARRAY_FREE(trace->posts);
+
     ARRAY_FREE(trace->labels);
+    mpi_facts_free(trace->mpi);
     fields_free(&trace->fields);
     intern_free(&trace->names);
     arena_free(&trace->keys);

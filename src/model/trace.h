@@ -100,9 +100,9 @@ struct trace {
     size_t state_count;
     ARRAY(struct variable) variables STORAGE;
     ARRAY(struct link) links STORAGE;
-    ARRAY(struct state_ref)
-    posts; /* by link, as far as the importer knows: the call that posted its receive */
+
     ARRAY(struct link_label) labels STORAGE;
+    struct mpi_facts *mpi STORAGE; /* see model/mpi_facts.h */
     struct field_store fields;
     struct anomaly anomalies[ANOMALY_KINDS];
     ARRAY(struct problem) problems; /* by origin */
@@ -185,6 +185,11 @@ static inline const struct variable *trace_variable(const struct trace *trace, s
     return &trace->variables.at[id];
 }
 
+static inline uint32_t trace_label_count(const struct trace *trace)
+{
+    return (uint32_t)trace->labels.count;
+}
+
 static inline const struct link_label *trace_label(const struct trace *trace, size_t id)
 {
     return &trace->labels.at[id];
@@ -228,6 +233,11 @@ static inline struct step variable_step(const struct variable *variable, size_t 
 
 STORAGE_ACCESS_END
 
+static inline const char *trace_name(const struct trace *trace, uint32_t name)
+{
+    return intern_get(&trace->names, name).at;
+}
+
 /* The first event or step at or after the time; the count if there is none. */
 size_t container_first_event(const struct container *container, time_ns at);
 size_t variable_first_step(const struct variable *variable, time_ns at);
@@ -256,6 +266,12 @@ static inline uint32_t trace_level_container(const struct trace *trace, uint32_t
     return trace_track(trace, trace_level(trace, level)->track)->container;
 }
 
+/* As opposed to a platform edge or a migration. */
+static inline bool link_is_message(const struct trace *trace, const struct link *link)
+{
+    return trace_label(trace, link->half[SEND].label)->role == LINK_MESSAGE;
+}
+
 static inline bool container_has_calls(const struct trace *trace, const struct container *container)
 {
     return container->tracks.count > 0 && trace_track(trace, container->tracks.at[0])->has_calls;
@@ -268,6 +284,9 @@ static inline const char *trace_value_type_name(const struct trace *trace, uint3
 
 /* The state that encloses this one, or NO_STATE. */
 struct state_ref trace_state_parent(const struct trace *trace, struct state_ref state);
+
+/* The outermost MPI call that is, or holds, the state. NO_STATE if there is none. */
+struct state_ref trace_call_around(const struct trace *trace, struct state_ref state);
 
 /* The start's label, completed with what only the end knows. */
 struct link_label trace_link_label(const struct trace *trace, const struct link *link);

@@ -1,5 +1,4 @@
 /* What holds of the waits and the critical path of any run. */
-#include "analysis/calls.h"
 #include "analysis/critical_path.h"
 #include "import/import.h"
 #include "support/random_replay.h"

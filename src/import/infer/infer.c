@@ -2,6 +2,11 @@
 
 #include "import/infer/ranks.h"
 #include "import/infer/repair.h"
+#include "import/infer/steps.h"
+
+static inference_step *const steps[] = {
+    infer_rank_lanes,  infer_receive_posts, infer_probes,  infer_collectives,
+    infer_completions, infer_roots,         infer_caveats, NULL};
 
 struct trace *infer_and_finish(struct builder *builder, struct infer_hints hints)
 {
@@ -9,5 +14,6 @@ struct trace *infer_and_finish(struct builder *builder, struct infer_hints hints
     infer_ranks(builder, trace);
     if (hints.repair_links)
         repair_links(builder, trace, hints.simgrid_version);
+    builder_set_inference(builder, steps);
     return builder_finish(builder);
 }

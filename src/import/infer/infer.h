@@ -9,5 +9,6 @@ struct infer_hints {
     int64_t simgrid_version; /* 3032 for 3.32; 0 if unknown */
 };
 
-/* Every importer ends with this. It consumes the builder. */
+/* Every importer ends with this, which consumes the builder. Ranks are found and links repaired at
+ * once. The steps in steps.h wait until an analysis asks for the MPI facts. */
 struct trace *infer_and_finish(struct builder *builder, struct infer_hints hints);

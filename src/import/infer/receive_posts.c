@@ -1,5 +1,8 @@
 #include "import/infer/receive_posts.h"
 
+#include "base/parallel.h"
+#include "import/infer/message_ends.h"
+#include "import/infer/steps.h"
 #include "model/query/call_walk.h"
 
 typedef ARRAY(struct state_ref) call_list;
@@ -73,4 +76,43 @@ void guess_receive_posts(const struct trace *trace, completed_receives *receives
         }
     }
     ARRAY_FREE(waited);
+}
+
+struct post_guessing {
+    const struct trace *trace;
+    struct mpi_facts *facts;
+    struct message_ends ends;
+};
+
+static void guess_for_container(void *context, size_t container)
+{
+    const struct post_guessing *g = context;
+    completed_receives receives = {0};
+    for (uint32_t i = g->ends.first[container]; i < g->ends.first[container + 1]; i++) {
+        struct link_half half = trace_link(g->trace, g->ends.links[i]).half[RECEIVE];
+        ARRAY_PUSH(receives,
+                   (struct completed_receive){.at = half.at,
+                                              .container = half.container,
+                                              .id = g->ends.links[i],
+                                              .call = trace_call_around(g->trace, half.state)});
+    }
+    guess_receive_posts(g->trace, &receives);
+    ARRAY_EACH (receive, receives)
+        if (state_exists(receive->post))
+            facts_set_request(g->facts, receive->id, RECEIVE,
+                              (struct request){.post = receive->post,
+                                               .completion = receive->call,
+                                               .guessed = true});
+    ARRAY_FREE(receives);
+}
+
+void infer_receive_posts(const struct trace *trace, struct mpi_facts *facts)
+{
+    if (facts->states_requests || !trace_has_call(trace, operation_posts_receive))
+        return;
+    struct post_guessing guessing = {
+        .trace = trace, .facts = facts, .ends = message_ends_list(trace, RECEIVE)};
+    facts_reserve_requests(facts, RECEIVE, trace_link_count(trace));
+    parallel_each(trace_container_count(trace), trace->state_count, guess_for_container, &guessing);
+    message_ends_free(&guessing.ends);
 }

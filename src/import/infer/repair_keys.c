@@ -108,10 +108,8 @@ static int compare_by_call(const struct loose_half *a, const struct loose_half *
 {
     if (a->side != b->side)
         return COMPARE(a->side, b->side);
-    if (a->half.state.level != b->half.state.level)
-        return COMPARE(a->half.state.level, b->half.state.level);
-    if (a->half.state.index != b->half.state.index)
-        return COMPARE(a->half.state.index, b->half.state.index);
+    if (!state_equals(a->half.state, b->half.state))
+        return state_compare(a->half.state, b->half.state);
     return a->envelope.tag != b->envelope.tag ? COMPARE(a->envelope.tag, b->envelope.tag)
                                               : COMPARE(a->peer_number, b->peer_number);
 }

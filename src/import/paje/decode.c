@@ -32,8 +32,25 @@ static void look_up_half(struct paje *paje, struct decoded *half, enum side side
                                       .type = half->record.type,
                                       .value = half->value,
                                       .fields = half->record.fields,
+                                      .communicator = NO_ID,
                                       .inferred = number_in(paje, FIELD_INFERRED) == 1};
     half->key_content = producer_explain_link(paje->builder, &half->label);
+}
+
+static uint32_t call_details(struct paje *paje)
+{
+    struct call_details details = NO_CALL_DETAILS;
+    struct slice file = reader_field(paje, FIELD_SOURCE_FILE);
+    int64_t line = number_in(paje, FIELD_SOURCE_LINE);
+    int64_t root = number_in(paje, FIELD_ROOT);
+    if (file.length > 0)
+        details.site = builder_add_site(paje->builder, file, (uint32_t)CLAMP(line, 0, INT32_MAX),
+                                        slice_of(""));
+    if (root >= 0 && root <= INT32_MAX)
+        details.root = (int32_t)root;
+    return details.site == NO_ID && details.root == NO_RANK
+               ? NO_ID
+               : builder_add_call_details(paje->builder, details);
 }
 
 void reader_decode(struct paje *paje, struct decoded *decoded)
@@ -55,6 +72,7 @@ void reader_decode(struct paje *paje, struct decoded *decoded)
     if (kinds[kind].owner_kind != ON_STATE_CLOSE)
         decoded->value =
             symbols_value(&paje->symbols, decoded->record.type, reader_field(paje, FIELD_VALUE));
+    decoded->details = kinds[kind].owner_kind == ON_STATE_OPEN ? call_details(paje) : NO_ID;
     if (kinds[kind].type == TYPE_LINK)
         look_up_half(paje, decoded, kind == START_LINK ? SEND : RECEIVE);
 }

@@ -1,6 +1,7 @@
 #include "import/paje/definition.h"
 
 #include "base/numeric.h"
+#include "model/subset.h"
 
 #define F(field) (1U << FIELD_##field)
 #define TIMED (F(TIME) | F(TYPE) | F(CONTAINER))
@@ -79,6 +80,10 @@ static const struct {
     {.name = "Size", .field = FIELD_BYTES},
     {.name = "MessageSize", .field = FIELD_BYTES},
     {.name = "Inferred", .field = FIELD_INFERRED},
+    /* What they say about a call. */
+    {.name = SUBSET_ROOT_FIELD, .field = FIELD_ROOT},
+    {.name = "Fname", .field = FIELD_SOURCE_FILE},
+    {.name = "Lnumber", .field = FIELD_SOURCE_LINE},
 };
 
 struct definition definition_begin(struct slice kind_name)

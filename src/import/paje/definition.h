@@ -46,9 +46,12 @@ enum field_name {
     FIELD_ALIAS,
     FIELD_COLOR,
     FIELD_FILENAME,
-    FIELD_TAG, /* these three are user fields as well */
+    FIELD_TAG, /* from here on, they are user fields as well */
     FIELD_BYTES,
     FIELD_INFERRED,
+    FIELD_ROOT,
+    FIELD_SOURCE_FILE,
+    FIELD_SOURCE_LINE,
     FIELD_NAMES
 };
 

@@ -109,6 +109,8 @@ void reader_apply_decoded(struct paje *paje, enum record_kind kind, const struct
         builder_add_event(paje->builder, timed(decoded->record, at), decoded->value);
     else
         change_state(paje, kind, timed(decoded->record, at), decoded->value);
+    if (decoded->details != NO_ID && !paje->producer.pushes_first)
+        builder_set_call_details(paje->builder, decoded->record, decoded->details);
 }
 
 static void apply_timed(struct paje *paje, enum record_kind kind, time_ns at)

@@ -8,6 +8,7 @@ struct builder *builder_new(void)
 {
     struct builder *b = NEW(struct builder, 1);
     b->trace = NEW(struct trace, 1);
+    b->trace->mpi = NEW(struct mpi_facts, 1);
     b->trace->unit = UNIT_S;
     b->trace->span = (struct span){TIME_MAX, TIME_MIN};
     b->last_container = NO_ID;
@@ -167,6 +168,8 @@ struct trace *builder_finish(struct builder *builder)
     pair_map_free(&builder->context_of);
     pair_map_free(&builder->path_of);
     intern_free(&builder->labels);
+    intern_free(&builder->sites);
+    intern_free(&builder->details);
     matcher_free(builder->matcher);
     buffer_free(&builder->scratch);
     free(builder);

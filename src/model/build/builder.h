@@ -2,8 +2,8 @@
  * pairing and ordering live here once for every format. */
 #pragma once
 
+#include "model/mpi_facts.h"
 #include "model/query/filter.h"
-#include "model/trace.h"
 
 struct builder;
 
@@ -133,9 +133,31 @@ uint32_t builder_open_link(struct builder *builder, enum side side, time_ns at, 
 void builder_close_link(struct builder *builder, uint32_t link, time_ns at, uint32_t container,
                         const struct link_label *label);
 
-/* For an importer that knows which call posted each receive, and removes no link. */
+/* MPI facts, for an importer whose format states them. */
+
+/* An empty name is an unknown one. Equal sites share an id. */
+uint32_t builder_add_site(struct builder *builder, struct slice file, uint32_t line,
+                          struct slice function);
+
+/* `ranks` are the trace's own, in their order in the communicator. */
+uint32_t builder_add_communicator(struct builder *builder, struct slice name, const int32_t *ranks,
+                                  uint32_t count);
+
+/* Equal details share an id. The second gives them to the record's innermost open state. */
+uint32_t builder_add_call_details(struct builder *builder, struct call_details details);
+void builder_set_call_details(struct builder *builder, struct record record, uint32_t details);
+
+/* The call that the record's container is in, or has just left. */
 struct state_ref builder_current_call(const struct builder *builder, struct record record);
-void builder_set_post(struct builder *builder, uint32_t link, struct state_ref call);
+
+/* Which calls posted and completed a non-blocking request. An importer that states one must state
+ * all, since none is then guessed. It can use no load filter. */
+void builder_state_request(struct builder *builder, uint32_t link, enum side side,
+                           struct request request);
+void builder_state_collective_request(struct builder *builder, struct request request);
+
+/* The steps that trace_mpi_facts takes on its first call. They end with NULL. */
+void builder_set_inference(struct builder *builder, inference_step *const *steps);
 
 /* For repairing links once the input has ended. A link left with no half is dropped. */
 

@@ -76,8 +76,8 @@ struct builder {
     struct pair_map track_of, variable_of; /* by container and type */
     struct pair_map context_of;            /* a number for each level and parent path */
     uint32_t context_count;
-    struct pair_map path_of; /* by context and value */
-    struct intern labels;
+    struct pair_map path_of;              /* by context and value */
+    struct intern labels, sites, details; /* these number the distinct ones */
     uint32_t recent_labels[RECENT_LABELS];
     struct matcher *matcher;
     struct load_filter load_filter;

@@ -69,18 +69,6 @@ void builder_close_link(struct builder *builder, uint32_t link, time_ns at, uint
     close_link(builder, (struct lone_half){link, builder->origin}, at, container, label);
 }
 
-struct state_ref builder_current_call(const struct builder *builder, struct record record)
-{
-    return build_current_call(builder, record.container, record.at);
-}
-
-void builder_set_post(struct builder *builder, uint32_t link, struct state_ref call)
-{
-    while (builder->trace->posts.count <= link)
-        ARRAY_PUSH(builder->trace->posts, NO_STATE);
-    builder->trace->posts.at[link] = call;
-}
-
 static void report_backward(struct builder *b, const struct backward_link *backward)
 {
     const struct link *link = &b->trace->links.at[backward->link];
@@ -212,8 +200,10 @@ void build_finish_links(struct builder *b)
             else if (!state_holds(trace, half->state, half->at))
                 half->state = state_by_time(trace, half, side);
         }
-        if (kept++ < id)
+        if (kept++ < id) {
+            assert(!trace->mpi->states_requests); /* or their columns would have to move too */
             trace->links.at[kept - 1] = *link;
+        }
     }
     trace->links.count = kept;
 }

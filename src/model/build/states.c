@@ -93,7 +93,7 @@ void builder_push_state(struct builder *builder, struct record record, uint32_t 
     uint32_t level_id = level_for(trace, track, builder->tracks.at[track].open++);
     struct level *level = &trace->levels.at[level_id];
     level_append(level, at, path_for(builder, level_id, parent_path, value), parent.index);
-    level_set_fields(level, &level->opening, record.fields);
+    level_set_last(level, &level->opening, record.fields);
     if (level->count == 1) /* no level may be empty */
         load_filter_pin(builder, (struct state_ref){level_id, 0});
 
@@ -102,6 +102,15 @@ void builder_push_state(struct builder *builder, struct record record, uint32_t 
         trace->tracks.at[track].has_calls = true;
     if (*call_track == NO_ID || trace->values.at[value].role == VALUE_CALL)
         *call_track = track;
+}
+
+void builder_set_call_details(struct builder *builder, struct record record, uint32_t details)
+{
+    struct state_ref call = top_state(builder, track_for(builder, record));
+    if (state_exists(call)) {
+        struct level *level = &builder->trace->levels.at[call.level];
+        level_set_last(level, &level->details, details);
+    }
 }
 
 static struct level *close_top(struct builder *b, uint32_t track, time_ns at)
@@ -126,7 +135,7 @@ void builder_pop_state(struct builder *builder, struct record record)
         return;
     }
     struct level *level = close_top(builder, track, at);
-    level_set_fields(level, &level->closing, record.fields);
+    level_set_last(level, &level->closing, record.fields);
     if (builder->load_filter.filter)
         load_filter_closed_state(builder, track);
 }

@@ -52,16 +52,3 @@ void call_walk_free(struct call_walk *walk)
     free(walk->next);
     walk->next = NULL;
 }
-
-struct state_ref call_around(const struct trace *trace, struct state_ref state)
-{
-    /* No library nests this deep in itself, and an odd file must not cost its whole depth. */
-    enum { MOST_CLIMBED = 16 };
-    struct state_ref call = NO_STATE;
-    for (int i = 0; i < MOST_CLIMBED && state_exists(state); i++) {
-        if (trace_state_operation(trace, state) != OP_NONE)
-            call = state;
-        state = trace_state_parent(trace, state);
-    }
-    return call;
-}

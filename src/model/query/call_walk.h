@@ -20,6 +20,3 @@ struct call_walk call_walk_begin(const struct trace *trace, uint32_t container);
 bool call_walk_next(struct call_walk *walk);
 
 void call_walk_free(struct call_walk *walk);
-
-/* The outermost MPI call that is, or holds, the state. NO_STATE if there is none. */
-struct state_ref call_around(const struct trace *trace, struct state_ref state);

@@ -27,7 +27,7 @@ static struct hold hold_of(const struct engine *e, int32_t id)
                         .side = RECEIVE,
                         .peer = rank->action.source};
     for (size_t i = 0; i < rank->awaited.count + (rank->choosing > 0); i++) {
-        const struct request *request =
+        const struct sim_request *request =
             &e->requests.at[rank->choosing > 0 ? rank->choosing - 1 : rank->awaited.at[i]];
         if (request->done)
             continue;
@@ -115,7 +115,7 @@ static void report_stuck(struct engine *e, const struct hold *holds, int32_t ran
 
 /* A send that its rank is stuck in has been named already, and a collective's has its own report.
  */
-static void report_unreceived(struct engine *e, const struct request *send)
+static void report_unreceived(struct engine *e, const struct sim_request *send)
 {
     if (send->holders == 0 || send->side != SEND || send->partner != NO_ID || send->internal ||
         (send->awaited && !send->done))

@@ -8,7 +8,7 @@
 #include "import/replay/engine/steps.h"
 
 /* One side of a message. A send also stands for the transfer. */
-struct request {
+struct sim_request {
     struct message message; /* of a receive: as posted, until it is matched */
     enum side side;
     struct origin origin;
@@ -17,7 +17,7 @@ struct request {
     uint32_t partner, link;        /* NO_ID while unmatched, and for a message that is not shown */
     const struct channel *channel; /* once the transfer has started */
     double overhead;               /* that completing a receive costs */
-    bool internal, detached, arrived, done, awaited;
+    bool internal, pending, detached, arrived, done, awaited;
     uint8_t holders; /* its rank, and a send's transfer; at 0 it is spare */
 };
 
@@ -51,7 +51,7 @@ struct engine {
     struct matcher *matcher;
     struct pending pending;
     struct recorder recorder;
-    ARRAY(struct request) requests;
+    ARRAY(struct sim_request) requests;
     id_list spare_requests;
     size_t under_way, polling; /* timers, flows and ready ranks; those of them that are a probe's */
     double tests, probes;      /* SimGrid backs off by counters that all ranks share */

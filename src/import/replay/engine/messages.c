@@ -7,7 +7,7 @@
 
 enum { ENVELOPE_BYTES = 16 };
 
-static int32_t owner_of(const struct request *request)
+static int32_t owner_of(const struct sim_request *request)
 {
     return request->side == SEND ? request->message.source : request->message.destination;
 }
@@ -18,7 +18,7 @@ static void release(struct engine *e, uint32_t id)
         ARRAY_PUSH(e->spare_requests, id);
 }
 
-static void complete(struct engine *e, struct request *request)
+static void complete(struct engine *e, struct sim_request *request)
 {
     bool awaited = request->awaited && !request->done;
     request->done = true;
@@ -33,7 +33,7 @@ static void complete(struct engine *e, struct request *request)
 
 void messages_await(struct engine *e, int32_t rank, uint32_t id)
 {
-    struct request *request = &e->requests.at[id];
+    struct sim_request *request = &e->requests.at[id];
     request->awaited = true;
     ARRAY_PUSH(e->ranks[rank].awaited, id);
     e->ranks[rank].missing += !request->done;
@@ -41,7 +41,7 @@ void messages_await(struct engine *e, int32_t rank, uint32_t id)
 
 static int compare_endings(const void *left, const void *right, void *engine)
 {
-    const struct request *requests = ((const struct engine *)engine)->requests.at;
+    const struct sim_request *requests = ((const struct engine *)engine)->requests.at;
     return COMPARE(requests[*(const uint32_t *)left].ended,
                    requests[*(const uint32_t *)right].ended);
 }
@@ -63,9 +63,15 @@ double messages_paid_at(struct engine *e, int32_t rank, bool in_order)
 void messages_collect(struct engine *e, int32_t rank)
 {
     ARRAY_EACH (id, e->ranks[rank].awaited) {
-        const struct request *request = &e->requests.at[*id];
+        const struct sim_request *request = &e->requests.at[*id];
         if (request->side == RECEIVE && request->link != NO_ID)
-            recorder_receive(&e->recorder, e->now, request->link, request->message, request->call);
+            recorder_receive(&e->recorder, e->now, request->link, request->message);
+        if (request->link != NO_ID && request->pending)
+            builder_state_request(
+                e->recorder.builder, request->link, request->side,
+                (struct request){.post = request->call,
+                                 .completion = recorder_call(&e->recorder, rank, e->now),
+                                 .needs_receiver = request->side == SEND && !request->detached});
         release(e, *id);
     }
     e->ranks[rank].awaited.count = 0;
@@ -73,7 +79,7 @@ void messages_collect(struct engine *e, int32_t rank)
 
 static void deliver_if_due(struct engine *e, uint32_t id)
 {
-    struct request *send = &e->requests.at[id];
+    struct sim_request *send = &e->requests.at[id];
     if (send->arrived && send->partner != NO_ID) {
         complete(e, &e->requests.at[send->partner]);
         release(e, id);
@@ -89,7 +95,7 @@ void messages_arrive(struct engine *e, uint32_t send)
 
 void messages_end_latency(struct engine *e, uint32_t send)
 {
-    const struct request *request = &e->requests.at[send];
+    const struct sim_request *request = &e->requests.at[send];
     double bytes = (double)request->message.bytes + ENVELOPE_BYTES;
     if (request->channel->demand.use_count == 0)
         messages_arrive(e, send);
@@ -100,7 +106,7 @@ void messages_end_latency(struct engine *e, uint32_t send)
 
 static void start_transfer(struct engine *e, uint32_t id)
 {
-    struct request *send = &e->requests.at[id];
+    struct sim_request *send = &e->requests.at[id];
     const struct assignment *assigned = e->setup.placement->ranks;
     send->channel = network_channel(&e->network, assigned[send->message.source].host,
                                     assigned[send->message.destination].host, e->err);
@@ -113,8 +119,8 @@ static void start_transfer(struct engine *e, uint32_t id)
     engine_set_timer(e, send->channel->latency * factor, id | FOR_SEND);
 }
 
-static void report_overflow(struct engine *e, const struct request *send,
-                            const struct request *receive)
+static void report_overflow(struct engine *e, const struct sim_request *send,
+                            const struct sim_request *receive)
 {
     struct buffer text = {0};
     buffer_printf(&text,
@@ -130,8 +136,8 @@ static void report_overflow(struct engine *e, const struct request *send,
 
 static void pair(struct engine *e, uint32_t send_id, uint32_t receive_id)
 {
-    struct request *send = &e->requests.at[send_id];
-    struct request *receive = &e->requests.at[receive_id];
+    struct sim_request *send = &e->requests.at[send_id];
+    struct sim_request *receive = &e->requests.at[receive_id];
     if (receive->message.bytes != UNKNOWN_SIZE && receive->message.bytes < send->message.bytes)
         report_overflow(e, send, receive);
     send->partner = receive_id;
@@ -158,7 +164,7 @@ static struct envelope envelope_of(const struct engine *e, struct message messag
 /* A collective's messages meet no wildcard, so an exact key serves. */
 static uint32_t offer(struct engine *e, uint32_t id)
 {
-    const struct request *request = &e->requests.at[id];
+    const struct sim_request *request = &e->requests.at[id];
     const int32_t key[] = {request->message.source, request->message.destination,
                            request->message.tag};
     if (request->internal)
@@ -196,12 +202,12 @@ static uint32_t new_request(struct engine *e, int32_t rank, const struct step_pl
 {
     if (e->spare_requests.count == 0) {
         ARRAY_PUSH(e->spare_requests, (uint32_t)e->requests.count);
-        ARRAY_PUSH(e->requests, (struct request){0});
+        ARRAY_PUSH(e->requests, (struct sim_request){0});
     }
     uint32_t id = e->spare_requests.at[--e->spare_requests.count];
     bool sends = step->kind == STEP_SEND;
-    struct request *request = &e->requests.at[id];
-    *request = (struct request){
+    struct sim_request *request = &e->requests.at[id];
+    *request = (struct sim_request){
         .message = {sends ? rank : step->peer, sends ? step->peer : rank, step->tag, step->bytes},
         .side = sends ? SEND : RECEIVE,
         .origin = e->ranks[rank].action.origin,
@@ -210,6 +216,7 @@ static uint32_t new_request(struct engine *e, int32_t rank, const struct step_pl
         .partner = NO_ID,
         .link = NO_ID,
         .internal = step->internal,
+        .pending = step->pending,
         .holders = sends ? 2 : 1};
     request->done = request->detached = sends && is_detached(e, rank, step);
     if (sends && (!step->internal || e->setup.internals))

@@ -1,6 +1,7 @@
 #include "import/replay/engine/recorder.h"
 
 #include "import/infer/spelling.h"
+#include "model/subset.h"
 
 #include <math.h>
 
@@ -25,7 +26,7 @@ static uint32_t add_state_schema(struct recorder *r, unsigned fields)
     if (fields & (HAS_FLOPS | HAS_BYTES))
         add_column(r, schema, fields & HAS_FLOPS ? "Flops" : "Bytes", "double");
     if (fields & HAS_ROOT)
-        add_column(r, schema, ROOT_FIELD, "int");
+        add_column(r, schema, SUBSET_ROOT_FIELD, "int");
     add_column(r, schema, "File", "string");
     add_column(r, schema, "Line", "int");
     if (fields & HAS_LOCATION) {
@@ -120,6 +121,25 @@ static uint32_t state_fields(struct recorder *r, const struct action *action,
     return fields_add_unique(builder_fields(r->builder), r->state_schemas[fields], values);
 }
 
+static void state_facts(struct recorder *r, struct record record, const struct action *action,
+                        struct location location)
+{
+    struct call_details details = NO_CALL_DETAILS;
+    if (location.file)
+        details.site = builder_add_site(r->builder, slice_of(location.file),
+                                        (uint32_t)MAX(location.line, 0), slice_of(""));
+    if (action_has_root(action->verb->kind))
+        details.root = action->root;
+    if (details.site != NO_ID || details.root != NO_RANK)
+        builder_set_call_details(r->builder, record, builder_add_call_details(r->builder, details));
+    /* The simulator runs a non-blocking collective to its end at once. */
+    if (action_is_collective(action->verb->kind) && action->verb->traits & NONBLOCKING) {
+        struct state_ref call = builder_current_call(r->builder, record);
+        builder_state_collective_request(r->builder,
+                                         (struct request){.post = call, .completion = call});
+    }
+}
+
 void recorder_enter(struct recorder *recorder, int32_t rank, double now,
                     const struct action *action, struct location location)
 {
@@ -132,6 +152,7 @@ void recorder_enter(struct recorder *recorder, int32_t rank, double now,
     struct record record = record_for(recorder, rank, now, recorder->state_type);
     record.fields = state_fields(recorder, action, location);
     builder_push_state(recorder->builder, record, *value);
+    state_facts(recorder, record, action, location);
     builder_place_problem(recorder->builder, action->origin, record);
 }
 
@@ -143,8 +164,14 @@ void recorder_leave(struct recorder *recorder, int32_t rank, double now)
 static struct link_label label_for(const struct recorder *r, struct message message,
                                    uint32_t fields)
 {
-    return (struct link_label){message.tag,      message.bytes, ROOT,         r->link_type,
-                               r->message_value, fields,        LINK_MESSAGE, false};
+    return (struct link_label){.tag = message.tag,
+                               .bytes = message.bytes,
+                               .owner = ROOT,
+                               .type = r->link_type,
+                               .value = r->message_value,
+                               .fields = fields,
+                               .communicator = NO_ID,
+                               .role = LINK_MESSAGE};
 }
 
 /* The key is SimGrid's, which counts ranks from 1. It carries the tag through a Paje export. */
@@ -173,10 +200,8 @@ struct state_ref recorder_call(const struct recorder *recorder, int32_t rank, do
                                 record_for(recorder, rank, now, recorder->state_type));
 }
 
-void recorder_receive(struct recorder *recorder, double now, uint32_t link, struct message message,
-                      struct state_ref post)
+void recorder_receive(struct recorder *recorder, double now, uint32_t link, struct message message)
 {
-    builder_set_post(recorder->builder, link, post);
     struct link_label label = label_for(recorder, message, NO_ID);
     builder_close_link(recorder->builder, link, nanoseconds(now),
                        recorder->first_rank + (uint32_t)message.destination, &label);

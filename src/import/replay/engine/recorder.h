@@ -44,8 +44,7 @@ void recorder_leave(struct recorder *recorder, int32_t rank, double now);
 uint32_t recorder_send(struct recorder *recorder, double now, struct message message);
 /* The call that the rank is in, for recorder_receive's `post`. */
 struct state_ref recorder_call(const struct recorder *recorder, int32_t rank, double now);
-void recorder_receive(struct recorder *recorder, double now, uint32_t link, struct message message,
-                      struct state_ref post);
+void recorder_receive(struct recorder *recorder, double now, uint32_t link, struct message message);
 
 void recorder_mark(struct recorder *recorder, int32_t rank, double now, const char *text);
 

@@ -1,0 +1,169 @@
+/* Gathers each container's Waits and open requests for the rules in completion_rules.c, and keeps
+ * what they guess. */
+#include "import/infer/steps.h"
+
+#include "base/parallel.h"
+#include "import/infer/completion_rules.h"
+#include "import/infer/message_ends.h"
+#include "model/query/call_walk.h"
+
+struct completion_guessing {
+    const struct trace *trace;
+    struct mpi_facts *facts;
+    struct message_ends sends;
+    posted_requests *collectives; /* by container */
+    bool **receives;              /* by level and state: a message ends in that call */
+    bool receives_are_lost;       /* so a Wait may have received, though it does not show */
+};
+
+static void mark_receiving_calls(struct completion_guessing *g)
+{
+    const struct trace *trace = g->trace;
+    for (uint32_t id = 0; id < trace_link_count(trace); id++) {
+        struct link link = trace_link(trace, id);
+        if (!link_is_message(trace, &link))
+            continue;
+        g->receives_are_lost |= !link_has(&link, RECEIVE);
+        struct state_ref call = trace_call_around(trace, link.half[RECEIVE].state);
+        if (!state_exists(call))
+            continue;
+        if (!g->receives[call.level])
+            g->receives[call.level] = NEW(bool, level_count(trace_level(trace, call.level)));
+        g->receives[call.level][call.index] = true;
+    }
+}
+
+static void add_collective(struct completion_guessing *g, struct collective collective)
+{
+    uint32_t end = collective.first_member + collective.member_count;
+    time_ns last_came = TIME_MIN;
+    for (uint32_t member = collective.first_member; member < end; member++) {
+        struct span posted =
+            trace_state_span(g->trace, mpi_collective_member(g->facts, member).post);
+        last_came = MAX(last_came, posted.from);
+    }
+    for (uint32_t member = collective.first_member; member < end; member++) {
+        struct state_ref post = mpi_collective_member(g->facts, member).post;
+        posted_requests *own = &g->collectives[trace_level_container(g->trace, post.level)];
+        ARRAY_PUSH(*own, (struct posted_request){.id = member,
+                                                 .post = post,
+                                                 .posted = trace_state_span(g->trace, post),
+                                                 .partner_came = last_came,
+                                                 .needs_partner =
+                                                     operations[collective.operation].family ==
+                                                     FAMILY_ALL_TO_ALL});
+    }
+}
+
+/* Isend and its kin, and the Start of a persistent request. */
+static bool posts_send(enum operation operation)
+{
+    return operations[operation].nonblocking &&
+           (operation_sends(operation) || operations[operation].family == FAMILY_START);
+}
+
+static posted_requests list_sends(const struct completion_guessing *g, size_t container)
+{
+    posted_requests sends = {0};
+    for (uint32_t i = g->sends.first[container]; i < g->sends.first[container + 1]; i++) {
+        uint32_t link = g->sends.links[i];
+        struct state_ref post = mpi_message_request(g->trace, g->facts, link, SEND).post;
+        enum operation operation = trace_state_operation(g->trace, post);
+        if (!posts_send(operation))
+            continue;
+        struct state_ref receive = mpi_message_request(g->trace, g->facts, link, RECEIVE).post;
+        struct span posted = trace_state_span(g->trace, post);
+        ARRAY_PUSH(sends,
+                   (struct posted_request){
+                       .id = link,
+                       .post = post,
+                       .posted = posted,
+                       .partner_came = state_exists(receive)
+                                           ? trace_state_span(g->trace, receive).from
+                                           : posted.from,
+                       .needs_partner = operations[operation].send_mode == SEND_SYNCHRONOUS});
+    }
+    return sends;
+}
+
+static completing_calls list_completing_calls(const struct completion_guessing *g,
+                                              uint32_t container)
+{
+    completing_calls calls = {0};
+    struct call_walk walk = call_walk_begin(g->trace, container);
+    for (bool after_one = false; call_walk_next(&walk);
+         after_one = operation_completes_requests(walk.operation)) {
+        if (!operation_completes_requests(walk.operation))
+            continue;
+        if (after_one)
+            ARRAY_LAST(calls).runs_on = true;
+        const bool *receives = g->receives[walk.call.level];
+        ARRAY_PUSH(calls,
+                   (struct completing_call){.call = walk.call,
+                                            .span = walk.span,
+                                            .operation = walk.operation,
+                                            .receives = receives && receives[walk.call.index]});
+    }
+    call_walk_free(&walk);
+    return calls;
+}
+
+/* A small message leaves without its receiver, and a trace does not say which do. So a send is
+ * taken to need its receiver only in a Wait whose length nothing else can explain. */
+static bool needs_receiver(const struct completion_guessing *g, const struct posted_request *send)
+{
+    enum send_mode mode = operations[trace_state_operation(g->trace, send->post)].send_mode;
+    const struct completing_call *call = send->completion;
+    if (mode != SEND_STANDARD)
+        return mode == SEND_SYNCHRONOUS;
+    return operations[call->operation].family == FAMILY_WAIT && !call->receives &&
+           !g->receives_are_lost && !call->completes_collective;
+}
+
+static void guess_for_container(void *context, size_t container)
+{
+    const struct completion_guessing *g = context;
+    posted_requests *collectives = &g->collectives[container];
+    posted_requests sends = list_sends(g, container);
+    completing_calls calls = list_completing_calls(g, (uint32_t)container);
+
+    guess_completions(&calls, &sends, collectives);
+    ARRAY_EACH (member, *collectives)
+        if (member->completion)
+            facts_guess_member_completion(g->facts, member->id, member->completion->call);
+    ARRAY_EACH (send, sends)
+        if (send->completion)
+            facts_set_request(g->facts, send->id, SEND,
+                              (struct request){.post = send->post,
+                                               .completion = send->completion->call,
+                                               .guessed = true,
+                                               .needs_receiver = needs_receiver(g, send)});
+
+    ARRAY_FREE(calls);
+    ARRAY_FREE(sends);
+    ARRAY_FREE(*collectives);
+}
+
+void infer_completions(const struct trace *trace, struct mpi_facts *facts)
+{
+    if (facts->states_requests || !trace_has_call(trace, operation_completes_requests))
+        return;
+    struct completion_guessing g = {.trace = trace,
+                                    .facts = facts,
+                                    .sends = message_ends_list(trace, SEND),
+                                    .collectives =
+                                        NEW(posted_requests, trace_container_count(trace)),
+                                    .receives = NEW(bool *, trace_level_count(trace))};
+    mark_receiving_calls(&g);
+    for (uint32_t id = 0; id < mpi_collective_count(facts); id++)
+        if (operations[mpi_collective(facts, id).operation].nonblocking)
+            add_collective(&g, mpi_collective(facts, id));
+    facts_reserve_requests(facts, SEND, trace_link_count(trace));
+    parallel_each(trace_container_count(trace), trace->state_count, guess_for_container, &g);
+
+    for (uint32_t level = 0; level < trace_level_count(trace); level++)
+        free(g.receives[level]);
+    free(g.receives);
+    free(g.collectives);
+    message_ends_free(&g.sends);
+}

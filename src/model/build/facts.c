@@ -1,0 +1,148 @@
+/* MPI facts, as importers state them and as the inference guesses them. */
+#include "model/build/facts.h"
+
+#include "model/build/builder_internal.h"
+
+#include <assert.h>
+
+static uint32_t name_id(struct builder *b, struct slice text)
+{
+    return text.length == 0 ? NO_ID
+                            : intern_find(&b->trace->names, slice_of(builder_name(b, text)));
+}
+
+uint32_t builder_add_site(struct builder *builder, struct slice file, uint32_t line,
+                          struct slice function)
+{
+    struct call_site site = {
+        .file = name_id(builder, file), .function = name_id(builder, function), .line = line};
+    uint32_t id = intern_add(&builder->sites, (struct slice){(const char *)&site, sizeof site});
+    if (id == builder->trace->mpi->sites.count)
+        ARRAY_PUSH(builder->trace->mpi->sites, site);
+    return id;
+}
+
+uint32_t builder_add_communicator(struct builder *builder, struct slice name, const int32_t *ranks,
+                                  uint32_t count)
+{
+    struct mpi_facts *facts = builder->trace->mpi;
+    ARRAY_PUSH(facts->communicators,
+               (struct communicator){.name = name_id(builder, name),
+                                     .first_member = (uint32_t)facts->communicator_members.count,
+                                     .member_count = count});
+    for (uint32_t i = 0; i < count; i++)
+        ARRAY_PUSH(facts->communicator_members, ranks[i]);
+    return (uint32_t)facts->communicators.count - 1;
+}
+
+uint32_t builder_add_call_details(struct builder *builder, struct call_details details)
+{
+    struct mpi_facts *facts = builder->trace->mpi;
+    assert(details.site == NO_ID || details.site < facts->sites.count);
+    assert(details.communicator == NO_ID || details.communicator < facts->communicators.count);
+    uint32_t id =
+        intern_add(&builder->details, (struct slice){(const char *)&details, sizeof details});
+    if (id == facts->details.count)
+        ARRAY_PUSH(facts->details, details);
+    return id;
+}
+
+struct state_ref builder_current_call(const struct builder *builder, struct record record)
+{
+    return build_current_call(builder, record.container, record.at);
+}
+
+static struct mpi_facts *facts_with_stated_requests(struct builder *b)
+{
+    assert(!b->load_filter.filter); /* it would drop calls that the requests refer to */
+    b->trace->mpi->states_requests = true;
+    return b->trace->mpi;
+}
+
+void builder_state_request(struct builder *builder, uint32_t link, enum side side,
+                           struct request request)
+{
+    struct mpi_facts *facts = facts_with_stated_requests(builder);
+    assert(link < builder->trace->links.count && !request.guessed);
+    facts_reserve_requests(facts, side, link + 1);
+    facts_set_request(facts, link, side, request);
+}
+
+void builder_state_collective_request(struct builder *builder, struct request request)
+{
+    struct mpi_facts *facts = facts_with_stated_requests(builder);
+    ARRAY_PUSH(facts->stated_collective_requests, request);
+}
+
+void builder_set_inference(struct builder *builder, inference_step *const *steps)
+{
+    builder->trace->mpi->next_step = steps;
+}
+
+/* The calls stay unwritten where the flags are 0, so blocking messages take little memory. */
+void facts_reserve_requests(struct mpi_facts *facts, enum side side, uint32_t links)
+{
+    struct request_columns *columns = &facts->requests[side];
+    size_t known = columns->flags.count;
+    if (links <= known)
+        return;
+    ARRAY_RESERVE(columns->other_call, links);
+    memset(ARRAY_RESERVE(columns->flags, links) + known, 0, links - known);
+    columns->other_call.count = columns->flags.count = links;
+}
+
+void facts_set_request(struct mpi_facts *facts, uint32_t link, enum side side,
+                       struct request request)
+{
+    struct request_columns *columns = &facts->requests[side];
+    assert(link < columns->flags.count);
+    columns->other_call.at[link] = side == SEND ? request.completion : request.post;
+    columns->flags.at[link] = REQUEST_KNOWN | (request.guessed ? REQUEST_GUESSED : 0) |
+                              (request.needs_receiver ? REQUEST_NEEDS_RECEIVER : 0);
+}
+
+uint32_t facts_stated_collective_request_count(const struct mpi_facts *facts)
+{
+    return (uint32_t)facts->stated_collective_requests.count;
+}
+
+struct request facts_stated_collective_request(const struct mpi_facts *facts, uint32_t index)
+{
+    return facts->stated_collective_requests.at[index];
+}
+
+void facts_begin_collective(struct mpi_facts *facts, enum operation operation,
+                            uint32_t communicator)
+{
+    assert(operation_is_collective(operation));
+    ARRAY_PUSH(facts->collectives,
+               (struct collective){.operation = operation,
+                                   .communicator = communicator,
+                                   .first_member = (uint32_t)facts->members.count,
+                                   .root = NO_ID});
+}
+
+void facts_add_member(struct mpi_facts *facts, struct request request)
+{
+    ARRAY_PUSH(facts->members, request);
+    ARRAY_LAST(facts->collectives).member_count++;
+}
+
+void facts_guess_member_completion(struct mpi_facts *facts, uint32_t member, struct state_ref call)
+{
+    assert(!state_exists(facts->members.at[member].completion));
+    facts->members.at[member].completion = call;
+    facts->members.at[member].guessed = true;
+}
+
+void facts_set_root(struct mpi_facts *facts, uint32_t collective, uint32_t root, bool guessed)
+{
+    assert(root < facts->collectives.at[collective].member_count);
+    facts->collectives.at[collective].root = root;
+    facts->collectives.at[collective].root_guessed = guessed;
+}
+
+void facts_add_probe(struct mpi_facts *facts, struct probe probe)
+{
+    ARRAY_PUSH(facts->probes, probe);
+}

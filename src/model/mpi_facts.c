@@ -1,0 +1,119 @@
+#include "model/mpi_facts.h"
+
+#include <assert.h>
+
+struct call_details trace_call_details(const struct trace *trace, struct state_ref call)
+{
+    const struct level *level = trace_level(trace, call.level);
+    uint32_t id = level->details ? level->details[call.index] : NO_ID;
+    return id == NO_ID ? NO_CALL_DETAILS : trace->mpi->details.at[id];
+}
+
+struct call_site trace_call_site(const struct trace *trace, uint32_t site)
+{
+    assert(site < trace->mpi->sites.count);
+    return trace->mpi->sites.at[site];
+}
+
+struct communicator trace_communicator(const struct trace *trace, uint32_t communicator)
+{
+    assert(communicator < trace->mpi->communicators.count);
+    return trace->mpi->communicators.at[communicator];
+}
+
+int32_t trace_communicator_member(const struct trace *trace, uint32_t communicator, uint32_t index)
+{
+    struct communicator members = trace_communicator(trace, communicator);
+    assert(index < members.member_count);
+    return trace->mpi->communicator_members.at[members.first_member + index];
+}
+
+const struct mpi_facts *trace_mpi_facts(const struct trace *trace, struct progress progress)
+{
+    struct mpi_facts *facts = trace->mpi;
+    for (; facts->next_step && *facts->next_step; facts->next_step++) {
+        if (!progress_report(progress,
+                             (struct progress_update){.work = "Pairing calls", .fraction = -1}))
+            return NULL;
+        (*facts->next_step)(trace, facts);
+    }
+    return facts;
+}
+
+static struct request send_request(struct state_ref call, enum operation operation)
+{
+    bool blocks = operation_is_blocking_send(operation);
+    return (struct request){.post = call,
+                            .completion = blocks ? call : NO_STATE,
+                            .needs_receiver =
+                                blocks && operations[operation].send_mode != SEND_BUFFERED};
+}
+
+static struct request receive_request(struct state_ref call, enum operation operation)
+{
+    return (struct request){.post = operation_completes_requests(operation) ? NO_STATE : call,
+                            .completion = call};
+}
+
+struct request mpi_message_request(const struct trace *trace, const struct mpi_facts *facts,
+                                   uint32_t link, enum side side)
+{
+    struct state_ref call = trace_call_around(trace, trace->links.at[link].half[side].state);
+    const struct request_columns *columns = &facts->requests[side];
+    unsigned flags = link < columns->flags.count ? columns->flags.at[link] : 0;
+    if (flags & REQUEST_KNOWN) {
+        struct state_ref other = columns->other_call.at[link];
+        return (struct request){.post = side == SEND ? call : other,
+                                .completion = side == SEND ? other : call,
+                                .guessed = flags & REQUEST_GUESSED,
+                                .needs_receiver = flags & REQUEST_NEEDS_RECEIVER};
+    }
+    enum operation operation = trace_state_operation(trace, call);
+    return side == SEND ? send_request(call, operation) : receive_request(call, operation);
+}
+
+uint32_t mpi_collective_count(const struct mpi_facts *facts)
+{
+    return (uint32_t)facts->collectives.count;
+}
+
+struct collective mpi_collective(const struct mpi_facts *facts, uint32_t id)
+{
+    return facts->collectives.at[id];
+}
+
+struct request mpi_collective_member(const struct mpi_facts *facts, uint32_t member)
+{
+    return facts->members.at[member];
+}
+
+uint32_t mpi_probe_count(const struct mpi_facts *facts)
+{
+    return (uint32_t)facts->probes.count;
+}
+
+struct probe mpi_probe(const struct mpi_facts *facts, uint32_t id)
+{
+    return facts->probes.at[id];
+}
+
+void mpi_facts_free(struct mpi_facts *facts)
+{
+    for (enum side side = SEND; side <= RECEIVE; side++) {
+        ARRAY_FREE(facts->requests[side].other_call);
+        ARRAY_FREE(facts->requests[side].flags);
+    }
+    ARRAY_EACH (caveat, facts->caveats)
+        free(*caveat);
+    ARRAY_FREE(facts->caveats);
+    ARRAY_FREE(facts->sites);
+    ARRAY_FREE(facts->communicators);
+    ARRAY_FREE(facts->communicator_members);
+    ARRAY_FREE(facts->details);
+    ARRAY_FREE(facts->stated_collective_requests);
+    ARRAY_FREE(facts->collectives);
+    ARRAY_FREE(facts->members);
+    ARRAY_FREE(facts->probes);
+    ARRAY_FREE(facts->rank_lanes);
+    free(facts);
+}

@@ -1,0 +1,105 @@
+/* What a trace's calls mean to MPI: their sites and communicators, the requests that they post and
+ * complete, and the collectives that they take part in. An importer states what its format knows,
+ * and import/infer guesses the rest and marks its guesses. Every table is a flat column of ids. */
+#pragma once
+
+#include "base/progress.h"
+#include "model/trace.h"
+
+/* Where in the program a call is made. Names are ids for trace_name, and NO_ID if unknown. */
+struct call_site {
+    uint32_t file, function;
+    uint32_t line; /* 0 if unknown */
+};
+
+struct communicator {
+    uint32_t name;
+    uint32_t first_member, member_count;
+};
+
+/* What an importer can state about one call. Most calls repeat a few of these, so they are shared.
+ */
+struct call_details {
+    uint32_t site, communicator; /* NO_ID if unknown */
+    int32_t root;                /* of a collective, as a rank of the trace; or NO_RANK */
+};
+
+#define NO_CALL_DETAILS                                                                            \
+    ((struct call_details){.site = NO_ID, .communicator = NO_ID, .root = NO_RANK})
+
+/* One rank's part in a message or a collective. A blocking call both posts and completes it. */
+struct request {
+    struct state_ref post, completion; /* NO_STATE if unknown */
+    bool guessed;                      /* the two calls were paired by inference */
+    bool needs_receiver;               /* a send that cannot complete until its receive is posted */
+};
+
+struct collective {
+    enum operation operation;
+    uint32_t communicator;               /* NO_ID if unknown, and its members are then a guess */
+    uint32_t first_member, member_count; /* in the order of their ranks in the communicator */
+    uint32_t root;                       /* counted from the first member; NO_ID if it has none */
+    bool root_guessed;
+};
+
+/* A blocking probe, and the message that it is guessed to have waited for. */
+struct probe {
+    struct state_ref call;
+    uint32_t link;
+};
+
+struct mpi_facts;
+
+/* One step of the inference. It adds its guesses through model/build/facts.h. */
+typedef void inference_step(const struct trace *trace, struct mpi_facts *facts);
+
+/* A link has the call that posted its send and the call that completed its receive. These columns,
+ * by link, add the other call of each non-blocking end. They may be shorter than the links. */
+struct request_columns {
+    ARRAY(struct state_ref) other_call;
+    ARRAY(uint8_t) flags; /* 0 where there is no such call */
+};
+
+enum request_flag { REQUEST_KNOWN = 1, REQUEST_GUESSED = 2, REQUEST_NEEDS_RECEIVER = 4 };
+
+struct mpi_facts {
+    ARRAY(struct call_site) sites STORAGE;
+    ARRAY(struct communicator) communicators STORAGE;
+    ARRAY(int32_t) communicator_members STORAGE;
+    ARRAY(struct call_details) details STORAGE;
+    struct request_columns requests[2] STORAGE; /* by side */
+    ARRAY(struct request) stated_collective_requests STORAGE;
+    ARRAY(struct collective) collectives STORAGE;
+    ARRAY(struct request) members STORAGE;
+    ARRAY(struct probe) probes STORAGE;
+    inference_step *const *next_step STORAGE; /* they end with NULL */
+
+    bool states_requests;       /* the importer does, so none is guessed */
+    ARRAY(uint32_t) rank_lanes; /* for each rank, its container with the most calls */
+    uint64_t ungrouped_calls;   /* of collectives, for which some member has no call left */
+    ARRAY(char *) caveats;      /* sentences on what the producer left unclear */
+};
+
+/* These facts are only ever stated, and are ready as soon as the trace is. */
+
+struct call_details trace_call_details(const struct trace *trace, struct state_ref call);
+struct call_site trace_call_site(const struct trace *trace, uint32_t site);
+struct communicator trace_communicator(const struct trace *trace, uint32_t communicator);
+int32_t trace_communicator_member(const struct trace *trace, uint32_t communicator, uint32_t index);
+
+/* The others come with their guesses. Only the analyses need those, so the first call makes them,
+ * which walks all calls and links. NULL if it is stopped; a later call goes on from there. */
+const struct mpi_facts *trace_mpi_facts(const struct trace *trace, struct progress progress);
+
+/* One end of a message. */
+struct request mpi_message_request(const struct trace *trace, const struct mpi_facts *facts,
+                                   uint32_t link, enum side side);
+
+uint32_t mpi_collective_count(const struct mpi_facts *facts);
+struct collective mpi_collective(const struct mpi_facts *facts, uint32_t id);
+struct request mpi_collective_member(const struct mpi_facts *facts, uint32_t member);
+
+uint32_t mpi_probe_count(const struct mpi_facts *facts);
+struct probe mpi_probe(const struct mpi_facts *facts, uint32_t id);
+
+void mpi_facts_free(struct mpi_facts *facts);
