@@ -1,7 +1,7 @@
 #include "cli/reload.h"
 
 #include "cli/command_line.h"
-#include "import/replay/config.h"
+#include "import/replay/settings.h"
 
 #include <sys/stat.h>
 

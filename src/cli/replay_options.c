@@ -1,7 +1,7 @@
 #include "cli/replay_options.h"
 
 #include "cli/options.h"
-#include "import/replay/config.h"
+#include "import/replay/settings.h"
 
 enum { KEY_PLATFORM = 0x300, KEY_HOSTFILE, KEY_DEPLOYMENT, KEY_CFG, KEY_DIALECT, KEY_INTERNALS };
 

@@ -1,8 +1,8 @@
 /* Which host each rank runs on: by a hostfile, a deployment, or SimGrid's default. */
 #pragma once
 
-#include "import/replay/platform/platform.h"
 #include "import/replay/script/script.h"
+#include "simulate/platform/platform.h"
 
 /* A line of a hostfile, or an actor of a deployment. Its texts belong to the placement. */
 struct host_request {

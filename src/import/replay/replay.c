@@ -2,9 +2,11 @@
 #include "import/format.h"
 #include "import/infer/infer.h"
 
-#include "import/replay/engine/engine.h"
 #include "import/replay/files.h"
+#include "import/replay/placement.h"
 #include "import/replay/platform/reader.h"
+#include "import/replay/recorder.h"
+#include "import/replay/script/program.h"
 #include "import/text/locate.h"
 
 struct replay {
@@ -91,6 +93,36 @@ static bool make_platform(struct replay *r)
     return true;
 }
 
+static bool simulate(struct replay *r)
+{
+    struct recorder *recorder = recorder_new(&r->script);
+    struct rank_start *starts = NEW(struct rank_start, r->script.actors.count);
+    for (int32_t rank = 0; rank < script_ranks(&r->script); rank++) {
+        const struct assignment *own = &r->placement.ranks[rank];
+        starts[rank].host = own->host;
+        if (own->request) {
+            starts[rank].delay_flops = own->request->delay_flops;
+            starts[rank].origin = own->request->origin;
+        }
+        recorder_add_rank(recorder, rank, platform_name(r->platform, own->host));
+    }
+    struct setup setup = {.program = script_program_new(&r->script),
+                          .observer = recorder_observer(recorder),
+                          .platform = r->platform,
+                          .starts = starts,
+                          .config = &r->config,
+                          .progress = r->script.progress,
+                          .internals = r->options->internals};
+    struct origin fault;
+    enum run_result result = engine_run(&setup, &fault, r->err);
+    if (result == RUN_STOPPED)
+        builder_set_partial(r->builder);
+    script_program_free(&setup.program);
+    free(starts);
+    recorder_free(recorder);
+    return result != RUN_FAILED || builder_blame(r->builder, fault, r->err);
+}
+
 static void describe(struct replay *r)
 {
     const char *name = r->options->platform ? basename(r->options->platform) : BUILTIN_NAME;
@@ -123,10 +155,7 @@ static struct trace *load(const struct import_input *input, const struct import_
                        .config = config_default(),
                        .err = err};
     bool done = read_script(&r, input->paths, input->text) && place_ranks(&r) &&
-                make_platform(&r) &&
-                engine_run(&(struct setup){&r.script, r.platform, &r.placement, &r.config,
-                                           options->replay.internals},
-                           err);
+                make_platform(&r) && simulate(&r);
     describe(&r);
     platform_free(r.platform);
     placement_free(&r.placement);

@@ -1,6 +1,6 @@
 /* The <cluster> element, and the built-in cluster. */
-#include "import/replay/platform/cluster.h"
 #include "import/replay/platform/reader_internal.h"
+#include "simulate/platform/cluster.h"
 
 static bool take_whole(struct slice text, int64_t *number)
 {

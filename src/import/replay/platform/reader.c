@@ -1,6 +1,6 @@
 /* Zones, hosts and settings. */
-#include "import/replay/platform/paths.h"
 #include "import/replay/platform/reader_internal.h"
+#include "simulate/platform/paths.h"
 
 /* An element whose turn is still to come, in the zone that holds it. */
 struct pending {

@@ -1,9 +1,9 @@
 /* Reads a platform file. */
 #pragma once
 
-#include "import/replay/config.h"
-#include "import/replay/platform/platform.h"
+#include "import/replay/settings.h"
 #include "model/build/builder.h"
+#include "simulate/platform/platform.h"
 
 /* The file's <config> goes into `config`, and what is not modelled is noted. NULL on failure. */
 struct platform *platform_read(const char *path, struct config *config, struct builder *builder,

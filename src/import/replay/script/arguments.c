@@ -23,7 +23,7 @@ void arguments_fail(struct arguments *arguments, const char *format, ...)
     va_start(values, format);
     buffer_vprintf(&text, format, values);
     va_end(values);
-    error_set(arguments->err, "%s: %s", arguments->action->verb->name, buffer_text(&text));
+    error_set(arguments->err, "%s: %s", arguments->verb->name, buffer_text(&text));
     buffer_free(&text);
     arguments->failed = true;
     arguments->left = 0;
@@ -31,8 +31,8 @@ void arguments_fail(struct arguments *arguments, const char *format, ...)
 
 void arguments_remark(struct arguments *arguments, enum anomaly_kind kind, const char *text)
 {
-    arguments->action->remark = text;
-    arguments->action->remark_kind = kind;
+    arguments->notes->remark = text;
+    arguments->notes->remark_kind = kind;
 }
 
 static struct slice text_of(const struct arguments *arguments, double argument)
@@ -42,7 +42,7 @@ static struct slice text_of(const struct arguments *arguments, double argument)
 
 double take_number(struct arguments *arguments, const char *what)
 {
-    arguments->action->incomplete |= arguments->left == 0 && !arguments->failed;
+    arguments->notes->incomplete |= arguments->left == 0 && !arguments->failed;
     if (arguments->left == 0)
         arguments_fail(arguments, "the %s is missing (read as the %s dialect, with %s)", what,
                        dialect_name(arguments->script->dialect),

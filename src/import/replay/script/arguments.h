@@ -1,11 +1,12 @@
 /* Takes a line's arguments one by one. After a failure they all read as 0. */
 #pragma once
 
-#include "import/replay/script/action.h"
+#include "import/replay/script/grammar.h"
 
 struct arguments {
     const struct script *script;
-    struct action *action;
+    const struct verb *verb;
+    struct decode_notes *notes;
     const double *at;
     size_t left;
     struct error *err;

@@ -1,6 +1,8 @@
 /* Recovers two things that SimGrid does not record, by counting sends against receives: which
  * receives from -333 had no partner, and which tags a sendRecv stood for. */
-#include "import/replay/script/action.h"
+#include "import/replay/script/grammar.h"
+
+#include "model/build/matcher.h"
 
 /* Sends less receives. */
 struct channel_balance {
@@ -52,7 +54,7 @@ static void enter(struct balance *balance, struct channel_balance entry)
 static void count_message(struct balance *balance, int32_t rank, struct statement *statement,
                           const struct action *action)
 {
-    enum action_kind kind = action->verb->kind;
+    enum action_kind kind = action->kind;
     const struct statement *sendrecv = kind == ACTION_SENDRECV ? statement : NULL;
     if (kind != ACTION_RECEIVE && action->destination != NOBODY)
         enter(balance,
@@ -83,7 +85,8 @@ static void each_message(struct balance *balance,
             struct action action;
             struct error err;
             if (kind >= ACTION_SEND && kind <= ACTION_SENDRECV &&
-                action_decode(balance->script, rank, statement, &action, &err))
+                action_decode(balance->script, rank, statement, &action, &(struct decode_notes){0},
+                              &err))
                 visit(balance, rank, statement, &action);
         }
     }

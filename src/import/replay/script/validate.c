@@ -1,5 +1,5 @@
 /* Reads every line once before the replay, so that no fault hides behind a deadlock. */
-#include "import/replay/script/action.h"
+#include "import/replay/script/grammar.h"
 
 #include <inttypes.h>
 
@@ -20,9 +20,9 @@ struct validation {
 
 static bool agree(const struct action *a, const struct action *b)
 {
-    enum action_kind kind = a->verb->kind;
+    enum action_kind kind = a->kind;
     bool same_size = kind >= ACTION_BCAST && kind <= ACTION_ALLGATHER;
-    return kind == b->verb->kind && a->root == b->root &&
+    return kind == b->kind && a->root == b->root &&
            (!same_size || action_bytes(a) == action_bytes(b) || a->element_bytes == 0 ||
             b->element_bytes == 0);
 }
@@ -43,8 +43,9 @@ static bool validate_rank(struct validation *v, int32_t rank, struct error *err)
     size_t collectives = 0;
     ARRAY_EACH (statement, script->actors.at[rank].statements) {
         struct action action;
-        bool decoded = action_decode(script, rank, statement, &action, err);
-        if (!decoded && action.incomplete &&
+        struct decode_notes notes;
+        bool decoded = action_decode(script, rank, statement, &action, &notes, err);
+        if (!decoded && notes.incomplete &&
             statement->unterminated) { /* so it is the rank's last */
             builder_add_problem(script->builder, (struct problem){.kind = ANOMALY_TRUNCATED,
                                                                   .origin = action.origin,
@@ -54,12 +55,12 @@ static bool validate_rank(struct validation *v, int32_t rank, struct error *err)
         }
         if (!decoded)
             return builder_blame(script->builder, action.origin, err);
-        if (action.remark)
-            builder_add_problem(script->builder, (struct problem){.kind = action.remark_kind,
+        if (notes.remark)
+            builder_add_problem(script->builder, (struct problem){.kind = notes.remark_kind,
                                                                   .origin = action.origin,
-                                                                  .text = action.remark,
+                                                                  .text = notes.remark,
                                                                   .container = NO_ID});
-        if (action_is_collective(action.verb->kind))
+        if (action_is_collective(action.kind))
             compare_collective(v, collectives++, (struct collective_call){action, rank});
     }
     script->action_count += script->actors.at[rank].statements.count;
@@ -74,8 +75,8 @@ static void describe(struct buffer *text, const struct collective_call *own,
                      const struct collective_call *other)
 {
     const struct action *action = &own->action;
-    buffer_printf(text, "rank %d calls %s", own->rank, action->verb->name);
-    if (action->verb->kind != other->action.verb->kind)
+    buffer_printf(text, "rank %d calls %s", own->rank, verb_name(action));
+    if (action->kind != other->action.kind)
         return;
     if (action->root != other->action.root)
         buffer_printf(text, " with root %d", action->root);

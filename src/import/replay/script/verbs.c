@@ -2,73 +2,83 @@
 
 #include "base/array.h"
 
-const struct verb verbs[] = {
-    {"compute", "computing", ACTION_COMPUTE, 0},
-    {"send", "PMPI_Send", ACTION_SEND, 0},
-    {"recv", "PMPI_Recv", ACTION_RECEIVE, 0},
-    {"isend", "PMPI_Isend", ACTION_SEND, NONBLOCKING},
-    {"irecv", "PMPI_Irecv", ACTION_RECEIVE, NONBLOCKING},
-    {"ssend", "PMPI_Ssend", ACTION_SEND, NEVER_DETACHED},
-    {"issend", "PMPI_Issend", ACTION_SEND, NONBLOCKING | NEVER_DETACHED},
-    {"bsend", "PMPI_Bsend", ACTION_SEND, ALWAYS_DETACHED},
-    {"ibsend", "PMPI_Ibsend", ACTION_SEND, NONBLOCKING | ALWAYS_DETACHED},
-    {"sendrecv", "PMPI_Sendrecv", ACTION_SENDRECV, 0},
-    {"wait", "PMPI_Wait", ACTION_WAIT, 0},
-    {"test", "PMPI_Test", ACTION_TEST, 0},
-    {"waitall", "PMPI_Waitall", ACTION_WAITALL, 0},
-    {"waitany", "PMPI_Waitany", ACTION_WAITANY, 0},
-    {"testall", "PMPI_Testall", ACTION_TEST_SEVERAL, 0},
-    {"testany", "PMPI_Testany", ACTION_TEST_SEVERAL, 0},
-    {"testsome", "PMPI_Testsome", ACTION_TEST_SEVERAL, 0},
-    {"start", "PMPI_Start", ACTION_START, 0},
-    {"startall", "PMPI_Startall", ACTION_START, 0},
-    {"init", "PMPI_Init", ACTION_INIT, 0},
-    {"finalize", "PMPI_Finalize", ACTION_FINALIZE, 0},
-    {"comm_size", "PMPI_Comm_size", ACTION_COMM_SIZE, 0},
-    {"comm_split", "PMPI_Comm_split", ACTION_NOTHING, 0},
-    {"comm_dup", "PMPI_Comm_dup", ACTION_NOTHING, 0},
-    {"location", "location", ACTION_LOCATION, 0},
-    {"sleep", "sleeping", ACTION_SLEEP, 0},
-    {"barrier", "PMPI_Barrier", ACTION_BARRIER, 0},
-    {"ibarrier", "PMPI_Ibarrier", ACTION_BARRIER, NONBLOCKING},
-    {"bcast", "PMPI_Bcast", ACTION_BCAST, 0},
-    {"ibcast", "PMPI_Ibcast", ACTION_BCAST, NONBLOCKING},
-    {"reduce", "PMPI_Reduce", ACTION_REDUCE, 0},
-    {"ireduce", "PMPI_Ireduce", ACTION_REDUCE, NONBLOCKING},
-    {"allreduce", "PMPI_Allreduce", ACTION_ALLREDUCE, 0},
-    {"iallreduce", "PMPI_Iallreduce", ACTION_ALLREDUCE, NONBLOCKING},
-    {"scan", "PMPI_Scan", ACTION_SCAN, 0},
-    {"iscan", "PMPI_Iscan", ACTION_SCAN, NONBLOCKING},
-    {"exscan", "PMPI_Exscan", ACTION_EXSCAN, 0},
-    {"iexscan", "PMPI_Iexscan", ACTION_EXSCAN, NONBLOCKING},
-    {"alltoall", "PMPI_Alltoall", ACTION_ALLTOALL, 0},
-    {"ialltoall", "PMPI_Ialltoall", ACTION_ALLTOALL, NONBLOCKING},
-    {"allgather", "PMPI_Allgather", ACTION_ALLGATHER, 0},
-    {"iallgather", "PMPI_Iallgather", ACTION_ALLGATHER, NONBLOCKING},
-    {"gather", "PMPI_Gather", ACTION_GATHER, 0},
-    {"igather", "PMPI_Igather", ACTION_GATHER, NONBLOCKING},
-    {"scatter", "PMPI_Scatter", ACTION_SCATTER, 0},
-    {"iscatter", "PMPI_Iscatter", ACTION_SCATTER, NONBLOCKING},
-    {"gatherv", "PMPI_Gatherv", ACTION_GATHERV, 0},
-    {"igatherv", "PMPI_Igatherv", ACTION_GATHERV, NONBLOCKING},
-    {"scatterv", "PMPI_Scatterv", ACTION_SCATTERV, 0},
-    {"iscatterv", "PMPI_Iscatterv", ACTION_SCATTERV, NONBLOCKING},
-    {"allgatherv", "PMPI_Allgatherv", ACTION_ALLGATHERV, 0},
-    {"iallgatherv", "PMPI_Iallgatherv", ACTION_ALLGATHERV, NONBLOCKING},
-    {"alltoallv", "PMPI_Alltoallv", ACTION_ALLTOALLV, 0},
-    {"ialltoallv", "PMPI_Ialltoallv", ACTION_ALLTOALLV, NONBLOCKING},
-    {"reducescatter", "PMPI_Reduce_scatter", ACTION_REDUCE_SCATTER, 0},
-    {"ireducescatter", "PMPI_Ireduce_scatter", ACTION_REDUCE_SCATTER, NONBLOCKING},
-};
+#include <assert.h>
 
-const size_t verb_count = COUNT_OF(verbs);
+const struct verb verbs[] = {
+    {.name = "compute", .kind = ACTION_COMPUTE},
+    {.name = "send", .kind = ACTION_SEND, .call = OP_SEND},
+    {.name = "recv", .kind = ACTION_RECEIVE, .call = OP_RECV},
+    {.name = "isend", .kind = ACTION_SEND, .call = OP_ISEND},
+    {.name = "irecv", .kind = ACTION_RECEIVE, .call = OP_IRECV},
+    {.name = "ssend", .kind = ACTION_SEND, .call = OP_SSEND},
+    {.name = "issend", .kind = ACTION_SEND, .call = OP_ISSEND},
+    {.name = "bsend", .kind = ACTION_SEND, .call = OP_BSEND},
+    {.name = "ibsend", .kind = ACTION_SEND, .call = OP_IBSEND},
+    {.name = "sendrecv", .kind = ACTION_SENDRECV, .call = OP_SENDRECV},
+    {.name = "wait", .kind = ACTION_WAIT, .call = OP_WAIT},
+    {.name = "test", .kind = ACTION_TEST, .call = OP_TEST},
+    {.name = "waitall", .kind = ACTION_WAITALL, .call = OP_WAITALL},
+    {.name = "waitany", .kind = ACTION_WAITANY, .call = OP_WAITANY},
+    {.name = "testall", .kind = ACTION_TEST_SEVERAL, .call = OP_TESTALL},
+    {.name = "testany", .kind = ACTION_TEST_SEVERAL, .call = OP_TESTANY},
+    {.name = "testsome", .kind = ACTION_TEST_SEVERAL, .call = OP_TESTSOME},
+    {.name = "start", .kind = ACTION_START, .call = OP_START},
+    {.name = "startall", .kind = ACTION_START, .call = OP_STARTALL},
+    {.name = "init", .kind = ACTION_INIT, .call = OP_INIT},
+    {.name = "finalize", .kind = ACTION_FINALIZE, .call = OP_FINALIZE},
+    {.name = "comm_size", .kind = ACTION_COMM_SIZE, .call = OP_COMM_SIZE},
+    {.name = "comm_split", .kind = ACTION_NOTHING, .call = OP_COMM_SPLIT},
+    {.name = "comm_dup", .kind = ACTION_NOTHING, .call = OP_COMM_DUP},
+    {.name = "location", .kind = ACTION_LOCATION},
+    {.name = "sleep", .kind = ACTION_SLEEP},
+    {.name = "barrier", .kind = ACTION_BARRIER, .call = OP_BARRIER},
+    {.name = "ibarrier", .kind = ACTION_BARRIER, .call = OP_IBARRIER},
+    {.name = "bcast", .kind = ACTION_BCAST, .call = OP_BCAST},
+    {.name = "ibcast", .kind = ACTION_BCAST, .call = OP_IBCAST},
+    {.name = "reduce", .kind = ACTION_REDUCE, .call = OP_REDUCE},
+    {.name = "ireduce", .kind = ACTION_REDUCE, .call = OP_IREDUCE},
+    {.name = "allreduce", .kind = ACTION_ALLREDUCE, .call = OP_ALLREDUCE},
+    {.name = "iallreduce", .kind = ACTION_ALLREDUCE, .call = OP_IALLREDUCE},
+    {.name = "scan", .kind = ACTION_SCAN, .call = OP_SCAN},
+    {.name = "iscan", .kind = ACTION_SCAN, .call = OP_ISCAN},
+    {.name = "exscan", .kind = ACTION_EXSCAN, .call = OP_EXSCAN},
+    {.name = "iexscan", .kind = ACTION_EXSCAN, .call = OP_IEXSCAN},
+    {.name = "alltoall", .kind = ACTION_ALLTOALL, .call = OP_ALLTOALL},
+    {.name = "ialltoall", .kind = ACTION_ALLTOALL, .call = OP_IALLTOALL},
+    {.name = "allgather", .kind = ACTION_ALLGATHER, .call = OP_ALLGATHER},
+    {.name = "iallgather", .kind = ACTION_ALLGATHER, .call = OP_IALLGATHER},
+    {.name = "gather", .kind = ACTION_GATHER, .call = OP_GATHER},
+    {.name = "igather", .kind = ACTION_GATHER, .call = OP_IGATHER},
+    {.name = "scatter", .kind = ACTION_SCATTER, .call = OP_SCATTER},
+    {.name = "iscatter", .kind = ACTION_SCATTER, .call = OP_ISCATTER},
+    {.name = "gatherv", .kind = ACTION_GATHERV, .call = OP_GATHERV},
+    {.name = "igatherv", .kind = ACTION_GATHERV, .call = OP_IGATHERV},
+    {.name = "scatterv", .kind = ACTION_SCATTERV, .call = OP_SCATTERV},
+    {.name = "iscatterv", .kind = ACTION_SCATTERV, .call = OP_ISCATTERV},
+    {.name = "allgatherv", .kind = ACTION_ALLGATHERV, .call = OP_ALLGATHERV},
+    {.name = "iallgatherv", .kind = ACTION_ALLGATHERV, .call = OP_IALLGATHERV},
+    {.name = "alltoallv", .kind = ACTION_ALLTOALLV, .call = OP_ALLTOALLV},
+    {.name = "ialltoallv", .kind = ACTION_ALLTOALLV, .call = OP_IALLTOALLV},
+    {.name = "reducescatter", .kind = ACTION_REDUCE_SCATTER, .call = OP_REDUCE_SCATTER},
+    {.name = "ireducescatter", .kind = ACTION_REDUCE_SCATTER, .call = OP_IREDUCE_SCATTER},
+};
 
 const struct verb *verb_find(struct slice name)
 {
-    for (size_t i = 0; i < verb_count; i++)
+    for (size_t i = 0; i < COUNT_OF(verbs); i++)
         if (slice_is(name, verbs[i].name))
             return &verbs[i];
     return NULL;
+}
+
+const char *verb_name(const struct action *action)
+{
+    const struct verb *verb = verbs;
+    while (verb->kind != action->kind || verb->call != action->call) {
+        verb++;
+        assert(verb < verbs + COUNT_OF(verbs));
+    }
+    return verb->name;
 }
 
 bool verb_is_spelled_the_old_way(struct slice name)

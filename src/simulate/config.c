@@ -1,0 +1,75 @@
+#include "simulate/config.h"
+
+#include "base/array.h"
+
+static const struct {
+    double latency_factor, bandwidth_factor, weight_s;
+} models[] = {
+    [MODEL_SMPI] = {.latency_factor = 1, .bandwidth_factor = 1, .weight_s = 8775},
+    [MODEL_CM02] = {.latency_factor = 1, .bandwidth_factor = 1, .weight_s = 0},
+    [MODEL_LV08] = {.latency_factor = 13.01, .bandwidth_factor = 0.97, .weight_s = 20537},
+};
+
+struct config config_default(void)
+{
+    static const double calibration[][3] = {
+        {65472, 11.6436, 0.940694}, {15424, 3.48845, 0.697866}, {9376, 2.59299, 0.58729},
+        {5776, 2.18796, 1.08739},   {3484, 1.88101, 0.77493},   {1426, 1.61075, 0.608902},
+        {732, 1.9503, 0.341987},    {257, 1.95341, 0.338112},   {0, 2.01467, 0.812084}};
+    struct config config = {.tcp_gamma = 4194304,
+                            .weight_s = -1,
+                            .loopback_bandwidth = 1e10,
+                            .detached_below = 65536,
+                            .test_seconds = 1e-4,
+                            .probe_seconds = 1e-4,
+                            .cross_traffic = true};
+    for (size_t i = 0; i < COUNT_OF(calibration); i++) {
+        config.latency_factors.rows[i] =
+            (struct table_row){calibration[i][0], calibration[i][1], 0};
+        config.bandwidth_factors.rows[i] =
+            (struct table_row){calibration[i][0], calibration[i][2], 0};
+    }
+    config.latency_factors.count = config.bandwidth_factors.count = COUNT_OF(calibration);
+    return config;
+}
+
+void config_make_instant(struct config *config)
+{
+    config->instant = true;
+    config->send_overhead.count = config->isend_overhead.count = config->receive_overhead.count = 0;
+}
+
+/* The row with the largest threshold strictly below the size, or NULL. */
+static const struct table_row *row_for(const struct table *table, double bytes)
+{
+    for (size_t i = 0; i < table->count; i++)
+        if (table->rows[i].threshold < bytes)
+            return &table->rows[i];
+    return NULL;
+}
+
+double config_latency_factor(const struct config *config, double bytes)
+{
+    const struct table_row *row = row_for(&config->latency_factors, bytes);
+    return config->model == MODEL_SMPI && row ? row->value : models[config->model].latency_factor;
+}
+
+double config_bandwidth_factor(const struct config *config, double bytes)
+{
+    const struct table_row *row = row_for(&config->bandwidth_factors, bytes);
+    return config->model == MODEL_SMPI && row ? row->value : models[config->model].bandwidth_factor;
+}
+
+double config_weight_s(const struct config *config)
+{
+    return config->weight_s >= 0 ? config->weight_s : models[config->model].weight_s;
+}
+
+double config_overhead(const struct table *table, double payload)
+{
+    if (table->count == 0)
+        return 0;
+    const struct table_row *row = row_for(table, payload);
+    row = row ? row : &table->rows[table->count - 1];
+    return row->value + row->per_byte * payload;
+}

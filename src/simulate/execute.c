@@ -1,0 +1,179 @@
+/* Carries out a rank's steps. Each function returns whether the rank goes on at once. */
+#include "simulate/engine_internal.h"
+
+static bool sleep_for(struct engine *e, int32_t id, double seconds)
+{
+    if (seconds > 0)
+        engine_set_timer(e, seconds, (uint32_t)id);
+    return seconds <= 0;
+}
+
+static uint32_t host_of(const struct engine *e, int32_t id)
+{
+    return e->setup.starts[id].host;
+}
+
+static bool compute(struct engine *e, int32_t id, double flops)
+{
+    if (flops > 0)
+        engine_start_flow(e, network_processor(&e->network, host_of(e, id)), flops, 1,
+                          (uint32_t)id);
+    return flops <= 0;
+}
+
+/* A step with an overhead runs twice: to sleep it off, and then to do its work. */
+static bool has_paid(struct engine *e, int32_t id, double overhead)
+{
+    struct rank *rank = &e->ranks[id];
+    rank->paid_overhead = !rank->paid_overhead && !sleep_for(e, id, overhead);
+    rank->next_step -= rank->paid_overhead;
+    return !rank->paid_overhead;
+}
+
+static bool send(struct engine *e, int32_t id, const struct step_plan *step)
+{
+    if (!has_paid(e, id, messages_send_overhead(e, id, step)))
+        return false;
+    messages_post(e, id, step);
+    return true;
+}
+
+static bool await(struct engine *e, int32_t id, bool in_order)
+{
+    struct rank *rank = &e->ranks[id];
+    if (!rank->waiting)
+        rank->waiting_since = e->now;
+    rank->waiting = true;
+    rank->blocked = rank->missing > 0;
+    rank->next_step -= rank->blocked;
+    if (rank->blocked || !has_paid(e, id, messages_paid_at(e, id, in_order) - e->now))
+        return false;
+    rank->waiting = false;
+    messages_collect(e, id);
+    return true;
+}
+
+static bool choose(struct engine *e, int32_t id)
+{
+    struct rank *rank = &e->ranks[id];
+    struct pending_request taken;
+    for (uint32_t entry = e->pending.ranks[id].first; entry != NO_ID;
+         entry = e->pending.entries.at[entry].in_rank.last) {
+        uint32_t request = e->pending.entries.at[entry].taken.request;
+        if (request != NO_ID && e->requests.at[request].done) {
+            rank->choosing = false;
+            pending_take_entry(&e->pending, entry, &taken);
+            messages_await(e, id, request);
+            return true;
+        }
+        if (!rank->choosing && request != NO_ID) {
+            rank->choosing = true;
+            rank->oldest_choice = request;
+        }
+    }
+    rank->next_step -= rank->choosing;
+    return !rank->choosing;
+}
+
+static bool start_polling(struct engine *e, int32_t id)
+{
+    e->ranks[id].probing = true;
+    e->polling++;
+    return compute(e, id,
+                   e->probes * e->setup.config->probe_seconds *
+                       e->setup.platform->nodes.at[host_of(e, id)].speed);
+}
+
+/* Whether anything but probes that find nothing is still going on. */
+static bool can_change(struct engine *e)
+{
+    if (e->under_way > e->polling)
+        return true;
+    for (int32_t id = 0; id < e->rank_count; id++)
+        if (e->ranks[id].probing && messages_probe(e, id))
+            return true;
+    return false;
+}
+
+static bool probe(struct engine *e, int32_t id)
+{
+    struct rank *rank = &e->ranks[id];
+    e->polling--;
+    if (messages_probe(e, id)) {
+        rank->probing = false;
+        e->probes = 1;
+        return true;
+    }
+    e->probes++;
+    rank->next_step -= 2;
+    return can_change(e);
+}
+
+/* A request that has ended leaves a marker, which a later wait or test takes for nothing. */
+static bool test(struct engine *e, int32_t id)
+{
+    struct pending_request taken = e->ranks[id].tested;
+    bool done = e->requests.at[taken.request].done;
+    e->tests = done ? 1 : e->tests + 1;
+    if (done) {
+        messages_await(e, id, taken.request);
+        taken.request = NO_ID;
+    }
+    pending_add(&e->pending, taken, false);
+    return true;
+}
+
+static bool begin_computing(struct engine *e, int32_t id)
+{
+    const struct action *collective = &e->ranks[id].action;
+    struct action computing = {
+        .kind = ACTION_COMPUTE, .origin = collective->origin, .flops = collective->flops};
+    e->setup.observer.enter(e->setup.observer.context, id, e->now, &computing);
+    return true;
+}
+
+static bool take_step(struct engine *e, int32_t id, const struct step_plan *step)
+{
+    switch (step->kind) {
+    case STEP_SEND:
+        return send(e, id, step);
+    case STEP_RECEIVE:
+        messages_post(e, id, step);
+        return true;
+    case STEP_AWAIT:
+    case STEP_AWAIT_IN_ORDER:
+        return await(e, id, step->kind == STEP_AWAIT_IN_ORDER);
+    case STEP_CHOOSE:
+        return choose(e, id);
+    case STEP_COMPUTE:
+        return compute(e, id, step->amount);
+    case STEP_BEGIN_COMPUTING:
+        return begin_computing(e, id);
+    case STEP_END_COMPUTING:
+        e->setup.observer.leave(e->setup.observer.context, id, e->now);
+        return true;
+    case STEP_SLEEP:
+        return sleep_for(e, id, step->amount);
+    case STEP_POLL:
+        return start_polling(e, id);
+    case STEP_PROBE:
+        return probe(e, id);
+    default:
+        return test(e, id);
+    }
+}
+
+void execute_rank(struct engine *e, int32_t id)
+{
+    struct rank *rank = &e->ranks[id];
+    do {
+        while (rank->next_step < rank->steps.count)
+            if (!take_step(e, id, &rank->steps.at[rank->next_step++]) || e->failed)
+                return;
+        if (rank->in_action)
+            e->setup.observer.leave(e->setup.observer.context, id, e->now);
+        rank->in_action = calls_begin_next(e, id);
+    } while (rank->in_action);
+    rank->finished = true;
+    e->setup.observer.finish(e->setup.observer.context, id, e->now);
+}
