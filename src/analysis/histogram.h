@@ -3,6 +3,7 @@
 
 #include "analysis/profile.h"
 
+/* One for each column of a wide terminal. */
 enum { MOST_BUCKETS = 256 };
 
 struct histogram {

@@ -2,19 +2,33 @@
 
 #include "base/search.h"
 
+#include <assert.h>
+
 void interval_set_add(interval_set *list, struct span span)
 {
     if (span.from >= span.to)
         return;
+    assert(list->count == 0 || ARRAY_LAST(*list).until <= span.from);
     time_ns before = list->count == 0 ? 0
                                       : ARRAY_LAST(*list).before +
                                             span_length(interval_span(&ARRAY_LAST(*list)));
     ARRAY_PUSH(*list, (struct interval){span.from, span.to, before});
 }
 
-static time_ns time_before(const interval_set *list, time_ns at)
+/* The first interval that starts at or after the time, which is known not to lie before `from`.
+ * Most spans hold few intervals, so the nearest are tried before all the rest. */
+static size_t search_onwards(const interval_set *list, time_ns at, size_t from)
 {
-    size_t next = SEARCH_ARRAY(*list, at);
+    enum { NEARBY = 4 };
+    for (size_t i = from; i < from + NEARBY; i++)
+        if (i == list->count || list->at[i].at >= at)
+            return i;
+    return SEARCH_ARRAY(*list, at);
+}
+
+/* `next` is the first interval that starts at or after the time. */
+static time_ns time_before(const interval_set *list, time_ns at, size_t next)
+{
     if (next == 0)
         return 0;
     const struct interval *last = &list->at[next - 1];
@@ -23,14 +37,18 @@ static time_ns time_before(const interval_set *list, time_ns at)
 
 time_ns interval_set_time(const interval_set *list, struct span span)
 {
-    return span.from < span.to ? time_before(list, span.to) - time_before(list, span.from) : 0;
+    if (span.from >= span.to)
+        return 0;
+    size_t first = SEARCH_ARRAY(*list, span.from);
+    return time_before(list, span.to, search_onwards(list, span.to, first)) -
+           time_before(list, span.from, first);
 }
 
 struct index_range interval_set_within(const interval_set *list, struct span span)
 {
     size_t first = SEARCH_ARRAY(*list, span.from);
     first -= first > 0 && list->at[first - 1].until > span.from;
-    size_t last = span.from < span.to ? SEARCH_ARRAY(*list, span.to) : first;
+    size_t last = span.from < span.to ? search_onwards(list, span.to, first) : first;
     return (struct index_range){first, last};
 }
 

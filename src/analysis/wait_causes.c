@@ -8,6 +8,9 @@ enum tracing { UNTRACED, ON_STACK, TRACED };
 /* Of a peer's waits, the latest ones stand for all. */
 enum { MOST_UPSTREAM = 16 };
 
+/* A wait leads on to the peer's own only if that explains at least one part in this many. */
+enum { MINOR_PART = 3 };
+
 struct wait_ref {
     uint32_t container, index;
 };
@@ -127,7 +130,7 @@ static void trace_cause(const struct waits *waits, const struct delay *d)
     }
     if (all.owed * scale > direct && 2 * wait->owed * length >= inherited)
         wait->upstream = all.guiltiest;
-    else if (inherited > direct && 3 * inherited >= length)
+    else if (inherited > direct && inherited * MINOR_PART >= length)
         wait->upstream = all.longest;
     wait->serial = (float)((serial + all.serial * scale) / length);
     wait->busy = (float)((rest - inherited) / length);

@@ -1,5 +1,7 @@
 #include "base/heap.h"
 
+#include <assert.h>
+
 static bool precedes(struct heap_item a, struct heap_item b)
 {
     return a.at != b.at ? a.at < b.at : a.id < b.id;
@@ -17,6 +19,7 @@ void heap_push(struct heap *heap, struct heap_item item)
 
 void heap_pop(struct heap *heap)
 {
+    assert(heap->items.count > 0);
     heap_replace_first(heap, heap->items.at[--heap->items.count]);
 }
 

@@ -33,3 +33,8 @@ char *memory_string(const char *text)
 {
     return memory_checked(strdup(text));
 }
+
+uint32_t *memory_no_ids(size_t count)
+{
+    return memset(NEW(uint32_t, count), 0xff, count * sizeof(uint32_t));
+}

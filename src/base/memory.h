@@ -2,6 +2,7 @@
 #pragma once
 
 #include <stddef.h>
+#include <stdint.h>
 
 /* `handler` runs when an allocation fails and must not return. Without one the program aborts. */
 void memory_on_exhaustion(void (*handler)(void));
@@ -12,5 +13,8 @@ void *memory_checked(void *block) __attribute__((returns_nonnull));
 void *memory_zeroed(size_t count, size_t size) __attribute__((returns_nonnull));
 void *memory_resized(void *block, size_t count, size_t size) __attribute__((returns_nonnull));
 char *memory_string(const char *text) __attribute__((returns_nonnull));
+
+/* So many ids, each of them NO_ID. */
+uint32_t *memory_no_ids(size_t count) __attribute__((returns_nonnull));
 
 #define NEW(type, count) ((type *)memory_zeroed(count, sizeof(type)))

@@ -3,6 +3,7 @@
 #include <math.h>
 #include <time.h>
 
+/* Shorter work seems instant, and a dozen frames a second seem smooth. */
 enum { MILLISECOND = 1000000, FIRST_AFTER = 70 * MILLISECOND, THEN_EVERY = 80 * MILLISECOND };
 
 time_ns monotonic_now(void)

@@ -8,13 +8,15 @@ struct settings {
 };
 
 static const struct argp_option options[] = {
-    {"float-precision", 'l', "N", 0, "Print N decimals (default 6)", 0},
-    {"user-defined", 'u', NULL, 0, "Add each record's user fields", 0},
-    {"quiet", 'q', NULL, 0, "Only read the trace", 0},
-    {"no-strict", 'n', NULL, 0, "No effect: old field names are always read", 0},
-    {"ignore-incomplete-links", 'z', NULL, 0, "No effect: half links are always left out", 0},
-    {"start", 's', "T", OPTION_HIDDEN, NULL, 0},
-    {"end", 'e', "T", OPTION_HIDDEN, NULL, 0},
+    {.name = "float-precision", .key = 'l', .arg = "N", .doc = "Print N decimals (default 6)"},
+    {.name = "user-defined", .key = 'u', .doc = "Add each record's user fields"},
+    {.name = "quiet", .key = 'q', .doc = "Only read the trace"},
+    {.name = "no-strict", .key = 'n', .doc = "No effect: old field names are always read"},
+    {.name = "ignore-incomplete-links",
+     .key = 'z',
+     .doc = "No effect: half links are always left out"},
+    {.name = "start", .key = 's', .arg = "T", .flags = OPTION_HIDDEN},
+    {.name = "end", .key = 'e', .arg = "T", .flags = OPTION_HIDDEN},
     {0},
 };
 

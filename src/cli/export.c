@@ -16,10 +16,16 @@ struct settings {
 };
 
 static const struct argp_option options[] = {
-    {"output", 'o', "FILE", 0, "Where to write; - is standard output", 0},
-    {"format", KEY_FORMAT, "FORMAT", 0, "The default goes by FILE's extension", 0},
-    {"table", KEY_TABLE, TABLES, 0, "What a CSV file lists (default states)", 0},
-    {"force", KEY_FORCE, NULL, 0, "Replace FILE if it exists", 0},
+    {.name = "output", .key = 'o', .arg = "FILE", .doc = "Where to write; - is standard output"},
+    {.name = "format",
+     .key = KEY_FORMAT,
+     .arg = "FORMAT",
+     .doc = "The default goes by FILE's extension"},
+    {.name = "table",
+     .key = KEY_TABLE,
+     .arg = TABLES,
+     .doc = "What a CSV file lists (default states)"},
+    {.name = "force", .key = KEY_FORCE, .doc = "Replace FILE if it exists"},
     {0},
 };
 

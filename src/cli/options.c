@@ -18,19 +18,33 @@ enum {
 };
 
 const struct argp_option options_shared[] = {
-    {NULL, 0, NULL, 0, "Selection (all that are given must hold):", 10},
-    {"rank", KEY_RANK, "LIST", 0, "Keep these ranks, as in 0-3,7", 0},
-    {"op", KEY_OP, "REGEX", 0, "Keep states whose name it finds, ignoring case", 0},
-    {"container", KEY_CONTAINER, "REGEX", 0, "Keep matching containers and all below them", 0},
-    {"from", KEY_FROM, "TIME", 0, "Start of the window: 1.5ms, 20us, 2 (seconds)", 0},
-    {"to", KEY_TO, "TIME", 0, "End of the window", 0},
-    {"filter", KEY_FILTER, "TERMS", 0,
-     "Terms as in the viewer's prompt: rank: op: container: dur> tag: size>= peer: from: to:, "
-     "each negated by !",
-     0},
-    {NULL, 0, NULL, 0, "Reading:", 11},
-    {"time-unit", KEY_UNIT, "s|ms|us|ns", 0, "The unit of the file's times", 0},
-    {"no-repair", KEY_NO_REPAIR, NULL, 0, "Pair links only as their keys say", 0},
+    {.doc = "Selection (all that are given must hold):", .group = 10},
+    {.name = "rank", .key = KEY_RANK, .arg = "LIST", .doc = "Keep these ranks, as in 0-3,7"},
+    {.name = "op",
+     .key = KEY_OP,
+     .arg = "REGEX",
+     .doc = "Keep states whose name it finds, ignoring case"},
+    {.name = "container",
+     .key = KEY_CONTAINER,
+     .arg = "REGEX",
+     .doc = "Keep matching containers and all below them"},
+    {.name = "from",
+     .key = KEY_FROM,
+     .arg = "TIME",
+     .doc = "Start of the window: 1.5ms, 20us, 2 (seconds)"},
+    {.name = "to", .key = KEY_TO, .arg = "TIME", .doc = "End of the window"},
+    {.name = "filter",
+     .key = KEY_FILTER,
+     .arg = "TERMS",
+     .doc =
+         "Terms as in the viewer's prompt: rank: op: container: dur> tag: size>= peer: from: to:, "
+         "each negated by !"},
+    {.doc = "Reading:", .group = 11},
+    {.name = "time-unit",
+     .key = KEY_UNIT,
+     .arg = "s|ms|us|ns",
+     .doc = "The unit of the file's times"},
+    {.name = "no-repair", .key = KEY_NO_REPAIR, .doc = "Pair links only as their keys say"},
     {0},
 };
 
@@ -40,7 +54,7 @@ struct parse {
 };
 
 static const struct argp_option json_options[] = {
-    {"json", KEY_JSON, NULL, 0, "Print one JSON object", 0},
+    {.name = "json", .key = KEY_JSON, .doc = "Print one JSON object"},
     {0},
 };
 

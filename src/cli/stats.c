@@ -13,9 +13,9 @@ struct settings {
 };
 
 static const struct argp_option options[] = {
-    {"by", KEY_BY, GROUPINGS, 0, "What a row stands for (default op)", 0},
-    {"json", KEY_JSON, NULL, 0, "Print a JSON array with an object for each row", 0},
-    {"csv", KEY_CSV, NULL, 0, "Print CSV", 0},
+    {.name = "by", .key = KEY_BY, .arg = GROUPINGS, .doc = "What a row stands for (default op)"},
+    {.name = "json", .key = KEY_JSON, .doc = "Print a JSON array with an object for each row"},
+    {.name = "csv", .key = KEY_CSV, .doc = "Print CSV"},
     {0},
 };
 

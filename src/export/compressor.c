@@ -9,10 +9,12 @@
 static const struct method {
     const char *suffix;
     int filter;
-} methods[] = {{".gz", ARCHIVE_FILTER_GZIP},
-               {".zst", ARCHIVE_FILTER_ZSTD},
-               {".xz", ARCHIVE_FILTER_XZ},
-               {".bz2", ARCHIVE_FILTER_BZIP2}};
+} methods[] = {
+    {.suffix = ".gz", .filter = ARCHIVE_FILTER_GZIP},
+    {.suffix = ".zst", .filter = ARCHIVE_FILTER_ZSTD},
+    {.suffix = ".xz", .filter = ARCHIVE_FILTER_XZ},
+    {.suffix = ".bz2", .filter = ARCHIVE_FILTER_BZIP2},
+};
 
 static const struct method *method_for(const char *path)
 {

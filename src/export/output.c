@@ -10,6 +10,7 @@
 #include <sys/stat.h>
 #include <unistd.h>
 
+/* Enough to make the cost of a write negligible. */
 enum { FLUSH_BYTES = 256 * 1024 };
 
 static const char *unfinished; /* the temporary file, for output_abandon */

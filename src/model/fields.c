@@ -2,6 +2,8 @@
 
 #include "base/text.h"
 
+#include <assert.h>
+
 uint32_t fields_add_schema(struct field_store *store, enum field_owner owner_kind)
 {
     ARRAY_PUSH(store->schemas, (struct schema){.owner_kind = owner_kind});
@@ -15,6 +17,7 @@ void fields_add_column(struct field_store *store, uint32_t schema, struct column
 
 static struct slice pack(struct field_store *store, uint32_t schema, const struct slice *values)
 {
+    assert(schema < store->schemas.count);
     buffer_clear(&store->scratch);
     buffer_add(&store->scratch, (struct slice){(const char *)&schema, sizeof schema});
     for (size_t i = 0; i < store->schemas.at[schema].columns.count; i++) {

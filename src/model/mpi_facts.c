@@ -58,16 +58,20 @@ static struct request receive_request(struct state_ref call, enum operation oper
 struct request mpi_message_request(const struct trace *trace, const struct mpi_facts *facts,
                                    uint32_t link, enum side side)
 {
-    struct state_ref call = trace_call_around(trace, trace->links.at[link].half[side].state);
+    struct state_ref state = trace->links.at[link].half[side].state;
     const struct request_columns *columns = &facts->requests[side];
     unsigned flags = link < columns->flags.count ? columns->flags.at[link] : 0;
     if (flags & REQUEST_KNOWN) {
+        struct state_ref call = state;
+        if (state_exists(state) && trace_level(trace, state.level)->depth > 0)
+            call = trace_call_around(trace, state);
         struct state_ref other = columns->other_call.at[link];
         return (struct request){.post = side == SEND ? call : other,
                                 .completion = side == SEND ? other : call,
                                 .guessed = flags & REQUEST_GUESSED,
                                 .needs_receiver = flags & REQUEST_NEEDS_RECEIVER};
     }
+    struct state_ref call = trace_call_around(trace, state);
     enum operation operation = trace_state_operation(trace, call);
     return side == SEND ? send_request(call, operation) : receive_request(call, operation);
 }

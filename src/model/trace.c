@@ -30,6 +30,10 @@ struct state_ref trace_state_parent(const struct trace *trace, struct state_ref 
 
 struct state_ref trace_call_around(const struct trace *trace, struct state_ref state)
 {
+    /* Most calls are outermost states, and need no climb. */
+    if (!state_exists(state) || trace->levels.at[state.level].depth == 0)
+        return trace_state_operation(trace, state) != OP_NONE ? state : NO_STATE;
+
     /* No library nests this deep in itself, and an odd file must not cost its whole depth. */
     enum { MOST_CLIMBED = 16 };
     struct state_ref call = NO_STATE;

@@ -211,6 +211,13 @@ static inline struct link trace_link(const struct trace *trace, size_t id)
     return trace->links.at[id];
 }
 
+/* For a walk that jumps between links, and knows which comes soon. */
+static inline void trace_prefetch_link(const struct trace *trace, size_t id)
+{
+    __builtin_prefetch(&trace->links.at[id].half[SEND]);
+    __builtin_prefetch(&trace->links.at[id].key);
+}
+
 static inline size_t container_event_count(const struct container *container)
 {
     return container->events.count;

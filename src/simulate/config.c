@@ -12,10 +12,20 @@ static const struct {
 
 struct config config_default(void)
 {
-    static const double calibration[][3] = {
-        {65472, 11.6436, 0.940694}, {15424, 3.48845, 0.697866}, {9376, 2.59299, 0.58729},
-        {5776, 2.18796, 1.08739},   {3484, 1.88101, 0.77493},   {1426, 1.61075, 0.608902},
-        {732, 1.9503, 0.341987},    {257, 1.95341, 0.338112},   {0, 2.01467, 0.812084}};
+    /* SMPI's own, by the size above which each row applies. */
+    static const struct {
+        double above, latency, bandwidth;
+    } calibration[] = {
+        {.above = 65472, .latency = 11.6436, .bandwidth = 0.940694},
+        {.above = 15424, .latency = 3.48845, .bandwidth = 0.697866},
+        {.above = 9376, .latency = 2.59299, .bandwidth = 0.58729},
+        {.above = 5776, .latency = 2.18796, .bandwidth = 1.08739},
+        {.above = 3484, .latency = 1.88101, .bandwidth = 0.77493},
+        {.above = 1426, .latency = 1.61075, .bandwidth = 0.608902},
+        {.above = 732, .latency = 1.9503, .bandwidth = 0.341987},
+        {.above = 257, .latency = 1.95341, .bandwidth = 0.338112},
+        {.above = 0, .latency = 2.01467, .bandwidth = 0.812084},
+    };
     struct config config = {.tcp_gamma = 4194304,
                             .weight_s = -1,
                             .loopback_bandwidth = 1e10,
@@ -25,9 +35,9 @@ struct config config_default(void)
                             .cross_traffic = true};
     for (size_t i = 0; i < COUNT_OF(calibration); i++) {
         config.latency_factors.rows[i] =
-            (struct table_row){calibration[i][0], calibration[i][1], 0};
-        config.bandwidth_factors.rows[i] =
-            (struct table_row){calibration[i][0], calibration[i][2], 0};
+            (struct table_row){.threshold = calibration[i].above, .value = calibration[i].latency};
+        config.bandwidth_factors.rows[i] = (struct table_row){.threshold = calibration[i].above,
+                                                              .value = calibration[i].bandwidth};
     }
     config.latency_factors.count = config.bandwidth_factors.count = COUNT_OF(calibration);
     return config;

@@ -4,6 +4,7 @@
 #include <stdbool.h>
 #include <stddef.h>
 
+/* Calibrations have about ten. */
 enum { MOST_ROWS = 32 };
 
 /* Rows by falling threshold. */

@@ -35,8 +35,7 @@ static struct stuck_rank find_obstacle(const struct engine *e, int32_t id)
 /* A chain of peers is a cycle from where it meets itself. */
 static void find_cycles(const struct engine *e, struct stuck_rank *ranks)
 {
-    uint32_t *reached_from = NEW(uint32_t, (size_t)e->rank_count);
-    memset(reached_from, 0xff, (size_t)e->rank_count * sizeof *reached_from);
+    uint32_t *reached_from = memory_no_ids((size_t)e->rank_count);
     for (uint32_t start = 0; start < (uint32_t)e->rank_count; start++) {
         int32_t rank = (int32_t)start;
         for (; is_stuck(e, rank) && reached_from[rank] == NO_ID; rank = ranks[rank].peer)

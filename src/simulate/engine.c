@@ -2,6 +2,8 @@
 #include "base/numeric.h"
 #include "simulate/engine_internal.h"
 
+#include <assert.h>
+
 #include <float.h>
 
 /* SimGrid ends together the delays that end less than this apart. */
@@ -35,6 +37,7 @@ void engine_start_flow(struct engine *e, const struct demand *demand, double wor
 static void deliver(struct engine *e, uint32_t owner,
                     void (*to_send)(struct engine *e, uint32_t send))
 {
+    assert(e->under_way > 0);
     e->under_way--;
     if (owner & FOR_SEND)
         to_send(e, owner - FOR_SEND);
@@ -101,7 +104,7 @@ static void tear_down(struct engine *e)
 
 static bool may_go_on(struct engine *e, uint64_t round)
 {
-    enum { ROUNDS_PER_REPORT = 32 };
+    enum { ROUNDS_PER_REPORT = 32 }; /* a report reads the clock, which costs as much as a round */
     uint64_t all = e->setup.program.action_count;
     struct progress_update update = {"Replaying", (double)e->actions_begun / (double)MAX(all, 1),
                                      0};

@@ -58,7 +58,7 @@ static bool choose(struct engine *e, int32_t id)
     struct rank *rank = &e->ranks[id];
     struct pending_request taken;
     for (uint32_t entry = e->pending.ranks[id].first; entry != NO_ID;
-         entry = e->pending.entries.at[entry].in_rank.last) {
+         entry = e->pending.entries.at[entry].in_rank.next) {
         uint32_t request = e->pending.entries.at[entry].taken.request;
         if (request != NO_ID && e->requests.at[request].done) {
             rank->choosing = false;

@@ -3,6 +3,8 @@
 
 #include "base/numeric.h"
 
+#include <assert.h>
+
 #include <inttypes.h>
 
 /* What SMPI adds to the size of every message. */
@@ -15,6 +17,7 @@ static int32_t owner_of(const struct posted_end *request)
 
 static void release(struct engine *e, uint32_t id)
 {
+    assert(e->requests.at[id].holders > 0);
     if (--e->requests.at[id].holders == 0)
         ARRAY_PUSH(e->spare_requests, id);
 }

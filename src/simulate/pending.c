@@ -19,7 +19,7 @@ void pending_free(struct pending *pending)
     free(pending->ranks);
 }
 
-static struct chain *neighbours(struct pending *p, uint32_t entry, bool by_name)
+static struct neighbours *neighbours(struct pending *p, uint32_t entry, bool by_name)
 {
     return by_name ? &p->entries.at[entry].in_name : &p->entries.at[entry].in_rank;
 }
@@ -28,17 +28,17 @@ static struct chain *neighbours(struct pending *p, uint32_t entry, bool by_name)
 static void join(struct pending *p, struct chain *chain, bool by_name, uint32_t before,
                  uint32_t after)
 {
-    *(before == NO_ID ? &chain->first : &neighbours(p, before, by_name)->last) = after;
-    *(after == NO_ID ? &chain->last : &neighbours(p, after, by_name)->first) = before;
+    *(before == NO_ID ? &chain->first : &neighbours(p, before, by_name)->next) = after;
+    *(after == NO_ID ? &chain->last : &neighbours(p, after, by_name)->previous) = before;
 }
 
 static void insert(struct pending *p, struct chain *chain, bool by_name, uint32_t entry,
                    bool at_front)
 {
-    struct chain around =
-        at_front ? (struct chain){NO_ID, chain->first} : (struct chain){chain->last, NO_ID};
-    join(p, chain, by_name, around.first, entry);
-    join(p, chain, by_name, entry, around.last);
+    uint32_t previous = at_front ? NO_ID : chain->last;
+    uint32_t next = at_front ? chain->first : NO_ID;
+    join(p, chain, by_name, previous, entry);
+    join(p, chain, by_name, entry, next);
 }
 
 static struct slice bytes_of(const struct request_name *name)
@@ -66,8 +66,8 @@ bool pending_take_entry(struct pending *p, uint32_t id, struct pending_request *
     if (id == NO_ID)
         return false;
     struct pending_entry entry = p->entries.at[id];
-    join(p, &p->ranks[entry.taken.name.rank], false, entry.in_rank.first, entry.in_rank.last);
-    join(p, &p->by_name.at[entry.name], true, entry.in_name.first, entry.in_name.last);
+    join(p, &p->ranks[entry.taken.name.rank], false, entry.in_rank.previous, entry.in_rank.next);
+    join(p, &p->by_name.at[entry.name], true, entry.in_name.previous, entry.in_name.next);
     ARRAY_PUSH(p->spare, id);
     *taken = entry.taken;
     return true;

@@ -16,13 +16,17 @@ struct pending_request {
 };
 
 struct chain {
-    uint32_t first, last; /* or, in an entry, its neighbours */
+    uint32_t first, last;
+};
+
+struct neighbours {
+    uint32_t previous, next;
 };
 
 struct pending_entry {
     struct pending_request taken;
     uint32_t name;
-    struct chain in_rank, in_name;
+    struct neighbours in_rank, in_name;
 };
 
 struct pending {
@@ -45,5 +49,5 @@ bool pending_take_named(struct pending *pending, struct request_name name,
 bool pending_take_oldest(struct pending *pending, int32_t rank, struct pending_request *taken);
 bool pending_take_latest(struct pending *pending, int32_t rank, struct pending_request *taken);
 
-/* For a walk over a rank's entries: from ranks[rank].first, by in_rank.last. */
+/* For a walk over a rank's entries: from ranks[rank].first, by in_rank.next. */
 bool pending_take_entry(struct pending *p, uint32_t id, struct pending_request *taken);

@@ -5,6 +5,7 @@
 
 enum { FONT_SIZE = 12 };
 
+/* A little more than the mean in Helvetica, so that estimates leave room. */
 static const double character_width = 0.62 * FONT_SIZE;
 
 struct canvas {

@@ -9,7 +9,11 @@
 /* All strips together have at most this many columns, and so bars. */
 enum { MOST_CELLS = 50000, MOST_COLUMNS = 1600 };
 
+/* In pixels. A thinner one would vanish in print. */
 static const double thinnest_bar = 0.6;
+
+/* More arrows than this are drawn thinner, or they would hide the bars. */
+enum { MANY_ARROWS = 150 };
 
 static int columns_of(const struct figure *f)
 {
@@ -152,18 +156,22 @@ void figure_draw_strip(struct figure *f, size_t index)
 
 static void define_arrowhead(struct canvas *canvas)
 {
-    static const char *const attributes[][2] = {{"id", "head"},
-                                                {"viewBox", "0 0 6 4"},
-                                                {"refX", "6"},
-                                                {"refY", "2"},
-                                                {"markerWidth", "6"},
-                                                {"markerHeight", "4"},
-                                                {"markerUnits", "userSpaceOnUse"},
-                                                {"orient", "auto"}};
+    static const struct {
+        const char *name, *value;
+    } attributes[] = {
+        {.name = "id", .value = "head"},
+        {.name = "viewBox", .value = "0 0 6 4"},
+        {.name = "refX", .value = "6"},
+        {.name = "refY", .value = "2"},
+        {.name = "markerWidth", .value = "6"},
+        {.name = "markerHeight", .value = "4"},
+        {.name = "markerUnits", .value = "userSpaceOnUse"},
+        {.name = "orient", .value = "auto"},
+    };
     canvas_begin(canvas, "defs");
     canvas_begin(canvas, "marker");
     for (size_t i = 0; i < COUNT_OF(attributes); i++)
-        canvas_set(canvas, attributes[i][0], "%s", attributes[i][1]);
+        canvas_set(canvas, attributes[i].name, "%s", attributes[i].value);
     canvas_begin(canvas, "path");
     canvas_set(canvas, "d", "M0 0L6 2L0 4z");
     canvas_end(canvas);
@@ -176,7 +184,7 @@ void figure_draw_arrows(struct figure *f)
     define_arrowhead(f->canvas);
     canvas_group(f->canvas, "arrows");
     canvas_set(f->canvas, "stroke", "#000000");
-    canvas_set(f->canvas, "stroke-width", "%g", f->lanes.arrows > 150 ? 0.4 : 0.7);
+    canvas_set(f->canvas, "stroke-width", "%g", f->lanes.arrows > MANY_ARROWS ? 0.4 : 0.7);
     for (uint32_t id = 0; id < trace_link_count(f->trace); id++) {
         struct link link = trace_link(f->trace, id);
         if (!is_exported_arrow(f->selection, &link))

@@ -8,6 +8,7 @@
 
 #include <math.h>
 
+/* Beyond these, a figure of one page can no longer be read. */
 enum {
     MOST_STRIPS = 128,
     MOST_LABELLED = 64, /* up to here, each strip is tall enough for its label */
@@ -15,6 +16,10 @@ enum {
     MOST_ARROWS = 600,
     MOST_IN_LEGEND = 24
 };
+
+/* Counted in ticks. Labels further from 0 than the first would have five digits, so they count from
+ * a multiple of the second. */
+enum { FARTHEST_PLAIN_TICK = 10000, BASE_TICKS = 100 };
 
 /* In pixels. */
 enum {
@@ -24,7 +29,10 @@ enum {
     WIDEST_LABEL = 240,
     AXIS = 46,
     TICK_SPACING = 110,
-    SWATCH = 12
+    SWATCH = 12,
+    USUAL_PLOT_HEIGHT = 520,
+    THINNEST_STRIP = 4,
+    THICKEST_STRIP = 40
 };
 
 static void group_lanes(struct figure *f)
@@ -124,8 +132,8 @@ static void draw_axis(struct figure *f)
                                            (double)span_length(f->span) * TICK_SPACING / 1.5;
          i++)
         step = time_round_step(i);
-    time_ns base = llabs(f->span.from) / step >= 10000
-                       ? floor_divide(f->span.from, 100 * step) * 100 * step
+    time_ns base = llabs(f->span.from) / step >= FARTHEST_PLAIN_TICK
+                       ? floor_divide(f->span.from, BASE_TICKS * step) * BASE_TICKS * step
                        : 0;
     enum time_unit unit = time_unit_for(MAX(llabs(f->span.from - base), llabs(f->span.to - base)));
     canvas_group(f->canvas, "axis");
@@ -227,8 +235,8 @@ static void lay_out(struct figure *f)
     double labels = 0;
     ARRAY_EACH (strip, f->strips)
         labels = fmax(labels, canvas_text_width(label_of(f, *strip)));
-    f->pitch = CLAMP(floor(520.0 / (double)MAX(f->strips.count, 1)),
-                     f->strips.count <= MOST_LABELLED ? SWATCH : 4, 40);
+    f->pitch = CLAMP(floor(USUAL_PLOT_HEIGHT / (double)MAX(f->strips.count, 1)),
+                     f->strips.count <= MOST_LABELLED ? SWATCH : THINNEST_STRIP, THICKEST_STRIP);
     f->plot =
         (struct area){round(MARGIN + labels + 6), MARGIN, 0, f->pitch * (double)f->strips.count};
     f->plot.width = WIDTH - f->plot.x - 2 * MARGIN;

@@ -66,7 +66,7 @@ static posted_requests list_sends(const struct completion_guessing *g, size_t co
 {
     posted_requests sends = {0};
     for (uint32_t i = g->sends.first[container]; i < g->sends.first[container + 1]; i++) {
-        uint32_t link = g->sends.links[i];
+        uint32_t link = message_ends_take(g->trace, &g->sends, i);
         struct state_ref post = mpi_message_request(g->trace, g->facts, link, SEND).post;
         enum operation operation = trace_state_operation(g->trace, post);
         if (!posts_send(operation))

@@ -89,11 +89,12 @@ static void guess_for_container(void *context, size_t container)
     const struct post_guessing *g = context;
     completed_receives receives = {0};
     for (uint32_t i = g->ends.first[container]; i < g->ends.first[container + 1]; i++) {
-        struct link_half half = trace_link(g->trace, g->ends.links[i]).half[RECEIVE];
+        uint32_t link = message_ends_take(g->trace, &g->ends, i);
+        struct link_half half = trace_link(g->trace, link).half[RECEIVE];
         ARRAY_PUSH(receives,
                    (struct completed_receive){.at = half.at,
                                               .container = half.container,
-                                              .id = g->ends.links[i],
+                                              .id = link,
                                               .call = trace_call_around(g->trace, half.state)});
     }
     guess_receive_posts(g->trace, &receives);

@@ -41,8 +41,9 @@ static enum operation operation_named(struct slice name)
 {
     if (slice_is(name, SIMGRID_UNNAMED_CALL))
         return OP_UNNAMED;
+    int initial = name.length > 0 ? toupper((unsigned char)name.at[0]) : 0;
     for (enum operation operation = OP_UNNAMED + 1; operation < OPERATION_COUNT; operation++)
-        if (spells(name, operations[operation].name))
+        if (operations[operation].name[0] == initial && spells(name, operations[operation].name))
             return operation;
     return OP_OTHER;
 }

@@ -12,6 +12,7 @@
 #include <sys/stat.h>
 #include <unistd.h>
 
+/* A shorter file is read before a thread has started. A wait is short enough for Esc. */
 enum { READ_BYTES = 64 * 1024, LONG_FILE = 256 * 1024, PATIENCE_MS = 50 };
 
 struct input {

@@ -9,6 +9,7 @@
 
 struct input;
 
+/* It holds the counts of an alltoallv on many ranks, yet stops a binary file early. */
 enum { INPUT_LONGEST_LINE = 4 << 20 };
 
 /* "-" is standard input. NULL on failure. */

@@ -4,6 +4,7 @@
 
 #include "base/slice.h"
 
+/* Enough for the distinct lines of a few hundred ranks, within the cache. */
 enum { LINE_TEMPLATES = 1 << 13, NO_LINE_TEMPLATE = 0 };
 
 struct line_template {

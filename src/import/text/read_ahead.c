@@ -4,6 +4,7 @@
 
 #include <time.h>
 
+/* The batches together stay in the cache, and a wait is short enough for Esc. */
 enum { RING = 8, PATIENCE_NS = 20000000, SECOND_NS = 1000000000 };
 
 struct read_ahead {

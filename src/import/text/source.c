@@ -72,6 +72,7 @@ bool source_next_content(struct source *source, struct error *err)
 
 bool source_open(struct source *source, const char *path, struct error *err)
 {
+    /* In bytes. A producer names itself in its first few lines. */
     enum { MOST_COMMENTS = 1 << 16 };
     *source = (struct source){
         .path = path, .input = input_open(path, err), .time = NO_TIME, .status = INPUT_FAILED};

@@ -83,15 +83,22 @@ void builder_redefine_value(struct builder *builder, uint32_t value, struct slic
     struct value *defined = &builder->trace->values.at[value];
     defined->name = builder_name(builder, name);
     defined->rgb = rgb;
-    builder_set_meaning(builder, value,
-                        (struct value_meaning){.short_name = name, .tool_rgb = NO_RGB});
+    builder_set_meaning(
+        builder, value,
+        (struct value_meaning){.short_name = slice_of(defined->name), .tool_rgb = NO_RGB});
+}
+
+/* A short name is usually the end of its name, and needs no copy. */
+static const char *keep_part(struct builder *builder, const char *name, struct slice part)
+{
+    return part.at + part.length == name + strlen(name) ? part.at : builder_name(builder, part);
 }
 
 void builder_set_meaning(struct builder *builder, uint32_t value, struct value_meaning meaning)
 {
     assert((meaning.role == VALUE_CALL) == (meaning.operation != OP_NONE));
     struct value *defined = &builder->trace->values.at[value];
-    defined->short_name = builder_name(builder, meaning.short_name);
+    defined->short_name = keep_part(builder, defined->name, meaning.short_name);
     defined->call_alias =
         meaning.call_alias.length > 0 ? builder_name(builder, meaning.call_alias) : NULL;
     defined->role = meaning.role;

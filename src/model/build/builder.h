@@ -7,6 +7,7 @@
 
 struct builder;
 
+/* Far beyond any real program, so that a file which never pops fails before memory does. */
 enum { DEEPEST_STATE = 65536, DEEPEST_CONTAINER = 4096 };
 
 /* When and where something happens. */

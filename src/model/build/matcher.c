@@ -3,6 +3,8 @@
 #include "base/buffer.h"
 #include "base/hash.h"
 
+#include <assert.h>
+
 /* No Paje key has this scope, since an owner and a type are never both NO_ID. */
 #define ENVELOPE_SCOPE UINT64_MAX
 
@@ -195,6 +197,7 @@ uint32_t matcher_offer_key(struct matcher *matcher, uint64_t scope, struct slice
 uint32_t matcher_offer_envelope(struct matcher *matcher, struct envelope envelope, enum side side,
                                 uint32_t id)
 {
+    assert(side == RECEIVE || (envelope.source != ANY && envelope.destination != ANY));
     struct envelope shapes[SHAPES] = {envelope, envelope, envelope, envelope};
     shapes[1].source = shapes[3].source = ANY;
     shapes[2].tag = shapes[3].tag = ANY;

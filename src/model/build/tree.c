@@ -104,16 +104,9 @@ static void label_containers(struct trace *trace)
     free(uses);
 }
 
-/* By container, with no rank known yet. The caller frees them. */
-static uint32_t *new_lowest_ranks(const struct trace *trace)
-{
-    size_t count = trace->containers.count;
-    return memset(NEW(uint32_t, count), 0xff, count * sizeof(uint32_t));
-}
-
 void tree_list_parents_first(struct trace *trace)
 {
-    uint32_t *lowest_rank = new_lowest_ranks(trace);
+    uint32_t *lowest_rank = memory_no_ids(trace->containers.count);
     trace->order = NEW(uint32_t, trace->containers.count);
     list_in_order(trace, lowest_rank);
     free(lowest_rank);
@@ -121,7 +114,7 @@ void tree_list_parents_first(struct trace *trace)
 
 void tree_arrange(struct trace *trace)
 {
-    uint32_t *lowest_rank = new_lowest_ranks(trace);
+    uint32_t *lowest_rank = memory_no_ids(trace->containers.count);
     inherit_from_parents(trace);
     gather_from_children(trace, lowest_rank);
     list_in_order(trace, lowest_rank);

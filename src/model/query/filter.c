@@ -23,9 +23,14 @@ static bool parse_size(struct slice text, int64_t *bytes)
     static const struct {
         const char *name;
         double bytes;
-    } units[] = {{"", 1},       {"B", 1},        {"K", 0x1p10},   {"M", 0x1p20},
-                 {"G", 0x1p30}, {"KiB", 0x1p10}, {"MiB", 0x1p20}, {"GiB", 0x1p30},
-                 {"kB", 1e3},   {"MB", 1e6},     {"GB", 1e9}};
+    } units[] = {
+        {.name = "", .bytes = 1},         {.name = "B", .bytes = 1},
+        {.name = "K", .bytes = 0x1p10},   {.name = "M", .bytes = 0x1p20},
+        {.name = "G", .bytes = 0x1p30},   {.name = "KiB", .bytes = 0x1p10},
+        {.name = "MiB", .bytes = 0x1p20}, {.name = "GiB", .bytes = 0x1p30},
+        {.name = "kB", .bytes = 1e3},     {.name = "MB", .bytes = 1e6},
+        {.name = "GB", .bytes = 1e9},
+    };
     struct slice number = text;
     while (number.length > 0 && isalpha((unsigned char)number.at[number.length - 1]))
         number.length--;
@@ -46,15 +51,15 @@ static const struct keyword {
     bool (*parse)(struct slice text, int64_t *number); /* NULL for a pattern */
     const char *example;
 } keywords[] = {
-    [TERM_OP] = {"op", NULL, "a pattern, as in op:send|recv"},
-    [TERM_CONTAINER] = {"container", NULL, "a pattern, as in container:node-1"},
-    [TERM_RANK] = {"rank", parse_rank, "ranks, as in rank:0-3,7"},
-    [TERM_DURATION] = {"dur", time_parse, "a duration, as in dur>1ms"},
-    [TERM_TAG] = {"tag", parse_integer, "tags, as in tag:7"},
-    [TERM_SIZE] = {"size", parse_size, "a size, as in size>=64KiB"},
-    [TERM_PEER] = {"peer", parse_rank, "ranks, as in peer:3"},
-    [TERM_FROM] = {"from", time_parse, "a time, as in from:1.5ms"},
-    [TERM_TO] = {"to", time_parse, "a time, as in to:2s"},
+    [TERM_OP] = {.name = "op", .example = "a pattern, as in op:send|recv"},
+    [TERM_CONTAINER] = {.name = "container", .example = "a pattern, as in container:node-1"},
+    [TERM_RANK] = {.name = "rank", .parse = parse_rank, .example = "ranks, as in rank:0-3,7"},
+    [TERM_DURATION] = {.name = "dur", .parse = time_parse, .example = "a duration, as in dur>1ms"},
+    [TERM_TAG] = {.name = "tag", .parse = parse_integer, .example = "tags, as in tag:7"},
+    [TERM_SIZE] = {.name = "size", .parse = parse_size, .example = "a size, as in size>=64KiB"},
+    [TERM_PEER] = {.name = "peer", .parse = parse_rank, .example = "ranks, as in peer:3"},
+    [TERM_FROM] = {.name = "from", .parse = time_parse, .example = "a time, as in from:1.5ms"},
+    [TERM_TO] = {.name = "to", .parse = time_parse, .example = "a time, as in to:2s"},
 };
 
 /* "3" or "0-3". A dash can also be a sign, so each one is tried as the separator. */

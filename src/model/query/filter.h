@@ -18,6 +18,7 @@ enum term_kind {
     TERM_TO,
 };
 
+/* A selection keeps a bit for each term in one word. */
 enum { FILTER_MAX_TERMS = 64 };
 
 struct range {

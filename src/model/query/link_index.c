@@ -6,7 +6,7 @@
 
 enum { WORD = 64 };
 
-struct making {
+struct index_maker {
     struct link_index *index;
     const struct selection *selection;
 };
@@ -18,16 +18,16 @@ static bool is_selected(const struct link_index *index, uint32_t link)
 
 static void select_word(void *context, size_t word)
 {
-    const struct making *making = context;
-    const struct trace *trace = making->selection->trace;
+    const struct index_maker *maker = context;
+    const struct trace *trace = maker->selection->trace;
     uint64_t bits = 0;
     for (size_t id = word * WORD; id < MIN(trace->links.count, (word + 1) * WORD); id++) {
         const struct link *link = &trace->links.at[id];
         bool selected =
-            link_is_drawn(trace, link) && selection_touches_link(making->selection, link);
+            link_is_drawn(trace, link) && selection_touches_link(maker->selection, link);
         bits |= (uint64_t)selected << id % WORD;
     }
-    making->index->selected[word] = bits;
+    maker->index->selected[word] = bits;
 }
 
 static struct link_list narrowed(const struct link_index *index, const struct link_column *all)
@@ -47,12 +47,12 @@ static struct link_list narrowed(const struct link_index *index, const struct li
 
 static void list_container(void *context, size_t container)
 {
-    const struct making *making = context;
+    const struct index_maker *maker = context;
     for (enum side side = SEND; side <= RECEIVE; side++) {
-        const struct link_column *all = &making->index->order->columns[side][container];
-        making->index->lists[container][side] =
-            selection_has_container(making->selection, (uint32_t)container)
-                ? narrowed(making->index, all)
+        const struct link_column *all = &maker->index->order->columns[side][container];
+        maker->index->lists[container][side] =
+            selection_has_container(maker->selection, (uint32_t)container)
+                ? narrowed(maker->index, all)
                 : (struct link_list){all, NULL, 0};
     }
 }
@@ -61,7 +61,7 @@ struct link_index *link_index_new(const struct link_order *order, const struct s
 {
     const struct trace *trace = order->trace;
     struct link_index *index = NEW(struct link_index, 1);
-    struct making making = {index, selection};
+    struct index_maker maker = {index, selection};
     size_t words = (trace->links.count + WORD - 1) / WORD;
     *index =
         (struct link_index){order, memory_zeroed(trace->containers.count, sizeof *index->lists),
@@ -69,12 +69,12 @@ struct link_index *link_index_new(const struct link_order *order, const struct s
     if (selection->filter.terms.count > 0) {
         index->selected = NEW(uint64_t, words);
         index->link_count = 0;
-        parallel_each(words, trace->links.count, select_word, &making);
+        parallel_each(words, trace->links.count, select_word, &maker);
         for (size_t word = 0; word < words; word++)
             index->link_count += (size_t)__builtin_popcountll(index->selected[word]);
     }
     parallel_each(trace->containers.count, index->selected ? trace->links.count : 0, list_container,
-                  &making);
+                  &maker);
     return index;
 }
 

@@ -4,6 +4,7 @@
 
 #include "model/trace.h"
 
+/* Halves in a leaf of the tree: it stays small, and a leaf is still quick to go through. */
 enum { LINK_BLOCK = 32 };
 
 /* The halves of one side at one container, by time. */

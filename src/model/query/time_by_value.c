@@ -18,7 +18,7 @@ struct time_by_value {
     const struct selection *selection;
     struct state_classes *levels;
     struct steady *tracks;
-    uint32_t *slot_of; /* for each value, its place in `sums` plus one */
+    uint32_t *slot_of; /* for each value, its place in `sums` or NO_ID */
     ARRAY(struct share) sums;
     ARRAY(time_ns) spent; /* by class, for one level and span */
 };
@@ -44,7 +44,7 @@ struct time_by_value *time_by_value_new(const struct selection *selection)
     times->selection = selection;
     times->levels = NEW(struct state_classes, trace->levels.count);
     times->tracks = NEW(struct steady, trace->tracks.count);
-    times->slot_of = NEW(uint32_t, trace->values.count);
+    times->slot_of = memory_no_ids(trace->values.count);
     parallel_each(trace->tracks.count, selection->filter.terms.count > 0 ? trace->state_count : 0,
                   classify_track, times);
     return times;
@@ -66,11 +66,11 @@ void time_by_value_free(struct time_by_value *times)
 
 static void credit(struct time_by_value *times, uint32_t value, time_ns time)
 {
-    if (times->slot_of[value] == 0) {
-        ARRAY_PUSH(times->sums, (struct share){value, 0});
+    if (times->slot_of[value] == NO_ID) {
         times->slot_of[value] = (uint32_t)times->sums.count;
+        ARRAY_PUSH(times->sums, (struct share){value, 0});
     }
-    times->sums.at[times->slot_of[value] - 1].time += (double)time;
+    times->sums.at[times->slot_of[value]].time += (double)time;
 }
 
 static void apply(struct time_by_value *times, struct effect effect, time_ns time, bool nested)
@@ -223,7 +223,7 @@ struct shares time_by_value_take(struct time_by_value *times)
 {
     struct shares shares = {times->sums.at, 0};
     ARRAY_EACH (sum, times->sums) {
-        times->slot_of[sum->value] = 0;
+        times->slot_of[sum->value] = NO_ID;
         if (sum->time > 0)
             shares.at[shares.count++] = *sum;
     }

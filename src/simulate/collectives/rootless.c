@@ -106,17 +106,19 @@ static int usual_alltoall(int32_t ranks, int64_t bytes)
     static const struct {
         int32_t from_ranks;
         int64_t bruck_from, bruck_below, pair_from, pair_below;
-    } rows[] = {{4096, 0, 2048, 0, 0},
-                {2048, 0, 1024, 0, 0},
-                {1024, 0, 512, 0, 0},
-                {512, 0, 512, 262144, INT64_MAX},
-                {256, 0, 1024, 32768, INT64_MAX},
-                {64, 0, 1024, 262144, INT64_MAX},
-                {32, 0, 512, 0, 0},
-                {16, 4, 512, 0, 0},
-                {8, 0, 0, 0, 0},
-                {3, 0, 0, 524288, 1048576},
-                {0, 0, 0, 0, 0}};
+    } rows[] = {
+        {.from_ranks = 4096, .bruck_below = 2048},
+        {.from_ranks = 2048, .bruck_below = 1024},
+        {.from_ranks = 1024, .bruck_below = 512},
+        {.from_ranks = 512, .bruck_below = 512, .pair_from = 262144, .pair_below = INT64_MAX},
+        {.from_ranks = 256, .bruck_below = 1024, .pair_from = 32768, .pair_below = INT64_MAX},
+        {.from_ranks = 64, .bruck_below = 1024, .pair_from = 262144, .pair_below = INT64_MAX},
+        {.from_ranks = 32, .bruck_below = 512},
+        {.from_ranks = 16, .bruck_from = 4, .bruck_below = 512},
+        {.from_ranks = 8},
+        {.from_ranks = 3, .pair_from = 524288, .pair_below = 1048576},
+        {.from_ranks = 0},
+    };
     if (ranks == 2)
         return usual_alltoall_of_two(bytes);
     size_t i = 0;
@@ -183,6 +185,7 @@ static int64_t size_outside(const void *context, int32_t first, int32_t last)
 
 void plan_reduce_scatter(struct planner p, const struct action *action)
 {
+    /* Where SMPI changes its algorithm. */
     enum { MOST_ELEMENTS_FOR_DOUBLING = 524288 };
     struct shares shares = {action, 0};
     bool even = true;

@@ -6,6 +6,7 @@
 
 enum topology { TOPOLOGY_FLAT, TOPOLOGY_TORUS, TOPOLOGY_FAT_TREE, TOPOLOGY_DRAGONFLY };
 
+/* Of a tree, or dimensions of a torus. Real machines have at most six. */
 enum { MOST_LEVELS = 16 };
 
 /* The numbers of `topo_parameters`: groups are separated by ; and their numbers by commas. */

@@ -5,6 +5,7 @@
 #include <inttypes.h>
 #include <libxml/parser.h>
 
+/* Its tree takes about ten times as much memory. */
 enum { LARGEST_DOCUMENT = 256 << 20 };
 
 static void fail_at(struct document *document, uint64_t line, struct slice message)

@@ -30,8 +30,13 @@ static double time_scale(struct slice unit)
     static const struct {
         const char *name;
         double seconds;
-    } units[] = {{"w", 604800}, {"d", 86400}, {"h", 3600},  {"m", 60},    {"s", 1},
-                 {"ms", 1e-3},  {"us", 1e-6}, {"ns", 1e-9}, {"ps", 1e-12}};
+    } units[] = {
+        {.name = "w", .seconds = 604800}, {.name = "d", .seconds = 86400},
+        {.name = "h", .seconds = 3600},   {.name = "m", .seconds = 60},
+        {.name = "s", .seconds = 1},      {.name = "ms", .seconds = 1e-3},
+        {.name = "us", .seconds = 1e-6},  {.name = "ns", .seconds = 1e-9},
+        {.name = "ps", .seconds = 1e-12},
+    };
     for (size_t i = 0; i < COUNT_OF(units); i++)
         if (slice_equals(unit, slice_of(units[i].name)))
             return units[i].seconds;

@@ -35,9 +35,9 @@ void arguments_remark(struct arguments *arguments, enum anomaly_kind kind, const
     arguments->notes->remark_kind = kind;
 }
 
-static struct slice text_of(const struct arguments *arguments, double argument)
+static struct slice text_of(const struct arguments *arguments)
 {
-    return intern_get(&arguments->script->texts, script_word(argument));
+    return intern_get(&arguments->script->texts, script_word(arguments->script, arguments->at));
 }
 
 double take_number(struct arguments *arguments, const char *what)
@@ -47,9 +47,9 @@ double take_number(struct arguments *arguments, const char *what)
         arguments_fail(arguments, "the %s is missing (read as the %s dialect, with %s)", what,
                        dialect_name(arguments->script->dialect),
                        decimal_format_amount(arguments->script->actors.count, "rank").text);
-    else if (script_word(*arguments->at) != NO_ID)
+    else if (script_word(arguments->script, arguments->at) != NO_ID)
         arguments_fail(arguments, "the %s '%.*s' is no usable number", what,
-                       SLICE_QUOTED(text_of(arguments, *arguments->at)));
+                       SLICE_QUOTED(text_of(arguments)));
     if (arguments->failed)
         return 0;
     arguments->left--;
@@ -93,8 +93,8 @@ const double *take_counts(struct arguments *arguments, const char *what)
 static int32_t take_named(struct arguments *arguments, const char *what)
 {
     const struct script *script = arguments->script;
-    struct slice name = text_of(arguments, *arguments->at);
-    uint32_t actor = script->words.at[script_word(*arguments->at)].actor;
+    struct slice name = text_of(arguments);
+    uint32_t actor = script->words.at[script_word(arguments->script, arguments->at)].actor;
     struct slice rest = name;
     int64_t number;
     arguments->at++;
@@ -121,7 +121,7 @@ static int32_t checked_rank(struct arguments *arguments, const char *what, int32
 int32_t take_partner(struct arguments *arguments, const char *what, int base)
 {
     if (arguments->script->dialect == DIALECT_NAMED && arguments->left > 0 &&
-        script_word(*arguments->at) != NO_ID)
+        script_word(arguments->script, arguments->at) != NO_ID)
         return take_named(arguments, what);
     int32_t rank = take_integer(arguments, what);
     if (rank == ANY_OR_NOBODY || rank == ANY_SOURCE || rank == NOBODY)

@@ -33,4 +33,5 @@ int32_t take_partner(struct arguments *arguments, const char *what, int base);
 int32_t take_root(struct arguments *arguments);
 int64_t take_type(struct arguments *arguments);
 
+/* The highest number that SimGrid gives a predefined datatype. */
 enum { LAST_TYPE = 59 };

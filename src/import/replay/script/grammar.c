@@ -39,7 +39,7 @@ static void decode_receive(struct arguments *a, struct action *action,
     action->tag = take_tag(a);
     if (a->script->dialect == DIALECT_NAMED)
         return;
-    action->probes = a->left > 0 && *a->at < 0 && script_word(*a->at) == NO_ID;
+    action->probes = a->left > 0 && *a->at < 0;
     int64_t count = action->probes ? (int64_t)take_number(a, "count") : take_count(a, "count");
     int64_t element_bytes = take_type(a);
     if (!action->probes && element_bytes > 0)
@@ -83,9 +83,10 @@ static void decode_wait(struct arguments *a, struct action *action)
 
 static void decode_location(struct arguments *a, struct action *action)
 {
-    if (a->left < 2 || script_word(a->at[0]) == NO_ID || script_word(a->at[1]) != NO_ID)
+    if (a->left < 2 || script_word(a->script, &a->at[0]) == NO_ID ||
+        script_word(a->script, &a->at[1]) != NO_ID)
         return; /* the program was built without locations */
-    action->location.file = intern_get(&a->script->texts, script_word(a->at[0])).at;
+    action->location.file = intern_get(&a->script->texts, script_word(a->script, &a->at[0])).at;
     action->location.line = (int64_t)CLAMP(a->at[1], INT32_MIN, INT32_MAX);
 }
 

@@ -51,8 +51,9 @@ static int64_t ranks_mentioned(const struct script *script, const struct actor *
             (kind != ACTION_SEND && kind != ACTION_RECEIVE && kind != ACTION_COMM_SIZE))
             continue;
         double argument = *script_arguments(script, statement);
-        if (script_word(argument) != NO_ID)
-            argument = (double)number_of(intern_get(&script->texts, script_word(argument)).at, "p");
+        uint32_t word = script_word(script, script_arguments(script, statement));
+        if (word != NO_ID)
+            argument = (double)number_of(intern_get(&script->texts, word).at, "p");
         if (argument >= 0 && argument < MOST_RANKS)
             count = MAX(count, (int64_t)argument + (kind != ACTION_COMM_SIZE));
     }

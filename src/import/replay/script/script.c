@@ -1,13 +1,13 @@
 #include "import/replay/script/script.h"
 
-#include <inttypes.h>
+#include <math.h>
 
-/* No count, rank or time is this far below zero, so words are numbered downwards from here. */
-static const double first_word = -1e15;
-
-uint32_t script_word(double argument)
+uint32_t script_word(const struct script *script, const double *argument)
 {
-    return argument <= first_word ? (uint32_t)(first_word - argument) : NO_ID;
+    if (!isnan(*argument))
+        return NO_ID;
+    uint64_t index = (uint64_t)(argument - script->arguments.at);
+    return pair_map_get(&script->word_arguments, (uint32_t)(index >> 32), (uint32_t)index);
 }
 
 static uint32_t word_for(struct script *script, struct slice text)
@@ -20,16 +20,20 @@ static uint32_t word_for(struct script *script, struct slice text)
     return id;
 }
 
-static double argument_for(struct script *script, struct slice text)
+static void add_argument(struct script *script, struct slice text)
 {
     struct slice rest = text;
+    uint64_t index = script->arguments.count;
     int64_t whole;
-    double real;
-    if (decimal_take_digits(&rest, &whole) && rest.length == 0)
-        return (double)whole;
-    if (decimal_parse_real(text, &real) && real > first_word)
-        return real;
-    return first_word - word_for(script, text);
+    double number;
+    if (decimal_take_digits(&rest, &whole) && rest.length == 0) {
+        number = (double)whole;
+    } else if (!decimal_parse_real(text, &number)) {
+        number = NAN;
+        uint32_t word = word_for(script, text);
+        *pair_map_at(&script->word_arguments, (uint32_t)(index >> 32), (uint32_t)index) = word;
+    }
+    ARRAY_PUSH(script->arguments, number);
 }
 
 static struct actor *actor_for(struct script *script, struct slice name)
@@ -64,13 +68,15 @@ static bool read_line(struct script *script, struct source *source, uint32_t fil
     if (line->number > UINT32_MAX)
         return error_set(err, "too many lines for one action file");
     struct actor *actor = actor_for(script, tokens[0]);
-    ARRAY_PUSH(actor->statements,
-               (struct statement){script->arguments.count, (uint32_t)count - 2, file,
-                                  (uint32_t)line->number, (uint8_t)(verb - verbs),
-                                  !line->terminated, false});
-    ARRAY_RESERVE(script->arguments, script->arguments.count + count);
+    ARRAY_PUSH(actor->statements, (struct statement){.first = script->arguments.count,
+                                                     .count = (uint32_t)count - 2,
+                                                     .file = file,
+                                                     .line = (uint32_t)line->number,
+                                                     .verb = (uint8_t)(verb - verbs),
+                                                     .unterminated = !line->terminated});
+
     for (size_t i = 2; i < count; i++)
-        script->arguments.at[script->arguments.count++] = argument_for(script, tokens[i]);
+        add_argument(script, tokens[i]);
     return true;
 }
 
@@ -108,6 +114,7 @@ void script_free(struct script *script)
     ARRAY_FREE(script->words);
 
     intern_free(&script->texts);
+    pair_map_free(&script->word_arguments);
     pair_map_free(&script->pairs);
     pair_map_free(&script->lost_tags);
 }

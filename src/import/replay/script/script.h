@@ -30,8 +30,9 @@ struct word {
 
 struct script {
     struct builder *builder;
-    ARRAY(struct actor) actors; /* by rank, once settled */
-    ARRAY(double) arguments;    /* a word is kept as a number: see script_word */
+    ARRAY(struct actor) actors;     /* by rank, once settled */
+    ARRAY(double) arguments;        /* NAN for one that is a word */
+    struct pair_map word_arguments; /* those words, by the two halves of their index */
     struct intern texts;
     ARRAY(struct word) words; /* for each text */
     struct progress progress;
@@ -50,7 +51,7 @@ bool script_read(struct script *script, struct source *source, struct error *err
 void script_free(struct script *script);
 
 /* The id of the text that an argument holds, or NO_ID if it is a number. */
-uint32_t script_word(double argument);
+uint32_t script_word(const struct script *script, const double *argument);
 
 static inline int32_t script_ranks(const struct script *script)
 {
