@@ -3,8 +3,8 @@
 
 # shellcheck disable=SC2034 # the scripts that source this file use them
 {
-    build_packages=(gcc libc6-dev make cmake pkg-config libncurses-dev libpcre2-dev libarchive-dev
-        libxml2-dev libxxhash-dev)
+    build_packages=(gcc libc6-dev make cmake pkg-config libncurses-dev libpcre2-dev libxml2-dev
+        libxxhash-dev zlib1g-dev libzstd-dev liblzma-dev libbz2-dev)
     test_packages=(libcriterion-dev pajeng libsimgrid-dev g++ tmux gzip zstd xz-utils bzip2 jq
         libxml2-utils)
     install_packages=(git clang dpkg-dev file man-db zsh fish)

@@ -138,6 +138,8 @@ static void list_assumptions(struct diagnosis *d)
     if (trace->platform)
         ARRAY_PUSH(d->assumptions,
                    text_printf("The times are a model's, simulated on %s.", trace->platform));
+    assume(d, trace->anomalies[ANOMALY_DAMAGED].count > 0,
+           "The file is damaged, so any of these figures may be wrong.");
     assume(d, trace->partial, "Only the first part of the trace was read.");
     assume(d, g->collectives > 0,
            "One communicator: a collective is the k-th call of its kind on every rank.");

@@ -3,6 +3,7 @@
 
 #include <stddef.h>
 #include <stdint.h>
+#include <stdlib.h>
 
 /* `handler` runs when an allocation fails and must not return. Without one the program aborts. */
 void memory_on_exhaustion(void (*handler)(void));

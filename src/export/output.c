@@ -1,17 +1,22 @@
 #include "export/output.h"
 
 #include "base/memory.h"
-#include "export/compressor.h"
+#include "compress/codec.h"
 
+#include <assert.h>
 #include <errno.h>
 #include <fcntl.h>
+#include <poll.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <sys/stat.h>
 #include <unistd.h>
 
 /* Enough to make the cost of a write negligible. */
-enum { FLUSH_BYTES = 256 * 1024 };
+enum { FLUSH_BYTES = 256 * 1024, COMPRESSED_BLOCK = 32 * 1024 };
+
+/* Short enough for Esc to seem instant. */
+enum { PATIENCE_MS = 50 };
 
 static const char *unfinished; /* the temporary file, for output_abandon */
 
@@ -70,6 +75,31 @@ static int open_temporary(struct output *output, const struct stat *existing)
     return descriptor;
 }
 
+static struct progress_update progress_of(const struct output *output)
+{
+    return (struct progress_update){
+        .work = "Writing",
+        .fraction = output->expected > 0 ? (double)output->records / (double)output->expected : -1,
+        .bytes = output->written};
+}
+
+/* A FIFO can go without a reader for ever, so it is waited for in spells that can be stopped. */
+static int open_stream(struct output *output, const struct stat *status)
+{
+    for (;;) {
+        int descriptor = open(output->destination.path, O_WRONLY | O_CLOEXEC | O_NONBLOCK);
+        if (descriptor >= 0 || errno != ENXIO || !S_ISFIFO(status->st_mode))
+            return descriptor;
+        poll(NULL, 0, PATIENCE_MS);
+        if (!progress_report(
+                output->destination.progress,
+                (struct progress_update){.work = "Waiting for a reader", .fraction = -1})) {
+            errno = ECANCELED;
+            return -1;
+        }
+    }
+}
+
 static bool fail(const struct output *output, int cause, struct error *err)
 {
     const char *path = output->destination.path;
@@ -105,51 +135,59 @@ bool output_open(struct output *output, const struct destination *destination, s
     if (is_standard(path))
         output->descriptor = dup(STDOUT_FILENO);
     else if (!output_is_file(destination)) /* a device or a pipe cannot be swapped */
-        output->descriptor = open(path, O_WRONLY | O_CLOEXEC);
+        output->descriptor = open_stream(output, &status);
     else
         output->descriptor = open_temporary(output, exists ? &status : NULL);
     unfinished = output->descriptor >= 0 ? output->temporary : NULL;
-    if (output->descriptor >= 0 && compressor_suffix_length(path) > 0)
-        output->failure = compressor_open(&output->compressor, path, output->descriptor);
-    if (output->descriptor >= 0)
+    if (output->descriptor >= 0) {
+        output->codec = codec_for_path(path);
+        output->encoder = output->codec ? output->codec->encoder.open() : NULL;
         return true;
+    }
     fail(output, errno, err);
     free(output->target);
     free(output->temporary);
     return false;
 }
 
-static struct progress_update progress_of(const struct output *output)
+/* A reader may stop reading, so a full pipe is waited for in spells too. */
+static void write_all(struct output *output, struct slice rest)
 {
-    return (struct progress_update){
-        "Writing", output->expected > 0 ? (double)output->records / (double)output->expected : -1,
-        output->written};
-}
-
-/* Returns how much was written. */
-static size_t write_some(struct output *output, struct slice bytes)
-{
-    if (output->compressor) {
-        output->failure = compressor_write(output->compressor, bytes);
-        return bytes.length;
-    }
-    ssize_t written = write(output->descriptor, bytes.at, bytes.length);
-    if (written < 0 && errno != EINTR)
-        output->failure = errno;
-    return written > 0 ? (size_t)written : 0;
-}
-
-static void flush(struct output *output)
-{
-    struct slice rest = buffer_slice(&output->text);
     while (output->failure == 0 && rest.length > 0) {
-        size_t written = write_some(output, rest);
-        output->written += written;
-        rest = slice_from(rest, written);
+        ssize_t written = write(output->descriptor, rest.at, rest.length);
+        if (written >= 0)
+            rest = slice_from(rest, (size_t)written);
+        else if (errno == EAGAIN)
+            poll(&(struct pollfd){.fd = output->descriptor, .events = POLLOUT}, 1, PATIENCE_MS);
+        else if (errno != EINTR)
+            output->failure = errno;
         if (output->failure == 0 &&
             !progress_report(output->destination.progress, progress_of(output)))
             output->failure = ECANCELED;
     }
+}
+
+static void write_compressed(struct output *output, struct slice text, bool finish)
+{
+    char block[COMPRESSED_BLOCK];
+    struct codec_buffers buffers = {
+        .in = text, .out = block, .size = sizeof block, .finish = finish};
+    enum codec_status status = CODEC_GOING;
+    while (output->failure == 0 && (finish ? status != CODEC_ENDED : buffers.in.length > 0)) {
+        buffers.filled = 0;
+        status = output->codec->encoder.step(output->encoder, &buffers);
+        assert(status != CODEC_DAMAGED);
+        write_all(output, (struct slice){block, buffers.filled});
+    }
+}
+
+static void flush(struct output *output, bool finish)
+{
+    output->written += output->text.length;
+    if (output->codec)
+        write_compressed(output, buffer_slice(&output->text), finish);
+    else
+        write_all(output, buffer_slice(&output->text));
     buffer_clear(&output->text);
 }
 
@@ -157,15 +195,15 @@ bool output_continue(struct output *output)
 {
     output->records++;
     if (output->text.length >= FLUSH_BYTES)
-        flush(output);
+        flush(output, false);
     return output->failure == 0;
 }
 
 bool output_close(struct output *output, struct error *err)
 {
-    flush(output);
-    int unfinished_stream = output->compressor ? compressor_close(output->compressor) : 0;
-    output->failure = output->failure != 0 ? output->failure : unfinished_stream;
+    flush(output, true);
+    if (output->codec)
+        output->codec->encoder.close(output->encoder);
     if (close(output->descriptor) != 0 && output->failure == 0)
         output->failure = errno;
     if (output->temporary && output->failure == 0) {

@@ -20,9 +20,10 @@ struct output {
     uint64_t records,
         expected; /* calls to output_continue, so far and in all; the latter may be 0 */
     int descriptor;
-    struct archive *compressor; /* NULL for a plain file */
-    int failure;                /* an errno, or 0 */
-    char *target, *temporary;   /* NULL when writing directly */
+    const struct codec *codec; /* NULL for a plain file */
+    void *encoder;
+    int failure;              /* an errno, or 0 */
+    char *target, *temporary; /* NULL when writing directly */
 };
 
 /* Whether opening would fail only for want of `replace`. */

@@ -3,6 +3,7 @@
 static const struct {
     const char *name, *description;
 } kinds[ANOMALY_KINDS] = {
+    [ANOMALY_DAMAGED] = {.name = "damaged", .description = "the compressed file is damaged"},
     [ANOMALY_BAD_DEFINITION] = {.name = "bad_definition",
                                 .description = "unusable header line or definition, skipped"},
     [ANOMALY_UNKNOWN_RECORD] = {.name = "unknown_record",

@@ -5,6 +5,7 @@
 #include "model/origin.h"
 
 enum anomaly_kind {
+    ANOMALY_DAMAGED,
     ANOMALY_BAD_DEFINITION,
     ANOMALY_UNKNOWN_RECORD,
     ANOMALY_SHORT_RECORD,

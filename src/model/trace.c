@@ -111,10 +111,11 @@ uint64_t trace_anomaly_count(const struct trace *trace)
 
 const struct problem *trace_main_problem(const struct trace *trace)
 {
-    if (trace->anomalies[ANOMALY_DEADLOCK].count > 0)
-        return &trace->anomalies[ANOMALY_DEADLOCK].first;
-    if (trace->anomalies[ANOMALY_TRUNCATED].count > 0)
-        return &trace->anomalies[ANOMALY_TRUNCATED].first;
+    static const enum anomaly_kind causes[] = {ANOMALY_DAMAGED, ANOMALY_DEADLOCK,
+                                               ANOMALY_TRUNCATED};
+    for (size_t i = 0; i < COUNT_OF(causes); i++)
+        if (trace->anomalies[causes[i]].count > 0)
+            return &trace->anomalies[causes[i]].first;
     return trace->problems.count > 0 ? trace->problems.at : NULL;
 }
 

@@ -105,7 +105,7 @@ struct trace {
     struct mpi_facts *mpi STORAGE; /* see model/mpi_facts.h */
     struct field_store fields;
     struct anomaly anomalies[ANOMALY_KINDS];
-    ARRAY(struct problem) problems; /* by origin */
+    ARRAY(struct problem) problems; /* by origin, but damage comes first */
 
     struct intern names;
     struct arena keys;
@@ -311,7 +311,7 @@ bool trace_variable_mean(const struct trace *trace, const struct variable *varia
 
 uint64_t trace_anomaly_count(const struct trace *trace);
 
-/* A deadlock or a cut, which cause others; else the first problem, else NULL. */
+/* Damage, a deadlock or a cut, which cause others; else the first problem, else NULL. */
 const struct problem *trace_main_problem(const struct trace *trace);
 
 /* How messages call a file: "-" is standard input. */

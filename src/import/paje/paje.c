@@ -189,6 +189,7 @@ static struct trace *paje_finish(struct paje *paje)
     /* SimGrid closes every call, so this shows a cut between two lines. */
     if (paje->producer.simgrid_version > 0 && !paje->stopped &&
         !builder_has_problem(paje->builder, ANOMALY_TRUNCATED) &&
+        !builder_has_problem(paje->builder, ANOMALY_DAMAGED) &&
         builder_has_open_call(paje->builder))
         builder_explain(paje->builder, ANOMALY_TRUNCATED, paje->origin,
                         "the file ends inside an MPI call: it is cut off, or the run was");
@@ -230,6 +231,22 @@ static bool read_opening_comments(struct paje *paje, struct slice rest, struct e
     return true;
 }
 
+/* `fault` is what the source said when it ended. */
+static void note_bad_ending(struct paje *paje, const struct source *source,
+                            const struct error *fault)
+{
+    bool in_definition = paje->defining;
+    end_definition(paje);
+    if (source->status == INPUT_CUT || source->status == INPUT_DAMAGED) {
+        builder_explain(paje->builder,
+                        source->status == INPUT_CUT ? ANOMALY_TRUNCATED : ANOMALY_DAMAGED,
+                        origin_line(paje->origin.file, source->line.number), "%s", fault->message);
+    } else if (in_definition) {
+        builder_at(paje->builder, origin_line(paje->origin.file, source->line.number - 1));
+        builder_note(paje->builder, ANOMALY_TRUNCATED);
+    }
+}
+
 static bool read_source(struct paje *paje, struct source *source, struct error *err)
 {
     paje->templates = source->templates = line_templates_new();
@@ -244,12 +261,7 @@ static bool read_source(struct paje *paje, struct source *source, struct error *
     } while (source_next(source, err));
     paje->parts.list.at[paje->parts.current].end_definition = paje->definitions.count;
     paje->stopped = source->status == INPUT_STOPPED;
-    if (source->status == INPUT_CUT || paje->defining) {
-        end_definition(paje);
-        source->line.number -= source->status != INPUT_CUT;
-        builder_at(paje->builder, origin_line(paje->origin.file, source->line.number));
-        builder_note(paje->builder, ANOMALY_TRUNCATED);
-    }
+    note_bad_ending(paje, source, err);
     return source->status != INPUT_FAILED || source_blame(source, err);
 }
 

@@ -1,9 +1,7 @@
 /* The lines of a file or of standard input, decompressed if need be. */
 #pragma once
 
-#include "base/error.h"
-#include "base/progress.h"
-#include "base/slice.h"
+#include "import/text/stream.h"
 
 #include <stdint.h>
 
@@ -15,14 +13,6 @@ enum { INPUT_LONGEST_LINE = 4 << 20 };
 /* "-" is standard input. NULL on failure. */
 struct input *input_open(const char *path, struct error *err);
 void input_close(struct input *input);
-
-enum input_status {
-    INPUT_LINE,
-    INPUT_END,
-    INPUT_CUT,     /* compressed data that is damaged or ends too early; `err` says how */
-    INPUT_FAILED,  /* see `err` */
-    INPUT_STOPPED, /* at the user's wish */
-};
 
 struct line {
     struct slice text; /* without line ending or byte-order mark; valid until the next line */
@@ -38,5 +28,7 @@ bool input_next_ready(struct input *input, struct slice *text);
 /* Whether there may be enough of it to be worth a thread. */
 bool input_is_long(const struct input *input);
 struct progress_update input_progress(const struct input *input);
+bool input_is_compressed(const struct input *input);
+
 /* Makes a read that is waiting, on another thread, give up. */
 void input_abandon(struct input *input);

@@ -105,10 +105,19 @@ void source_close(struct source *source)
     buffer_free(&source->comments);
 }
 
-bool source_blame(const struct source *source, struct error *err)
+bool source_blame(struct source *source, struct error *err)
 {
-    return error_prefix(err, "%s:%" PRIu64 ": ", path_display_name(source->path),
-                        source->line.number);
+    uint64_t line = source->line.number;
+    if (source->status == INPUT_LINE && input_is_compressed(source->input)) {
+        struct error later;
+        while (take_batch(source, &later))
+            continue;
+        if (source->status == INPUT_DAMAGED)
+            *err = later;
+        else
+            source->status = INPUT_FAILED;
+    }
+    return error_prefix(err, "%s:%" PRIu64 ": ", path_display_name(source->path), line);
 }
 
 static bool explain(struct slice text, struct error *err)
@@ -141,7 +150,7 @@ bool source_is_xml(const struct source *source)
     return source_is_text(source) && slice_trimmed(source->line.text).at[0] == '<';
 }
 
-bool source_refuse(const struct source *source, struct error *err)
+bool source_refuse(struct source *source, struct error *err)
 {
     explain(source->line.text, err);
     return source_blame(source, err);

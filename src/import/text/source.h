@@ -38,8 +38,9 @@ bool source_next_content(struct source *source, struct error *err);
 
 /* The values of the current line, valid until the next. */
 const token_list *source_tokens(struct source *source);
-/* Puts "FILE:LINE: " before the message. Returns false. */
-bool source_blame(const struct source *source, struct error *err);
+/* Puts "FILE:LINE: " before the message, and returns false. A compressed file is first read to its
+ * end: if it is damaged, that is the likely cause, and it takes the place of the message. */
+bool source_blame(struct source *source, struct error *err);
 
 /* False for a line that is binary, UTF-16, or ends in a lone carriage return. */
 bool source_is_text(const struct source *source);
@@ -47,4 +48,4 @@ bool source_is_text(const struct source *source);
 bool source_is_xml(const struct source *source);
 
 /* Says what the file is instead of a trace, going by its first line. Returns false. */
-bool source_refuse(const struct source *source, struct error *err);
+bool source_refuse(struct source *source, struct error *err);

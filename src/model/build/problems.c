@@ -102,6 +102,8 @@ static int compare_problems(const void *left, const void *right)
 {
     const struct problem *a = left;
     const struct problem *b = right;
+    if ((a->kind == ANOMALY_DAMAGED) != (b->kind == ANOMALY_DAMAGED))
+        return a->kind == ANOMALY_DAMAGED ? -1 : 1;
     int order = origin_compare(a->origin, b->origin);
     return order != 0           ? order
            : a->kind != b->kind ? COMPARE(a->kind, b->kind)

@@ -96,7 +96,9 @@ bool script_read(struct script *script, struct source *source, struct error *err
     }
     if (source->status == INPUT_STOPPED)
         return script_stopped(source->path, err);
-    return source->status != INPUT_FAILED || source_blame(source, err);
+    /* One wrong digit can change every later time, so damaged actions are not replayed. */
+    return (source->status != INPUT_FAILED && source->status != INPUT_DAMAGED) ||
+           source_blame(source, err);
 }
 
 bool script_stopped(const char *path, struct error *err)
