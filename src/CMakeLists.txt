@@ -1,6 +1,11 @@
 add_compile_options(-Wpedantic -Wconversion -Wshadow -Wformat=2 -Wstrict-prototypes
                     -Wmissing-prototypes -Wundef -Wvla -Wwrite-strings)
 
+# Before version 10, gcc warns of any arithmetic on small integers, and of nested initialisers.
+if(CMAKE_C_COMPILER_ID STREQUAL GNU AND CMAKE_C_COMPILER_VERSION VERSION_LESS 10)
+    add_compile_options(-Wno-conversion -Wno-missing-field-initializers)
+endif()
+
 # Each folder is a library that names what it may use. scripts/lint holds its includes to the same.
 function(add_folder name)
     file(GLOB_RECURSE sources CONFIGURE_DEPENDS ${name}/*.c)
@@ -12,6 +17,9 @@ endfunction()
 add_folder(base PUBLIC m Threads::Threads PRIVATE PkgConfig::PCRE2)
 target_include_directories(ranklane_base PUBLIC ${CMAKE_CURRENT_SOURCE_DIR})
 target_include_directories(ranklane_base SYSTEM PUBLIC ${XXHASH_INCLUDE_DIRS})
+# iconv is part of glibc, but in a conda prefix GNU libiconv's header is found first.
+find_library(ICONV_LIBRARY iconv HINTS ${XXHASH_LIBDIR})
+target_link_libraries(ranklane_base PRIVATE $<$<BOOL:${ICONV_LIBRARY}>:${ICONV_LIBRARY}>)
 add_folder(compress PUBLIC ranklane_base PRIVATE ZLIB::ZLIB PkgConfig::ZSTD PkgConfig::LZMA BZip2::BZip2)
 add_folder(model PUBLIC ranklane_base)
 target_compile_definitions(ranklane_model PRIVATE BUILDING_MODEL) # see model/storage.h

@@ -21,8 +21,7 @@ struct pattern *pattern_compile(struct slice source, struct error *err)
     int failure;
     PCRE2_SIZE offset;
     pcre2_code *code = pcre2_compile((PCRE2_SPTR)source.at, source.length,
-                                     PCRE2_CASELESS | PCRE2_UTF | PCRE2_MATCH_INVALID_UTF, &failure,
-                                     &offset, NULL);
+                                     PCRE2_CASELESS | PCRE2_UTF, &failure, &offset, NULL);
     if (!code) {
         PCRE2_UCHAR reason[160];
         pcre2_get_error_message(failure, reason, sizeof reason);

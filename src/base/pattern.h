@@ -9,7 +9,8 @@ struct pattern;
 /* NULL if the pattern is invalid. */
 struct pattern *pattern_compile(struct slice source, struct error *err);
 
-/* Sets `found`. Fails when the pattern backtracks beyond its budget. */
+/* Sets `found`. The subject must be valid UTF-8, as every name in a trace is. Fails when the
+ * pattern backtracks beyond its budget. */
 bool pattern_find(struct pattern *pattern, const char *subject, bool *found, struct error *err);
 
 void pattern_free(struct pattern *pattern);
