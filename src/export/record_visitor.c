@@ -60,6 +60,7 @@ void visit_records(const struct record_visitor *visitor, const struct selection 
                    struct output *output)
 {
     const struct trace *trace = selection->trace;
+    output->records = 0;
     output->expected = expected_records(visitor, selection);
     for (size_t position = 0; position < trace_container_count(trace); position++) {
         uint32_t id = trace_container_at(trace, position);

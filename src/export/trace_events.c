@@ -12,7 +12,7 @@
 enum { PROCESS = 1, NO_THREAD = 0 };
 
 /* One end of a link. It is written right after its state: among slices that touch one instant,
- * readers bind a flow to the one that they saw last. */
+ * readers nest it in the one that they saw last. */
 struct flow_end {
     struct state_ref state;
     uint32_t link;
@@ -119,7 +119,7 @@ static bool has_slice(const struct writer *w, const struct link_half *half)
                                half->state.index);
 }
 
-/* An end on the edge of its slice could be bound to the neighbour, so it moves 1 ns in. */
+/* An end on the edge of its call could be taken to lie in the neighbour, so it moves 1 ns in. */
 static time_ns inside_slice(const struct writer *w, const struct link_half *half)
 {
     if (!has_slice(w, half))
@@ -136,26 +136,51 @@ static time_ns flow_time(const struct writer *w, const struct link *link, enum s
                : link->half[side].at;
 }
 
+static void add_message_arguments(struct writer *w, const struct link *link, enum side side)
+{
+    struct link_label label = trace_link_label(w->trace, link);
+    begin_arguments(w);
+    add_known_number(w, "tag", label.tag);
+    add_known_number(w, "bytes", label.bytes);
+    add_known_number(w, "inferred", label.inferred ? 1 : NO_NUMBER);
+    if (state_exists(link->half[side].state)) {
+        uint32_t call = trace_state_value(w->trace, link->half[side].state);
+        json_string(&w->json, "call", trace_value(w->trace, call)->name);
+    }
+    json_end(&w->json);
+}
+
+/* Perfetto keeps no arguments of a flow, binds it to a stale slice where its call is not exported,
+ * and from version 52 starts it at whichever slice began first. So each end has a slice of its own,
+ * of no length. That is a B and E pair, which leaves the X events to the states. */
 static void write_flow_end(struct writer *w, uint32_t id, enum side side)
 {
     struct link link = trace_link(w->trace, id);
-    const struct link_half *half = &link.half[side];
     struct link_label label = trace_link_label(w->trace, &link);
+    uint32_t thread = thread_for(w, link.half[side].container, NO_ID);
+    const char *type = trace_type(w->trace, label.type)->name;
+    const char *name = side == SEND ? "message sent" : "message received";
+    time_ns at = flow_time(w, &link, side);
+
+    begin_event(w, "B");
+    name_event(w, thread, name, type);
+    add_time(w, at);
+    add_message_arguments(w, &link, side);
+    json_end(&w->json);
 
     begin_event(w, side == SEND ? "s" : "f");
     if (side == RECEIVE)
         json_string(&w->json, "bp", "e"); /* binds to the enclosing slice, not to the next */
-    name_event(w, thread_for(w, half->container, NO_ID), trace_value(w->trace, label.value)->name,
-               trace_type(w->trace, label.type)->name);
+    name_event(w, thread, trace_value(w->trace, label.value)->name, type);
     json_integer(&w->json, "id", w->flow_of[id]);
-    add_time(w, flow_time(w, &link, side));
-    if (side == SEND) {
-        begin_arguments(w);
-        add_known_number(w, "tag", label.tag);
-        add_known_number(w, "bytes", label.bytes);
-        add_known_number(w, "inferred", label.inferred ? 1 : NO_NUMBER);
-        json_end(&w->json);
-    }
+    add_time(w, at);
+    if (side == SEND)
+        add_message_arguments(w, &link, side);
+    json_end(&w->json);
+
+    begin_event(w, "E");
+    name_event(w, thread, name, type);
+    add_time(w, at);
     json_end(&w->json);
 }
 
@@ -227,6 +252,7 @@ static void write_event(void *context, uint32_t container, struct event event)
     end_arguments_and_event(w);
 }
 
+/* These come before all states, or an end would be nested in a call that starts at its instant. */
 static void write_unbound_ends(void *context, uint32_t id, const struct link *link)
 {
     struct writer *w = context;
@@ -285,12 +311,12 @@ static struct export_result write_trace_events(const struct selection *selection
     begin_file(&w);
     add_lanes(&w);
     plan_flows(&w);
-    visit_records(&(struct record_visitor){.context = &w,
-                                           .state = write_state,
-                                           .step = write_step,
-                                           .event = write_event,
-                                           .link = write_unbound_ends},
-                  selection, output);
+    visit_records(&(struct record_visitor){.context = &w, .link = write_unbound_ends}, selection,
+                  output);
+    visit_records(
+        &(struct record_visitor){
+            .context = &w, .state = write_state, .step = write_step, .event = write_event},
+        selection, output);
     json_end(&w.json);
     json_end(&w.json);
     pair_map_free(&w.thread_of);

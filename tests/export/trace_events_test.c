@@ -34,19 +34,34 @@ Test(trace_events, slices_carry_their_details)
                "\"Fname\",\"Lnumber\"");
 }
 
-/* A reader binds an end to the last slice written on its track that holds its time. */
-Test(trace_events, flows_are_bound_to_the_calls_that_sent_and_received)
+/* A reader binds an end to the last slice that began on its track, and nests that in the one before
+ * if it lies within it. Each row is the phase, those two slices, the call that the first names, its
+ * tag and size, and the number of such ends. */
+static const char bindings[] =
+    "reduce .[] as $e ({calls: {}, anchors: {}, ends: []}; ($e.tid | tostring) as $track | "
+    "if $e.ph == \"X\" then .calls[$track] = $e "
+    "elif $e.ph == \"B\" then .anchors[$track] = $e "
+    "elif $e.ph == \"E\" then .anchors[$track] = null "
+    "elif $e.ph == \"s\" or $e.ph == \"f\" then .calls[$track] as $call | .anchors[$track] as "
+    "$anchor | "
+    ".ends += [[$e.ph, (select($anchor.ts == $e.ts) | $anchor.name), "
+    "(if $call and $e.ts >= $call.ts and $e.ts <= $call.ts + $call.dur then $call.name else null "
+    "end), "
+    "$anchor.args.call, ($anchor.args | has(\"tag\") and .bytes > 0)]] "
+    "else . end) | .ends | group_by(.) | map(first + [length])";
+
+/* A 4 by 4 grid has 24 pairs of neighbours, which exchange messages in each of 8 iterations. */
+Test(trace_events, each_end_of_a_flow_has_a_slice_with_its_tag_and_size_in_its_call)
 {
-    const char *bindings =
-        "reduce .[] as $e ({slices: {}, ends: []}; ($e.tid | tostring) as $track | "
-        "if $e.ph == \"X\" then .slices[$track] = $e "
-        "elif $e.ph == \"s\" or $e.ph == \"f\" then .slices[$track] as $slice | "
-        ".ends += [[$e.ph, $slice.name, $e.ts >= $slice.ts and ($e.ts < $slice.ts + $slice.dur or "
-        "$e.ts == $slice.ts)]] "
-        "else . end) | .ends | group_by(.) | map(first + [length])";
-    /* A 4 by 4 grid has 24 pairs of neighbours, which exchange messages in each of 8 iterations. */
     cr_assert_str_eq(ask("$SOURCE/data/halo.paje", bindings),
-                     "[[\"f\",\"PMPI_Waitall\",true,384],[\"s\",\"PMPI_Isend\",true,384]]");
+                     "[[\"f\",\"message received\",\"PMPI_Waitall\",\"PMPI_Waitall\",true,384],"
+                     "[\"s\",\"message sent\",\"PMPI_Isend\",\"PMPI_Isend\",true,384]]");
+}
+
+Test(trace_events, an_end_whose_call_is_left_out_lies_in_no_other_call)
+{
+    expect_has(ask("$SOURCE/data/halo.paje --op waitall", bindings),
+               "[\"s\",\"message sent\",null,\"PMPI_Isend\",true,384]]");
 }
 
 Test(trace_events, any_bytes_in_a_name_give_valid_text)
