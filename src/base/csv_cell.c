@@ -5,7 +5,7 @@ void csv_cell_add(struct buffer *out, const char *text)
     bool quoted = strpbrk(text, ",\"") != NULL;
     if (quoted)
         buffer_add_byte(out, '"');
-    if (text[0] != '\0' && strchr("=+-@\t", text[0]))
+    if (text[0] != '\0' && strchr("=+-@", text[0]))
         buffer_add_byte(out, '\''); /* or a spreadsheet would run it as a formula */
     for (const char *quote; (quote = strchr(text, '"')); text = quote + 1) {
         buffer_add(out, (struct slice){text, (size_t)(quote - text)});

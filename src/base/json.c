@@ -11,13 +11,13 @@ static void add_quoted(struct buffer *out, const char *text)
     const char *rest = text_clean(slice_of(text), &scratch).at;
     buffer_add_byte(out, '"');
     for (;; rest++) {
-        size_t plain = strcspn(rest, "\"\\\t"); /* cleaning leaves no other control character */
+        size_t plain = strcspn(rest, "\"\\"); /* cleaning leaves no control character */
         buffer_add(out, (struct slice){rest, plain});
         rest += plain;
         if (*rest == '\0')
             break;
         buffer_add_byte(out, '\\');
-        buffer_add_byte(out, (char)(*rest == '\t' ? 't' : *rest));
+        buffer_add_byte(out, *rest);
     }
     buffer_add_byte(out, '"');
     buffer_free(&scratch);

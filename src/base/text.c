@@ -17,9 +17,9 @@ static bool text_is_plain(struct slice bytes)
 
 static bool is_harmless(wchar_t code)
 {
-    bool control = (code < 0x20 && code != '\t') || (code >= 0x7f && code < 0xa0);
+    bool control = code < 0x20 || (code >= 0x7f && code < 0xa0);
     bool reorders = (code >= 0x2028 && code <= 0x202e) || (code >= 0x2066 && code <= 0x2069);
-    bool barred_from_xml = code == 0xfffe || code == 0xffff;
+    bool barred_from_xml = code == 0xfffe || code == 0xffff || (code >= 0xd800 && code <= 0xdfff);
     return !control && !reorders && !barred_from_xml && code <= 0x10ffff;
 }
 

@@ -3,7 +3,7 @@
 
 #include "base/buffer.h"
 
-/* Appends the bytes as valid UTF-8 without control characters (tabs aside). Each other byte is
+/* Appends the bytes as valid UTF-8 without control characters. Each other byte is
  * spelled \xNN, so different names stay different. */
 void text_add_clean(struct buffer *out, struct slice bytes);
 

@@ -2,6 +2,7 @@
 #include "cli/commands.h"
 #include "ui/screen/terminal.h"
 
+#include <errno.h>
 #include <signal.h>
 #include <stdio.h>
 #include <unistd.h>
@@ -44,11 +45,19 @@ static void accept_help_spellings(int argc, char **argv)
     }
 }
 
+/* argp prints the help and exits by itself, so only here can a failure to write that be seen. */
+static void check_standard_output(void)
+{
+    if (fflush(stdout) != 0 || ferror(stdout))
+        _exit((int)report(STATUS_FAILED, "(standard output): %s", strerror(errno)));
+}
+
 int main(int argc, char **argv)
 {
     static char program[32] = "ranklane"; /* as help and messages name it */
     memory_on_exhaustion(end_out_of_memory);
     appearance_set_locale();
+    atexit(check_standard_output);
     signal(SIGXFSZ, SIG_IGN); /* a file size limit is then an error like a full disk */
     accept_help_spellings(argc, argv);
     for (size_t i = 0; argc > 1 && commands[i]; i++) {

@@ -59,3 +59,20 @@ Test(output, the_ending_of_a_name_compresses)
                   "- plain.csv",
                   tools[i][0], tools[i][1], tools[i][0]);
 }
+
+Test(output, a_fifo_is_waited_for_until_it_has_a_reader)
+{
+    output_of("mkfifo late.csv && ranklane export $SOURCE/data/halo.paje -o plain.csv");
+    output_of("ranklane export $SOURCE/data/halo.paje -o late.csv & sleep 0.3; cmp late.csv "
+              "plain.csv && wait $!");
+}
+
+Test(output, help_that_cannot_be_written_is_a_failure)
+{
+    static const char *const arguments[] = {"--help", "export --help", "--version", "info --usage"};
+    for (size_t i = 0; i < COUNT_OF(arguments); i++) {
+        struct result result = run("ranklane %s >/dev/full", arguments[i]);
+        cr_assert_eq(result.status, 1, "%s", arguments[i]);
+        expect_has(result.err, "No space left");
+    }
+}

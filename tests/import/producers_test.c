@@ -78,3 +78,100 @@ Test(producers, netgen_pushes_before_it_pops)
     cr_assert_str_eq(table("states", "4,7,8"),
                      "a,0.001000000,0\nb,0.002000000,0\nc,0.000000000,0\n");
 }
+
+/* The results below are those of tests/traces/reported/CASES.tsv. */
+static void take_reported(const char *name)
+{
+    output_of("cp $SOURCE/tests/traces/reported/%s.paje trace.paje", name);
+}
+
+static void export_in_place(void)
+{
+    output_of("ranklane export trace.paje -o again.paje && pj_dump -q again.paje && mv again.paje "
+              "trace.paje");
+}
+
+static char *waiting_by_rank(void)
+{
+    return output_of("ranklane stats trace.paje --by rank --json | jq -cj 'map(.waiting + 0)'");
+}
+
+Test(producers, netgen_without_sorting_has_timers_of_no_length)
+{
+    take_reported("netgen-unsorted");
+    cr_assert_str_eq(table("states", "1,4-6"), "0,outer,0.001000000,0.009000000\n"
+                                               "0,instant,0.002000000,0.002000000\n"
+                                               "1,MPI - Barrier,0.001000000,0.009000000\n");
+}
+
+Test(producers, netgen_names_its_calls_with_a_dash)
+{
+    take_reported("netgen-two-ranks");
+    cr_assert_str_eq(waiting_by_rank(), "[0.03,0]");
+}
+
+Test(producers, tau2paje_has_brackets_after_its_calls_and_the_tag_in_mark)
+{
+    take_reported("tau2paje");
+    for (int round = 0; round < 2; round++, export_in_place()) {
+        cr_assert_str_eq(table("links", "10,11"), "42,800\n");
+        cr_assert_str_eq(
+            output_of("ranklane diagnose --json trace.paje | jq -j '.waits.collective + 0'"),
+            "3.5");
+        expect_has(output_of("ranklane info trace.paje --op '^recv$'"), "states      1\n");
+    }
+}
+
+Test(producers, prv2paje_numbers_its_tasks_with_dots_and_has_sizes_as_values)
+{
+    take_reported("prv2paje");
+    for (int round = 0; round < 2; round++, export_in_place())
+        cr_assert_str_eq(table("links", "1,2,11"), "1,2,800\n");
+}
+
+Test(producers, parsec_counts_in_microseconds)
+{
+    take_reported("parsec");
+    expect_has(output_of("ranklane info --json trace.paje"), "\"end\": 0.003000000");
+}
+
+/* It is a ring of four, twice round. Rank 2 computes for 5 ms, and the others for 1 ms. */
+Test(producers, the_end_of_an_isendrecv_is_moved_to_its_wait)
+{
+    take_reported("isendrecv");
+    expect_same_lines(table("links", "1,2"), "0,1\n0,1\n1,2\n1,2\n2,3\n2,3\n3,0\n3,0", "ring");
+    expect_lacks(table("links", "9"), "-");
+    expect_has(output_of("ranklane info --json trace.paje"), "\"unmatched\": 0");
+    expect_has(output_of("ranklane info --json trace.paje --op '^wait$'"), "\"messages\": 8");
+    /* Rank 3 waits from 1 to 5 ms, and from 6.040415 to 10.040414 ms. */
+    expect_has(waiting_by_rank(), ",0,0.007999999]");
+}
+
+Test(producers, a_time_of_centuries_names_the_limit_and_only_advice_that_can_help)
+{
+    take_reported("refused/centuries");
+    struct result result = run("ranklane info trace.paje");
+    expect_has(result.err, "126 years");
+    expect_lacks(result.err, "--time-unit");
+    write_with_header("", "create 1700000000123.5 a P 0 a\n");
+    expect_has(run("ranklane info trace.paje").err, "--time-unit");
+}
+
+Test(producers, names_that_pj_dump_reserves_survive_an_export)
+{
+    take_reported("export-type-zero");
+    export_in_place();
+    load_records(
+        0, "ctype T 0 0\nstype U T 0\nvtype W T 0\netype X T 0\nltype Y 0 T T 0\ncreate 0 a T 0 0\n"
+           "push 1 U a 0\nlet 1 W a 0\nevent 1 X a 0\nsend 1 Y 0 0 a 0 0\nrecv 2 Y 0 0 a 0\npop 2 "
+           "U a\n");
+    char *before = output_of("ranklane dump trace.paje");
+    export_in_place();
+    expect_same_lines(output_of("ranklane dump trace.paje"), before, "names of 0");
+}
+
+Test(producers, a_tab_in_a_name_is_spelled_out)
+{
+    load_records(1, "set 0 S r0 \"a\tb\"\n");
+    cr_assert_str_eq(table("states", "4"), "a\\x09b\n");
+}

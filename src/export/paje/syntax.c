@@ -82,7 +82,7 @@ void syntax_number(struct syntax *out, uint32_t number)
 void syntax_text(struct syntax *out, const char *text)
 {
     buffer_add_byte(out->text, ' ');
-    if (text[0] != '\0' && text[0] != '"' && !strpbrk(text, " \t#")) {
+    if (text[0] != '\0' && text[0] != '"' && !strpbrk(text, " #")) {
         buffer_add_text(out->text, text);
         return;
     }

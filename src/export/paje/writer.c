@@ -1,5 +1,7 @@
 #include "export/paje/writer.h"
 
+#include "model/subset.h"
+
 /* pj_dump refuses a name that equals an alias, so the numbers in use as names are skipped. */
 static uint32_t new_alias(struct writer *w)
 {
@@ -31,7 +33,7 @@ static uint32_t type_alias(struct writer *w, uint32_t id, uint32_t owner, const 
     syntax_begin(&w->out, colored ? RECORD_COLORED_VARIABLE_TYPE : RECORD_TYPE + type->kind);
     syntax_number(&w->out, *alias);
     syntax_number(&w->out, owner);
-    syntax_text(&w->out, type->name);
+    syntax_text(&w->out, strcmp(type->name, "0") == 0 ? SUBSET_TYPE_ZERO : type->name);
     if (colored)
         syntax_color(&w->out, type->rgb);
     for (size_t side = 0; ends && side < 2; side++)

@@ -1,5 +1,7 @@
 #include "import/infer/completion_rules.h"
 
+#include "model/query/call_walk.h"
+
 #define ALL_REQUESTS UINT32_MAX
 
 /* Requests of one kind are taken to complete in the order of their posting. */
@@ -103,6 +105,23 @@ static void count_later_needs(completing_calls *calls)
         if (calls->at[i - 1].runs_on)
             calls->at[i - 1].later = needs_all ? ALL_REQUESTS : next->later + needs;
     }
+}
+
+completing_calls list_completing_calls(const struct trace *trace, uint32_t container)
+{
+    completing_calls calls = {0};
+    struct call_walk walk = call_walk_begin(trace, container);
+    for (bool after_one = false; call_walk_next(&walk);
+         after_one = operation_completes_requests(walk.operation)) {
+        if (!operation_completes_requests(walk.operation))
+            continue;
+        if (after_one)
+            ARRAY_LAST(calls).runs_on = true;
+        ARRAY_PUSH(calls, (struct completing_call){
+                              .call = walk.call, .span = walk.span, .operation = walk.operation});
+    }
+    call_walk_free(&walk);
+    return calls;
 }
 
 void guess_completions(completing_calls *calls, posted_requests *sends,

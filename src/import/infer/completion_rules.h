@@ -28,6 +28,9 @@ struct posted_request {
 typedef ARRAY(struct completing_call) completing_calls;
 typedef ARRAY(struct posted_request) posted_requests;
 
+/* All of a container's, with `receives` left for the caller to set. */
+completing_calls list_completing_calls(const struct trace *trace, uint32_t container);
+
 /* The calls must be in their order. The requests are sorted into theirs. */
 void guess_completions(completing_calls *calls, posted_requests *sends,
                        posted_requests *collectives);

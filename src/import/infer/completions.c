@@ -5,31 +5,46 @@
 #include "base/parallel.h"
 #include "import/infer/completion_rules.h"
 #include "import/infer/message_ends.h"
-#include "model/query/call_walk.h"
 
 struct completion_guessing {
     const struct trace *trace;
     struct mpi_facts *facts;
     struct message_ends sends;
     posted_requests *collectives; /* by container */
-    bool **receives;              /* by level and state: a message ends in that call */
+    bool **receives;              /* by level and state: it posts or completes a receive */
     bool receives_are_lost;       /* so a Wait may have received, though it does not show */
 };
 
+static void mark(struct completion_guessing *g, struct state_ref call)
+{
+    if (!state_exists(call))
+        return;
+    if (!g->receives[call.level])
+        g->receives[call.level] = NEW(bool, level_count(trace_level(g->trace, call.level)));
+    g->receives[call.level][call.index] = true;
+}
+
+static bool receives(const struct completion_guessing *g, struct state_ref call)
+{
+    return g->receives[call.level] && g->receives[call.level][call.index];
+}
+
+static bool is_isendrecv(enum operation operation)
+{
+    return operation_sends(operation) && operation_posts_receive(operation);
+}
+
 static void mark_receiving_calls(struct completion_guessing *g)
 {
-    const struct trace *trace = g->trace;
-    for (uint32_t id = 0; id < trace_link_count(trace); id++) {
-        struct link link = trace_link(trace, id);
-        if (!link_is_message(trace, &link))
+    bool has_isendrecv = trace_has_call(g->trace, is_isendrecv);
+    for (uint32_t id = 0; id < trace_link_count(g->trace); id++) {
+        struct link link = trace_link(g->trace, id);
+        if (!link_is_message(g->trace, &link))
             continue;
         g->receives_are_lost |= !link_has(&link, RECEIVE);
-        struct state_ref call = trace_call_around(trace, link.half[RECEIVE].state);
-        if (!state_exists(call))
-            continue;
-        if (!g->receives[call.level])
-            g->receives[call.level] = NEW(bool, level_count(trace_level(trace, call.level)));
-        g->receives[call.level][call.index] = true;
+        mark(g, trace_call_around(g->trace, link.half[RECEIVE].state));
+        if (has_isendrecv)
+            mark(g, mpi_message_request(g->trace, g->facts, id, RECEIVE).post);
     }
 }
 
@@ -69,7 +84,7 @@ static posted_requests list_sends(const struct completion_guessing *g, size_t co
         uint32_t link = message_ends_take(g->trace, &g->sends, i);
         struct state_ref post = mpi_message_request(g->trace, g->facts, link, SEND).post;
         enum operation operation = trace_state_operation(g->trace, post);
-        if (!posts_send(operation))
+        if (!posts_send(operation) || receives(g, post)) /* an Isendrecv ends with its receive */
             continue;
         struct state_ref receive = mpi_message_request(g->trace, g->facts, link, RECEIVE).post;
         struct span posted = trace_state_span(g->trace, post);
@@ -84,28 +99,6 @@ static posted_requests list_sends(const struct completion_guessing *g, size_t co
                        .needs_partner = operations[operation].send_mode == SEND_SYNCHRONOUS});
     }
     return sends;
-}
-
-static completing_calls list_completing_calls(const struct completion_guessing *g,
-                                              uint32_t container)
-{
-    completing_calls calls = {0};
-    struct call_walk walk = call_walk_begin(g->trace, container);
-    for (bool after_one = false; call_walk_next(&walk);
-         after_one = operation_completes_requests(walk.operation)) {
-        if (!operation_completes_requests(walk.operation))
-            continue;
-        if (after_one)
-            ARRAY_LAST(calls).runs_on = true;
-        const bool *receives = g->receives[walk.call.level];
-        ARRAY_PUSH(calls,
-                   (struct completing_call){.call = walk.call,
-                                            .span = walk.span,
-                                            .operation = walk.operation,
-                                            .receives = receives && receives[walk.call.index]});
-    }
-    call_walk_free(&walk);
-    return calls;
 }
 
 /* A small message leaves without its receiver, and a trace does not say which do. So a send is
@@ -125,7 +118,9 @@ static void guess_for_container(void *context, size_t container)
     const struct completion_guessing *g = context;
     posted_requests *collectives = &g->collectives[container];
     posted_requests sends = list_sends(g, container);
-    completing_calls calls = list_completing_calls(g, (uint32_t)container);
+    completing_calls calls = list_completing_calls(g->trace, (uint32_t)container);
+    ARRAY_EACH (call, calls)
+        call->receives = receives(g, call->call);
 
     guess_completions(&calls, &sends, collectives);
     ARRAY_EACH (member, *collectives)

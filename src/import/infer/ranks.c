@@ -36,12 +36,22 @@ static int32_t rank_of_location(struct slice name)
     return matches && (number & UINT32_MAX) <= INT32_MAX ? (int32_t)(number & UINT32_MAX) : NO_RANK;
 }
 
+/* prv2paje calls a task "task-3", or since 2016 "CPU.APPLICATION.3". */
+static int32_t rank_of_task(struct slice name)
+{
+    struct slice rest = name;
+    int64_t unused;
+    bool is_dotted = decimal_take_digits(&rest, &unused) && slice_skip(&rest, ".") &&
+                     decimal_take_digits(&rest, &unused);
+    return is_dotted ? rank_between(rest, ".", "") : rank_between(name, "task-", "");
+}
+
 static int32_t rank_in_setting(const struct trace *trace, const struct container *container)
 {
     struct slice name = slice_of(container->name);
     int32_t rank = infer_rank_from_name(name, name);
     if (rank == NO_RANK && strcmp(trace_type(trace, container->type)->name, "TASK") == 0)
-        rank = rank_between(name, "task-", ""); /* prv2paje */
+        rank = rank_of_task(name);
     if (rank == NO_RANK && container_has_calls(trace, container))
         rank = rank_of_location(name);
     return rank;

@@ -59,7 +59,8 @@ static void join(struct repair *r, uint32_t receive_id)
 
 static bool changes(const struct loose_half *half)
 {
-    return half->dropped || half->partner != half->literal;
+    return half->dropped || half->partner != half->literal ||
+           (half->written_when_posted && half->partner != NO_ID);
 }
 
 static void detach(struct repair *r, uint32_t id)
@@ -94,6 +95,7 @@ void repair_links(struct builder *builder, const struct trace *trace, int64_t si
     r.origins = NEW(struct origin, r.halves.count);
     find_origins(&r);
     repair_match(&r.halves);
+    repair_move_early_ends(trace, &r.halves);
     for (uint32_t id = 0; id < r.halves.count; id++)
         if (changes(&r.halves.at[id]))
             detach(&r, id);

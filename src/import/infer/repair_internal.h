@@ -16,6 +16,7 @@ struct loose_half {
     time_ns posted; /* of a receive; with the next, its place in the order of posting */
     uint32_t posted_index;
     bool in_sendrecv, in_replay;
+    bool written_when_posted; /* an end in an Isendrecv, which belongs in a later Wait */
     bool alone_in_call;
     bool phantom; /* to or from MPI_PROC_NULL */
     bool dropped; /* a phantom or a duplicate */
@@ -28,6 +29,9 @@ loose_halves repair_read_halves(const struct trace *trace, int64_t simgrid_versi
 
 /* In repair_match.c. Sets each `partner`. */
 void repair_match(loose_halves *halves);
+
+/* In repair_isendrecv.c. After that, moves each end that was written when posted to its Wait. */
+void repair_move_early_ends(const struct trace *trace, loose_halves *halves);
 
 /* The numbers of the halves, sorted. The caller frees them. */
 uint32_t *repair_sorted(const loose_halves *halves,

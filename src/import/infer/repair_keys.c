@@ -18,7 +18,8 @@ static bool is_simgrid_message(const struct trace *trace, const struct link_half
 
 static bool is_sendrecv(const struct value *value)
 {
-    return value->operation == OP_SENDRECV || value->operation == OP_SENDRECV_REPLACE;
+    return operations[value->operation].family == FAMILY_SEND_RECEIVE &&
+           value->operation != OP_UNNAMED;
 }
 
 /* These calls of smpirun -replay give every receive the tag 0. */
@@ -66,6 +67,8 @@ static bool read_half(const struct trace *trace, uint32_t id, enum side side,
         .posted = link.half[side].at,
         .in_sendrecv =
             (key.tag >= 0 || key.tag == SIMGRID_ANY_TAG) && call_is(trace, state, is_sendrecv),
+        .written_when_posted = side == RECEIVE && call_is(trace, state, is_sendrecv) &&
+                               operations[trace_state_operation(trace, state)].nonblocking,
         .in_replay = call_is(trace, state, loses_tags)};
     return true;
 }

@@ -76,6 +76,11 @@ static void judge_channels(struct rematch *r)
     }
 }
 
+static time_ns ended_by(const struct loose_half *receive)
+{
+    return receive->written_when_posted ? TIME_MAX : receive->half.at;
+}
+
 /* The oldest send that fits, if it was sent before the receive ended. */
 static uint32_t take_send(struct rematch *r, struct matcher *matcher, struct envelope envelope,
                           time_ns ended)
@@ -88,8 +93,8 @@ static uint32_t take_send(struct rematch *r, struct matcher *matcher, struct env
 
 static uint32_t take_exact(struct rematch *r, const struct loose_half *receive)
 {
-    uint32_t send = take_send(r, r->reserved, receive->envelope, receive->half.at);
-    return send != NO_ID ? send : take_send(r, r->open, receive->envelope, receive->half.at);
+    uint32_t send = take_send(r, r->reserved, receive->envelope, ended_by(receive));
+    return send != NO_ID ? send : take_send(r, r->open, receive->envelope, ended_by(receive));
 }
 
 /* The order of posting is partly a guess, so a wildcard never takes what an exact receive needs. */
@@ -115,7 +120,7 @@ static uint32_t find_send(struct rematch *r, const struct loose_half *receive)
             return send;
         envelope.tag = ANY;
     }
-    return envelope.source == ANY || envelope.tag == ANY ? take_any(r, envelope, receive->half.at)
+    return envelope.source == ANY || envelope.tag == ANY ? take_any(r, envelope, ended_by(receive))
                                                          : take_exact(r, receive);
 }
 

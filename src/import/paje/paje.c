@@ -73,8 +73,11 @@ static void read_header_line(struct paje *paje, struct slice text)
         ARRAY_LAST(paje->definitions).word = intern_find(&paje->symbols.words, tokens[2]);
         paje->defining = true;
     } else if (paje->defining) {
+        /* Under its usual name, the tag is known again in an export. */
+        bool is_tag = paje->producer.mark_is_tag && slice_is(tokens[0], "Mark") &&
+                      ARRAY_LAST(paje->definitions).kind == START_LINK;
         struct column column = {
-            .name = builder_name(paje->builder, tokens[0]),
+            .name = builder_name(paje->builder, is_tag ? slice_of("Tag") : tokens[0]),
             .type = builder_name(paje->builder, count > 1 ? tokens[1] : slice_of("string"))};
         definition_add_field(&ARRAY_LAST(paje->definitions), column);
         paje->has_call_location |= slice_is(tokens[0], "Fname");
@@ -215,7 +218,7 @@ static void paje_free(struct paje *paje)
     ARRAY_FREE(paje->tokens);
     ARRAY_FREE(paje->field_values);
     pair_map_free(&paje->schemas);
-    ARRAY_FREE(paje->deferred);
+    ARRAY_FREE(paje->deferred.changes);
     parts_free(&paje->parts);
     symbols_free(&paje->symbols);
 

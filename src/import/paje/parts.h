@@ -11,7 +11,7 @@ struct part {
     size_t first_definition, end_definition;
 };
 
-/* A container whose end waits until the parts that may fill it have been read. */
+/* A container whose end waits until all that may fill it has been read. */
 struct postponed_end {
     uint32_t container;
     time_ns at;

@@ -26,6 +26,9 @@ void producer_read_comment(struct producer *producer, struct slice comment)
         if (decimal_take_digits(&version, &major) && slice_skip(&version, ".") &&
             decimal_take_digits(&version, &minor))
             producer->simgrid_version = major * 1000 + minor;
+    } else if (slice_skip(&comment, "This file was generated using tau2paje")) {
+        set_name(producer, "Akypuera", slice_of(""));
+        producer->mark_is_tag = true;
     } else if (slice_skip(&comment, "AKY_GIT_VERSION")) {
         set_name(producer, "Akypuera", slice_of(""));
     } else if (slice_skip(&comment, SUBSET_MARK)) {
@@ -42,21 +45,23 @@ void producer_read_type(struct producer *producer, struct naming type)
 {
     static const struct {
         const char *word, *producer;
+        enum time_unit unit;
         bool pushes_first;
-    } in_milliseconds[] = {
-        {.word = "MPIP", .producer = "StarPU"},
-        {.word = "MPI Program", .producer = "StarPU"},
-        {.word = "Memory Node", .producer = "StarPU"},
-        {.word = "CT_Program", .producer = "EZTrace"},
-        {.word = "ST_Thread", .producer = "EZTrace"},
-        {.word = "Task Manager", .producer = "Netgen", .pushes_first = true},
+    } signs[] = {
+        {.word = "MPIP", .producer = "StarPU", .unit = UNIT_MS},
+        {.word = "MPI Program", .producer = "StarPU", .unit = UNIT_MS},
+        {.word = "Memory Node", .producer = "StarPU", .unit = UNIT_MS},
+        {.word = "CT_Program", .producer = "EZTrace", .unit = UNIT_MS},
+        {.word = "ST_Thread", .producer = "EZTrace", .unit = UNIT_MS},
+        {.word = "CT_Appli", .producer = "PaRSEC", .unit = UNIT_US},
+        {.word = "Task Manager", .producer = "Netgen", .unit = UNIT_MS, .pushes_first = true},
     };
-    for (size_t i = 0; i < COUNT_OF(in_milliseconds) && producer->name[0] == '\0'; i++) {
-        struct slice word = slice_of(in_milliseconds[i].word);
+    for (size_t i = 0; i < COUNT_OF(signs) && producer->name[0] == '\0'; i++) {
+        struct slice word = slice_of(signs[i].word);
         if (slice_equals(type.identifier, word) || slice_equals(type.name, word)) {
-            set_name(producer, in_milliseconds[i].producer, slice_of(""));
-            producer->unit = UNIT_MS;
-            producer->pushes_first = in_milliseconds[i].pushes_first;
+            set_name(producer, signs[i].producer, slice_of(""));
+            producer->unit = signs[i].unit;
+            producer->pushes_first = signs[i].pushes_first;
         }
     }
 }
@@ -78,6 +83,21 @@ static int64_t eztrace_number(const char *value, const char *name, int base)
     return end == found + strlen(name) || number < 0 || number > DECIMAL_LIMIT ? NO_NUMBER : number;
 }
 
+static void take_size_from_value(const struct builder *builder, struct link_label *label)
+{
+    int64_t bytes;
+    struct slice value = slice_of(builder_value(builder, label->value)->name);
+    if (decimal_parse(value, 0, &bytes) == DECIMAL_OK && bytes >= 0)
+        label->bytes = bytes;
+}
+
+/* Its link types are HW-COM-ROOT, SW-COM-NODE and so on. */
+static bool is_of_prv2paje(const char *type)
+{
+    struct slice name = slice_of(type);
+    return slice_skip(&name, "HW-COM-") || slice_skip(&name, "SW-COM-");
+}
+
 enum key_content producer_explain_link(const struct builder *builder, struct link_label *label)
 {
     const char *type = builder_type(builder, label->type)->name;
@@ -91,6 +111,8 @@ enum key_content producer_explain_link(const struct builder *builder, struct lin
     } else if (strncmp(value, "src=", strlen("src=")) == 0) {
         label->tag = eztrace_number(value, "tag=", 16);
         label->bytes = eztrace_number(value, "len=", 10);
+    } else if (is_of_prv2paje(type)) {
+        take_size_from_value(builder, label);
     } else {
         return KEY_MAY_BE_STARPU;
     }
@@ -104,10 +126,6 @@ void producer_explain_key(const struct builder *builder, enum key_content conten
         label->tag = simgrid_tag(key);
     } else if (content == KEY_MAY_BE_STARPU &&
                (slice_skip(&key, "com_") || slice_skip(&key, "mpicom_"))) {
-        int64_t bytes; /* StarPU's value is the size */
-        if (decimal_parse(slice_of(builder_value(builder, label->value)->name), 0, &bytes) ==
-                DECIMAL_OK &&
-            bytes >= 0)
-            label->bytes = bytes;
+        take_size_from_value(builder, label);
     }
 }

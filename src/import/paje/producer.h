@@ -7,8 +7,9 @@ struct producer {
     char name[48]; /* empty if unknown */
     enum time_unit unit;
     int64_t simgrid_version; /* 3032 for 3.32; 0 if unknown */
-    bool pushes_first;       /* see deferred_pushes.h */
-    int64_t subset_version;  /* 0 unless the file is one of our own exports */
+    bool mark_is_tag;  /* in the field Mark, which the other tools of Akypuera use as a counter */
+    bool pushes_first; /* see deferred_pushes.h */
+    int64_t subset_version; /* 0 unless the file is one of our own exports */
 };
 
 void producer_read_comment(struct producer *producer, struct slice comment);

@@ -43,7 +43,7 @@ struct paje {
     bool has_odd_keys; /* noted only under a load filter */
     struct origin origin;
     struct parts parts;
-    deferred_pushes deferred;
+    struct deferred_pushes deferred;
 
     token_list tokens;       /* of the current line */
     uint32_t definition;     /* of the current record */

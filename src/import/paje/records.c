@@ -3,6 +3,7 @@
 #include "import/infer/ranks.h"
 #include "import/paje/color.h"
 #include "import/paje/reader.h"
+#include "model/subset.h"
 
 static struct naming naming_of(const struct paje *paje)
 {
@@ -24,10 +25,13 @@ static void define_type(struct paje *paje, enum type_kind kind)
     declared.owner = container_type(paje, FIELD_TYPE);
     declared.end[SEND] = container_type(paje, FIELD_START_TYPE);
     declared.end[RECEIVE] = container_type(paje, FIELD_END_TYPE);
-    uint32_t type = symbols_define_type(&paje->symbols, kind, naming_of(paje),
+    struct naming naming = naming_of(paje);
+    if (paje->producer.subset_version > 0 && slice_is(naming.name, SUBSET_TYPE_ZERO))
+        naming.name = slice_trimmed(naming.name);
+    uint32_t type = symbols_define_type(&paje->symbols, kind, naming,
                                         color_parse(reader_field(paje, FIELD_COLOR)));
     paje->symbols.declared.at[type] = declared;
-    producer_read_type(&paje->producer, naming_of(paje));
+    producer_read_type(&paje->producer, naming);
 }
 
 static struct record timed(struct record record, time_ns at)
@@ -50,10 +54,9 @@ static void create_container(struct paje *paje, time_ns at)
 
 static void destroy_container(struct paje *paje, time_ns at)
 {
-    deferred_flush(&paje->deferred, paje->builder);
     uint32_t type = container_type(paje, FIELD_TYPE);
     uint32_t container = symbols_container(&paje->symbols, reader_field(paje, FIELD_NAME), type);
-    if (paje->parts.current + 1 < paje->parts.list.count)
+    if (paje->parts.current + 1 < paje->parts.list.count || paje->deferred.changes.count > 0)
         ARRAY_PUSH(paje->parts.ends, (struct postponed_end){container, at});
     else
         builder_end_container(paje->builder, container, at);
@@ -80,24 +83,20 @@ static void add_link_half(struct paje *paje, const struct decoded *half, time_ns
     builder_add_link_half(paje->builder, side, at, half->end, &label, key);
 }
 
-static void change_state(struct paje *paje, enum record_kind kind, struct record record,
-                         uint32_t value)
+static void change_state(struct paje *paje, enum record_kind kind, const struct decoded *decoded,
+                         time_ns at)
 {
-    if (kind == PUSH_STATE && paje->producer.pushes_first) {
-        deferred_push(&paje->deferred, paje->builder, record, value);
-    } else if (kind == PUSH_STATE) {
-        builder_push_state(paje->builder, record, value);
-    } else if (kind == POP_STATE && paje->producer.pushes_first) {
-        deferred_pop(&paje->deferred, paje->builder, record);
-    } else if (kind == POP_STATE) {
-        builder_pop_state(paje->builder, record);
-    } else {
-        deferred_flush(&paje->deferred, paje->builder);
-        if (kind == SET_STATE)
-            builder_set_state(paje->builder, record, value);
-        else
-            builder_reset_state(paje->builder, record);
+    struct state_change change = {.kind = kind,
+                                  .record = timed(decoded->record, at),
+                                  .value = decoded->value,
+                                  .origin = paje->origin};
+    if (paje->producer.pushes_first) {
+        deferred_add(&paje->deferred, paje->builder, change);
+        return;
     }
+    state_change_apply(paje->builder, &change);
+    if (decoded->details != NO_ID)
+        builder_set_call_details(paje->builder, change.record, decoded->details);
 }
 
 void reader_apply_decoded(struct paje *paje, enum record_kind kind, const struct decoded *decoded,
@@ -108,9 +107,7 @@ void reader_apply_decoded(struct paje *paje, enum record_kind kind, const struct
     else if (kind == NEW_EVENT)
         builder_add_event(paje->builder, timed(decoded->record, at), decoded->value);
     else
-        change_state(paje, kind, timed(decoded->record, at), decoded->value);
-    if (decoded->details != NO_ID && !paje->producer.pushes_first)
-        builder_set_call_details(paje->builder, decoded->record, decoded->details);
+        change_state(paje, kind, decoded, at);
 }
 
 static void apply_timed(struct paje *paje, enum record_kind kind, time_ns at)
@@ -144,6 +141,24 @@ static void apply_untimed(struct paje *paje, enum record_kind kind)
         parts_add(&paje->parts, paje->builder, reader_field(paje, FIELD_FILENAME), paje->origin);
 }
 
+/* Another unit is suggested only where it is likely: for a count of ticks, or for a date. */
+static bool refuse_time(const struct paje *paje, struct slice text, struct error *err)
+{
+    const time_ns year_2001 = INT64_C(1000000000000000000);
+    bool is_whole = !memchr(text.at, '.', text.length);
+    bool may_be_smaller_unit = false;
+    for (int unit = UNIT_NS; unit < (int)paje->unit; unit += UNIT_US) {
+        time_ns at;
+        may_be_smaller_unit |=
+            decimal_parse(text, unit, &at) == DECIMAL_OK && (is_whole || at >= year_2001);
+    }
+    return error_set(err, "the time %.*s %s is beyond the limit of 126 years from 0%s",
+                     SLICE_QUOTED(text), time_unit_name(paje->unit),
+                     may_be_smaller_unit
+                         ? "; if the file counts in a smaller unit, give that with --time-unit"
+                         : "");
+}
+
 bool reader_apply_record(struct paje *paje, struct error *err)
 {
     enum record_kind kind = reader_definition(paje)->kind;
@@ -156,8 +171,7 @@ bool reader_apply_record(struct paje *paje, struct error *err)
     time_ns at;
     enum decimal_status status = decimal_parse(text, (int)paje->unit, &at);
     if (status == DECIMAL_TOO_LARGE)
-        return error_set(err, "the time %.*s %s is out of range; set its unit with --time-unit",
-                         SLICE_QUOTED(text), time_unit_name(paje->unit));
+        return refuse_time(paje, text, err);
     if (status == DECIMAL_OK)
         apply_timed(paje, kind, at);
     else
