@@ -1,13 +1,14 @@
 #include "compress/codec.h"
 
-#include "base/array.h"
+#include "base/memory.h"
 #include "base/numeric.h"
 
-static const struct codec *const codecs[] = {&gzip_codec, &zstd_codec, &xz_codec, &bzip2_codec};
+static const struct codec *const codecs[] = {&gzip_codec, &zstd_codec, &xz_codec, &bzip2_codec,
+                                             NULL};
 
 const struct codec *codec_for_bytes(struct slice bytes)
 {
-    for (size_t i = 0; i < COUNT_OF(codecs); i++)
+    for (size_t i = 0; codecs[i]; i++)
         if (codecs[i]->can_start(bytes))
             return codecs[i];
     return NULL;
@@ -16,7 +17,7 @@ const struct codec *codec_for_bytes(struct slice bytes)
 const struct codec *codec_for_path(const char *path)
 {
     const char *suffix = strrchr(path, '.');
-    for (size_t i = 0; suffix && i < COUNT_OF(codecs); i++)
+    for (size_t i = 0; suffix && codecs[i]; i++)
         if (strcasecmp(suffix, codecs[i]->suffix) == 0)
             return codecs[i];
     return NULL;

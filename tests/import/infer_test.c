@@ -128,10 +128,11 @@ Test(infer, call_sites_come_from_a_replay_and_from_paje)
 {
     write_file("actions.txt", "0 location main.c 12\n0 barrier\n0 barrier\n");
     output_of("ranklane export actions.txt -o export.paje");
-    const struct trace *traces[] = {load_file("actions.txt"), load_file("export.paje")};
-    for (size_t i = 0; i < COUNT_OF(traces); i++) {
-        cr_assert_str_eq(site_of_state(traces[i], 0), "main.c:12");
-        cr_assert_str_eq(site_of_state(traces[i], 1), "none");
+    const char *paths[] = {"actions.txt", "export.paje"};
+    for (size_t i = 0; i < COUNT_OF(paths); i++) {
+        const struct trace *trace = load_file(paths[i]);
+        cr_assert_str_eq(site_of_state(trace, 0), "main.c:12");
+        cr_assert_str_eq(site_of_state(trace, 1), "none");
     }
 }
 

@@ -6,7 +6,6 @@
 #include "model/query/call_walk.h"
 
 typedef ARRAY(struct state_ref) call_list;
-typedef ARRAY(struct completed_receive *) receive_list;
 
 static int compare_receives(const void *left, const void *right)
 {
@@ -29,53 +28,63 @@ static call_list list_posts(const struct trace *trace, uint32_t container)
 }
 
 /* The end of the run of receives that end in one call, or at one instant. */
-static size_t end_of_group(const receive_list *waited, size_t first)
+static size_t end_of_group(const completed_receives *waited, size_t first)
 {
     size_t last = first + 1;
-    while (last < waited->count &&
-           (waited->at[last]->at == waited->at[first]->at ||
-            state_equals(waited->at[last]->call, waited->at[last - 1]->call)))
+    while (last < waited->count && (waited->at[last].at == waited->at[first].at ||
+                                    state_equals(waited->at[last].call, waited->at[last - 1].call)))
         last++;
     return last;
 }
 
 /* Receives are taken to end in the order of their Irecvs. Where some Irecvs have no receive in the
  * trace that order would drift, so each Wait then takes the latest ones. */
-static void match_posts(const struct trace *trace, const receive_list *waited)
+static void match_posts(const struct trace *trace, const completed_receives *waited)
 {
-    call_list posts = list_posts(trace, waited->at[0]->container);
+    call_list posts = list_posts(trace, waited->at[0].container);
     bool some_are_lost = posts.count > waited->count;
     size_t next = 0;
     size_t posted = 0;
     for (size_t first = 0, last; first < waited->count; first = last) {
         last = end_of_group(waited, first);
-        time_ns entered = trace_state_span(trace, waited->at[first]->call).from;
+        time_ns entered = trace_state_span(trace, waited->at[first].call).from;
         while (posted < posts.count && trace_state_span(trace, posts.at[posted]).to <= entered)
             posted++;
         if (some_are_lost && posted - next > last - first)
             next = posted - (last - first);
         for (size_t i = first; i < last && next < posted; i++)
-            waited->at[i]->post = posts.at[next++];
+            waited->at[i].post = posts.at[next++];
     }
     ARRAY_FREE(posts);
 }
 
+/* Only the receives that end in a Wait or Test take part. */
+static void guess_posts_of_container(const struct trace *trace, struct completed_receive *receives,
+                                     size_t count)
+{
+    completed_receives waited = {0};
+    for (size_t i = 0; i < count; i++) {
+        receives[i].post = NO_STATE;
+        if (operation_completes_requests(trace_state_operation(trace, receives[i].call)))
+            ARRAY_PUSH(waited, receives[i]);
+    }
+    if (waited.count > 0)
+        match_posts(trace, &waited);
+    for (size_t i = 0, next = 0; next < waited.count; i++)
+        if (receives[i].id == waited.at[next].id)
+            receives[i].post = waited.at[next++].post;
+    ARRAY_FREE(waited);
+}
+
 void guess_receive_posts(const struct trace *trace, completed_receives *receives)
 {
-    receive_list waited = {0};
     ARRAY_SORT_IF_NEEDED(*receives, compare_receives);
-    ARRAY_EACH (receive, *receives) {
-        receive->post = NO_STATE;
-        if (operation_completes_requests(trace_state_operation(trace, receive->call)))
-            ARRAY_PUSH(waited, receive);
-        bool is_last =
-            receive == &ARRAY_LAST(*receives) || receive[1].container != receive->container;
-        if (is_last && waited.count > 0) {
-            match_posts(trace, &waited);
-            waited.count = 0;
-        }
+    for (size_t first = 0, last = 0; first < receives->count; first = last) {
+        while (last < receives->count &&
+               receives->at[last].container == receives->at[first].container)
+            last++;
+        guess_posts_of_container(trace, &receives->at[first], last - first);
     }
-    ARRAY_FREE(waited);
 }
 
 struct post_guessing {
