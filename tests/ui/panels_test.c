@@ -99,7 +99,7 @@ Test(panels, the_matrix_bins_thousands_of_ranks)
                       rank);
     struct screen *screen = screen_open(load_records(4096, keep(text.at, free)), 80, 24);
     press(screen, "Tab Tab");
-    const struct heat_map *map = &screen->view->insight.heat_map;
+    const struct heat_map *map = &screen->view->analyses.heat_map;
     double messages = 0;
     for (int cell = 0; cell < map->size * map->size; cell++)
         messages += map->cells[cell].amounts[MEASURE_MESSAGES];

@@ -24,14 +24,14 @@ static void turn_page(struct view *view, int direction)
 static void go_back(struct view *view, int unused)
 {
     struct filter_error err;
-    if (view->pane_open) {
-        arrange_pane(view, unused);
+    if (view->details_open) {
+        arrange_details(view, unused);
     } else if (view->marked[0] || view->marked[1]) {
         view->marked[0] = view->marked[1] = false;
     } else if (view->shows_path) {
         view->shows_path = false;
-    } else if (view->scene->filter[0] != '\0') {
-        history_add(&view->prompt.histories[PROMPT_FILTER], view->scene->filter);
+    } else if (view->filtered->filter[0] != '\0') {
+        history_add(&view->prompt.histories[PROMPT_FILTER], view->filtered->filter);
         view_set_filter(view, "", &err);
         view_note(view, false, "Filter cleared; f then Up brings it back.");
     }
@@ -71,7 +71,7 @@ static const struct action actions[] = {
     {NULL, {'c'}, "Critical path on or off", causes_toggle_path, 0, "critical path", 11},
     {NULL, {'d'}, "Findings, file's problems", panel_toggle, PANEL_FINDINGS, "diagnose", 4},
     {NULL, {'p'}, NULL, panel_toggle, PANEL_PROBLEMS, NULL, 0},
-    {NULL, {K_ENTER}, "Open or close the details", arrange_pane, 0, "details", 10},
+    {NULL, {K_ENTER}, "Open or close the details", arrange_details, 0, "details", 10},
     {NULL, {'J'}, "Page through the details", turn_page, 1, NULL, 0},
     {NULL, {'K'}, NULL, turn_page, -1, NULL, 0},
 

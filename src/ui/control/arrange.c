@@ -95,12 +95,12 @@ void arrange_arrows(struct view *view, int unused)
     view_note(view, false, "Arrows: %s.", modes[view->arrows]);
 }
 
-void arrange_pane(struct view *view, int unused)
+void arrange_details(struct view *view, int unused)
 {
     (void)unused;
-    view->pane_open = !view->pane_open;
+    view->details_open = !view->details_open;
     view->page = 0;
     view_rearrange(view);
-    if (view->pane_open && view->layout.pane.height < 2)
+    if (view->details_open && view->layout.details.height < 2)
         view_note(view, true, "The details need a taller window.");
 }

@@ -11,4 +11,4 @@ void arrange_expand(struct view *view, int all);
 void arrange_variables(struct view *view, int unused);
 void arrange_fit_all(struct view *view, int unused);
 void arrange_arrows(struct view *view, int unused);
-void arrange_pane(struct view *view, int unused);
+void arrange_details(struct view *view, int unused);

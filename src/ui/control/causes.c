@@ -7,18 +7,18 @@
 
 static bool can_tell_waits(struct view *view)
 {
-    if (!insight_need_waits(view))
+    if (!analysis_cache_need_waits(view))
         return false;
-    if (view->insight.waits->ranks.count == 0)
+    if (view->analyses.waits->ranks.count == 0)
         view_note(view, false,
                   "This trace has no MPI calls, so it cannot tell who waited for whom.");
-    return view->insight.waits->ranks.count > 0;
+    return view->analyses.waits->ranks.count > 0;
 }
 
 /* The lane's longest on screen, or else its nearest. NULL if it never waits. */
 static const struct wait *wait_to_start_from(const struct view *view, uint32_t container)
 {
-    const struct timeline *line = &view->insight.waits->timelines[container];
+    const struct timeline *line = &view->analyses.waits->timelines[container];
     if (line->waits.count == 0)
         return NULL;
     struct span longest =
@@ -50,7 +50,7 @@ static void follow(struct view *view, const struct wait *wait)
     const char *victim =
         trace_container(view->trace, wait_location(view->trace, wait).container)->label;
     const char *peer = trace_container(view->trace, wait->peer)->label;
-    jump_to_location(view, wait_cause(view->insight.waits, wait));
+    jump_to_location(view, wait_cause(view->analyses.waits, wait));
     if (wait->upstream != NO_ID) {
         view_note(view, false, "%s was held up too. w goes on, W to the root cause, u back.", peer);
         return;
@@ -66,7 +66,7 @@ void causes_follow_wait(struct view *view, int to_root)
         return;
     const struct cursor *cursor = &view->position.cursor;
     struct focus focus = focus_find(view);
-    const struct wait *wait = waits_in_call(view->insight.waits, focus.state, cursor->at);
+    const struct wait *wait = waits_in_call(view->analyses.waits, focus.state, cursor->at);
     bool on_wait = wait != NULL;
     wait = on_wait ? wait : wait_to_start_from(view, focus.container);
     if (cursor->container == view->root_cause.container && cursor->at == view->root_cause.at)
@@ -75,7 +75,7 @@ void causes_follow_wait(struct view *view, int to_root)
     else if (!wait)
         view_note(view, false, "This lane never waits for another.");
     else if (on_wait || to_root)
-        follow(view, to_root ? first_in_chain(view->insight.waits, wait) : wait);
+        follow(view, to_root ? first_in_chain(view->analyses.waits, wait) : wait);
     else
         go_to_wait(view, wait);
     focus_free(&focus);
@@ -84,7 +84,7 @@ void causes_follow_wait(struct view *view, int to_root)
 /* With many lanes, all of the path can lie off screen. */
 static void reveal_path(struct view *view)
 {
-    const rank_times *ranks = &view->insight.diagnosis->on_path;
+    const rank_times *ranks = &view->analyses.diagnosis->on_path;
     if (ranks->count == 0)
         return;
     uint32_t busiest = ranks->at[0].container;
@@ -99,6 +99,6 @@ void causes_toggle_path(struct view *view, int unused)
 {
     (void)unused;
     view->shows_path = !view->shows_path && can_tell_waits(view);
-    if (view->shows_path && insight_need_diagnosis(view, false))
+    if (view->shows_path && analysis_cache_need_diagnosis(view, false))
         reveal_path(view);
 }

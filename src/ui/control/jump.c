@@ -8,7 +8,7 @@ void jump_to(struct view *view, uint32_t container, time_ns at, struct state_ref
 {
     view->position.cursor = (struct cursor){at, container, ROW_LANE, NO_ID, state, link};
     if (state_exists(state) &&
-        trace_level(view->trace, state.level)->track != view->scene->lane_track[container]) {
+        trace_level(view->trace, state.level)->track != view->filtered->lane_track[container]) {
         view->position.cursor.kind = ROW_LEVEL; /* only a sub-row shows this state type */
         view->position.cursor.item = state.level;
         view->arrangement.marks[container] |= MARK_EXPANDED;
@@ -19,10 +19,10 @@ void jump_to(struct view *view, uint32_t container, time_ns at, struct state_ref
 
 void jump_uncover(struct view *view, uint32_t container, time_ns at)
 {
-    if (selection_has_container(view->scene->selection, container) &&
-        selection_has_span(view->scene->selection, (struct span){at, at}))
+    if (selection_has_container(view->filtered->selection, container) &&
+        selection_has_span(view->filtered->selection, (struct span){at, at}))
         return;
-    history_add(&view->prompt.histories[PROMPT_FILTER], view->scene->filter);
+    history_add(&view->prompt.histories[PROMPT_FILTER], view->filtered->filter);
     view_set_filter(view, "", &(struct filter_error){0});
 }
 
@@ -34,12 +34,12 @@ void jump_to_location(struct view *view, struct trace_location location)
     jump_to(view, location.container, span_middle(location.span), location.state, NO_ID);
 }
 
-void jump_and_zoom(struct view *view, struct trace_location location, struct span scene)
+void jump_and_zoom(struct view *view, struct trace_location location, struct span surroundings)
 {
     jump_to_location(view, location);
     view->arrangement.fit_all = false;
     view_rearrange(view);
-    navigate_fit(view, scene);
+    navigate_fit(view, surroundings);
 }
 
 struct bookmark jump_bookmark(const struct view *view, struct state_ref state)
@@ -52,7 +52,7 @@ struct bookmark jump_bookmark(const struct view *view, struct state_ref state)
 void jump_to_state(struct view *view, int direction)
 {
     struct focus focus = focus_find(view);
-    struct bookmark next = seek_next_state(view->scene->selection, focus_levels(view),
+    struct bookmark next = seek_next_state(view->filtered->selection, focus_levels(view),
                                            jump_bookmark(view, focus.state), direction, NULL);
     if (state_exists(next.state)) {
         struct cursor *cursor = &view->position.cursor;
@@ -77,7 +77,7 @@ static bool find_end(const struct view *view, uint32_t container, bool later, st
     time_ns at = view->position.cursor.at;
     time_ns best = INT64_MAX;
     for (enum side side = SEND; side <= RECEIVE; side++) {
-        const struct link_list *list = &view->scene->links->lists[container][side];
+        const struct link_list *list = &view->filtered->links->lists[container][side];
         size_t next = link_list_within(list, (struct span){at, at}).last;
         for (size_t i = next - (!later && next > 0); i <= next && i < list->count; i++) {
             if (llabs(link_list_entry(list, i).at - at) < best) {
@@ -96,8 +96,8 @@ static void follow(struct view *view, struct link_end end)
     if (far->container == NO_ID) {
         view_note(view, true, "The trace does not record where this message was %s.",
                   end.side == SEND ? "sent" : "received");
-    } else if (!selection_has_container(view->scene->selection, far->container) ||
-               !selection_has_span(view->scene->selection, (struct span){far->at, far->at})) {
+    } else if (!selection_has_container(view->filtered->selection, far->container) ||
+               !selection_has_span(view->filtered->selection, (struct span){far->at, far->at})) {
         view_note(view, true, "The filter hides the other end, on %s at %s.",
                   trace_container(view->trace, far->container)->label, time_format(far->at).text);
     } else {
@@ -111,7 +111,7 @@ static bool find_end_at(const struct view *view, uint32_t container, time_ns at,
                         struct link_end *end)
 {
     for (enum side side = SEND; side <= RECEIVE; side++) {
-        const struct link_list *list = &view->scene->links->lists[container][side];
+        const struct link_list *list = &view->filtered->links->lists[container][side];
         struct index_range range = link_list_within(list, (struct span){at, at});
         for (size_t i = range.first; i < range.last; i++) {
             struct link link = trace_link(view->trace, link_list_entry(list, i).link);
@@ -131,9 +131,9 @@ void jump_to_instant(struct view *view, uint32_t container, time_ns at)
         go_to_end(view, end);
         return;
     }
-    struct bookmark last =
-        seek_next_state(view->scene->selection, scene_lane_levels(view->scene, container),
-                        (struct bookmark){at + 1, NO_STATE}, -1, NULL);
+    struct bookmark last = seek_next_state(view->filtered->selection,
+                                           filtered_trace_lane_levels(view->filtered, container),
+                                           (struct bookmark){at + 1, NO_STATE}, -1, NULL);
     bool holds = state_exists(last.state) && trace_state(view->trace, last.state).span.to >= at;
     jump_to(view, container, at, holds ? last.state : NO_STATE, NO_ID);
 }
@@ -146,7 +146,7 @@ void jump_to_tip(struct view *view)
     struct link_end end = {NO_ID, SEND};
     size_t tips = 0;
     for (enum side side = SEND; row && row->kind == ROW_LANE && side <= RECEIVE; side++) {
-        const struct link_list *list = &view->scene->links->lists[row->container][side];
+        const struct link_list *list = &view->filtered->links->lists[row->container][side];
         struct index_range range = link_list_within(list, (struct span){cell.from, cell.to - 1});
         tips += range.last - range.first;
         if (range.first < range.last)
@@ -181,7 +181,7 @@ static bool next_at_same_time(const struct view *view, uint32_t container, struc
 {
     time_ns at = trace_link(view->trace, current.link).half[current.side].at;
     for (enum side side = current.side; side <= RECEIVE; side++) {
-        const struct link_list *list = &view->scene->links->lists[container][side];
+        const struct link_list *list = &view->filtered->links->lists[container][side];
         struct index_range range = link_list_within(list, (struct span){at, at});
         for (size_t i = range.first; i < range.last; i++) {
             *next = (struct link_end){link_list_entry(list, i).link, side};

@@ -13,8 +13,8 @@ void jump_uncover(struct view *view, uint32_t container, time_ns at);
 /* Onto the time line, to the middle of the spot. `u` comes back. */
 void jump_to_location(struct view *view, struct trace_location location);
 
-/* The same, on a row of its own and zoomed to `scene`. */
-void jump_and_zoom(struct view *view, struct trace_location location, struct span scene);
+/* The same, on a row of its own and zoomed to `surroundings`. */
+void jump_and_zoom(struct view *view, struct trace_location location, struct span surroundings);
 
 /* Where stepping goes on from: the state, or without one the cursor. */
 struct bookmark jump_bookmark(const struct view *view, struct state_ref state);

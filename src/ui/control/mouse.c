@@ -13,14 +13,14 @@ static int column_under(const struct view *view, int x)
 
 static time_ns time_under(const struct view *view, struct viewport viewport, int x)
 {
-    struct span extent = view->scene->extent;
+    struct span extent = view->filtered->extent;
     return CLAMP(viewport_middle(viewport, column_under(view, x)), extent.from, extent.to);
 }
 
 static void press_overview(struct view *view, int x)
 {
     struct viewport *viewport = &view->position.viewport;
-    time_ns at = time_under(view, viewport_fit(view->scene->extent, viewport->width), x);
+    time_ns at = time_under(view, viewport_fit(view->filtered->extent, viewport->width), x);
     navigate_remember(view);
     viewport->first = floor_divide(at, viewport->cell) - viewport->width / 2;
     navigate_to_time(view, at);
@@ -72,7 +72,7 @@ static void turn_wheel(struct view *view, struct input_event event)
 {
     int away = event.key == MOUSE_WHEEL_UP ? 1 : -1;
     struct box lanes = view->layout.lanes;
-    if (box_holds(view->layout.pane, event.x, event.y))
+    if (box_holds(view->layout.details, event.x, event.y))
         view->page -= away;
     else if (event.x < lanes.x || event.x >= lanes.x + lanes.width)
         navigate_scroll(view, -away * WHEEL_ROWS);

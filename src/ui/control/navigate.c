@@ -4,7 +4,7 @@
 
 void navigate_remember(struct view *view)
 {
-    ARRAY_PUSH(view->undo, (struct memory){view->position, view->arrangement.fit_all});
+    ARRAY_PUSH(view->undo, (struct undo_entry){view->position, view->arrangement.fit_all});
 }
 
 static bool same_position(const struct position *a, const struct position *b)
@@ -28,7 +28,7 @@ void navigate_undo(struct view *view, int unused)
     view->position = view->undo.at[--view->undo.count].position;
     view->arrangement.fit_all = view->undo.at[view->undo.count].fit_all;
     struct cursor *cursor = &view->position.cursor;
-    if (!selection_has_container(view->scene->selection, cursor->container)) {
+    if (!selection_has_container(view->filtered->selection, cursor->container)) {
         cursor->state = NO_STATE;
         cursor->link = NO_ID;
     }
@@ -86,7 +86,7 @@ void navigate_pan(struct view *view, int direction)
 
 void navigate_to_edge(struct view *view, int direction)
 {
-    struct span extent = view->scene->extent;
+    struct span extent = view->filtered->extent;
     navigate_remember(view);
     navigate_to_time(view, direction < 0 ? extent.from : MAX(extent.from, extent.to - 1));
 }
@@ -111,7 +111,7 @@ void navigate_zoom_whole(struct view *view, int unused)
 {
     (void)unused;
     navigate_remember(view);
-    view_set_viewport(view, viewport_fit(view->scene->extent, view->layout.lanes.width));
+    view_set_viewport(view, viewport_fit(view->filtered->extent, view->layout.lanes.width));
 }
 
 /* The state, with the far end of its current message. */
@@ -137,7 +137,7 @@ void navigate_fit(struct view *view, struct span span)
     time_ns margin =
         span.from < span.to ? span_length(span) / 8 : view->position.viewport.cell * (width / 16);
     margin = MAX(margin, width / 2 - span_length(span) / 2);
-    span = span_clip((struct span){span.from - margin, span.to + margin}, view->scene->extent);
+    span = span_clip((struct span){span.from - margin, span.to + margin}, view->filtered->extent);
     view_set_viewport(view, viewport_fit(span, width));
 }
 

@@ -25,14 +25,14 @@ void panel_settle(struct view *view)
     else if (keys)
         keys->move(view, 0); /* the list may have shrunk */
     if (view->shows_path && view->panel == PANEL_TIME_LINE)
-        view->shows_path = insight_need_diagnosis(view, false);
+        view->shows_path = analysis_cache_need_diagnosis(view, false);
 }
 
 bool panel_narrow(struct view *view, const char *terms)
 {
     struct buffer filter = {0};
     struct filter_error err;
-    const char *old = view->scene->filter;
+    const char *old = view->filtered->filter;
     buffer_printf(&filter, "%s%s%s", old, old[0] && !strstr(old, terms) ? " " : "",
                   strstr(old, terms) ? "" : terms);
     bool valid = view_set_filter(view, buffer_text(&filter), &err);

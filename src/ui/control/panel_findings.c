@@ -3,13 +3,13 @@
 
 static bool prepare(struct view *view)
 {
-    return insight_need_diagnosis(view, true);
+    return analysis_cache_need_diagnosis(view, true);
 }
 
 /* The assumptions are items too, so that they can be scrolled to. */
 static void move(struct view *view, int lines)
 {
-    const struct diagnosis *diagnosis = view->insight.diagnosis;
+    const struct diagnosis *diagnosis = view->analyses.diagnosis;
     int *current = &view->panels.findings.current;
     *current = CLAMP(*current + lines, 0,
                      (int)(diagnosis->findings.count + diagnosis->assumptions.count) - 1);
@@ -22,7 +22,7 @@ static bool pick(struct view *view, int item)
 
 static void go_to_worst(struct view *view)
 {
-    const struct diagnosis *diagnosis = view->insight.diagnosis;
+    const struct diagnosis *diagnosis = view->analyses.diagnosis;
     if (view->panels.findings.current >= (int)diagnosis->findings.count)
         return;
     struct finding finding = diagnosis->findings.at[view->panels.findings.current];

@@ -2,7 +2,7 @@
 
 static void find_hottest(struct view *view)
 {
-    const struct heat_map *map = &view->insight.heat_map;
+    const struct heat_map *map = &view->analyses.heat_map;
     struct panels *panels = &view->panels;
     for (int cell = map->size * map->size; cell-- > 0;) {
         if (map->cells[cell].amounts[panels->measure] == map->most[panels->measure] &&
@@ -15,7 +15,7 @@ static void find_hottest(struct view *view)
 
 static bool prepare(struct view *view)
 {
-    if (!insight_need_heat_map(view, panels_heat_map_room(&view->layout)))
+    if (!analysis_cache_need_heat_map(view, panels_heat_map_room(&view->layout)))
         return false;
     if (!view->panels.has_chosen_pair)
         find_hottest(view);
@@ -25,8 +25,8 @@ static bool prepare(struct view *view)
 static void move_by(struct view *view, int lines, int columns)
 {
     struct panels *panels = &view->panels;
-    panels->sender = CLAMP(panels->sender + lines, 0, view->insight.heat_map.size - 1);
-    panels->receiver = CLAMP(panels->receiver + columns, 0, view->insight.heat_map.size - 1);
+    panels->sender = CLAMP(panels->sender + lines, 0, view->analyses.heat_map.size - 1);
+    panels->receiver = CLAMP(panels->receiver + columns, 0, view->analyses.heat_map.size - 1);
     panels->has_chosen_pair |= lines != 0 || columns != 0;
 }
 
@@ -37,7 +37,7 @@ static void move(struct view *view, int lines)
 
 static bool pick(struct view *view, int item)
 {
-    int size = MAX(view->insight.heat_map.size, 1);
+    int size = MAX(view->analyses.heat_map.size, 1);
     bool again = item == view->panels.sender * size + view->panels.receiver;
     move_by(view, item / size - view->panels.sender, item % size - view->panels.receiver);
     return again;
@@ -45,7 +45,7 @@ static bool pick(struct view *view, int item)
 
 static const struct container *lane_at(const struct view *view, size_t place)
 {
-    return trace_container(view->trace, view->insight.matrix.lanes.at[place]);
+    return trace_container(view->trace, view->analyses.matrix.lanes.at[place]);
 }
 
 /* "0-3,7". False if some lane has no rank. */
@@ -75,14 +75,14 @@ static void add_names(struct buffer *list, const struct view *view, struct index
 
 static void filter_to_pair(struct view *view)
 {
-    const struct heat_map *map = &view->insight.heat_map;
+    const struct heat_map *map = &view->analyses.heat_map;
     const struct panels *panels = &view->panels;
     if (map->size == 0)
         return;
     struct index_range first =
-        heat_map_lanes(map, &view->insight.matrix, MIN(panels->sender, panels->receiver));
+        heat_map_lanes(map, &view->analyses.matrix, MIN(panels->sender, panels->receiver));
     struct index_range second =
-        heat_map_lanes(map, &view->insight.matrix, MAX(panels->sender, panels->receiver));
+        heat_map_lanes(map, &view->analyses.matrix, MAX(panels->sender, panels->receiver));
     second.first = MAX(second.first, first.last);
     struct buffer list = {0};
     struct buffer terms = {0};

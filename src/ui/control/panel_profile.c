@@ -4,7 +4,7 @@
 static void move(struct view *view, int lines)
 {
     int *current = &view->panels.profile.current;
-    *current = CLAMP(*current + lines, 0, (int)view->insight.profile.count - 1);
+    *current = CLAMP(*current + lines, 0, (int)view->analyses.profile.count - 1);
 }
 
 static bool pick(struct view *view, int item)
@@ -15,14 +15,14 @@ static bool pick(struct view *view, int item)
 static const struct profile_row *current_row(const struct view *view)
 {
     size_t current = (size_t)view->panels.profile.current;
-    return current < view->insight.profile.count ? &view->insight.profile.at[current] : NULL;
+    return current < view->analyses.profile.count ? &view->analyses.profile.at[current] : NULL;
 }
 
 static struct trace_location longest_of(const struct view *view, const struct profile_row *row)
 {
     struct state state = trace_state(view->trace, row->longest_state);
     return (struct trace_location){
-        state.container, selection_clip(view->insight.window, state.span), row->longest_state};
+        state.container, selection_clip(view->analyses.window, state.span), row->longest_state};
 }
 
 static void filter_to_row(struct view *view)
@@ -78,8 +78,9 @@ static bool handle(struct view *view, uint32_t key)
         return false;
     }
     panels->profile = (struct list_place){0};
-    insight_drop_profile(&view->insight);
+    analysis_cache_drop_profile(&view->analyses);
     return true;
 }
 
-const struct panel_keys profile_keys = {insight_need_profile, move, pick, filter_to_row, handle};
+const struct panel_keys profile_keys = {analysis_cache_need_profile, move, pick, filter_to_row,
+                                        handle};

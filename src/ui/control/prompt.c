@@ -15,8 +15,8 @@ static const char *typed(const struct view *view)
 
 static void begin_filter(struct view *view)
 {
-    editor_set(&view->prompt.editor, view->scene->filter);
-    if (view->scene->filter[0] != '\0')
+    editor_set(&view->prompt.editor, view->filtered->filter);
+    if (view->filtered->filter[0] != '\0')
         editor_handle(&view->prompt.editor, ' ');
 }
 
@@ -29,10 +29,10 @@ static bool apply_filter(struct view *view, const char *text)
     char *filter = memory_checked(strndup(trimmed.at, trimmed.length));
     bool valid = view_set_filter(view, filter, &view->prompt.error);
     free(filter);
-    const char *advice = filter_advice(&view->scene->selection->filter);
+    const char *advice = filter_advice(&view->filtered->selection->filter);
     buffer_clear(&view->prompt.advice);
     buffer_add_text(&view->prompt.advice,
-                    advice && view->scene->counts.states == 0 ? advice : filter_examples);
+                    advice && view->filtered->counts.states == 0 ? advice : filter_examples);
     if (valid && view->prompt.was_zoomed) {
         view->position.viewport = view->prompt.before.viewport;
         view->position.cursor.at = view->prompt.before.cursor.at;
@@ -110,7 +110,7 @@ void prompt_open(struct view *view, int kind)
     prompt->before = view->position;
     prompt->was_zoomed = view_is_zoomed(view);
     free(prompt->filter_before);
-    prompt->filter_before = memory_string(view->scene->filter);
+    prompt->filter_before = memory_string(view->filtered->filter);
     clear_error(prompt);
     buffer_clear(&prompt->advice);
     buffer_add_text(&prompt->advice, kinds[kind].advice);

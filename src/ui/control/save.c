@@ -13,7 +13,7 @@ void save_describe(struct view *view)
         buffer_printf(&prompt->advice, " of %s", csv_table_name(prompt->export.options.table));
     buffer_printf(&prompt->advice, " · %s (%s)%s · Tab: other format", what,
                   time_format(window.to - window.from).text,
-                  view->scene->filter[0] ? ", filtered" : "");
+                  view->filtered->filter[0] ? ", filtered" : "");
 }
 
 static void suggest(struct view *view, struct slice stem, const char *suffix)
@@ -50,8 +50,8 @@ static const struct export_format *format_after(const struct export_format *form
 void save_next_format(struct view *view)
 {
     struct export_request *request = &view->prompt.export;
-    struct counts counts = view->scene->counts;
-    counts.links = view->scene->links->link_count;
+    struct counts counts = view->filtered->counts;
+    counts.links = view->filtered->links->link_count;
     enum csv_table *table = &request->options.table;
     if (request->format->holds_one_table)
         do

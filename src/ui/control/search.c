@@ -9,10 +9,11 @@ static struct bookmark find_state(const struct view *view, const bool *values, s
     const struct trace *trace = view->trace;
     ARRAY(uint32_t) levels = {0};
     for (uint32_t id = 0; id < trace_level_count(trace); id++)
-        if (selection_has_container(view->scene->selection, trace_level_container(trace, id)))
+        if (selection_has_container(view->filtered->selection, trace_level_container(trace, id)))
             ARRAY_PUSH(levels, id);
     struct level_set all = {levels.at, levels.count};
-    struct bookmark found = seek_next_state(view->scene->selection, all, from, direction, values);
+    struct bookmark found =
+        seek_next_state(view->filtered->selection, all, from, direction, values);
     ARRAY_FREE(levels);
     return found;
 }
@@ -101,8 +102,8 @@ static bool go_to_matching_event(struct view *view, const char *text, int direct
             struct event event = container_event(container, i);
             uint64_t distance = (uint64_t)(direction * (event.at - view->position.cursor.at) - 1);
             if (matches[event.value] && distance <= nearest &&
-                selection_has_container(view->scene->selection, id) &&
-                selection_has_span(view->scene->selection, (struct span){event.at, event.at})) {
+                selection_has_container(view->filtered->selection, id) &&
+                selection_has_span(view->filtered->selection, (struct span){event.at, event.at})) {
                 nearest = distance;
                 lane = id;
                 at = event.at;
@@ -148,7 +149,7 @@ bool search_for_place(struct view *view, const char *text, struct error *err)
 {
     int64_t rank;
     time_ns at;
-    struct span extent = view->scene->extent;
+    struct span extent = view->filtered->extent;
     if (parse_rank(slice_trimmed(slice_of(text)), &rank))
         return go_to_rank(view, rank) ||
                error_set(err, "no rank %lld is shown (a time needs a unit or a point, as in 2s)",

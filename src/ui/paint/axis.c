@@ -8,97 +8,98 @@ struct scale {
     enum time_unit unit;
 };
 
-static const char *tick_label(struct frame *frame, struct scale scale, time_ns at)
+static const char *tick_label(struct surface *surface, struct scale scale, time_ns at)
 {
-    return frame_text(frame, "%s%s %s", scale.base != 0 && at >= scale.base ? "+" : "",
-                      time_format_in(at - scale.base, scale.unit, scale.step).text,
-                      time_unit_name(scale.unit));
+    return surface_text(surface, "%s%s %s", scale.base != 0 && at >= scale.base ? "+" : "",
+                        time_format_in(at - scale.base, scale.unit, scale.step).text,
+                        time_unit_name(scale.unit));
 }
 
-static int widest_label(struct frame *frame, struct scale scale)
+static int widest_label(struct surface *surface, struct scale scale)
 {
-    struct span window = viewport_span(frame->viewport);
-    int first = (int)strlen(tick_label(frame, scale, window.from));
-    int last = (int)strlen(tick_label(frame, scale, window.to));
+    struct span window = viewport_span(surface->viewport);
+    int first = (int)strlen(tick_label(surface, scale, window.from));
+    int last = (int)strlen(tick_label(surface, scale, window.to));
     return MAX(first, last);
 }
 
 /* The smallest step of 1, 2 or 5 times a power of ten that leaves room for the labels. */
-static struct scale scale_from(struct frame *frame, time_ns base)
+static struct scale scale_from(struct surface *surface, time_ns base)
 {
-    struct span window = viewport_span(frame->viewport);
+    struct span window = viewport_span(surface->viewport);
     struct scale scale = {
         base, 1, time_unit_for(MAX(llabs(window.from - base), llabs(window.to - 1 - base)))};
     for (int i = 0; i < ROUND_STEPS; i++) {
         scale.step = time_round_step(i);
-        if (scale.step / frame->viewport.cell >= widest_label(frame, scale) + LABEL_SPACING)
+        if (scale.step / surface->viewport.cell >= widest_label(surface, scale) + LABEL_SPACING)
             break;
     }
     return scale;
 }
 
-static struct scale choose_scale(struct frame *frame)
+static struct scale choose_scale(struct surface *surface)
 {
-    struct scale scale = scale_from(frame, 0);
-    if (widest_label(frame, scale) <= LONGEST_LABEL)
+    struct scale scale = scale_from(surface, 0);
+    if (widest_label(surface, scale) <= LONGEST_LABEL)
         return scale;
-    struct span window = viewport_span(frame->viewport);
+    struct span window = viewport_span(surface->viewport);
     time_ns round = 1000;
     while (round < window.to - window.from && round < power_of_ten(18))
         round *= 1000;
-    return scale_from(frame, floor_divide(window.to - 1, round) * round);
+    return scale_from(surface, floor_divide(window.to - 1, round) * round);
 }
 
 /* `taken` is the part of the line that they must keep clear of. */
-static void paint_ticks(struct frame *frame, struct box taken)
+static void paint_ticks(struct surface *surface, struct box taken)
 {
-    struct scale scale = choose_scale(frame);
-    struct box line = frame_line(frame, frame->layout->axis);
+    struct scale scale = choose_scale(surface);
+    struct box line = surface_line(surface, surface->layout->axis);
     if (scale.base != 0)
-        grid_write(frame->grid, &line, frame_text(frame, "%s ", time_format_exact(scale.base).text),
-                   frame->theme->title);
-    struct span window = viewport_span(frame->viewport);
+        grid_write(surface->grid, &line,
+                   surface_text(surface, "%s ", time_format_exact(scale.base).text),
+                   surface->theme->title);
+    struct span window = viewport_span(surface->viewport);
     int64_t last = floor_divide(window.to - 1, scale.step);
     for (int64_t tick = ceil_divide(window.from, scale.step); tick <= last; tick++) {
-        int x = frame->layout->lanes.x + viewport_column(frame->viewport, tick * scale.step);
-        const char *label = tick_label(frame, scale, tick * scale.step);
-        struct box room = {x + 1, line.y, frame->layout->width - x - 1, 1};
+        int x = surface->layout->lanes.x + viewport_column(surface->viewport, tick * scale.step);
+        const char *label = tick_label(surface, scale, tick * scale.step);
+        struct box room = {x + 1, line.y, surface->layout->width - x - 1, 1};
         if (x < line.x || (x < taken.x + taken.width && x + (int)strlen(label) >= taken.x))
             continue;
-        grid_put(frame->grid, x, line.y, frame->theme->glyphs->boundary, frame->theme->quiet);
+        grid_put(surface->grid, x, line.y, surface->theme->glyphs->boundary, surface->theme->quiet);
         if ((int)strlen(label) <= room.width)
-            grid_write(frame->grid, &room, label, frame->theme->quiet);
+            grid_write(surface->grid, &room, label, surface->theme->quiet);
     }
 }
 
 /* The band keeps the ticks, and carries the range's length or has it alongside. */
-static void paint_with_range(struct frame *frame, struct box band, time_ns duration)
+static void paint_with_range(struct surface *surface, struct box band, time_ns duration)
 {
     struct number_text length = time_format(duration);
     int width = (int)strlen(length.text) + 2;
     struct box room = {band.x + (band.width - width) / 2, band.y, width, 1};
     if (width > band.width)
-        room.x = band.x + band.width + width <= frame->layout->width ? band.x + band.width
-                                                                     : band.x - width;
-    paint_ticks(frame, room);
+        room.x = band.x + band.width + width <= surface->layout->width ? band.x + band.width
+                                                                       : band.x - width;
+    paint_ticks(surface, room);
     for (int x = band.x; x < band.x + band.width; x++)
-        grid_put(frame->grid, x, band.y, grid_at(frame->grid, x, band.y)->glyph,
-                 frame->theme->range);
-    grid_write(frame->grid, &room, frame_text(frame, " %s ", length.text),
-               width > band.width ? frame->theme->accent : frame->theme->range);
+        grid_put(surface->grid, x, band.y, grid_at(surface->grid, x, band.y)->glyph,
+                 surface->theme->range);
+    grid_write(surface->grid, &room, surface_text(surface, " %s ", length.text),
+               width > band.width ? surface->theme->accent : surface->theme->range);
 }
 
-void paint_axis(struct frame *frame)
+void paint_axis(struct surface *surface)
 {
-    struct box lanes = frame->layout->lanes;
+    struct box lanes = surface->layout->lanes;
     struct span range = {0};
-    bool marked = view_range(frame->view, &range);
-    int first = MAX(viewport_column(frame->viewport, range.from), 0);
-    int last = MIN(viewport_column(frame->viewport, range.to), lanes.width - 1);
+    bool marked = view_range(surface->view, &range);
+    int first = MAX(viewport_column(surface->viewport, range.from), 0);
+    int last = MIN(viewport_column(surface->viewport, range.to), lanes.width - 1);
     if (marked && first <= last)
-        paint_with_range(frame,
-                         (struct box){lanes.x + first, frame->layout->axis, last - first + 1, 1},
+        paint_with_range(surface,
+                         (struct box){lanes.x + first, surface->layout->axis, last - first + 1, 1},
                          span_length(range));
     else
-        paint_ticks(frame, (struct box){0});
+        paint_ticks(surface, (struct box){0});
 }

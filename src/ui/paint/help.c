@@ -1,83 +1,86 @@
 #include "ui/paint/painters.h"
 
 #include "ui/control/actions.h"
-#include "ui/paint/sheet.h"
+#include "ui/paint/key_value_list.h"
 
-static void add_keys(struct sheet *sheet, struct frame *frame)
+static void add_keys(struct key_value_list *list, struct surface *surface)
 {
     struct action_list actions = actions_all();
     struct buffer help = {0};
     ARRAY_EACH (action, actions) {
         if (action->section)
-            sheet_add_heading(sheet, "%s", action->section);
+            key_value_list_add_heading(list, "%s", action->section);
         if (action->help) {
-            action_describe(action, &frame->text, &help);
-            sheet_add(sheet, buffer_text(&frame->text), "%s", buffer_text(&help));
+            action_describe(action, &surface->text, &help);
+            key_value_list_add(list, buffer_text(&surface->text), "%s", buffer_text(&help));
         }
     }
     buffer_free(&help);
-    sheet_add_heading(sheet, "Mouse");
-    sheet_add(sheet, "click drag", "Select, mark a range");
-    sheet_add(sheet, "wheel", "Zoom; on the names, scroll");
+    key_value_list_add_heading(list, "Mouse");
+    key_value_list_add(list, "click drag", "Select, mark a range");
+    key_value_list_add(list, "wheel", "Zoom; on the names, scroll");
 }
 
-static void add_filter_terms(struct sheet *sheet)
+static void add_filter_terms(struct key_value_list *list)
 {
-    sheet_add_heading(sheet, "Filter terms, which must all hold");
-    sheet_add(sheet, "rank:0-3,7", "Those ranks");
-    sheet_add(sheet, "send|recv", "States, by pattern");
-    sheet_add(sheet, "container:", "Lanes and all below them");
-    sheet_add(sheet, "dur>1ms", "States by duration");
-    sheet_add(sheet, "tag:7", "Messages by tag");
-    sheet_add(sheet, "size>4KiB", "Messages by size");
-    sheet_add(sheet, "peer:3", "Messages to or from a rank");
-    sheet_add(sheet, "from:1s", "With to:2s, a time window");
-    sheet_add(sheet, "!wait", "The opposite of any term");
+    key_value_list_add_heading(list, "Filter terms, which must all hold");
+    key_value_list_add(list, "rank:0-3,7", "Those ranks");
+    key_value_list_add(list, "send|recv", "States, by pattern");
+    key_value_list_add(list, "container:", "Lanes and all below them");
+    key_value_list_add(list, "dur>1ms", "States by duration");
+    key_value_list_add(list, "tag:7", "Messages by tag");
+    key_value_list_add(list, "size>4KiB", "Messages by size");
+    key_value_list_add(list, "peer:3", "Messages to or from a rank");
+    key_value_list_add(list, "from:1s", "With to:2s, a time window");
+    key_value_list_add(list, "!wait", "The opposite of any term");
 }
 
-static void add_symbols(struct sheet *sheet, struct frame *frame)
+static void add_symbols(struct key_value_list *list, struct surface *surface)
 {
-    const struct glyphs *g = frame->theme->glyphs;
-    sheet_add_heading(sheet, "Reading the chart");
-    sheet_add(sheet, frame_text(frame, "%lc %lc %lc", g->sent, g->up, g->down),
-              "Message sent, received");
-    sheet_add(sheet, frame_text(frame, "%lc %lc %lc", g->stub_sent, g->stub_up, g->stub_down),
-              "The other end is not shown");
-    sheet_add(sheet, frame_text(frame, "%lc", g->inferred), "Sent; paired by repair");
-    sheet_add(sheet, frame_text(frame, "%lc%lc", g->hatch, g->hatch), "Waiting for another rank");
-    sheet_add(sheet, frame_text(frame, "%lc", g->tick), "A state within one column");
-    sheet_add(sheet, frame_text(frame, "%lc", g->eighths[3]), "In a bar: the second state");
-    sheet_add(sheet, frame_text(frame, "%lc", g->gap), "No state, or filtered out");
-    sheet_add(sheet, frame_text(frame, "%lc", g->event), "An event");
-    sheet_add(sheet, frame_text(frame, "%lc", g->stuck), "A call that never returns");
-    sheet_add(sheet, "in MPI", "The whole run; the window is in [ ]");
-    sheet_add(
-        sheet, "traffic",
+    const struct glyphs *g = surface->theme->glyphs;
+    key_value_list_add_heading(list, "Reading the chart");
+    key_value_list_add(list, surface_text(surface, "%lc %lc %lc", g->sent, g->up, g->down),
+                       "Message sent, received");
+    key_value_list_add(list,
+                       surface_text(surface, "%lc %lc %lc", g->stub_sent, g->stub_up, g->stub_down),
+                       "The other end is not shown");
+    key_value_list_add(list, surface_text(surface, "%lc", g->inferred), "Sent; paired by repair");
+    key_value_list_add(list, surface_text(surface, "%lc%lc", g->hatch, g->hatch),
+                       "Waiting for another rank");
+    key_value_list_add(list, surface_text(surface, "%lc", g->tick), "A state within one column");
+    key_value_list_add(list, surface_text(surface, "%lc", g->eighths[3]),
+                       "In a bar: the second state");
+    key_value_list_add(list, surface_text(surface, "%lc", g->gap), "No state, or filtered out");
+    key_value_list_add(list, surface_text(surface, "%lc", g->event), "An event");
+    key_value_list_add(list, surface_text(surface, "%lc", g->stuck), "A call that never returns");
+    key_value_list_add(list, "in MPI", "The whole run; the window is in [ ]");
+    key_value_list_add(
+        list, "traffic",
         "Sends and receives on the lanes shown, also drawn above each while arrows are hidden");
 }
 
-void paint_help(struct frame *frame)
+void paint_help(struct surface *surface)
 {
-    const struct layout *layout = frame->layout;
-    struct sheet sheet = {
-        .label_width = 11, .column_width = 38, .label_pen = frame->theme->key, .spaced = true};
-    add_keys(&sheet, frame);
-    add_filter_terms(&sheet);
-    add_symbols(&sheet, frame);
-    int pages =
-        sheet_paint(frame, &sheet, (struct box){1, 1, layout->width - 2, layout->height - 2});
-    sheet_free(&sheet);
+    const struct layout *layout = surface->layout;
+    struct key_value_list list = {
+        .label_width = 11, .column_width = 38, .label_pen = surface->theme->key, .spaced = true};
+    add_keys(&list, surface);
+    add_filter_terms(&list);
+    add_symbols(&list, surface);
+    int pages = key_value_list_paint(surface, &list,
+                                     (struct box){1, 1, layout->width - 2, layout->height - 2});
+    key_value_list_free(&list);
 
-    struct box title = frame_line(frame, 0);
-    struct box foot = frame_line(frame, layout->hints);
-    grid_fill(frame->grid, (struct box){0, 0, layout->width, 1}, ' ', frame->theme->header);
-    grid_write(frame->grid, &title, "ranklane help", frame->theme->header_strong);
+    struct box title = surface_line(surface, 0);
+    struct box foot = surface_line(surface, layout->hints);
+    grid_fill(surface->grid, (struct box){0, 0, layout->width, 1}, ' ', surface->theme->header);
+    grid_write(surface->grid, &title, "ranklane help", surface->theme->header_strong);
     if (pages > 1)
-        grid_write_right(frame->grid, &title,
-                         frame_text(frame, "page %d of %d", frame->view->page + 1, pages),
-                         frame->theme->header);
-    grid_write_short(frame->grid, &foot,
+        grid_write_right(surface->grid, &title,
+                         surface_text(surface, "page %d of %d", surface->view->page + 1, pages),
+                         surface->theme->header);
+    grid_write_short(surface->grid, &foot,
                      pages > 1 ? "Down and Up turn the page; any other key goes back"
                                : "Any key goes back",
-                     frame->theme->quiet);
+                     surface->theme->quiet);
 }

@@ -5,72 +5,73 @@
 /* A smaller part of a bar's cell is not worth the noise. */
 static const double faintest_share = 1.0 / 12;
 
-static struct swatch swatch_of(const struct frame *frame, struct lane_cell cell)
+static struct swatch swatch_of(const struct surface *surface, struct lane_cell cell)
 {
     if (cell.value != NO_ID)
-        return frame->view->swatches[cell.value];
-    return cell.alive ? (struct swatch){frame->theme->faint, frame->theme->glyphs->gap}
+        return surface->view->swatches[cell.value];
+    return cell.alive ? (struct swatch){surface->theme->faint, surface->theme->glyphs->gap}
                       : (struct swatch){PLAIN_PEN, ' '};
 }
 
 /* Neighbours that would look like one bar. */
-static bool needs_boundary(const struct frame *frame, struct lane_cell left, struct lane_cell cell)
+static bool needs_boundary(const struct surface *surface, struct lane_cell left,
+                           struct lane_cell cell)
 {
-    struct swatch before = swatch_of(frame, left);
-    struct swatch here = swatch_of(frame, cell);
+    struct swatch before = swatch_of(surface, left);
+    struct swatch here = swatch_of(surface, cell);
     return cell.value != NO_ID && left.value != NO_ID && left.tick == NO_ID &&
            (cell.begins || left.value != cell.value) && before.pen.paper == here.pen.paper &&
            before.fill == here.fill;
 }
 
-static void paint_cell(struct frame *frame, struct box column, struct lane_cell cell, bool boundary,
-                       bool keeps_letter)
+static void paint_cell(struct surface *surface, struct box column, struct lane_cell cell,
+                       bool boundary, bool keeps_letter)
 {
-    const struct swatch *swatches = frame->view->swatches;
-    const struct theme *theme = frame->theme;
-    struct swatch swatch = swatch_of(frame, cell);
+    const struct swatch *swatches = surface->view->swatches;
+    const struct theme *theme = surface->theme;
+    struct swatch swatch = swatch_of(surface, cell);
     struct box middle = {column.x, column.y + (column.height - 1) / 2, 1, 1};
     if (cell.waits && !keeps_letter)
         swatch = palette_waiting(theme, swatch);
-    grid_fill(frame->grid, cell.value == NO_ID ? middle : column, swatch.fill, swatch.pen);
-    frame->shows_waits |= cell.waits;
+    grid_fill(surface->grid, cell.value == NO_ID ? middle : column, swatch.fill, swatch.pen);
+    surface->shows_waits |= cell.waits;
     if (cell.tick != NO_ID) {
-        frame->ticked[cell.tick] = true;
-        grid_fill(frame->grid, column, theme->glyphs->tick,
+        surface->ticked[cell.tick] = true;
+        grid_fill(surface->grid, column, theme->glyphs->tick,
                   (struct pen){swatches[cell.tick].pen.paper, SAME_COLOR, 0});
     } else if (boundary) {
-        grid_fill(frame->grid, column, theme->glyphs->boundary,
+        grid_fill(surface->grid, column, theme->glyphs->boundary,
                   (struct pen){theme->boundary, SAME_COLOR, 0});
     } else if (cell.second != NO_ID &&
                (cell.value == NO_ID || (theme->colors > 0 && theme->glyph_set != GLYPHS_ASCII &&
                                         cell.second_share >= faintest_share))) {
-        frame_gauge(frame, column, cell.second_share,
-                    (struct pen){swatches[cell.second].pen.paper, SAME_COLOR, 0});
+        surface_gauge(surface, column, cell.second_share,
+                      (struct pen){swatches[cell.second].pen.paper, SAME_COLOR, 0});
     }
 }
 
-void paint_lane(struct frame *frame, int row)
+void paint_lane(struct surface *surface, int row)
 {
-    struct box box = frame_bar(frame, row);
+    struct box box = surface_bar(surface, row);
     const struct lane_cell *cells =
-        lane_cached_cells(&frame->view->lanes, (size_t)(row - frame->first_row), frame->scene,
-                          frame_row(frame, row), frame->viewport);
+        lane_cached_cells(&surface->view->lanes, (size_t)(row - surface->first_row),
+                          surface->filtered, surface_row(surface, row), surface->viewport);
     bool was_dimmed = false;
     for (int i = 0; i < box.width; i++) {
-        bool boundary = i > 0 && needs_boundary(frame, cells[i - 1], cells[i]);
+        bool boundary = i > 0 && needs_boundary(surface, cells[i - 1], cells[i]);
         struct box column = {box.x + i, box.y, 1, box.height};
         bool begins = i == 0 || boundary || was_dimmed || cells[i].value != cells[i - 1].value;
-        was_dimmed = frame->path && paint_off_path(frame, row, column, cells[i]);
+        was_dimmed = surface->path && paint_off_path(surface, row, column, cells[i]);
         if (was_dimmed)
             continue;
-        paint_cell(frame, column, cells[i], boundary, begins && frame->theme->colors == 0);
-        if (frame->path && cells[i].value == NO_ID && cells[i].alive)
-            grid_fill(frame->grid, column, frame->theme->glyphs->shade, PLAIN_PEN);
+        paint_cell(surface, column, cells[i], boundary, begins && surface->theme->colors == 0);
+        if (surface->path && cells[i].value == NO_ID && cells[i].alive)
+            grid_fill(surface->grid, column, surface->theme->glyphs->shade, PLAIN_PEN);
         if (cells[i].value == NO_ID)
             continue;
         if (begins)
-            ARRAY_PUSH(frame->bars, (struct bar){{box.x + i, box.y + (box.height - 1) / 2, 0, 1},
-                                                 cells[i].value});
-        ARRAY_LAST(frame->bars).line.width++;
+            ARRAY_PUSH(surface->bars, (struct bar){{box.x + i, box.y + (box.height - 1) / 2, 0, 1},
+                                                   cells[i].value});
+        ARRAY_LAST(surface->bars).line.width++;
     }
 }

@@ -5,19 +5,20 @@
 /* A name is cut only if this much of it can stay. */
 enum { SHORTEST_CUT_NAME = 10 };
 
-static bool is_bare(const struct frame *frame, const struct bar *bar, int x)
+static bool is_bare(const struct surface *surface, const struct bar *bar, int x)
 {
-    uint32_t glyph = grid_at(frame->grid, x, bar->line.y)->glyph;
-    return glyph == frame->view->swatches[bar->value].fill || glyph == frame->theme->glyphs->hatch;
+    uint32_t glyph = grid_at(surface->grid, x, bar->line.y)->glyph;
+    return glyph == surface->view->swatches[bar->value].fill ||
+           glyph == surface->theme->glyphs->hatch;
 }
 
 /* The first stretch of the bar that nothing is drawn on and is wide enough, else the widest. */
-static struct box find_room(const struct frame *frame, const struct bar *bar, int wanted)
+static struct box find_room(const struct surface *surface, const struct bar *bar, int wanted)
 {
     struct box best = {bar->line.x, bar->line.y, 0, 1};
     struct box room = best;
     for (int x = bar->line.x; x < bar->line.x + bar->line.width; x++) {
-        if (is_bare(frame, bar, x))
+        if (is_bare(surface, bar, x))
             room.width++;
         else if (best.width >= wanted)
             break;
@@ -30,92 +31,92 @@ static struct box find_room(const struct frame *frame, const struct bar *bar, in
 }
 
 /* Whether the bar's first columns hold nothing but an arrow's line that runs along them. */
-static bool is_one_line(const struct frame *frame, const struct bar *bar, int columns)
+static bool is_one_line(const struct surface *surface, const struct bar *bar, int columns)
 {
     for (int x = bar->line.x + 1; x < bar->line.x + columns; x++) {
-        uint32_t glyph = grid_at(frame->grid, x, bar->line.y)->glyph;
-        if (!strokes_is_braille(glyph) && glyph != frame->theme->glyphs->lines[WEST | EAST])
+        uint32_t glyph = grid_at(surface->grid, x, bar->line.y)->glyph;
+        if (!strokes_is_braille(glyph) && glyph != surface->theme->glyphs->lines[WEST | EAST])
             return false;
     }
     return true;
 }
 
-static void name_bar(struct frame *frame, const struct bar *bar)
+static void name_bar(struct surface *surface, const struct bar *bar)
 {
-    const char *name = trace_value(frame->trace, bar->value)->short_name;
-    struct swatch swatch = frame->view->swatches[bar->value];
-    int width = grid_text_width(frame->grid, name);
+    const char *name = trace_value(surface->trace, bar->value)->short_name;
+    struct swatch swatch = surface->view->swatches[bar->value];
+    int width = grid_text_width(surface->grid, name);
     int margins = swatch.fill == ' ' ? 0 : 2; /* letters would run into the name */
-    struct box room = find_room(frame, bar, width + margins);
+    struct box room = find_room(surface, bar, width + margins);
     if (room.width < width + margins && bar->line.width >= 3 * (width + 2) &&
-        is_one_line(frame, bar, width + 3))
+        is_one_line(surface, bar, width + 3))
         room = (struct box){bar->line.x + 1, room.y, width + 2, 1}; /* a long line can spare it */
     if (room.width < MIN(width, SHORTEST_CUT_NAME) + margins)
         return;
-    struct pen pen = grid_at(frame->grid, room.x + MIN(room.width - 1, width / 2), room.y)->pen;
+    struct pen pen = grid_at(surface->grid, room.x + MIN(room.width - 1, width / 2), room.y)->pen;
     if (pen.paper != swatch.pen.paper)
         swatch.pen.ink = color_ink_on(pen.paper);
     swatch.pen.paper = SAME_COLOR;
     if (room.width > width + 1 || margins > 0)
-        grid_write(frame->grid, &room, " ", swatch.pen);
-    grid_write_short(frame->grid, &room, name, swatch.pen);
-    grid_write(frame->grid, &room, " ", swatch.pen);
+        grid_write(surface->grid, &room, " ", swatch.pen);
+    grid_write_short(surface->grid, &room, name, swatch.pen);
+    grid_write(surface->grid, &room, " ", swatch.pen);
 }
 
-static void paint_range_edge(struct frame *frame, time_ns at)
+static void paint_range_edge(struct surface *surface, time_ns at)
 {
-    struct box lanes = frame->layout->lanes;
-    int column = viewport_column(frame->viewport, at);
-    int bottom = frame_bar(frame, frame->end_row - 1).y + frame->layout->thickness;
+    struct box lanes = surface->layout->lanes;
+    int column = viewport_column(surface->viewport, at);
+    int bottom = surface_bar(surface, surface->end_row - 1).y + surface->layout->thickness;
     for (int y = lanes.y; column >= 0 && column < lanes.width && y < bottom; y++)
-        grid_put(frame->grid, lanes.x + column, y, frame->theme->glyphs->edge,
-                 frame_pen_over(frame, lanes.x + column, y));
+        grid_put(surface->grid, lanes.x + column, y, surface->theme->glyphs->edge,
+                 surface_pen_over(surface, lanes.x + column, y));
 }
 
-static void underline_state(struct frame *frame, struct box bar)
+static void underline_state(struct surface *surface, struct box bar)
 {
-    struct span span = trace_state(frame->trace, frame->focus.state).span;
+    struct span span = trace_state(surface->trace, surface->focus.state).span;
     for (int column = 0; column < bar.width; column++) {
-        time_ns middle = viewport_middle(frame->viewport, column);
+        time_ns middle = viewport_middle(surface->viewport, column);
         if (middle >= span.from && middle < span.to)
-            grid_at(frame->grid, bar.x + column, bar.y + bar.height - 1)->pen.style |= UNDERLINE;
+            grid_at(surface->grid, bar.x + column, bar.y + bar.height - 1)->pen.style |= UNDERLINE;
     }
 }
 
-static void mark_cursor(struct frame *frame, int x, int y)
+static void mark_cursor(struct surface *surface, int x, int y)
 {
-    struct cell *cell = grid_at(frame->grid, x, y);
-    const struct glyphs *glyphs = frame->theme->glyphs;
+    struct cell *cell = grid_at(surface->grid, x, y);
+    const struct glyphs *glyphs = surface->theme->glyphs;
     bool is_gauge = cell->glyph >= glyphs->eighths[1] && cell->glyph <= glyphs->eighths[8];
     if (cell->glyph == 0)
         cell--;
-    else if (is_gauge && !frame->grid->ascii)
+    else if (is_gauge && !surface->grid->ascii)
         cell->glyph = ' ';
-    if (cell->glyph == ' ' && frame->theme->colors == 8) /* no colour is left to stand out by */
+    if (cell->glyph == ' ' && surface->theme->colors == 8) /* no colour is left to stand out by */
         cell->glyph = glyphs->thumb;
-    cell->pen = frame->theme->cursor;
+    cell->pen = surface->theme->cursor;
 }
 
-static void paint_cursor(struct frame *frame)
+static void paint_cursor(struct surface *surface)
 {
-    struct box bar = frame_bar(frame, view_row_index(frame->view));
-    int column = viewport_column(frame->viewport, frame->view->position.cursor.at);
+    struct box bar = surface_bar(surface, view_row_index(surface->view));
+    int column = viewport_column(surface->viewport, surface->view->position.cursor.at);
     int x = bar.x + CLAMP(column, 0, bar.width - 1);
-    if (state_exists(frame->focus.state))
-        underline_state(frame, bar);
+    if (state_exists(surface->focus.state))
+        underline_state(surface, bar);
     for (int y = bar.y; y < bar.y + bar.height; y++)
-        mark_cursor(frame, x, y);
-    mark_cursor(frame, x, frame->layout->axis);
+        mark_cursor(surface, x, y);
+    mark_cursor(surface, x, surface->layout->axis);
 }
 
-void paint_overlay(struct frame *frame)
+void paint_overlay(struct surface *surface)
 {
     struct span range;
-    if (view_range(frame->view, &range)) {
-        paint_range_edge(frame, range.from);
-        paint_range_edge(frame, range.to);
+    if (view_range(surface->view, &range)) {
+        paint_range_edge(surface, range.from);
+        paint_range_edge(surface, range.to);
     }
-    ARRAY_EACH (bar, frame->bars)
-        name_bar(frame, bar);
-    paint_cursor(frame);
+    ARRAY_EACH (bar, surface->bars)
+        name_bar(surface, bar);
+    paint_cursor(surface);
 }

@@ -1,33 +1,34 @@
 #include "ui/paint/painters.h"
 
-static void paint_advice(struct frame *frame)
+static void paint_advice(struct surface *surface)
 {
-    const struct prompt *prompt = &frame->view->prompt;
-    struct box line = frame_line(frame, frame->layout->detail);
-    grid_fill(frame->grid, line, ' ', PLAIN_PEN);
+    const struct prompt *prompt = &surface->view->prompt;
+    struct box line = surface_line(surface, surface->layout->detail);
+    grid_fill(surface->grid, line, ' ', PLAIN_PEN);
     if (prompt->confirming)
-        grid_write_short(frame->grid, &line, "The file exists. Replace it? (y/n)",
-                         frame->theme->accent);
+        grid_write_short(surface->grid, &line, "The file exists. Replace it? (y/n)",
+                         surface->theme->accent);
     else if (prompt->failed)
-        frame_message(frame, line.y, prompt->error.error.message, frame->theme->error);
+        surface_message(surface, line.y, prompt->error.error.message, surface->theme->error);
     else
-        grid_write_short(frame->grid, &line, buffer_text(&prompt->advice), frame->theme->quiet);
+        grid_write_short(surface->grid, &line, buffer_text(&prompt->advice), surface->theme->quiet);
 }
 
 /* The byte to start from, so that the caret is in view. */
-static size_t scrolled_start(struct frame *frame, const struct editor *editor, int width)
+static size_t scrolled_start(struct surface *surface, const struct editor *editor, int width)
 {
-    const char *before = frame_text(frame, "%.*s", (int)editor->caret, buffer_text(&editor->text));
-    return (size_t)(grid_text_tail(frame->grid, before, width - 2) - before);
+    const char *before =
+        surface_text(surface, "%.*s", (int)editor->caret, buffer_text(&editor->text));
+    return (size_t)(grid_text_tail(surface->grid, before, width - 2) - before);
 }
 
-static struct pen pen_at(const struct frame *frame, size_t offset)
+static struct pen pen_at(const struct surface *surface, size_t offset)
 {
-    const struct prompt *prompt = &frame->view->prompt;
+    const struct prompt *prompt = &surface->view->prompt;
     struct place fault = prompt->error.place;
     struct pen pen = PLAIN_PEN;
     if (prompt->failed && offset >= fault.offset && offset < fault.offset + fault.length) {
-        pen = frame->theme->error;
+        pen = surface->theme->error;
         pen.style |= UNDERLINE;
     }
     if (offset == prompt->editor.caret && !prompt->confirming)
@@ -35,19 +36,20 @@ static struct pen pen_at(const struct frame *frame, size_t offset)
     return pen;
 }
 
-void paint_prompt(struct frame *frame)
+void paint_prompt(struct surface *surface)
 {
-    const struct prompt *prompt = &frame->view->prompt;
+    const struct prompt *prompt = &surface->view->prompt;
     const struct editor *editor = &prompt->editor;
-    struct box line = frame_line(frame, frame->layout->hints);
-    paint_advice(frame);
-    grid_write(frame->grid, &line, frame_text(frame, "%s: ", prompt->title), frame->theme->key);
+    struct box line = surface_line(surface, surface->layout->hints);
+    paint_advice(surface);
+    grid_write(surface->grid, &line, surface_text(surface, "%s: ", prompt->title),
+               surface->theme->key);
     const char *text = buffer_text(&editor->text);
-    for (size_t at = scrolled_start(frame, editor, line.width); at < editor->text.length;) {
+    for (size_t at = scrolled_start(surface, editor, line.width); at < editor->text.length;) {
         int length = MAX(mblen(text + at, editor->text.length - at), 1);
-        grid_write(frame->grid, &line, frame_text(frame, "%.*s", length, text + at),
-                   pen_at(frame, at));
+        grid_write(surface->grid, &line, surface_text(surface, "%.*s", length, text + at),
+                   pen_at(surface, at));
         at += (size_t)length;
     }
-    grid_write(frame->grid, &line, " ", pen_at(frame, editor->text.length));
+    grid_write(surface->grid, &line, " ", pen_at(surface, editor->text.length));
 }

@@ -8,83 +8,85 @@ static void write_centred(struct grid *grid, int y, const char *text, struct pen
     grid_write_short(grid, &(struct box){x, y, grid->width - x, 1}, text, pen);
 }
 
-static void paint_too_small(struct frame *frame)
+static void paint_too_small(struct surface *surface)
 {
-    int y = (frame->grid->height - 1) / 2;
-    write_centred(frame->grid, y, "Window too small", frame->theme->title);
-    write_centred(frame->grid, y + 1,
-                  frame_text(frame, "%dx%d needed", SMALLEST_WIDTH, SMALLEST_HEIGHT), PLAIN_PEN);
+    int y = (surface->grid->height - 1) / 2;
+    write_centred(surface->grid, y, "Window too small", surface->theme->title);
+    write_centred(surface->grid, y + 1,
+                  surface_text(surface, "%dx%d needed", SMALLEST_WIDTH, SMALLEST_HEIGHT),
+                  PLAIN_PEN);
 }
 
 /* Says why there is nothing to see, if that is so. */
-static bool paint_emptiness(struct frame *frame)
+static bool paint_emptiness(struct surface *surface)
 {
-    const struct scene *scene = frame->scene;
-    bool filtered = scene->filter[0] != '\0';
-    bool empty = counts_is_empty(&scene->counts) && scene->links->link_count == 0;
-    if (frame->view->rows.list.count > 0 && !(filtered && empty))
+    const struct filtered_trace *filtered = surface->filtered;
+    bool has_filter = filtered->filter[0] != '\0';
+    bool empty = counts_is_empty(&filtered->counts) && filtered->links->link_count == 0;
+    if (surface->view->rows.list.count > 0 && !(has_filter && empty))
         return false;
-    const char *cause = filtered && empty ? "The filter keeps nothing."
-                        : scene->counts.variables > 0
+    const char *cause = has_filter && empty ? "The filter keeps nothing."
+                        : filtered->counts.variables > 0
                             ? "There are only variables here; v shows them."
                             : "There is nothing here to draw on a time line.";
-    int y = frame->layout->lanes.y + (frame->layout->lanes.height - 1) / 2;
-    write_centred(frame->grid, y, cause, frame->theme->title);
-    if (filtered && frame->view->prompt.kind == PROMPT_NONE)
-        write_centred(frame->grid, y + 1, "f edits the filter, Esc clears it", frame->theme->quiet);
+    int y = surface->layout->lanes.y + (surface->layout->lanes.height - 1) / 2;
+    write_centred(surface->grid, y, cause, surface->theme->title);
+    if (has_filter && surface->view->prompt.kind == PROMPT_NONE)
+        write_centred(surface->grid, y + 1, "f edits the filter, Esc clears it",
+                      surface->theme->quiet);
     return true;
 }
 
-static void paint_time_line(struct frame *frame)
+static void paint_time_line(struct surface *surface)
 {
-    paint_overview(frame);
-    paint_axis(frame);
-    paint_margins(frame);
-    for (int row = frame->first_row; row < frame->end_row; row++) {
-        if (frame_row(frame, row)->kind == ROW_VARIABLE)
-            paint_variable(frame, row);
+    paint_overview(surface);
+    paint_axis(surface);
+    paint_margins(surface);
+    for (int row = surface->first_row; row < surface->end_row; row++) {
+        if (surface_row(surface, row)->kind == ROW_VARIABLE)
+            paint_variable(surface, row);
         else
-            paint_lane(frame, row);
-        paint_events(frame, row);
+            paint_lane(surface, row);
+        paint_events(surface, row);
     }
-    if (frame->path)
-        paint_path_hops(frame);
-    paint_arrows(frame);
-    paint_traffic(frame);
-    paint_overlay(frame);
-    (frame->path ? paint_path_legend : paint_legend)(frame);
-    paint_pane(frame);
-    if (frame->view->prompt.kind == PROMPT_NONE)
-        paint_detail_line(frame);
+    if (surface->path)
+        paint_path_hops(surface);
+    paint_arrows(surface);
+    paint_traffic(surface);
+    paint_overlay(surface);
+    (surface->path ? paint_path_legend : paint_legend)(surface);
+    paint_details_box(surface);
+    if (surface->view->prompt.kind == PROMPT_NONE)
+        paint_detail_line(surface);
 }
 
-static void paint_panel(struct frame *frame)
+static void paint_panel(struct surface *surface)
 {
-    static void (*const painters[PANELS])(struct frame *
-                                          frame) = {[PANEL_PROFILE] = paint_profile,
-                                                    [PANEL_MATRIX] = paint_matrix,
-                                                    [PANEL_FINDINGS] = paint_findings,
-                                                    [PANEL_PROBLEMS] = paint_problems};
-    paint_tabs(frame);
-    painters[frame->view->panel](frame);
+    static void (*const painters[PANELS])(struct surface *
+                                          surface) = {[PANEL_PROFILE] = paint_profile,
+                                                      [PANEL_MATRIX] = paint_matrix,
+                                                      [PANEL_FINDINGS] = paint_findings,
+                                                      [PANEL_PROBLEMS] = paint_problems};
+    paint_tabs(surface);
+    painters[surface->view->panel](surface);
 }
 
 void paint_screen(struct grid *grid, struct view *view)
 {
     grid_reset(grid, view->width, view->height, view->theme.glyph_set == GLYPHS_ASCII);
-    struct frame frame = frame_begin(grid, view);
+    struct surface surface = surface_begin(grid, view);
     view->panels.targets.count = 0;
     if (view->width < SMALLEST_WIDTH || view->height < SMALLEST_HEIGHT) {
-        paint_too_small(&frame);
+        paint_too_small(&surface);
     } else if (view->help_open) {
-        paint_help(&frame);
+        paint_help(&surface);
     } else {
-        paint_header(&frame);
+        paint_header(&surface);
         if (view->panel != PANEL_TIME_LINE)
-            paint_panel(&frame);
-        else if (!paint_emptiness(&frame))
-            paint_time_line(&frame);
-        (view->prompt.kind == PROMPT_NONE ? paint_hints : paint_prompt)(&frame);
+            paint_panel(&surface);
+        else if (!paint_emptiness(&surface))
+            paint_time_line(&surface);
+        (view->prompt.kind == PROMPT_NONE ? paint_hints : paint_prompt)(&surface);
     }
-    frame_end(&frame);
+    surface_end(&surface);
 }

@@ -1,7 +1,7 @@
 /* Lines over the lanes, gathered first so that those which cross in one cell are all seen. */
 #pragma once
 
-#include "ui/paint/frame.h"
+#include "ui/paint/surface.h"
 
 /* In cells from the lanes' corner: a cell's middle is at 0.5. It may lie far outside. */
 struct point {

@@ -2,12 +2,12 @@
 
 #include <stdio.h>
 
-const char *wording_gap(const struct scene *scene)
+const char *wording_gap(const struct filtered_trace *filtered)
 {
-    const struct selection *selection = scene->selection;
+    const struct selection *selection = filtered->selection;
     if (selection->wanted || selection->barred || selection->by_duration)
         return "filtered out";
-    return scene->has_calls ? "outside MPI" : "no state";
+    return filtered->has_calls ? "outside MPI" : "no state";
 }
 
 void wording_add_span(struct buffer *out, struct span span)

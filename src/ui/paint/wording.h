@@ -4,7 +4,7 @@
 #include "ui/state/focus.h"
 
 /* What to call the time outside any selected state. */
-const char *wording_gap(const struct scene *scene);
+const char *wording_gap(const struct filtered_trace *filtered);
 
 /* "121.402 → 124.950 ms (3.548 ms)" */
 void wording_add_span(struct buffer *out, struct span span);

@@ -11,7 +11,7 @@ struct search {
 int arrows_end_row(const struct view *view, const struct link *link, enum side side)
 {
     uint32_t container = link->half[side].container;
-    if (!selection_has_container(view->scene->selection, container))
+    if (!selection_has_container(view->filtered->selection, container))
         return -1;
     uint32_t row = view->rows.row_of[container];
     return row >= (uint32_t)view->position.top && row < (uint32_t)view_end_row(view) ? (int)row
@@ -27,7 +27,7 @@ uint32_t arrows_container(const struct view *view, int row, uint32_t position)
 static bool count_ends(struct search *search, uint32_t container, enum side side)
 {
     struct index_range range =
-        link_list_within(&search->view->scene->links->lists[container][side], search->window);
+        link_list_within(&search->view->filtered->links->lists[container][side], search->window);
     search->ends[side] += range.last - range.first;
     return true;
 }
@@ -47,8 +47,8 @@ static bool take_link(void *context, uint32_t id, enum side side)
 
 static bool take_links(struct search *search, uint32_t container, enum side side)
 {
-    return link_index_visit(search->view->scene->links, container, side, search->window, take_link,
-                            search);
+    return link_index_visit(search->view->filtered->links, container, side, search->window,
+                            take_link, search);
 }
 
 static bool each_list(struct search *search,
@@ -76,7 +76,7 @@ struct arrows arrows_find(const struct view *view)
     uint64_t fewest = MAX(search.ends[SEND], search.ends[RECEIVE]);
     bool listed = fewest <= MOST_ARROWS && each_list(&search, take_links);
     arrows->count = MAX(fewest, arrows->links.count);
-    arrows->more = !listed && arrows->count < view->scene->links->link_count;
+    arrows->more = !listed && arrows->count < view->filtered->links->link_count;
     if (!listed)
         ARRAY_FREE(arrows->links);
     return *arrows;

@@ -11,10 +11,10 @@ static uint32_t container_at_cursor(const struct view *view, const struct row *r
     uint32_t container = view->position.cursor.container;
     uint32_t position = trace_container(view->trace, container)->position;
     bool inside = position >= row->lanes.first && position < row->lanes.last;
-    if (inside && view->scene->lane_track[container] != NO_ID)
+    if (inside && view->filtered->lane_track[container] != NO_ID)
         return container;
     for (position = row->lanes.first; position < row->lanes.last; position++)
-        if (view->scene->lane_track[trace_container_at(view->trace, position)] != NO_ID)
+        if (view->filtered->lane_track[trace_container_at(view->trace, position)] != NO_ID)
             return trace_container_at(view->trace, position);
     return inside ? container : row->container;
 }
@@ -26,7 +26,7 @@ struct level_set focus_levels(const struct view *view)
         return (struct level_set){0};
     if (row->kind == ROW_LEVEL)
         return (struct level_set){&row->item, 1};
-    return scene_lane_levels(view->scene, container_at_cursor(view, row));
+    return filtered_trace_lane_levels(view->filtered, container_at_cursor(view, row));
 }
 
 struct span focus_cell(const struct view *view)
@@ -40,7 +40,7 @@ static void gather(struct focus *focus, const struct view *view, struct span spa
                    struct state_ref state)
 {
     for (enum side side = SEND; side <= RECEIVE; side++) {
-        const struct link_list *list = &view->scene->links->lists[focus->container][side];
+        const struct link_list *list = &view->filtered->links->lists[focus->container][side];
         struct index_range range = link_list_within(list, span);
         for (size_t i = range.first; i < MIN(range.last, range.first + MOST_EXAMINED); i++) {
             uint32_t link = link_list_entry(list, i).link;
@@ -83,9 +83,9 @@ struct focus focus_find(const struct view *view)
         return focus;
     }
     if (state_exists(cursor->state) || single)
-        focus.state = state_exists(cursor->state)
-                          ? cursor->state
-                          : seek_state_at(view->scene->selection, focus_levels(view), cursor->at);
+        focus.state = state_exists(cursor->state) ? cursor->state
+                                                  : seek_state_at(view->filtered->selection,
+                                                                  focus_levels(view), cursor->at);
     if (state_exists(focus.state))
         gather(&focus, view, trace_state(view->trace, focus.state).span, focus.state);
     if (single && !state_exists(focus.state)) {
@@ -103,7 +103,7 @@ struct index_range focus_events(const struct view *view, const struct focus *foc
         return (struct index_range){0, 0};
     const struct container *container = trace_container(view->trace, focus->container);
     struct span cell = focus_cell(view);
-    cell = selection_clip(view->scene->selection, (struct span){cell.from, cell.to - 1});
+    cell = selection_clip(view->filtered->selection, (struct span){cell.from, cell.to - 1});
     return (struct index_range){container_first_event(container, cell.from),
                                 container_first_event(container, cell.to + 1)};
 }

@@ -6,12 +6,13 @@
  * of no length. */
 enum { MOST_PROBED = 64 };
 
-static struct level_set levels_of(const struct scene *scene, const struct row *row,
+static struct level_set levels_of(const struct filtered_trace *filtered, const struct row *row,
                                   uint32_t position)
 {
     if (row->kind == ROW_LEVEL)
         return (struct level_set){&row->item, 1};
-    return scene_lane_levels(scene, trace_container_at(scene->selection->trace, position));
+    return filtered_trace_lane_levels(filtered,
+                                      trace_container_at(filtered->selection->trace, position));
 }
 
 static struct lane_cell cell_from(struct mix mix)
@@ -53,18 +54,19 @@ static double selected_fraction(const struct selection *selection, const struct 
 }
 
 /* Whether the row is one lane with few enough states in view to show them one by one. */
-static bool is_sparse(const struct scene *scene, const struct row *row, struct viewport viewport)
+static bool is_sparse(const struct filtered_trace *filtered, const struct row *row,
+                      struct viewport viewport)
 {
     if (row->lanes.last - row->lanes.first > 1)
         return false;
-    struct level_set levels = levels_of(scene, row, row->lanes.first);
+    struct level_set levels = levels_of(filtered, row, row->lanes.first);
     double expected = 0;
     for (size_t i = 0; i < levels.count; i++) {
-        const struct level *level = trace_level(scene->selection->trace, levels.at[i]);
+        const struct level *level = trace_level(filtered->selection->trace, levels.at[i]);
         struct index_range range = level_touching(level, viewport_span(viewport));
-        if (time_by_value_level_shows(scene->times, levels.at[i]))
+        if (time_by_value_level_shows(filtered->times, levels.at[i]))
             expected += (double)(range.last - range.first) *
-                        fmax(selected_fraction(scene->selection, level), 1.0 / MOST_PROBED);
+                        fmax(selected_fraction(filtered->selection, level), 1.0 / MOST_PROBED);
     }
     return expected <= viewport.width;
 }
@@ -87,42 +89,44 @@ static void mark_state(struct lane_cell *cells, struct viewport viewport, struct
         cells[column].tick = display_id;
 }
 
-static void mark_level(struct lane_cell *cells, const struct scene *scene, uint32_t id,
+static void mark_level(struct lane_cell *cells, const struct filtered_trace *filtered, uint32_t id,
                        struct viewport viewport)
 {
-    const struct trace *trace = scene->selection->trace;
+    const struct trace *trace = filtered->selection->trace;
     const struct level *level = trace_level(trace, id);
     time_ns born =
-        selection_clip(scene->selection,
+        selection_clip(filtered->selection,
                        trace_container(trace, trace_track(trace, level->track)->container)->life)
             .from;
     struct index_range range = level_touching(level, viewport_span(viewport));
-    for (size_t i = range.first; i < range.last && time_by_value_level_shows(scene->times, id); i++)
-        if (selection_has_state(scene->selection, level, i))
+    for (size_t i = range.first; i < range.last && time_by_value_level_shows(filtered->times, id);
+         i++)
+        if (selection_has_state(filtered->selection, level, i))
             mark_state(cells, viewport, level_span(level, i), display_id_of(trace, level, i), born);
 }
 
-static uint32_t probe_level(const struct scene *scene, uint32_t id, struct span cell)
+static uint32_t probe_level(const struct filtered_trace *filtered, uint32_t id, struct span cell)
 {
-    const struct level *level = trace_level(scene->selection->trace, id);
-    if (!time_by_value_level_has_instants(scene->times, id))
+    const struct level *level = trace_level(filtered->selection->trace, id);
+    if (!time_by_value_level_has_instants(filtered->times, id))
         return NO_ID;
     struct index_range range = level_touching(level, (struct span){cell.from, cell.to - 1});
     for (size_t i = range.first; i < MIN(range.last, range.first + MOST_PROBED); i++)
         if (span_length(level_span(level, i)) == 0 &&
-            selection_has_state(scene->selection, level, i))
-            return display_id_of(scene->selection->trace, level, i);
+            selection_has_state(filtered->selection, level, i))
+            return display_id_of(filtered->selection->trace, level, i);
     return NO_ID;
 }
 
-static uint32_t probe(const struct scene *scene, const struct row *row, struct span cell)
+static uint32_t probe(const struct filtered_trace *filtered, const struct row *row,
+                      struct span cell)
 {
     uint32_t found = NO_ID;
     for (uint32_t position = row->lanes.first; found == NO_ID && position < row->lanes.last;
          position++) {
-        struct level_set levels = levels_of(scene, row, position);
+        struct level_set levels = levels_of(filtered, row, position);
         for (size_t i = 0; found == NO_ID && i < levels.count; i++)
-            found = probe_level(scene, levels.at[i], cell);
+            found = probe_level(filtered, levels.at[i], cell);
     }
     return found;
 }
@@ -137,15 +141,16 @@ static void drop_spillover(struct lane_cell *cells, int width)
                 cells[i].second = NO_ID;
 }
 
-static bool is_mostly_waiting(const struct scene *scene, const struct row *row, struct span cell)
+static bool is_mostly_waiting(const struct filtered_trace *filtered, const struct row *row,
+                              struct span cell)
 {
     double waiting = 0;
     double in_calls = 0;
     for (uint32_t position = row->lanes.first; position < row->lanes.last; position++) {
         const struct timeline *line =
-            &scene->waits->timelines[trace_container_at(scene->selection->trace, position)];
+            &filtered->waits->timelines[trace_container_at(filtered->selection->trace, position)];
         struct span span = span_clip(cell, line->life);
-        if (scene->sources[position].track == NO_ID)
+        if (filtered->sources[position].track == NO_ID)
             continue;
         waiting += (double)interval_set_time(&line->waiting, span);
         in_calls += (double)(span_length(span) - interval_set_time(&line->computing, span));
@@ -153,31 +158,31 @@ static bool is_mostly_waiting(const struct scene *scene, const struct row *row, 
     return waiting > 0 && 2 * waiting >= in_calls;
 }
 
-struct lane_cell *lane_cells(const struct scene *scene, const struct row *row,
+struct lane_cell *lane_cells(const struct filtered_trace *filtered, const struct row *row,
                              struct viewport viewport)
 {
     struct lane_cell *cells = NEW(struct lane_cell, (size_t)viewport.width);
-    const struct selection *selection = scene->selection;
+    const struct selection *selection = filtered->selection;
     struct span life =
         selection_clip(selection, trace_container(selection->trace, row->container)->life);
-    bool sparse = is_sparse(scene, row, viewport);
+    bool sparse = is_sparse(filtered, row, viewport);
     for (int column = 0; column < viewport.width; column++) {
         struct span span = viewport_cell(viewport, column);
         struct lane_cell *cell = &cells[column];
-        *cell = cell_from(row_mix(scene, row, span));
+        *cell = cell_from(row_mix(filtered, row, span));
         cell->alive |= row->kind == ROW_LANE && span.from <= life.to && span.to > life.from;
-        cell->waits = scene->waits && cell->value != NO_ID &&
+        cell->waits = filtered->waits && cell->value != NO_ID &&
                       trace_value(selection->trace, cell->value)->role == VALUE_CALL &&
-                      is_mostly_waiting(scene, row, span);
+                      is_mostly_waiting(filtered, row, span);
         if (sparse)
             cell->second = NO_ID;
         else if (cell->value == NO_ID && cell->second == NO_ID)
-            cell->tick = probe(scene, row, span);
+            cell->tick = probe(filtered, row, span);
     }
     drop_spillover(cells, viewport.width);
-    struct level_set levels = levels_of(scene, row, row->lanes.first);
+    struct level_set levels = levels_of(filtered, row, row->lanes.first);
     for (size_t i = 0; sparse && i < levels.count; i++)
-        mark_level(cells, scene, levels.at[i], viewport);
+        mark_level(cells, filtered, levels.at[i], viewport);
     return cells;
 }
 
@@ -190,7 +195,8 @@ static bool is_current(const struct cached_lane *lane, const struct row *row,
            lane->viewport.width == viewport.width;
 }
 
-const struct lane_cell *lane_cached_cells(lane_cache *cache, size_t line, const struct scene *scene,
+const struct lane_cell *lane_cached_cells(lane_cache *cache, size_t line,
+                                          const struct filtered_trace *filtered,
                                           const struct row *row, struct viewport viewport)
 {
     while (cache->count <= line)
@@ -198,7 +204,7 @@ const struct lane_cell *lane_cached_cells(lane_cache *cache, size_t line, const 
     struct cached_lane *lane = &cache->at[line];
     if (!is_current(lane, row, viewport)) {
         free(lane->cells);
-        *lane = (struct cached_lane){*row, viewport, lane_cells(scene, row, viewport)};
+        *lane = (struct cached_lane){*row, viewport, lane_cells(filtered, row, viewport)};
     }
     return lane->cells;
 }

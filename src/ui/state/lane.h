@@ -15,7 +15,7 @@ struct lane_cell {
 };
 
 /* One cell for each column of the viewport. The caller frees them. */
-struct lane_cell *lane_cells(const struct scene *scene, const struct row *row,
+struct lane_cell *lane_cells(const struct filtered_trace *filtered, const struct row *row,
                              struct viewport viewport);
 
 struct cached_lane {
@@ -24,10 +24,11 @@ struct cached_lane {
     struct lane_cell *cells;
 };
 
-/* By line of the screen, for one scene: most keys leave the lanes as they were. */
+/* By line of the screen, for one filtered trace: most keys leave the lanes as they were. */
 typedef ARRAY(struct cached_lane) lane_cache;
 
 /* The same, kept in the cache. */
-const struct lane_cell *lane_cached_cells(lane_cache *cache, size_t line, const struct scene *scene,
+const struct lane_cell *lane_cached_cells(lane_cache *cache, size_t line,
+                                          const struct filtered_trace *filtered,
                                           const struct row *row, struct viewport viewport);
 void lane_cache_clear(lane_cache *cache);

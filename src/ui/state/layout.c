@@ -4,7 +4,7 @@
 
 enum { FEWEST_LANE_LINES = 3, WIDEST_PITCH = 8, NARROWEST_LABELS = 9 };
 
-struct layout layout_make(int width, int height, bool traffic, bool pane)
+struct layout layout_make(int width, int height, bool traffic, bool details)
 {
     struct layout layout = {.width = MAX(width, SMALLEST_WIDTH),
                             .height = MAX(height, SMALLEST_HEIGHT),
@@ -15,9 +15,9 @@ struct layout layout_make(int width, int height, bool traffic, bool pane)
     layout.hints = --bottom;
     layout.detail = --bottom;
     int spare = bottom - 1 - traffic - (layout.axis + 1) - FEWEST_LANE_LINES;
-    int pane_height = pane ? MIN(CLAMP(layout.height / 3, 7, 14), spare) : 0;
-    bottom -= pane_height;
-    layout.pane = (struct box){0, bottom, layout.width, pane_height};
+    int details_height = details ? MIN(CLAMP(layout.height / 3, 7, 14), spare) : 0;
+    bottom -= details_height;
+    layout.details = (struct box){0, bottom, layout.width, details_height};
     layout.legend = --bottom;
     layout.traffic = traffic ? --bottom : -1;
     layout.lanes = (struct box){0, layout.axis + 1, layout.width, bottom - layout.axis - 1};

@@ -9,14 +9,14 @@ struct layout {
     int width, height;                                          /* never below the smallest */
     int header, overview, axis, traffic, legend, detail, hints; /* lines; traffic may be -1 */
     struct box
-        lanes;       /* the time line proper: labels lie to its left, the scroll bar to its right */
-    struct box pane; /* no lines when closed */
+        lanes; /* the time line proper: labels lie to its left, the scroll bar to its right */
+    struct box details;   /* no lines when closed */
     int pitch, thickness; /* lines from one row to the next, and of its bar */
     int capacity;         /* rows that fit */
 };
 
 /* Shares out the lines. */
-struct layout layout_make(int width, int height, bool traffic, bool pane);
+struct layout layout_make(int width, int height, bool traffic, bool details);
 
 /* Sizes the rows and their labels. */
 void layout_fit_rows(struct layout *layout, int row_count, int label_width);

@@ -13,28 +13,29 @@ bool rows_can_expand(const struct trace *trace, uint32_t container)
            (c->tracks.count == 1 && trace_track(trace, c->tracks.at[0])->levels.count > 1);
 }
 
-static bool has_lane(const struct scene *scene, uint32_t id)
+static bool has_lane(const struct filtered_trace *filtered, uint32_t id)
 {
-    const struct trace *trace = scene->selection->trace;
+    const struct trace *trace = filtered->selection->trace;
     const struct container *container = trace_container(trace, id);
     bool bare_trace = trace_level_count(trace) + trace_variable_count(trace) == 0;
     bool idle_leaf =
         container->subtree == 1 && id != ROOT && (container->rank != NO_RANK || bare_trace);
-    return selection_has_container(scene->selection, id) &&
+    return selection_has_container(filtered->selection, id) &&
            (container->tracks.count > 0 || container_event_count(container) > 0 || idle_leaf ||
-            scene->links->lists[id][SEND].count > 0 || scene->links->lists[id][RECEIVE].count > 0);
+            filtered->links->lists[id][SEND].count > 0 ||
+            filtered->links->lists[id][RECEIVE].count > 0);
 }
 
-static struct outline *make_outline(const struct scene *scene,
+static struct outline *make_outline(const struct filtered_trace *filtered,
                                     const struct arrangement *arrangement)
 {
-    const struct trace *trace = scene->selection->trace;
+    const struct trace *trace = filtered->selection->trace;
     struct outline *outline = NEW(struct outline, trace_container_count(trace));
     for (size_t position = trace_container_count(trace); position-- > 0;) {
         uint32_t id = trace_container_at(trace, position);
         struct outline *own = &outline[id];
-        own->has_lane = has_lane(scene, id);
-        own->has_variables = selection_has_container(scene->selection, id) &&
+        own->has_lane = has_lane(filtered, id);
+        own->has_variables = selection_has_container(filtered->selection, id) &&
                              trace_container(trace, id)->variables.count > 0 &&
                              (arrangement->variables || arrangement->marks[id] & MARK_EXPANDED);
         if (id != ROOT && (own->has_lane || own->has_variables || own->shown_children > 0))
@@ -43,47 +44,48 @@ static struct outline *make_outline(const struct scene *scene,
     return outline;
 }
 
-static void add_row(struct rows *rows, const struct scene *scene, struct row row)
+static void add_row(struct rows *rows, const struct filtered_trace *filtered, struct row row)
 {
-    const struct trace *trace = scene->selection->trace;
+    const struct trace *trace = filtered->selection->trace;
     if (row.kind != ROW_LEVEL && row.kind != ROW_VARIABLE)
         for (uint32_t position = row.lanes.first; position < row.lanes.last; position++)
-            if (selection_has_container(scene->selection, trace_container_at(trace, position)) ||
+            if (selection_has_container(filtered->selection, trace_container_at(trace, position)) ||
                 trace_container_at(trace, position) == row.container)
                 rows->row_of[trace_container_at(trace, position)] = (uint32_t)rows->list.count;
     ARRAY_PUSH(rows->list, row);
 }
 
-static void add_sub_rows(struct rows *rows, const struct scene *scene, struct row row, bool levels,
-                         bool variables)
+static void add_sub_rows(struct rows *rows, const struct filtered_trace *filtered, struct row row,
+                         bool levels, bool variables)
 {
-    const struct trace *trace = scene->selection->trace;
+    const struct trace *trace = filtered->selection->trace;
     const struct container *container = trace_container(trace, row.container);
     row.indent++;
     row.has_children = false;
     row.kind = ROW_LEVEL;
     for (size_t i = 0; levels && i < container->tracks.count; i++) {
         const struct track *track = trace_track(trace, container->tracks.at[i]);
-        if (container->tracks.at[i] == scene->lane_track[row.container] && track->levels.count == 1)
+        if (container->tracks.at[i] == filtered->lane_track[row.container] &&
+            track->levels.count == 1)
             continue; /* it would only repeat the lane */
         ARRAY_EACH (level, track->levels) {
             row.item = *level;
-            add_row(rows, scene, row);
+            add_row(rows, filtered, row);
         }
     }
     row.kind = ROW_VARIABLE;
     for (size_t i = 0; variables && i < container->variables.count; i++) {
         row.item = container->variables.at[i];
-        add_row(rows, scene, row);
+        add_row(rows, filtered, row);
     }
 }
 
 /* Returns the position to go on from. A parent that would only head a single child is skipped. */
-static uint32_t add_container(struct rows *rows, const struct scene *scene, uint8_t marks,
-                              struct outline *outline, uint32_t position)
+static uint32_t add_container(struct rows *rows, const struct filtered_trace *filtered,
+                              uint8_t marks, struct outline *outline, uint32_t position)
 {
-    uint32_t id = trace_container_at(scene->selection->trace, position);
-    const struct container *container = trace_container(scene->selection->trace, id);
+    uint32_t id = trace_container_at(filtered->selection->trace, position);
+    const struct container *container = trace_container(filtered->selection->trace, id);
     struct outline *own = &outline[id];
     own->indent = id == ROOT ? 0 : outline[container->parent].indent;
     if (!own->has_lane && !own->has_variables && (id == ROOT || own->shown_children < 2))
@@ -98,16 +100,17 @@ static uint32_t add_container(struct rows *rows, const struct scene *scene, uint
         row.kind = ROW_FOLDED;
         row.lanes.last = position + container->subtree;
     }
-    add_row(rows, scene, row);
+    add_row(rows, filtered, row);
     if (row.kind != ROW_FOLDED)
-        add_sub_rows(rows, scene, row, own->has_lane && marks & MARK_EXPANDED, own->has_variables);
+        add_sub_rows(rows, filtered, row, own->has_lane && marks & MARK_EXPANDED,
+                     own->has_variables);
     return row.lanes.last;
 }
 
-static void add_bins(struct rows *rows, const struct scene *scene, const struct outline *outline,
-                     int height)
+static void add_bins(struct rows *rows, const struct filtered_trace *filtered,
+                     const struct outline *outline, int height)
 {
-    const struct trace *trace = scene->selection->trace;
+    const struct trace *trace = filtered->selection->trace;
     size_t per_row = bin_size(rows->lane_count, (size_t)height);
     struct row row = {0};
     size_t seen = 0;
@@ -121,28 +124,28 @@ static void add_bins(struct rows *rows, const struct scene *scene, const struct 
             row =
                 (struct row){ROW_BIN, row.container, id, {row.lanes.first, position + 1}, 0, false};
         if (seen % per_row == 0 || seen == rows->lane_count)
-            add_row(rows, scene, row);
+            add_row(rows, filtered, row);
     }
 }
 
-void rows_build(struct rows *rows, const struct scene *scene, const struct arrangement *arrangement,
-                int height)
+void rows_build(struct rows *rows, const struct filtered_trace *filtered,
+                const struct arrangement *arrangement, int height)
 {
-    const struct trace *trace = scene->selection->trace;
+    const struct trace *trace = filtered->selection->trace;
     size_t count = trace_container_count(trace);
     rows->list.count = rows->lane_count = 0;
     rows->row_of = memory_resized(rows->row_of, count, sizeof *rows->row_of);
     memset(rows->row_of, 0xff, count * sizeof *rows->row_of);
-    struct outline *outline = make_outline(scene, arrangement);
+    struct outline *outline = make_outline(filtered, arrangement);
     for (size_t id = 0; id < count; id++)
         rows->lane_count += outline[id].has_lane;
     if (arrangement->fit_all && rows->lane_count > 0)
-        add_bins(rows, scene, outline, MAX(height, 1));
+        add_bins(rows, filtered, outline, MAX(height, 1));
     else
         for (uint32_t position = 0; position < count;)
-            position =
-                add_container(rows, scene, arrangement->marks[trace_container_at(trace, position)],
-                              outline, position);
+            position = add_container(rows, filtered,
+                                     arrangement->marks[trace_container_at(trace, position)],
+                                     outline, position);
     free(outline);
 }
 
@@ -178,9 +181,10 @@ void row_add_label(struct buffer *out, const struct trace *trace, const struct r
     }
 }
 
-struct mix row_mix(const struct scene *scene, const struct row *row, struct span span)
+struct mix row_mix(const struct filtered_trace *filtered, const struct row *row, struct span span)
 {
     if (row->kind == ROW_LEVEL)
-        return scene_level_mix(scene, row->item, span);
-    return row->kind == ROW_VARIABLE ? (struct mix){0} : scene_mix(scene, row->lanes, span);
+        return filtered_trace_level_mix(filtered, row->item, span);
+    return row->kind == ROW_VARIABLE ? (struct mix){0}
+                                     : filtered_trace_mix(filtered, row->lanes, span);
 }

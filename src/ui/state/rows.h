@@ -1,7 +1,7 @@
 /* The container tree as a list of rows, given what the user has folded and expanded. */
 #pragma once
 
-#include "ui/state/scene.h"
+#include "ui/state/filtered_trace.h"
 
 #define ROOT_LABEL "(root)" /* its name in a trace is "0" */
 
@@ -38,8 +38,8 @@ struct rows {
 };
 
 /* Rebuilds zeroed or used rows. In fit-all mode there are at most `height`. */
-void rows_build(struct rows *rows, const struct scene *scene, const struct arrangement *arrangement,
-                int height);
+void rows_build(struct rows *rows, const struct filtered_trace *filtered,
+                const struct arrangement *arrangement, int height);
 void rows_free(struct rows *rows);
 
 /* Whether the container has more to show than its lane does. */
@@ -54,4 +54,4 @@ static inline int row_label_offset(const struct row *row)
 void row_add_label(struct buffer *out, const struct trace *trace, const struct row *row);
 
 /* What the row shows in the span. Empty for a heading or a variable. */
-struct mix row_mix(const struct scene *scene, const struct row *row, struct span span);
+struct mix row_mix(const struct filtered_trace *filtered, const struct row *row, struct span span);

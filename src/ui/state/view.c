@@ -22,7 +22,7 @@ static void fit_viewport(struct view *view, bool zoomed)
     struct viewport viewport = view->position.viewport;
     int width = view->layout.lanes.width;
     if (!zoomed) {
-        viewport = viewport_fit(view->scene->extent, width);
+        viewport = viewport_fit(view->filtered->extent, width);
     } else if (viewport.width != width) {
         struct span shown = viewport_span(viewport);
         viewport = viewport_fit((struct span){shown.from, shown.to - 1}, width);
@@ -32,9 +32,9 @@ static void fit_viewport(struct view *view, bool zoomed)
 
 void view_lay_out(struct view *view, bool zoomed)
 {
-    view->layout =
-        layout_make(view->width, view->height, view->scene->links->link_count > 0, view->pane_open);
-    rows_build(&view->rows, view->scene, &view->arrangement, view->layout.lanes.height);
+    view->layout = layout_make(view->width, view->height, view->filtered->links->link_count > 0,
+                               view->details_open);
+    rows_build(&view->rows, view->filtered, &view->arrangement, view->layout.lanes.height);
     layout_fit_rows(&view->layout, (int)view->rows.list.count, label_width(view));
     fit_viewport(view, zoomed);
     view_reveal_cursor(view);
@@ -56,17 +56,17 @@ void view_resize(struct view *view, int width, int height)
 
 bool view_set_filter(struct view *view, const char *filter, struct filter_error *err)
 {
-    if (strcmp(filter, view->scene->filter) == 0)
+    if (strcmp(filter, view->filtered->filter) == 0)
         return true;
-    struct scene *scene = scene_new(view->link_order, filter, err);
-    if (!scene)
+    struct filtered_trace *filtered = filtered_trace_new(view->link_order, filter, err);
+    if (!filtered)
         return false;
     bool zoomed = view_is_zoomed(view);
-    insight_drop_diagnosis(&view->insight);
-    scene->waits = view->insight.waits;
-    scene_free(view->scene);
+    analysis_cache_drop_diagnosis(&view->analyses);
+    filtered->waits = view->analyses.waits;
+    filtered_trace_free(view->filtered);
     lane_cache_clear(&view->lanes);
-    view->scene = scene;
+    view->filtered = filtered;
     view->position.cursor.state = NO_STATE;
     view->position.cursor.link = NO_ID;
     view_lay_out(view, zoomed);
@@ -122,7 +122,7 @@ void view_reveal_cursor(struct view *view)
     position->top = CLAMP(position->top, row - capacity + 1, row);
     position->top = CLAMP(position->top, 0, (int)view->rows.list.count - capacity);
 
-    struct span extent = view->scene->extent;
+    struct span extent = view->filtered->extent;
     struct viewport viewport = position->viewport;
     position->cursor.at = CLAMP(position->cursor.at, extent.from, extent.to);
     int column = viewport_column(viewport, position->cursor.at);
@@ -134,7 +134,7 @@ void view_reveal_cursor(struct view *view)
 void view_set_viewport(struct view *view, struct viewport viewport)
 {
     struct cursor *cursor = &view->position.cursor;
-    viewport = view->position.viewport = viewport_confine(viewport, view->scene->extent);
+    viewport = view->position.viewport = viewport_confine(viewport, view->filtered->extent);
     int column = viewport_column(viewport, cursor->at);
     if (column < 0 || column >= viewport.width) {
         cursor->at = viewport_middle(viewport, CLAMP(column, 0, viewport.width - 1));
@@ -146,7 +146,7 @@ void view_set_viewport(struct view *view, struct viewport viewport)
 bool view_is_zoomed(const struct view *view)
 {
     struct viewport viewport = view->position.viewport;
-    return viewport.cell < viewport_fit(view->scene->extent, viewport.width).cell;
+    return viewport.cell < viewport_fit(view->filtered->extent, viewport.width).cell;
 }
 
 bool view_range(const struct view *view, struct span *range)
@@ -161,14 +161,14 @@ const char *view_window(const struct view *view, struct span *window)
 {
     if (view_range(view, window))
         return "the marked range";
-    *window = span_clip(viewport_span(view->position.viewport), view->scene->extent);
+    *window = span_clip(viewport_span(view->position.viewport), view->filtered->extent);
     return view_is_zoomed(view) ? "the window" : "the whole run";
 }
 
 void view_add_window_filter(const struct view *view, struct buffer *filter)
 {
     struct span window;
-    buffer_add_text(filter, view->scene->filter);
+    buffer_add_text(filter, view->filtered->filter);
     if (!view_range(view, &window) && !view_is_zoomed(view))
         return;
     view_window(view, &window);

@@ -3,8 +3,8 @@
 
 #include "export/export.h"
 #include "ui/screen/palette.h"
+#include "ui/state/analysis_cache.h"
 #include "ui/state/editor.h"
-#include "ui/state/insight.h"
 #include "ui/state/lane.h"
 #include "ui/state/layout.h"
 #include "ui/state/loader.h"
@@ -29,7 +29,7 @@ struct position {
 };
 
 /* What undo brings back. */
-struct memory {
+struct undo_entry {
     struct position position;
     bool fit_all;
 };
@@ -73,7 +73,7 @@ struct view {
     uint64_t rank_count; /* in the whole trace */
 
     struct link_order *link_order;
-    struct scene *scene;
+    struct filtered_trace *filtered;
     struct arrangement arrangement;
     struct rows rows;
     lane_cache lanes;
@@ -81,7 +81,7 @@ struct view {
     struct layout layout;
 
     struct position position;
-    ARRAY(struct memory) undo;
+    ARRAY(struct undo_entry) undo;
     bool marked[2];
     time_ns marks[2]; /* the start and end of a range */
     bool dragging;
@@ -89,13 +89,13 @@ struct view {
 
     enum panel panel;
     struct panels panels;
-    struct insight insight;
+    struct analysis_cache analyses;
     bool shows_path;          /* the critical one */
     struct cursor root_cause; /* where following a wait last ended */
     struct problem_list problems;
     enum arrow_mode arrows;
     struct progress progress; /* for long work that a key starts */
-    bool pane_open, help_open, quit;
+    bool details_open, help_open, quit;
     int page; /* of the help or the pane; painting keeps it in bounds */
     struct prompt prompt;
     struct buffer note; /* shown until the next key */

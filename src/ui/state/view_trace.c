@@ -18,7 +18,7 @@ static void name_trace(struct view *view)
 static int first_row_with_states(const struct view *view)
 {
     for (int row = 0; row < view_end_row(view); row++)
-        if (view->scene->lane_track[view->rows.list.at[row].container] != NO_ID)
+        if (view->filtered->lane_track[view->rows.list.at[row].container] != NO_ID)
             return row;
     return 0;
 }
@@ -28,9 +28,9 @@ static void place_cursor(struct view *view)
 {
     struct cursor *cursor = &view->position.cursor;
     cursor->at = MIN(viewport_middle(view->position.viewport, view->layout.lanes.width / 2),
-                     view->scene->extent.to);
+                     view->filtered->extent.to);
     view_move_to_row(view, first_row_with_states(view));
-    struct span life = selection_clip(view->scene->selection,
+    struct span life = selection_clip(view->filtered->selection,
                                       trace_container(view->trace, cursor->container)->life);
     if (cursor->at < life.from || cursor->at > life.to)
         cursor->at = life.from + (life.to - life.from) / 2;
@@ -40,9 +40,9 @@ static void place_cursor(struct view *view)
 static void show_deadlock(struct view *view)
 {
     const struct anomaly *deadlock = &view->trace->anomalies[ANOMALY_DEADLOCK];
-    if (deadlock->count == 0 || view->scene->filter[0] != '\0')
+    if (deadlock->count == 0 || view->filtered->filter[0] != '\0')
         return;
-    uint32_t level = scene_lane_levels(view->scene, deadlock->first.container).at[0];
+    uint32_t level = filtered_trace_lane_levels(view->filtered, deadlock->first.container).at[0];
     struct state_ref call = {level, (uint32_t)level_count(trace_level(view->trace, level)) - 1};
     view->position.cursor = (struct cursor){
         deadlock->first.at, deadlock->first.container, ROW_LANE, NO_ID, call, NO_ID};
@@ -52,12 +52,12 @@ static void show_deadlock(struct view *view)
 
 static void release_trace(struct view *view)
 {
-    insight_free(&view->insight);
+    analysis_cache_free(&view->analyses);
     ARRAY_FREE(view->undo);
     ARRAY_FREE(view->problems.lines);
     lane_cache_clear(&view->lanes);
     free(view->arrangement.marks);
-    scene_free(view->scene);
+    filtered_trace_free(view->filtered);
     link_order_free(view->link_order);
     free(view->swatches);
 }
@@ -86,8 +86,8 @@ static bool take_trace(struct view *view, const struct trace *trace, const char 
                        struct filter_error *err)
 {
     struct link_order *link_order = link_order_new(trace);
-    struct scene *scene = scene_new(link_order, filter, err);
-    if (!scene) {
+    struct filtered_trace *filtered = filtered_trace_new(link_order, filter, err);
+    if (!filtered) {
         link_order_free(link_order);
         return false;
     }
@@ -96,14 +96,14 @@ static bool take_trace(struct view *view, const struct trace *trace, const char 
         release_trace(view);
     view->trace = trace;
     view->link_order = link_order;
-    view->scene = scene;
+    view->filtered = filtered;
     view->arrangement.marks = marks;
     view->swatches = palette_make(trace, &view->theme);
     view->problems = problem_list_make(trace);
     view->rank_count = count_ranks(trace, NULL);
     view->root_cause.container = NO_ID;
     if (trace->state_count + trace_link_count(trace) <= FEW_STATES)
-        insight_need_waits(view);
+        analysis_cache_need_waits(view);
     return true;
 }
 
@@ -112,7 +112,7 @@ bool view_replace_trace(struct view *view, const struct trace *trace, struct fil
     struct cursor *cursor = &view->position.cursor;
     uint32_t container = counterpart(trace, trace_container(view->trace, cursor->container));
     bool zoomed = view_is_zoomed(view);
-    if (!take_trace(view, trace, view->scene->filter, err))
+    if (!take_trace(view, trace, view->filtered->filter, err))
         return false;
     *cursor = (struct cursor){cursor->at, container, ROW_LANE, NO_ID, NO_STATE, NO_ID};
     view_lay_out(view, zoomed);
@@ -137,9 +137,9 @@ struct view *view_new(const struct view_setup *setup, struct filter_error *err)
         return NULL;
     }
     view->position.cursor =
-        (struct cursor){view->scene->extent.from, ROOT, ROW_LANE, NO_ID, NO_STATE, NO_ID};
+        (struct cursor){view->filtered->extent.from, ROOT, ROW_LANE, NO_ID, NO_STATE, NO_ID};
     name_trace(view);
-    rows_build(&view->rows, view->scene, &view->arrangement, 0);
+    rows_build(&view->rows, view->filtered, &view->arrangement, 0);
     view->arrangement.fit_all = view->rows.lane_count > MANY_LANES && trace_level_count(trace) > 0;
     view_lay_out(view, false);
     place_cursor(view);

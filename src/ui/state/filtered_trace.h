@@ -7,13 +7,13 @@
 #include "model/query/seek.h"
 #include "model/query/time_by_value.h"
 
-/* What scene_mix needs of each lane, packed close. */
+/* What filtered_trace_mix needs of each lane, packed close. */
 struct lane_source {
     uint32_t track;
     struct span life;
 };
 
-struct scene {
+struct filtered_trace {
     char *filter;
     struct selection *selection;
     struct time_by_value *times;
@@ -24,39 +24,42 @@ struct scene {
     struct lane_source *sources; /* by position */
     bool has_calls;              /* some lane shows MPI calls */
     const struct waits *waits;   /* NULL until they are known */
-    ARRAY(double) profile;       /* scene_profile's last result */
+    ARRAY(double) overview;      /* filtered_trace_overview's last result */
 };
 
 /* Of the order's trace. NULL if the filter is not valid. */
-struct scene *scene_new(const struct link_order *order, const char *filter,
-                        struct filter_error *err);
-void scene_free(struct scene *scene);
+struct filtered_trace *filtered_trace_new(const struct link_order *order, const char *filter,
+                                          struct filter_error *err);
+void filtered_trace_free(struct filtered_trace *filtered);
 
 /* Containers by their position in the trace's order; `last` is excluded. */
 struct lanes {
     uint32_t first, last;
 };
 
-static inline struct lanes scene_all_lanes(const struct scene *scene)
+static inline struct lanes filtered_trace_all_lanes(const struct filtered_trace *filtered)
 {
-    return (struct lanes){0, trace_container_count(scene->selection->trace)};
+    return (struct lanes){0, trace_container_count(filtered->selection->trace)};
 }
 
 /* The levels that the container's lane shows. */
-struct level_set scene_lane_levels(const struct scene *scene, uint32_t container);
+struct level_set filtered_trace_lane_levels(const struct filtered_trace *filtered,
+                                            uint32_t container);
 
 struct mix {
     struct shares shares;
     double gap, total; /* time outside any selected state, and all time that the lanes exist */
 };
 
-/* What the lanes did in the span. Valid until the scene's tally is next used. */
-struct mix scene_mix(const struct scene *scene, struct lanes lanes, struct span span);
-struct mix scene_level_mix(const struct scene *scene, uint32_t level, struct span span);
+/* What the lanes did in the span. Valid until the next mix is taken. */
+struct mix filtered_trace_mix(const struct filtered_trace *filtered, struct lanes lanes,
+                              struct span span);
+struct mix filtered_trace_level_mix(const struct filtered_trace *filtered, uint32_t level,
+                                    struct span span);
 
 /* Puts the largest share first. */
-void scene_sort_mix(struct mix *mix);
+void mix_sort(struct mix *mix);
 
 /* For each column of the whole run, the fraction of all lanes' time that is spent in MPI calls, or
  * if there are none, in any state. */
-const double *scene_profile(struct scene *scene, int width);
+const double *filtered_trace_overview(struct filtered_trace *filtered, int width);

@@ -1,26 +1,27 @@
 /* Labelled lines under headings, flowed into as many columns and pages as it takes. */
 #pragma once
 
-#include "ui/paint/frame.h"
+#include "ui/paint/surface.h"
 
-struct sheet_entry {
+struct key_value {
     char *label, *text; /* a heading has no label */
 };
 
 /* A zeroed sheet, with its widths and pen set, is empty. */
-struct sheet {
+struct key_value_list {
     int label_width, column_width; /* the latter at least */
     struct pen label_pen;
     bool spaced; /* a blank line goes before each heading */
-    ARRAY(struct sheet_entry) entries;
+    ARRAY(struct key_value) entries;
 };
 
-void sheet_add(struct sheet *sheet, const char *label, const char *format, ...)
+void key_value_list_add(struct key_value_list *list, const char *label, const char *format, ...)
     __attribute__((format(printf, 3, 4)));
 
-#define sheet_add_heading(sheet, ...) sheet_add(sheet, NULL, __VA_ARGS__)
+#define key_value_list_add_heading(list, ...) key_value_list_add(list, NULL, __VA_ARGS__)
 
 /* Paints the view's `page`, which it keeps in bounds. Returns the number of pages. */
-int sheet_paint(struct frame *frame, const struct sheet *sheet, struct box area);
+int key_value_list_paint(struct surface *surface, const struct key_value_list *list,
+                         struct box area);
 
-void sheet_free(struct sheet *sheet);
+void key_value_list_free(struct key_value_list *list);

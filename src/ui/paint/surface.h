@@ -9,13 +9,13 @@ struct bar {
     uint32_t value;
 };
 
-struct frame {
+struct surface {
     struct grid *grid;
     struct view *view;
     const struct trace *trace;
     const struct theme *theme;
     const struct layout *layout;
-    struct scene *scene;
+    struct filtered_trace *filtered;
     struct viewport viewport;
     struct focus focus;
     const struct wait *wait;          /* in the focused state, or NULL */
@@ -30,51 +30,51 @@ struct frame {
     struct buffer text;
 };
 
-struct frame frame_begin(struct grid *grid, struct view *view);
-void frame_end(struct frame *frame);
+struct surface surface_begin(struct grid *grid, struct view *view);
+void surface_end(struct surface *surface);
 
 /* Formats into the frame's scratch text, valid until the next call. */
-const char *frame_text(struct frame *frame, const char *format, ...)
+const char *surface_text(struct surface *surface, const char *format, ...)
     __attribute__((format(printf, 2, 3)));
 
 /* Where the bar of a row on screen lies. */
-struct box frame_bar(const struct frame *frame, int row);
+struct box surface_bar(const struct surface *surface, int row);
 
 /* A line of the screen, less a margin on each side. */
-static inline struct box frame_line(const struct frame *frame, int y)
+static inline struct box surface_line(const struct surface *surface, int y)
 {
-    return (struct box){1, y, frame->layout->width - 2, 1};
+    return (struct box){1, y, surface->layout->width - 2, 1};
 }
 
 /* The part of a line that lies left of the time line. */
-static inline struct box frame_label_line(const struct frame *frame, int y)
+static inline struct box surface_label_line(const struct surface *surface, int y)
 {
-    return (struct box){1, y, frame->layout->lanes.x - 2, 1};
+    return (struct box){1, y, surface->layout->lanes.x - 2, 1};
 }
 
-static inline const struct row *frame_row(const struct frame *frame, int row)
+static inline const struct row *surface_row(const struct surface *surface, int row)
 {
-    return &frame->view->rows.list.at[row];
+    return &surface->view->rows.list.at[row];
 }
 
 /* Wraps the text from the top of the area, as far as it fits. Returns the lines that all of it
  * takes. */
-int frame_paragraph(struct frame *frame, struct box area, const char *text, struct pen pen);
+int surface_paragraph(struct surface *surface, struct box area, const char *text, struct pen pen);
 
 /* The same for a text that ends on line `y`, and covers those above if it is long. */
-void frame_message(struct frame *frame, int y, const char *text, struct pen pen);
+void surface_message(struct surface *surface, int y, const char *text, struct pen pen);
 
 /* A line across the screen, with a title unless that is empty. */
-void frame_rule(struct frame *frame, int y, const char *title);
+void surface_rule(struct surface *surface, int y, const char *title);
 
 /* Lets a click in the box pick an item of the open panel. */
-void frame_add_target(struct frame *frame, struct box box, int item);
+void surface_add_target(struct surface *surface, struct box box, int item);
 
 /* Marks the lines as those of the current item, and returns the pen to write on them. */
-struct pen frame_highlight(struct frame *frame, int y, int lines);
+struct pen surface_highlight(struct surface *surface, int y, int lines);
 
 /* Ink that reads well over whatever the cell shows. */
-struct pen frame_pen_over(const struct frame *frame, int x, int y);
+struct pen surface_pen_over(const struct surface *surface, int x, int y);
 
 /* Fills a column from below, to a fraction of its height. Anything above zero shows. */
-void frame_gauge(struct frame *frame, struct box column, double fraction, struct pen pen);
+void surface_gauge(struct surface *surface, struct box column, double fraction, struct pen pen);

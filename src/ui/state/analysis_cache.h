@@ -8,7 +8,7 @@
 struct view;
 
 /* Zeroed, it holds nothing. */
-struct insight {
+struct analysis_cache {
     /* Of the trace. */
     struct waits *waits;
     bool tried_instant;
@@ -28,21 +28,21 @@ struct insight {
 };
 
 /* Those that return false were stopped by the user, and have left a note. */
-bool insight_need_waits(struct view *view);
+bool analysis_cache_need_waits(struct view *view);
 
 /* The second run of a replay is made only `with_instant_run`. */
-bool insight_need_diagnosis(struct view *view, bool with_instant_run);
+bool analysis_cache_need_diagnosis(struct view *view, bool with_instant_run);
 
 /* Sorted as the panel asks. */
-bool insight_need_profile(struct view *view);
-bool insight_need_heat_map(struct view *view, int room);
+bool analysis_cache_need_profile(struct view *view);
+bool analysis_cache_need_heat_map(struct view *view, int room);
 
 /* Of a row of the profile. */
-const struct histogram *insight_histogram(struct view *view, const struct profile_row *row,
-                                          int buckets);
+const struct histogram *analysis_cache_histogram(struct view *view, const struct profile_row *row,
+                                                 int buckets);
 
-void insight_drop_profile(struct insight *insight);
+void analysis_cache_drop_profile(struct analysis_cache *analyses);
 
-/* Call before the scene goes. */
-void insight_drop_diagnosis(struct insight *insight);
-void insight_free(struct insight *insight);
+/* Call before the filtered trace goes. */
+void analysis_cache_drop_diagnosis(struct analysis_cache *analyses);
+void analysis_cache_free(struct analysis_cache *analyses);

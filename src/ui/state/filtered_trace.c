@@ -1,0 +1,117 @@
+#include "ui/state/filtered_trace.h"
+
+#include "ui/state/viewport.h"
+
+struct filtered_trace *filtered_trace_new(const struct link_order *order, const char *filter,
+                                          struct filter_error *err)
+{
+    const struct trace *trace = order->trace;
+    struct selection *selection = selection_new(trace, filter, err);
+    if (!selection)
+        return NULL;
+    struct filtered_trace *filtered = NEW(struct filtered_trace, 1);
+    *filtered = (struct filtered_trace){.filter = memory_string(filter),
+                                        .selection = selection,
+                                        .times = time_by_value_new(selection),
+                                        .links = link_index_new(order, selection),
+                                        .counts = counts_of_series(selection),
+                                        .extent = selection_clip(selection, trace->span),
+                                        .lane_track = NEW(uint32_t, trace_container_count(trace))};
+    filtered->counts.states = time_by_value_state_count(filtered->times);
+    filtered->sources = NEW(struct lane_source, trace_container_count(trace));
+    for (uint32_t id = 0; id < trace_container_count(trace); id++) {
+        const struct container *container = trace_container(trace, id);
+        filtered->lane_track[id] = time_by_value_lane_track(filtered->times, id);
+        filtered->sources[container->position] = (struct lane_source){
+            filtered->lane_track[id], selection_clip(selection, container->life)};
+    }
+    ARRAY_EACH (value, trace->used_values)
+        filtered->has_calls |= trace_value(trace, *value)->role == VALUE_CALL &&
+                               selection_has_value(selection, *value);
+    return filtered;
+}
+
+void filtered_trace_free(struct filtered_trace *filtered)
+{
+    if (!filtered)
+        return;
+    link_index_free(filtered->links);
+    time_by_value_free(filtered->times);
+    selection_free(filtered->selection);
+    ARRAY_FREE(filtered->overview);
+    free(filtered->lane_track);
+    free(filtered->sources);
+    free(filtered->filter);
+    free(filtered);
+}
+
+struct level_set filtered_trace_lane_levels(const struct filtered_trace *filtered,
+                                            uint32_t container)
+{
+    if (filtered->lane_track[container] == NO_ID)
+        return (struct level_set){0};
+    const struct track *track =
+        trace_track(filtered->selection->trace, filtered->lane_track[container]);
+    return (struct level_set){track->levels.at, track->levels.count};
+}
+
+static double time_alive(const struct filtered_trace *filtered, uint32_t position, struct span span)
+{
+    struct span life = filtered->sources[position].life;
+    return (double)MAX(0, MIN(life.to, span.to) - MAX(life.from, span.from));
+}
+
+static struct mix take_mix(const struct filtered_trace *filtered, double total)
+{
+    struct mix mix = {time_by_value_take(filtered->times), total, total};
+    ARRAY_EACH (share, mix.shares)
+        mix.gap -= share->time;
+    return mix;
+}
+
+struct mix filtered_trace_mix(const struct filtered_trace *filtered, struct lanes lanes,
+                              struct span span)
+{
+    double total = 0;
+    for (uint32_t position = lanes.first; position < lanes.last; position++) {
+        if (filtered->sources[position].track != NO_ID) {
+            time_by_value_add_track(filtered->times, filtered->sources[position].track, span);
+            total += time_alive(filtered, position, span);
+        }
+    }
+    return take_mix(filtered, total);
+}
+
+struct mix filtered_trace_level_mix(const struct filtered_trace *filtered, uint32_t level,
+                                    struct span span)
+{
+    const struct trace *trace = filtered->selection->trace;
+    time_by_value_add_level(filtered->times, level, span);
+    uint32_t container = trace_level_container(trace, level);
+    return take_mix(filtered,
+                    time_alive(filtered, trace_container(trace, container)->position, span));
+}
+
+void mix_sort(struct mix *mix)
+{
+    ARRAY_SORT(mix->shares, share_compare);
+}
+
+const double *filtered_trace_overview(struct filtered_trace *filtered, int width)
+{
+    const struct trace *trace = filtered->selection->trace;
+    if (filtered->overview.count == (size_t)width)
+        return filtered->overview.at;
+    struct viewport whole = viewport_fit(filtered->extent, width);
+    filtered->overview.count = 0;
+    for (int column = 0; column < width; column++) {
+        struct mix mix = filtered_trace_mix(filtered, filtered_trace_all_lanes(filtered),
+                                            viewport_cell(whole, column));
+        double busy = 0;
+        ARRAY_EACH (share, mix.shares)
+            if (!filtered->has_calls || trace_value(trace, share->value)->role == VALUE_CALL)
+                busy += share->time;
+        ARRAY_PUSH(filtered->overview, mix.total > 0 ? busy / mix.total : 0);
+    }
+    return filtered->overview.at;
+}
