@@ -90,8 +90,9 @@ struct counts counts_without_links(const struct selection *selection)
     const struct trace *trace = selection->trace;
     struct counts counts = counts_of_series(selection);
     struct state_count states = {selection, 0};
-    parallel_each(trace->levels.count, selection->filter.terms.count > 0 ? trace->state_count : 0,
-                  count_level, &states);
+    parallel_each(trace->levels.count,
+                  selection_keeps_everything(selection) ? 0 : trace->state_count, count_level,
+                  &states);
     counts.states = states.total;
     return counts;
 }

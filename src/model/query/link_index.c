@@ -66,7 +66,7 @@ struct link_index *link_index_new(const struct link_order *order, const struct s
     *index =
         (struct link_index){order, memory_zeroed(trace->containers.count, sizeof *index->lists),
                             NULL, order->link_count};
-    if (selection->filter.terms.count > 0) {
+    if (!selection_keeps_everything(selection)) {
         index->selected = NEW(uint64_t, words);
         index->link_count = 0;
         parallel_each(words, trace->links.count, select_word, &maker);

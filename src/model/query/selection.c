@@ -129,6 +129,22 @@ struct selection *selection_new(const struct trace *trace, const char *filter_te
     return NULL;
 }
 
+struct selection *selection_new_within(const struct trace *trace, const char *filter_text,
+                                       struct span span, struct filter_error *err)
+{
+    struct selection *selection = selection_new(trace, filter_text, err);
+    if (!selection)
+        return NULL;
+    struct span *window = &selection->window;
+    *window = (struct span){MAX(window->from, span.from), MIN(window->to, span.to)};
+    if (window->from <= window->to)
+        return selection;
+    err->place = (struct place){0};
+    error_set(&err->error, "the window ends before it starts");
+    selection_free(selection);
+    return NULL;
+}
+
 void selection_free(struct selection *selection)
 {
     if (!selection)

@@ -28,7 +28,19 @@ struct selection {
 /* NULL if the text is not a valid filter. The trace must outlive the selection. */
 struct selection *selection_new(const struct trace *trace, const char *filter_text,
                                 struct filter_error *err);
+
+/* The same, for only the part of the filter's window that lies in the span. NULL also if the two
+ * do not meet. */
+struct selection *selection_new_within(const struct trace *trace, const char *filter_text,
+                                       struct span span, struct filter_error *err);
 void selection_free(struct selection *selection);
+
+/* Whether neither a term nor a span leaves anything out, so that there is nothing to test. */
+static inline bool selection_keeps_everything(const struct selection *selection)
+{
+    return selection->filter.terms.count == 0 && selection->window.from == TIME_MIN &&
+           selection->window.to == TIME_MAX;
+}
 
 static inline bool selection_has_container(const struct selection *selection, uint32_t container)
 {

@@ -45,8 +45,9 @@ struct time_by_value *time_by_value_new(const struct selection *selection)
     times->levels = NEW(struct state_classes, trace->levels.count);
     times->tracks = NEW(struct steady, trace->tracks.count);
     times->slot_of = memory_no_ids(trace->values.count);
-    parallel_each(trace->tracks.count, selection->filter.terms.count > 0 ? trace->state_count : 0,
-                  classify_track, times);
+    parallel_each(trace->tracks.count,
+                  selection_keeps_everything(selection) ? 0 : trace->state_count, classify_track,
+                  times);
     return times;
 }
 

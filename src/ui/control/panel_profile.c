@@ -42,8 +42,10 @@ static void filter_to_row(struct view *view)
         filter_add_term(&term, "rank", decimal_format(lane->rank, 0, 0).text);
     else
         filter_add_term(&term, by_rank ? "container" : "op", buffer_text(&pattern));
+    struct trace_location longest =
+        row->calls > 0 ? longest_of(view, row) : (struct trace_location){0};
     if (panel_narrow(view, buffer_text(&term)) && row->calls > 0)
-        jump_to_location(view, longest_of(view, row));
+        jump_to_location(view, longest);
     buffer_free(&pattern);
     buffer_free(&term);
 }

@@ -61,7 +61,12 @@ void reload_copy_command(struct view *view, int unused)
     struct buffer filter = {0};
     if (!view->loader.add_command)
         return;
-    view_add_window_filter(view, &filter);
+    struct span limits;
+    buffer_add_text(&filter, view->filtered->filter);
+    if (view_time_limits(view, &limits)) {
+        filter_add_term(&filter, "from", time_format_seconds(limits.from).text);
+        filter_add_term(&filter, "to", time_format_seconds(limits.to).text);
+    }
     buffer_clear(&view->clipboard);
     view->loader.add_command(view->loader.context, buffer_text(&filter), &view->clipboard);
     view_note(view, false, "Copied: %s", buffer_text(&view->clipboard));

@@ -64,13 +64,9 @@ void save_next_format(struct view *view)
 
 static struct selection *select_export(struct view *view)
 {
-    struct buffer filter = {0};
-    view_add_window_filter(view, &filter);
-    struct selection *selection =
-        selection_new(view->trace, buffer_text(&filter), &view->prompt.error);
-    view->prompt.error.place = (struct place){0};
-    buffer_free(&filter);
-    return selection;
+    struct span limits;
+    view_time_limits(view, &limits);
+    return selection_new_within(view->trace, view->filtered->filter, limits, &view->prompt.error);
 }
 
 static void report(struct view *view, const struct counts *counts, uint64_t altered)

@@ -55,25 +55,24 @@ static void drop_window(struct analysis_cache *analyses)
     free(analyses->heat_map.cells);
     analyses->heat_map.cells = NULL;
     selection_free(analyses->window);
-    free(analyses->window_filter);
+
     analyses->window = NULL;
-    analyses->window_filter = NULL;
 }
 
 static bool need_window(struct view *view)
 {
     struct analysis_cache *analyses = &view->analyses;
-    struct buffer filter = {0};
+    struct span limits;
     struct filter_error err;
-    view_add_window_filter(view, &filter);
-    if (!analyses->window || strcmp(analyses->window_filter, buffer_text(&filter)) != 0) {
+    view_time_limits(view, &limits);
+    if (!analyses->window || limits.from != analyses->limits.from ||
+        limits.to != analyses->limits.to) {
         drop_window(analyses);
-        analyses->window_filter = memory_string(buffer_text(&filter));
-        analyses->window = selection_new(view->trace, analyses->window_filter, &err);
+        analyses->limits = limits;
+        analyses->window = selection_new_within(view->trace, view->filtered->filter, limits, &err);
         if (!analyses->window)
             view_note(view, true, "%s", err.error.message);
     }
-    buffer_free(&filter);
     return analyses->window && analysis_cache_need_waits(view);
 }
 

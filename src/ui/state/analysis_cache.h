@@ -16,7 +16,7 @@ struct analysis_cache {
     /* Of the filter. */
     struct diagnosis *diagnosis;
     /* Of the filter and the window. */
-    char *window_filter;
+    struct span limits;
     struct selection *window;
     bool has_profile;
     profile_rows profile;

@@ -63,6 +63,8 @@ bool view_set_filter(struct view *view, const char *filter, struct filter_error 
         return false;
     bool zoomed = view_is_zoomed(view);
     analysis_cache_drop_diagnosis(&view->analyses);
+    selection_free(view->analyses.window);
+    view->analyses.window = NULL;
     filtered->waits = view->analyses.waits;
     filtered_trace_free(view->filtered);
     lane_cache_clear(&view->lanes);
@@ -165,15 +167,13 @@ const char *view_window(const struct view *view, struct span *window)
     return view_is_zoomed(view) ? "the window" : "the whole run";
 }
 
-void view_add_window_filter(const struct view *view, struct buffer *filter)
+bool view_time_limits(const struct view *view, struct span *limits)
 {
-    struct span window;
-    buffer_add_text(filter, view->filtered->filter);
-    if (!view_range(view, &window) && !view_is_zoomed(view))
-        return;
-    view_window(view, &window);
-    filter_add_term(filter, "from", time_format_seconds(window.from).text);
-    filter_add_term(filter, "to", time_format_seconds(window.to).text);
+    bool limited = view_range(view, limits) || view_is_zoomed(view);
+    *limits = (struct span){TIME_MIN, TIME_MAX};
+    if (limited)
+        view_window(view, limits);
+    return limited;
 }
 
 void view_note(struct view *view, bool is_error, const char *format, ...)

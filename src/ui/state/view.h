@@ -155,8 +155,8 @@ bool view_range(const struct view *view, struct span *range);
  * what to call it. */
 const char *view_window(const struct view *view, struct span *window);
 
-/* Appends the filter, with terms for that window unless it is the whole run. */
-void view_add_window_filter(const struct view *view, struct buffer *filter);
+/* The same window, or all time if that is the whole run. Returns whether it leaves time out. */
+bool view_time_limits(const struct view *view, struct span *limits);
 
 void view_note(struct view *view, bool is_error, const char *format, ...)
     __attribute__((format(printf, 3, 4)));
