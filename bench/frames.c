@@ -20,7 +20,7 @@ static int compare_times(const void *left, const void *right)
     return COMPARE(*(const double *)left, *(const double *)right);
 }
 
-static double slowest(struct view *view, const char *const *steps, size_t count, bool as_filters)
+static double slowest(struct app *app, const char *const *steps, size_t count, bool as_filters)
 {
     double worst[TOURS] = {0};
     struct grid grid = {0};
@@ -28,8 +28,8 @@ static double slowest(struct view *view, const char *const *steps, size_t count,
     for (size_t i = 0; i < TOURS * count; i++) {
         time_ns start = monotonic_now();
         if (as_filters)
-            view_set_filter(view, steps[i % count], &err);
-        viewer_play(view, as_filters ? "" : steps[i % count], &grid);
+            pane_set_filter(app_pane(app), steps[i % count], &err);
+        viewer_play(app, as_filters ? "" : steps[i % count], &grid);
         double taken = (double)(monotonic_now() - start) / 1e6;
         worst[i / count] = MAX(worst[i / count], taken);
     }
@@ -49,16 +49,19 @@ int main(int argc, char **argv)
         fprintf(stderr, "%s\n", err.error.message);
         return 1;
     }
-    struct view *view = view_new(
-        &(struct view_setup){
-            trace, argv[1], "", theme_make(256, GLYPHS_BRAILLE, false), 200, 50, {0}},
-        &err);
-    double key = slowest(view, moves, COUNT_OF(moves), false);
-    double filter = slowest(view, filters, COUNT_OF(filters), true);
-    view->arrangement.fit_all = true;
-    view_rearrange(view);
-    printf("%.1f %.1f %.1f\n", key, filter, slowest(view, zooms, COUNT_OF(zooms), false));
-    view_free(view);
+    struct app *app = app_open(&(struct app_setup){.trace = trace,
+                                                   .path = argv[1],
+                                                   .filter = "",
+                                                   .theme = theme_make(256, GLYPHS_BRAILLE, false),
+                                                   .width = 200,
+                                                   .height = 50},
+                               &err);
+    double key = slowest(app, moves, COUNT_OF(moves), false);
+    double filter = slowest(app, filters, COUNT_OF(filters), true);
+    app_pane(app)->arrangement.fit_all = true;
+    pane_rearrange(app_pane(app));
+    printf("%.1f %.1f %.1f\n", key, filter, slowest(app, zooms, COUNT_OF(zooms), false));
+    app_free(app);
     trace_free(trace);
     return 0;
 }

@@ -44,15 +44,18 @@ static void draw(const struct trace *trace, const char *filter)
         "",           "X . m Enter + + +", "j M z Space F", "p Down", "Enter 0 End c w W",
         "Tab Down b", "Enter Tab Tab",     "Enter d",       "Enter"};
     struct filter_error err;
-    struct view *view = view_new(
-        &(struct view_setup){
-            trace, "fuzz", filter, theme_make(256, GLYPHS_BRAILLE, false), 60, 20, {0}},
-        &err);
+    struct app *app = app_open(&(struct app_setup){.trace = trace,
+                                                   .path = "fuzz",
+                                                   .filter = filter,
+                                                   .theme = theme_make(256, GLYPHS_BRAILLE, false),
+                                                   .width = 60,
+                                                   .height = 20},
+                               &err);
     struct grid grid = {0};
     for (size_t i = 0; i < COUNT_OF(tour); i++)
-        viewer_play(view, tour[i], &grid);
+        viewer_play(app, tour[i], &grid);
     grid_free(&grid);
-    view_free(view);
+    app_free(app);
 }
 
 static void export_and_reload(const struct selection *selection)

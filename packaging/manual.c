@@ -1,6 +1,6 @@
 #include "describe.h"
 
-#include "ui/control/actions.h"
+#include "ui/keymap.h"
 
 static void put_text(const char *text)
 {
@@ -57,21 +57,19 @@ static void put_commands(void)
 
 static void put_keys(void)
 {
-    struct action_list actions = actions_all();
-    struct buffer keys = {0};
-    struct buffer help = {0};
-    ARRAY_EACH (action, actions) {
-        if (action->section)
-            put_line(".PD\n.SS ", action->section, "\n.PD 0\n");
-        if (!action->help)
+    struct key_value_list list = {0};
+    keymap_describe_time_line(&list);
+    keymap_describe_panels(&list);
+    ARRAY_EACH (entry, list.entries) {
+        if (!entry->label) {
+            put_line(".PD\n.SS ", entry->text, "\n.PD 0\n");
             continue;
-        action_describe(action, &keys, &help);
-        put_line(".TP 12\n\\fB", buffer_text(&keys), "\\fR\n");
-        put_line("", buffer_text(&help), "\n");
+        }
+        put_line(".TP 12\n\\fB", entry->label, "\\fR\n");
+        put_line("", entry->text, "\n");
     }
     puts(".PD");
-    buffer_free(&keys);
-    buffer_free(&help);
+    key_value_list_free(&list);
 }
 
 void describe_manual(FILE *page)

@@ -4,7 +4,10 @@
 #include <langinfo.h>
 #include <locale.h>
 
-enum { KEY_COLOR = 0x200, KEY_PALETTE, KEY_GLYPHS, KEY_SIZE, KEY_KEYS, LARGEST_SIDE = 5000 };
+enum { KEY_COLOR = 0x200, KEY_PALETTE, KEY_GLYPHS, KEY_SIZE, KEY_KEYS };
+
+/* No terminal is larger, and the grid of a mistyped size should not fill the memory. */
+enum { LARGEST_SIDE = 5000 };
 
 #define COLORS "auto|always|never|8"
 #define PALETTES "default|trace"
@@ -76,25 +79,33 @@ static int colors_for(enum color_choice choice, int available)
     return choice == COLOR_EIGHT ? MIN(available, 8) : available;
 }
 
-struct theme appearance_theme(const struct appearance *appearance, int colors)
+static enum glyph_set glyphs_for(enum glyph_choice choice)
 {
-    enum glyph_set glyphs = locale_is_utf8 ? GLYPHS_BRAILLE : GLYPHS_ASCII;
-    if (appearance->glyphs > 0)
-        glyphs = (enum glyph_set)(appearance->glyphs - 1);
-    return theme_make(colors_for((enum color_choice)appearance->color, colors), glyphs,
-                      appearance->palette == 1);
+    static const enum glyph_set chosen[] = {[GLYPH_CHOICE_BRAILLE] = GLYPHS_BRAILLE,
+                                            [GLYPH_CHOICE_BOX] = GLYPHS_BOX,
+                                            [GLYPH_CHOICE_ASCII] = GLYPHS_ASCII};
+    if (choice == GLYPH_CHOICE_AUTO)
+        return locale_is_utf8 ? GLYPHS_BRAILLE : GLYPHS_ASCII;
+    return chosen[choice];
 }
 
-struct view *appearance_view(struct job *job, const struct appearance *appearance, int colors,
-                             struct box size)
+struct theme appearance_theme(const struct appearance *appearance, int colors)
 {
-    struct view_setup setup = {.trace = job->trace,
-                               .path = job->options.paths.at[0],
-                               .filter = buffer_text(&job->options.filter),
-                               .theme = appearance_theme(appearance, colors),
-                               .width = size.width,
-                               .height = size.height,
-                               .loader = reload_loader(job)};
+    return theme_make(colors_for((enum color_choice)appearance->color, colors),
+                      glyphs_for((enum glyph_choice)appearance->glyphs),
+                      appearance->palette == PALETTE_TRACE);
+}
+
+struct app *appearance_open_app(struct job *job, const struct appearance *appearance, int colors,
+                                struct box size)
+{
+    struct app_setup setup = {.trace = job->trace,
+                              .path = job->options.paths.at[0],
+                              .filter = buffer_text(&job->options.filter),
+                              .theme = appearance_theme(appearance, colors),
+                              .width = size.width,
+                              .height = size.height,
+                              .loader = reload_loader(job)};
     struct filter_error err;
-    return view_new(&setup, &err); /* the job has already applied this filter */
+    return app_open(&setup, &err); /* the job has already applied this filter */
 }

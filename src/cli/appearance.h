@@ -2,15 +2,18 @@
 #pragma once
 
 #include "cli/job.h"
-#include "ui/state/view.h"
+#include "ui/state/app.h"
 
+/* Each is in the order of its option's words. */
 enum color_choice { COLOR_AUTO, COLOR_ALWAYS, COLOR_NEVER, COLOR_EIGHT };
+enum palette_choice { PALETTE_DEFAULT, PALETTE_TRACE };
+enum glyph_choice { GLYPH_CHOICE_AUTO, GLYPH_CHOICE_BRAILLE, GLYPH_CHOICE_BOX, GLYPH_CHOICE_ASCII };
 
 /* Zeroed, it holds the defaults. */
 struct appearance {
     int color;         /* an enum color_choice */
-    int palette;       /* 1 for the trace's own */
-    int glyphs;        /* 0 to go by the locale, else an enum glyph_set plus one */
+    int palette;       /* an enum palette_choice */
+    int glyphs;        /* an enum glyph_choice */
     int width, height; /* of a printed frame */
     const char *keys;
 };
@@ -23,8 +26,8 @@ void appearance_set_locale(void);
 
 /* `colors` is what the output can show, if that is left to us. */
 struct theme appearance_theme(const struct appearance *appearance, int colors);
-struct view *appearance_view(struct job *job, const struct appearance *appearance, int colors,
-                             struct box size);
+struct app *appearance_open_app(struct job *job, const struct appearance *appearance, int colors,
+                                struct box size);
 
 /* Prints one frame. `settings` is a struct appearance. */
 enum status render_frame(struct job *job, void *settings);

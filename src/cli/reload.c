@@ -91,5 +91,10 @@ static void add_command(void *job, const char *filter, struct buffer *out)
 
 struct loader reload_loader(struct job *job)
 {
-    return (struct loader){job, load, adopt, instant_time, add_command};
+    return (struct loader){.context = job,
+                           .load = load,
+                           .adopt = adopt,
+                           .instant_time = instant_time,
+                           .add_command = add_command,
+                           .example_setting = "smpi/allreduce:rdb"};
 }

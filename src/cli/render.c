@@ -21,12 +21,12 @@ static void paint_frame(struct job *job, const struct appearance *appearance, st
     struct box size = {0, 0, DEFAULT_WIDTH, DEFAULT_HEIGHT};
     if (appearance->width > 0)
         size = (struct box){0, 0, appearance->width, appearance->height};
-    struct view *view = appearance_view(job, appearance, styled ? 256 : 0, size);
+    struct app *app = appearance_open_app(job, appearance, styled ? 256 : 0, size);
     struct grid grid = {0};
-    viewer_play(view, appearance->keys ? appearance->keys : "", &grid);
-    ansi_write(text, &grid, view->theme.colors > 0);
+    viewer_play(app, appearance->keys ? appearance->keys : "", &grid);
+    ansi_write(text, &grid, app->theme.colors > 0);
     grid_free(&grid);
-    view_free(view);
+    app_free(app);
 }
 
 enum status render_frame(struct job *job, void *settings)

@@ -42,10 +42,10 @@ static enum status run(struct job *job, void *settings)
         return render_frame(job, settings);
     if (!terminal_open(&err))
         return report(STATUS_FAILED, "%s", err.message);
-    struct view *view = appearance_view(job, appearance, terminal_colors(), terminal_size());
-    viewer_run(view, appearance->keys ? appearance->keys : "");
+    struct app *app = appearance_open_app(job, appearance, terminal_colors(), terminal_size());
+    viewer_run(app, appearance->keys ? appearance->keys : "");
     terminal_close();
-    view_free(view);
+    app_free(app);
     return STATUS_DONE;
 }
 

@@ -1,15 +1,13 @@
 #include "ui/viewer.h"
 
 #include "base/text.h"
-#include "ui/control/dispatch.h"
-#include "ui/control/panel.h"
-#include "ui/control/prompt.h"
+#include "ui/dispatch.h"
+#include "ui/draw.h"
 #include "ui/paint/progress.h"
-#include "ui/paint/screen.h"
 #include "ui/screen/terminal.h"
 
 struct session {
-    struct view *view;
+    struct app *app;
     struct grid grid;
     struct progress_meter meter;
 };
@@ -19,7 +17,7 @@ static bool show_progress(void *context, struct progress_update update)
     struct session *session = context;
     if (!progress_meter_update(&session->meter, update, monotonic_now()))
         return true;
-    paint_progress(&session->grid, &session->view->theme, &session->meter, "", "Esc stops");
+    paint_progress(&session->grid, &session->app->theme, &session->meter, "", "Esc stops");
     terminal_show(&session->grid);
     return !terminal_asks_to_stop();
 }
@@ -28,43 +26,43 @@ static void handle(void *context, struct input_event event)
 {
     struct session *session = context;
     session->meter = progress_meter_start(monotonic_now());
-    dispatch_event(session->view, event);
+    dispatch_event(session->app, event);
 }
 
-static void settle(struct view *view)
+static void draw(struct app *app, struct grid *grid)
 {
-    prompt_settle(view);
-    panel_settle(view);
+    draw_prepare(app);
+    click_targets targets = draw_paint(grid, app);
+    ARRAY_FREE(app->targets);
+    app->targets = targets;
 }
 
-void viewer_run(struct view *view, const char *keys)
+void viewer_run(struct app *app, const char *keys)
 {
-    struct session session = {.view = view};
-    grid_reset(&session.grid, view->width, view->height, view->theme.glyph_set == GLYPHS_ASCII);
-    view->progress = (struct progress){show_progress, &session};
+    struct session session = {.app = app};
+    grid_reset(&session.grid, app->width, app->height, app->theme.glyph_set == GLYPHS_ASCII);
+    app_set_progress(app, (struct progress){show_progress, &session});
     event_play(keys, handle, &session);
     bool going = true;
-    while (going && !view->quit) {
+    while (going && !app->quit) {
         struct box size = terminal_size();
-        view_resize(view, size.width, size.height);
+        app_resize(app, size.width, size.height);
         session.meter = progress_meter_start(monotonic_now());
-        settle(view);
-        paint_screen(&session.grid, view);
+        draw(app, &session.grid);
         terminal_show(&session.grid);
-        if (view->clipboard.length > 0)
-            terminal_copy(buffer_slice(&view->clipboard));
-        buffer_clear(&view->clipboard);
+        if (app->clipboard.length > 0)
+            terminal_copy(buffer_slice(&app->clipboard));
+        buffer_clear(&app->clipboard);
         going = terminal_wait(handle, &session);
     }
-    view->progress = (struct progress){0};
+    app_set_progress(app, (struct progress){0});
     grid_free(&session.grid);
 }
 
-void viewer_play(struct view *view, const char *keys, struct grid *grid)
+void viewer_play(struct app *app, const char *keys, struct grid *grid)
 {
-    event_play(keys, dispatch_event, view);
-    settle(view);
-    paint_screen(grid, view);
+    event_play(keys, dispatch_event, app);
+    draw(app, grid);
 }
 
 bool viewer_show_loading(const struct theme *theme, const struct progress_meter *meter,

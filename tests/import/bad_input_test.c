@@ -113,14 +113,18 @@ static void try_every_prefix(const char *path, int where)
         struct trace *trace = import_trace((struct paths){&trace_path, 1}, &options, &err);
         if (trace) {
             struct filter_error unused;
-            struct view *view = view_new(
-                &(struct view_setup){
-                    trace, path, "", theme_make(0, GLYPHS_BRAILLE, false), 50, 14, {0}},
-                &unused);
+            struct app *app =
+                app_open(&(struct app_setup){.trace = trace,
+                                             .path = path,
+                                             .filter = "",
+                                             .theme = theme_make(0, GLYPHS_BRAILLE, false),
+                                             .width = 50,
+                                             .height = 14},
+                         &unused);
             struct grid grid = {0};
-            viewer_play(view, "Enter", &grid);
+            viewer_play(app, "Enter", &grid);
             grid_free(&grid);
-            view_free(view);
+            app_free(app);
             loaded++;
         } else if (!strstr(err.message, "prefix") && !strstr(err.message, "messages.txt")) {
             cr_assert_fail("%s cut at %zu: %s", path, length, err.message);

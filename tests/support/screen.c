@@ -6,7 +6,7 @@ static void release_screen(void *thing)
 {
     struct screen *screen = thing;
     grid_free(&screen->grid);
-    view_free(screen->view);
+    app_free(screen->app);
     free(screen);
 }
 
@@ -15,8 +15,13 @@ struct screen *screen_open_with(const struct trace *trace, int width, int height
 {
     struct filter_error err;
     struct screen *screen = keep(NEW(struct screen, 1), release_screen);
-    screen->view =
-        view_new(&(struct view_setup){trace, "trace.paje", "", theme, width, height, {0}}, &err);
+    screen->app = app_open(&(struct app_setup){.trace = trace,
+                                               .path = "trace.paje",
+                                               .filter = "",
+                                               .theme = theme,
+                                               .width = width,
+                                               .height = height},
+                           &err);
     press(screen, "");
     return screen;
 }
@@ -28,14 +33,19 @@ struct screen *screen_open(const struct trace *trace, int width, int height)
 
 void press(struct screen *screen, const char *keys)
 {
-    viewer_play(screen->view, keys, &screen->grid);
+    viewer_play(screen->app, keys, &screen->grid);
+}
+
+char *grid_text(const struct grid *grid, bool styled)
+{
+    struct buffer text = {0};
+    ansi_write(&text, grid, styled);
+    return keep(text.at, free);
 }
 
 char *screen_text(const struct screen *screen)
 {
-    struct buffer text = {0};
-    ansi_write(&text, &screen->grid, false);
-    return keep(text.at, free);
+    return grid_text(&screen->grid, false);
 }
 
 char *screen_line(const struct screen *screen, int y)
@@ -61,7 +71,7 @@ static char letter_for(color paper)
 
 char *screen_papers(const struct screen *screen, int y)
 {
-    struct box lanes = screen->view->layout.lanes;
+    struct box lanes = screen_pane(screen)->layout.lanes;
     char *letters = keep(NEW(char, (size_t)lanes.width + 1), free);
     for (int i = 0; i < lanes.width; i++)
         letters[i] = letter_for(grid_at(&screen->grid, lanes.x + i, y)->pen.paper);

@@ -5,7 +5,7 @@
 #include "ui/viewer.h"
 
 struct screen {
-    struct view *view;
+    struct app *app;
     struct grid grid;
 };
 
@@ -14,7 +14,16 @@ struct screen *screen_open(const struct trace *trace, int width, int height);
 struct screen *screen_open_with(const struct trace *trace, int width, int height,
                                 struct theme theme);
 
+/* The focused one. */
+static inline struct pane *screen_pane(const struct screen *screen)
+{
+    return app_pane(screen->app);
+}
+
 void press(struct screen *screen, const char *keys);
+
+/* With `styled`, colours and styles are written as escape sequences. */
+char *grid_text(const struct grid *grid, bool styled);
 
 char *screen_text(const struct screen *screen);
 

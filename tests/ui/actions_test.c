@@ -1,61 +1,120 @@
 #include "support/sample.h"
 #include "support/screen.h"
-#include "ui/control/actions.h"
-#include "ui/control/dispatch.h"
+#include "ui/dispatch.h"
+#include "ui/keymap.h"
+#include "ui/panels/panel.h"
+
+#include <stdio.h>
 
 SUITE(actions);
 
+/* All that work in the panel. They are freed with the test. */
+static keymap keys_in(size_t panel)
+{
+    keymap keys = keymap_common();
+    keymap own = keymap_of_panel(panel);
+    ARRAY_EACH (action, own)
+        ARRAY_PUSH(keys, *action);
+    ARRAY_FREE(own);
+    keep(keys.at, free);
+    return keys;
+}
+
 Test(actions, no_key_is_bound_twice)
 {
-    struct action_list actions = actions_all();
-    ARRAY_EACH (action, actions)
-        for (size_t i = 0; i < MOST_KEYS && action->keys[i] != 0; i++)
-            cr_assert_eq(actions_find(action->keys[i]), action, "key %u", action->keys[i]);
-}
-
-Test(actions, the_manual_and_the_first_help_page_list_every_key)
-{
-    struct action_list actions = actions_all();
-    struct screen *screen = screen_open(load_records(1, ""), 80, 24);
-    struct buffer table = {0};
-    struct buffer keys = {0};
-    struct buffer help = {0};
-    press(screen, "?");
-    buffer_add_text(&table, "| | Keys | Action |\n|---|---|---|\n");
-    ARRAY_EACH (action, actions) {
-        if (!action->help)
-            continue;
-        action_describe(action, &keys, &help);
-        buffer_printf(&table, "| %s | `%s` | %s |\n", action->section ? action->section : "",
-                      buffer_text(&keys), buffer_text(&help));
-        expect_has(screen_text(screen), format("%-11s%s", buffer_text(&keys), buffer_text(&help)));
+    for (size_t panel = 0; panels[panel]; panel++) {
+        keymap keys = keys_in(panel);
+        ARRAY_EACH (action, keys) {
+            cr_assert_neq(action->keys[0], action->keys[1]);
+            for (size_t i = 0; action_is_bound(action) && i < MOST_KEYS && action->keys[i]; i++)
+                cr_assert_eq(keymap_find(&keys, action->keys[i]), action, "key %u in %s",
+                             action->keys[i], panels[panel]->title);
+        }
     }
-    cr_assert(strstr(read_file(SOURCE_DIR "/docs/viewer.md"), format("%s\n", buffer_text(&table))),
-              "docs/viewer.md should hold this table:\n%s", buffer_text(&table));
-    buffer_free(&table);
-    buffer_free(&keys);
-    buffer_free(&help);
 }
 
-static struct input_event random_event(const struct view *view)
+Test(actions, every_key_of_a_panel_has_help_and_every_hint_has_a_key)
 {
-    struct action_list actions = actions_all();
-    uint32_t key = actions.at[random_below((int64_t)actions.count)].keys[0];
+    for (size_t panel = 0; panels[panel]; panel++) {
+        keymap keys = keys_in(panel);
+        ARRAY_EACH (action, keys)
+            cr_assert(keymap_find(&keys, action->keys[0]), "key %u in %s", action->keys[0],
+                      panels[panel]->title);
+        ARRAY_EACH (action, panels[panel]->actions)
+            cr_assert_eq(action_is_bound(action), action->help || action->is_counterpart,
+                         "key %u in %s", action->keys[0], panels[panel]->title);
+    }
+}
+
+static void expect_keys_in(const char *text, const struct key_value_list *list)
+{
+    ARRAY_EACH (entry, list->entries)
+        if (entry->label)
+            expect_has(text, format("%-11s%s", entry->label, entry->text));
+}
+
+Test(actions, the_first_help_page_lists_the_time_lines_keys_and_later_ones_the_rest)
+{
+    struct screen *screen = screen_open(load_records(1, ""), 80, 24);
+    struct key_value_list list = {0};
+    press(screen, "?");
+    char *pages = screen_text(screen);
+    keymap_describe_time_line(&list);
+    expect_keys_in(pages, &list);
+    for (int page = 1; page < screen->app->help.pages; page++) {
+        press(screen, "Down");
+        pages = format("%s%s", pages, screen_text(screen));
+    }
+    keymap_describe_panels(&list);
+    expect_keys_in(pages, &list);
+    key_value_list_free(&list);
+}
+
+Test(actions, the_manual_lists_every_key)
+{
+    struct key_value_list list = {0};
+    struct buffer table = {0};
+    const char *section = "";
+    keymap_describe_time_line(&list);
+    keymap_describe_panels(&list);
+    buffer_add_text(&table, "| | Keys | Action |\n|---|---|---|\n");
+    ARRAY_EACH (entry, list.entries) {
+        if (entry->label)
+            buffer_printf(&table, "| %s | `%s` | %s |\n", section, entry->label, entry->text);
+        section = entry->label ? "" : entry->text;
+    }
+    key_value_list_free(&list);
+    keep(table.at, free);
+    if (!strstr(read_file(SOURCE_DIR "/docs/viewer.md"), format("%s\n", buffer_text(&table)))) {
+        fputs(buffer_text(&table), stderr); /* a message of Criterion's would be cut short */
+        cr_assert_fail("docs/viewer.md should hold the table above");
+    }
+}
+
+static uint32_t random_key(size_t panel)
+{
+    keymap keys = keys_in(panel);
+    return keys.at[random_below((int64_t)keys.count)].keys[0];
+}
+
+static struct input_event random_event(const struct app *app)
+{
+    uint32_t key = random_key(app_const_pane(app)->panel);
     if (random_below(5) == 0)
         key = MOUSE_PRESS + (uint32_t)random_below(MOUSE_WHEEL_DOWN - MOUSE_PRESS + 1);
-    if (view->prompt.kind != PROMPT_NONE && random_below(3) == 0)
+    if (app->prompt.kind != PROMPT_NONE && random_below(3) == 0)
         key = random_below(2) ? K_ENTER : K_ESCAPE;
-    return (struct input_event){key == 'q' ? '+' : key, random_below(view->width),
-                                random_below(view->height)};
+    return (struct input_event){key == 'q' ? '+' : key, random_below(app->width),
+                                random_below(app->height)};
 }
 
-static void expect_cursor_on_screen(const struct view *view, int seed)
+static void expect_cursor_on_screen(const struct pane *pane, int seed)
 {
-    const struct position *position = &view->position;
+    const struct position *position = &pane->position;
     int column = viewport_column(position->viewport, position->cursor.at);
-    int row = view_row_index(view);
-    if (column < 0 || column >= view->layout.lanes.width ||
-        (row >= 0 && (row < position->top || row >= view_end_row(view))))
+    int row = pane_row_index(pane);
+    if (column < 0 || column >= pane->layout.lanes.width ||
+        (row >= 0 && (row < position->top || row >= pane_end_row(pane))))
         cr_assert_fail("seed %d: the cursor is at row %d, column %d", seed, row, column);
 }
 
@@ -72,12 +131,12 @@ Test(actions, the_cursor_stays_on_screen_whatever_is_pressed)
         for (int step = 0; step < 400; step++) {
             struct filter_error err;
             if (random_below(40) == 0)
-                view_resize(screen->view, 30 + random_below(100), 8 + random_below(40));
-            if (random_below(40) == 0 && screen->view->prompt.kind == PROMPT_NONE)
-                view_set_filter(screen->view, filter_make(sample).text, &err);
-            dispatch_event(screen->view, random_event(screen->view));
+                app_resize(screen->app, 30 + random_below(100), 8 + random_below(40));
+            if (random_below(40) == 0 && screen->app->prompt.kind == PROMPT_NONE)
+                pane_set_filter(screen_pane(screen), filter_make(sample).text, &err);
+            dispatch_event(screen->app, random_event(screen->app));
             press(screen, "");
-            expect_cursor_on_screen(screen->view, seed);
+            expect_cursor_on_screen(screen_pane(screen), seed);
         }
     }
 }

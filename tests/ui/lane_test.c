@@ -20,7 +20,7 @@ static char *paint_instants(const struct sample *sample, const struct plain_filt
 struct check {
     const struct sample *sample;
     struct plain_filter filter;
-    struct filtered_trace *filtered;
+    struct filtered_trace filtered;
     const char *instants;
     int filled;
 };
@@ -62,7 +62,7 @@ static void check_random_row(struct check *check)
                       .lanes = {(uint32_t)first + 1, (uint32_t)(first + ranks) + 1}};
     time_ns cell = 1 + random_below(sample->end >> random_below(10));
     struct viewport viewport = {random_below(sample->end / cell) - 1, cell, 20};
-    struct lane_cell *cells = lane_cells(check->filtered, &row, viewport);
+    struct lane_cell *cells = lane_cells(&check->filtered, NULL, &row, viewport);
     for (int column = 0; column < viewport.width; column++)
         check_cell(check, first, ranks, viewport_cell(viewport, column), cells[column].value);
     free(cells);
@@ -78,11 +78,11 @@ Test(lane, each_cell_shows_the_state_that_brute_force_finds_dominant)
         for (int round = 0; round < 8; round++) {
             struct filter_error err;
             check.filter = filter_make(check.sample);
-            check.filtered = filtered_trace_new(order, check.filter.text, &err);
+            cr_assert(filtered_trace_make(&check.filtered, order, check.filter.text, &err));
             check.instants = keep(paint_instants(check.sample, &check.filter), free);
             for (int row = 0; row < 12; row++)
                 check_random_row(&check);
-            filtered_trace_free(check.filtered);
+            filtered_trace_free(&check.filtered);
         }
         link_order_free(order);
     }

@@ -91,6 +91,22 @@ Test(panels, the_matrix_filters_to_a_pair)
     expect_has(screen_line(screen, 0), "rank:1,2 peer:1,2 · 6 of 9 states");
 }
 
+/* Walks over every cell, and adds up what the detail line says. */
+static long messages_in_matrix(struct screen *screen, int size)
+{
+    long messages = 0;
+    for (int sender = 0; sender < size; sender++) {
+        press(screen, sender == 0 ? "Home" : "Down");
+        for (int receiver = 0; receiver < size; receiver++)
+            press(screen, "Left");
+        for (int receiver = 0; receiver < size; receiver++) {
+            messages += strtol(strstr(screen_line(screen, -2), "  "), NULL, 10);
+            press(screen, "Right");
+        }
+    }
+    return messages;
+}
+
 Test(panels, the_matrix_bins_thousands_of_ranks)
 {
     struct buffer text = {0};
@@ -99,12 +115,14 @@ Test(panels, the_matrix_bins_thousands_of_ranks)
                       rank);
     struct screen *screen = screen_open(load_records(4096, keep(text.at, free)), 80, 24);
     press(screen, "Tab Tab");
-    const struct heat_map *map = &screen->view->analyses.heat_map;
-    double messages = 0;
-    for (int cell = 0; cell < map->size * map->size; cell++)
-        messages += map->cells[cell].amounts[MEASURE_MESSAGES];
-    cr_assert(map->size <= 24 && map->size * map->per_bin >= 4096 && messages == 4096);
-    expect_has(screen_line(screen, -2), format("0–%d", map->per_bin - 1));
+    const struct pane *pane = screen_pane(screen);
+    int size = 0;
+    ARRAY_EACH (target, screen->app->targets)
+        size += target->kind == CLICK_ITEM && target->box.y == layout_body(&pane->layout).y + 2;
+    int per_bin = (4096 + size - 1) / size;
+    expect_has(screen_line(screen, -2), format("0–%d", per_bin - 1));
+    cr_assert(size <= 24 && size * per_bin >= 4096);
+    cr_assert_eq(messages_in_matrix(screen, size), 4096);
 }
 
 Test(panels, off_a_wait_the_lanes_longest_one_is_taken)
@@ -132,4 +150,24 @@ Test(panels, a_findings_state_is_marked_by_its_edges)
     struct screen *screen = relay();
     press(screen, "d Enter [ ]");
     expect_has(screen_line(screen, -1), "(6.000 s)");
+}
+
+Test(panels, a_row_is_filtered_to_even_if_its_term_begins_another)
+{
+    struct screen *screen = relay();
+    press(screen, "f rank:1-2 Enter Tab b Enter");
+    cr_assert_str_eq(screen_pane(screen)->filtered.filter, "rank:1-2 rank:1");
+    press(screen, "Tab Enter");
+    cr_assert_str_eq(screen_pane(screen)->filtered.filter, "rank:1-2 rank:1");
+}
+
+Test(panels, a_click_opens_a_tab_and_a_second_one_on_a_row_is_enter)
+{
+    struct screen *screen = relay();
+    press(screen, "d");
+    press(screen, "Press:14,1");
+    press(screen, "Press:5,4");
+    expect_has(screen_line(screen, 4), ">computing");
+    press(screen, "Press:5,4");
+    cr_assert_str_eq(screen_pane(screen)->filtered.filter, "op:^computing$");
 }

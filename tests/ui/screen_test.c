@@ -18,7 +18,7 @@ static struct screen *two_ranks(void)
 
 static struct pen pen_at(const struct screen *screen, int column, int y)
 {
-    return grid_at(&screen->grid, screen->view->layout.lanes.x + column, y)->pen;
+    return grid_at(&screen->grid, screen_pane(screen)->layout.lanes.x + column, y)->pen;
 }
 
 Test(screen, lanes_have_colours_names_ticks_boundaries_and_an_arrow)
@@ -81,7 +81,7 @@ Test(screen, zoom_goes_down_to_nanoseconds_and_is_undone)
     press(screen, "u");
     cr_assert_str_eq(screen_text(screen), whole);
     press(screen, "g 14ms Enter ++++++++++++++++++++");
-    cr_assert_eq(screen->view->position.viewport.cell, 1);
+    cr_assert_eq(screen_pane(screen)->position.viewport.cell, 1);
     expect_papers(screen, 4, "SSSSSSSSSSSSSS@ccccccccccccccccccccccccc");
     expect_has(screen_line(screen, 2), " 14 ms ");
     expect_has(screen_line(screen, 2), "▏+10 ns");

@@ -3,87 +3,85 @@
 #include "ui/control/navigate.h"
 
 /* The row itself if it heads others, else the nearest one above that does. */
-static const struct row *enclosing_group(const struct view *view)
+static const struct row *enclosing_group(const struct pane *pane)
 {
-    int index = view_row_index(view);
+    int index = pane_row_index(pane);
     for (int i = index; i >= 0; i--) {
-        const struct row *row = &view->rows.list.at[i];
-        const struct container *group = trace_container(view->trace, row->container);
+        const struct row *row = &pane->rows.list.at[i];
+        const struct container *group = trace_container(pane->trace, row->container);
         if (row->has_children &&
-            view->rows.list.at[index].lanes.first < group->position + group->subtree)
+            pane->rows.list.at[index].lanes.first < group->position + group->subtree)
             return row;
     }
     return NULL;
 }
 
-void arrange_fold(struct view *view, int unused)
+void arrange_fold(struct pane *pane, int unused)
 {
     (void)unused;
-    const struct row *group = enclosing_group(view);
+    const struct row *group = enclosing_group(pane);
     if (!group) {
-        view_note(view, false,
-                  view->arrangement.fit_all ? "Press F to show lanes one by one."
-                                            : "This lane is in no group.");
+        pane_note(pane, pane->arrangement.fit_all ? "Press F to show lanes one by one."
+                                                  : "This lane is in no group.");
         return;
     }
-    view->arrangement.marks[group->container] ^= MARK_FOLDED;
-    view_move_to_row(view, (int)(group - view->rows.list.at));
-    view_rearrange(view);
+    pane->arrangement.marks[group->container] ^= MARK_FOLDED;
+    pane_move_to_row(pane, (int)(group - pane->rows.list.at));
+    pane_rearrange(pane);
 }
 
-void arrange_expand(struct view *view, int all)
+void arrange_expand(struct pane *pane, int all)
 {
-    const struct row *row = view_row(view);
+    const struct row *row = pane_row(pane);
     if (!row)
         return;
-    uint8_t *marks = view->arrangement.marks;
+    uint8_t *marks = pane->arrangement.marks;
     uint32_t first = all ? 0 : row->container;
-    uint32_t last = all ? trace_container_count(view->trace) : first + 1;
+    uint32_t last = all ? trace_container_count(pane->trace) : first + 1;
     bool possible = false;
     bool expanded = true;
     for (uint32_t id = first; id < last; id++) {
-        if (rows_can_expand(view->trace, id)) {
+        if (rows_can_expand(pane->trace, id)) {
             possible = true;
             expanded &= (marks[id] & MARK_EXPANDED) != 0;
         }
     }
     if (!possible) {
-        view_note(view, false, "%s nested states, other state types or variables.",
+        pane_note(pane, "%s nested states, other state types or variables.",
                   all ? "No lane has" : "This lane has no");
         return;
     }
     for (uint32_t id = first; id < last; id++)
         marks[id] = (uint8_t)(expanded ? marks[id] & ~MARK_EXPANDED : marks[id] | MARK_EXPANDED);
-    view->arrangement.fit_all = false;
-    view_rearrange(view);
+    pane->arrangement.fit_all = false;
+    pane_rearrange(pane);
 }
 
-void arrange_variables(struct view *view, int unused)
+void arrange_variables(struct pane *pane, int unused)
 {
     (void)unused;
-    if (trace_variable_count(view->trace) == 0) {
-        view_note(view, false, "This trace has no variables.");
+    if (trace_variable_count(pane->trace) == 0) {
+        pane_note(pane, "This trace has no variables.");
         return;
     }
-    view->arrangement.variables = !view->arrangement.variables || view->arrangement.fit_all;
-    view->arrangement.fit_all = false;
-    view_note(view, false, "%s %s.", view->arrangement.variables ? "Showing" : "Hiding",
-              decimal_format_amount(trace_variable_count(view->trace), "variable").text);
-    view_rearrange(view);
+    pane->arrangement.variables = !pane->arrangement.variables || pane->arrangement.fit_all;
+    pane->arrangement.fit_all = false;
+    pane_note(pane, "%s %s.", pane->arrangement.variables ? "Showing" : "Hiding",
+              decimal_format_amount(trace_variable_count(pane->trace), "variable").text);
+    pane_rearrange(pane);
 }
 
-void arrange_fit_all(struct view *view, int unused)
+void arrange_fit_all(struct pane *pane, int unused)
 {
     (void)unused;
-    navigate_remember(view);
-    view->arrangement.fit_all = !view->arrangement.fit_all;
-    view_note(view, false,
-              view->arrangement.fit_all ? "All lanes are fitted into the window."
-                                        : "Each lane has its own row.");
-    view_rearrange(view);
+    navigate_remember(pane);
+    pane->arrangement.fit_all = !pane->arrangement.fit_all;
+    pane_note(pane, pane->arrangement.fit_all ? "All lanes are fitted into the window."
+                                              : "Each lane has its own row.");
+    pane_rearrange(pane);
 }
 
-void arrange_arrows(struct view *view, int unused)
+void arrange_arrows(struct pane *pane, int unused)
 {
     static const char *const modes[ARROW_MODES] = {
         [ARROWS_AUTO] = "as long as they can be told apart",
@@ -91,16 +89,35 @@ void arrange_arrows(struct view *view, int unused)
         [ARROWS_SELECTED] = "only those of the selected state",
     };
     (void)unused;
-    view->arrows = (view->arrows + 1) % ARROW_MODES;
-    view_note(view, false, "Arrows: %s.", modes[view->arrows]);
+    pane->arrows = (pane->arrows + 1) % ARROW_MODES;
+    pane_note(pane, "Arrows: %s.", modes[pane->arrows]);
 }
 
-void arrange_details(struct view *view, int unused)
+void arrange_details(struct pane *pane, int unused)
 {
     (void)unused;
-    view->details_open = !view->details_open;
-    view->page = 0;
-    view_rearrange(view);
-    if (view->details_open && view->layout.details.height < 2)
-        view_note(view, true, "The details need a taller window.");
+    pane->details_open = !pane->details_open;
+    pane->details_page = 0;
+    pane_rearrange(pane);
+    if (pane->details_open && !layout_shows_details(&pane->layout))
+        pane_warn(pane, "The details need a taller window.");
+}
+
+void arrange_details_page(struct pane *pane, int direction)
+{
+    pane->details_page += direction;
+}
+
+void arrange_go_back(struct pane *pane, int unused)
+{
+    if (pane->details_open) {
+        arrange_details(pane, unused);
+    } else if (pane->marked[RANGE_START] || pane->marked[RANGE_END]) {
+        pane->marked[RANGE_START] = pane->marked[RANGE_END] = false;
+    } else if (pane->shows_path) {
+        pane->shows_path = false;
+    } else if (pane->filtered.filter[0] != '\0') {
+        pane_clear_filter(pane);
+        pane_note(pane, "Filter cleared; f then Up brings it back.");
+    }
 }

@@ -5,25 +5,24 @@
 #include "ui/control/navigate.h"
 #include "ui/state/focus.h"
 
-static bool can_tell_waits(struct view *view)
+static bool can_tell_waits(struct pane *pane)
 {
-    if (!analysis_cache_need_waits(view))
+    if (!analysis_cache_need_waits(pane))
         return false;
-    if (view->analyses.waits->ranks.count == 0)
-        view_note(view, false,
-                  "This trace has no MPI calls, so it cannot tell who waited for whom.");
-    return view->analyses.waits->ranks.count > 0;
+    if (pane->document->waits->ranks.count == 0)
+        pane_note(pane, "This trace has no MPI calls, so it cannot tell who waited for whom.");
+    return pane->document->waits->ranks.count > 0;
 }
 
 /* The lane's longest on screen, or else its nearest. NULL if it never waits. */
-static const struct wait *wait_to_start_from(const struct view *view, uint32_t container)
+static const struct wait *wait_to_start_from(const struct pane *pane, uint32_t container)
 {
-    const struct timeline *line = &view->analyses.waits->timelines[container];
+    const struct timeline *line = &pane->document->waits->timelines[container];
     if (line->waits.count == 0)
         return NULL;
     struct span longest =
-        interval_set_longest(&line->waiting, viewport_span(view->position.viewport));
-    time_ns at = span_length(longest) > 0 ? longest.from : view->position.cursor.at;
+        interval_set_longest(&line->waiting, viewport_span(pane->position.viewport));
+    time_ns at = span_length(longest) > 0 ? longest.from : pane->position.cursor.at;
     size_t next = SEARCH_ARRAY(line->waiting, at);
     if (next == line->waits.count ||
         (next > 0 && at - line->waiting.at[next - 1].until < line->waiting.at[next].at - at))
@@ -31,11 +30,10 @@ static const struct wait *wait_to_start_from(const struct view *view, uint32_t c
     return &line->waits.at[next];
 }
 
-static void go_to_wait(struct view *view, const struct wait *wait)
+static void go_to_wait(struct pane *pane, const struct wait *wait)
 {
-    jump_to_location(view, wait_location(view->trace, wait));
-    view_note(view, false,
-              "The cursor was on no wait, so it went to this one; w again follows it.");
+    jump_to_location(pane, wait_location(pane->trace, wait));
+    pane_note(pane, "The cursor was on no wait, so it went to this one; w again follows it.");
 }
 
 static const struct wait *first_in_chain(const struct waits *waits, const struct wait *wait)
@@ -45,60 +43,60 @@ static const struct wait *first_in_chain(const struct waits *waits, const struct
     return wait;
 }
 
-static void follow(struct view *view, const struct wait *wait)
+static void follow(struct pane *pane, const struct wait *wait)
 {
     const char *victim =
-        trace_container(view->trace, wait_location(view->trace, wait).container)->label;
-    const char *peer = trace_container(view->trace, wait->peer)->label;
-    jump_to_location(view, wait_cause(view->analyses.waits, wait));
+        trace_container(pane->trace, wait_location(pane->trace, wait).container)->label;
+    const char *peer = trace_container(pane->trace, wait->peer)->label;
+    jump_to_location(pane, wait_cause(pane->document->waits, wait));
     if (wait->upstream != NO_ID) {
-        view_note(view, false, "%s was held up too. w goes on, W to the root cause, u back.", peer);
+        pane_note(pane, "%s was held up too. w goes on, W to the root cause, u back.", peer);
         return;
     }
-    view->root_cause = view->position.cursor;
-    view_note(view, false, "Root cause: this kept %s waiting %s. u goes back.", victim,
+    pane->root_cause = pane->position.cursor;
+    pane_note(pane, "Root cause: this kept %s waiting %s. u goes back.", victim,
               time_format(span_length(wait->span)).text);
 }
 
-void causes_follow_wait(struct view *view, int to_root)
+void causes_follow_wait(struct pane *pane, int to_root)
 {
-    if (!can_tell_waits(view) || !view_row(view))
+    if (!can_tell_waits(pane) || !pane_row(pane))
         return;
-    const struct cursor *cursor = &view->position.cursor;
-    struct focus focus = focus_find(view);
-    const struct wait *wait = waits_in_call(view->analyses.waits, focus.state, cursor->at);
+    const struct cursor *cursor = &pane->position.cursor;
+    struct focus focus = focus_find(pane);
+    const struct wait *wait = waits_in_call(pane->document->waits, focus.state, cursor->at);
     bool on_wait = wait != NULL;
-    wait = on_wait ? wait : wait_to_start_from(view, focus.container);
-    if (cursor->container == view->root_cause.container && cursor->at == view->root_cause.at)
-        view_note(view, false, "Root cause: nobody held %s up here. u goes back.",
-                  trace_container(view->trace, cursor->container)->label);
+    wait = on_wait ? wait : wait_to_start_from(pane, focus.container);
+    if (cursor->container == pane->root_cause.container && cursor->at == pane->root_cause.at)
+        pane_note(pane, "Root cause: nobody held %s up here. u goes back.",
+                  trace_container(pane->trace, cursor->container)->label);
     else if (!wait)
-        view_note(view, false, "This lane never waits for another.");
+        pane_note(pane, "This lane never waits for another.");
     else if (on_wait || to_root)
-        follow(view, to_root ? first_in_chain(view->analyses.waits, wait) : wait);
+        follow(pane, to_root ? first_in_chain(pane->document->waits, wait) : wait);
     else
-        go_to_wait(view, wait);
+        go_to_wait(pane, wait);
     focus_free(&focus);
 }
 
 /* With many lanes, all of the path can lie off screen. */
-static void reveal_path(struct view *view)
+static void reveal_path(struct pane *pane)
 {
-    const rank_times *ranks = &view->analyses.diagnosis->on_path;
+    const rank_times *ranks = &pane->analyses.diagnosis->on_path;
     if (ranks->count == 0)
         return;
     uint32_t busiest = ranks->at[0].container;
-    uint32_t row = view->rows.row_of[busiest];
-    if (row != NO_ID && ((int)row < view->position.top || (int)row >= view_end_row(view))) {
-        navigate_remember(view);
-        jump_to(view, busiest, view->position.cursor.at, NO_STATE, NO_ID);
+    uint32_t row = pane->rows.row_of[busiest];
+    if (row != NO_ID && ((int)row < pane->position.top || (int)row >= pane_end_row(pane))) {
+        navigate_remember(pane);
+        jump_to(pane, busiest, pane->position.cursor.at, NO_STATE, NO_ID);
     }
 }
 
-void causes_toggle_path(struct view *view, int unused)
+void causes_toggle_path(struct pane *pane, int unused)
 {
     (void)unused;
-    view->shows_path = !view->shows_path && can_tell_waits(view);
-    if (view->shows_path && analysis_cache_need_diagnosis(view, false))
-        reveal_path(view);
+    pane->shows_path = !pane->shows_path && can_tell_waits(pane);
+    if (pane->shows_path && analysis_cache_need_diagnosis(pane))
+        reveal_path(pane);
 }

@@ -1,8 +1,8 @@
 /* The keys that follow waits on the time line. */
 #pragma once
 
-#include "ui/state/view.h"
+#include "ui/state/pane.h"
 
-/* One step, or with `to_root` all of them. */
-void causes_follow_wait(struct view *view, int to_root);
-void causes_toggle_path(struct view *view, int unused);
+/* Goes one step towards the root cause, or with `to_root` all the way. */
+void causes_follow_wait(struct pane *pane, int to_root);
+void causes_toggle_path(struct pane *pane, int unused);

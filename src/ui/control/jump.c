@@ -3,81 +3,80 @@
 #include "ui/control/navigate.h"
 #include "ui/state/focus.h"
 
-void jump_to(struct view *view, uint32_t container, time_ns at, struct state_ref state,
+void jump_to(struct pane *pane, uint32_t container, time_ns at, struct state_ref state,
              uint32_t link)
 {
-    view->position.cursor = (struct cursor){at, container, ROW_LANE, NO_ID, state, link};
+    pane->position.cursor = (struct cursor){at, container, ROW_LANE, NO_ID, state, link};
     if (state_exists(state) &&
-        trace_level(view->trace, state.level)->track != view->filtered->lane_track[container]) {
-        view->position.cursor.kind = ROW_LEVEL; /* only a sub-row shows this state type */
-        view->position.cursor.item = state.level;
-        view->arrangement.marks[container] |= MARK_EXPANDED;
-        view_rearrange(view);
+        trace_level(pane->trace, state.level)->track != pane->filtered.lane_track[container]) {
+        pane->position.cursor.kind = ROW_LEVEL; /* only a sub-row shows this state type */
+        pane->position.cursor.item = state.level;
+        pane->arrangement.marks[container] |= MARK_EXPANDED;
+        pane_rearrange(pane);
     }
-    view_reveal_cursor(view);
+    pane_reveal_cursor(pane);
 }
 
-void jump_uncover(struct view *view, uint32_t container, time_ns at)
+void jump_uncover(struct pane *pane, uint32_t container, time_ns at)
 {
-    if (selection_has_container(view->filtered->selection, container) &&
-        selection_has_span(view->filtered->selection, (struct span){at, at}))
+    if (selection_has_container(pane->filtered.selection, container) &&
+        selection_has_span(pane->filtered.selection, (struct span){at, at}))
         return;
-    history_add(&view->prompt.histories[PROMPT_FILTER], view->filtered->filter);
-    view_set_filter(view, "", &(struct filter_error){0});
+    pane_clear_filter(pane);
 }
 
-void jump_to_location(struct view *view, struct trace_location location)
+void jump_to_location(struct pane *pane, struct trace_location location)
 {
-    view->panel = PANEL_TIME_LINE;
-    navigate_remember(view);
-    jump_uncover(view, location.container, span_middle(location.span));
-    jump_to(view, location.container, span_middle(location.span), location.state, NO_ID);
+    pane->panel = TIME_LINE;
+    navigate_remember(pane);
+    jump_uncover(pane, location.container, span_middle(location.span));
+    jump_to(pane, location.container, span_middle(location.span), location.state, NO_ID);
 }
 
-void jump_and_zoom(struct view *view, struct trace_location location, struct span surroundings)
+void jump_and_zoom(struct pane *pane, struct trace_location location, struct span surroundings)
 {
-    jump_to_location(view, location);
-    view->arrangement.fit_all = false;
-    view_rearrange(view);
-    navigate_fit(view, surroundings);
+    jump_to_location(pane, location);
+    pane->arrangement.fit_all = false;
+    pane_rearrange(pane);
+    navigate_fit(pane, surroundings);
 }
 
-struct bookmark jump_bookmark(const struct view *view, struct state_ref state)
+struct bookmark jump_bookmark(const struct pane *pane, struct state_ref state)
 {
     if (!state_exists(state))
-        return (struct bookmark){view->position.cursor.at, NO_STATE};
-    return (struct bookmark){trace_state(view->trace, state).span.from, state};
+        return (struct bookmark){pane->position.cursor.at, NO_STATE};
+    return (struct bookmark){trace_state(pane->trace, state).span.from, state};
 }
 
-void jump_to_state(struct view *view, int direction)
+void jump_to_state(struct pane *pane, int direction)
 {
-    struct focus focus = focus_find(view);
-    struct bookmark next = seek_next_state(view->filtered->selection, focus_levels(view),
-                                           jump_bookmark(view, focus.state), direction, NULL);
+    struct focus focus = focus_find(pane);
+    struct bookmark next = seek_next_state(pane->filtered.selection, focus_levels(pane),
+                                           jump_bookmark(pane, focus.state), direction, NULL);
     if (state_exists(next.state)) {
-        struct cursor *cursor = &view->position.cursor;
+        struct cursor *cursor = &pane->position.cursor;
         *cursor = (struct cursor){next.at,         focus.container, focus.row->kind,
                                   focus.row->item, next.state,      NO_ID};
-        view_reveal_cursor(view);
+        pane_reveal_cursor(pane);
     } else {
-        view_note(view, false, "No %s state on this lane.", direction < 0 ? "earlier" : "later");
+        pane_note(pane, "No %s state on this lane.", direction < 0 ? "earlier" : "later");
     }
     focus_free(&focus);
 }
 
-static void go_to_end(struct view *view, struct link_end end)
+static void go_to_end(struct pane *pane, struct link_end end)
 {
-    const struct link_half *half = &trace_link(view->trace, end.link).half[end.side];
-    jump_to(view, half->container, half->at, half->state, end.link);
+    const struct link_half *half = &trace_link(pane->trace, end.link).half[end.side];
+    jump_to(pane, half->container, half->at, half->state, end.link);
 }
 
 /* The end on this lane that is closest to the cursor, or with `later` the first after it. */
-static bool find_end(const struct view *view, uint32_t container, bool later, struct link_end *end)
+static bool find_end(const struct pane *pane, uint32_t container, bool later, struct link_end *end)
 {
-    time_ns at = view->position.cursor.at;
+    time_ns at = pane->position.cursor.at;
     time_ns best = INT64_MAX;
     for (enum side side = SEND; side <= RECEIVE; side++) {
-        const struct link_list *list = &view->filtered->links->lists[container][side];
+        const struct link_list *list = &pane->filtered.links->lists[container][side];
         size_t next = link_list_within(list, (struct span){at, at}).last;
         for (size_t i = next - (!later && next > 0); i <= next && i < list->count; i++) {
             if (llabs(link_list_entry(list, i).at - at) < best) {
@@ -89,34 +88,34 @@ static bool find_end(const struct view *view, uint32_t container, bool later, st
     return best != INT64_MAX;
 }
 
-static void follow(struct view *view, struct link_end end)
+static void follow(struct pane *pane, struct link_end end)
 {
     end.side = side_opposite(end.side);
-    const struct link_half *far = &trace_link(view->trace, end.link).half[end.side];
+    const struct link_half *far = &trace_link(pane->trace, end.link).half[end.side];
     if (far->container == NO_ID) {
-        view_note(view, true, "The trace does not record where this message was %s.",
+        pane_warn(pane, "The trace does not record where this message was %s.",
                   end.side == SEND ? "sent" : "received");
-    } else if (!selection_has_container(view->filtered->selection, far->container) ||
-               !selection_has_span(view->filtered->selection, (struct span){far->at, far->at})) {
-        view_note(view, true, "The filter hides the other end, on %s at %s.",
-                  trace_container(view->trace, far->container)->label, time_format(far->at).text);
+    } else if (!selection_has_container(pane->filtered.selection, far->container) ||
+               !selection_has_span(pane->filtered.selection, (struct span){far->at, far->at})) {
+        pane_warn(pane, "The filter hides the other end, on %s at %s.",
+                  trace_container(pane->trace, far->container)->label, time_format(far->at).text);
     } else {
-        navigate_remember(view);
-        go_to_end(view, end);
+        navigate_remember(pane);
+        go_to_end(pane, end);
     }
 }
 
 /* Of several, one that is not an ordinary pair. */
-static bool find_end_at(const struct view *view, uint32_t container, time_ns at,
+static bool find_end_at(const struct pane *pane, uint32_t container, time_ns at,
                         struct link_end *end)
 {
     for (enum side side = SEND; side <= RECEIVE; side++) {
-        const struct link_list *list = &view->filtered->links->lists[container][side];
+        const struct link_list *list = &pane->filtered.links->lists[container][side];
         struct index_range range = link_list_within(list, (struct span){at, at});
         for (size_t i = range.first; i < range.last; i++) {
-            struct link link = trace_link(view->trace, link_list_entry(list, i).link);
+            struct link link = trace_link(pane->trace, link_list_entry(list, i).link);
             *end = (struct link_end){link_list_entry(list, i).link, side};
-            if (!link_is_paired(&link) || trace_link_label(view->trace, &link).inferred ||
+            if (!link_is_paired(&link) || trace_link_label(pane->trace, &link).inferred ||
                 link.half[RECEIVE].at < link.half[SEND].at)
                 return true;
         }
@@ -124,64 +123,64 @@ static bool find_end_at(const struct view *view, uint32_t container, time_ns at,
     return false;
 }
 
-void jump_to_instant(struct view *view, uint32_t container, time_ns at)
+void jump_to_instant(struct pane *pane, uint32_t container, time_ns at)
 {
     struct link_end end;
-    if (find_end_at(view, container, at, &end)) {
-        go_to_end(view, end);
+    if (find_end_at(pane, container, at, &end)) {
+        go_to_end(pane, end);
         return;
     }
-    struct bookmark last = seek_next_state(view->filtered->selection,
-                                           filtered_trace_lane_levels(view->filtered, container),
+    struct bookmark last = seek_next_state(pane->filtered.selection,
+                                           filtered_trace_lane_levels(&pane->filtered, container),
                                            (struct bookmark){at + 1, NO_STATE}, -1, NULL);
-    bool holds = state_exists(last.state) && trace_state(view->trace, last.state).span.to >= at;
-    jump_to(view, container, at, holds ? last.state : NO_STATE, NO_ID);
+    bool holds = state_exists(last.state) && trace_state(pane->trace, last.state).span.to >= at;
+    jump_to(pane, container, at, holds ? last.state : NO_STATE, NO_ID);
 }
 
-void jump_to_tip(struct view *view)
+void jump_to_tip(struct pane *pane)
 {
     enum { MOST_TIPS = 2 }; /* among more, a click cannot mean any one */
-    const struct row *row = view_row(view);
-    struct span cell = focus_cell(view);
+    const struct row *row = pane_row(pane);
+    struct span cell = focus_cell(pane);
     struct link_end end = {NO_ID, SEND};
     size_t tips = 0;
     for (enum side side = SEND; row && row->kind == ROW_LANE && side <= RECEIVE; side++) {
-        const struct link_list *list = &view->filtered->links->lists[row->container][side];
+        const struct link_list *list = &pane->filtered.links->lists[row->container][side];
         struct index_range range = link_list_within(list, (struct span){cell.from, cell.to - 1});
         tips += range.last - range.first;
         if (range.first < range.last)
             end = (struct link_end){link_list_entry(list, range.first).link, side};
     }
     if (tips > 0 && tips <= MOST_TIPS)
-        go_to_end(view, end);
+        go_to_end(pane, end);
 }
 
-void jump_to_peer(struct view *view, int unused)
+void jump_to_peer(struct pane *pane, int unused)
 {
     (void)unused;
-    struct focus focus = focus_find(view);
+    struct focus focus = focus_find(pane);
     struct link_end nearest;
     if (focus.messages.count > 0) {
-        follow(view, focus.messages.at[focus.current]);
-    } else if (focus.row && find_end(view, focus.container, false, &nearest)) {
-        navigate_remember(view);
-        go_to_end(view, nearest);
-        if (nearest.side == RECEIVE && state_exists(view->position.cursor.state))
-            view->position.cursor.link = NO_ID; /* the focus picks among those of the call */
-        view_note(view, false, "This is the lane's nearest message; m again follows it.");
+        follow(pane, focus.messages.at[focus.current]);
+    } else if (focus.row && find_end(pane, focus.container, false, &nearest)) {
+        navigate_remember(pane);
+        go_to_end(pane, nearest);
+        if (nearest.side == RECEIVE && state_exists(pane->position.cursor.state))
+            pane->position.cursor.link = NO_ID; /* the focus picks among those of the call */
+        pane_note(pane, "This is the lane's nearest message; m again follows it.");
     } else {
-        view_note(view, false, "No message on this lane.");
+        pane_note(pane, "No message on this lane.");
     }
     focus_free(&focus);
 }
 
 /* Ends that share an instant can belong to different states, so they are ordered as well. */
-static bool next_at_same_time(const struct view *view, uint32_t container, struct link_end current,
+static bool next_at_same_time(const struct pane *pane, uint32_t container, struct link_end current,
                               struct link_end *next)
 {
-    time_ns at = trace_link(view->trace, current.link).half[current.side].at;
+    time_ns at = trace_link(pane->trace, current.link).half[current.side].at;
     for (enum side side = current.side; side <= RECEIVE; side++) {
-        const struct link_list *list = &view->filtered->links->lists[container][side];
+        const struct link_list *list = &pane->filtered.links->lists[container][side];
         struct index_range range = link_list_within(list, (struct span){at, at});
         for (size_t i = range.first; i < range.last; i++) {
             *next = (struct link_end){link_list_entry(list, i).link, side};
@@ -192,26 +191,26 @@ static bool next_at_same_time(const struct view *view, uint32_t container, struc
     return false;
 }
 
-void jump_to_next_message(struct view *view, int unused)
+void jump_to_next_message(struct pane *pane, int unused)
 {
     (void)unused;
-    struct focus focus = focus_find(view);
+    struct focus focus = focus_find(pane);
     struct link_end next;
     bool found = false;
-    time_ns before = view->position.cursor.at;
-    if (focus.current > 0 && view->position.cursor.link == NO_ID) {
+    time_ns before = pane->position.cursor.at;
+    if (focus.current > 0 && pane->position.cursor.link == NO_ID) {
         next = focus.messages.at[0]; /* or those before the current one could not be reached */
         found = true;
     } else if (focus.messages.count > 0) {
         struct link_end current = focus.messages.at[focus.current];
-        view->position.cursor.at = trace_link(view->trace, current.link).half[current.side].at;
-        found = next_at_same_time(view, focus.container, current, &next);
+        pane->position.cursor.at = trace_link(pane->trace, current.link).half[current.side].at;
+        found = next_at_same_time(pane, focus.container, current, &next);
     }
-    found = found || (focus.row && find_end(view, focus.container, true, &next));
-    view->position.cursor.at = before;
+    found = found || (focus.row && find_end(pane, focus.container, true, &next));
+    pane->position.cursor.at = before;
     if (found)
-        go_to_end(view, next);
+        go_to_end(pane, next);
     else
-        view_note(view, false, "No later message on this lane.");
+        pane_note(pane, "No later message on this lane.");
     focus_free(&focus);
 }

@@ -4,89 +4,86 @@
 #include "ui/control/jump.h"
 #include "ui/control/navigate.h"
 
-enum { WHEEL_ROWS = 3, BADGE_WIDTH = 20 };
-
-static int column_under(const struct view *view, int x)
+static int column_under(const struct pane *pane, int x)
 {
-    return CLAMP(x - view->layout.lanes.x, 0, view->layout.lanes.width - 1);
+    return CLAMP(x - pane->layout.lanes.x, 0, pane->layout.lanes.width - 1);
 }
 
-static time_ns time_under(const struct view *view, struct viewport viewport, int x)
+static time_ns time_under(const struct pane *pane, struct viewport viewport, int x)
 {
-    struct span extent = view->filtered->extent;
-    return CLAMP(viewport_middle(viewport, column_under(view, x)), extent.from, extent.to);
+    struct span extent = pane->filtered.extent;
+    return CLAMP(viewport_middle(viewport, column_under(pane, x)), extent.from, extent.to);
 }
 
-static void press_overview(struct view *view, int x)
+static void press_overview(struct pane *pane, int x)
 {
-    struct viewport *viewport = &view->position.viewport;
-    time_ns at = time_under(view, viewport_fit(view->filtered->extent, viewport->width), x);
-    navigate_remember(view);
+    struct viewport *viewport = &pane->position.viewport;
+    time_ns at = time_under(pane, viewport_fit(pane->filtered.extent, viewport->width), x);
+    navigate_remember(pane);
     viewport->first = floor_divide(at, viewport->cell) - viewport->width / 2;
-    navigate_to_time(view, at);
+    navigate_to_time(pane, at);
 }
 
-static void press(struct view *view, int x, int y)
+static void press(struct pane *pane, int x, int y)
 {
-    const struct layout *layout = &view->layout;
+    const struct layout *layout = &pane->layout;
     struct box lanes = layout->lanes;
-    if (y == layout->header && x >= layout->width - BADGE_WIDTH && view->problems.lines.count > 0)
-        view->panel = PANEL_PROBLEMS;
+
     if (y == layout->overview && x >= lanes.x)
-        press_overview(view, x);
+        press_overview(pane, x);
     if (y < layout->axis || y >= layout->legend)
         return;
-    int rows = (int)view->rows.list.count;
+    int rows = (int)pane->rows.list.count;
     if (x >= lanes.x + lanes.width) { /* the scroll bar */
         int top = (y - lanes.y) * (rows - layout->capacity) / (lanes.height - 1);
-        navigate_scroll(view, top - view->position.top);
+        navigate_scroll(pane, top - pane->position.top);
         return;
     }
-    int row = view->position.top + (y - lanes.y) / layout->pitch;
+    int row = pane->position.top + (y - lanes.y) / layout->pitch;
     bool on_row = y >= lanes.y && y < lanes.y + lanes.height && row < rows;
     if (on_row)
-        view_move_to_row(view, row);
+        pane_move_to_row(pane, row);
     if (x >= lanes.x) {
-        navigate_to_time(view, time_under(view, view->position.viewport, x));
-        view->dragging = true;
-        view->drag_from = view->position.cursor.at;
-        jump_to_tip(view);
-    } else if (on_row && view->rows.list.at[row].has_children) {
-        arrange_fold(view, 0);
+        navigate_to_time(pane, time_under(pane, pane->position.viewport, x));
+        pane->dragging = true;
+        pane->drag_from = pane->position.cursor.at;
+        jump_to_tip(pane);
+    } else if (on_row && pane->rows.list.at[row].has_children) {
+        arrange_fold(pane, 0);
     }
 }
 
-static void drag(struct view *view, int x)
+static void drag(struct pane *pane, int x)
 {
-    time_ns at = time_under(view, view->position.viewport, x);
-    if (!view->dragging ||
-        viewport_column(view->position.viewport, view->position.cursor.at) == column_under(view, x))
+    time_ns at = time_under(pane, pane->position.viewport, x);
+    if (!pane->dragging ||
+        viewport_column(pane->position.viewport, pane->position.cursor.at) == column_under(pane, x))
         return;
-    navigate_to_time(view, at);
-    view->marked[0] = view->marked[1] = at != view->drag_from;
-    view->marks[0] = MIN(view->drag_from, at);
-    view->marks[1] = MAX(view->drag_from, at);
+    navigate_to_time(pane, at);
+    pane->marked[RANGE_START] = pane->marked[RANGE_END] = at != pane->drag_from;
+    pane->marks[RANGE_START] = MIN(pane->drag_from, at);
+    pane->marks[RANGE_END] = MAX(pane->drag_from, at);
 }
 
-static void turn_wheel(struct view *view, struct input_event event)
+static void turn_wheel(struct pane *pane, struct input_event event)
 {
     int away = event.key == MOUSE_WHEEL_UP ? 1 : -1;
-    struct box lanes = view->layout.lanes;
-    if (box_holds(view->layout.details, event.x, event.y))
-        view->page -= away;
+    struct box lanes = pane->layout.lanes;
+    if (box_holds(pane->layout.details, event.x, event.y))
+        pane->details_page -= away;
     else if (event.x < lanes.x || event.x >= lanes.x + lanes.width)
-        navigate_scroll(view, -away * WHEEL_ROWS);
+        navigate_scroll(pane, -away * WHEEL_LINES);
     else
-        navigate_zoom_at(view, away, time_under(view, view->position.viewport, event.x));
+        navigate_zoom_at(pane, away, time_under(pane, pane->position.viewport, event.x));
 }
 
-void mouse_handle(struct view *view, struct input_event event)
+void mouse_handle(struct pane *pane, struct input_event event)
 {
     if (event.key == MOUSE_PRESS)
-        press(view, event.x, event.y);
+        press(pane, event.x, event.y);
     else if (event.key == MOUSE_DRAG || event.key == MOUSE_RELEASE)
-        drag(view, event.x);
+        drag(pane, event.x);
     else
-        turn_wheel(view, event);
-    view->dragging &= event.key != MOUSE_RELEASE;
+        turn_wheel(pane, event);
+    pane->dragging &= event.key != MOUSE_RELEASE;
 }

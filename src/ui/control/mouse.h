@@ -2,6 +2,10 @@
 #pragma once
 
 #include "ui/screen/event.h"
-#include "ui/state/view.h"
+#include "ui/state/pane.h"
 
-void mouse_handle(struct view *view, struct input_event event);
+/* One notch of the wheel scrolls as far as it does in most terminals. */
+enum { WHEEL_LINES = 3 };
+
+/* For the time line. The position is counted from the corner of the pane. */
+void mouse_handle(struct pane *pane, struct input_event event);

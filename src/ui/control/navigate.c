@@ -2,9 +2,18 @@
 
 #include "ui/state/focus.h"
 
-void navigate_remember(struct view *view)
+#include <assert.h>
+
+/* A pan moves a quarter of the window, so that most of what was on screen still is. */
+enum { PANS_PER_WINDOW = 4 };
+
+/* A span that is zoomed to gets an eighth of its length on each side, to show its neighbours. An
+ * instant has no length, so it gets a sixteenth of the present window. */
+enum { SPAN_MARGIN_PARTS = 8, INSTANT_MARGIN_PARTS = 16 };
+
+void navigate_remember(struct pane *pane)
 {
-    ARRAY_PUSH(view->undo, (struct undo_entry){view->position, view->arrangement.fit_all});
+    ARRAY_PUSH(pane->undo, (struct undo_entry){pane->position, pane->arrangement.fit_all});
 }
 
 static bool same_position(const struct position *a, const struct position *b)
@@ -14,152 +23,154 @@ static bool same_position(const struct position *a, const struct position *b)
            state_equals(a->cursor.state, b->cursor.state);
 }
 
-void navigate_undo(struct view *view, int unused)
+void navigate_undo(struct pane *pane, int unused)
 {
     (void)unused;
-    while (view->undo.count > 0 &&
-           same_position(&ARRAY_LAST(view->undo).position, &view->position) &&
-           ARRAY_LAST(view->undo).fit_all == view->arrangement.fit_all)
-        view->undo.count--;
-    if (view->undo.count == 0) {
-        view_note(view, false, "Nothing to undo.");
+    while (pane->undo.count > 0 &&
+           same_position(&ARRAY_LAST(pane->undo).position, &pane->position) &&
+           ARRAY_LAST(pane->undo).fit_all == pane->arrangement.fit_all)
+        pane->undo.count--;
+    if (pane->undo.count == 0) {
+        pane_note(pane, "Nothing to undo.");
         return;
     }
-    view->position = view->undo.at[--view->undo.count].position;
-    view->arrangement.fit_all = view->undo.at[view->undo.count].fit_all;
-    struct cursor *cursor = &view->position.cursor;
-    if (!selection_has_container(view->filtered->selection, cursor->container)) {
+    pane->position = pane->undo.at[--pane->undo.count].position;
+    pane->arrangement.fit_all = pane->undo.at[pane->undo.count].fit_all;
+    struct cursor *cursor = &pane->position.cursor;
+    if (!selection_has_container(pane->filtered.selection, cursor->container)) {
         cursor->state = NO_STATE;
         cursor->link = NO_ID;
     }
-    view_rearrange(view); /* the window may have had another size */
+    pane_rearrange(pane); /* the window may have had another size */
 }
 
-void navigate_to_time(struct view *view, time_ns at)
+void navigate_to_time(struct pane *pane, time_ns at)
 {
-    struct cursor *cursor = &view->position.cursor;
+    struct cursor *cursor = &pane->position.cursor;
     cursor->at = at;
     cursor->state = NO_STATE;
     cursor->link = NO_ID;
-    view_reveal_cursor(view);
+    pane_reveal_cursor(pane);
 }
 
-void navigate_column(struct view *view, int direction)
+void navigate_column(struct pane *pane, int direction)
 {
-    struct viewport *viewport = &view->position.viewport;
-    int column = viewport_column(*viewport, view->position.cursor.at) + direction;
+    struct viewport *viewport = &pane->position.viewport;
+    int column = viewport_column(*viewport, pane->position.cursor.at) + direction;
     time_ns at = viewport_middle(*viewport, column);
     if (column < 0 || column >= viewport->width)
         viewport->first += direction;
-    navigate_to_time(view, at);
+    navigate_to_time(pane, at);
 }
 
-void navigate_row(struct view *view, int direction)
+void navigate_row(struct pane *pane, int direction)
 {
-    view_move_to_row(view, view_row_index(view) + direction);
+    pane_move_to_row(pane, pane_row_index(pane) + direction);
 }
 
-void navigate_page(struct view *view, int direction)
+void navigate_page(struct pane *pane, int direction)
 {
-    view->position.top += direction * view->layout.capacity;
-    navigate_row(view, direction * view->layout.capacity);
+    pane->position.top += direction * pane->layout.capacity;
+    navigate_row(pane, direction * pane->layout.capacity);
 }
 
-void navigate_scroll(struct view *view, int rows)
+void navigate_scroll(struct pane *pane, int rows)
 {
-    int capacity = view->layout.capacity;
-    int top = CLAMP(view->position.top + rows, 0, (int)view->rows.list.count - capacity);
-    int row = view_row_index(view);
-    view->position.top = top;
+    int capacity = pane->layout.capacity;
+    int top = CLAMP(pane->position.top + rows, 0, (int)pane->rows.list.count - capacity);
+    int row = pane_row_index(pane);
+    pane->position.top = top;
     if (row < top || row >= top + capacity)
-        view_move_to_row(view, CLAMP(row, top, top + capacity - 1));
+        pane_move_to_row(pane, CLAMP(row, top, top + capacity - 1));
 }
 
-void navigate_pan(struct view *view, int direction)
+void navigate_pan(struct pane *pane, int direction)
 {
-    struct viewport *viewport = &view->position.viewport;
-    int columns = direction * (viewport->width / 4);
-    navigate_remember(view);
+    struct viewport *viewport = &pane->position.viewport;
+    int columns = direction * (viewport->width / PANS_PER_WINDOW);
+    navigate_remember(pane);
     viewport->first += columns;
-    navigate_to_time(view, view->position.cursor.at + columns * viewport->cell);
+    navigate_to_time(pane, pane->position.cursor.at + columns * viewport->cell);
 }
 
-void navigate_to_edge(struct view *view, int direction)
+void navigate_to_edge(struct pane *pane, int direction)
 {
-    struct span extent = view->filtered->extent;
-    navigate_remember(view);
-    navigate_to_time(view, direction < 0 ? extent.from : MAX(extent.from, extent.to - 1));
+    struct span extent = pane->filtered.extent;
+    navigate_remember(pane);
+    navigate_to_time(pane, direction < 0 ? extent.from : MAX(extent.from, extent.to - 1));
 }
 
-void navigate_zoom_at(struct view *view, int direction, time_ns anchor)
+void navigate_zoom_at(struct pane *pane, int direction, time_ns anchor)
 {
-    struct viewport viewport = view->position.viewport;
+    struct viewport viewport = pane->position.viewport;
     if (direction > 0 && viewport.cell == 1)
-        view_note(view, false, "One column is one nanosecond: this is the closest zoom.");
-    navigate_remember(view);
+        pane_note(pane, "One column is one nanosecond: this is the closest zoom.");
+    navigate_remember(pane);
     /* Halving rounds up, so that as many steps out lead back to the whole run. */
     time_ns cell = direction > 0 ? (viewport.cell + 1) / 2 : viewport.cell * 2;
-    view_set_viewport(view, viewport_zoom(viewport, cell, anchor));
+    pane_set_viewport(pane, viewport_zoom(viewport, cell, anchor));
 }
 
-void navigate_zoom(struct view *view, int direction)
+void navigate_zoom(struct pane *pane, int direction)
 {
-    navigate_zoom_at(view, direction, view->position.cursor.at);
+    navigate_zoom_at(pane, direction, pane->position.cursor.at);
 }
 
-void navigate_zoom_whole(struct view *view, int unused)
+void navigate_zoom_whole(struct pane *pane, int unused)
 {
     (void)unused;
-    navigate_remember(view);
-    view_set_viewport(view, viewport_fit(view->filtered->extent, view->layout.lanes.width));
+    navigate_remember(pane);
+    pane_set_viewport(pane, viewport_fit(pane->filtered.extent, pane->layout.lanes.width));
 }
 
 /* The state, with the far end of its current message. */
-static bool focus_span(const struct view *view, struct span *span)
+static bool focus_span(const struct pane *pane, struct span *span)
 {
-    struct focus focus = focus_find(view);
+    struct focus focus = focus_find(pane);
     bool found = state_exists(focus.state) || focus.messages.count > 0;
-    *span = (struct span){view->position.cursor.at, view->position.cursor.at};
+    *span = (struct span){pane->position.cursor.at, pane->position.cursor.at};
     if (state_exists(focus.state))
-        *span = trace_state(view->trace, focus.state).span;
-    for (size_t side = 0; side < 2 && focus.messages.count > 0; side++) {
-        time_ns at = trace_link(view->trace, focus.messages.at[focus.current].link).half[side].at;
+        *span = trace_state(pane->trace, focus.state).span;
+    for (enum side side = SEND; side <= RECEIVE && focus.messages.count > 0; side++) {
+        time_ns at = trace_link(pane->trace, focus.messages.at[focus.current].link).half[side].at;
         *span = (struct span){MIN(span->from, at), MAX(span->to, at)};
     }
     focus_free(&focus);
     return found;
 }
 
-void navigate_fit(struct view *view, struct span span)
+void navigate_fit(struct pane *pane, struct span span)
 {
-    int width = view->layout.lanes.width;
-    /* An instant has no size to fit, so the view just comes closer. */
-    time_ns margin =
-        span.from < span.to ? span_length(span) / 8 : view->position.viewport.cell * (width / 16);
+    int width = pane->layout.lanes.width;
+
+    time_ns margin = span.from < span.to
+                         ? span_length(span) / SPAN_MARGIN_PARTS
+                         : pane->position.viewport.cell * (width / INSTANT_MARGIN_PARTS);
     margin = MAX(margin, width / 2 - span_length(span) / 2);
-    span = span_clip((struct span){span.from - margin, span.to + margin}, view->filtered->extent);
-    view_set_viewport(view, viewport_fit(span, width));
+    span = span_clip((struct span){span.from - margin, span.to + margin}, pane->filtered.extent);
+    pane_set_viewport(pane, viewport_fit(span, width));
 }
 
-void navigate_zoom_to_selection(struct view *view, int unused)
+void navigate_zoom_to_selection(struct pane *pane, int unused)
 {
     (void)unused;
     struct span span;
-    if (!view_range(view, &span) && !focus_span(view, &span)) {
-        view_note(view, false, "Nothing to zoom to: put the cursor on a state, or mark a range.");
+    if (!pane_range(pane, &span) && !focus_span(pane, &span)) {
+        pane_note(pane, "Nothing to zoom to: put the cursor on a state, or mark a range.");
         return;
     }
-    navigate_remember(view);
-    navigate_fit(view, span);
+    navigate_remember(pane);
+    navigate_fit(pane, span);
 }
 
-void navigate_mark(struct view *view, int end)
+void navigate_mark(struct pane *pane, int end)
 {
-    const struct cursor *cursor = &view->position.cursor;
-    view->marked[end] = true;
-    view->marks[end] = cursor->at;
+    const struct cursor *cursor = &pane->position.cursor;
+    assert(end == RANGE_START || end == RANGE_END);
+    pane->marked[end] = true;
+    pane->marks[end] = cursor->at;
     if (state_exists(cursor->state)) { /* a state that was stepped to is marked by its exact edge */
-        struct span span = trace_state(view->trace, cursor->state).span;
-        view->marks[end] = end ? span.to : span.from;
+        struct span span = trace_state(pane->trace, cursor->state).span;
+        pane->marks[end] = end == RANGE_END ? span.to : span.from;
     }
 }

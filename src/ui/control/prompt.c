@@ -5,91 +5,115 @@
 #include "ui/control/search.h"
 #include "ui/screen/event.h"
 
+#include <assert.h>
+
 static const char filter_examples[] = "rank:0-3,7  send|recv  dur>1ms  tag:7  size>=64KiB  peer:3  "
                                       "! negates  container:node-1  from:1s  to:2s";
 
-static const char *typed(const struct view *view)
+static const char *typed(const struct app *app)
 {
-    return buffer_text(&view->prompt.editor.text);
+    return buffer_text(&app->prompt.editor.text);
 }
 
-static void begin_filter(struct view *view)
+static void begin_filter(struct app *app)
 {
-    editor_set(&view->prompt.editor, view->filtered->filter);
-    if (view->filtered->filter[0] != '\0')
-        editor_handle(&view->prompt.editor, ' ');
+    struct pane *pane = app_pane(app);
+    editor_set(&app->prompt.editor, pane->filtered.filter);
+    if (pane->filtered.filter[0] != '\0')
+        editor_handle(&app->prompt.editor, ' ');
 }
 
 /* A half-typed filter must not lose the user's place, so each one starts from where they were. */
-static bool apply_filter(struct view *view, const char *text)
+static bool apply_filter(struct app *app, const char *text)
 {
+    struct pane *pane = app_pane(app);
     struct slice trimmed = slice_of(text);
     while (trimmed.length > 0 && trimmed.at[trimmed.length - 1] == ' ')
         trimmed.length--;
     char *filter = memory_checked(strndup(trimmed.at, trimmed.length));
-    bool valid = view_set_filter(view, filter, &view->prompt.error);
+    bool valid = pane_set_filter(pane, filter, &app->prompt.error);
     free(filter);
-    const char *advice = filter_advice(&view->filtered->selection->filter);
-    buffer_clear(&view->prompt.advice);
-    buffer_add_text(&view->prompt.advice,
-                    advice && view->filtered->counts.states == 0 ? advice : filter_examples);
-    if (valid && view->prompt.was_zoomed) {
-        view->position.viewport = view->prompt.before.viewport;
-        view->position.cursor.at = view->prompt.before.cursor.at;
-        view_rearrange(view);
+    const char *advice = filter_advice(&pane->filtered.selection->filter);
+    buffer_clear(&app->prompt.advice);
+    buffer_add_text(&app->prompt.advice,
+                    advice && pane->filtered.counts.states == 0 ? advice : filter_examples);
+    if (valid && app->prompt.was_zoomed) {
+        pane->position.viewport = app->prompt.before.viewport;
+        pane->position.cursor.at = app->prompt.before.cursor.at;
+        pane_rearrange(pane);
     }
     return valid;
 }
 
-static bool accept_filter(struct view *view)
+static bool accept_filter(struct app *app)
 {
-    return !(view->prompt.failed = !apply_filter(view, typed(view)));
+    return !(app->prompt.failed = !apply_filter(app, typed(app)));
 }
 
-static void change_filter(struct view *view)
+static void change_filter(struct app *app)
 {
-    accept_filter(view);
+    accept_filter(app);
 }
 
-static bool accept_search(struct view *view)
+static bool accept_search(struct app *app)
 {
-    view->prompt.failed = !search_for_pattern(view, typed(view), 1, &view->prompt.error.error);
-    return !view->prompt.failed;
+    app->prompt.failed =
+        !search_for_pattern(app_pane(app), typed(app), 1, &app->prompt.error.error);
+    return !app->prompt.failed;
 }
 
-static bool accept_place(struct view *view)
+static bool accept_place(struct app *app)
 {
-    view->prompt.failed = !search_for_place(view, typed(view), &view->prompt.error.error);
-    return !view->prompt.failed;
+    app->prompt.failed = !search_for_place(app_pane(app), typed(app), &app->prompt.error.error);
+    return !app->prompt.failed;
 }
 
-static bool accept_export(struct view *view)
+static bool accept_export(struct app *app)
 {
-    return save_run(view, false);
+    return save_run(app, false);
 }
 
-static bool accept_setting(struct view *view)
+static void begin_setting(struct app *app)
 {
-    view->prompt.failed = !reload_with_setting(view, typed(view), &view->prompt.error.error);
-    return !view->prompt.failed;
+    const char *example = app_pane(app)->document->loader.example_setting;
+    buffer_printf(&app->prompt.advice, "KEY:VALUE%s%s. A wrong one lists the right ones",
+                  example ? ", as in " : "", example ? example : "");
+}
+
+static bool accept_setting(struct app *app)
+{
+    app->prompt.failed = !reload_with_setting(app, typed(app), &app->prompt.error.error);
+    return !app->prompt.failed;
 }
 
 static const struct {
     const char *title, *advice;
-    bool (*accept)(struct view *view); /* returns whether the prompt closes */
-    void (*begin)(struct view *view);  /* these three may be NULL */
-    void (*change)(struct view *view);
-    void (*tab)(struct view *view);
+    bool (*accept)(struct app *app); /* returns whether the prompt closes */
+    void (*begin)(struct app *app);  /* these three may be NULL */
+    void (*change)(struct app *app);
+    void (*tab)(struct app *app);
 } kinds[PROMPTS] = {
-    [PROMPT_FILTER] = {"Filter", filter_examples, accept_filter, begin_filter, change_filter, NULL},
-    [PROMPT_SEARCH] = {"Search", "A pattern for a state, an event or a lane, such as wait|recv",
-                       accept_search, NULL, NULL, NULL},
-    [PROMPT_GO] = {"Go to", "A rank (12), a time (1.5ms, 2s) or a lane's name", accept_place, NULL,
-                   NULL, NULL},
-    [PROMPT_EXPORT] = {"Export to", "", accept_export, save_begin, save_describe, save_next_format},
-    [PROMPT_RERUN] = {"Rerun with --cfg",
-                      "KEY:VALUE, as in smpi/allreduce:rdb. A wrong one lists the right ones",
-                      accept_setting, NULL, NULL, NULL},
+    [PROMPT_FILTER] = {.title = "Filter",
+                       .advice = filter_examples,
+                       .accept = accept_filter,
+                       .begin = begin_filter,
+                       .change = change_filter},
+    [PROMPT_SEARCH] = {.title = "Search",
+                       .advice = "A pattern for a state, an event or a lane, such as wait|recv",
+                       .accept = accept_search},
+    [PROMPT_GO] = {.title = "Go to",
+                   .advice = "A rank (12), a time (1.5ms, 2s) or a lane's name",
+                   .accept = accept_place},
+    [PROMPT_EXPORT] = {.title = "Export to",
+                       .advice = "",
+                       .accept = accept_export,
+                       .begin = save_begin,
+                       .change = save_describe,
+                       .tab = save_next_format},
+    [PROMPT_RERUN] = {.title = "Rerun with --cfg",
+                      .advice = "",
+                      .accept = accept_setting,
+                      .begin = begin_setting},
 };
 
 static void clear_error(struct prompt *prompt)
@@ -98,81 +122,86 @@ static void clear_error(struct prompt *prompt)
     prompt->error.place = (struct place){0};
 }
 
-void prompt_open(struct view *view, int kind)
+void prompt_open(struct app *app, int kind)
 {
-    struct prompt *prompt = &view->prompt;
-    if (kind == PROMPT_RERUN && !view->trace->is_replay) {
-        view_note(view, false, "Only a replay trace can be run again with other settings.");
+    struct pane *pane = app_pane(app);
+    struct prompt *prompt = &app->prompt;
+    assert(kind > PROMPT_NONE && kind < PROMPTS);
+    if (kind == PROMPT_RERUN && !pane->trace->is_replay) {
+        pane_note(pane, "Only a replay trace can be run again with other settings.");
         return;
     }
     prompt->kind = (enum prompt_kind)kind;
     prompt->title = kinds[kind].title;
-    prompt->before = view->position;
-    prompt->was_zoomed = view_is_zoomed(view);
+    prompt->before = pane->position;
+    prompt->was_zoomed = pane_is_zoomed(pane);
     free(prompt->filter_before);
-    prompt->filter_before = memory_string(view->filtered->filter);
+    prompt->filter_before = memory_string(pane->filtered.filter);
     clear_error(prompt);
     buffer_clear(&prompt->advice);
     buffer_add_text(&prompt->advice, kinds[kind].advice);
     editor_begin(&prompt->editor, "", &prompt->histories[kind]);
     if (kinds[kind].begin)
-        kinds[kind].begin(view);
+        kinds[kind].begin(app);
 }
 
-static void cancel(struct view *view)
+static void cancel(struct app *app)
 {
-    struct prompt *prompt = &view->prompt;
-    view_set_filter(view, prompt->filter_before, &prompt->error);
-    view->position = prompt->before;
-    view_rearrange(view);
+    struct pane *pane = app_pane(app);
+    struct prompt *prompt = &app->prompt;
+    pane_set_filter(pane, prompt->filter_before, &prompt->error);
+    pane->position = prompt->before;
+    pane_rearrange(pane);
     prompt->kind = PROMPT_NONE;
 }
 
-static void close_if(struct view *view, bool done)
+static void close_if(struct app *app, bool done)
 {
     if (done) {
-        history_add(view->prompt.editor.history, typed(view));
-        view->prompt.kind = PROMPT_NONE;
+        history_add(app->prompt.editor.history, typed(app));
+        app->prompt.kind = PROMPT_NONE;
     }
 }
 
-void prompt_settle(struct view *view)
+void prompt_settle(struct app *app)
 {
-    struct prompt *prompt = &view->prompt;
+    struct prompt *prompt = &app->prompt;
     if (prompt->changed && kinds[prompt->kind].change)
-        kinds[prompt->kind].change(view);
+        kinds[prompt->kind].change(app);
     prompt->changed = false;
 }
 
-void prompt_handle(struct view *view, uint32_t key)
+void prompt_handle(struct app *app, uint32_t key)
 {
-    struct prompt *prompt = &view->prompt;
+    struct prompt *prompt = &app->prompt;
+    assert(prompt->kind != PROMPT_NONE);
     if (prompt->confirming) {
         prompt->confirming = false;
-        close_if(view, (key == 'y' || key == 'Y') && save_run(view, true));
+        close_if(app, (key == 'y' || key == 'Y') && save_run(app, true));
     } else if (key == K_ESCAPE || key == CONTROL('g')) {
-        cancel(view);
+        cancel(app);
     } else if (key == K_ENTER) {
         clear_error(prompt);
         prompt->changed = false;
         bool empty = prompt->editor.text.length == 0 && prompt->kind != PROMPT_FILTER;
-        close_if(view, empty || kinds[prompt->kind].accept(view));
+        close_if(app, empty || kinds[prompt->kind].accept(app));
     } else if (key == K_TAB && kinds[prompt->kind].tab) {
-        prompt_settle(view);
+        prompt_settle(app);
         clear_error(prompt);
-        kinds[prompt->kind].tab(view);
+        kinds[prompt->kind].tab(app);
     } else if (editor_handle(&prompt->editor, key)) {
         clear_error(prompt);
         prompt->changed = true;
     }
 }
 
-void prompt_repeat_search(struct view *view, int direction)
+void prompt_repeat_search(struct app *app, int direction)
 {
-    const history *searches = &view->prompt.histories[PROMPT_SEARCH];
+    struct pane *pane = app_pane(app);
+    const history *searches = &app->prompt.histories[PROMPT_SEARCH];
     struct error err;
     if (searches->count == 0)
-        prompt_open(view, PROMPT_SEARCH);
-    else if (!search_for_pattern(view, ARRAY_LAST(*searches), direction, &err))
-        view_note(view, true, "%s", err.message);
+        prompt_open(app, PROMPT_SEARCH);
+    else if (!search_for_pattern(pane, ARRAY_LAST(*searches), direction, &err))
+        pane_warn(pane, "%s", err.message);
 }

@@ -1,12 +1,12 @@
 /* The keys that go back to the trace's files, or name them. */
 #pragma once
 
-#include "ui/state/view.h"
+#include "ui/state/app.h"
 
-void reload_trace(struct view *view, int unused);
+void reload_trace(struct app *app, int unused);
 
 /* Replays with one more KEY:VALUE. */
-bool reload_with_setting(struct view *view, const char *setting, struct error *err);
+bool reload_with_setting(struct app *app, const char *setting, struct error *err);
 
 /* Shows and copies the command that opens this window and filter. */
-void reload_copy_command(struct view *view, int unused);
+void reload_copy_command(struct app *app, int unused);

@@ -1,11 +1,11 @@
 #include "ui/control/save.h"
 
-void save_describe(struct view *view)
+void save_describe(struct app *app)
 {
-
-    struct prompt *prompt = &view->prompt;
+    struct pane *pane = app_pane(app);
+    struct prompt *prompt = &app->prompt;
     struct span window;
-    const char *what = view_window(view, &window);
+    const char *what = pane_window(pane, &window);
     export_format_for(buffer_text(&prompt->editor.text), &prompt->export.format);
     buffer_clear(&prompt->advice);
     buffer_add_text(&prompt->advice, prompt->export.format->title);
@@ -13,24 +13,26 @@ void save_describe(struct view *view)
         buffer_printf(&prompt->advice, " of %s", csv_table_name(prompt->export.options.table));
     buffer_printf(&prompt->advice, " · %s (%s)%s · Tab: other format", what,
                   time_format(window.to - window.from).text,
-                  view->filtered->filter[0] ? ", filtered" : "");
+                  pane->filtered.filter[0] ? ", filtered" : "");
 }
 
-static void suggest(struct view *view, struct slice stem, const char *suffix)
+static void suggest(struct app *app, struct slice stem, const char *suffix)
 {
     struct buffer name = {0};
     buffer_printf(&name, "%.*s%s%s", (int)stem.length, stem.at, suffix,
-                  view->prompt.export.format->extensions[0]);
-    editor_set(&view->prompt.editor, buffer_text(&name));
+                  app->prompt.export.format->extensions[0]);
+    editor_set(&app->prompt.editor, buffer_text(&name));
     buffer_free(&name);
-    save_describe(view);
+    save_describe(app);
 }
 
-void save_begin(struct view *view)
+void save_begin(struct app *app)
 {
-    view->prompt.export = (struct export_request){.format = export_formats[0]};
-    const char *name = strcmp(view->path, "-") == 0 ? "trace" : basename(view->path);
-    suggest(view, (struct slice){name, strcspn(name, ".")}, "-subset");
+    struct pane *pane = app_pane(app);
+    app->prompt.export = (struct export_request){.format = export_formats[0]};
+    const char *name =
+        strcmp(pane->document->path, "-") == 0 ? "trace" : basename(pane->document->path);
+    suggest(app, (struct slice){name, strcspn(name, ".")}, "-subset");
 }
 
 static uint64_t rows_in(const struct counts *counts, enum csv_table table)
@@ -47,11 +49,12 @@ static const struct export_format *format_after(const struct export_format *form
     return export_formats[i + 1] ? export_formats[i + 1] : export_formats[0];
 }
 
-void save_next_format(struct view *view)
+void save_next_format(struct app *app)
 {
-    struct export_request *request = &view->prompt.export;
-    struct counts counts = view->filtered->counts;
-    counts.links = view->filtered->links->link_count;
+    struct pane *pane = app_pane(app);
+    struct export_request *request = &app->prompt.export;
+    struct counts counts = pane->filtered.counts;
+    counts.links = pane->filtered.links->link_count;
     enum csv_table *table = &request->options.table;
     if (request->format->holds_one_table)
         do
@@ -59,49 +62,50 @@ void save_next_format(struct view *view)
         while (*table != CSV_STATES && rows_in(&counts, *table) == 0);
     if (!request->format->holds_one_table || *table == CSV_STATES)
         *request = (struct export_request){.format = format_after(request->format)};
-    suggest(view, export_stem(buffer_text(&view->prompt.editor.text)), "");
+    suggest(app, export_stem(buffer_text(&app->prompt.editor.text)), "");
 }
 
-static struct selection *select_export(struct view *view)
+static struct selection *select_export(struct app *app)
 {
+    struct pane *pane = app_pane(app);
     struct span limits;
-    view_time_limits(view, &limits);
-    return selection_new_within(view->trace, view->filtered->filter, limits, &view->prompt.error);
+    pane_time_limits(pane, &limits);
+    return selection_new_within(pane->trace, pane->filtered.filter, limits, &app->prompt.error);
 }
 
-static void report(struct view *view, const struct counts *counts, uint64_t altered)
+static void report(struct app *app, const struct counts *counts, uint64_t altered)
 {
-    const struct export_request *request = &view->prompt.export;
-    const char *name = buffer_text(&view->prompt.editor.text);
+    struct pane *pane = app_pane(app);
+    const struct export_request *request = &app->prompt.export;
+    const char *name = buffer_text(&app->prompt.editor.text);
     if (request->format->holds_one_table)
-        view_note(view, false, "Wrote %s to %s",
+        pane_note(pane, "Wrote %s to %s",
                   decimal_format_amount(rows_in(counts, request->options.table), "row").text, name);
     else if (request->format->is_figure)
-        view_note(view, false, "Wrote a figure of %s to %s",
+        pane_note(pane, "Wrote a figure of %s to %s",
                   decimal_format_amount(counts->states, "state").text, name);
     else
-        view_note(view, false, "Wrote %s and %s to %s%s",
+        pane_note(pane, "Wrote %s and %s to %s%s",
                   decimal_format_amount(counts->states, "state").text,
                   decimal_format_amount(counts->links, "link").text, name,
                   altered > 0 ? " (some quotes in names became ')" : "");
 }
 
-static bool write_selection(struct view *view)
+static bool write_selection(struct app *app)
 {
-    struct selection *selection = select_export(view);
+    struct selection *selection = select_export(app);
     if (!selection)
         return false;
-    struct error *err = &view->prompt.error.error;
+    struct error *err = &app->prompt.error.error;
     struct counts counts = counts_of(selection);
     struct export_result result = {0};
-    view->prompt.export.options.trace_palette = view->theme.trace_palette;
+    app->prompt.export.options.trace_palette = app->theme.trace_palette;
     bool saved = counts_is_empty(&counts)
                      ? error_set(err, "there is nothing to export in this selection")
-                     : export_save(selection, &view->prompt.export, &result, err);
+                     : export_save(selection, &app->prompt.export, &result, err);
     if (saved)
-        report(view, &counts, result.altered);
+        report(app, &counts, result.altered);
     selection_free(selection);
-
     return saved;
 }
 
@@ -114,9 +118,9 @@ static bool refuse_name(struct error *err)
     return false;
 }
 
-bool save_run(struct view *view, bool replace)
+bool save_run(struct app *app, bool replace)
 {
-    struct prompt *prompt = &view->prompt;
+    struct prompt *prompt = &app->prompt;
     struct slice name = buffer_slice(&prompt->editor.text);
     struct buffer path = {0};
     const char *home = getenv("HOME");
@@ -124,14 +128,14 @@ bool save_run(struct view *view, bool replace)
         buffer_printf(&path, "%s/", home);
     buffer_add(&path, name);
     prompt->export.destination = (struct destination){
-        buffer_text(&path), PATHS_OF(view->trace->files), replace, view->progress};
+        buffer_text(&path), PATHS_OF(app_pane(app)->trace->files), replace, app->progress};
     bool named =
         !slice_is(name, "-") && export_format_for(buffer_text(&path), &prompt->export.format);
     prompt->confirming = named && !replace && output_would_replace(&prompt->export.destination);
     if (!named)
         prompt->failed = !refuse_name(&prompt->error.error);
     else if (!prompt->confirming)
-        prompt->failed = !write_selection(view);
+        prompt->failed = !write_selection(app);
     buffer_free(&path);
     return !prompt->failed && !prompt->confirming;
 }

@@ -3,75 +3,73 @@
 #include "ui/control/jump.h"
 #include "ui/control/navigate.h"
 
-static struct bookmark find_state(const struct view *view, const bool *values, struct bookmark from,
+static struct bookmark find_state(const struct pane *pane, const bool *values, struct bookmark from,
                                   int direction)
 {
-    const struct trace *trace = view->trace;
+    const struct trace *trace = pane->trace;
     ARRAY(uint32_t) levels = {0};
     for (uint32_t id = 0; id < trace_level_count(trace); id++)
-        if (selection_has_container(view->filtered->selection, trace_level_container(trace, id)))
+        if (selection_has_container(pane->filtered.selection, trace_level_container(trace, id)))
             ARRAY_PUSH(levels, id);
     struct level_set all = {levels.at, levels.count};
-    struct bookmark found =
-        seek_next_state(view->filtered->selection, all, from, direction, values);
+    struct bookmark found = seek_next_state(pane->filtered.selection, all, from, direction, values);
     ARRAY_FREE(levels);
     return found;
 }
 
-static bool go_to_matching_state(struct view *view, const struct selection *matches, int direction)
+static bool go_to_matching_state(struct pane *pane, const struct selection *matches, int direction)
 {
-    bool *values = NEW(bool, trace_value_count(view->trace));
-    for (uint32_t id = 0; id < trace_value_count(view->trace); id++)
+    bool *values = NEW(bool, trace_value_count(pane->trace));
+    for (uint32_t id = 0; id < trace_value_count(pane->trace); id++)
         values[id] = selection_has_value(matches, id);
     struct bookmark found =
-        find_state(view, values, jump_bookmark(view, view->position.cursor.state), direction);
+        find_state(pane, values, jump_bookmark(pane, pane->position.cursor.state), direction);
     if (!state_exists(found.state)) {
         struct bookmark far_end = {direction > 0 ? TIME_MIN : TIME_MAX + 1, NO_STATE};
-        found = find_state(view, values, far_end, direction);
+        found = find_state(pane, values, far_end, direction);
         if (state_exists(found.state))
-            view_note(view, false, "The search went round from the %s.",
-                      direction > 0 ? "start" : "end");
+            pane_note(pane, "The search went round from the %s.", direction > 0 ? "start" : "end");
     }
     free(values);
     if (state_exists(found.state))
-        jump_to(view, trace_state(view->trace, found.state).container, found.at, found.state,
+        jump_to(pane, trace_state(pane->trace, found.state).container, found.at, found.state,
                 NO_ID);
     return state_exists(found.state);
 }
 
-static bool go_to_matching_lane(struct view *view, const struct selection *matches, int direction)
+static bool go_to_matching_lane(struct pane *pane, const struct selection *matches, int direction)
 {
-    int64_t count = (int64_t)trace_container_count(view->trace);
-    int64_t here = trace_container(view->trace, view->position.cursor.container)->position;
+    int64_t count = (int64_t)trace_container_count(pane->trace);
+    int64_t here = trace_container(pane->trace, pane->position.cursor.container)->position;
     for (int64_t step = 1; step <= count; step++) {
         uint32_t id =
-            trace_container_at(view->trace, (size_t)((here + direction * step + count) % count));
-        if (selection_has_container(matches, id) && view->rows.row_of[id] != NO_ID) {
-            jump_to(view, id, view->position.cursor.at, NO_STATE, NO_ID);
+            trace_container_at(pane->trace, (size_t)((here + direction * step + count) % count));
+        if (selection_has_container(matches, id) && pane->rows.row_of[id] != NO_ID) {
+            jump_to(pane, id, pane->position.cursor.at, NO_STATE, NO_ID);
             return true;
         }
     }
     return false;
 }
 
-typedef bool match_seeker(struct view *view, const struct selection *matches, int direction);
+typedef bool match_seeker(struct pane *pane, const struct selection *matches, int direction);
 
 /* A search finds just what the same term would keep in a filter. */
-static bool seek_term(struct view *view, const char *name, const char *value, int direction,
-                      struct error *err)
+static bool seek_term(struct pane *pane, const char *name, const char *value, match_seeker *seek,
+                      int direction, struct error *err)
 {
     struct buffer term = {0};
     struct filter_error failure;
     filter_add_term(&term, name, value);
-    struct selection *matches = selection_new(view->trace, buffer_text(&term), &failure);
+    struct selection *matches = selection_new(pane->trace, buffer_text(&term), &failure);
     buffer_free(&term);
     if (!matches) {
         *err = failure.error;
         return false;
     }
-    match_seeker *seek = strcmp(name, "op") == 0 ? go_to_matching_state : go_to_matching_lane;
-    navigate_remember(view);
-    bool found = seek(view, matches, direction);
+
+    navigate_remember(pane);
+    bool found = seek(pane, matches, direction);
     selection_free(matches);
     return found || error_set(err, "nothing shown matches '%s'", value);
 }
@@ -90,20 +88,20 @@ static bool *match_events(const struct trace *trace, const char *text)
 }
 
 /* Unsigned distances put the events behind the cursor last, so the search goes round. */
-static bool go_to_matching_event(struct view *view, const char *text, int direction)
+static bool go_to_matching_event(struct pane *pane, const char *text, int direction)
 {
-    bool *matches = match_events(view->trace, text);
+    bool *matches = match_events(pane->trace, text);
     uint32_t lane = NO_ID;
     uint64_t nearest = UINT64_MAX;
     time_ns at = 0;
-    for (uint32_t id = 0; id < trace_container_count(view->trace); id++) {
-        const struct container *container = trace_container(view->trace, id);
+    for (uint32_t id = 0; id < trace_container_count(pane->trace); id++) {
+        const struct container *container = trace_container(pane->trace, id);
         for (size_t i = 0; i < container_event_count(container); i++) {
             struct event event = container_event(container, i);
-            uint64_t distance = (uint64_t)(direction * (event.at - view->position.cursor.at) - 1);
+            uint64_t distance = (uint64_t)(direction * (event.at - pane->position.cursor.at) - 1);
             if (matches[event.value] && distance <= nearest &&
-                selection_has_container(view->filtered->selection, id) &&
-                selection_has_span(view->filtered->selection, (struct span){event.at, event.at})) {
+                selection_has_container(pane->filtered.selection, id) &&
+                selection_has_span(pane->filtered.selection, (struct span){event.at, event.at})) {
                 nearest = distance;
                 lane = id;
                 at = event.at;
@@ -112,26 +110,26 @@ static bool go_to_matching_event(struct view *view, const char *text, int direct
     }
     free(matches);
     if (lane != NO_ID)
-        jump_to(view, lane, at, NO_STATE, NO_ID);
+        jump_to(pane, lane, at, NO_STATE, NO_ID);
     return lane != NO_ID;
 }
 
-bool search_for_pattern(struct view *view, const char *pattern, int direction, struct error *err)
+bool search_for_pattern(struct pane *pane, const char *pattern, int direction, struct error *err)
 {
-    return seek_term(view, "op", pattern, direction, err) ||
-           go_to_matching_event(view, pattern, direction) ||
-           seek_term(view, "container", pattern, direction, err);
+    return seek_term(pane, "op", pattern, go_to_matching_state, direction, err) ||
+           go_to_matching_event(pane, pattern, direction) ||
+           seek_term(pane, "container", pattern, go_to_matching_lane, direction, err);
 }
 
-static bool go_to_rank(struct view *view, int64_t rank)
+static bool go_to_rank(struct pane *pane, int64_t rank)
 {
-    for (size_t position = 0; position < trace_container_count(view->trace); position++) {
-        uint32_t id = trace_container_at(view->trace, position);
-        if (trace_container(view->trace, id)->rank == rank && view->rows.row_of[id] != NO_ID) {
-            navigate_remember(view);
-            view->arrangement.fit_all &= view->rows.list.at[view->rows.row_of[id]].kind != ROW_BIN;
-            jump_to(view, id, view->position.cursor.at, NO_STATE, NO_ID);
-            view_rearrange(view);
+    for (size_t position = 0; position < trace_container_count(pane->trace); position++) {
+        uint32_t id = trace_container_at(pane->trace, position);
+        if (trace_container(pane->trace, id)->rank == rank && pane->rows.row_of[id] != NO_ID) {
+            navigate_remember(pane);
+            pane->arrangement.fit_all &= pane->rows.list.at[pane->rows.row_of[id]].kind != ROW_BIN;
+            jump_to(pane, id, pane->position.cursor.at, NO_STATE, NO_ID);
+            pane_rearrange(pane);
             return true;
         }
     }
@@ -145,21 +143,21 @@ static bool parse_rank(struct slice text, int64_t *rank)
     return decimal_take_digits(&text, rank) && text.length == 0;
 }
 
-bool search_for_place(struct view *view, const char *text, struct error *err)
+bool search_for_place(struct pane *pane, const char *text, struct error *err)
 {
     int64_t rank;
     time_ns at;
-    struct span extent = view->filtered->extent;
+    struct span extent = pane->filtered.extent;
     if (parse_rank(slice_trimmed(slice_of(text)), &rank))
-        return go_to_rank(view, rank) ||
+        return go_to_rank(pane, rank) ||
                error_set(err, "no rank %lld is shown (a time needs a unit or a point, as in 2s)",
                          (long long)rank);
     if (!time_parse(slice_of(text), &at))
-        return seek_term(view, "container", text, 1, err);
+        return seek_term(pane, "container", text, go_to_matching_lane, 1, err);
     if (at < extent.from || at > extent.to)
         return error_set(err, "the trace runs from %s to %s", time_format_exact(extent.from).text,
                          time_format_exact(extent.to).text);
-    navigate_remember(view);
-    navigate_to_time(view, at);
+    navigate_remember(pane);
+    navigate_to_time(pane, at);
     return true;
 }

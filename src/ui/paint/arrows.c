@@ -1,26 +1,18 @@
 #include "ui/paint/painters.h"
 
 #include "ui/paint/strokes.h"
-#include "ui/state/arrows.h"
 
 #include <math.h>
 
-/* With fewer cells than this for each, arrows cannot be told apart. */
-enum { CELLS_PER_ARROW = 30 };
+/* A stub reaches through the gutter, and stops short of the next lane. */
+static const double stub_lines = 1.25;
 
 struct tip {
     struct point at;
     uint32_t glyph;
 };
 
-enum arrow_style {
-    PASSING, /* with neither end in the window: faint, and only between the lanes */
-    ORDINARY,
-    HIGHLIGHTED,
-    ARROW_STYLES
-};
-
-/* Arrows that share a look. Tips go on last, so that no line hides one. */
+/* Arrows that share a style. Tips go on last, so that no line hides one. */
 struct layer {
     struct surface *surface;
     enum arrow_style style;
@@ -73,7 +65,7 @@ static void add_stub(struct layer *layer, const struct link *link, enum side sid
             ? -1
             : 1;
     struct point at = point_on(surface, row, link->half[side].at, direction);
-    struct point away = {at.x, at.y + direction * 1.25};
+    struct point away = {at.x, at.y + direction * stub_lines};
     if (surface->layout->pitch > 1 && other != NO_ID && layer->square)
         strokes_elbow(&layer->strokes, at, away, (int)at.y);
     else if (surface->layout->pitch > 1 && other != NO_ID)
@@ -85,8 +77,8 @@ static void add_stub(struct layer *layer, const struct link *link, enum side sid
 static void add_arrow(struct layer *layer, uint32_t id)
 {
     struct link link = trace_link(layer->surface->trace, id);
-    int from_row = arrows_end_row(layer->surface->view, &link, SEND);
-    int to_row = arrows_end_row(layer->surface->view, &link, RECEIVE);
+    int from_row = arrows_end_row(layer->surface->pane, &link, SEND);
+    int to_row = arrows_end_row(layer->surface->pane, &link, RECEIVE);
     if (from_row >= 0 && to_row >= 0)
         add_whole(layer, &link, from_row, to_row);
     else if (from_row >= 0 || to_row >= 0)
@@ -99,14 +91,15 @@ static void put(const struct layer *layer, int column, int line, uint32_t glyph)
     int x = surface->layout->lanes.x + column;
     int y = surface->layout->lanes.y + line;
     struct pen pen = surface_pen_over(surface, x, y);
-    if (layer->style == PASSING &&
+    if (layer->style == ARROW_PASSING &&
         (pen.paper != DEFAULT_COLOR || grid_at(surface->grid, x, y)->glyph != ' '))
         return;
-    if (layer->style == PASSING)
+    if (layer->style == ARROW_PASSING)
         pen = surface->theme->quiet;
-    else if (layer->style == HIGHLIGHTED && pen.paper == DEFAULT_COLOR)
+    else if (layer->style == ARROW_HIGHLIGHTED && pen.paper == DEFAULT_COLOR)
         pen = surface->theme->accent;
-    else if (layer->style == HIGHLIGHTED && surface->theme->colors == 256 && pen.ink != CUBE_BLACK)
+    else if (layer->style == ARROW_HIGHLIGHTED && surface->theme->colors == 256 &&
+             pen.ink != CUBE_BLACK)
         pen.ink = surface->theme->highlight;
     grid_put(surface->grid, x, y, glyph, pen);
 }
@@ -117,8 +110,8 @@ static void paint_layer(struct surface *surface, const uint32_t *links, size_t c
     struct box lanes = surface->layout->lanes;
     struct layer layer = {.surface = surface,
                           .style = style,
-                          .square =
-                              style == HIGHLIGHTED || surface->theme->glyph_set != GLYPHS_BRAILLE,
+                          .square = style == ARROW_HIGHLIGHTED ||
+                                    surface->theme->glyph_set != GLYPHS_BRAILLE,
                           .strokes = strokes_new(lanes)};
     for (size_t i = 0; i < count; i++)
         add_arrow(&layer, links[i]);
@@ -136,57 +129,9 @@ static void paint_layer(struct surface *surface, const uint32_t *links, size_t c
     strokes_free(&layer.strokes);
 }
 
-static size_t room_for_arrows(const struct surface *surface)
+void paint_arrows(struct surface *surface, const struct arrows *arrows)
 {
-    int lines = MIN((surface->end_row - surface->first_row + 1) * surface->layout->pitch,
-                    surface->layout->lanes.height);
-    return (size_t)(surface->viewport.width * lines / CELLS_PER_ARROW);
-}
-
-static bool is_focused(const struct surface *surface, uint32_t link, size_t most)
-{
-    for (size_t i = 0; i < surface->focus.messages.count; i++)
-        if (surface->focus.messages.at[i].link == link)
-            return surface->focus.messages.count <= most || i == surface->focus.current;
-    return false;
-}
-
-static bool passes_through(const struct surface *surface, uint32_t id)
-{
-    const struct link_half *half = trace_link(surface->trace, id).half;
-    struct span window = viewport_span(surface->viewport);
-    return MIN(half[SEND].at, half[RECEIVE].at) < window.from &&
-           MAX(half[SEND].at, half[RECEIVE].at) >= window.to;
-}
-
-void paint_arrows(struct surface *surface)
-{
-    const struct focus *focus = &surface->focus;
-    enum arrow_mode mode = surface->path && surface->view->arrows == ARROWS_AUTO
-                               ? ARROWS_SELECTED
-                               : surface->view->arrows;
-    struct arrows arrows = arrows_find(surface->view);
-    size_t room = room_for_arrows(surface);
-    bool all = mode == ARROWS_ALL || (mode == ARROWS_AUTO && arrows.count <= room);
-    const bool drawn[ARROW_STYLES] = {all && surface->layout->pitch > 1, all, true};
-    ARRAY(uint32_t) links[ARROW_STYLES] = {{0}};
-    for (size_t i = 0; i < focus->messages.count; i++)
-        if (focus->messages.count <= room || i == focus->current)
-            ARRAY_PUSH(links[HIGHLIGHTED], focus->messages.at[i].link);
-    ARRAY_EACH (link, arrows.links) {
-        enum arrow_style style = passes_through(surface, *link) ? PASSING : ORDINARY;
-        if (!is_focused(surface, *link, room))
-            ARRAY_PUSH(links[style], *link);
-    }
-    if (arrows.links.count < arrows.count) /* too many even to list */
-        surface->hidden_arrows = arrows.count - links[HIGHLIGHTED].count;
-    surface->more_hidden = arrows.more;
-    for (enum arrow_style style = PASSING; style < ARROW_STYLES; style++) {
-        if (drawn[style])
-            paint_layer(surface, links[style].at, links[style].count, style);
-        else
-            surface->hidden_arrows += links[style].count;
-        ARRAY_FREE(links[style]);
-    }
-    ARRAY_FREE(arrows.links);
+    for (enum arrow_style style = 0; style < ARROW_STYLES; style++)
+        if (arrows->drawn[style].count > 0)
+            paint_layer(surface, arrows->drawn[style].at, arrows->drawn[style].count, style);
 }

@@ -1,7 +1,10 @@
 #include "ui/paint/painters.h"
 
 /* Past this length, ticks count from a round time that is written once. */
-enum { LONGEST_LABEL = 10, LABEL_SPACING = 4 };
+enum { LONGEST_LABEL = 10 };
+
+/* A tick mark and three blanks keep labels from reading as one. */
+enum { LABEL_SPACING = 4 };
 
 struct scale {
     time_ns base, step;
@@ -93,7 +96,7 @@ void paint_axis(struct surface *surface)
 {
     struct box lanes = surface->layout->lanes;
     struct span range = {0};
-    bool marked = view_range(surface->view, &range);
+    bool marked = pane_range(surface->pane, &range);
     int first = MAX(viewport_column(surface->viewport, range.from), 0);
     int last = MIN(viewport_column(surface->viewport, range.to), lanes.width - 1);
     if (marked && first <= last)

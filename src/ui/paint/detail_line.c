@@ -1,12 +1,20 @@
 #include "ui/paint/painters.h"
 
-#include "ui/paint/wording.h"
+#include "ui/prepare/wording.h"
 
+/* More shares than this would not fit on a line of 80 columns. */
 enum { MOST_SHARES = 4 };
 
-static void add_message(struct buffer *out, const struct surface *surface)
+/* What the name of a lane, that of a state and its length take of the line. */
+enum { ROOM_FOR_STATE = 36 };
+
+/* A wait of less than a tenth of its call is not worth the place of the call's message. */
+enum { PARTS_OF_CALL = 10 };
+
+static void add_message(struct buffer *out, const struct surface *surface,
+                        const struct time_line_frame *frame)
 {
-    const struct focus *focus = &surface->focus;
+    const struct focus *focus = &frame->focus;
     struct link_end end = focus->messages.at[focus->current];
     struct link link = trace_link(surface->trace, end.link);
     struct link_label label = trace_link_label(surface->trace, &link);
@@ -24,64 +32,67 @@ static void add_message(struct buffer *out, const struct surface *surface)
                       focus->more_messages ? "+" : "");
 }
 
-static void add_event(struct buffer *out, const struct surface *surface)
+static void add_event(struct buffer *out, const struct surface *surface,
+                      const struct time_line_frame *frame)
 {
-    struct index_range events = focus_events(surface->view, &surface->focus);
+    struct index_range events = focus_events(surface->pane, &frame->focus);
     if (events.first == events.last)
         return;
     struct event event =
-        container_event(trace_container(surface->trace, surface->focus.container), events.first);
+        container_event(trace_container(surface->trace, frame->focus.container), events.first);
     buffer_printf(out, "%s◆ %s", out->length > 0 ? "  " : "",
                   trace_value(surface->trace, event.value)->name);
     if (events.last - events.first > 1)
         buffer_printf(out, " (+%zu)", events.last - events.first - 1);
 }
 
-static void add_shares(struct buffer *out, const struct surface *surface)
+static void add_shares(struct buffer *out, const struct surface *surface,
+                       const struct time_line_frame *frame)
 {
-    struct mix mix = row_mix(surface->filtered, surface->focus.row, focus_cell(surface->view));
-    mix_sort(&mix);
+    struct mix mix = frame->cursor_mix;
     for (size_t i = 0; i < MIN(mix.shares.count, MOST_SHARES); i++)
         buffer_printf(out, "%s%s %s", i > 0 ? ", " : "  ",
                       trace_value(surface->trace, mix.shares.at[i].value)->name,
                       decimal_format_percent(mix.shares.at[i].time / mix.total).text);
 }
 
-static void add_variable(struct buffer *out, const struct surface *surface)
+static void add_variable(struct buffer *out, const struct surface *surface,
+                         const struct time_line_frame *frame)
 {
-    const struct variable *variable = trace_variable(surface->trace, surface->focus.row->item);
+    const struct variable *variable = trace_variable(surface->trace, frame->focus.row->item);
     size_t step;
     buffer_printf(out, "  %s", trace_type(surface->trace, variable->type)->name);
-    if (trace_step_at(surface->trace, variable, surface->view->position.cursor.at, &step))
+    if (trace_step_at(surface->trace, variable, surface->pane->position.cursor.at, &step))
         buffer_printf(out, " = %g", variable_step(variable, step).value);
     buffer_printf(out, "  (%g to %g over the run)", variable->lowest, variable->highest);
 }
 
-static void describe_instant(struct buffer *out, const struct surface *surface)
+static void describe_instant(struct buffer *out, const struct surface *surface,
+                             const struct time_line_frame *frame)
 {
-    const struct row *row = surface->focus.row;
-    time_ns at = surface->view->position.cursor.at;
-    struct span life = trace_container(surface->trace, surface->focus.container)->life;
+    const struct row *row = frame->focus.row;
+    time_ns at = surface->pane->position.cursor.at;
+    struct span life = trace_container(surface->trace, frame->focus.container)->life;
     enum time_unit unit = time_unit_for(at);
     buffer_printf(out, "at %s %s", time_format_in(at, unit, surface->viewport.cell / 2).text,
                   time_unit_name(unit));
     if (row->kind == ROW_VARIABLE)
-        add_variable(out, surface);
-    else if (row->kind == ROW_BIN || row->kind == ROW_FOLDED)
-        add_shares(out, surface);
+        add_variable(out, surface, frame);
+    else if (row_is_group(row))
+        add_shares(out, surface, frame);
     else if (at < life.from || at > life.to)
         buffer_add_text(out, at < life.from ? "  not started yet" : "  ended");
-    else if (focus_levels(surface->view).count > 0)
+    else if (focus_levels(surface->pane).count > 0)
         buffer_printf(out, "  %s", wording_gap(surface->filtered));
 }
 
-static const char *lane_name(struct surface *surface)
+static const char *lane_name(struct surface *surface, const struct time_line_frame *frame)
 {
-    const struct row *row = surface->focus.row;
-    if (!focus_is_on_group(&surface->focus))
-        return surface->focus.container == ROOT
+    const struct row *row = frame->focus.row;
+    if (!focus_is_on_group(&frame->focus))
+        return frame->focus.container == ROOT
                    ? ROOT_LABEL
-                   : trace_container(surface->trace, surface->focus.container)->label;
+                   : trace_container(surface->trace, frame->focus.container)->label;
     bool of_ranks = trace_container(surface->trace, row->container)->rank != NO_RANK;
     surface_text(surface, "%s", row->kind == ROW_BIN && of_ranks ? "ranks " : "");
     row_add_label(&surface->text, surface->trace, row);
@@ -110,18 +121,18 @@ static void describe_state(struct buffer *out, const struct surface *surface, st
 
 /* Where there is room for only one, a message that the user picked goes before the wait. Returns
  * whether the wait was added. */
-static bool add_wait(struct buffer *extra, struct surface *surface, int width)
+static bool add_wait(struct buffer *extra, struct surface *surface,
+                     const struct time_line_frame *frame, int width)
 {
-    enum { ROOM_FOR_STATE = 36 };
     struct buffer wait = {0};
-    wait_describe(&wait, surface->filtered->waits, surface->wait);
+    wait_describe(&wait, surface->document->waits, frame->wait);
     bool both_fit = grid_text_width(surface->grid,
                                     surface_text(surface, "%s  %s", buffer_text(extra), wait.at)) <=
                     width - ROOM_FOR_STATE;
-    bool matters = span_length(surface->wait->span) >=
-                   span_length(trace_state_span(surface->trace, surface->wait->call)) / 10;
+    bool matters = span_length(frame->wait->span) >=
+                   span_length(trace_state_span(surface->trace, frame->wait->call)) / PARTS_OF_CALL;
     if (extra->length == 0 ||
-        (!both_fit && matters && surface->view->position.cursor.link == NO_ID))
+        (!both_fit && matters && surface->pane->position.cursor.link == NO_ID))
         buffer_clear(extra);
     bool shown = extra->length == 0 || both_fit;
     if (shown)
@@ -130,24 +141,24 @@ static bool add_wait(struct buffer *extra, struct surface *surface, int width)
     return shown;
 }
 
-void paint_detail_line(struct surface *surface)
+void paint_detail_line(struct surface *surface, const struct time_line_frame *frame)
 {
     struct box line = surface_line(surface, surface->layout->detail);
     struct buffer when = {0};
     struct buffer extra = {0};
-    if (surface->focus.messages.count > 0)
-        add_message(&extra, surface);
-    bool tells_wait = surface->wait && add_wait(&extra, surface, line.width);
+    if (frame->focus.messages.count > 0)
+        add_message(&extra, surface, frame);
+    bool tells_wait = frame->wait && add_wait(&extra, surface, frame, line.width);
     int message_width = grid_text_width(surface->grid, buffer_text(&extra));
-    add_event(&extra, surface);
-    write_part(surface, &line, lane_name(surface), line.width / 3, surface->theme->accent);
-    if (state_exists(surface->focus.state)) {
-        struct state state = trace_state(surface->trace, surface->focus.state);
+    add_event(&extra, surface, frame);
+    write_part(surface, &line, lane_name(surface, frame), line.width / 3, surface->theme->accent);
+    if (state_exists(frame->focus.state)) {
+        struct state state = trace_state(surface->trace, frame->focus.state);
         write_part(surface, &line, trace_value(surface->trace, state.value)->name, line.width / 2,
                    surface->theme->title);
         describe_state(&when, surface, state.span, line.width - message_width - 2);
     } else {
-        describe_instant(&when, surface);
+        describe_instant(&when, surface, frame);
     }
     if (!tells_wait ||
         grid_text_width(surface->grid, buffer_text(&when)) + 2 + message_width <= line.width)

@@ -1,6 +1,16 @@
 #include "ui/paint/painters.h"
 
+/* What a long filter leaves for the name of the file. */
 enum { SHORTEST_NAME = 12 };
+
+/* The parts that matter least appear only where the line has this much room, so that the file's
+ * name, the filter and a replay's platform are not cut for them. */
+enum {
+    ROOM_FOR_BADGE = 50,
+    ROOM_FOR_BADGE_KEY = 61,
+    ROOM_FOR_COUNT = 60,
+    ROOM_FOR_COUNT_AND_PLATFORM = 100
+};
 
 static void write_badge(struct surface *surface, struct box *line)
 {
@@ -13,20 +23,21 @@ static void write_badge(struct surface *surface, struct box *line)
     bool deadlock = surface->trace->anomalies[ANOMALY_DEADLOCK].count > 0;
     grid_write_right(
         surface->grid, line,
-        surface_text(surface, " %s%s ",
-                     deadlock ? "deadlock" : decimal_format_amount(count, "warning").text,
-                     surface->view->panel == PANEL_TIME_LINE && line->width > 60 ? ": p" : ""),
+        surface_text(
+            surface, " %s%s ", deadlock ? "deadlock" : decimal_format_amount(count, "warning").text,
+            surface->pane->panel == TIME_LINE && line->width >= ROOM_FOR_BADGE_KEY ? ": p" : ""),
         surface->theme->badge);
     line->width--;
 }
 
 static void write_selection(struct surface *surface, struct box *line)
 {
-    const struct view *view = surface->view;
     const char *filter = surface->filtered->filter;
-    struct number_text all = decimal_format_amount(view->trace->state_count, "state");
+    struct number_text all = decimal_format_amount(surface->trace->state_count, "state");
     if (filter[0] == '\0') {
-        if (view->trace->state_count > 0 && line->width >= (surface->trace->platform ? 100 : 60))
+        if (surface->trace->state_count > 0 &&
+            line->width >=
+                (surface->trace->platform ? ROOM_FOR_COUNT_AND_PLATFORM : ROOM_FOR_COUNT))
             grid_write_right(surface->grid, line, all.text, surface->theme->header);
         return;
     }
@@ -54,23 +65,24 @@ static void write_platform(struct surface *surface, struct box *line, const char
 
 static void write_identity(struct surface *surface, struct box *line)
 {
-    const struct view *view = surface->view;
     struct span span = surface->trace->span;
     struct number_text size =
-        view->rank_count > 0
-            ? decimal_format_amount(view->rank_count, "rank")
+        surface->document->rank_count > 0
+            ? decimal_format_amount(surface->document->rank_count, "rank")
             : decimal_format_amount(trace_container_count(surface->trace) - 1, "container");
     surface_text(surface, " · %s · %s", size.text, time_format(span_length(span)).text);
-    if (view->earlier_elapsed > 0)
-        buffer_printf(&surface->text, " (was %s)", time_format(view->earlier_elapsed).text);
+    if (surface->document->earlier_elapsed > 0)
+        buffer_printf(&surface->text, " (was %s)",
+                      time_format(surface->document->earlier_elapsed).text);
     buffer_add_text(&surface->text, surface->trace->platform ? " simulated" : "");
     const char *facts = buffer_text(&surface->text);
     int facts_width = grid_text_width(surface->grid, facts);
-    int name_width =
-        MIN(grid_text_width(surface->grid, buffer_text(&view->name)), 2 * SHORTEST_NAME);
+    int name_width = MIN(grid_text_width(surface->grid, buffer_text(&surface->document->name)),
+                         2 * SHORTEST_NAME);
     int kept = line->width - facts_width >= name_width ? facts_width : 0;
     line->width -= kept;
-    grid_write_short(surface->grid, line, buffer_text(&view->name), surface->theme->header_strong);
+    grid_write_short(surface->grid, line, buffer_text(&surface->document->name),
+                     surface->theme->header_strong);
     line->width += kept;
     if (kept > 0)
         grid_write(surface->grid, line, facts, surface->theme->header);
@@ -84,7 +96,7 @@ void paint_header(struct surface *surface)
     struct box line = surface_line(surface, y);
     grid_fill(surface->grid, (struct box){0, y, surface->layout->width, 1}, ' ',
               surface->theme->header);
-    if (line.width >= 50 || surface->filtered->filter[0] == '\0')
+    if (line.width >= ROOM_FOR_BADGE || surface->filtered->filter[0] == '\0')
         write_badge(surface, &line);
     write_selection(surface, &line);
     line.width -= 2;

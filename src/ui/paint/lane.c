@@ -1,14 +1,12 @@
 #include "ui/paint/painters.h"
 
-#include "ui/state/lane.h"
-
 /* A smaller part of a bar's cell is not worth the noise. */
 static const double faintest_share = 1.0 / 12;
 
 static struct swatch swatch_of(const struct surface *surface, struct lane_cell cell)
 {
     if (cell.value != NO_ID)
-        return surface->view->swatches[cell.value];
+        return surface->document->swatches[cell.value];
     return cell.alive ? (struct swatch){surface->theme->faint, surface->theme->glyphs->gap}
                       : (struct swatch){PLAIN_PEN, ' '};
 }
@@ -27,16 +25,16 @@ static bool needs_boundary(const struct surface *surface, struct lane_cell left,
 static void paint_cell(struct surface *surface, struct box column, struct lane_cell cell,
                        bool boundary, bool keeps_letter)
 {
-    const struct swatch *swatches = surface->view->swatches;
+    const struct swatch *swatches = surface->document->swatches;
     const struct theme *theme = surface->theme;
     struct swatch swatch = swatch_of(surface, cell);
     struct box middle = {column.x, column.y + (column.height - 1) / 2, 1, 1};
     if (cell.waits && !keeps_letter)
         swatch = palette_waiting(theme, swatch);
     grid_fill(surface->grid, cell.value == NO_ID ? middle : column, swatch.fill, swatch.pen);
-    surface->shows_waits |= cell.waits;
+
     if (cell.tick != NO_ID) {
-        surface->ticked[cell.tick] = true;
+
         grid_fill(surface->grid, column, theme->glyphs->tick,
                   (struct pen){swatches[cell.tick].pen.paper, SAME_COLOR, 0});
     } else if (boundary) {
@@ -50,28 +48,28 @@ static void paint_cell(struct surface *surface, struct box column, struct lane_c
     }
 }
 
-void paint_lane(struct surface *surface, int row)
+void paint_lane(struct surface *surface, const struct time_line_frame *frame, int row,
+                bar_list *bars)
 {
     struct box box = surface_bar(surface, row);
-    const struct lane_cell *cells =
-        lane_cached_cells(&surface->view->lanes, (size_t)(row - surface->first_row),
-                          surface->filtered, surface_row(surface, row), surface->viewport);
+    const struct lane_cell *cells = frame->lanes.at[row - surface->first_row];
     bool was_dimmed = false;
     for (int i = 0; i < box.width; i++) {
         bool boundary = i > 0 && needs_boundary(surface, cells[i - 1], cells[i]);
         struct box column = {box.x + i, box.y, 1, box.height};
         bool begins = i == 0 || boundary || was_dimmed || cells[i].value != cells[i - 1].value;
-        was_dimmed = surface->path && paint_off_path(surface, row, column, cells[i]);
+        was_dimmed = frame->critical.path &&
+                     paint_off_path(surface, &frame->critical, row, column, cells[i]);
         if (was_dimmed)
             continue;
         paint_cell(surface, column, cells[i], boundary, begins && surface->theme->colors == 0);
-        if (surface->path && cells[i].value == NO_ID && cells[i].alive)
+        if (frame->critical.path && cells[i].value == NO_ID && cells[i].alive)
             grid_fill(surface->grid, column, surface->theme->glyphs->shade, PLAIN_PEN);
         if (cells[i].value == NO_ID)
             continue;
         if (begins)
-            ARRAY_PUSH(surface->bars, (struct bar){{box.x + i, box.y + (box.height - 1) / 2, 0, 1},
-                                                   cells[i].value});
-        ARRAY_LAST(surface->bars).line.width++;
+            ARRAY_PUSH(*bars, (struct bar){{box.x + i, box.y + (box.height - 1) / 2, 0, 1},
+                                           cells[i].value});
+        ARRAY_LAST(*bars).line.width++;
     }
 }

@@ -1,17 +1,22 @@
 #include "ui/paint/painters.h"
 
-#include "ui/paint/wording.h"
+#include "ui/prepare/wording.h"
 
+/* One long name must not push all the others off the line. */
 enum { LONGEST_NAME = 24 };
 
-static void write_omissions(struct surface *surface, struct box *line)
+/* Time outside any state is left out where it would round to 0%. */
+enum { PARTS_OF_LEAST_GAP = 200 };
+
+static void write_omissions(struct surface *surface, const struct time_line_frame *frame,
+                            struct box *line)
 {
-    const struct view *view = surface->view;
+    const struct pane *pane = surface->pane;
     const char *text = NULL;
-    if (surface->hidden_arrows > 0)
-        text = surface_text(surface, "%s%s hidden", surface->more_hidden ? "at least " : "",
-                            decimal_format_amount(surface->hidden_arrows, "arrow").text);
-    else if (!view->arrangement.variables && surface->filtered->counts.variables > 0)
+    if (frame->arrows.hidden > 0)
+        text = surface_text(surface, "%s%s hidden", frame->arrows.more_hidden ? "at least " : "",
+                            decimal_format_amount(frame->arrows.hidden, "arrow").text);
+    else if (!pane->arrangement.variables && surface->filtered->counts.variables > 0)
         text = "v shows variables";
     if (text && grid_write_right(surface->grid, line, text, surface->theme->quiet))
         line->width -= 2;
@@ -41,35 +46,29 @@ static bool write_entry(struct surface *surface, struct box *line, struct swatch
 }
 
 /* States of no length have no share, but their ticks need a name too. */
-static void write_ticks(struct surface *surface, struct box *line, struct mix mix)
+static void write_ticks(struct surface *surface, const struct time_line_frame *frame,
+                        struct box *line)
 {
-    ARRAY_EACH (share, mix.shares)
-        surface->ticked[share->value] = false;
-    for (uint32_t value = 0;
-         value < trace_value_count(surface->trace) && surface->theme->colors > 0; value++) {
-        const char *name = trace_value(surface->trace, value)->short_name;
-        if (!surface->ticked[value] || grid_text_width(surface->grid, name) + 1 > line->width)
+    ARRAY_EACH (value, frame->legend.ticks) {
+        const char *name = trace_value(surface->trace, *value)->short_name;
+        if (grid_text_width(surface->grid, name) + 1 > line->width)
             continue;
         grid_write(surface->grid, line, surface_text(surface, "%lc", surface->theme->glyphs->tick),
-                   (struct pen){surface->view->swatches[value].pen.paper, DEFAULT_COLOR, 0});
+                   (struct pen){surface->document->swatches[*value].pen.paper, DEFAULT_COLOR, 0});
         grid_write(surface->grid, line, surface_text(surface, "%s  ", name), PLAIN_PEN);
     }
 }
 
-/* The shares are those of every selected lane, on screen or not. */
-void paint_legend(struct surface *surface)
+void paint_legend(struct surface *surface, const struct time_line_frame *frame)
 {
     struct box line = surface_line(surface, surface->layout->legend);
-    write_omissions(surface, &line);
-    struct mix mix =
-        filtered_trace_mix(surface->filtered, filtered_trace_all_lanes(surface->filtered),
-                           viewport_span(surface->viewport));
-    mix_sort(&mix);
+    write_omissions(surface, frame, &line);
+    struct mix mix = frame->legend.mix;
     for (size_t i = 0; i < mix.shares.count; i++) {
         struct share share = mix.shares.at[i];
         size_t rest = mix.shares.count - i;
         if (!write_entry(
-                surface, &line, surface->view->swatches[share.value],
+                surface, &line, surface->document->swatches[share.value],
                 trace_value(surface->trace, share.value)->short_name, share.time / mix.total,
                 rest > 1 && i > 0 ? (int)strlen(surface_text(surface, "  +%zu more", rest - 1))
                                   : 0)) {
@@ -78,15 +77,16 @@ void paint_legend(struct surface *surface)
             return;
         }
     }
-    if (mix.gap * 200 >= mix.total && mix.total > 0)
+    if (mix.gap * PARTS_OF_LEAST_GAP >= mix.total && mix.total > 0)
         write_entry(surface, &line,
                     (struct swatch){surface->theme->faint, surface->theme->glyphs->gap},
                     wording_gap(surface->filtered), mix.gap / mix.total, 0);
-    if (surface->shows_waits && line.width >= (int)strlen("/ waiting")) {
+    if (frame->legend.has_waits && line.width >= (int)strlen("/ waiting")) {
         grid_write(surface->grid, &line,
                    surface_text(surface, "%lc ", surface->theme->glyphs->hatch),
                    surface->theme->quiet);
         grid_write(surface->grid, &line, "waiting  ", PLAIN_PEN);
     }
-    write_ticks(surface, &line, mix);
+    if (surface->theme->colors > 0)
+        write_ticks(surface, frame, &line);
 }

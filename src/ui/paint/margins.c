@@ -12,7 +12,7 @@ static void write_label(struct surface *surface, struct box *line, const char *t
     grid_write(surface->grid, line, grid_text_tail(surface->grid, text, line->width), pen);
 }
 
-static void paint_label(struct surface *surface, int index)
+static void paint_label(struct surface *surface, int index, bool is_current)
 {
     const struct row *row = surface_row(surface, index);
     struct box bar = surface_bar(surface, index);
@@ -21,11 +21,11 @@ static void paint_label(struct surface *surface, int index)
     struct pen pen = minor               ? surface->theme->quiet
                      : row->has_children ? surface->theme->title
                                          : PLAIN_PEN;
-    if (row == surface->focus.row) {
+    if (is_current) {
         pen = surface->theme->accent;
         grid_put(surface->grid, 0, line.y, '>', pen);
     }
-    int indent = MIN(row_label_offset(row) - (row->has_children ? 2 : 0), line.width / 2);
+    int indent = MIN(row_indent_width(row), line.width / 2);
     line.x += indent;
     line.width -= indent;
     if (row->has_children)
@@ -39,7 +39,7 @@ static void paint_label(struct surface *surface, int index)
 static void paint_scroll_bar(struct surface *surface)
 {
     struct box lanes = surface->layout->lanes;
-    int rows = (int)surface->view->rows.list.count;
+    int rows = (int)surface->pane->rows.list.count;
     int shown = surface->end_row - surface->first_row;
     if (shown == rows)
         return;
@@ -54,7 +54,8 @@ static void paint_scroll_bar(struct surface *surface)
 
 void paint_margins(struct surface *surface)
 {
+    int current = pane_row_index(surface->pane);
     for (int row = surface->first_row; row < surface->end_row; row++)
-        paint_label(surface, row);
+        paint_label(surface, row, row == current);
     paint_scroll_bar(surface);
 }

@@ -5,10 +5,13 @@
 /* A name is cut only if this much of it can stay. */
 enum { SHORTEST_CUT_NAME = 10 };
 
+/* A name may cover an arrow's line if the bar is this many times as long as the name. */
+enum { NAMES_IN_LONG_BAR = 3 };
+
 static bool is_bare(const struct surface *surface, const struct bar *bar, int x)
 {
     uint32_t glyph = grid_at(surface->grid, x, bar->line.y)->glyph;
-    return glyph == surface->view->swatches[bar->value].fill ||
+    return glyph == surface->document->swatches[bar->value].fill ||
            glyph == surface->theme->glyphs->hatch;
 }
 
@@ -44,13 +47,13 @@ static bool is_one_line(const struct surface *surface, const struct bar *bar, in
 static void name_bar(struct surface *surface, const struct bar *bar)
 {
     const char *name = trace_value(surface->trace, bar->value)->short_name;
-    struct swatch swatch = surface->view->swatches[bar->value];
+    struct swatch swatch = surface->document->swatches[bar->value];
     int width = grid_text_width(surface->grid, name);
     int margins = swatch.fill == ' ' ? 0 : 2; /* letters would run into the name */
     struct box room = find_room(surface, bar, width + margins);
-    if (room.width < width + margins && bar->line.width >= 3 * (width + 2) &&
+    if (room.width < width + margins && bar->line.width >= NAMES_IN_LONG_BAR * (width + 2) &&
         is_one_line(surface, bar, width + 3))
-        room = (struct box){bar->line.x + 1, room.y, width + 2, 1}; /* a long line can spare it */
+        room = (struct box){bar->line.x + 1, room.y, width + 2, 1};
     if (room.width < MIN(width, SHORTEST_CUT_NAME) + margins)
         return;
     struct pen pen = grid_at(surface->grid, room.x + MIN(room.width - 1, width / 2), room.y)->pen;
@@ -73,9 +76,10 @@ static void paint_range_edge(struct surface *surface, time_ns at)
                  surface_pen_over(surface, lanes.x + column, y));
 }
 
-static void underline_state(struct surface *surface, struct box bar)
+static void underline_state(struct surface *surface, const struct time_line_frame *frame,
+                            struct box bar)
 {
-    struct span span = trace_state(surface->trace, surface->focus.state).span;
+    struct span span = trace_state(surface->trace, frame->focus.state).span;
     for (int column = 0; column < bar.width; column++) {
         time_ns middle = viewport_middle(surface->viewport, column);
         if (middle >= span.from && middle < span.to)
@@ -97,26 +101,27 @@ static void mark_cursor(struct surface *surface, int x, int y)
     cell->pen = surface->theme->cursor;
 }
 
-static void paint_cursor(struct surface *surface)
+static void paint_cursor(struct surface *surface, const struct time_line_frame *frame)
 {
-    struct box bar = surface_bar(surface, view_row_index(surface->view));
-    int column = viewport_column(surface->viewport, surface->view->position.cursor.at);
+    struct box bar = surface_bar(surface, pane_row_index(surface->pane));
+    int column = viewport_column(surface->viewport, surface->pane->position.cursor.at);
     int x = bar.x + CLAMP(column, 0, bar.width - 1);
-    if (state_exists(surface->focus.state))
-        underline_state(surface, bar);
+    if (state_exists(frame->focus.state))
+        underline_state(surface, frame, bar);
     for (int y = bar.y; y < bar.y + bar.height; y++)
         mark_cursor(surface, x, y);
     mark_cursor(surface, x, surface->layout->axis);
 }
 
-void paint_overlay(struct surface *surface)
+void paint_overlay(struct surface *surface, const struct time_line_frame *frame,
+                   const bar_list *bars)
 {
     struct span range;
-    if (view_range(surface->view, &range)) {
+    if (pane_range(surface->pane, &range)) {
         paint_range_edge(surface, range.from);
         paint_range_edge(surface, range.to);
     }
-    ARRAY_EACH (bar, surface->bars)
+    ARRAY_EACH (bar, *bars)
         name_bar(surface, bar);
-    paint_cursor(surface);
+    paint_cursor(surface, frame);
 }

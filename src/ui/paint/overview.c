@@ -11,12 +11,12 @@ static void window_columns(const struct surface *surface, int *first, int *last)
     *last = viewport_column(whole, window.to - 1);
 }
 
-void paint_overview(struct surface *surface)
+void paint_overview(struct surface *surface, const double *overview)
 {
     const struct theme *theme = surface->theme;
     struct box strip = {surface->layout->lanes.x, surface->layout->overview,
                         surface->viewport.width, 1};
-    const double *overview = filtered_trace_overview(surface->filtered, strip.width);
+
     double highest = 0;
     for (int column = 0; column < strip.width; column++)
         highest = fmax(highest, overview[column]);
@@ -35,7 +35,7 @@ void paint_overview(struct surface *surface)
         surface_gauge(surface, (struct box){strip.x + column, strip.y, 1, 1},
                       ceiling > 0 ? overview[column] / ceiling * 7 / 8 : 0, pen);
     }
-    if (view_is_zoomed(surface->view)) {
+    if (pane_is_zoomed(surface->pane)) {
         grid_put(surface->grid, strip.x + first - 1, strip.y, '[', theme->accent);
         grid_put(surface->grid, strip.x + last + 1, strip.y, ']', theme->accent);
     }

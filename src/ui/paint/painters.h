@@ -1,50 +1,61 @@
 /* The parts of the screen, each in the file of its name. */
 #pragma once
 
+#include "analysis/histogram.h"
 #include "ui/paint/surface.h"
+#include "ui/prepare/time_line.h"
+#include "ui/state/prompt.h"
+
+/* A stretch of one line that shows one value, and may carry its name. */
+struct bar {
+    struct box line;
+    uint32_t value;
+};
+
+typedef ARRAY(struct bar) bar_list;
 
 void paint_header(struct surface *surface);
-void paint_overview(struct surface *surface);
+
+/* All of the time line below the header. It calls the painters down to paint_details_box. */
+void paint_time_line(struct surface *surface, const struct time_line_frame *frame);
+
+void paint_overview(struct surface *surface, const double *overview);
 void paint_axis(struct surface *surface);
 
 /* The names of the rows, and the scroll bar. */
 void paint_margins(struct surface *surface);
 
-/* Fills in the frame's `bars`. */
-void paint_lane(struct surface *surface, int row);
+/* Adds the bars that it paints to the list. */
+void paint_lane(struct surface *surface, const struct time_line_frame *frame, int row,
+                bar_list *bars);
 
 void paint_variable(struct surface *surface, int row);
 void paint_events(struct surface *surface, int row);
-
-/* Fills in the frame's `hidden_arrows`. */
-void paint_arrows(struct surface *surface);
+void paint_arrows(struct surface *surface, const struct arrows *arrows);
 
 /* The strip under the lanes, and if arrows are hidden each lane's own in its gutter. */
-void paint_traffic(struct surface *surface);
+void paint_traffic(struct surface *surface, const struct time_line_frame *frame);
 
-/* Over the lanes: the range, the selected state, the bars' names where there is room, the cursor.
- */
-void paint_overlay(struct surface *surface);
+/* Over the lanes: the range, the selected state, the names of the bars, and the cursor. */
+void paint_overlay(struct surface *surface, const struct time_line_frame *frame,
+                   const bar_list *bars);
 
-void paint_legend(struct surface *surface);
-void paint_detail_line(struct surface *surface);
-void paint_details_box(struct surface *surface);
+void paint_legend(struct surface *surface, const struct time_line_frame *frame);
+void paint_detail_line(struct surface *surface, const struct time_line_frame *frame);
+void paint_details_box(struct surface *surface, const struct key_value_list *details);
 
 /* path.c. The first returns false for a cell that lies on the critical path, and is painted as
  * usual. */
-bool paint_off_path(struct surface *surface, int row, struct box column, struct lane_cell cell);
-void paint_path_hops(struct surface *surface);
-void paint_path_legend(struct surface *surface);
+bool paint_off_path(struct surface *surface, const struct path_overlay *overlay, int row,
+                    struct box column, struct lane_cell cell);
+void paint_path_hops(struct surface *surface, const struct path_overlay *overlay);
+void paint_path_legend(struct surface *surface, const struct path_overlay *overlay);
 void paint_path_shares(struct surface *surface, struct box line, const rank_times *lanes,
                        struct span span);
 
-void paint_tabs(struct surface *surface);
-void paint_profile(struct surface *surface);
-void paint_histogram(struct surface *surface, const struct profile_row *row, struct box area);
-void paint_matrix(struct surface *surface);
-void paint_findings(struct surface *surface);
-void paint_problems(struct surface *surface);
+/* The columns fill the chart. Their counts go to its left, and their durations below it. */
+void paint_histogram(struct surface *surface, const struct histogram *histogram, struct box chart,
+                     struct pen pen);
 
-void paint_help(struct surface *surface);
-void paint_hints(struct surface *surface);
-void paint_prompt(struct surface *surface);
+/* On the last two lines of the grid. */
+void paint_prompt(struct surface *surface, const struct prompt *prompt);

@@ -2,28 +2,30 @@
  */
 #include "ui/paint/painters.h"
 
-static double share_on_path(const struct surface *surface, const struct row *row, struct span cell)
+static double share_on_path(const struct surface *surface, const struct path_overlay *overlay,
+                            const struct row *row, struct span cell)
 {
     time_ns time = 0;
-    cell = span_clip(cell, surface->path->span);
+    cell = span_clip(cell, overlay->path->span);
     for (uint32_t position = row->lanes.first; position < row->lanes.last; position++)
         time += interval_set_time(
-            &surface->path->on_path[trace_container_at(surface->trace, position)], cell);
+            &overlay->path->on_path[trace_container_at(surface->trace, position)], cell);
     return time > 0 ? (double)time / (double)span_length(cell) : 0;
 }
 
-bool paint_off_path(struct surface *surface, int row, struct box column, struct lane_cell cell)
+bool paint_off_path(struct surface *surface, const struct path_overlay *overlay, int row,
+                    struct box column, struct lane_cell cell)
 {
     const struct theme *theme = surface->theme;
     double share =
-        share_on_path(surface, surface_row(surface, row),
+        share_on_path(surface, overlay, surface_row(surface, row),
                       viewport_cell(surface->viewport, column.x - surface->layout->lanes.x));
     if (share >= 0.5)
         return false;
     struct pen pen = theme->faint;
-    if (cell.value != NO_ID && surface->view->swatches[cell.value].pen.paper != DEFAULT_COLOR)
-        pen.ink = surface->view->swatches[cell.value].pen.paper;
-    if (share > 0 && surface->path_is_dense)
+    if (cell.value != NO_ID && surface->document->swatches[cell.value].pen.paper != DEFAULT_COLOR)
+        pen.ink = surface->document->swatches[cell.value].pen.paper;
+    if (share > 0 && overlay->is_dense)
         surface_gauge(surface, column, 2 * share, pen);
     else if (cell.value != NO_ID)
         grid_put(surface->grid, column.x, column.y + (column.height - 1) / 2,
@@ -35,7 +37,7 @@ bool paint_off_path(struct surface *surface, int row, struct box column, struct 
  * filtered out. */
 static int line_of(const struct surface *surface, uint32_t container)
 {
-    uint32_t row = surface->view->rows.row_of[container];
+    uint32_t row = surface->pane->rows.row_of[container];
     struct box lanes = surface->layout->lanes;
     if (row == NO_ID)
         return -1;
@@ -63,11 +65,11 @@ static void paint_hop(struct surface *surface, const struct leg *leg)
     }
 }
 
-void paint_path_hops(struct surface *surface)
+void paint_path_hops(struct surface *surface, const struct path_overlay *overlay)
 {
-    struct index_range legs = critical_path_legs(surface->path, viewport_span(surface->viewport));
-    for (size_t i = MAX(legs.first, (size_t)1); !surface->path_is_dense && i < legs.last; i++)
-        paint_hop(surface, &surface->path->legs.at[i]);
+    struct index_range legs = critical_path_legs(overlay->path, viewport_span(surface->viewport));
+    for (size_t i = MAX(legs.first, (size_t)1); !overlay->is_dense && i < legs.last; i++)
+        paint_hop(surface, &overlay->path->legs.at[i]);
 }
 
 void paint_path_shares(struct surface *surface, struct box line, const rank_times *lanes,
@@ -89,19 +91,12 @@ void paint_path_shares(struct surface *surface, struct box line, const rank_time
     }
 }
 
-void paint_path_legend(struct surface *surface)
+void paint_path_legend(struct surface *surface, const struct path_overlay *overlay)
 {
     struct box line = surface_line(surface, surface->layout->legend);
-    struct span window = span_clip(viewport_span(surface->viewport), surface->path->span);
-    rank_times lanes = {0};
-    for (uint32_t id = 0; id < surface->path->containers; id++)
-        if (interval_set_time(&surface->path->on_path[id], window) > 0)
-            ARRAY_PUSH(lanes, (struct rank_time){
-                                  id, interval_set_time(&surface->path->on_path[id], window)});
-    rank_times_sort(&lanes);
-    if (surface->path_is_dense &&
+
+    if (overlay->is_dense &&
         grid_write_right(surface->grid, &line, "hops hidden", surface->theme->quiet))
         line.width -= 2;
-    paint_path_shares(surface, line, &lanes, window);
-    ARRAY_FREE(lanes);
+    paint_path_shares(surface, line, &overlay->lanes, overlay->window);
 }

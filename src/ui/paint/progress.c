@@ -2,6 +2,7 @@
 
 #include "base/numeric.h"
 
+/* The box holds four lines, the longest of which gives the amount, the speed and the time left. */
 enum { WIDEST = 56, LINES = 6 };
 
 /* The directions in which a line that is `length` long goes on from a place on it. */

@@ -1,9 +1,8 @@
 #include "ui/paint/painters.h"
 
-static void paint_advice(struct surface *surface)
+static void paint_advice(struct surface *surface, const struct prompt *prompt)
 {
-    const struct prompt *prompt = &surface->view->prompt;
-    struct box line = surface_line(surface, surface->layout->detail);
+    struct box line = surface_line(surface, surface->grid->height - 2);
     grid_fill(surface->grid, line, ' ', PLAIN_PEN);
     if (prompt->confirming)
         grid_write_short(surface->grid, &line, "The file exists. Replace it? (y/n)",
@@ -22,9 +21,8 @@ static size_t scrolled_start(struct surface *surface, const struct editor *edito
     return (size_t)(grid_text_tail(surface->grid, before, width - 2) - before);
 }
 
-static struct pen pen_at(const struct surface *surface, size_t offset)
+static struct pen pen_at(const struct surface *surface, const struct prompt *prompt, size_t offset)
 {
-    const struct prompt *prompt = &surface->view->prompt;
     struct place fault = prompt->error.place;
     struct pen pen = PLAIN_PEN;
     if (prompt->failed && offset >= fault.offset && offset < fault.offset + fault.length) {
@@ -36,20 +34,19 @@ static struct pen pen_at(const struct surface *surface, size_t offset)
     return pen;
 }
 
-void paint_prompt(struct surface *surface)
+void paint_prompt(struct surface *surface, const struct prompt *prompt)
 {
-    const struct prompt *prompt = &surface->view->prompt;
     const struct editor *editor = &prompt->editor;
-    struct box line = surface_line(surface, surface->layout->hints);
-    paint_advice(surface);
+    struct box line = surface_line(surface, surface->grid->height - 1);
+    paint_advice(surface, prompt);
     grid_write(surface->grid, &line, surface_text(surface, "%s: ", prompt->title),
                surface->theme->key);
     const char *text = buffer_text(&editor->text);
     for (size_t at = scrolled_start(surface, editor, line.width); at < editor->text.length;) {
         int length = MAX(mblen(text + at, editor->text.length - at), 1);
         grid_write(surface->grid, &line, surface_text(surface, "%.*s", length, text + at),
-                   pen_at(surface, at));
+                   pen_at(surface, prompt, at));
         at += (size_t)length;
     }
-    grid_write(surface->grid, &line, " ", pen_at(surface, editor->text.length));
+    grid_write(surface->grid, &line, " ", pen_at(surface, prompt, editor->text.length));
 }

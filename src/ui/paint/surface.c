@@ -2,40 +2,25 @@
 
 #include <math.h>
 
-struct surface surface_begin(struct grid *grid, struct view *view)
+struct surface surface_begin(struct grid *grid, click_targets *targets, const struct pane *pane)
 {
-    struct focus focus = focus_find(view);
-    const struct analysis_cache *analyses = &view->analyses;
-    const struct critical_path *path =
-        view->shows_path && analyses->diagnosis ? &analyses->diagnosis->path : NULL;
-    struct index_range legs = path
-                                  ? critical_path_legs(path, viewport_span(view->position.viewport))
-                                  : (struct index_range){0};
     return (struct surface){
         .grid = grid,
-        .view = view,
-        .trace = view->trace,
-        .theme = &view->theme,
-        .layout = &view->layout,
-        .filtered = view->filtered,
-        .viewport = view->position.viewport,
-        .focus = focus,
-        .wait = analyses->waits
-                    ? waits_in_call(analyses->waits, focus.state, view->position.cursor.at)
-                    : NULL,
-        .path = path,
-        .path_is_dense = legs.last - legs.first > (size_t)view->position.viewport.width / 2,
-        .ticked = NEW(bool, trace_value_count(view->trace)),
-        .first_row = view->position.top,
-        .end_row = view_end_row(view),
+        .targets = targets,
+        .pane = pane,
+        .document = pane->document,
+        .trace = pane->trace,
+        .theme = pane->theme,
+        .layout = &pane->layout,
+        .filtered = &pane->filtered,
+        .viewport = pane->position.viewport,
+        .first_row = pane->position.top,
+        .end_row = pane_end_row(pane),
     };
 }
 
 void surface_end(struct surface *surface)
 {
-    focus_free(&surface->focus);
-    ARRAY_FREE(surface->bars);
-    free(surface->ticked);
     buffer_free(&surface->text);
 }
 
@@ -59,31 +44,22 @@ struct box surface_bar(const struct surface *surface, int row)
                         layout->lanes.width, layout->thickness};
 }
 
-int surface_paragraph(struct surface *surface, struct box area, const char *text, struct pen pen)
+void surface_write_centred(struct surface *surface, int y, const char *text, struct pen pen)
 {
-    int lines = 0;
-    for (; *text; lines++) {
-        struct slice part = grid_text_line(surface->grid, text, area.width);
-        char *line = memory_checked(strndup(part.at, part.length));
-        if (lines < area.height)
-            grid_write(surface->grid, &(struct box){area.x, area.y + lines, area.width, 1}, line,
-                       pen);
-        free(line);
-        text += part.length + (text[part.length] == ' ');
-    }
-    return lines;
+    struct grid *grid = surface->grid;
+    int x = MAX(0, (grid->width - grid_text_width(grid, text)) / 2);
+    grid_write_short(grid, &(struct box){x, y, grid->width - x, 1}, text, pen);
 }
 
 void surface_message(struct surface *surface, int y, const char *text, struct pen pen)
 {
+    struct grid *grid = surface->grid;
     struct box area = surface_line(surface, y);
-    area.height = 0;
-    area.height = surface_paragraph(surface, area, text, pen);
-    area.height = MIN(area.height, y / 2);
+    int lines = grid_text_height(grid, text, area.width);
+    area.height = MIN(lines, y / 2);
     area.y -= area.height - 1;
-    grid_fill(surface->grid, (struct box){0, area.y, surface->layout->width, area.height}, ' ',
-              PLAIN_PEN);
-    surface_paragraph(surface, area, text, pen);
+    grid_fill(grid, (struct box){0, area.y, grid->width, area.height}, ' ', PLAIN_PEN);
+    grid_write_paragraph(grid, area, text, pen);
 }
 
 void surface_rule(struct surface *surface, int y, const char *title)
@@ -98,9 +74,26 @@ void surface_rule(struct surface *surface, int y, const char *title)
     grid_write(surface->grid, &line, " ", PLAIN_PEN);
 }
 
+static struct box on_screen(const struct surface *surface, struct box box)
+{
+    box.x += surface->pane->box.x;
+    box.y += surface->pane->box.y;
+    return box;
+}
+
 void surface_add_target(struct surface *surface, struct box box, int item)
 {
-    ARRAY_PUSH(surface->view->panels.targets, (struct target){box, surface->view->panel, item});
+    ARRAY_PUSH(*surface->targets, (struct click_target){.kind = CLICK_ITEM,
+                                                        .box = on_screen(surface, box),
+                                                        .panel = surface->pane->panel,
+                                                        .item = item});
+}
+
+void surface_add_tab(struct surface *surface, struct box box, size_t panel)
+{
+    ARRAY_PUSH(
+        *surface->targets,
+        (struct click_target){.kind = CLICK_TAB, .box = on_screen(surface, box), .panel = panel});
 }
 
 struct pen surface_highlight(struct surface *surface, int y, int lines)

@@ -1,39 +1,32 @@
-/* What the painters of one frame share. */
+/* What every painter is given. It may write to the grid, the click targets and the scratch text,
+ * and only read the rest. */
 #pragma once
 
-#include "ui/state/focus.h"
-
-/* A stretch of one line that shows one value, and may carry its name. */
-struct bar {
-    struct box line;
-    uint32_t value;
-};
+#include "ui/state/click_target.h"
+#include "ui/state/pane.h"
 
 struct surface {
     struct grid *grid;
-    struct view *view;
+    click_targets *targets;
+    struct buffer text;
+
+    const struct pane *pane;
+    bool has_prompt; /* a prompt has the keys that the pane would get */
+
+    /* Short ways to parts of the pane. */
+    const struct document *document;
     const struct trace *trace;
     const struct theme *theme;
     const struct layout *layout;
-    struct filtered_trace *filtered;
+    const struct filtered_trace *filtered;
     struct viewport viewport;
-    struct focus focus;
-    const struct wait *wait;          /* in the focused state, or NULL */
-    const struct critical_path *path; /* NULL unless it is shown */
-    int first_row, end_row;           /* those on screen */
-    ARRAY(struct bar) bars;
-    bool *ticked;       /* by value: some lane shows it as a tick */
-    bool path_is_dense; /* its hops would hide the lanes */
-    bool shows_waits;
-    uint64_t hidden_arrows;
-    bool more_hidden; /* than were counted */
-    struct buffer text;
+    int first_row, end_row; /* those on screen */
 };
 
-struct surface surface_begin(struct grid *grid, struct view *view);
+struct surface surface_begin(struct grid *grid, click_targets *targets, const struct pane *pane);
 void surface_end(struct surface *surface);
 
-/* Formats into the frame's scratch text, valid until the next call. */
+/* Formats into the surface's scratch text, valid until the next call. */
 const char *surface_text(struct surface *surface, const char *format, ...)
     __attribute__((format(printf, 2, 3)));
 
@@ -43,7 +36,7 @@ struct box surface_bar(const struct surface *surface, int row);
 /* A line of the screen, less a margin on each side. */
 static inline struct box surface_line(const struct surface *surface, int y)
 {
-    return (struct box){1, y, surface->layout->width - 2, 1};
+    return (struct box){1, y, surface->grid->width - 2, 1};
 }
 
 /* The part of a line that lies left of the time line. */
@@ -54,14 +47,13 @@ static inline struct box surface_label_line(const struct surface *surface, int y
 
 static inline const struct row *surface_row(const struct surface *surface, int row)
 {
-    return &surface->view->rows.list.at[row];
+    return &surface->pane->rows.list.at[row];
 }
 
-/* Wraps the text from the top of the area, as far as it fits. Returns the lines that all of it
- * takes. */
-int surface_paragraph(struct surface *surface, struct box area, const char *text, struct pen pen);
+/* Writes a line at the middle of the grid. */
+void surface_write_centred(struct surface *surface, int y, const char *text, struct pen pen);
 
-/* The same for a text that ends on line `y`, and covers those above if it is long. */
+/* Wraps a text so that it ends on line `y`. A long one covers the lines above. */
 void surface_message(struct surface *surface, int y, const char *text, struct pen pen);
 
 /* A line across the screen, with a title unless that is empty. */
@@ -69,6 +61,9 @@ void surface_rule(struct surface *surface, int y, const char *title);
 
 /* Lets a click in the box pick an item of the open panel. */
 void surface_add_target(struct surface *surface, struct box box, int item);
+
+/* The same for the tab that opens a panel. */
+void surface_add_tab(struct surface *surface, struct box box, size_t panel);
 
 /* Marks the lines as those of the current item, and returns the pen to write on them. */
 struct pen surface_highlight(struct surface *surface, int y, int lines);

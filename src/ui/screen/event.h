@@ -38,6 +38,11 @@ struct input_event {
     int x, y; /* of the mouse */
 };
 
+static inline bool event_is_mouse(struct input_event event)
+{
+    return event.key >= MOUSE_PRESS;
+}
+
 void event_add_key_name(struct buffer *out, uint32_t key);
 
 typedef void event_handler(void *context, struct input_event event);

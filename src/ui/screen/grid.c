@@ -2,6 +2,7 @@
 
 #include "base/array.h"
 
+#include <assert.h>
 #include <string.h>
 #include <wchar.h>
 
@@ -45,6 +46,15 @@ void grid_fill(struct grid *grid, struct box box, uint32_t glyph, struct pen pen
     for (int y = box.y; y < box.y + box.height; y++)
         for (int x = box.x; x < box.x + box.width; x++)
             grid_put(grid, x, y, glyph, pen);
+}
+
+void grid_paste(struct grid *grid, int x, int y, const struct grid *part)
+{
+    assert(x >= 0 && x + part->width <= grid->width);
+    assert(y >= 0 && y + part->height <= grid->height);
+    for (int line = 0; line < part->height; line++)
+        memcpy(grid_at(grid, x, y + line), grid_at(part, 0, line),
+               (size_t)part->width * sizeof *part->cells);
 }
 
 struct character {
@@ -92,6 +102,13 @@ const char *grid_write(struct grid *grid, struct box *line, const char *text, st
         text += character.bytes;
     }
     return text;
+}
+
+void grid_write_slice(struct grid *grid, struct box *line, struct slice text, struct pen pen)
+{
+    char *copy = memory_checked(strndup(text.at, text.length));
+    grid_write(grid, line, copy, pen);
+    free(copy);
 }
 
 void grid_write_short(struct grid *grid, struct box *line, const char *text, struct pen pen)
@@ -142,4 +159,21 @@ struct slice grid_text_line(const struct grid *grid, const char *text, int width
         rest += next_character(grid, rest).bytes;
     const char *blank = *rest ? memrchr(text, ' ', (size_t)(rest - text) + 1) : NULL;
     return (struct slice){text, (size_t)((blank && blank > text ? blank : rest) - text)};
+}
+
+int grid_text_height(const struct grid *grid, const char *text, int width)
+{
+    int lines = 0;
+    for (; *text; lines++)
+        text = grid_text_after(grid_text_line(grid, text, width));
+    return lines;
+}
+
+void grid_write_paragraph(struct grid *grid, struct box area, const char *text, struct pen pen)
+{
+    for (int y = area.y; *text && y < area.y + area.height; y++) {
+        struct slice line = grid_text_line(grid, text, area.width);
+        grid_write_slice(grid, &(struct box){area.x, y, area.width, 1}, line, pen);
+        text = grid_text_after(line);
+    }
 }

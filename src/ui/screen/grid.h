@@ -49,9 +49,13 @@ static inline struct cell *grid_at(const struct grid *grid, int x, int y)
 void grid_put(struct grid *grid, int x, int y, uint32_t glyph, struct pen pen);
 void grid_fill(struct grid *grid, struct box box, uint32_t glyph, struct pen pen);
 
+/* Copies all of a smaller grid, with its top left corner at the given cell. */
+void grid_paste(struct grid *grid, int x, int y, const struct grid *part);
+
 /* Writes from the left of `line` and moves that edge past the text, which is cut where the line
  * ends. Returns what did not fit. */
 const char *grid_write(struct grid *grid, struct box *line, const char *text, struct pen pen);
+void grid_write_slice(struct grid *grid, struct box *line, struct slice text, struct pen pen);
 
 /* The same, with an ellipsis if the text is cut. */
 void grid_write_short(struct grid *grid, struct box *line, const char *text, struct pen pen);
@@ -64,6 +68,18 @@ int grid_text_width(const struct grid *grid, const char *text);
 /* As much of the text as fits a line, ending with a word if it can. It is never empty before the
  * text is. */
 struct slice grid_text_line(const struct grid *grid, const char *text, int width);
+
+/* Where the text goes on after such a line. */
+static inline const char *grid_text_after(struct slice line)
+{
+    return line.at + line.length + (line.at[line.length] == ' ');
+}
+
+/* The lines that the text takes when it is wrapped like that. */
+int grid_text_height(const struct grid *grid, const char *text, int width);
+
+/* Wraps the text from the top of the area, as far as it fits. */
+void grid_write_paragraph(struct grid *grid, struct box area, const char *text, struct pen pen);
 
 /* The longest ending of the text that is at most `width` wide. */
 const char *grid_text_tail(const struct grid *grid, const char *text, int width);

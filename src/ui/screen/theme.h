@@ -34,3 +34,9 @@ struct theme {
 };
 
 struct theme theme_make(int colors, enum glyph_set glyph_set, bool trace_palette);
+
+/* A grid without cells, for measuring text before anything is painted. */
+static inline struct grid theme_ruler(const struct theme *theme)
+{
+    return (struct grid){.ascii = theme->glyph_set == GLYPHS_ASCII};
+}

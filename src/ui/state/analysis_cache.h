@@ -1,48 +1,26 @@
-/* The analyses behind the panels, each made when it is first shown and kept while it holds. */
+/* The analyses that follow a pane's filter. Each is made on first use, and kept while it holds. */
 #pragma once
 
 #include "analysis/diagnosis.h"
-#include "analysis/histogram.h"
-#include "analysis/matrix.h"
 
-struct view;
+struct pane;
 
 /* Zeroed, it holds nothing. */
 struct analysis_cache {
-    /* Of the trace. */
-    struct waits *waits;
-    bool tried_instant;
-    time_ns instant_elapsed;
-    /* Of the filter. */
     struct diagnosis *diagnosis;
-    /* Of the filter and the window. */
+    time_ns instant_elapsed; /* that the diagnosis was given */
+
+    struct selection *window; /* the filter within `limits` */
     struct span limits;
-    struct selection *window;
-    bool has_profile;
-    profile_rows profile;
-    struct histogram histogram; /* no buckets if there is none */
-    uint32_t histogram_of;
-    struct matrix matrix;
-    struct heat_map heat_map;
-    int heat_map_room;
+    unsigned window_generation; /* grows with each new window, so that panels know to count again */
 };
 
-/* Those that return false were stopped by the user, and have left a note. */
-bool analysis_cache_need_waits(struct view *view);
+/* These return false, and leave a note, if the user stops the work or it cannot be done. */
+bool analysis_cache_need_waits(struct pane *pane);
+bool analysis_cache_need_diagnosis(struct pane *pane);
 
-/* The second run of a replay is made only `with_instant_run`. */
-bool analysis_cache_need_diagnosis(struct view *view, bool with_instant_run);
+/* Selects the marked range or the time on screen, and finds the waits. */
+bool analysis_cache_need_window(struct pane *pane);
 
-/* Sorted as the panel asks. */
-bool analysis_cache_need_profile(struct view *view);
-bool analysis_cache_need_heat_map(struct view *view, int room);
-
-/* Of a row of the profile. */
-const struct histogram *analysis_cache_histogram(struct view *view, const struct profile_row *row,
-                                                 int buckets);
-
-void analysis_cache_drop_profile(struct analysis_cache *analyses);
-
-/* Call before the filtered trace goes. */
-void analysis_cache_drop_diagnosis(struct analysis_cache *analyses);
-void analysis_cache_free(struct analysis_cache *analyses);
+/* Call before the filter or the trace goes. */
+void analysis_cache_clear(struct analysis_cache *cache);

@@ -2,14 +2,13 @@
 
 #include "ui/state/viewport.h"
 
-struct filtered_trace *filtered_trace_new(const struct link_order *order, const char *filter,
-                                          struct filter_error *err)
+bool filtered_trace_make(struct filtered_trace *filtered, const struct link_order *order,
+                         const char *filter, struct filter_error *err)
 {
     const struct trace *trace = order->trace;
     struct selection *selection = selection_new(trace, filter, err);
     if (!selection)
-        return NULL;
-    struct filtered_trace *filtered = NEW(struct filtered_trace, 1);
+        return false;
     *filtered = (struct filtered_trace){.filter = memory_string(filter),
                                         .selection = selection,
                                         .times = time_by_value_new(selection),
@@ -28,13 +27,12 @@ struct filtered_trace *filtered_trace_new(const struct link_order *order, const 
     ARRAY_EACH (value, trace->used_values)
         filtered->has_calls |= trace_value(trace, *value)->role == VALUE_CALL &&
                                selection_has_value(selection, *value);
-    return filtered;
+    return true;
 }
 
 void filtered_trace_free(struct filtered_trace *filtered)
 {
-    if (!filtered)
-        return;
+
     link_index_free(filtered->links);
     time_by_value_free(filtered->times);
     selection_free(filtered->selection);
@@ -42,7 +40,6 @@ void filtered_trace_free(struct filtered_trace *filtered)
     free(filtered->lane_track);
     free(filtered->sources);
     free(filtered->filter);
-    free(filtered);
 }
 
 struct level_set filtered_trace_lane_levels(const struct filtered_trace *filtered,
@@ -61,7 +58,7 @@ static double time_alive(const struct filtered_trace *filtered, uint32_t positio
     return (double)MAX(0, MIN(life.to, span.to) - MAX(life.from, span.from));
 }
 
-static struct mix take_mix(const struct filtered_trace *filtered, double total)
+static struct mix take_mix(struct filtered_trace *filtered, double total)
 {
     struct mix mix = {time_by_value_take(filtered->times), total, total};
     ARRAY_EACH (share, mix.shares)
@@ -69,8 +66,7 @@ static struct mix take_mix(const struct filtered_trace *filtered, double total)
     return mix;
 }
 
-struct mix filtered_trace_mix(const struct filtered_trace *filtered, struct lanes lanes,
-                              struct span span)
+struct mix filtered_trace_mix(struct filtered_trace *filtered, struct lanes lanes, struct span span)
 {
     double total = 0;
     for (uint32_t position = lanes.first; position < lanes.last; position++) {
@@ -82,7 +78,7 @@ struct mix filtered_trace_mix(const struct filtered_trace *filtered, struct lane
     return take_mix(filtered, total);
 }
 
-struct mix filtered_trace_level_mix(const struct filtered_trace *filtered, uint32_t level,
+struct mix filtered_trace_level_mix(struct filtered_trace *filtered, uint32_t level,
                                     struct span span)
 {
     const struct trace *trace = filtered->selection->trace;
@@ -92,9 +88,19 @@ struct mix filtered_trace_level_mix(const struct filtered_trace *filtered, uint3
                     time_alive(filtered, trace_container(trace, container)->position, span));
 }
 
-void mix_sort(struct mix *mix)
+struct mix mix_sorted_copy(struct mix mix)
 {
-    ARRAY_SORT(mix->shares, share_compare);
+    struct mix copy = mix;
+    copy.shares.at = NEW(struct share, mix.shares.count);
+    for (size_t i = 0; i < mix.shares.count; i++)
+        copy.shares.at[i] = mix.shares.at[i];
+    ARRAY_SORT(copy.shares, share_compare);
+    return copy;
+}
+
+void mix_free(struct mix *copy)
+{
+    free(copy->shares.at);
 }
 
 const double *filtered_trace_overview(struct filtered_trace *filtered, int width)

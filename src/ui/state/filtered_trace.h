@@ -1,7 +1,6 @@
 /* Everything that follows from a filter, worked out once for all the frames that show it. */
 #pragma once
 
-#include "analysis/waits.h"
 #include "model/query/counts.h"
 #include "model/query/link_index.h"
 #include "model/query/seek.h"
@@ -23,13 +22,13 @@ struct filtered_trace {
     uint32_t *lane_track;        /* by container: the track that its lane shows, or NO_ID */
     struct lane_source *sources; /* by position */
     bool has_calls;              /* some lane shows MPI calls */
-    const struct waits *waits;   /* NULL until they are known */
-    ARRAY(double) overview;      /* filtered_trace_overview's last result */
+
+    ARRAY(double) overview; /* filtered_trace_overview's last result */
 };
 
-/* Of the order's trace. NULL if the filter is not valid. */
-struct filtered_trace *filtered_trace_new(const struct link_order *order, const char *filter,
-                                          struct filter_error *err);
+/* Applies the filter to the order's trace. False, with nothing to free, if it is not valid. */
+bool filtered_trace_make(struct filtered_trace *filtered, const struct link_order *order,
+                         const char *filter, struct filter_error *err);
 void filtered_trace_free(struct filtered_trace *filtered);
 
 /* Containers by their position in the trace's order; `last` is excluded. */
@@ -51,14 +50,16 @@ struct mix {
     double gap, total; /* time outside any selected state, and all time that the lanes exist */
 };
 
-/* What the lanes did in the span. Valid until the next mix is taken. */
-struct mix filtered_trace_mix(const struct filtered_trace *filtered, struct lanes lanes,
+/* What the lanes did in the span. The shares lie in the filtered trace's own scratch space, and are
+ * valid until the next mix is taken. */
+struct mix filtered_trace_mix(struct filtered_trace *filtered, struct lanes lanes,
                               struct span span);
-struct mix filtered_trace_level_mix(const struct filtered_trace *filtered, uint32_t level,
+struct mix filtered_trace_level_mix(struct filtered_trace *filtered, uint32_t level,
                                     struct span span);
 
-/* Puts the largest share first. */
-void mix_sort(struct mix *mix);
+/* A copy that lasts, with the largest share first. */
+struct mix mix_sorted_copy(struct mix mix);
+void mix_free(struct mix *copy);
 
 /* For each column of the whole run, the fraction of all lanes' time that is spent in MPI calls, or
  * if there are none, in any state. */

@@ -1,7 +1,7 @@
 /* What the cursor is on. */
 #pragma once
 
-#include "ui/state/view.h"
+#include "ui/state/pane.h"
 
 struct link_end {
     uint32_t link;
@@ -17,21 +17,20 @@ struct focus {
     bool more_messages;              /* than are listed */
 };
 
-struct focus focus_find(const struct view *view);
+struct focus focus_find(const struct pane *pane);
 void focus_free(struct focus *focus);
 
 /* On several lanes at once, with nothing picked in any. */
 static inline bool focus_is_on_group(const struct focus *focus)
 {
-    return (focus->row->kind == ROW_BIN || focus->row->kind == ROW_FOLDED) &&
-           !state_exists(focus->state) && focus->messages.count == 0;
+    return row_is_group(focus->row) && !state_exists(focus->state) && focus->messages.count == 0;
 }
 
 /* The levels that hold the states of the cursor's row. */
-struct level_set focus_levels(const struct view *view);
+struct level_set focus_levels(const struct pane *pane);
 
 /* The time that the cursor's cell covers. */
-struct span focus_cell(const struct view *view);
+struct span focus_cell(const struct pane *pane);
 
 /* The events of the focused lane in that cell. */
-struct index_range focus_events(const struct view *view, const struct focus *focus);
+struct index_range focus_events(const struct pane *pane, const struct focus *focus);

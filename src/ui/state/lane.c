@@ -134,21 +134,22 @@ static uint32_t probe(const struct filtered_trace *filtered, const struct row *r
 /* A value that fills a cell nearby is already in plain sight, and would only fray the edges. */
 static void drop_spillover(struct lane_cell *cells, int width)
 {
-    int reach = MIN(width / 12, 20);
+    enum { PARTS_OF_WIDTH = 12, LONGEST_REACH = 20 }; /* about what the eye takes in at once */
+    int reach = MIN(width / PARTS_OF_WIDTH, LONGEST_REACH);
     for (int i = 0; i < width; i++)
         for (int near = MAX(0, i - reach); near <= MIN(width - 1, i + reach); near++)
             if (cells[near].value == cells[i].second && cells[i].value != NO_ID)
                 cells[i].second = NO_ID;
 }
 
-static bool is_mostly_waiting(const struct filtered_trace *filtered, const struct row *row,
-                              struct span cell)
+static bool is_mostly_waiting(const struct filtered_trace *filtered, const struct waits *waits,
+                              const struct row *row, struct span cell)
 {
     double waiting = 0;
     double in_calls = 0;
     for (uint32_t position = row->lanes.first; position < row->lanes.last; position++) {
         const struct timeline *line =
-            &filtered->waits->timelines[trace_container_at(filtered->selection->trace, position)];
+            &waits->timelines[trace_container_at(filtered->selection->trace, position)];
         struct span span = span_clip(cell, line->life);
         if (filtered->sources[position].track == NO_ID)
             continue;
@@ -158,8 +159,8 @@ static bool is_mostly_waiting(const struct filtered_trace *filtered, const struc
     return waiting > 0 && 2 * waiting >= in_calls;
 }
 
-struct lane_cell *lane_cells(const struct filtered_trace *filtered, const struct row *row,
-                             struct viewport viewport)
+struct lane_cell *lane_cells(struct filtered_trace *filtered, const struct waits *waits,
+                             const struct row *row, struct viewport viewport)
 {
     struct lane_cell *cells = NEW(struct lane_cell, (size_t)viewport.width);
     const struct selection *selection = filtered->selection;
@@ -171,9 +172,9 @@ struct lane_cell *lane_cells(const struct filtered_trace *filtered, const struct
         struct lane_cell *cell = &cells[column];
         *cell = cell_from(row_mix(filtered, row, span));
         cell->alive |= row->kind == ROW_LANE && span.from <= life.to && span.to > life.from;
-        cell->waits = filtered->waits && cell->value != NO_ID &&
+        cell->waits = waits && cell->value != NO_ID &&
                       trace_value(selection->trace, cell->value)->role == VALUE_CALL &&
-                      is_mostly_waiting(filtered, row, span);
+                      is_mostly_waiting(filtered, waits, row, span);
         if (sparse)
             cell->second = NO_ID;
         else if (cell->value == NO_ID && cell->second == NO_ID)
@@ -196,15 +197,17 @@ static bool is_current(const struct cached_lane *lane, const struct row *row,
 }
 
 const struct lane_cell *lane_cached_cells(lane_cache *cache, size_t line,
-                                          const struct filtered_trace *filtered,
-                                          const struct row *row, struct viewport viewport)
+                                          struct filtered_trace *filtered,
+                                          const struct waits *waits, const struct row *row,
+                                          struct viewport viewport)
 {
     while (cache->count <= line)
         ARRAY_PUSH(*cache, (struct cached_lane){0});
     struct cached_lane *lane = &cache->at[line];
-    if (!is_current(lane, row, viewport)) {
+    if (!is_current(lane, row, viewport) || lane->knows_waits != (waits != NULL)) {
         free(lane->cells);
-        *lane = (struct cached_lane){*row, viewport, lane_cells(filtered, row, viewport)};
+        *lane = (struct cached_lane){*row, viewport, waits != NULL,
+                                     lane_cells(filtered, waits, row, viewport)};
     }
     return lane->cells;
 }

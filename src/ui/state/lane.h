@@ -1,6 +1,7 @@
 /* What each column of a row shows, before any colour is chosen. */
 #pragma once
 
+#include "analysis/waits.h"
 #include "ui/state/rows.h"
 #include "ui/state/viewport.h"
 
@@ -14,13 +15,14 @@ struct lane_cell {
     bool begins;   /* another state starts here, though the value may stay the same */
 };
 
-/* One cell for each column of the viewport. The caller frees them. */
-struct lane_cell *lane_cells(const struct filtered_trace *filtered, const struct row *row,
-                             struct viewport viewport);
+/* One cell for each column of the viewport. The caller frees them. `waits` may be NULL. */
+struct lane_cell *lane_cells(struct filtered_trace *filtered, const struct waits *waits,
+                             const struct row *row, struct viewport viewport);
 
 struct cached_lane {
     struct row row;
     struct viewport viewport;
+    bool knows_waits;
     struct lane_cell *cells;
 };
 
@@ -29,6 +31,7 @@ typedef ARRAY(struct cached_lane) lane_cache;
 
 /* The same, kept in the cache. */
 const struct lane_cell *lane_cached_cells(lane_cache *cache, size_t line,
-                                          const struct filtered_trace *filtered,
-                                          const struct row *row, struct viewport viewport);
+                                          struct filtered_trace *filtered,
+                                          const struct waits *waits, const struct row *row,
+                                          struct viewport viewport);
 void lane_cache_clear(lane_cache *cache);

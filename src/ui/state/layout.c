@@ -2,34 +2,47 @@
 
 #include "base/numeric.h"
 
-enum { FEWEST_LANE_LINES = 3, WIDEST_PITCH = 8, NARROWEST_LABELS = 9 };
+/* The details take a third of the screen: enough for a state and its message, but never the last
+ * lines of the lanes. */
+enum { FEWEST_DETAIL_LINES = 7, MOST_DETAIL_LINES = 14, FEWEST_LANE_LINES = 3 };
 
-struct layout layout_make(int width, int height, bool traffic, bool details)
+/* Labels always have room for "traffic". They may take a quarter of the width, and on a narrow
+ * screen as much as "rank-1023" needs below a host. */
+enum { NARROWEST_LABELS = 9, LABELS_ALWAYS_ALLOWED = 14 };
+
+/* With few rows, bars grow to this thickness and the rest of the pitch is left for arrows. */
+enum { WIDEST_PITCH = 8, THICKEST_BAR = 3, PITCH_OF_THICKEST_BAR = 5 };
+
+struct layout layout_make(int width, int height, bool has_traffic, bool has_details)
 {
     struct layout layout = {.width = MAX(width, SMALLEST_WIDTH),
-                            .height = MAX(height, SMALLEST_HEIGHT),
+                            .height = MAX(height, SMALLEST_PANE_HEIGHT),
                             .header = 0,
                             .overview = 1,
                             .axis = 2};
     int bottom = layout.height;
-    layout.hints = --bottom;
+
     layout.detail = --bottom;
-    int spare = bottom - 1 - traffic - (layout.axis + 1) - FEWEST_LANE_LINES;
-    int details_height = details ? MIN(CLAMP(layout.height / 3, 7, 14), spare) : 0;
+    int spare = bottom - 1 - has_traffic - (layout.axis + 1) - FEWEST_LANE_LINES;
+    int third = (layout.height + FOOTER_LINES) / 3;
+    int details_height =
+        has_details ? MIN(CLAMP(third, FEWEST_DETAIL_LINES, MOST_DETAIL_LINES), spare) : 0;
     bottom -= details_height;
     layout.details = (struct box){0, bottom, layout.width, details_height};
     layout.legend = --bottom;
-    layout.traffic = traffic ? --bottom : -1;
+    layout.traffic = has_traffic ? --bottom : -1;
     layout.lanes = (struct box){0, layout.axis + 1, layout.width, bottom - layout.axis - 1};
     return layout;
 }
 
 void layout_fit_rows(struct layout *layout, int row_count, int label_width)
 {
-    layout->lanes.x = CLAMP(label_width, NARROWEST_LABELS, MAX(14, layout->width / 4));
+    layout->lanes.x =
+        CLAMP(label_width, NARROWEST_LABELS, MAX(LABELS_ALWAYS_ALLOWED, layout->width / 4));
     layout->lanes.width = layout->width - layout->lanes.x - 1;
     for (layout->pitch = WIDEST_PITCH;; layout->pitch--) {
-        layout->thickness = layout->pitch >= 5 ? 3 : MAX(layout->pitch / 2, 1);
+        layout->thickness =
+            layout->pitch >= PITCH_OF_THICKEST_BAR ? THICKEST_BAR : MAX(layout->pitch / 2, 1);
         int below = (layout->pitch - layout->thickness) / 2; /* the last row can do without */
         layout->capacity = (layout->lanes.height + below) / layout->pitch;
         if (layout->pitch == 1 || layout->capacity >= MAX(row_count, 1))

@@ -17,4 +17,5 @@ struct loader {
     time_ns (*instant_time)(void *context, struct progress progress, struct error *err);
     /* Appends the shell command that opens the trace as it is now read, under the filter. */
     void (*add_command)(void *context, const char *filter, struct buffer *out);
+    const char *example_setting; /* a KEY:VALUE that `load` takes, for the prompt to show */
 };

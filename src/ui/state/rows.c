@@ -90,12 +90,12 @@ static uint32_t add_container(struct rows *rows, const struct filtered_trace *fi
     own->indent = id == ROOT ? 0 : outline[container->parent].indent;
     if (!own->has_lane && !own->has_variables && (id == ROOT || own->shown_children < 2))
         return position + 1;
-    struct row row = {own->has_lane ? ROW_LANE : ROW_HEADING,
-                      id,
-                      NO_ID,
-                      {position, position + 1},
-                      own->indent++,
-                      own->shown_children > 0 || !own->has_lane};
+    struct row row = {.kind = own->has_lane ? ROW_LANE : ROW_HEADING,
+                      .container = id,
+                      .item = NO_ID,
+                      .lanes = {position, position + 1},
+                      .indent = own->indent++,
+                      .has_children = own->shown_children > 0 || !own->has_lane};
     if (row.has_children && marks & MARK_FOLDED) {
         row.kind = ROW_FOLDED;
         row.lanes.last = position + container->subtree;
@@ -118,11 +118,11 @@ static void add_bins(struct rows *rows, const struct filtered_trace *filtered,
         uint32_t id = trace_container_at(trace, position);
         if (!outline[id].has_lane)
             continue;
-        if (seen++ % per_row == 0)
-            row = (struct row){ROW_LANE, id, NO_ID, {position, position + 1}, 0, false};
-        else
-            row =
-                (struct row){ROW_BIN, row.container, id, {row.lanes.first, position + 1}, 0, false};
+        bool is_first = seen++ % per_row == 0;
+        row = (struct row){.kind = is_first ? ROW_LANE : ROW_BIN,
+                           .container = is_first ? id : row.container,
+                           .item = NO_ID,
+                           .lanes = {is_first ? position : row.lanes.first, position + 1}};
         if (seen % per_row == 0 || seen == rows->lane_count)
             add_row(rows, filtered, row);
     }
@@ -167,7 +167,8 @@ void row_add_label(struct buffer *out, const struct trace *trace, const struct r
         else
             buffer_add_text(out, trace_type(trace, trace_track(trace, level->track)->type)->name);
     } else if (row->kind == ROW_BIN) {
-        const struct container *last = trace_container(trace, row->item);
+        const struct container *last =
+            trace_container(trace, trace_container_at(trace, row->lanes.last - 1));
         if (container->rank != NO_RANK && last->rank > container->rank)
             buffer_printf(out, "%d–%d", container->rank, last->rank);
         else
@@ -181,7 +182,7 @@ void row_add_label(struct buffer *out, const struct trace *trace, const struct r
     }
 }
 
-struct mix row_mix(const struct filtered_trace *filtered, const struct row *row, struct span span)
+struct mix row_mix(struct filtered_trace *filtered, const struct row *row, struct span span)
 {
     if (row->kind == ROW_LEVEL)
         return filtered_trace_level_mix(filtered, row->item, span);

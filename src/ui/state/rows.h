@@ -17,11 +17,17 @@ enum row_kind {
 struct row {
     enum row_kind kind;
     uint32_t container; /* of a bin, its first */
-    uint32_t item;      /* the level or variable; of a bin, its last container; else NO_ID */
+    uint32_t item;      /* the level or variable, or NO_ID */
     struct lanes lanes;
     int indent;
     bool has_children;
 };
+
+/* Whether the row shows several lanes at once. */
+static inline bool row_is_group(const struct row *row)
+{
+    return row->kind == ROW_BIN || row->kind == ROW_FOLDED;
+}
 
 enum container_mark { MARK_FOLDED = 1, MARK_EXPANDED = 2 };
 
@@ -45,13 +51,20 @@ void rows_free(struct rows *rows);
 /* Whether the container has more to show than its lane does. */
 bool rows_can_expand(const struct trace *trace, uint32_t container);
 
+/* The columns that a row is indented by. Deeper ones would leave no room for their names. */
+static inline int row_indent_width(const struct row *row)
+{
+    enum { DEEPEST_INDENT = 4 };
+    return 2 * MIN(row->indent, DEEPEST_INDENT);
+}
+
 /* The columns before a row's label: its indent, and its fold mark if it has one. */
 static inline int row_label_offset(const struct row *row)
 {
-    return MIN(row->indent, 4) * 2 + (row->has_children ? 2 : 0);
+    return row_indent_width(row) + (row->has_children ? 2 : 0);
 }
 
 void row_add_label(struct buffer *out, const struct trace *trace, const struct row *row);
 
 /* What the row shows in the span. Empty for a heading or a variable. */
-struct mix row_mix(const struct filtered_trace *filtered, const struct row *row, struct span span);
+struct mix row_mix(struct filtered_trace *filtered, const struct row *row, struct span span);

@@ -1,0 +1,203 @@
+#include "ui/keymap.h"
+
+#include "ui/control/navigate.h"
+#include "ui/control/prompt.h"
+#include "ui/control/reload.h"
+#include "ui/panels/panel.h"
+
+/* More than any list has, and safe to add to a line's number. */
+enum { ALL_LINES = 1 << 30 };
+
+static void next_panel(struct pane *pane, int direction)
+{
+    int count = (int)panel_count();
+    pane->panel = (size_t)(((int)pane->panel + count + direction) % count);
+}
+
+static void toggle_panel(struct pane *pane, int panel)
+{
+    pane->panel = pane->panel == (size_t)panel ? TIME_LINE : (size_t)panel;
+}
+
+static void close_panel(struct pane *pane, int unused)
+{
+    (void)unused;
+    pane->panel = TIME_LINE;
+}
+
+static void move_by_lines(struct pane *pane, int lines)
+{
+    if (panels[pane->panel]->move)
+        panels[pane->panel]->move(pane, lines);
+}
+
+static void move_by_page(struct pane *pane, int direction)
+{
+    move_by_lines(pane, direction * layout_list(&pane->layout).height);
+}
+
+static void open_help(struct app *app, int unused)
+{
+    (void)unused;
+    app->help_open = true;
+    app->help_page = 0;
+    app_pane(app)->details_page = 0;
+}
+
+static void quit(struct app *app, int unused)
+{
+    (void)unused;
+    app->quit = true;
+}
+
+static bool follows_filter(const struct pane *pane)
+{
+    return panels[pane->panel]->scope != SCOPE_FILE;
+}
+
+// clang-format off
+/* Their hints are those of the time line. */
+static const struct action common_actions[] = {
+    {.keys = {K_TAB}, .help = "Next, previous panel", .run = next_panel, .argument = 1,
+     .hint = {.text = "panels", .rank = 6}},
+    {.keys = {K_SHIFT_TAB}, .is_counterpart = true, .run = next_panel, .argument = -1},
+    {.keys = {'f'}, .help = "Filter, applied as you type",
+     .run_in_app = prompt_open, .argument = PROMPT_FILTER, .hint = {.text = "filter", .rank = 3}},
+    {.keys = {'0'}, .help = "Zoom out to the whole run", .run = navigate_zoom_whole,
+     .hint = {.text = "whole run", .rank = 13}},
+    {.keys = {'y'}, .help = "Copy command for this view", .run_in_app = reload_copy_command},
+    {.keys = {'r'}, .help = "Reload; rerun with a --cfg", .run_in_app = reload_trace},
+    {.keys = {'R'}, .is_counterpart = true, .run_in_app = prompt_open, .argument = PROMPT_RERUN},
+    {.keys = {'?', K_F1}, .help = "Help", .run_in_app = open_help,
+     .hint = {.text = "help", .rank = HINT_FIRST}},
+    {.keys = {'q'}, .help = "Quit", .run_in_app = quit,
+     .hint = {.text = "quit", .rank = HINT_LAST}},
+};
+
+/* For every panel but the time line. Their hints follow the panel's own. */
+static const struct action list_actions[] = {
+    {.keys = {K_UP, 'k'}, .help = "Pick a row", .run = move_by_lines, .argument = -1},
+    {.keys = {K_DOWN, 'j'}, .is_counterpart = true, .run = move_by_lines, .argument = 1},
+    {.keys = {K_PAGE_UP}, .help = "Move by a page", .run = move_by_page, .argument = -1},
+    {.keys = {K_PAGE_DOWN}, .is_counterpart = true, .run = move_by_page, .argument = 1},
+    {.keys = {K_HOME}, .help = "First, last row", .run = move_by_lines, .argument = -ALL_LINES},
+    {.keys = {K_END}, .is_counterpart = true, .run = move_by_lines, .argument = ALL_LINES},
+    {.keys = {'?'}, .hint = {.text = "help", .rank = HINT_FIRST}},
+    {.keys = {K_TAB}, .hint = {.text = "next", .rank = HINT_LAST}},
+    {.keys = {K_ESCAPE}, .help = "Back to the time line", .run = close_panel,
+     .hint = {.text = "back", .rank = HINT_LAST}},
+    {.keys = {'f'}, .hint = {.text = "filter", .rank = HINT_LAST, .applies = follows_filter}},
+    {.keys = {'q'}, .hint = {.text = "quit", .rank = HINT_LAST}},
+};
+// clang-format on
+
+static const struct action_table common_table = ACTION_TABLE(common_actions);
+static const struct action_table list_table = ACTION_TABLE(list_actions);
+
+static void add_table(keymap *keys, struct action_table table)
+{
+    ARRAY_EACH (action, table)
+        ARRAY_PUSH(*keys, *action);
+}
+
+keymap keymap_common(void)
+{
+    keymap keys = {0};
+    add_table(&keys, common_table);
+    for (int i = 0; panels[i]; i++)
+        if (panels[i]->key != 0)
+            ARRAY_PUSH(keys, (struct action){.keys = {panels[i]->key},
+                                             .hint = panels[i]->hint,
+                                             .run = toggle_panel,
+                                             .argument = i});
+    return keys;
+}
+
+keymap keymap_of_panel(size_t panel)
+{
+    keymap keys = {0};
+    add_table(&keys, panels[panel]->actions);
+    if (panel != TIME_LINE)
+        add_table(&keys, list_table);
+    return keys;
+}
+
+const struct action *keymap_find(const keymap *keys, uint32_t key)
+{
+    ARRAY_EACH (action, *keys)
+        for (size_t i = 0; i < MOST_KEYS && action->keys[i] != 0; i++)
+            if (action->keys[i] == key && action_is_bound(action))
+                return action;
+    return NULL;
+}
+
+/* `choice` picks the usual key or the other one. */
+static void add_key_names(struct buffer *out, struct action_table table, size_t row, size_t choice)
+{
+    event_add_key_name(out, table.at[row].keys[choice]);
+    if (row + 1 < table.count && table.at[row + 1].is_counterpart) {
+        buffer_add_byte(out, ' ');
+        event_add_key_name(out, table.at[row + 1].keys[choice]);
+    }
+}
+
+static void describe_row(struct key_value_list *list, struct action_table table, size_t row)
+{
+    struct buffer keys = {0};
+    struct buffer help = {0};
+    add_key_names(&keys, table, row, 0);
+    buffer_add_text(&help, table.at[row].help);
+    if (table.at[row].keys[1] != 0) {
+        buffer_add_text(&help, " (or ");
+        add_key_names(&help, table, row, 1);
+        buffer_add_byte(&help, ')');
+    }
+    key_value_list_add(list, buffer_text(&keys), "%s", buffer_text(&help));
+    buffer_free(&keys);
+    buffer_free(&help);
+}
+
+static void describe_table(struct key_value_list *list, struct action_table table)
+{
+    for (size_t row = 0; row < table.count; row++) {
+        if (table.at[row].section)
+            key_value_list_add_heading(list, "%s", table.at[row].section);
+        if (table.at[row].help)
+            describe_row(list, table, row);
+    }
+}
+
+/* They share a line, so that the time line's keys still fit on one page of 80x24. */
+static void describe_opening_keys(struct key_value_list *list)
+{
+    struct buffer keys = {0};
+    struct buffer titles = {0};
+    for (size_t i = 0; panels[i]; i++) {
+        if (panels[i]->key == 0)
+            continue;
+        buffer_add_text(&keys, keys.length > 0 ? " " : "");
+        event_add_key_name(&keys, panels[i]->key);
+        buffer_printf(&titles, "%s%s", titles.length > 0 ? ", " : "", panels[i]->title);
+    }
+    key_value_list_add(list, buffer_text(&keys), "%s", buffer_text(&titles));
+    buffer_free(&keys);
+    buffer_free(&titles);
+}
+
+void keymap_describe_time_line(struct key_value_list *list)
+{
+    describe_table(list, panels[TIME_LINE]->actions);
+    key_value_list_add_heading(list, "In every panel");
+    describe_opening_keys(list);
+    describe_table(list, common_table);
+}
+
+void keymap_describe_panels(struct key_value_list *list)
+{
+    key_value_list_add_heading(list, "In the panels below");
+    describe_table(list, list_table);
+    for (size_t i = TIME_LINE + 1; panels[i]; i++) {
+        key_value_list_add_heading(list, "%s", panels[i]->title);
+        describe_table(list, panels[i]->actions);
+    }
+}

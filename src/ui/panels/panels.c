@@ -1,0 +1,25 @@
+/* The table of panels. The tabs, the keys, the hint bar, the help and the man page all follow it.
+ */
+#include "ui/panels/panel.h"
+
+/* The time line must come first. */
+// clang-format off
+#define PANELS(ROW) \
+    ROW(time_line_panel) \
+    ROW(profile_panel) \
+    ROW(matrix_panel) \
+    ROW(findings_panel) \
+    ROW(problems_panel)
+// clang-format on
+
+#define DECLARE(name) extern const struct panel name;
+#define ADDRESS(name) &(name),
+
+PANELS(DECLARE)
+
+const struct panel *const panels[] = {PANELS(ADDRESS) NULL};
+
+size_t panel_count(void)
+{
+    return COUNT_OF(panels) - 1;
+}

@@ -1,0 +1,31 @@
+/* Which messages have an arrow on screen. */
+#pragma once
+
+#include "ui/state/focus.h"
+
+/* In the order in which they are painted. */
+enum arrow_style {
+    ARROW_PASSING, /* with neither end in the window: faint, and only between the lanes */
+    ARROW_ORDINARY,
+    ARROW_HIGHLIGHTED,
+    ARROW_STYLES
+};
+
+typedef ARRAY(uint32_t) link_ids;
+
+struct arrows {
+    link_ids drawn[ARROW_STYLES];
+    uint64_t hidden;
+    bool more_hidden; /* than were counted */
+};
+
+/* Of the links under way in the window, those with both ends on rows on screen, and those with one
+ * end in view. The pane's arrow mode decides which of them are drawn. */
+struct arrows arrows_choose(const struct pane *pane, const struct focus *focus);
+void arrows_free(struct arrows *arrows);
+
+/* The row on screen where the link has this end, or -1. */
+int arrows_end_row(const struct pane *pane, const struct link *link, enum side side);
+
+/* The container at one of the row's positions if its messages end on that row, else NO_ID. */
+uint32_t arrows_container(const struct pane *pane, int row, uint32_t position);

@@ -1,0 +1,105 @@
+#include "ui/prepare/time_line.h"
+
+#include "ui/prepare/details.h"
+
+static void prepare_focus(struct time_line_frame *frame, struct pane *pane)
+{
+    const struct waits *waits = pane->document->waits;
+    frame->focus = focus_find(pane);
+    if (waits)
+        frame->wait = waits_in_call(waits, frame->focus.state, pane->position.cursor.at);
+    if (row_is_group(frame->focus.row))
+        frame->cursor_mix =
+            mix_sorted_copy(row_mix(&pane->filtered, frame->focus.row, focus_cell(pane)));
+}
+
+static void prepare_lanes(struct time_line_frame *frame, struct pane *pane)
+{
+    for (int index = pane->position.top; index < pane_end_row(pane); index++) {
+        const struct row *row = &pane->rows.list.at[index];
+        const struct lane_cell *cells = NULL;
+        if (row->kind != ROW_VARIABLE)
+            cells = lane_cached_cells(&pane->lanes, frame->lanes.count, &pane->filtered,
+                                      pane->document->waits, row, pane->position.viewport);
+        ARRAY_PUSH(frame->lanes, cells);
+    }
+}
+
+static void prepare_path(struct path_overlay *overlay, const struct critical_path *path,
+                         struct viewport viewport)
+{
+    struct index_range legs = critical_path_legs(path, viewport_span(viewport));
+    overlay->path = path;
+    overlay->is_dense = legs.last - legs.first > (size_t)viewport.width / 2;
+    overlay->window = span_clip(viewport_span(viewport), path->span);
+    for (uint32_t id = 0; id < path->containers; id++) {
+        time_ns time = interval_set_time(&path->on_path[id], overlay->window);
+        if (time > 0)
+            ARRAY_PUSH(overlay->lanes, (struct rank_time){id, time});
+    }
+    rank_times_sort(&overlay->lanes);
+}
+
+static void prepare_legend(struct time_line_frame *frame, struct pane *pane)
+{
+    struct legend *legend = &frame->legend;
+    struct viewport viewport = pane->position.viewport;
+    legend->mix = mix_sorted_copy(filtered_trace_mix(
+        &pane->filtered, filtered_trace_all_lanes(&pane->filtered), viewport_span(viewport)));
+    bool *ticked = NEW(bool, trace_value_count(pane->trace));
+    ARRAY_EACH (lane, frame->lanes) {
+        for (int column = 0; *lane && column < viewport.width; column++) {
+            struct lane_cell cell = (*lane)[column];
+            legend->has_waits |= cell.waits;
+            if (cell.tick != NO_ID)
+                ticked[cell.tick] = true;
+        }
+    }
+    ARRAY_EACH (share, legend->mix.shares)
+        ticked[share->value] = false;
+    for (uint32_t value = 0; value < trace_value_count(pane->trace); value++)
+        if (ticked[value])
+            ARRAY_PUSH(legend->ticks, value);
+    free(ticked);
+}
+
+void time_line_prepare(struct time_line_frame *frame, struct pane *pane)
+{
+    const struct filtered_trace *filtered = &pane->filtered;
+    time_line_frame_free(frame);
+    pane->shows_path = pane->shows_path && analysis_cache_need_diagnosis(pane);
+    frame->filter_keeps_nothing = filtered->filter[0] != '\0' &&
+                                  counts_is_empty(&filtered->counts) &&
+                                  filtered->links->link_count == 0;
+    frame->is_empty = frame->filter_keeps_nothing || pane->rows.list.count == 0;
+    if (frame->is_empty)
+        return;
+    prepare_focus(frame, pane);
+    frame->overview = filtered_trace_overview(&pane->filtered, pane->position.viewport.width);
+    prepare_lanes(frame, pane);
+    if (pane->shows_path)
+        prepare_path(&frame->critical, &pane->analyses.diagnosis->path, pane->position.viewport);
+    else
+        prepare_legend(frame, pane);
+    frame->arrows = arrows_choose(pane, &frame->focus);
+    if (pane->layout.traffic >= 0)
+        frame->traffic = traffic_count(pane);
+    if (layout_shows_details(&pane->layout)) {
+        frame->details = details_make(pane, frame);
+        pane->details_page = CLAMP(pane->details_page, 0, frame->details.pages - 1);
+    }
+}
+
+void time_line_frame_free(struct time_line_frame *frame)
+{
+    focus_free(&frame->focus);
+    mix_free(&frame->cursor_mix);
+    ARRAY_FREE(frame->lanes);
+    ARRAY_FREE(frame->critical.lanes);
+    arrows_free(&frame->arrows);
+    traffic_free(&frame->traffic);
+    mix_free(&frame->legend.mix);
+    ARRAY_FREE(frame->legend.ticks);
+    key_value_list_free(&frame->details);
+    *frame = (struct time_line_frame){0};
+}

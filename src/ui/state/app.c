@@ -1,0 +1,141 @@
+#include "ui/state/app.h"
+
+#include <assert.h>
+
+static struct box box_of_pane(const struct app *app, size_t index, size_t count)
+{
+    size_t lines = (size_t)MAX(app->height - FOOTER_LINES, 0);
+    int top = (int)(lines * index / count);
+    int bottom = (int)(lines * (index + 1) / count);
+    return (struct box){0, top, app->width, bottom - top};
+}
+
+static void place_panes(struct app *app)
+{
+    for (size_t i = 0; i < app->panes.count; i++)
+        pane_set_box(app->panes.at[i], box_of_pane(app, i, app->panes.count));
+}
+
+struct document *app_add_document(struct app *app, const struct trace *trace, const char *path,
+                                  struct loader loader)
+{
+    struct document *document = document_new(trace, path, loader, &app->theme);
+    document->progress = app->progress;
+    ARRAY_PUSH(app->documents, document);
+    return document;
+}
+
+struct pane *app_add_pane(struct app *app, struct document *document, const char *filter,
+                          struct filter_error *err)
+{
+    struct pane_setup setup = {.document = document,
+                               .filter = filter,
+                               .box = box_of_pane(app, app->panes.count, app->panes.count + 1),
+                               .theme = &app->theme,
+                               .filter_history = &app->prompt.histories[PROMPT_FILTER]};
+    struct pane *pane = pane_new(&setup, err);
+    if (pane) {
+        ARRAY_PUSH(app->panes, pane);
+        place_panes(app);
+    }
+    return pane;
+}
+
+struct app *app_open(const struct app_setup *setup, struct filter_error *err)
+{
+    struct app *app = NEW(struct app, 1);
+    *app = (struct app){.theme = setup->theme, .width = setup->width, .height = setup->height};
+    struct document *document = app_add_document(app, setup->trace, setup->path, setup->loader);
+    if (app_add_pane(app, document, setup->filter, err))
+        return app;
+    app_free(app);
+    return NULL;
+}
+
+static void free_prompt(struct prompt *prompt)
+{
+    for (size_t kind = 0; kind < PROMPTS; kind++)
+        history_free(&prompt->histories[kind]);
+    editor_free(&prompt->editor);
+    buffer_free(&prompt->advice);
+    free(prompt->filter_before);
+}
+
+void app_free(struct app *app)
+{
+    ARRAY_EACH (pane, app->panes)
+        pane_free(*pane);
+    ARRAY_EACH (document, app->documents)
+        document_free(*document);
+    ARRAY_FREE(app->panes);
+    ARRAY_FREE(app->documents);
+    ARRAY_FREE(app->targets);
+    free_prompt(&app->prompt);
+    key_value_list_free(&app->help);
+    buffer_free(&app->clipboard);
+    free(app);
+}
+
+struct pane *app_pane(struct app *app)
+{
+    return app->panes.at[app->focused];
+}
+
+const struct pane *app_const_pane(const struct app *app)
+{
+    return app->panes.at[app->focused];
+}
+
+void app_focus(struct app *app, size_t pane)
+{
+    assert(pane < app->panes.count);
+    assert(app->prompt.kind == PROMPT_NONE);
+    app->focused = pane;
+}
+
+void app_resize(struct app *app, int width, int height)
+{
+    app->width = width;
+    app->height = height;
+    place_panes(app);
+}
+
+void app_set_progress(struct app *app, struct progress progress)
+{
+    app->progress = progress;
+    ARRAY_EACH (document, app->documents)
+        (*document)->progress = progress;
+}
+
+struct pane_move {
+    struct pane *pane;
+    struct filtered_trace filtered;
+};
+
+bool app_replace_trace(struct app *app, struct document *document, const struct trace *trace,
+                       struct filter_error *err)
+{
+    struct link_order *order = link_order_new(trace);
+    ARRAY(struct pane_move) moves = {0};
+    bool valid = true;
+    for (size_t i = 0; valid && i < app->panes.count; i++) {
+        struct pane_move move = {.pane = app->panes.at[i]};
+        if (move.pane->document != document)
+            continue;
+        valid = filtered_trace_make(&move.filtered, order, move.pane->filtered.filter, err);
+        if (valid)
+            ARRAY_PUSH(moves, move);
+    }
+    ARRAY_EACH (move, moves) {
+        if (valid)
+            pane_move_to_trace(move->pane, move->filtered);
+        else
+            filtered_trace_free(&move->filtered);
+    }
+    if (valid)
+        document_set_trace(document, order, &app->theme);
+    else
+        link_order_free(order);
+    ARRAY_FREE(moves);
+    return valid;
+}

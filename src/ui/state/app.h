@@ -1,0 +1,61 @@
+/* All that the viewer remembers between keys: its documents, the panes that look at them, and what
+ * the panes share. */
+#pragma once
+
+#include "ui/screen/key_value_list.h"
+#include "ui/state/click_target.h"
+#include "ui/state/prompt.h"
+
+struct app {
+    struct theme theme;
+    int width, height;        /* of the terminal */
+    struct progress progress; /* watches long work that a key starts */
+
+    ARRAY(struct document *) documents;
+    ARRAY(struct pane *) panes; /* from top to bottom; there is at least one */
+    size_t focused;             /* the pane that gets the keys */
+
+    struct prompt prompt;
+    bool help_open, quit;
+    int help_page;              /* preparing a frame keeps it in bounds */
+    struct key_value_list help; /* as last prepared */
+    click_targets targets;      /* of the frame on screen */
+    struct buffer clipboard;    /* for the terminal to take */
+};
+
+struct app_setup {
+    const struct trace *trace;
+    const char *path, *filter;
+    struct theme theme;
+    int width, height;
+    struct loader loader;
+};
+
+/* An app with one pane on one document. NULL if the filter is not valid. The trace and the path
+ * must outlive the app. */
+struct app *app_open(const struct app_setup *setup, struct filter_error *err);
+void app_free(struct app *app);
+
+/* The app owns the document. Nothing shows it until it has a pane. */
+struct document *app_add_document(struct app *app, const struct trace *trace, const char *path,
+                                  struct loader loader);
+
+/* Adds a pane below the others, and shares the lines out evenly. The focus stays. NULL if the
+ * filter is not valid. */
+struct pane *app_add_pane(struct app *app, struct document *document, const char *filter,
+                          struct filter_error *err);
+
+/* The focused pane, to change or only to read. */
+struct pane *app_pane(struct app *app);
+const struct pane *app_const_pane(const struct app *app);
+
+/* No prompt may be open, since that belongs to the pane that had the focus. */
+void app_focus(struct app *app, size_t pane);
+
+void app_resize(struct app *app, int width, int height);
+void app_set_progress(struct app *app, struct progress progress);
+
+/* Every pane on the document keeps its filter, window and cursor. False, with nothing changed, if
+ * one of their filters fails on the new trace. */
+bool app_replace_trace(struct app *app, struct document *document, const struct trace *trace,
+                       struct filter_error *err);

@@ -1,0 +1,141 @@
+/* One look at a document: a filter, a stretch of time, a cursor and an open panel. */
+#pragma once
+
+#include "ui/state/analysis_cache.h"
+#include "ui/state/document.h"
+#include "ui/state/editor.h"
+#include "ui/state/lane.h"
+#include "ui/state/layout.h"
+#include "ui/state/rows.h"
+#include "ui/state/viewport.h"
+
+struct cursor {
+    time_ns at;
+    uint32_t container;
+    enum row_kind kind; /* with `item`, tells a sub-row from the container's own */
+    uint32_t item;
+    struct state_ref state; /* picked by a key; NO_STATE means whichever lies at `at` */
+    uint32_t link;          /* likewise, or NO_ID */
+};
+
+struct position {
+    struct viewport viewport;
+    struct cursor cursor;
+    int top; /* the first row shown */
+};
+
+/* What undo brings back. */
+struct undo_entry {
+    struct position position;
+    bool fit_all;
+};
+
+enum arrow_mode { ARROWS_AUTO, ARROWS_ALL, ARROWS_SELECTED, ARROW_MODES };
+
+enum range_end { RANGE_START, RANGE_END, RANGE_ENDS };
+
+/* The time line is the first row of the table of panels. */
+enum { TIME_LINE = 0 };
+
+/* What one panel keeps in one pane. Only that panel's file knows the type. */
+struct panel_slot {
+    void *state;
+    void (*release)(void *state); /* frees what the state points to; may be NULL */
+};
+
+/* NOLINTNEXTLINE(clang-analyzer-optin.performance.Padding): there are few, grouped by topic */
+struct pane {
+    struct document *document;
+    const struct trace *trace; /* the document's */
+    const struct theme *theme; /* the app's */
+    history *filter_history;   /* the app's: a filter that a key replaces can be recalled */
+
+    struct box box; /* on the screen; it may be too small for the layout */
+    struct layout layout;
+    struct filtered_trace filtered;
+    struct analysis_cache analyses;
+    struct arrangement arrangement;
+    struct rows rows;
+    lane_cache lanes;
+
+    struct position position;
+    ARRAY(struct undo_entry) undo;
+    bool marked[RANGE_ENDS];
+    time_ns marks[RANGE_ENDS];
+    bool dragging;
+    time_ns drag_from;
+
+    enum arrow_mode arrows;
+    bool shows_path;          /* the critical one */
+    struct cursor root_cause; /* where following a wait last ended */
+    bool details_open;
+    int details_page; /* preparing a frame keeps it in bounds */
+
+    size_t panel;                         /* the open one, as its row in the table of panels */
+    ARRAY(struct panel_slot) panel_slots; /* by that row */
+
+    struct buffer note; /* shown until the next key */
+    bool note_is_error;
+};
+
+struct pane_setup {
+    struct document *document;
+    const char *filter;
+    struct box box;
+    const struct theme *theme;
+    history *filter_history;
+};
+
+/* NULL if the filter is not valid. */
+struct pane *pane_new(const struct pane_setup *setup, struct filter_error *err);
+void pane_free(struct pane *pane);
+
+/* Takes over its own filter applied to another trace, and keeps the window and the cursor. Call it
+ * just before the document changes to that trace. */
+void pane_move_to_trace(struct pane *pane, struct filtered_trace filtered);
+
+void pane_set_box(struct pane *pane, struct box box);
+
+/* Leaves the pane as it was if the filter is not valid. */
+bool pane_set_filter(struct pane *pane, const char *filter, struct filter_error *err);
+
+/* Clears the filter, which the prompt can then recall. */
+void pane_clear_filter(struct pane *pane);
+
+/* Sizes everything anew. Unless `zoomed`, it shows the whole run. */
+void pane_lay_out(struct pane *pane, bool zoomed);
+
+/* After a change to the arrangement, or opening or closing the details. */
+void pane_rearrange(struct pane *pane);
+
+/* The cursor's row; -1 and NULL when there are no rows. */
+int pane_row_index(const struct pane *pane);
+const struct row *pane_row(const struct pane *pane);
+
+/* The row after the last one on screen. */
+int pane_end_row(const struct pane *pane);
+
+/* Puts the cursor on a row, dropping what was picked, and scrolls to it. */
+void pane_move_to_row(struct pane *pane, int row);
+
+/* Scrolls and pans as far as is needed to show the cursor. */
+void pane_reveal_cursor(struct pane *pane);
+
+/* Confines the viewport to the trace, and brings the cursor along. */
+void pane_set_viewport(struct pane *pane, struct viewport viewport);
+
+bool pane_is_zoomed(const struct pane *pane);
+
+/* The marked range; with one mark, from there to the cursor. False without marks. */
+bool pane_range(const struct pane *pane, struct span *range);
+
+/* What the panels count and an export saves: the marked range, or else the time on screen. Returns
+ * what to call it. */
+const char *pane_window(const struct pane *pane, struct span *window);
+
+/* The same window, or all time if that is the whole run. Returns whether it leaves time out. */
+bool pane_time_limits(const struct pane *pane, struct span *limits);
+
+/* These two replace the hints until the next key. A warning is shown as an error. */
+void pane_note(struct pane *pane, const char *format, ...) __attribute__((format(printf, 2, 3)));
+void pane_warn(struct pane *pane, const char *format, ...) __attribute__((format(printf, 2, 3)));

@@ -1,0 +1,139 @@
+/* Opens a pane on a document, moves it to another trace, and closes it. */
+#include "ui/state/pane.h"
+
+#include <assert.h>
+
+/* Past these, a trace opens with all lanes fitted in, and with its variables hidden. */
+enum { MANY_LANES = 256, MANY_VARIABLES = 16 };
+
+static int first_row_with_states(const struct pane *pane)
+{
+    for (int row = 0; row < pane_end_row(pane); row++)
+        if (pane->filtered.lane_track[pane->rows.list.at[row].container] != NO_ID)
+            return row;
+    return 0;
+}
+
+/* In the middle of the run, or of the first lane's life if that lies elsewhere. */
+static void place_cursor(struct pane *pane)
+{
+    struct cursor *cursor = &pane->position.cursor;
+    cursor->at = MIN(viewport_middle(pane->position.viewport, pane->layout.lanes.width / 2),
+                     pane->filtered.extent.to);
+    pane_move_to_row(pane, first_row_with_states(pane));
+    struct span life = selection_clip(pane->filtered.selection,
+                                      trace_container(pane->trace, cursor->container)->life);
+    if (cursor->at < life.from || cursor->at > life.to)
+        cursor->at = life.from + (life.to - life.from) / 2;
+}
+
+/* A deadlocked replay opens on its first stuck call. */
+static void show_deadlock(struct pane *pane)
+{
+    const struct anomaly *deadlock = &pane->trace->anomalies[ANOMALY_DEADLOCK];
+    if (deadlock->count == 0 || pane->filtered.filter[0] != '\0')
+        return;
+    uint32_t level = filtered_trace_lane_levels(&pane->filtered, deadlock->first.container).at[0];
+    struct state_ref call = {level, (uint32_t)level_count(trace_level(pane->trace, level)) - 1};
+    pane->position.cursor = (struct cursor){
+        deadlock->first.at, deadlock->first.container, ROW_LANE, NO_ID, call, NO_ID};
+    pane_reveal_cursor(pane);
+    pane_warn(pane, "%s", deadlock->first.text);
+}
+
+/* Frees what only holds for one trace. */
+static void release_trace(struct pane *pane)
+{
+    analysis_cache_clear(&pane->analyses);
+    ARRAY_FREE(pane->undo);
+    lane_cache_clear(&pane->lanes);
+    free(pane->arrangement.marks);
+    filtered_trace_free(&pane->filtered);
+}
+
+/* The container of the new trace that has an old one's label, or the root. */
+static uint32_t counterpart(const struct trace *trace, const struct container *old)
+{
+    for (uint32_t id = 0; id < trace_container_count(trace); id++)
+        if (strcmp(trace_container(trace, id)->label, old->label) == 0)
+            return id;
+    return ROOT;
+}
+
+static uint8_t *carry_marks(const struct pane *pane, const struct trace *trace)
+{
+    uint8_t *marks = NEW(uint8_t, trace_container_count(trace));
+    for (size_t id = 0; id < MIN(trace_container_count(trace), trace_container_count(pane->trace));
+         id++)
+        if (strcmp(trace_container(trace, id)->label, trace_container(pane->trace, id)->label) == 0)
+            marks[id] = pane->arrangement.marks[id];
+    return marks;
+}
+
+void pane_move_to_trace(struct pane *pane, struct filtered_trace filtered)
+{
+    assert(strcmp(filtered.filter, pane->filtered.filter) == 0);
+    const struct trace *trace = filtered.selection->trace;
+    struct cursor *cursor = &pane->position.cursor;
+    uint32_t container = counterpart(trace, trace_container(pane->trace, cursor->container));
+    uint8_t *marks = carry_marks(pane, trace);
+    bool zoomed = pane_is_zoomed(pane);
+    release_trace(pane);
+    pane->trace = trace;
+    pane->filtered = filtered;
+    pane->arrangement.marks = marks;
+    pane->root_cause.container = NO_ID;
+    *cursor = (struct cursor){cursor->at, container, ROW_LANE, NO_ID, NO_STATE, NO_ID};
+    pane_lay_out(pane, zoomed);
+}
+
+static void arrange_first_rows(struct pane *pane)
+{
+    const struct trace *trace = pane->trace;
+    bool has_states = trace_level_count(trace) > 0;
+    pane->arrangement = (struct arrangement){
+        .marks = NEW(uint8_t, trace_container_count(trace)),
+        .variables = !has_states || trace_variable_count(trace) <= MANY_VARIABLES,
+    };
+    rows_build(&pane->rows, &pane->filtered, &pane->arrangement, 0);
+    pane->arrangement.fit_all = has_states && pane->rows.lane_count > MANY_LANES;
+}
+
+struct pane *pane_new(const struct pane_setup *setup, struct filter_error *err)
+{
+    struct filtered_trace filtered;
+    if (!filtered_trace_make(&filtered, setup->document->link_order, setup->filter, err))
+        return NULL;
+    struct pane *pane = NEW(struct pane, 1);
+    *pane = (struct pane){
+        .document = setup->document,
+        .trace = setup->document->trace,
+        .theme = setup->theme,
+        .filter_history = setup->filter_history,
+        .box = setup->box,
+        .filtered = filtered,
+        .position.cursor = {filtered.extent.from, ROOT, ROW_LANE, NO_ID, NO_STATE, NO_ID},
+        .root_cause.container = NO_ID,
+    };
+    arrange_first_rows(pane);
+    pane_lay_out(pane, false);
+    place_cursor(pane);
+    show_deadlock(pane);
+    if (pane->trace->partial)
+        pane_note(pane, "Stopped: this is only the first part of the trace.");
+    return pane;
+}
+
+void pane_free(struct pane *pane)
+{
+    ARRAY_EACH (slot, pane->panel_slots) {
+        if (slot->release)
+            slot->release(slot->state);
+        free(slot->state);
+    }
+    ARRAY_FREE(pane->panel_slots);
+    buffer_free(&pane->note);
+    rows_free(&pane->rows);
+    release_trace(pane);
+    free(pane);
+}

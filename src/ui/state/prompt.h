@@ -1,0 +1,30 @@
+/* The prompt at the foot of the screen. It acts on the focused pane. */
+#pragma once
+
+#include "export/export.h"
+#include "ui/state/pane.h"
+
+enum prompt_kind {
+    PROMPT_NONE,
+    PROMPT_FILTER,
+    PROMPT_SEARCH,
+    PROMPT_GO,
+    PROMPT_EXPORT,
+    PROMPT_RERUN,
+    PROMPTS
+};
+
+struct prompt {
+    enum prompt_kind kind;
+    const char *title;
+    struct buffer advice;
+    struct editor editor;
+    bool failed, confirming;
+    bool changed; /* and not yet followed */
+    struct filter_error error;
+    struct position before; /* restored, with `filter_before`, on cancelling */
+    char *filter_before;
+    bool was_zoomed;
+    struct export_request export;
+    history histories[PROMPTS];
+};

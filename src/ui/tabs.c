@@ -1,0 +1,58 @@
+#include "ui/tabs.h"
+
+#include "ui/panels/panel.h"
+#include "ui/prepare/wording.h"
+
+static void write_scope(struct surface *surface, struct box line)
+{
+    struct span window;
+    enum panel_scope scope = panels[surface->pane->panel]->scope;
+    const char *what = pane_window(surface->pane, &window);
+    if (scope == SCOPE_FILE)
+        return;
+    if (scope == SCOPE_FILTER || span_length(window) == span_length(surface->filtered->extent)) {
+        window = surface->filtered->extent;
+        what = span_length(window) < span_length(surface->trace->span) ? "the filter's time"
+                                                                       : "the whole run";
+    }
+    surface_text(surface, "%s: ", what);
+    wording_add_span(&surface->text, window);
+    if (!grid_write_right(surface->grid, &line, buffer_text(&surface->text),
+                          surface->theme->quiet) &&
+        !grid_write_right(
+            surface->grid, &line,
+            surface_text(surface, "%s (%s)", what, time_format(span_length(window)).text),
+            surface->theme->quiet))
+        grid_write_right(surface->grid, &line, what, surface->theme->quiet);
+}
+
+static const char *tab_text(struct surface *surface, size_t panel)
+{
+    return surface_text(surface, " %s ", panels[panel]->title);
+}
+
+/* If they do not all fit with a little room to spare, only the open panel has a tab. */
+static bool all_tabs_fit(struct surface *surface, int room)
+{
+    enum { SPARE_COLUMNS = 2 };
+    for (size_t panel = 0; panels[panel]; panel++)
+        room -= grid_text_width(surface->grid, tab_text(surface, panel));
+    return room >= SPARE_COLUMNS;
+}
+
+void tabs_paint(struct surface *surface)
+{
+    struct box line = {0, surface->layout->header + 1, surface->layout->width - 1, 1};
+    bool all_fit = all_tabs_fit(surface, line.width);
+    for (size_t panel = 0; panels[panel]; panel++) {
+        bool open = panel == surface->pane->panel;
+        if (!open && !all_fit)
+            continue;
+        const char *text = tab_text(surface, panel);
+        surface_add_tab(
+            surface, (struct box){line.x, line.y, grid_text_width(surface->grid, text), 1}, panel);
+        grid_write(surface->grid, &line, text,
+                   open ? surface->theme->header_strong : surface->theme->quiet);
+    }
+    write_scope(surface, line);
+}
