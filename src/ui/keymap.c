@@ -194,7 +194,7 @@ void keymap_describe_time_line(struct key_value_list *list)
 
 void keymap_describe_panels(struct key_value_list *list)
 {
-    key_value_list_add_heading(list, "In the panels below");
+    key_value_list_add_heading(list, "In all panels but the time line");
     describe_table(list, list_table);
     for (size_t i = TIME_LINE + 1; panels[i]; i++) {
         key_value_list_add_heading(list, "%s", panels[i]->title);

@@ -37,8 +37,11 @@ void save_begin(struct app *app)
 
 static uint64_t rows_in(const struct counts *counts, enum csv_table table)
 {
-    return (const uint64_t[CSV_TABLES]){counts->states, counts->links, counts->variables,
-                                        counts->events}[table];
+    const uint64_t rows[CSV_TABLES] = {[CSV_STATES] = counts->states,
+                                       [CSV_LINKS] = counts->links,
+                                       [CSV_VARIABLES] = counts->variables,
+                                       [CSV_EVENTS] = counts->events};
+    return rows[table];
 }
 
 static const struct export_format *format_after(const struct export_format *format)

@@ -1,6 +1,8 @@
-/* The critical path over the lanes: its bars stay, the others shrink to lines, and hops join them.
- */
+/* The critical path: its bars stay, the others shrink to lines, and hops join the bars. */
 #include "ui/paint/painters.h"
+
+/* A cell keeps its bar if it lies mostly on the path. */
+static const double least_share = 0.5;
 
 static double share_on_path(const struct surface *surface, const struct path_overlay *overlay,
                             const struct row *row, struct span cell)
@@ -20,13 +22,13 @@ bool paint_off_path(struct surface *surface, const struct path_overlay *overlay,
     double share =
         share_on_path(surface, overlay, surface_row(surface, row),
                       viewport_cell(surface->viewport, column.x - surface->layout->lanes.x));
-    if (share >= 0.5)
+    if (share >= least_share)
         return false;
     struct pen pen = theme->faint;
     if (cell.value != NO_ID && surface->document->swatches[cell.value].pen.paper != DEFAULT_COLOR)
         pen.ink = surface->document->swatches[cell.value].pen.paper;
     if (share > 0 && overlay->is_dense)
-        surface_gauge(surface, column, 2 * share, pen);
+        surface_gauge(surface, column, share / least_share, pen);
     else if (cell.value != NO_ID)
         grid_put(surface->grid, column.x, column.y + (column.height - 1) / 2,
                  theme->glyphs->lines[WEST | EAST], pen);

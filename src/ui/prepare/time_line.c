@@ -2,6 +2,9 @@
 
 #include "ui/prepare/details.h"
 
+/* Hops that come closer than this would cover more of the lanes than they leave. */
+enum { COLUMNS_PER_HOP = 2 };
+
 static void prepare_focus(struct time_line_frame *frame, struct pane *pane)
 {
     const struct waits *waits = pane->document->waits;
@@ -30,7 +33,7 @@ static void prepare_path(struct path_overlay *overlay, const struct critical_pat
 {
     struct index_range legs = critical_path_legs(path, viewport_span(viewport));
     overlay->path = path;
-    overlay->is_dense = legs.last - legs.first > (size_t)viewport.width / 2;
+    overlay->is_dense = legs.last - legs.first > (size_t)viewport.width / COLUMNS_PER_HOP;
     overlay->window = span_clip(viewport_span(viewport), path->span);
     for (uint32_t id = 0; id < path->containers; id++) {
         time_ns time = interval_set_time(&path->on_path[id], overlay->window);

@@ -7,7 +7,10 @@ static bool same_pen(struct pen a, struct pen b)
     return a.ink == b.ink && a.paper == b.paper && a.style == b.style;
 }
 
-static void add_color(struct buffer *out, int layer, color index)
+/* The first digit of the codes that set each. */
+enum layer { INK = 3, PAPER = 4 };
+
+static void add_color(struct buffer *out, enum layer layer, color index)
 {
     if (index > WHITE)
         buffer_printf(out, ";%d8;5;%d", layer, index);
@@ -22,8 +25,8 @@ static void change_pen(struct buffer *out, struct pen *current, struct pen pen)
     *current = pen;
     buffer_printf(out, "\033[0%s%s%s", pen.style & BOLD ? ";1" : "",
                   pen.style & UNDERLINE ? ";4" : "", pen.style & REVERSE ? ";7" : "");
-    add_color(out, 3, pen.ink);
-    add_color(out, 4, pen.paper);
+    add_color(out, INK, pen.ink);
+    add_color(out, PAPER, pen.paper);
     buffer_add_byte(out, 'm');
 }
 

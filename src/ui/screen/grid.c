@@ -57,6 +57,8 @@ void grid_paste(struct grid *grid, int x, int y, const struct grid *part)
                (size_t)part->width * sizeof *part->cells);
 }
 
+enum { LONGEST_UTF8 = 4 }; /* bytes in one character */
+
 struct character {
     uint32_t glyph;
     int width;
@@ -76,8 +78,8 @@ static struct character next_character(const struct grid *grid, const char *text
 {
     wchar_t code;
     mbstate_t state = {0};
-    size_t bytes = mbrtowc(&code, text, strnlen(text, 4), &state);
-    if (bytes > 4)
+    size_t bytes = mbrtowc(&code, text, strnlen(text, LONGEST_UTF8), &state);
+    if (bytes > LONGEST_UTF8)
         return (struct character){'?', 1, 1};
     int width = wcwidth(code);
     if (width < 0)

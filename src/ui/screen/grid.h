@@ -45,7 +45,7 @@ static inline struct cell *grid_at(const struct grid *grid, int x, int y)
     return &grid->cells[y * grid->width + x];
 }
 
-/* A narrow glyph. Anything outside the grid is ignored. */
+/* Puts a narrow glyph. Anything outside the grid is ignored. */
 void grid_put(struct grid *grid, int x, int y, uint32_t glyph, struct pen pen);
 void grid_fill(struct grid *grid, struct box box, uint32_t glyph, struct pen pen);
 

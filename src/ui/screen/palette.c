@@ -4,6 +4,7 @@
 
 #include <ctype.h>
 
+/* Two greys that stay quiet beside the colours of calls, on dark and on light terminals. */
 enum { COMPUTING_PAPER = 239, COMPUTING_INK = 250 };
 
 static struct pen pen_for(const struct value *value, const struct theme *theme)

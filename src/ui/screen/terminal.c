@@ -12,7 +12,11 @@
 #include <sys/signalfd.h>
 #include <unistd.h>
 
-enum { ESCAPE_DELAY_MS = 25, MOUSE_QUEUE = 16 };
+/* Long enough for the rest of a key's sequence to arrive, and too short for Esc to feel slow. */
+enum { ESCAPE_DELAY_MS = 25 };
+
+/* More events than ncurses keeps for one KEY_MOUSE. */
+enum { MOUSE_QUEUE = 16 };
 
 static struct {
     SCREEN *screen;
@@ -121,6 +125,8 @@ struct box terminal_size(void)
     return (struct box){0, 0, COLS, LINES};
 }
 
+/* With direct colour, the numbers below 8 still mean the basic colours, so one bit of blue is set.
+ */
 static int curses_color(color index)
 {
     return terminal.direct_color && index > WHITE ? (int)(color_to_rgb(index) | 8) : index;
@@ -165,11 +171,11 @@ static uint32_t mouse_key(mmask_t state)
     static const struct {
         mmask_t state;
         uint32_t key;
-    } keys[] = {{BUTTON4_PRESSED, MOUSE_WHEEL_UP},
-                {BUTTON5_PRESSED, MOUSE_WHEEL_DOWN},
-                {BUTTON1_PRESSED, MOUSE_PRESS},
-                {BUTTON1_RELEASED, MOUSE_RELEASE},
-                {REPORT_MOUSE_POSITION, MOUSE_DRAG}};
+    } keys[] = {{.state = BUTTON4_PRESSED, .key = MOUSE_WHEEL_UP},
+                {.state = BUTTON5_PRESSED, .key = MOUSE_WHEEL_DOWN},
+                {.state = BUTTON1_PRESSED, .key = MOUSE_PRESS},
+                {.state = BUTTON1_RELEASED, .key = MOUSE_RELEASE},
+                {.state = REPORT_MOUSE_POSITION, .key = MOUSE_DRAG}};
     for (size_t i = 0; i < COUNT_OF(keys); i++)
         if (state & keys[i].state)
             return keys[i].key;
@@ -195,21 +201,21 @@ static uint32_t function_key(wint_t code)
         wint_t code;
         uint32_t key;
     } keys[] = {
-        {KEY_UP, K_UP},
-        {KEY_DOWN, K_DOWN},
-        {KEY_LEFT, K_LEFT},
-        {KEY_RIGHT, K_RIGHT},
-        {KEY_SLEFT, K_SHIFT_LEFT},
-        {KEY_SRIGHT, K_SHIFT_RIGHT},
-        {KEY_HOME, K_HOME},
-        {KEY_END, K_END},
-        {KEY_PPAGE, K_PAGE_UP},
-        {KEY_NPAGE, K_PAGE_DOWN},
-        {KEY_BACKSPACE, K_BACKSPACE},
-        {KEY_DC, K_DELETE},
-        {KEY_ENTER, K_ENTER},
-        {KEY_F(1), K_F1},
-        {KEY_BTAB, K_SHIFT_TAB},
+        {.code = KEY_UP, .key = K_UP},
+        {.code = KEY_DOWN, .key = K_DOWN},
+        {.code = KEY_LEFT, .key = K_LEFT},
+        {.code = KEY_RIGHT, .key = K_RIGHT},
+        {.code = KEY_SLEFT, .key = K_SHIFT_LEFT},
+        {.code = KEY_SRIGHT, .key = K_SHIFT_RIGHT},
+        {.code = KEY_HOME, .key = K_HOME},
+        {.code = KEY_END, .key = K_END},
+        {.code = KEY_PPAGE, .key = K_PAGE_UP},
+        {.code = KEY_NPAGE, .key = K_PAGE_DOWN},
+        {.code = KEY_BACKSPACE, .key = K_BACKSPACE},
+        {.code = KEY_DC, .key = K_DELETE},
+        {.code = KEY_ENTER, .key = K_ENTER},
+        {.code = KEY_F(1), .key = K_F1},
+        {.code = KEY_BTAB, .key = K_SHIFT_TAB},
     };
     for (size_t i = 0; i < COUNT_OF(keys); i++)
         if (keys[i].code == code)
@@ -268,9 +274,9 @@ static void handle_signals(void)
 static bool gather_events(int patience_ms)
 {
     enum { KEYS, HELD, HANDLED };
-    struct pollfd sources[] = {[KEYS] = {fileno(terminal.tty), POLLIN, 0},
-                               [HELD] = {terminal.held_signals, POLLIN, 0},
-                               [HANDLED] = {terminal.handled_signals, POLLIN, 0}};
+    struct pollfd sources[] = {[KEYS] = {.fd = fileno(terminal.tty), .events = POLLIN},
+                               [HELD] = {.fd = terminal.held_signals, .events = POLLIN},
+                               [HANDLED] = {.fd = terminal.handled_signals, .events = POLLIN}};
     if (poll(sources, COUNT_OF(sources), patience_ms) < 0)
         return errno == EINTR;
     if (sources[HELD].revents || sources[KEYS].revents & ~POLLIN)

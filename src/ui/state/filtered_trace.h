@@ -1,4 +1,4 @@
-/* Everything that follows from a filter, worked out once for all the frames that show it. */
+/* A trace under a filter: the indexes and counts that are made once for all its frames. */
 #pragma once
 
 #include "model/query/counts.h"

@@ -3,8 +3,11 @@
 
 #include <assert.h>
 
-/* Past these, a trace opens with all lanes fitted in, and with its variables hidden. */
-enum { MANY_LANES = 256, MANY_VARIABLES = 16 };
+/* With more lanes than this, scrolling gives no overview, so a trace opens with all fitted in. */
+enum { MANY_LANES = 256 };
+
+/* More variables than this would push the lanes off the screen, so they start hidden. */
+enum { MANY_VARIABLES = 16 };
 
 static int first_row_with_states(const struct pane *pane)
 {
