@@ -13,5 +13,11 @@ struct slice text_clean(struct slice bytes, struct buffer *scratch);
 /* Appends one item of a list such as "a, b or c". */
 void text_add_alternative(struct buffer *out, const char *item, bool first, bool last);
 
+/* Whether the byte goes on with a UTF-8 character, and so is no place to cut. */
+static inline bool is_continuation_byte(char byte)
+{
+    return (byte & 0xc0) == 0x80;
+}
+
 /* A new string, which the caller frees. */
 char *text_printf(const char *format, ...) __attribute__((format(printf, 1, 2)));

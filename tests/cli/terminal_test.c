@@ -181,3 +181,25 @@ Test(terminal, running_out_of_memory_restores)
     expect_restored(1);
 }
 #endif
+
+Test(terminal, an_export_to_a_fifo_that_nobody_reads_can_be_stopped)
+{
+    output_of("mkfifo unread.csv");
+    start_shell();
+    start_viewer("ranklane " TRACE);
+    send_keys("e C-u unread.csv Enter");
+    await_screen("Waiting for a reader");
+    output_of("kill -TERM %s", viewer_pid());
+    expect_restored(143);
+}
+
+/* The pause is what is tested: it lies between the bytes of the Down key. */
+Test(terminal, a_longer_escdelay_of_the_user_is_kept)
+{
+    start_shell();
+    start_viewer("ESCDELAY=20000 ranklane " TRACE);
+    send_keys("Escape");
+    usleep(300000);
+    send_keys("O B");
+    await_screen(">rank-1");
+}

@@ -264,3 +264,20 @@ Test(screen, the_first_state_of_a_window_has_no_boundary_in_it)
         expect_lacks(screen_line(screen, 4), "▏");
     }
 }
+
+Test(screen, a_damaged_file_says_so_in_the_header)
+{
+    const struct trace *trace = load_file(SOURCE_DIR "/tests/traces/reported/bitflip.paje.gz");
+    expect_has(screen_line(screen_open(trace, 80, 24), 0), " damaged");
+}
+
+Test(screen, a_huge_name_keeps_its_end_on_the_lane_and_is_cut_in_the_details)
+{
+    char *name = output_of("head -c 100000 /dev/zero | tr '\\0' x; printf éé-end");
+    struct screen *screen = screen_open(
+        load_records(0, format("create 0 a P 0 %s\nset 0 S a %s\nreset 1 S a\n", name, name)), 200,
+        50);
+    expect_has(screen_text(screen), "xéé-end");
+    press(screen, "Enter");
+    expect_has(screen_text(screen), "xxxxxxxx");
+}

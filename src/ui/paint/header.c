@@ -20,12 +20,16 @@ static void write_badge(struct surface *surface, struct box *line)
         line->width--;
     if (count == 0)
         return;
-    bool deadlock = surface->trace->anomalies[ANOMALY_DEADLOCK].count > 0;
+    const struct anomaly *anomalies = surface->trace->anomalies;
+    struct number_text warnings = decimal_format_amount(count, "warning");
+    const char *worst = anomalies[ANOMALY_DAMAGED].count > 0    ? "damaged"
+                        : anomalies[ANOMALY_DEADLOCK].count > 0 ? "deadlock"
+                                                                : warnings.text;
     grid_write_right(
         surface->grid, line,
-        surface_text(
-            surface, " %s%s ", deadlock ? "deadlock" : decimal_format_amount(count, "warning").text,
-            surface->pane->panel == TIME_LINE && line->width >= ROOM_FOR_BADGE_KEY ? ": p" : ""),
+        surface_text(surface, " %s%s ", worst,
+                     surface->pane->panel == TIME_LINE && line->width >= ROOM_FOR_BADGE_KEY ? ": p"
+                                                                                            : ""),
         surface->theme->badge);
     line->width--;
 }

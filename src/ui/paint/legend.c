@@ -27,7 +27,7 @@ static bool write_entry(struct surface *surface, struct box *line, struct swatch
                         const char *name, double fraction, int reserve)
 {
     struct number_text percent = decimal_format_percent(fraction);
-    int name_width = MIN(grid_text_width(surface->grid, name), LONGEST_NAME);
+    int name_width = MIN(grid_text_width_up_to(surface->grid, name, LONGEST_NAME), LONGEST_NAME);
     int width = 2 + name_width + 1 + (int)strlen(percent.text);
     if (width + reserve > line->width)
         return false;

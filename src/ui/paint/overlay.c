@@ -48,7 +48,7 @@ static void name_bar(struct surface *surface, const struct bar *bar)
 {
     const char *name = trace_value(surface->trace, bar->value)->short_name;
     struct swatch swatch = surface->document->swatches[bar->value];
-    int width = grid_text_width(surface->grid, name);
+    int width = grid_text_width_up_to(surface->grid, name, surface->grid->width);
     int margins = swatch.fill == ' ' ? 0 : 2; /* letters would run into the name */
     struct box room = find_room(surface, bar, width + margins);
     if (room.width < width + margins && bar->line.width >= NAMES_IN_LONG_BAR * (width + 2) &&

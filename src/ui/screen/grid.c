@@ -1,5 +1,7 @@
 #include "ui/screen/grid.h"
 
+#include "base/text.h"
+
 #include "base/array.h"
 
 #include <assert.h>
@@ -59,6 +61,9 @@ void grid_paste(struct grid *grid, int x, int y, const struct grid *part)
 
 enum { LONGEST_UTF8 = 4 }; /* bytes in one character */
 
+/* Measuring stops here, so that a huge name costs no more than a long one. */
+enum { WIDER_THAN_ANY_GRID = 10000 };
+
 struct character {
     uint32_t glyph;
     int width;
@@ -83,7 +88,7 @@ static struct character next_character(const struct grid *grid, const char *text
         return (struct character){'?', 1, 1};
     int width = wcwidth(code);
     if (width < 0)
-        return (struct character){code == '\t' ? ' ' : '?', 1, bytes};
+        return (struct character){'?', 1, bytes};
     if (grid->ascii && code > '~')
         return (struct character){ascii_for(code), width > 0, bytes};
     return (struct character){(uint32_t)code, width, bytes};
@@ -115,7 +120,7 @@ void grid_write_slice(struct grid *grid, struct box *line, struct slice text, st
 
 void grid_write_short(struct grid *grid, struct box *line, const char *text, struct pen pen)
 {
-    bool cut = line->width > 0 && grid_text_width(grid, text) > line->width;
+    bool cut = line->width > 0 && grid_text_width_up_to(grid, text, line->width + 1) > line->width;
     line->width -= cut;
     grid_write(grid, line, text, pen);
     line->width += cut;
@@ -133,10 +138,10 @@ bool grid_write_right(struct grid *grid, struct box *line, const char *text, str
     return true;
 }
 
-int grid_text_width(const struct grid *grid, const char *text)
+int grid_text_width_up_to(const struct grid *grid, const char *text, int enough)
 {
     int width = 0;
-    while (*text) {
+    while (*text && width < enough) {
         struct character character = next_character(grid, text);
         width += character.width;
         text += character.bytes;
@@ -144,14 +149,23 @@ int grid_text_width(const struct grid *grid, const char *text)
     return width;
 }
 
+int grid_text_width(const struct grid *grid, const char *text)
+{
+    return grid_text_width_up_to(grid, text, WIDER_THAN_ANY_GRID);
+}
+
 const char *grid_text_tail(const struct grid *grid, const char *text, int width)
 {
-    for (int excess = grid_text_width(grid, text) - width; excess > 0 && *text;) {
-        struct character character = next_character(grid, text);
-        excess -= character.width;
-        text += character.bytes;
+    const char *tail = strchr(text, '\0');
+    while (tail > text) {
+        const char *before = tail - 1;
+        while (before > text && is_continuation_byte(*before))
+            before--;
+        if ((width -= next_character(grid, before).width) < 0)
+            break;
+        tail = before;
     }
-    return text;
+    return tail;
 }
 
 struct slice grid_text_line(const struct grid *grid, const char *text, int width)

@@ -65,6 +65,9 @@ bool grid_write_right(struct grid *grid, struct box *line, const char *text, str
 
 int grid_text_width(const struct grid *grid, const char *text);
 
+/* The same, but it stops counting once it has `enough` columns. */
+int grid_text_width_up_to(const struct grid *grid, const char *text, int enough);
+
 /* As much of the text as fits a line, ending with a word if it can. It is never empty before the
  * text is. */
 struct slice grid_text_line(const struct grid *grid, const char *text, int width);

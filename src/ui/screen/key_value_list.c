@@ -2,10 +2,24 @@
 
 #include "base/buffer.h"
 #include "base/numeric.h"
+#include "base/text.h"
 
 #include <assert.h>
 
 enum { COLUMN_GAP = 2 };
+
+/* In bytes. It is two full screens, and wrapping a huge name would make every frame slow. */
+enum { LONGEST_VALUE = 4000 };
+
+static void shorten(struct buffer *text)
+{
+    if (text->length <= LONGEST_VALUE)
+        return;
+    text->length = LONGEST_VALUE;
+    while (is_continuation_byte(text->at[text->length]))
+        text->length--;
+    buffer_add_text(text, "…");
+}
 
 void key_value_list_add(struct key_value_list *list, const char *label, const char *format, ...)
 {
@@ -14,6 +28,7 @@ void key_value_list_add(struct key_value_list *list, const char *label, const ch
     va_start(arguments, format);
     buffer_vprintf(&text, format, arguments);
     va_end(arguments);
+    shorten(&text);
     ARRAY_PUSH(list->entries, (struct key_value){label ? memory_string(label) : NULL,
                                                  memory_string(buffer_text(&text))});
     buffer_free(&text);

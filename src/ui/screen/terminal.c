@@ -63,7 +63,8 @@ static void configure(void)
     nonl();
     keypad(stdscr, TRUE);
     nodelay(stdscr, TRUE);
-    set_escdelay(ESCAPE_DELAY_MS);
+    if (!getenv("ESCDELAY")) /* a slow connection may need a longer one */
+        set_escdelay(ESCAPE_DELAY_MS);
     curs_set(0);
     if (has_colors()) {
         start_color();
