@@ -17,6 +17,7 @@ struct hint {
     bool (*applies)(const struct pane *pane); /* NULL if it always does */
 };
 
+/* NOLINTNEXTLINE(clang-analyzer-optin.performance.Padding): ordered as a row reads */
 struct action {
     uint32_t keys[MOST_KEYS]; /* unused ones are 0 */
     const char *section;      /* a heading in the help, before this row */

@@ -33,10 +33,15 @@ static int item_count(const struct diagnosis *d)
     return (int)(d->findings.count + d->assumptions.count);
 }
 
+static bool is_finding(const struct diagnosis *d, int item)
+{
+    return item < (int)d->findings.count;
+}
+
 /* NULL for an assumption. */
 static const struct finding *finding_of(const struct diagnosis *d, int item)
 {
-    return item < (int)d->findings.count ? &d->findings.at[item] : NULL;
+    return is_finding(d, item) ? &d->findings.at[item] : NULL;
 }
 
 static const char *item_text(const struct diagnosis *d, int item)
@@ -105,7 +110,7 @@ static int first_item(const struct findings_state *state, const struct diagnosis
 {
     int first = state->current;
     for (int lines = -1; item_count(d) > 0 && first >= 0; first--) {
-        bool has_blank_line = finding_of(d, first) || first == state->current;
+        bool has_blank_line = is_finding(d, first) || first == state->current;
         lines +=
             grid_text_height(ruler, item_text(d, first), text_width(state->items)) + has_blank_line;
         if (lines > state->items.height)
@@ -206,8 +211,8 @@ static bool paint_items(struct surface *surface, const struct findings_state *st
     struct box area = state->items;
     int item = state->top;
     for (; item < item_count(d) && area.height > 0; item++) {
-        int lines = paint_item(surface, d, item, item == state->current, area) +
-                    (finding_of(d, item) != NULL);
+        int lines =
+            paint_item(surface, d, item, item == state->current, area) + is_finding(d, item);
         area.y += lines;
         area.height -= lines;
     }

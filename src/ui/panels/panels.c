@@ -21,5 +21,8 @@ const struct panel *const panels[] = {PANELS(ADDRESS) NULL};
 
 size_t panel_count(void)
 {
-    return COUNT_OF(panels) - 1;
+    size_t count = 0;
+    while (panels[count])
+        count++;
+    return count;
 }

@@ -24,6 +24,7 @@ static void prepare_lanes(struct time_line_frame *frame, struct pane *pane)
         if (row->kind != ROW_VARIABLE)
             cells = lane_cached_cells(&pane->lanes, frame->lanes.count, &pane->filtered,
                                       pane->document->waits, row, pane->position.viewport);
+        /* NOLINTNEXTLINE(bugprone-sizeof-expression): the elements are pointers */
         ARRAY_PUSH(frame->lanes, cells);
     }
 }

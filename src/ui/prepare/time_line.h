@@ -1,6 +1,5 @@
 /* All that one frame of the time line shows, worked out before anything is painted. The cost
- * follows the size of the pane and the number of lanes, never the number of states or messages in
- * view. */
+ * follows the size of the pane and the number of lanes, not that of states or messages. */
 #pragma once
 
 #include "ui/prepare/arrows.h"

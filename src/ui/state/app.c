@@ -21,6 +21,7 @@ struct document *app_add_document(struct app *app, const struct trace *trace, co
 {
     struct document *document = document_new(trace, path, loader, &app->theme);
     document->progress = app->progress;
+    /* NOLINTNEXTLINE(bugprone-sizeof-expression): the elements are pointers */
     ARRAY_PUSH(app->documents, document);
     return document;
 }
@@ -35,6 +36,7 @@ struct pane *app_add_pane(struct app *app, struct document *document, const char
                                .filter_history = &app->prompt.histories[PROMPT_FILTER]};
     struct pane *pane = pane_new(&setup, err);
     if (pane) {
+        /* NOLINTNEXTLINE(bugprone-sizeof-expression): the elements are pointers */
         ARRAY_PUSH(app->panes, pane);
         place_panes(app);
     }
