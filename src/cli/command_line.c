@@ -66,6 +66,8 @@ void command_line_add(struct buffer *out, const struct options *options, const c
         buffer_add_text(out, " --cfg");
         add_word(out, *setting);
     }
+    if (import->replay.simgrid != SIMGRID_AUTO)
+        buffer_printf(out, " --simgrid %s", import->replay.simgrid == SIMGRID_4 ? "4" : "3.32");
     if (import->replay.dialect != DIALECT_AUTO)
         buffer_printf(out, " --dialect %s", dialect_name(import->replay.dialect));
     buffer_add_text(out, import->replay.internals ? " --internals" : "");

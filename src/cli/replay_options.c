@@ -3,10 +3,20 @@
 #include "cli/options.h"
 #include "import/replay/settings.h"
 
-enum { KEY_PLATFORM = 0x300, KEY_HOSTFILE, KEY_DEPLOYMENT, KEY_CFG, KEY_DIALECT, KEY_INTERNALS };
+enum {
+    KEY_PLATFORM = 0x300,
+    KEY_HOSTFILE,
+    KEY_DEPLOYMENT,
+    KEY_CFG,
+    KEY_SIMGRID,
+    KEY_DIALECT,
+    KEY_INTERNALS
+};
 
 /* In the order of enum dialect. */
 #define DIALECTS "auto|current|tagless|named"
+
+#define SIMGRID_VERSIONS "3.32|4"
 
 static const struct argp_option replay_options[] = {
     {.doc = "Replay of a time-independent trace:", .group = 12},
@@ -26,6 +36,11 @@ static const struct argp_option replay_options[] = {
      .key = KEY_CFG,
      .arg = "KEY:VALUE",
      .doc = "A SimGrid setting, as in smpi/bcast:flattree"},
+    {.name = "simgrid",
+     .key = KEY_SIMGRID,
+     .arg = SIMGRID_VERSIONS,
+     .doc = "Whose timing rules to follow (default: 3.32, unless a setting is spelt as only 4 "
+            "knows it)"},
     {.name = "dialect", .key = KEY_DIALECT, .arg = DIALECTS, .doc = "The grammar of the actions"},
     {.name = "internals", .key = KEY_INTERNALS, .doc = "Show the messages inside collectives"},
     {0},
@@ -38,6 +53,14 @@ static error_t add_setting(struct replay_options *replay, const char *setting)
         return options_refuse("--cfg: %s", err.message);
     ARRAY_PUSH(replay->settings, setting);
     return 0;
+}
+
+static error_t choose_simgrid(struct replay_options *replay, const char *value)
+{
+    int place = 0;
+    error_t failure = options_choose("--simgrid", SIMGRID_VERSIONS, value, &place);
+    replay->simgrid = place == 0 ? SIMGRID_3_32 : SIMGRID_4;
+    return failure;
 }
 
 static error_t parse(int key, char *value, struct argp_state *state)
@@ -53,6 +76,8 @@ static error_t parse(int key, char *value, struct argp_state *state)
     replay->internals |= key == KEY_INTERNALS;
     if (replay->hostfile && replay->deployment)
         return options_refuse("--hostfile and --deployment both place the ranks; give one");
+    if (key == KEY_SIMGRID)
+        return choose_simgrid(replay, value);
     if (key != KEY_DIALECT)
         return key == KEY_CFG ? add_setting(replay, value) : 0;
     int dialect;

@@ -6,6 +6,7 @@
 #include "base/progress.h"
 #include "model/query/filter.h"
 #include "model/trace.h"
+#include "simulate/config.h"
 
 #ifndef SIZE_LIMIT_BITS
 #define SIZE_LIMIT_BITS 20
@@ -19,6 +20,7 @@ struct replay_options {
     const char *platform, *hostfile, *deployment; /* any may be NULL */
     ARRAY(const char *) settings;                 /* KEY:VALUE */
     enum dialect dialect;
+    enum simgrid_version simgrid;
     bool internals;
     bool instant; /* on a network that takes no time */
 };

@@ -1,17 +1,40 @@
 /* The steps of each action. */
 #include "simulate/engine_internal.h"
 
+#include "base/numeric.h"
+
+/* No line of a trace can give this tag. */
+enum { ISENDRECV_TAG = INT32_MIN };
+
 static void add_step(struct rank *rank, enum step_kind kind, double amount)
 {
     ARRAY_PUSH(rank->steps, (struct step_plan){.kind = kind, .amount = amount});
 }
 
-static void add_post(struct rank *rank, enum step_kind kind)
+/* An Isendrecv is one request with two ends. SimGrid's wait names it by its source and destination,
+ * each less 1, and by a tag that the call itself does not record. */
+static struct request_name isendrecv_name(int32_t rank, int32_t source, int32_t destination)
 {
+    return (struct request_name){rank, MAX(source, -1), MAX(destination, -1), ISENDRECV_TAG};
+}
+
+struct request_name calls_request_name(const struct action *action, int32_t rank,
+                                       struct message message)
+{
+    return action->kind == ACTION_SENDRECV
+               ? isendrecv_name(rank, action->source - 1, action->destination - 1)
+               : (struct request_name){rank, message.source, message.destination, message.tag};
+}
+
+static void add_post(struct engine *e, int32_t id, enum step_kind kind)
+{
+    struct rank *rank = &e->ranks[id];
     const struct action *action = &rank->action;
     bool pending = operations[action->call].nonblocking;
     int32_t peer = kind == STEP_SEND ? action->destination : action->source;
-    if (peer != NOBODY)
+    bool is_copy =
+        action->kind == ACTION_SENDRECV && action->source == id && action->destination == id;
+    if (peer != NOBODY && !is_copy)
         ARRAY_PUSH(rank->steps,
                    (struct step_plan){.kind = kind,
                                       .peer = peer,
@@ -20,22 +43,25 @@ static void add_post(struct rank *rank, enum step_kind kind)
                                       .pending = pending,
                                       .bytes = kind == STEP_SEND ? action_bytes(action)
                                                                  : action->room_bytes});
+    else if (pending && action->kind == ACTION_SENDRECV) /* its wait still takes two ends */
+        pending_add(
+            &e->pending,
+            (struct pending_request){NO_ID, calls_request_name(action, id, (struct message){0})},
+            false);
 }
 
-static void plan_message(struct rank *rank, int32_t id)
+static void plan_message(struct engine *e, int32_t id)
 {
+    struct rank *rank = &e->ranks[id];
     const struct action *action = &rank->action;
-    enum action_kind kind = action->kind;
-    if (kind == ACTION_SENDRECV && action->source == id && action->destination == id)
-        return;
     if (action->probes && action->source != NOBODY) {
         add_step(rank, STEP_POLL, 0);
         add_step(rank, STEP_PROBE, 0);
     }
-    if (kind != ACTION_RECEIVE)
-        add_post(rank, STEP_SEND);
-    if (kind != ACTION_SEND)
-        add_post(rank, STEP_RECEIVE);
+    if (action->kind != ACTION_RECEIVE)
+        add_post(e, id, STEP_SEND);
+    if (action->kind != ACTION_SEND)
+        add_post(e, id, STEP_RECEIVE);
 }
 
 static bool take_pending(struct engine *e, int32_t id, struct pending_request *taken)
@@ -44,7 +70,11 @@ static bool take_pending(struct engine *e, int32_t id, struct pending_request *t
     if (action->takes_latest)
         return pending_take_latest(&e->pending, id, taken);
     struct request_name name = {id, action->source, action->destination, action->tag};
-    return pending_take_named(&e->pending, name, taken);
+    bool is_of_collective = action->tag < 0 && action->tag != ANY_TAG;
+    return pending_take_named(&e->pending, name, taken) ||
+           (!is_of_collective &&
+            pending_take_named(&e->pending, isendrecv_name(id, action->source, action->destination),
+                               taken));
 }
 
 static void await_pending(struct engine *e, int32_t id)
@@ -66,6 +96,9 @@ static void await_named(struct engine *e, int32_t id)
         observe_problem(e, id, e->now,
                         (struct problem){.kind = ANOMALY_UNMATCHED_WAIT, .origin = action->origin});
     if (taken.request != NO_ID)
+        messages_await(e, id, taken.request);
+    if (taken.name.tag == ISENDRECV_TAG && pending_take_named(&e->pending, taken.name, &taken) &&
+        taken.request != NO_ID)
         messages_await(e, id, taken.request);
 }
 
@@ -90,11 +123,13 @@ static void plan_action(struct engine *e, int32_t id)
     struct rank *rank = &e->ranks[id];
     enum action_kind kind = rank->action.kind;
     if (kind == ACTION_COMPUTE) {
-        add_step(rank, STEP_COMPUTE, rank->action.flops);
+        add_step(rank, STEP_COMPUTE, e->setup.config->computes ? rank->action.flops : 0);
+    } else if (kind == ACTION_INIT) {
+        add_step(rank, STEP_SLEEP, e->setup.config->init_seconds);
     } else if (kind == ACTION_SLEEP) {
         add_step(rank, STEP_SLEEP, rank->action.seconds);
     } else if (kind == ACTION_SEND || kind == ACTION_RECEIVE || kind == ACTION_SENDRECV) {
-        plan_message(rank, id);
+        plan_message(e, id);
     } else if (kind == ACTION_WAIT) {
         await_named(e, id);
     } else if (kind == ACTION_TEST && take_pending(e, id, &rank->tested) &&

@@ -2,51 +2,60 @@
 
 #include "base/array.h"
 
-static const struct {
-    double latency_factor, bandwidth_factor, weight_s;
-} models[] = {
-    [MODEL_SMPI] = {.latency_factor = 1, .bandwidth_factor = 1, .weight_s = 8775},
-    [MODEL_CM02] = {.latency_factor = 1, .bandwidth_factor = 1, .weight_s = 0},
-    [MODEL_LV08] = {.latency_factor = 13.01, .bandwidth_factor = 0.97, .weight_s = 20537},
+#include <math.h>
+
+/* SMPI's own calibration. */
+static const struct table_row smpi_latency_factors[] = {
+    {.threshold = 65472, .value = 11.6436}, {.threshold = 15424, .value = 3.48845},
+    {.threshold = 9376, .value = 2.59299},  {.threshold = 5776, .value = 2.18796},
+    {.threshold = 3484, .value = 1.88101},  {.threshold = 1426, .value = 1.61075},
+    {.threshold = 732, .value = 1.9503},    {.threshold = 257, .value = 1.95341},
+    {.threshold = 0, .value = 2.01467},
 };
 
-struct config config_default(void)
-{
-    /* SMPI's own, by the size above which each row applies. */
-    static const struct {
-        double above, latency, bandwidth;
-    } calibration[] = {
-        {.above = 65472, .latency = 11.6436, .bandwidth = 0.940694},
-        {.above = 15424, .latency = 3.48845, .bandwidth = 0.697866},
-        {.above = 9376, .latency = 2.59299, .bandwidth = 0.58729},
-        {.above = 5776, .latency = 2.18796, .bandwidth = 1.08739},
-        {.above = 3484, .latency = 1.88101, .bandwidth = 0.77493},
-        {.above = 1426, .latency = 1.61075, .bandwidth = 0.608902},
-        {.above = 732, .latency = 1.9503, .bandwidth = 0.341987},
-        {.above = 257, .latency = 1.95341, .bandwidth = 0.338112},
-        {.above = 0, .latency = 2.01467, .bandwidth = 0.812084},
-    };
-    struct config config = {.tcp_gamma = 4194304,
-                            .weight_s = -1,
-                            .loopback_bandwidth = 1e10,
-                            .detached_below = 65536,
-                            .test_seconds = 1e-4,
-                            .probe_seconds = 1e-4,
-                            .cross_traffic = true};
-    for (size_t i = 0; i < COUNT_OF(calibration); i++) {
-        config.latency_factors.rows[i] =
-            (struct table_row){.threshold = calibration[i].above, .value = calibration[i].latency};
-        config.bandwidth_factors.rows[i] = (struct table_row){.threshold = calibration[i].above,
-                                                              .value = calibration[i].bandwidth};
-    }
-    config.latency_factors.count = config.bandwidth_factors.count = COUNT_OF(calibration);
-    return config;
-}
+static const struct table_row smpi_bandwidth_factors[] = {
+    {.threshold = 65472, .value = 0.940694}, {.threshold = 15424, .value = 0.697866},
+    {.threshold = 9376, .value = 0.58729},   {.threshold = 5776, .value = 1.08739},
+    {.threshold = 3484, .value = 0.77493},   {.threshold = 1426, .value = 0.608902},
+    {.threshold = 732, .value = 0.341987},   {.threshold = 257, .value = 0.338112},
+    {.threshold = 0, .value = 0.812084},
+};
 
-void config_make_instant(struct config *config)
+static const struct table_row lv08_latency_factor = {.value = 13.01};
+static const struct table_row lv08_bandwidth_factor = {.value = 0.97};
+
+static const struct {
+    struct table latency_factors, bandwidth_factors;
+    double weight_s;
+    bool models_tcp; /* its window, and the traffic of its acknowledgements */
+} models[] = {
+    [MODEL_SMPI] = {.latency_factors = {smpi_latency_factors, COUNT_OF(smpi_latency_factors)},
+                    .bandwidth_factors = {smpi_bandwidth_factors, COUNT_OF(smpi_bandwidth_factors)},
+                    .weight_s = 8775,
+                    .models_tcp = true},
+    [MODEL_CM02] = {.models_tcp = true},
+    [MODEL_LV08] = {.latency_factors = {&lv08_latency_factor, 1},
+                    .bandwidth_factors = {&lv08_bandwidth_factor, 1},
+                    .weight_s = 20537,
+                    .models_tcp = true},
+    [MODEL_RAW] = {.models_tcp = false},
+};
+
+struct config config_default(enum network_model model, enum simgrid_version version)
 {
-    config->instant = true;
-    config->send_overhead.count = config->isend_overhead.count = config->receive_overhead.count = 0;
+    return (struct config){.version = version,
+                           .model = (int)model,
+                           .tcp_gamma = models[model].models_tcp ? 4194304 : 0,
+                           .weight_s = models[model].weight_s,
+                           .loopback_bandwidth = 1e10,
+                           .detached_below = 65536,
+                           .test_seconds = 1e-4,
+                           .probe_seconds = 1e-4,
+                           .cross_traffic = models[model].models_tcp,
+                           .computes = true,
+                           .backs_off = true,
+                           .latency_factors = models[model].latency_factors,
+                           .bandwidth_factors = models[model].bandwidth_factors};
 }
 
 /* The row with the largest threshold strictly below the size, or NULL. */
@@ -61,25 +70,22 @@ static const struct table_row *row_for(const struct table *table, double bytes)
 double config_latency_factor(const struct config *config, double bytes)
 {
     const struct table_row *row = row_for(&config->latency_factors, bytes);
-    return config->model == MODEL_SMPI && row ? row->value : models[config->model].latency_factor;
+    return row ? fmax(row->value, 0) : 1;
 }
 
 double config_bandwidth_factor(const struct config *config, double bytes)
 {
     const struct table_row *row = row_for(&config->bandwidth_factors, bytes);
-    return config->model == MODEL_SMPI && row ? row->value : models[config->model].bandwidth_factor;
+    return row ? row->value : 1;
 }
 
-double config_weight_s(const struct config *config)
+double config_overhead(const struct config *config, const struct table *table, double payload)
 {
-    return config->weight_s >= 0 ? config->weight_s : models[config->model].weight_s;
-}
-
-double config_overhead(const struct table *table, double payload)
-{
-    if (table->count == 0)
-        return 0;
+    /* SimGrid lengthens any shorter sleep to this. */
+    const double shortest_sleep = 1e-9;
     const struct table_row *row = row_for(table, payload);
-    row = row ? row : &table->rows[table->count - 1];
-    return row->value + row->per_byte * payload;
+    if (!row && table->count > 0 && config->version == SIMGRID_3_32)
+        row = &table->rows[table->count - 1];
+    double seconds = row && !config->instant ? row->value + row->per_byte * payload : 0;
+    return seconds > 0 ? fmax(seconds, shortest_sleep) : 0;
 }

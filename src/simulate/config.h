@@ -4,18 +4,23 @@
 #include <stdbool.h>
 #include <stddef.h>
 
-/* Calibrations have about ten. */
-enum { MOST_ROWS = 32 };
+struct table_row {
+    double threshold, value, per_byte;
+};
 
-/* Rows by falling threshold. */
+/* Borrowed rows, by falling threshold. */
 struct table {
-    struct table_row {
-        double threshold, value, per_byte;
-    } rows[MOST_ROWS];
+    const struct table_row *rows;
     size_t count;
 };
 
-enum network_model { MODEL_SMPI, MODEL_CM02, MODEL_LV08 };
+/* Whose timing rules apply. A config always has one of the two versions. */
+enum simgrid_version { SIMGRID_AUTO, SIMGRID_3_32, SIMGRID_4 };
+
+enum network_model { MODEL_SMPI, MODEL_CM02, MODEL_LV08, MODEL_RAW };
+
+/* The time that a call itself takes. */
+enum overhead { OVERHEAD_SEND, OVERHEAD_ISEND, OVERHEAD_RECEIVE, OVERHEAD_KINDS };
 
 enum bcast_algorithm { BCAST_DEFAULT, BCAST_BINOMIAL_TREE, BCAST_FLATTREE, BCAST_SCATTER_RDB };
 enum reduce_algorithm { REDUCE_DEFAULT, REDUCE_BINOMIAL, REDUCE_FLAT_TREE };
@@ -30,28 +35,26 @@ enum alltoall_algorithm {
 };
 
 struct config {
+    enum simgrid_version version;
     int model; /* each int is one of the enums above */
     int bcast, reduce, allreduce, allgather, alltoall;
-    double tcp_gamma, weight_s; /* the weight is negative while it is the model's own */
+    double tcp_gamma, weight_s;
     double loopback_bandwidth, loopback_latency;
     double detached_below, async_below;
-    double test_seconds, probe_seconds;
+    double init_seconds, test_seconds, probe_seconds;
     bool cross_traffic, final_barrier;
-    bool instant;
+    bool computes;  /* compute actions take their time */
+    bool backs_off; /* each test or probe that fails makes the next one longer */
+    bool instant;   /* messages cost nothing, whatever the platform and the other settings say */
     struct table latency_factors, bandwidth_factors;
-    struct table send_overhead, isend_overhead, receive_overhead;
+    struct table overheads[OVERHEAD_KINDS];
 };
 
-struct config config_default(void);
-
-/* Messages then cost nothing, whatever the platform and the other settings say. */
-void config_make_instant(struct config *config);
+struct config config_default(enum network_model model, enum simgrid_version version);
 
 /* For a flow of this many bytes, envelope included. */
 double config_latency_factor(const struct config *config, double bytes);
 double config_bandwidth_factor(const struct config *config, double bytes);
 
-double config_weight_s(const struct config *config);
-
-/* In seconds. */
-double config_overhead(const struct table *table, double payload);
+/* In seconds. The table is one of the config's, or a host's own. */
+double config_overhead(const struct config *config, const struct table *table, double payload);

@@ -80,6 +80,10 @@ void engine_start_flow(struct engine *e, const struct demand *demand, double wor
 /* calls.c: turns the rank's next action into steps. False when it has none left. */
 bool calls_begin_next(struct engine *e, int32_t id);
 
+/* How a wait will name the request that this action posts for the message. */
+struct request_name calls_request_name(const struct action *action, int32_t rank,
+                                       struct message message);
+
 /* execute.c: runs the rank until it blocks or ends. */
 void execute_rank(struct engine *e, int32_t id);
 

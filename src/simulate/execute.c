@@ -104,7 +104,7 @@ static bool probe(struct engine *e, int32_t id)
         e->probes = 1;
         return true;
     }
-    e->probes++;
+    e->probes += e->setup.config->backs_off;
     rank->next_step -= 2;
     return can_change(e);
 }
@@ -114,7 +114,7 @@ static bool test(struct engine *e, int32_t id)
 {
     struct pending_request taken = e->ranks[id].tested;
     bool done = e->requests.at[taken.request].done;
-    e->tests = done ? 1 : e->tests + 1;
+    e->tests = done ? 1 : e->tests + e->setup.config->backs_off;
     if (done) {
         messages_await(e, id, taken.request);
         taken.request = NO_ID;

@@ -15,6 +15,19 @@ static int32_t owner_of(const struct posted_end *request)
     return request->side == SEND ? request->message.source : request->message.destination;
 }
 
+static const struct table *overheads_of(const struct engine *e, int32_t rank, enum overhead kind)
+{
+    const struct platform *platform = e->setup.platform;
+    const struct node *host = &platform->nodes.at[e->setup.starts[rank].host];
+    const struct own_overheads *own = &platform->overheads.at[host->overheads];
+    return own->has[kind] ? &own->tables[kind] : &e->setup.config->overheads[kind];
+}
+
+static double overhead(const struct engine *e, int32_t rank, enum overhead kind, int64_t payload)
+{
+    return config_overhead(e->setup.config, overheads_of(e, rank, kind), (double)payload);
+}
+
 static void release(struct engine *e, uint32_t id)
 {
     assert(e->requests.at[id].holders > 0);
@@ -54,7 +67,7 @@ double messages_paid_at(struct engine *e, int32_t rank, bool in_order)
 {
     id_list *awaited = &e->ranks[rank].awaited;
     double time = e->ranks[rank].waiting_since;
-    if (e->setup.config->receive_overhead.count == 0)
+    if (overheads_of(e, rank, OVERHEAD_RECEIVE)->count == 0)
         return time;
     if (!in_order && awaited->count > 1)
         qsort_r(awaited->at, awaited->count, sizeof *awaited->at, compare_endings, e);
@@ -149,8 +162,7 @@ static void pair(struct engine *e, uint32_t send_id, uint32_t receive_id)
     receive->message = send->message;
     receive->link = send->link;
     if (send->detached)
-        receive->overhead =
-            config_overhead(&e->setup.config->receive_overhead, (double)send->message.bytes);
+        receive->overhead = overhead(e, owner_of(receive), OVERHEAD_RECEIVE, send->message.bytes);
     if (send->channel)
         deliver_if_due(e, send_id);
     else
@@ -194,11 +206,9 @@ static bool is_detached(const struct engine *e, int32_t rank, const struct step_
 
 double messages_send_overhead(const struct engine *e, int32_t rank, const struct step_plan *step)
 {
-    const struct config *config = e->setup.config;
     if (!step->blocking)
-        return config_overhead(&config->isend_overhead, (double)step->bytes);
-    return is_detached(e, rank, step) ? config_overhead(&config->send_overhead, (double)step->bytes)
-                                      : 0;
+        return overhead(e, rank, OVERHEAD_ISEND, step->bytes);
+    return is_detached(e, rank, step) ? overhead(e, rank, OVERHEAD_SEND, step->bytes) : 0;
 }
 
 static uint32_t new_request(struct engine *e, int32_t rank, const struct step_plan *step)
@@ -235,7 +245,7 @@ void messages_post(struct engine *e, int32_t rank, const struct step_plan *step)
     if (step->pending)
         pending_add(
             &e->pending,
-            (struct pending_request){id, {rank, message.source, message.destination, message.tag}},
+            (struct pending_request){id, calls_request_name(&e->ranks[rank].action, rank, message)},
             sends && e->setup.program.waits_take_receives_first);
     else
         messages_await(e, rank, id);

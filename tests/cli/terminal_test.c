@@ -203,3 +203,13 @@ Test(terminal, a_longer_escdelay_of_the_user_is_kept)
     send_keys("O B");
     await_screen(">rank-1");
 }
+
+Test(terminal, the_copied_command_keeps_the_version_of_simgrid)
+{
+    write_file("a.txt", "0 compute 1e9\n");
+    start_shell();
+    output_of(TMUX "resize-window -x 200");
+    start_viewer("ranklane a.txt --simgrid 4");
+    send_keys("y");
+    await_screen("a.txt --simgrid 4");
+}

@@ -3,7 +3,9 @@
 
 #include "support/sample.h"
 
-enum { PLATFORM_KINDS = 8 };
+/* The first kinds are clusters and routed zones. The further ones follow them: Cluster and Vivaldi
+ * zones, bypass routes, and hosts with overheads of their own. */
+enum { PLATFORM_KINDS = 8, FURTHER_PLATFORM_KINDS = 4 };
 
 /* Writes platform.xml and hostfile, which may put several ranks on a host. */
 void write_random_platform(int kind, int ranks);

@@ -28,7 +28,9 @@ static void read_actor(struct placement *placement, struct document *document, x
         const char *key = document_text(document, child, "id", "");
         if (element_is(child, "argument") && count < MOST_ARGUMENTS)
             arguments[count++] = value;
-        else if (!element_is(child, "prop") && !element_is(child, "argument"))
+        else if (element_is(child, "prop"))
+            document_skip_property(document, child);
+        else if (!element_is(child, "argument"))
             document_skip(document, child);
         rank = strcmp(key, "rank") == 0 ? value : rank;
         instance = strcmp(key, "instance_id") == 0 ? value : instance;

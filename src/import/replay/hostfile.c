@@ -1,16 +1,25 @@
 /* One host a line; "name:4" and Open MPI's "name slots=4" stand for four lines. */
 #include "import/replay/placement.h"
 
+/* A name may hold blanks, so it runs from the first of its words to the last. */
+static struct slice span_of(const struct slice *words, size_t count)
+{
+    return (struct slice){words[0].at,
+                          (size_t)(words[count - 1].at - words[0].at) + words[count - 1].length};
+}
+
 static bool parse_line(struct placement *placement, const token_list *tokens, struct origin origin,
                        struct error *err)
 {
-    struct slice slots = tokens->at[0];
-    struct slice name = slice_take_until(&slots, ':');
-    bool counted = name.length < tokens->at[0].length;
-    if (tokens->count > 1) {
-        slots = tokens->at[1];
-        if (counted || tokens->count > 2 || !slice_skip(&slots, "slots="))
-            return error_set(err, "expected one HOST or HOST:COUNT on a line");
+    struct slice slots = ARRAY_LAST(*tokens);
+    bool counted = tokens->count > 1 && slice_skip(&slots, "slots=");
+    struct slice name = span_of(tokens->at, tokens->count - counted);
+    const char *colon = memrchr(name.at, ':', name.length);
+    if ((counted && colon) || (tokens->count > 1 && memchr(name.at, '=', name.length)))
+        return error_set(err, "expected one HOST or HOST:COUNT on a line");
+    if (colon) {
+        slots = slice_trimmed(slice_from(name, (size_t)(colon - name.at) + 1));
+        name.length = (size_t)(colon - name.at);
         counted = true;
     }
     struct host_request request = {

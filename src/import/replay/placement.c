@@ -76,6 +76,19 @@ bool placement_assign(struct placement *placement, const struct script *script, 
     return true;
 }
 
+bool placement_check_free_names(const struct placement *placement, struct builder *builder,
+                                struct error *err)
+{
+    ARRAY_EACH (request, placement->requests) {
+        if (!request->actor && strpbrk(request->host, " \t")) {
+            error_set(err, "expected one HOST or HOST:COUNT on a line; a name with blanks needs a "
+                           "--platform that has it");
+            return builder_blame(builder, request->origin, err);
+        }
+    }
+    return true;
+}
+
 struct platform *placement_builtin_platform(struct placement *placement, int32_t ranks)
 {
     struct intern names = {0};

@@ -35,6 +35,10 @@ bool placement_read_deployment(struct placement *placement, const char *path,
 /* Gives each rank its request. */
 bool placement_assign(struct placement *placement, const struct script *script, struct error *err);
 
+/* The built-in cluster takes any name, so a line such as "node 4" would be misread in silence. */
+bool placement_check_free_names(const struct placement *placement, struct builder *builder,
+                                struct error *err);
+
 /* The built-in cluster, with the hosts that the ranks ask for and a core for each. */
 struct platform *placement_builtin_platform(struct placement *placement, int32_t ranks);
 

@@ -14,6 +14,7 @@ struct replay {
     struct builder *builder;
     struct script script;
     struct placement placement;
+    struct settings settings;
     struct config config;
     struct platform *platform;
     struct error *err;
@@ -78,16 +79,18 @@ static bool place_ranks(struct replay *r)
 static bool make_platform(struct replay *r)
 {
     const char *path = r->options->platform;
-    r->platform = path ? platform_read(path, &r->config, r->builder, r->err)
+    if (!path && !placement_check_free_names(&r->placement, r->builder, r->err))
+        return false;
+    r->platform = path ? platform_read(path, &r->settings, r->err)
                        : placement_builtin_platform(&r->placement, script_ranks(&r->script));
     if (!r->platform ||
         (path && !placement_find_hosts(&r->placement, &r->script, r->platform, r->err)))
         return false;
     ARRAY_EACH (setting, r->options->settings)
-        if (!config_apply(&r->config, *setting, r->err))
+        if (!settings_add_option(&r->settings, *setting, r->err))
             return false;
-    if (r->options->instant)
-        config_make_instant(&r->config);
+    r->config = settings_resolve(&r->settings, r->options->simgrid);
+    r->config.instant = r->options->instant;
     r->platform->network_links.at[LOOPBACK] =
         (struct network_link){r->config.loopback_bandwidth, r->config.loopback_latency, true};
     return true;
@@ -132,6 +135,10 @@ static void describe(struct replay *r)
         buffer_printf(&text, "%s%s", setting == r->options->settings.at ? " (with " : ", ",
                       *setting);
     buffer_add_text(&text, r->options->settings.count > 0 ? ")" : "");
+    buffer_add_text(&text, r->config.version == SIMGRID_4 ? ", by the rules of SimGrid 4" : "");
+    buffer_add_text(&text, r->config.computes
+                               ? ""
+                               : "; computing is switched off by smpi/simulate-computation");
     builder_set_platform(r->builder, slice_of(name), buffer_slice(&text));
     builder_set_replay(r->builder, dialect_name(r->script.dialect), r->script.action_count);
     buffer_free(&text);
@@ -152,12 +159,13 @@ static struct trace *load(const struct import_input *input, const struct import_
     struct replay r = {.options = &options->replay,
                        .builder = builder,
                        .script = {.builder = builder, .progress = options->progress},
-                       .config = config_default(),
+                       .settings = {.builder = builder},
                        .err = err};
     bool done = read_script(&r, input->paths, input->text) && place_ranks(&r) &&
                 make_platform(&r) && simulate(&r);
     describe(&r);
     platform_free(r.platform);
+    settings_free(&r.settings);
     placement_free(&r.placement);
     script_free(&r.script);
     struct trace *trace = infer_and_finish(builder, (struct infer_hints){0});

@@ -1,196 +1,165 @@
 #include "import/replay/settings.h"
 
-#include "base/array.h"
-#include "base/decimal.h"
-#include "base/numeric.h"
+#include <ctype.h>
 
-enum kind { NUMBER, POSITIVE, SWITCH, CHOICE, FACTORS, OVERHEADS, NO_EFFECT };
-
-#define AT(member) offsetof(struct config, member)
-
-static const struct setting {
-    const char *key;
-    enum kind kind;
-    size_t offset;
-    const char *names; /* in the order of the member's enum */
-} settings[] = {
-    {.key = "network/model", .kind = CHOICE, .offset = AT(model), .names = "SMPI CM02 LV08"},
-    {.key = "network/TCP-gamma", .kind = NUMBER, .offset = AT(tcp_gamma)},
-    {.key = "network/weight-S", .kind = NUMBER, .offset = AT(weight_s)},
-    {.key = "network/crosstraffic", .kind = SWITCH, .offset = AT(cross_traffic)},
-    {.key = "network/loopback-bw", .kind = POSITIVE, .offset = AT(loopback_bandwidth)},
-    {.key = "network/loopback-lat", .kind = NUMBER, .offset = AT(loopback_latency)},
-    {.key = "smpi/lat-factor", .kind = FACTORS, .offset = AT(latency_factors)},
-    {.key = "smpi/bw-factor", .kind = FACTORS, .offset = AT(bandwidth_factors)},
-    {.key = "smpi/send-is-detached-thresh", .kind = NUMBER, .offset = AT(detached_below)},
-    {.key = "smpi/async-small-thresh", .kind = NUMBER, .offset = AT(async_below)},
-    {.key = "smpi/os", .kind = OVERHEADS, .offset = AT(send_overhead)},
-    {.key = "smpi/ois", .kind = OVERHEADS, .offset = AT(isend_overhead)},
-    {.key = "smpi/or", .kind = OVERHEADS, .offset = AT(receive_overhead)},
-    {.key = "smpi/test", .kind = NUMBER, .offset = AT(test_seconds)},
-    {.key = "smpi/iprobe", .kind = POSITIVE, .offset = AT(probe_seconds)},
-    {.key = "smpi/finalization-barrier", .kind = SWITCH, .offset = AT(final_barrier)},
-    {.key = "smpi/bcast",
-     .kind = CHOICE,
-     .offset = AT(bcast),
-     .names = "default binomial_tree flattree scatter_rdb_allgather"},
-    {.key = "smpi/reduce",
-     .kind = CHOICE,
-     .offset = AT(reduce),
-     .names = "default binomial flat_tree"},
-    {.key = "smpi/allreduce",
-     .kind = CHOICE,
-     .offset = AT(allreduce),
-     .names = "default redbcast rdb lr"},
-    {.key = "smpi/allgather",
-     .kind = CHOICE,
-     .offset = AT(allgather),
-     .names = "default ring rdb bruck"},
-    {.key = "smpi/alltoall",
-     .kind = CHOICE,
-     .offset = AT(alltoall),
-     .names = "default basic_linear ring pair bruck"},
-    /* These steer how SimGrid computes, not what a replay takes. Some are whole families. */
-    {.key = "network/optim", .kind = NO_EFFECT},
-    {.key = "cpu/optim", .kind = NO_EFFECT},
-    {.key = "host/model", .kind = NO_EFFECT},
-    {.key = "maxmin/precision", .kind = NO_EFFECT},
-    {.key = "surf/precision", .kind = NO_EFFECT},
-    {.key = "smpi/host-speed", .kind = NO_EFFECT},
-    {.key = "smpi/simulate-computation", .kind = NO_EFFECT},
-    {.key = "smpi/privatization", .kind = NO_EFFECT},
-    {.key = "contexts/", .kind = NO_EFFECT},
-    {.key = "tracing/", .kind = NO_EFFECT},
-    {.key = "path", .kind = NO_EFFECT},
-};
-
-static bool parse_number(struct slice text, bool positive, double *number)
+/* It does not even look at the value. */
+static bool is_ignored_by_smpirun(const struct setting *setting)
 {
-    return decimal_parse_real(slice_trimmed(text), number) &&
-           (positive ? *number > 0 : *number >= 0);
+    return setting->place == IN_CONFIG && setting->key->is_set_by_smpirun;
 }
 
-/* The place of a word among those separated by blanks. */
-static bool parse_choice(struct slice text, const char *names, int *index)
+const struct setting *settings_add(struct settings *settings, struct slice key, struct slice value,
+                                   enum setting_place place, struct origin origin,
+                                   struct error *err)
 {
-    struct slice rest = slice_of(names);
-    for (int i = 0; rest.length > 0; i++) {
-        struct slice name = slice_take_until(&rest, ' ');
-        if (name.length == text.length && strncasecmp(name.at, text.at, text.length) == 0) {
-            *index = i;
-            return true;
-        }
+    key = slice_trimmed(key);
+    struct setting setting = {.key = setting_key_find(key), .place = place, .origin = origin};
+    if (!setting.key) {
+        setting_key_refuse(key, err);
+        return NULL;
     }
-    return false;
+    if (!setting_value_parse(setting.key, value, &setting.value, err) &&
+        !is_ignored_by_smpirun(&setting)) {
+        ARRAY_FREE(setting.value.rows);
+        return NULL;
+    }
+    setting.value.needs_4 |= setting_key_is_spelled_as_in_4(setting.key, key);
+    struct buffer text = {0};
+    buffer_printf(&text, "%.*s:%.*s", SLICE_QUOTED(key), SLICE_QUOTED(value));
+    setting.text = arena_copy(&settings->texts, buffer_slice(&text));
+    buffer_free(&text);
+    struct setting *kept = NEW(struct setting, 1);
+    *kept = setting;
+    ARRAY_PUSH(settings->given, kept);
+    return kept;
 }
 
-static bool parse_switch(struct slice text, bool *on)
+/* A value may hold commas and blanks too, so one ends only where another KEY: follows. */
+static size_t length_of_first_setting(const char *option)
 {
-    int index = 0;
-    bool known = parse_choice(text, "no yes 0 1 off on false true", &index);
-    *on = index % 2;
-    return known;
+    static const char separators[] = ", \t\n";
+    for (const char *at = option + strcspn(option, ":"); *(at += strcspn(at, separators));) {
+        const char *next = at + strspn(at, separators);
+        if (!*next ||
+            (isalpha((unsigned char)*next) && memchr(next, ':', strcspn(next, separators))))
+            return (size_t)(at - option);
+        at = next;
+    }
+    return strlen(option);
 }
 
-static int compare_rows(const void *left, const void *right)
+bool settings_add_option(struct settings *settings, const char *option, struct error *err)
 {
-    const struct table_row *a = left;
-    const struct table_row *b = right;
-    return COMPARE(b->threshold, a->threshold);
-}
-
-static bool parse_table(struct slice text, bool overheads, struct table *table)
-{
-    for (table->count = 0; slice_trimmed(text).length > 0; table->count++) {
-        struct slice fields = slice_take_until(&text, ';');
-        struct table_row row = {0};
-        if (table->count == MOST_ROWS ||
-            !parse_number(slice_take_until(&fields, ':'), false, &row.threshold) ||
-            !parse_number(overheads ? slice_take_until(&fields, ':') : fields, !overheads,
-                          &row.value) ||
-            (overheads && !parse_number(fields, false, &row.per_byte)))
+    do {
+        struct slice value = {option, length_of_first_setting(option)};
+        if (!memchr(value.at, ':', value.length))
+            return error_set(err, "expected KEY:VALUE, found '%.*s'", SLICE_QUOTED(value));
+        option += value.length;
+        option += strspn(option, ", \t\n");
+        struct slice key = slice_take_until(&value, ':');
+        if (!settings_add(settings, key, value, ON_COMMAND_LINE,
+                          (struct origin){.kind = ORIGIN_FILE}, err))
             return false;
-        table->rows[table->count] = row;
-    }
-    qsort(table->rows, table->count, sizeof *table->rows, compare_rows);
-    return table->count > 0;
+    } while (*option);
+    return true;
 }
 
-static bool parse_value(const struct setting *setting, struct slice text, void *member)
+bool config_check(const char *option, struct error *err)
 {
-    switch (setting->kind) {
-    case NUMBER:
-    case POSITIVE:
-        return parse_number(text, setting->kind == POSITIVE, member);
-    case SWITCH:
-        return parse_switch(text, member);
-    case CHOICE:
-        return parse_choice(text, setting->names, member);
-    case FACTORS:
-    case OVERHEADS:
-        return parse_table(text, setting->kind == OVERHEADS, member);
-    default:
-        return true;
-    }
+    struct settings trial = {0};
+    bool valid = settings_add_option(&trial, option, err);
+    settings_free(&trial);
+    return valid;
 }
 
-static const struct setting *find(struct slice key)
+static void note(const struct settings *settings, const struct setting *setting, const char *fate)
 {
-    for (size_t i = 0; i < COUNT_OF(settings); i++)
-        if (slice_is(key, settings[i].key) ||
-            (strchr(settings[i].key, '\0')[-1] == '/' && slice_skip(&key, settings[i].key)))
-            return &settings[i];
-    return NULL;
+    builder_explain(settings->builder, ANOMALY_NOT_MODELLED, setting->origin, "%s%s %s",
+                    setting->place == ON_COMMAND_LINE ? "--cfg=" : "the setting ", setting->text,
+                    fate);
 }
 
-bool config_knows(struct slice key)
+static bool is_overridden(const struct settings *settings, size_t index)
 {
-    return find(key) != NULL;
-}
-
-static bool refuse_key(struct slice key, struct error *err)
-{
-    for (size_t i = 0; i < COUNT_OF(settings); i++)
-        if (key.length > 0 && slice_is(key, basename(settings[i].key)))
-            return error_set(err, "unknown key '%.*s'; did you mean %s?", SLICE_QUOTED(key),
-                             settings[i].key);
-    struct buffer known = {0};
-    for (size_t i = 0; i < COUNT_OF(settings) && settings[i].kind != NO_EFFECT; i++)
-        buffer_printf(&known, " %s", settings[i].key);
-    error_set(err, "unknown key '%.*s'; the known ones are%s", SLICE_QUOTED(key),
-              buffer_text(&known));
-    buffer_free(&known);
+    for (size_t later = index + 1; later < settings->given.count; later++)
+        if (settings->given.at[later]->key == settings->given.at[index]->key &&
+            settings->given.at[later]->place != ON_HOST)
+            return true;
     return false;
 }
 
-bool config_set(struct config *config, struct slice key, struct slice value, struct error *err)
+static bool is_network_model(const struct setting *setting)
 {
-    static const char *const expected[] = {
-        [NUMBER] = "a number, 0 or more",
-        [POSITIVE] = "a number above 0",
-        [SWITCH] = "yes or no",
-        [CHOICE] = "one of ",
-        [FACTORS] = "up to 32 rows BYTES:FACTOR joined by ;",
-        [OVERHEADS] = "up to 32 rows BYTES:SECONDS:SECONDS_PER_BYTE joined by ;"};
-    const struct setting *setting = find(slice_trimmed(key));
-    if (!setting)
-        return refuse_key(key, err);
-    return parse_value(setting, slice_trimmed(value), (char *)config + setting->offset) ||
-           error_set(err, "%s takes %s%s, not '%.*s'", setting->key, expected[setting->kind],
-                     setting->names ? setting->names : "", SLICE_QUOTED(value));
+    return setting->key->kind == SETTING_CHOICE &&
+           setting->key->offset == offsetof(struct config, model);
 }
 
-bool config_apply(struct config *config, const char *setting, struct error *err)
+/* SimGrid 3.32 has tables of factors for the SMPI model, and single factors for the others. */
+static bool is_for_another_model(const struct setting *setting, const struct config *config)
 {
-    struct slice value = slice_of(setting);
-    if (!strchr(setting, ':'))
-        return error_set(err, "expected KEY:VALUE, found '%.*s'", SLICE_QUOTED(value));
-    struct slice key = slice_take_until(&value, ':');
-    return config_set(config, key, value, err);
+    enum setting_kind kind = setting->key->kind;
+    return (kind == SETTING_LATENCY_FACTORS || kind == SETTING_BANDWIDTH_FACTORS) &&
+           config->version == SIMGRID_3_32 && !setting->value.needs_4 &&
+           setting->key->is_scalar_in_3_32 == (config->model == MODEL_SMPI);
 }
 
-bool config_check(const char *setting, struct error *err)
+static void apply(const struct settings *settings, const struct setting *setting,
+                  struct config *config)
 {
-    struct config trial = config_default();
-    return config_apply(&trial, setting, err);
+    if (is_ignored_by_smpirun(setting)) {
+        if (setting->value.is_left_out ||
+            (is_network_model(setting) && setting->value.choice != MODEL_SMPI))
+            note(settings, setting,
+                 "has no effect here, since smpirun overrides it on its command line; give it with "
+                 "--cfg");
+    } else if (setting->value.is_left_out) {
+        note(settings, setting, "is not modelled, and is left out");
+    } else if (is_for_another_model(setting, config)) {
+        note(settings, setting,
+             "has no effect on this network model in SimGrid 3.32; with --simgrid 4 it has");
+    } else {
+        setting_value_store(setting->key, &setting->value, config);
+    }
+}
+
+/* The defaults of the model and the version that the settings choose. */
+static struct config chosen_defaults(const struct settings *settings, enum simgrid_version wanted)
+{
+    enum network_model model = MODEL_SMPI;
+    enum simgrid_version version = SIMGRID_3_32;
+    for (size_t i = 0; i < settings->given.count; i++) {
+        const struct setting *setting = settings->given.at[i];
+        if (setting->value.needs_4)
+            version = SIMGRID_4;
+        if (is_network_model(setting) && setting->place == ON_COMMAND_LINE)
+            model =
+                setting->value.is_left_out ? MODEL_SMPI : (enum network_model)setting->value.choice;
+    }
+    return config_default(model, wanted == SIMGRID_AUTO ? version : wanted);
+}
+
+struct config settings_resolve(const struct settings *settings, enum simgrid_version wanted)
+{
+    struct config config = chosen_defaults(settings, wanted);
+    for (size_t i = 0; i < settings->given.count; i++) {
+        const struct setting *setting = settings->given.at[i];
+        if (setting->place != ON_HOST && is_overridden(settings, i))
+            continue;
+        if (setting->value.has_cut_threshold)
+            note(settings, setting,
+                 "has a threshold of which only the leading digits count, as under smpirun");
+        if (setting->place != ON_HOST)
+            apply(settings, setting, &config);
+    }
+    return config;
+}
+
+void settings_free(struct settings *settings)
+{
+    for (size_t i = 0; i < settings->given.count; i++) {
+        ARRAY_FREE(settings->given.at[i]->value.rows);
+        free(settings->given.at[i]);
+    }
+    ARRAY_FREE(settings->given);
+    arena_free(&settings->texts);
 }

@@ -40,7 +40,7 @@ static void weigh(struct network *network, struct channel *channel, size_t forth
     for (size_t i = 0; i < forth; i++) {
         const struct network_link *network_link =
             &network->platform->network_links.at[network->route.network_links.at[i]];
-        demand->penalty += config_weight_s(network->config) / network_link->bandwidth;
+        demand->penalty += network->config->weight_s / network_link->bandwidth;
         demand->cap = fmin(demand->cap, network_link->bandwidth);
     }
     demand->penalty = channel->latency > 0 ? demand->penalty : 1;

@@ -1,9 +1,13 @@
 #include "simulate/platform/cluster.h"
 
+#include <math.h>
+
 enum network_link_role { CABLE_UP, CABLE_DOWN, BACKBONE, LIMITER, OWN_LOOPBACK };
 
-static void add_network_link(struct walk *walk, enum network_link_role role, struct station owner,
-                             uint64_t cable, struct network_link network_link)
+/* Makes the network link when it is first asked for. */
+static uint32_t network_link_for(struct walk *walk, enum network_link_role role,
+                                 struct station owner, uint64_t cable,
+                                 struct network_link network_link)
 {
     struct cluster *cluster = walk->cluster;
     const uint64_t key[] = {role, owner.level, owner.index, cable};
@@ -11,7 +15,19 @@ static void add_network_link(struct walk *walk, enum network_link_role role, str
         intern_add(&cluster->network_link_keys, (struct slice){(const char *)key, sizeof key});
     if (id == cluster->network_links.count)
         ARRAY_PUSH(cluster->network_links, platform_add_network_link(walk->platform, network_link));
-    ARRAY_PUSH(*walk->network_links, cluster->network_links.at[id]);
+    return cluster->network_links.at[id];
+}
+
+static void add_network_link(struct walk *walk, enum network_link_role role, struct station owner,
+                             uint64_t cable, struct network_link network_link)
+{
+    ARRAY_PUSH(*walk->network_links, network_link_for(walk, role, owner, cable, network_link));
+}
+
+uint32_t cluster_backbone(struct cluster *cluster, struct platform *platform)
+{
+    struct walk walk = {.cluster = cluster, .platform = platform};
+    return network_link_for(&walk, BACKBONE, (struct station){0}, 0, cluster->backbone);
 }
 
 void walk_visit(struct walk *walk, struct station station)
@@ -82,6 +98,12 @@ static double capacity(enum topology topology, const struct shape *shape)
                  shape->at[0][0] <= shape->at[2][0];
     return sound ? (double)shape->at[0][0] * shape->at[1][0] * shape->at[2][0] * shape->at[3][0]
                  : 0;
+}
+
+double cluster_capacity(const struct cluster *cluster)
+{
+    return cluster->topology == TOPOLOGY_FLAT ? INFINITY
+                                              : capacity(cluster->topology, &cluster->shape);
 }
 
 bool cluster_check_shape(const struct cluster *cluster, struct error *err)

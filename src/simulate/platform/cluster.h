@@ -26,11 +26,17 @@ struct cluster {
     network_link_list network_links;
 };
 
+/* The number of hosts that it has room for: 0 if its shape is malformed, infinity if it is flat. */
+double cluster_capacity(const struct cluster *cluster);
+
 /* Whether the shape suits the topology and the number of hosts. */
 bool cluster_check_shape(const struct cluster *cluster, struct error *err);
 
 void cluster_route(struct cluster *cluster, struct platform *platform, uint32_t from, uint32_t to,
                    network_link_list *network_links);
+
+/* The network link of a flat cluster's backbone, which must exist. */
+uint32_t cluster_backbone(struct cluster *cluster, struct platform *platform);
 
 void cluster_free(struct cluster *cluster);
 

@@ -48,9 +48,9 @@ Test(platform, a_fault_is_named_with_its_line)
         {"<host id='c'/>", "speed is missing"},
         {"<route src='a' dst='b'><link_ctn id='x'/></route>", "no link 'x'"},
         {"<route src='a' dst='q'/>", "no 'q'"},
-        {"<zone id='v' routing='Vivaldi'/>", "Vivaldi"},
+        {"<zone id='v' routing='Wifi'/>", "Wifi"},
         {"<cabinet id='c'/>", "<cabinet>"},
-        {"<cluster id='c' radical='0-5' speed='1f' bw='1' lat='0' topology='TORUS' "
+        {"<cluster id='c' radical='0-2' speed='1f' bw='1' lat='0' topology='TORUS' "
          "topo_parameters='2,2'/>",
          "describes 4 hosts"},
         {"<cluster id='c' radical='0-999999999' speed='1f' bw='1' lat='0'/>", "limit"},
@@ -67,8 +67,8 @@ Test(platform, a_fault_is_named_with_its_line)
 Test(platform, what_is_not_modelled_is_named_with_its_line)
 {
     cr_assert_eq(check_on(JOINED).status, 0);
-    expect_has(check_on(JOINED "<bypassRoute src='a' dst='b'/>").out,
-               "p.xml:3: <bypassRoute> is not modelled");
+    expect_has(check_on(JOINED "<trace_connect trace='t' element='a'/>").out,
+               "p.xml:3: <trace_connect> is not modelled");
     expect_has(check_on(JOINED "<host id='c' speed='1f' speed_file='x'><disk id='d'/></host>").out,
                "p.xml:3: <disk>");
     expect_has(check_on(JOINED "<host id='c' speed='1f' speed_file='x'/>").out, "speed_file");

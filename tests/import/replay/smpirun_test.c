@@ -21,12 +21,12 @@ static void read_finishes(const char *log, double *finishes, int ranks)
 }
 
 /* The largest relative difference of a rank's finish, or -1 if smpirun aborts. */
-static double compare_once(int seed, bool tuned)
+static double compare_once(int seed, int platform_kind, bool tuned)
 {
     static const int large[] = {16, 19, 32, 37, 64, 67};
     random_seed(seed);
     int ranks = seed % 11 == 10 ? large[random_below(COUNT_OF(large))] : 2 + random_below(12);
-    write_random_platform(seed % PLATFORM_KINDS, ranks);
+    write_random_platform(platform_kind, ranks);
     write_random_actions(ranks);
     char *settings = random_settings(ranks, tuned);
     struct result theirs = run(
@@ -51,14 +51,14 @@ static double compare_once(int seed, bool tuned)
     return worst;
 }
 
-static void compare_many(int first_seed, bool tuned)
+static void compare_many(int first_seed, int first_kind, int kinds, bool tuned)
 {
     const char *wanted = getenv("RANKLANE_SEEDS");
     int count = wanted ? (int)strtol(wanted, NULL, 10) : 96;
     int aborted = 0;
     double worst = 0;
     for (int seed = first_seed; seed < first_seed + count; seed++) {
-        double difference = compare_once(seed, tuned);
+        double difference = compare_once(seed, first_kind + seed % kinds, tuned);
         aborted += difference < 0;
         worst = fmax(worst, difference);
     }
@@ -69,10 +69,15 @@ static void compare_many(int first_seed, bool tuned)
 
 Test(smpirun, every_topology_collective_and_algorithm)
 {
-    compare_many(0, false);
+    compare_many(0, 0, PLATFORM_KINDS, false);
 }
 
 Test(smpirun, with_other_models_thresholds_and_overheads)
 {
-    compare_many(30000, true);
+    compare_many(30000, 0, PLATFORM_KINDS, true);
+}
+
+Test(smpirun, cluster_and_vivaldi_zones_bypasses_and_overheads_of_hosts)
+{
+    compare_many(60000, PLATFORM_KINDS, FURTHER_PLATFORM_KINDS, true);
 }

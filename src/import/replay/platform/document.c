@@ -1,9 +1,12 @@
 #include "import/replay/platform/document.h"
 
+#include "import/replay/platform/tidy.h"
+#include "import/replay/setting_keys.h"
 #include "import/text/source.h"
 
 #include <inttypes.h>
 #include <libxml/parser.h>
+#include <stdlib.h>
 
 /* Its tree takes about ten times as much memory. */
 enum { LARGEST_DOCUMENT = 256 << 20 };
@@ -57,19 +60,26 @@ static bool read_text(struct document *document, const char *path, struct buffer
     return !document->failed;
 }
 
+static void parse(struct document *document, struct slice text)
+{
+    struct buffer tidied = {0};
+    tidy_xml(&tidied, text);
+    xmlSetExternalEntityLoader(refuse_to_load);
+    xmlSetStructuredErrorFunc(document, (xmlStructuredErrorFunc)keep_first_error);
+    document->tree = xmlReadMemory(buffer_text(&tidied), (int)tidied.length, NULL, NULL,
+                                   XML_PARSE_NONET | XML_PARSE_BIG_LINES);
+    xmlSetStructuredErrorFunc(NULL, NULL);
+    buffer_free(&tidied);
+}
+
 xmlNode *document_open(struct document *document, const char *path, struct builder *builder,
                        struct error *err)
 {
     *document =
         (struct document){.builder = builder, .file = builder_add_file(builder, path), .err = err};
     struct buffer text = {0};
-    if (read_text(document, path, &text)) {
-        xmlSetExternalEntityLoader(refuse_to_load);
-        xmlSetStructuredErrorFunc(document, (xmlStructuredErrorFunc)keep_first_error);
-        document->tree = xmlReadMemory(text.at, (int)text.length, NULL, NULL,
-                                       XML_PARSE_NONET | XML_PARSE_BIG_LINES);
-        xmlSetStructuredErrorFunc(NULL, NULL);
-    }
+    if (read_text(document, path, &text))
+        parse(document, buffer_slice(&text));
     buffer_free(&text);
     xmlNode *root = document->tree ? xmlDocGetRootElement(document->tree) : NULL;
     if (!root)
@@ -110,10 +120,27 @@ void document_skip(struct document *document, const xmlNode *element)
                     "<%s> is not modelled, and is left out", element->name);
 }
 
+void document_skip_property(struct document *document, xmlNode *prop)
+{
+    const char *id = document_text(document, prop, "id", "");
+    const struct setting_key *key = setting_key_find(slice_of(id));
+    if (key && key->kind != SETTING_NO_EFFECT && strchr(id, '/'))
+        builder_explain(
+            document->builder, ANOMALY_NOT_MODELLED, document_origin(document, prop),
+            "the setting %.60s has no effect on a <%s>, as under smpirun; give it in <config>", id,
+            prop->parent->name);
+}
+
+static bool is_empty(const xmlAttr *attribute)
+{
+    const xmlNode *value = attribute->children;
+    return !value || (!value->next && value->content && value->content[0] == '\0');
+}
+
 void document_skip_attributes(struct document *document, const xmlNode *element)
 {
     for (const xmlAttr *attribute = element->properties; attribute; attribute = attribute->next)
-        if (!attribute->_private)
+        if (!attribute->_private && !is_empty(attribute))
             builder_explain(document->builder, ANOMALY_NOT_MODELLED,
                             document_origin(document, element),
                             "the attribute %s of <%s> is not modelled, and is left out",
@@ -134,6 +161,20 @@ const char *document_text(struct document *document, xmlNode *element, const cha
     return fallback ? fallback : "";
 }
 
+void document_refuse_value(struct document *document, xmlNode *element, const char *name,
+                           const char *format, ...)
+{
+    const char *text = document_text(document, element, name, "");
+    struct buffer expected = {0};
+    va_list arguments;
+    va_start(arguments, format);
+    buffer_vprintf(&expected, format, arguments);
+    va_end(arguments);
+    document_fail(document, element, "%s=\"%.60s\" should %s%s", name, text, buffer_text(&expected),
+                  units_name_stray_character(slice_of(text)).text);
+    buffer_free(&expected);
+}
+
 double document_quantity(struct document *document, xmlNode *element, const char *name,
                          enum quantity quantity, const char *fallback)
 {
@@ -143,8 +184,7 @@ double document_quantity(struct document *document, xmlNode *element, const char
         return 0;
     if (!units_parse(slice_of(text), quantity, &value) || value < 0 ||
         (value == 0 && quantity != SECONDS && !fallback))
-        document_fail(document, element, "%s=\"%.60s\" should be %s", name, text,
-                      units_example(quantity));
+        document_refuse_value(document, element, name, "be %s", units_example(quantity));
     return value;
 }
 
@@ -152,10 +192,9 @@ int64_t document_integer(struct document *document, xmlNode *element, const char
                          const char *fallback)
 {
     const char *text = document_text(document, element, name, fallback);
-    struct slice rest = slice_trimmed(slice_of(text));
     int64_t value = 0;
-    if (!decimal_take_digits(&rest, &value) || rest.length > 0 || value > INT32_MAX)
-        document_fail(document, element, "%s=\"%.60s\" should be a whole number", name, text);
+    if (!units_parse_whole(slice_of(text), &value))
+        document_refuse_value(document, element, name, "be a whole number");
     return document->failed ? 0 : value;
 }
 

@@ -38,8 +38,15 @@ struct origin document_origin(const struct document *document, const xmlNode *el
 void document_fail(struct document *document, const xmlNode *element, const char *format, ...)
     __attribute__((format(printf, 3, 4)));
 
+/* Fails with the attribute's value and what it should do, such as "be a whole number". */
+void document_refuse_value(struct document *document, xmlNode *element, const char *name,
+                           const char *format, ...) __attribute__((format(printf, 4, 5)));
+
 /* Notes that the element is not modelled. */
 void document_skip(struct document *document, const xmlNode *element);
+
+/* A property is the user's own data. Notes one that is named like a setting that changes times. */
+void document_skip_property(struct document *document, xmlNode *prop);
 
 /* Notes each of its attributes that no getter has asked for. */
 void document_skip_attributes(struct document *document, const xmlNode *element);

@@ -1,4 +1,4 @@
-/* Zones, hosts and settings. */
+/* Zones and hosts, and the walk over all elements. */
 #include "import/replay/platform/reader_internal.h"
 #include "simulate/platform/paths.h"
 
@@ -22,10 +22,11 @@ struct node reader_host(struct reader *reader, xmlNode *element)
          skipped > 0 && rest.length > 0; skipped--)
         slice_take_until(&rest, ',');
     if (!units_parse(slice_take_until(&rest, ','), FLOPS, &host.speed) || host.speed <= 0)
-        document_fail(document, element, "%s=\"%.60s\" should give, for its pstate, %s", attribute,
-                      speeds, units_example(FLOPS));
+        document_refuse_value(document, element, attribute, "give, for its pstate, %s",
+                              units_example(FLOPS));
     if (host.cores == 0)
         document_fail(document, element, "a host needs at least one core");
+    read_children(reader, element, &host);
     return host;
 }
 
@@ -53,57 +54,54 @@ uint32_t reader_add_zone(struct reader *reader, xmlNode *element, uint32_t paren
     return zone;
 }
 
-static void read_setting(struct reader *reader, xmlNode *element)
+static void read_host(struct reader *reader, xmlNode *element, uint32_t zone)
 {
-    struct document *document = &reader->document;
-    struct slice key = slice_of(document_text(document, element, "id", NULL));
-    struct slice value = slice_of(document_text(document, element, "value", NULL));
-    struct error err;
-    if (slice_is(key, "network/model") && !slice_is(value, "SMPI"))
-        builder_explain(document->builder, ANOMALY_NOT_MODELLED, document_origin(document, element),
-                        "network/model has no effect here, as under smpirun; give it with --cfg");
-    else if (!config_knows(key))
-        builder_explain(document->builder, ANOMALY_NOT_MODELLED, document_origin(document, element),
-                        "the setting %.*s is not modelled, and is left out", SLICE_QUOTED(key));
-    else if (!config_set(reader->config, key, value, &err))
-        document_fail(document, element, "%s", err.message);
+    const char *name = document_text(&reader->document, element, "id", NULL);
+    reader_add_node(reader, element, zone, name, reader_host(reader, element));
+    read_coordinates(reader, element, zone);
 }
 
-/* Properties are the user's own data, and mean nothing to SimGrid's timing either. */
-static void note_extras(struct document *document, xmlNode *element)
+static void read_router(struct reader *reader, xmlNode *element, uint32_t zone)
 {
-    document_skip_attributes(document, element);
-    EACH_CHILD(child, document, element)
-    if (!element_is(child, "prop"))
-        document_skip(document, child);
+    const char *name = document_text(&reader->document, element, "id", NULL);
+    reader_add_node(reader, element, zone, name, (struct node){.kind = NODE_ROUTER});
+    read_coordinates(reader, element, zone);
+    read_children(reader, element, NULL);
 }
 
-static bool is_any_of(const xmlNode *element, const char *names)
+static const struct element_reader {
+    const char *name;
+    void (*read)(struct reader *reader, xmlNode *element, uint32_t zone);
+    bool names_others; /* which may come later in the file */
+} element_readers[] = {
+    {.name = "host", .read = read_host},
+    {.name = "router", .read = read_router},
+    {.name = "link", .read = read_link},
+    {.name = "cluster", .read = read_cluster},
+    {.name = "cabinet", .read = read_cabinet},
+    {.name = "peer", .read = read_peer},
+    {.name = "backbone", .read = read_backbone},
+    {.name = "host_link", .read = read_host_link, .names_others = true},
+    {.name = "route", .read = read_route, .names_others = true},
+    {.name = "zoneRoute", .read = read_route, .names_others = true},
+    {.name = "ASroute", .read = read_route, .names_others = true},
+    {.name = "bypassRoute", .read = read_bypass, .names_others = true},
+    {.name = "bypassZoneRoute", .read = read_bypass, .names_others = true},
+    {.name = "bypassASroute", .read = read_bypass, .names_others = true},
+};
+
+static const struct element_reader *element_reader_of(const xmlNode *element)
 {
-    for (struct slice rest = slice_of(names); rest.length > 0;)
-        if (slice_is(slice_take_until(&rest, '|'), (const char *)element->name))
-            return true;
-    return false;
+    for (size_t i = 0; i < COUNT_OF(element_readers); i++)
+        if (element_is(element, element_readers[i].name))
+            return &element_readers[i];
+    return NULL;
 }
 
-/* False if it is none of these. */
-static bool read_resource(struct reader *reader, xmlNode *element, uint32_t zone)
+static void read_resource(struct reader *reader, struct pending next)
 {
-    struct document *document = &reader->document;
-    if (element_is(element, "host"))
-        reader_add_node(reader, element, zone, document_text(document, element, "id", NULL),
-                        reader_host(reader, element));
-    else if (element_is(element, "router"))
-        reader_add_node(reader, element, zone, document_text(document, element, "id", NULL),
-                        (struct node){.kind = NODE_ROUTER});
-    else if (element_is(element, "link"))
-        read_link(reader, element);
-    else if (element_is(element, "cluster"))
-        read_cluster(reader, element, zone);
-    else
-        return false;
-    note_extras(document, element);
-    return true;
+    element_reader_of(next.element)->read(reader, next.element, next.zone);
+    document_skip_attributes(&reader->document, next.element);
 }
 
 static void push_children(pending_list *stack, xmlNode *parent, uint32_t zone)
@@ -113,54 +111,61 @@ static void push_children(pending_list *stack, xmlNode *parent, uint32_t zone)
         ARRAY_PUSH(*stack, (struct pending){child, zone});
 }
 
-static void read_element(struct reader *reader, struct pending next, pending_list *stack,
-                         pending_list *routes)
+static void read_zone(struct reader *reader, struct pending next, pending_list *stack)
 {
-    static const enum routing routings[] = {ROUTING_FULL, ROUTING_FLOYD, ROUTING_DIJKSTRA,
-                                            ROUTING_DIJKSTRA, ROUTING_FULL};
+    static const enum routing routings[] = {ROUTING_FULL,     ROUTING_FLOYD, ROUTING_DIJKSTRA,
+                                            ROUTING_DIJKSTRA, ROUTING_NONE,  ROUTING_STAR,
+                                            ROUTING_VIVALDI};
+    int choice = document_choice(&reader->document, next.element, "routing",
+                                 "Full|Floyd|Dijkstra|DijkstraCache|None|Cluster|Vivaldi", NULL);
+    push_children(stack, next.element,
+                  reader_add_zone(reader, next.element, next.zone, routings[choice]));
+    document_skip_attributes(&reader->document, next.element);
+}
+
+static void read_element(struct reader *reader, struct pending next, pending_list *stack,
+                         pending_list *postponed)
+{
     struct document *document = &reader->document;
     xmlNode *element = next.element;
-    if (is_any_of(element, "zone|AS")) {
-        int choice = document_choice(document, element, "routing",
-                                     "Full|Floyd|Dijkstra|DijkstraCache|None", NULL);
-        push_children(stack, element,
-                      reader_add_zone(reader, element, next.zone, routings[choice]));
-        document_skip_attributes(document, element);
-    } else if (is_any_of(element, "route|zoneRoute|ASroute")) {
-        ARRAY_PUSH(*routes, next);
-    } else if (element_is(element, "config")) {
-        EACH_CHILD(child, document, element)
-        read_setting(reader, child);
-    } else if (is_any_of(element, "cabinet|peer|include|host_link|backbone")) {
-        document_fail(document, element,
-                      "this is not modelled, and the platform is incomplete without it");
-    } else if (!element_is(element, "prop") && !read_resource(reader, element, next.zone)) {
+    const struct element_reader *known = element_reader_of(element);
+    if (known && known->names_others)
+        ARRAY_PUSH(*postponed, next);
+    else if (known)
+        read_resource(reader, next);
+    else if (element_is(element, "zone") || element_is(element, "AS"))
+        read_zone(reader, next, stack);
+    else if (element_is(element, "config"))
+        read_config(reader, element);
+    else if (element_is(element, "prop"))
+        document_skip_property(document, element);
+    else if (element_is(element, "include"))
+        document_fail(document, element, "other files are not read; put their content in this one");
+    else
         document_skip(document, element);
-    }
 }
 
 static void read_tree(struct reader *reader, xmlNode *root)
 {
     pending_list stack = {0};
-    pending_list routes = {0};
+    pending_list postponed = {0};
     push_children(&stack, root, 0);
     while (stack.count > 0 && !reader->document.failed)
-        read_element(reader, stack.at[--stack.count], &stack, &routes);
-    for (size_t i = 0; i < routes.count && !reader->document.failed; i++)
-        read_route(reader, routes.at[i].element, routes.at[i].zone);
+        read_element(reader, stack.at[--stack.count], &stack, &postponed);
+    for (size_t i = 0; i < postponed.count && !reader->document.failed; i++)
+        read_resource(reader, postponed.at[i]);
     ARRAY_FREE(stack);
-    ARRAY_FREE(routes);
+    ARRAY_FREE(postponed);
     ARRAY_EACH (node, reader->platform->nodes)
         if (node->kind == NODE_HOST)
             return;
     document_fail(&reader->document, root, "there is no host; is this a deployment?");
 }
 
-struct platform *platform_read(const char *path, struct config *config, struct builder *builder,
-                               struct error *err)
+struct platform *platform_read(const char *path, struct settings *settings, struct error *err)
 {
-    struct reader reader = {.platform = platform_new(), .config = config};
-    xmlNode *root = document_open(&reader.document, path, builder, err);
+    struct reader reader = {.platform = platform_new(), .settings = settings};
+    xmlNode *root = document_open(&reader.document, path, settings->builder, err);
     if (root)
         read_tree(&reader, root);
     document_close(&reader.document);

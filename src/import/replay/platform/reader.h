@@ -5,9 +5,9 @@
 #include "model/build/builder.h"
 #include "simulate/platform/platform.h"
 
-/* The file's <config> goes into `config`, and what is not modelled is noted. NULL on failure. */
-struct platform *platform_read(const char *path, struct config *config, struct builder *builder,
-                               struct error *err);
+/* The file's settings are added to `settings`, which must outlive the platform. What is not
+ * modelled is noted. NULL on failure. */
+struct platform *platform_read(const char *path, struct settings *settings, struct error *err);
 
 /* The built-in cluster: one host for each of the distinct names. */
 struct platform *platform_builtin(const struct intern *names, int cores);

@@ -1,10 +1,12 @@
 #include "import/replay/platform/units.h"
 
 #include "base/array.h"
-#include "base/decimal.h"
+#include "base/numeric.h"
 
 #include <ctype.h>
+#include <libxml/xmlstring.h>
 #include <math.h>
+#include <stdio.h>
 
 /* Case matters: mbps is not MBps. */
 static bool drop_suffix(struct slice *text, const char *suffix)
@@ -84,4 +86,24 @@ const char *units_example(enum quantity quantity)
                                            "a bandwidth above 0 such as 125MBps",
                                            "a speed above 0 such as 1Gf"};
     return examples[quantity];
+}
+
+bool units_parse_whole(struct slice text, int64_t *number)
+{
+    text = slice_trimmed(text);
+    return decimal_take_digits(&text, number) && text.length == 0 && *number <= INT32_MAX;
+}
+
+struct number_text units_name_stray_character(struct slice text)
+{
+    enum { LONGEST_CHARACTER = 4 };
+    struct number_text note = {0};
+    while (text.length > 0 && isascii((unsigned char)text.at[0]))
+        text = slice_from(text, 1);
+    int length = (int)MIN(text.length, LONGEST_CHARACTER);
+    int character = length > 0 ? xmlGetUTF8Char((const unsigned char *)text.at, &length) : -1;
+    if (character > 0)
+        snprintf(note.text, sizeof note.text, "; it holds the character U+%04X, which is not ASCII",
+                 (unsigned)character);
+    return note;
 }
