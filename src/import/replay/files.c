@@ -61,13 +61,14 @@ static bool read_action_source(struct script *script, struct source *source, str
     return source_blame(source, err);
 }
 
-/* A rank may have nothing to do, so an empty file is fine. */
+/* An empty file is reported once the ranks are known. */
 static bool read_action_file(struct script *script, const char *path, struct error *err)
 {
     struct source source;
     bool read = source_open(&source, path, err) && read_action_source(script, &source, err);
     if (!read && source.status == INPUT_END) {
-        builder_add_file(script->builder, path);
+        ARRAY_PUSH(script->empty_files, builder_add_file(script->builder, path));
+        script->action_files++;
         read = true;
     }
     source_close(&source);
@@ -142,7 +143,7 @@ bool files_read_source(struct script *script, struct source *source, bool *from_
     return read;
 }
 
-enum entry_kind { ENTRY_OTHER, ENTRY_ACTIONS, ENTRY_INDEX };
+enum entry_kind { ENTRY_OTHER, ENTRY_EMPTY, ENTRY_ACTIONS, ENTRY_INDEX };
 
 /* Files of other kinds, such as a platform, may lie in the same folder. One that may be a rank's
  * but cannot be read counts as actions, so that its fault is reported. */
@@ -153,7 +154,7 @@ static enum entry_kind entry_kind_of(const char *path)
     struct source source;
     enum entry_kind kind = ENTRY_OTHER;
     if (!source_open(&source, path, &(struct error){0}))
-        kind = source.status == INPUT_END ? ENTRY_OTHER : ENTRY_ACTIONS;
+        kind = source.status == INPUT_END ? ENTRY_EMPTY : ENTRY_ACTIONS;
     else if (holds_actions(&source) || (!source_is_text(&source) && strstr(basename(path), ".txt")))
         kind = ENTRY_ACTIONS;
     else if (is_index(&source))
@@ -187,7 +188,7 @@ bool files_folder_has_trace(const char *folder)
     names paths = {0};
     bool found = !list_folder(folder, &paths, &(struct error){0});
     for (size_t i = 0; !found && i < paths.count; i++)
-        found = entry_kind_of(paths.at[i]) != ENTRY_OTHER;
+        found = entry_kind_of(paths.at[i]) >= ENTRY_ACTIONS;
     names_free(&paths);
     return found;
 }
@@ -201,12 +202,32 @@ static bool read_index(struct script *script, const char *path, bool *from_index
     return read;
 }
 
+static bool differ_only_in_numbers(const char *a, const char *b)
+{
+    static const char digits[] = "0123456789";
+    while (*a && (*a == *b || (isdigit((unsigned char)*a) && isdigit((unsigned char)*b)))) {
+        bool is_number = isdigit((unsigned char)*a);
+        a += is_number ? strspn(a, digits) : 1;
+        b += is_number ? strspn(b, digits) : 1;
+    }
+    return *a == *b;
+}
+
+/* An empty file is a rank's if it is named like the others. */
+static void add_empty_siblings(names *actions, const names *empty)
+{
+    ARRAY_EACH (path, *empty)
+        if (actions->count > 0 && differ_only_in_numbers(*path, actions->at[0]))
+            ARRAY_PUSH(*actions, *path);
+}
+
 /* An index knows better than the folder which files belong together. */
 static bool read_folder(struct script *script, const char *folder, bool *from_index,
                         struct error *err)
 {
     names paths = {0};
-    names actions = {0}; /* these two borrow from the paths */
+    names actions = {0}; /* these three borrow from the paths */
+    names empty = {0};
     names indexes = {0};
     bool read = list_folder(folder, &paths, err);
     ARRAY_EACH (path, paths) {
@@ -215,7 +236,10 @@ static bool read_folder(struct script *script, const char *folder, bool *from_in
             ARRAY_PUSH(actions, *path);
         else if (kind == ENTRY_INDEX)
             ARRAY_PUSH(indexes, *path);
+        else if (kind == ENTRY_EMPTY)
+            ARRAY_PUSH(empty, *path);
     }
+    add_empty_siblings(&actions, &empty);
     if (read && indexes.count == 1)
         read = read_index(script, indexes.at[0], from_index, err);
     else if (read && indexes.count > 1)
@@ -225,6 +249,7 @@ static bool read_folder(struct script *script, const char *folder, bool *from_in
     else if (read)
         read = read_names(script, &actions, err);
     ARRAY_FREE(actions);
+    ARRAY_FREE(empty);
     ARRAY_FREE(indexes);
     names_free(&paths);
     return read;

@@ -56,6 +56,7 @@ static bool read_script(struct replay *r, struct paths paths, struct source *ope
                          path_display_name(paths.at[0]));
     if (!read || !script_assign_ranks(&r->script, from_index, r->err))
         return false;
+    script_find_cuts(&r->script);
     script_settle_dialect(&r->script, r->options->dialect);
     if (!script_validate(&r->script, r->err))
         return false;

@@ -5,6 +5,7 @@
 
 struct evidence {
     bool current, tagless;
+    bool names_requests;              /* in a wait or a test */
     bool has_large_third;             /* a third argument that is no old type id */
     const struct statement *doubtful; /* a send or receive with three arguments */
     bool sendrecv_zero, sendrecv_past_last;
@@ -34,7 +35,8 @@ static void weigh(struct script *script, struct evidence *evidence,
     enum action_kind kind = statement_kind(statement);
     if (kind == ACTION_SEND || kind == ACTION_RECEIVE)
         weigh_message(evidence, statement, arguments);
-    evidence->current |= (kind == ACTION_WAIT || kind == ACTION_TEST) && statement->count >= 3;
+    evidence->names_requests |=
+        (kind == ACTION_WAIT || kind == ACTION_TEST) && statement->count >= 3;
     evidence->tagless |= kind == ACTION_WAIT && statement->count == 0;
     script->counts_doubles |= kind == ACTION_INIT && statement->count > 0;
     script->is_complete[kind] |=
@@ -47,7 +49,7 @@ static void weigh(struct script *script, struct evidence *evidence,
 
 static enum dialect guess(struct script *script, const struct evidence *evidence)
 {
-    if (evidence->current)
+    if (evidence->current || evidence->names_requests)
         return DIALECT_CURRENT;
     if (evidence->tagless || script->has_old_spelling)
         return DIALECT_TAGLESS;
@@ -65,9 +67,12 @@ void script_settle_dialect(struct script *script, enum dialect wanted)
     ARRAY_EACH (actor, script->actors)
         ARRAY_EACH (statement, actor->statements)
             weigh(script, &evidence, statement);
-    script->sendrecv_from_one = evidence.sendrecv_past_last && !evidence.sendrecv_zero;
     if (wanted != DIALECT_AUTO)
         script->dialect = wanted;
     else if (script->dialect == DIALECT_AUTO)
         script->dialect = guess(script, &evidence);
+    script->waits_from_one = script->dialect == DIALECT_CURRENT && evidence.names_requests &&
+                             script_waits_count_from_one(script);
+    script->sendrecv_from_one =
+        (evidence.sendrecv_past_last || script->waits_from_one) && !evidence.sendrecv_zero;
 }

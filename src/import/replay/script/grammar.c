@@ -58,6 +58,17 @@ static void decode_sendrecv(struct arguments *a, struct action *action,
     take_count(a, "receive count");
     action->source = take_source(a, statement, base);
     action->element_bytes = take_type(a);
+    if (operations[action->call].nonblocking)
+        arguments_remark(a, ANOMALY_APPROXIMATED,
+                         "isendRecv does not record its tags: it is replayed as an isend and an "
+                         "irecv that one wait ends");
+}
+
+/* A negative one stands for any rank or for none. */
+static int32_t take_request_end(struct arguments *a, const char *what)
+{
+    int32_t rank = take_integer(a, what);
+    return rank > 0 ? rank - a->script->waits_from_one : rank;
 }
 
 static void decode_wait(struct arguments *a, struct action *action)
@@ -70,8 +81,8 @@ static void decode_wait(struct arguments *a, struct action *action)
             "as in the old dialect, this names no request: it takes the latest pending one");
     if (action->takes_latest)
         return;
-    action->source = take_integer(a, "source");
-    action->destination = take_integer(a, "destination");
+    action->source = take_request_end(a, "source");
+    action->destination = take_request_end(a, "destination");
     action->tag = take_integer(a, "tag");
     if (action->source == ANY_SOURCE) {
         arguments_remark(

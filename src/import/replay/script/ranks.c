@@ -129,6 +129,9 @@ static bool check_ranks(struct script *script, const int64_t *ranks, bool from_i
 static void order_by_rank(struct script *script, const int64_t *ranks)
 {
     int64_t count = script->actors.count == 1 ? ranks_mentioned(script, script->actors.at) : 0;
+    /* Where each rank has a file of its own, an empty file is a rank too. */
+    if (script->action_files == script->actors.count + script->empty_files.count)
+        count = MAX(count, (int64_t)MIN(script->action_files, MOST_RANKS));
     for (size_t i = 0; i < script->actors.count; i++)
         count = MAX(count, ranks[i] + 1);
     struct actor *ordered = NEW(struct actor, (size_t)count);
@@ -153,7 +156,11 @@ static void report_gaps(const struct script *script)
         count += !actor->name;
         origin = actor->name ? statement_origin(actor->statements.at) : origin;
     }
-    if (count > 0)
+    ARRAY_EACH (file, script->empty_files)
+        builder_explain(script->builder, ANOMALY_MISSING_FILE,
+                        (struct origin){.file = *file, .kind = ORIGIN_FILE},
+                        "this action file is empty, so its rank has no actions");
+    if (count > script->empty_files.count)
         builder_explain(script->builder, ANOMALY_MISSING_FILE, origin,
                         "rank %d%s no actions; is a file missing?", first,
                         count > 1 ? " and others have" : " has");

@@ -84,6 +84,7 @@ bool script_read(struct script *script, struct source *source, struct error *err
 {
     uint32_t file = builder_add_file(script->builder, source->path);
     bool cut = false;
+    script->action_files++;
     source->progress = input_is_long(source->input) ? script->progress : (struct progress){0};
     do {
         cut = !read_line(script, source, file, err);
@@ -114,6 +115,7 @@ void script_free(struct script *script)
     ARRAY_FREE(script->actors);
     ARRAY_FREE(script->arguments);
     ARRAY_FREE(script->words);
+    ARRAY_FREE(script->empty_files);
 
     intern_free(&script->texts);
     pair_map_free(&script->word_arguments);

@@ -35,6 +35,8 @@ struct script {
     struct pair_map word_arguments; /* those words, by the two halves of their index */
     struct intern texts;
     ARRAY(struct word) words; /* for each text */
+    ARRAY(uint32_t) empty_files;
+    size_t action_files; /* the empty ones included */
     struct progress progress;
 
     uint64_t action_count; /* once validated */
@@ -42,6 +44,7 @@ struct script {
     bool has_old_spelling;
     bool counts_doubles;              /* the default type is DOUBLE, not BYTE */
     bool sendrecv_from_one;           /* its partners are numbered from 1 */
+    bool waits_from_one;              /* and so are the ranks that a wait names */
     bool is_complete[ACTION_KINDS];   /* some line of this kind has all its optional fields */
     struct pair_map pairs, lost_tags; /* see script_matching_tag */
 };
@@ -81,9 +84,13 @@ bool script_stopped(const char *path, struct error *err);
 
 /* `from_index` says that file k belongs to rank k. */
 bool script_assign_ranks(struct script *script, bool from_index, struct error *err);
+void script_find_cuts(struct script *script);
 void script_settle_dialect(struct script *script, enum dialect wanted);
 bool script_validate(struct script *script, struct error *err);
 void script_balance(struct script *script);
+
+/* Part of settling the dialect. It notes the finding, if that is yes. */
+bool script_waits_count_from_one(const struct script *script);
 
 /* The tag to match a message on: its own, or 0 if it has to meet a sendRecv, which loses tags. */
 int32_t script_matching_tag(const struct script *script, int32_t source, int32_t destination,

@@ -15,6 +15,8 @@ const struct verb verbs[] = {
     {.name = "bsend", .kind = ACTION_SEND, .call = OP_BSEND},
     {.name = "ibsend", .kind = ACTION_SEND, .call = OP_IBSEND},
     {.name = "sendrecv", .kind = ACTION_SENDRECV, .call = OP_SENDRECV},
+    {.name = "isendrecv", .kind = ACTION_SENDRECV, .call = OP_ISENDRECV},
+    {.name = "isendrecv_replace", .kind = ACTION_SENDRECV, .call = OP_ISENDRECV_REPLACE},
     {.name = "wait", .kind = ACTION_WAIT, .call = OP_WAIT},
     {.name = "test", .kind = ACTION_TEST, .call = OP_TEST},
     {.name = "waitall", .kind = ACTION_WAITALL, .call = OP_WAITALL},
