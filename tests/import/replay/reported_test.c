@@ -42,7 +42,7 @@ Test(reported_replays, each_ends_when_it_does_in_smpirun)
          .end = 2000.178643412},
         {.arguments = "pair.txt --platform dashes-in-comment.xml", .end = 3.002014932},
     };
-    output_of("cp $SOURCE/tests/traces/reported/* .");
+    output_of("cp -r $SOURCE/tests/traces/reported/* .");
     for (size_t i = 0; i < COUNT_OF(cases); i++)
         expect_end_within(cases[i].arguments, cases[i].end,
                           fmax(cases[i].tolerance, ONE_NANOSECOND));
