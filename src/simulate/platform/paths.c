@@ -1,20 +1,25 @@
 #include "simulate/platform/paths.h"
 
 #include "base/heap.h"
+#include "base/numeric.h"
 
-enum { UNREACHED = UINT32_MAX / 2 };
-
-/* From one vertex to each: the cost, and the last edge or NO_ID. */
-struct reach {
-    uint32_t cost, edge;
-};
-
+/* Floyd's routes are searched backwards from their destination, and Dijkstra's forwards from their
+ * source. That end is the search's root, and each root is searched when it is first needed. */
 struct shortest_paths {
     size_t count;
-    struct reach **from; /* by vertex; Dijkstra's rows are made when first needed */
-    uint32_t *order;     /* for Dijkstra: a vertex's first appearance in the routes */
-    ARRAY(uint32_t) vertex_at;
-    network_link_list *leaving; /* edges, by vertex */
+    uint32_t **last_edges; /* by root, then by the vertex at the other end; NO_ID for no way */
+    network_link_list *outwards; /* by vertex: the edges that a search follows from it */
+    uint32_t *order;             /* for Dijkstra: a vertex's first appearance in the routes */
+    ARRAY(uint32_t) vertex_at;   /* by that order */
+};
+
+/* One search in one zone. A label is the best way to a vertex so far; less is better. */
+struct search {
+    const struct platform *platform;
+    const struct zone *zone;
+    int64_t *labels;
+    uint32_t *last_edges;
+    struct heap frontier;
 };
 
 static uint32_t vertex_of(const struct platform *platform, uint32_t node)
@@ -22,31 +27,91 @@ static uint32_t vertex_of(const struct platform *platform, uint32_t node)
     return platform->nodes.at[node].vertex;
 }
 
-static struct reach *new_row(size_t count)
+/* Where a search gets to by following the edge. */
+static uint32_t far_end(const struct platform *platform, const struct zone *zone, uint32_t id)
 {
-    struct reach *row = NEW(struct reach, count);
-    for (size_t i = 0; i < count; i++)
-        row[i] = (struct reach){UNREACHED, NO_ID};
-    return row;
+    const struct edge *edge = &zone->edges.at[id];
+    return vertex_of(platform, zone->routing == ROUTING_FLOYD ? edge->from : edge->to);
 }
 
-static void run_floyd(struct shortest_paths *paths, const struct platform *platform,
-                      const struct zone *zone)
+static int64_t cost_of(const struct zone *zone, uint32_t edge)
 {
-    struct reach **from = paths->from;
-    for (size_t a = 0; a < paths->count; a++)
-        from[a] = new_row(paths->count);
-    for (uint32_t id = 0; id < zone->edges.count; id++) {
-        const struct edge *edge = &zone->edges.at[id];
-        from[vertex_of(platform, edge->from)][vertex_of(platform, edge->to)] =
-            (struct reach){(uint32_t)edge->network_links.count, id};
+    return (int64_t)zone->edges.at[edge].network_links.count;
+}
+
+/* Floyd's algorithm tries intermediate vertices in order and keeps only a shorter way. So among the
+ * shortest it ends with one whose highest intermediate is lowest, and goes on from that vertex by
+ * that vertex's own route. A label holds the cost, and below it that vertex plus 1, or 0. */
+static const int64_t floyd_cost_unit = INT64_C(1) << 32;
+
+static void extend_floyd(struct search *search, const network_link_list *entering, int64_t label)
+{
+    int64_t highest = label % floyd_cost_unit;
+    ARRAY_EACH (id, *entering) {
+        uint32_t vertex = far_end(search->platform, search->zone, *id);
+        int64_t longer = label + cost_of(search->zone, *id) * floyd_cost_unit;
+        if (longer < search->labels[vertex]) {
+            search->labels[vertex] = longer;
+            search->last_edges[vertex] = highest == 0 ? *id : search->last_edges[highest - 1];
+            heap_push(&search->frontier, (struct heap_item){.at = longer, .id = vertex});
+        }
     }
-    for (size_t via = 0; via < paths->count; via++)
-        for (size_t a = 0; a < paths->count; a++)
-            for (size_t b = 0; from[a][via].cost != UNREACHED && b < paths->count; b++)
-                if (from[a][via].cost + from[via][b].cost < from[a][b].cost)
-                    from[a][b] =
-                        (struct reach){from[a][via].cost + from[via][b].cost, from[via][b].edge};
+}
+
+/* The root gets a label too, for the way from it to itself. */
+static void search_as_floyd(struct search *search, const struct shortest_paths *paths,
+                            uint32_t root)
+{
+    extend_floyd(search, &paths->outwards[root], 0);
+    while (search->frontier.items.count > 0) {
+        struct heap_item nearest = search->frontier.items.at[0];
+        heap_pop(&search->frontier);
+        int64_t highest = nearest.at % floyd_cost_unit;
+        if (nearest.at == search->labels[nearest.id])
+            extend_floyd(search, &paths->outwards[nearest.id],
+                         nearest.at - highest + MAX(highest, (int64_t)nearest.id + 1));
+    }
+}
+
+/* A label is a cost. */
+static void search_as_dijkstra(struct search *search, const struct shortest_paths *paths,
+                               uint32_t root)
+{
+    search->labels[root] = 0;
+    heap_push(&search->frontier, (struct heap_item){.at = 0, .id = paths->order[root]});
+    while (search->frontier.items.count > 0) {
+        uint32_t vertex = paths->vertex_at.at[search->frontier.items.at[0].id];
+        heap_pop(&search->frontier);
+        ARRAY_EACH (id, paths->outwards[vertex]) {
+            uint32_t next = far_end(search->platform, search->zone, *id);
+            int64_t cost = search->labels[vertex] + cost_of(search->zone, *id);
+            if (cost < search->labels[next]) {
+                search->labels[next] = cost;
+                search->last_edges[next] = *id;
+                heap_push(&search->frontier,
+                          (struct heap_item){.at = cost, .id = paths->order[next]});
+            }
+        }
+    }
+}
+
+static const uint32_t *last_edges_of(const struct platform *platform, const struct zone *zone,
+                                     uint32_t root)
+{
+    struct shortest_paths *paths = zone->paths;
+    if (paths->last_edges[root])
+        return paths->last_edges[root];
+    struct search search = {.platform = platform,
+                            .zone = zone,
+                            .labels = NEW(int64_t, paths->count),
+                            .last_edges = memory_no_ids(paths->count)};
+    for (size_t vertex = 0; vertex < paths->count; vertex++)
+        search.labels[vertex] = INT64_MAX;
+    (zone->routing == ROUTING_FLOYD ? search_as_floyd : search_as_dijkstra)(&search, paths, root);
+    free(search.labels);
+    ARRAY_FREE(search.frontier.items);
+    paths->last_edges[root] = search.last_edges;
+    return search.last_edges;
 }
 
 static void note_appearance(struct shortest_paths *paths, uint32_t vertex)
@@ -57,59 +122,57 @@ static void note_appearance(struct shortest_paths *paths, uint32_t vertex)
     }
 }
 
-static void prepare_dijkstra(struct shortest_paths *paths, const struct platform *platform,
-                             const struct zone *zone)
+static struct shortest_paths *new_paths(const struct platform *platform, const struct zone *zone)
 {
-    paths->order = memset(NEW(uint32_t, paths->count), 0xff, paths->count * sizeof *paths->order);
-    paths->leaving = NEW(network_link_list, paths->count);
+    struct shortest_paths *paths = NEW(struct shortest_paths, 1);
+    size_t count = zone->members.count;
+    *paths = (struct shortest_paths){.count = count,
+                                     .last_edges = NEW(uint32_t *, count),
+                                     .outwards = NEW(network_link_list, count),
+                                     .order = memory_no_ids(count)};
     for (uint32_t id = 0; id < zone->edges.count; id++) {
         uint32_t from = vertex_of(platform, zone->edges.at[id].from);
+        uint32_t to = vertex_of(platform, zone->edges.at[id].to);
         note_appearance(paths, from);
-        note_appearance(paths, vertex_of(platform, zone->edges.at[id].to));
-        ARRAY_PUSH(paths->leaving[from], id);
+        note_appearance(paths, to);
+        ARRAY_PUSH(paths->outwards[zone->routing == ROUTING_FLOYD ? to : from], id);
     }
-    for (uint32_t vertex = 0; vertex < paths->count; vertex++)
+    for (uint32_t vertex = 0; vertex < count; vertex++)
         note_appearance(paths, vertex);
+    return paths;
 }
 
-static struct reach *run_dijkstra(const struct shortest_paths *paths,
-                                  const struct platform *platform, const struct zone *zone,
-                                  uint32_t source)
+/* The one edge by which a search can leave the vertex, or NO_ID if there are more or none. */
+static uint32_t only_edge(const struct platform *platform, const struct zone *zone, uint32_t vertex)
 {
-    struct reach *row = new_row(paths->count);
-    struct heap frontier = {0};
-    row[source].cost = 0;
-    heap_push(&frontier, (struct heap_item){0, paths->order[source]});
-    while (frontier.items.count > 0) {
-        uint32_t vertex = paths->vertex_at.at[frontier.items.at[0].id];
-        heap_pop(&frontier);
-        ARRAY_EACH (id, paths->leaving[vertex]) {
-            uint32_t next = vertex_of(platform, zone->edges.at[*id].to);
-            uint32_t cost = row[vertex].cost + (uint32_t)zone->edges.at[*id].network_links.count;
-            if (cost < row[next].cost) {
-                row[next] = (struct reach){cost, *id};
-                heap_push(&frontier, (struct heap_item){cost, paths->order[next]});
-            }
-        }
+    uint32_t only = NO_ID;
+    ARRAY_EACH (id, zone->paths->outwards[vertex]) {
+        if (far_end(platform, zone, *id) == vertex)
+            continue;
+        if (only != NO_ID)
+            return NO_ID;
+        only = *id;
     }
-    ARRAY_FREE(frontier.items);
-    return row;
+    return only;
 }
 
+/* Most hosts hang from a switch by one edge, and all of those share the switch's search. */
 static uint32_t find_last_edge(const struct platform *platform, struct zone *zone, uint32_t from,
                                uint32_t to)
 {
-    if (!zone->paths) {
-        zone->paths = NEW(struct shortest_paths, 1);
-        zone->paths->count = zone->members.count;
-        zone->paths->from = NEW(struct reach *, zone->members.count);
-        (zone->routing == ROUTING_FLOYD ? run_floyd : prepare_dijkstra)(zone->paths, platform,
-                                                                        zone);
-    }
-    struct reach **row = &zone->paths->from[from];
-    if (!*row)
-        *row = run_dijkstra(zone->paths, platform, zone, from);
-    return (*row)[to].edge;
+    if (!zone->paths)
+        zone->paths = new_paths(platform, zone);
+    bool backwards = zone->routing == ROUTING_FLOYD;
+    uint32_t root = backwards ? to : from;
+    uint32_t other = backwards ? from : to;
+    uint32_t only = from == to ? NO_ID : only_edge(platform, zone, root);
+    if (only == NO_ID)
+        return last_edges_of(platform, zone, root)[other];
+    uint32_t hub = far_end(platform, zone, only);
+    if (hub == other)
+        return only;
+    uint32_t last = last_edges_of(platform, zone, hub)[other];
+    return backwards && last != NO_ID ? only : last;
 }
 
 const struct edge *paths_last_edge(const struct platform *platform, struct zone *zone,
@@ -128,13 +191,12 @@ void paths_free(struct shortest_paths *paths)
     if (!paths)
         return;
     for (size_t i = 0; i < paths->count; i++) {
-        free(paths->from[i]);
-        if (paths->leaving)
-            ARRAY_FREE(paths->leaving[i]);
+        free(paths->last_edges[i]);
+        ARRAY_FREE(paths->outwards[i]);
     }
-    free(paths->from);
+    free(paths->last_edges);
+    free(paths->outwards);
     free(paths->order);
-    free(paths->leaving);
     ARRAY_FREE(paths->vertex_at);
     free(paths);
 }

@@ -4,9 +4,6 @@
 
 #include "simulate/platform/platform.h"
 
-/* Floyd's algorithm needs cubic time, so a larger zone has to say Dijkstra. */
-enum { MOST_FLOYD_MEMBERS = 4096 };
-
 /* The last edge on the way between two members, or NULL if there is no way. */
 const struct edge *paths_last_edge(const struct platform *platform, struct zone *zone,
                                    uint32_t from, uint32_t to);

@@ -1,6 +1,5 @@
 /* Zones and hosts, and the walk over all elements. */
 #include "import/replay/platform/reader_internal.h"
-#include "simulate/platform/paths.h"
 
 /* An element whose turn is still to come, in the zone that holds it. */
 struct pending {
@@ -38,10 +37,6 @@ void reader_add_node(struct reader *reader, xmlNode *element, uint32_t zone, con
                       MOST_HOSTS);
     else if (platform_add_node(reader->platform, zone, slice_of(name), node) == NO_ID)
         document_fail(&reader->document, element, "the name '%.60s' is used twice", name);
-    else if (reader->platform->zones.at[zone].routing == ROUTING_FLOYD &&
-             reader->platform->zones.at[zone].members.count > MOST_FLOYD_MEMBERS)
-        document_fail(&reader->document, element,
-                      "a Floyd zone holds at most %d nodes; use Dijkstra", MOST_FLOYD_MEMBERS);
 }
 
 uint32_t reader_add_zone(struct reader *reader, xmlNode *element, uint32_t parent,
