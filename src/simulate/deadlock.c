@@ -19,7 +19,8 @@ static struct stuck_rank find_obstacle(const struct engine *e, int32_t id)
         .peer = rank->action.source};
     for (size_t i = 0; i < rank->awaited.count + rank->choosing; i++) {
         const struct posted_end *request =
-            &e->requests.at[rank->choosing ? rank->oldest_choice : rank->awaited.at[i]];
+            &e->requests.at[rank->choosing ? pending_oldest_request(&e->pending, id)
+                                           : rank->awaited.at[i]];
         if (request->done)
             continue;
         stuck.message = request->message;

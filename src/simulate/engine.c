@@ -102,13 +102,18 @@ static void tear_down(struct engine *e)
     pending_free(&e->pending);
 }
 
-static bool may_go_on(struct engine *e, uint64_t round)
+/* A turn is a round of the loop, or one rank's part in it: thousands of ranks can be ready at once,
+ * each with routes to search. */
+static bool may_go_on(struct engine *e)
 {
-    enum { ROUNDS_PER_REPORT = 32 }; /* a report reads the clock, which costs as much as a round */
-    uint64_t all = e->setup.program.action_count;
-    struct progress_update update = {"Replaying", (double)e->actions_begun / (double)MAX(all, 1),
-                                     0};
-    e->stopped = round % ROUNDS_PER_REPORT == 0 && !progress_report(e->setup.progress, update);
+    enum { TURNS_PER_REPORT = 64 }; /* a report reads the clock, which costs as much as a turn */
+    if (++e->turns % TURNS_PER_REPORT == 0 && !e->stopped) {
+        double all = (double)MAX(e->setup.program.action_count, 1);
+        e->stopped =
+            !progress_report(e->setup.progress,
+                             (struct progress_update){.work = "Replaying",
+                                                      .fraction = (double)e->actions_begun / all});
+    }
     return !e->failed && !e->stopped;
 }
 
@@ -125,15 +130,14 @@ enum run_result engine_run(const struct setup *setup, struct origin *fault, stru
         .tests = 1,
         .probes = 1,
         .err = err};
-    uint64_t round = 0;
     start_ranks(&e);
     do {
-        for (size_t i = 0; i < e.ready.count && !e.failed; i++) {
+        for (size_t i = 0; i < e.ready.count && may_go_on(&e); i++) {
             e.under_way--;
             execute_rank(&e, e.ready.at[i]);
         }
         e.ready.count = 0;
-    } while (may_go_on(&e, ++round) && advance(&e));
+    } while (may_go_on(&e) && advance(&e));
     if (!e.stopped && !e.failed)
         report_leftovers(&e);
     tear_down(&e);

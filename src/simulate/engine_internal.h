@@ -1,11 +1,14 @@
 /* What the engine's own files share. */
 #pragma once
 
+#include "base/heap.h"
 #include "model/build/matcher.h"
 #include "simulate/collectives/steps.h"
 #include "simulate/engine.h"
 #include "simulate/network/network.h"
 #include "simulate/pending.h"
+
+#include <math.h>
 
 /* One side of a message. A send also stands for the transfer. */
 struct posted_end {
@@ -31,9 +34,8 @@ struct rank {
     size_t missing; /* of those, not yet done */
     double waiting_since;
     struct pending_request tested;
-    bool blocked;           /* until none is missing */
-    bool choosing;          /* until any pending request is done */
-    uint32_t oldest_choice; /* of those requests */
+    bool blocked;  /* until none is missing */
+    bool choosing; /* until any pending request is done */
     bool waiting, in_action, paid_overhead, probing, finalized, finished;
 };
 
@@ -56,7 +58,8 @@ struct engine {
     id_list spare_requests;
     size_t under_way, polling; /* timers, flows and ready ranks; those of them that are a probe's */
     double tests, probes;      /* SimGrid backs off by counters that all ranks share */
-    uint64_t actions_begun;
+    int32_t lucky_prober;      /* the rank whose probe was last seen to have a message */
+    uint64_t actions_begun, turns;
     struct error *err;
     struct origin fault;
     bool failed, stopped;

@@ -57,20 +57,10 @@ static bool choose(struct engine *e, int32_t id)
 {
     struct rank *rank = &e->ranks[id];
     struct pending_request taken;
-    for (uint32_t entry = e->pending.ranks[id].first; entry != NO_ID;
-         entry = e->pending.entries.at[entry].in_rank.next) {
-        uint32_t request = e->pending.entries.at[entry].taken.request;
-        if (request != NO_ID && e->requests.at[request].done) {
-            rank->choosing = false;
-            pending_take_entry(&e->pending, entry, &taken);
-            messages_await(e, id, request);
-            return true;
-        }
-        if (!rank->choosing && request != NO_ID) {
-            rank->choosing = true;
-            rank->oldest_choice = request;
-        }
-    }
+    bool found = pending_take_oldest_done(&e->pending, id, &taken);
+    if (found)
+        messages_await(e, id, taken.request);
+    rank->choosing = !found && pending_has_request(&e->pending, id);
     rank->next_step -= rank->choosing;
     return !rank->choosing;
 }
@@ -84,14 +74,17 @@ static bool start_polling(struct engine *e, int32_t id)
                        e->setup.platform->nodes.at[host_of(e, id)].speed);
 }
 
-/* Whether anything but probes that find nothing is still going on. */
+/* Whether anything but probes that find nothing is still going on. Every probe asks, so the search
+ * starts where the last one ended. */
 static bool can_change(struct engine *e)
 {
     if (e->under_way > e->polling)
         return true;
-    for (int32_t id = 0; id < e->rank_count; id++)
-        if (e->ranks[id].probing && messages_probe(e, id))
+    for (int32_t tried = 0; tried < e->rank_count; tried++) {
+        if (e->ranks[e->lucky_prober].probing && messages_probe(e, e->lucky_prober))
             return true;
+        e->lucky_prober = (e->lucky_prober + 1) % e->rank_count;
+    }
     return false;
 }
 

@@ -40,6 +40,7 @@ static void complete(struct engine *e, struct posted_end *request)
     bool awaited = request->awaited && !request->done;
     request->done = true;
     request->ended = e->now;
+    pending_mark_done(&e->pending, (uint32_t)(request - e->requests.at));
     struct rank *rank = &e->ranks[owner_of(request)];
     if (rank->choosing || (awaited && --rank->missing == 0 && rank->blocked)) {
         rank->choosing = false;
@@ -249,6 +250,8 @@ void messages_post(struct engine *e, int32_t rank, const struct step_plan *step)
             sends && e->setup.program.waits_take_receives_first);
     else
         messages_await(e, rank, id);
+    if (e->requests.at[id].done)
+        pending_mark_done(&e->pending, id);
     uint32_t partner = offer(e, id);
     if (partner != NO_ID)
         pair(e, sends ? id : partner, sends ? partner : id);
