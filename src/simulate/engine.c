@@ -1,6 +1,7 @@
 /* The event loop. */
 #include "base/numeric.h"
 #include "simulate/engine_internal.h"
+#include "simulate/network/time_heap.h"
 
 #include <assert.h>
 
@@ -31,7 +32,7 @@ void engine_start_flow(struct engine *e, const struct demand *demand, double wor
                        double efficiency, uint32_t owner)
 {
     e->under_way++;
-    sharing_start(&e->sharing, demand, work, efficiency, owner);
+    sharing_start(e->sharing, demand, work, efficiency, owner);
 }
 
 static void deliver(struct engine *e, uint32_t owner,
@@ -56,16 +57,16 @@ static void refuse_time(struct engine *e, uint32_t owner)
 static bool advance(struct engine *e)
 {
     double timer = time_heap_first(&e->timers);
-    double next = fmin(timer, sharing_next_finish(&e->sharing, e->now));
+    double next = fmin(timer, sharing_next_finish(e->sharing, e->now));
     if (e->under_way == 0)
         return false;
     if (next > (double)TIME_MAX / 1e9) {
         refuse_time(e, next == timer ? time_heap_take(&e->timers)
-                                     : sharing_take_finished(&e->sharing, next));
+                                     : sharing_take_finished(e->sharing, next));
         return false;
     }
     e->now = next;
-    for (uint32_t owner; (owner = sharing_take_finished(&e->sharing, next)) != NO_ID;)
+    for (uint32_t owner; (owner = sharing_take_finished(e->sharing, next)) != NO_ID;)
         deliver(e, owner, messages_arrive);
     while (time_heap_first(&e->timers) - next < timer_precision)
         deliver(e, time_heap_take(&e->timers), messages_end_latency);
@@ -96,7 +97,7 @@ static void tear_down(struct engine *e)
     ARRAY_FREE(e->timers.items);
     ARRAY_FREE(e->requests);
     ARRAY_FREE(e->spare_requests);
-    sharing_free(&e->sharing);
+    sharing_free(e->sharing);
     network_free(&e->network);
     matcher_free(e->matcher);
     pending_free(&e->pending);
@@ -119,11 +120,13 @@ static bool may_go_on(struct engine *e)
 
 enum run_result engine_run(const struct setup *setup, struct origin *fault, struct error *err)
 {
+    struct sharing *sharing = sharing_new();
     struct engine e = {
         .setup = *setup,
         .rank_count = setup->program.ranks,
         .ranks = NEW(struct rank, (size_t)setup->program.ranks),
-        .network = {.platform = setup->platform, .config = setup->config, .sharing = &e.sharing},
+        .sharing = sharing,
+        .network = {.platform = setup->platform, .config = setup->config, .sharing = sharing},
         .matcher = matcher_new(),
         .pending = pending_new(setup->program.ranks),
 

@@ -10,6 +10,8 @@
 
 #include <math.h>
 
+typedef ARRAY(uint32_t) id_list;
+
 /* One side of a message. A send also stands for the transfer. */
 struct posted_end {
     struct message message; /* of a receive: as posted, until it is matched */
@@ -49,7 +51,7 @@ struct engine {
     struct rank *ranks;
     ARRAY(int32_t) ready;
     struct heap timers;
-    struct sharing sharing;
+    struct sharing *sharing;
     struct network network;
     struct matcher *matcher;
     struct pending pending;

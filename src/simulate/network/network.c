@@ -1,5 +1,7 @@
 #include "simulate/network/network.h"
 
+#include <math.h>
+
 /* Acknowledgements load the way back this much. */
 static const double cross_traffic_weight = 0.05;
 

@@ -1,8 +1,13 @@
-#include "simulate/network/sharing.h"
+/* Starts and ends flows. */
+#include "simulate/network/sharing_internal.h"
 
-#include "base/id.h"
+#include "base/numeric.h"
 
-#include <float.h>
+#include <assert.h>
+
+/* Beyond these a flow takes no time or for ever, and products of such numbers would overflow. */
+static const double least_capacity = 1e-100, most_capacity = 1e100;
+static const double least_penalty = 1e-18, most_penalty = 1e18;
 
 /* Flows that end together but for rounding are ended together, which saves solving for each. */
 static double nearly(double time)
@@ -10,145 +15,102 @@ static double nearly(double time)
     return time * (1 + 1e-15) + 1e-13;
 }
 
+struct sharing *sharing_new(void)
+{
+    return NEW(struct sharing, 1);
+}
+
 uint32_t sharing_add_resource(struct sharing *sharing, double capacity, bool fatpipe)
 {
-    ARRAY_PUSH(sharing->resources, (struct resource){.capacity = capacity, .fatpipe = fatpipe});
+    struct resource *resource = pool_take(&sharing->pool, sizeof *resource);
+    *resource = (struct resource){.capacity = CLAMP(capacity, least_capacity, most_capacity),
+                                  .fatpipe = fatpipe};
+    ARRAY_PUSH(sharing->resources, resource);
     return (uint32_t)sharing->resources.count - 1;
 }
 
-static void mark_changed(struct sharing *s, uint32_t resource)
+static size_t flow_size(const struct demand *demand)
 {
-    if (!s->resources.at[resource].changed)
-        ARRAY_PUSH(s->changed, resource);
-    s->resources.at[resource].changed = true;
+    return sizeof(struct flow) + demand->use_count * sizeof(struct passage);
+}
+
+static void add_weights(struct sharing *s, const struct flow *flow, double sign)
+{
+    for (size_t use = 0; use < flow->demand->use_count; use++)
+        precise_sum_add(&flow_resource(s, flow, use)->weight, sign * flow_weight(flow, use));
 }
 
 void sharing_start(struct sharing *sharing, const struct demand *demand, double work,
                    double efficiency, uint32_t owner)
 {
-    if (sharing->spare.count == 0) {
-        ARRAY_PUSH(sharing->spare, (uint32_t)sharing->flows.count);
-        ARRAY_PUSH(sharing->flows, (struct flow){0});
-    }
-    uint32_t id = sharing->spare.at[--sharing->spare.count];
-    sharing->flows.at[id] = (struct flow){.demand = demand,
-                                          .owner = owner,
-                                          .efficiency = efficiency,
-                                          .remaining = work,
-                                          .finish = -1};
-    for (size_t i = 0; i < demand->use_count; i++)
-        ARRAY_PUSH(sharing->resources.at[demand->uses[i].resource].flows, id);
-    mark_changed(sharing, demand->uses[0].resource); /* the others are connected to it */
-}
-
-static void reach_resource(struct sharing *s, uint32_t id)
-{
-    struct resource *resource = &s->resources.at[id];
-    if (resource->round != s->round)
-        ARRAY_PUSH(s->connected_resources, id);
-    resource->round = s->round;
-    resource->changed = false;
-}
-
-/* Ended flows leave the resource's list on the way. */
-static void reach_flows(struct sharing *s, struct resource *resource)
-{
-    size_t kept = 0;
-    ARRAY_EACH (id, resource->flows) {
-        struct flow *flow = &s->flows.at[*id];
-        if (!flow->demand)
-            continue;
-        resource->flows.at[kept++] = *id;
-        if (flow->round == s->round)
-            continue;
-        flow->round = s->round;
-        ARRAY_PUSH(s->connected_flows, *id);
-        for (size_t i = 0; i < flow->demand->use_count; i++)
-            reach_resource(s, flow->demand->uses[i].resource);
-    }
-    resource->flows.count = kept;
-}
-
-/* Only the first to end are scheduled: the rest will be solved again then. */
-static void schedule(struct sharing *s, double now)
-{
-    double first = INFINITY;
-    ARRAY_EACH (id, s->connected_flows) {
-        struct flow *flow = &s->flows.at[*id];
-        flow->finish =
-            flow->remaining > 0 ? now + flow->remaining / (flow->share * flow->efficiency) : now;
-        flow->finish = flow->finish < DBL_MAX ? flow->finish : DBL_MAX; /* it must still come due */
-        first = fmin(first, flow->finish);
-    }
-    ARRAY_EACH (id, s->connected_flows)
-        if (s->flows.at[*id].finish <= nearly(first))
-            time_heap_add(&s->finishes, s->flows.at[*id].finish, *id);
-}
-
-static void solve_around(struct sharing *s, uint32_t resource, double now)
-{
-    s->round++;
-    s->connected_flows.count = s->connected_resources.count = 0;
-    reach_resource(s, resource);
-    for (size_t i = 0; i < s->connected_resources.count; i++)
-        reach_flows(s, &s->resources.at[s->connected_resources.at[i]]);
-    ARRAY_EACH (id, s->connected_flows) {
-        struct flow *flow = &s->flows.at[*id];
-        flow->remaining -= flow->share * flow->efficiency * (now - flow->since);
-        flow->since = now;
-    }
-    maxmin_solve(s);
-    schedule(s, now);
-}
-
-/* Solving again leaves a flow's earlier entries behind. */
-static double first_finish(struct sharing *s)
-{
-    while (s->finishes.items.count > 0) {
-        const struct flow *flow = &s->flows.at[s->finishes.items.at[0].id];
-        if (flow->demand && flow->finish == time_heap_first(&s->finishes))
-            break;
-        heap_pop(&s->finishes);
-    }
-    return time_heap_first(&s->finishes);
+    assert(demand->use_count > 0);
+    struct flow *flow = pool_take(&sharing->pool, flow_size(demand));
+    *flow = (struct flow){.demand = demand,
+                          .penalty = CLAMP(demand->penalty, least_penalty, most_penalty),
+                          .serial = sharing->flows_started++,
+                          .owner = owner};
+    add_weights(sharing, flow, 1);
+    ARRAY_PUSH(sharing->starting,
+               (struct starting_flow){.flow = flow, .distance = work * flow->penalty / efficiency});
 }
 
 double sharing_next_finish(struct sharing *sharing, double now)
 {
-    ARRAY_EACH (id, sharing->changed)
-        if (sharing->resources.at[*id].changed)
-            solve_around(sharing, *id, now);
-    ARRAY_EACH (id, sharing->ended) /* no resource lists them any more */
-        ARRAY_PUSH(sharing->spare, *id);
-    sharing->changed.count = sharing->ended.count = 0;
-    return first_finish(sharing);
+    sharing->now = now;
+    ARRAY_EACH (starting, sharing->starting)
+        maxmin_place(sharing, starting->flow, starting->distance);
+    sharing->starting.count = 0;
+    maxmin_settle(sharing);
+    groups_schedule(sharing);
+    return fmax(now, indexed_heap_least(&sharing->schedule));
+}
+
+static void end_flow(struct sharing *s, struct flow *flow)
+{
+    ARRAY_PUSH(s->due, (struct due_flow){.serial = flow->serial, .owner = flow->owner});
+    group_remove(s, flow);
+    add_weights(s, flow, -1);
+    pool_give_back(&s->pool, flow, flow_size(flow->demand));
+}
+
+static int compare_latest_first(const void *left, const void *right)
+{
+    return COMPARE(((const struct due_flow *)right)->serial,
+                   ((const struct due_flow *)left)->serial);
+}
+
+static void end_due_flows(struct sharing *s)
+{
+    double limit = nearly(s->now);
+    while (s->schedule.items.count > 0 && indexed_heap_least(&s->schedule) <= limit) {
+        struct group *group = INDEXED_HEAP_FIRST(s->schedule, struct group, in_schedule);
+        do
+            end_flow(s, INDEXED_HEAP_FIRST(group->finishes, struct flow, in_finishes));
+        while (group_has_members(group) && group_first_finish(group) <= limit);
+        groups_schedule(s);
+    }
+    ARRAY_SORT_IF_NEEDED(s->due, compare_latest_first);
 }
 
 uint32_t sharing_take_finished(struct sharing *sharing, double now)
 {
-    if (first_finish(sharing) > nearly(now))
-        return NO_ID;
-    uint32_t id = time_heap_take(&sharing->finishes);
-    struct flow *flow = &sharing->flows.at[id];
-    for (size_t i = 0; i < flow->demand->use_count; i++)
-        mark_changed(sharing, flow->demand->uses[i].resource);
-    flow->demand = NULL;
-    ARRAY_PUSH(sharing->ended, id);
-    return flow->owner;
+    sharing->now = now;
+    if (sharing->due.count == 0)
+        end_due_flows(sharing);
+    return sharing->due.count > 0 ? sharing->due.at[--sharing->due.count].owner : NO_ID;
 }
 
 void sharing_free(struct sharing *sharing)
 {
     ARRAY_EACH (resource, sharing->resources)
-        ARRAY_FREE(resource->flows);
+        ARRAY_FREE((*resource)->fillers.items);
+    groups_free(sharing);
+    pool_free(&sharing->pool);
+    free(sharing->crossings.buckets);
     ARRAY_FREE(sharing->resources);
-    ARRAY_FREE(sharing->flows);
-    ARRAY_FREE(sharing->changed);
-    ARRAY_FREE(sharing->ended);
-    ARRAY_FREE(sharing->spare);
-    ARRAY_FREE(sharing->saturated);
-    ARRAY_FREE(sharing->connected_flows);
-    ARRAY_FREE(sharing->connected_resources);
-    ARRAY_FREE(sharing->finishes.items);
-    ARRAY_FREE(sharing->levels.items);
+    ARRAY_FREE(sharing->unsettled.items);
+    ARRAY_FREE(sharing->starting);
+    ARRAY_FREE(sharing->due);
+    ARRAY_FREE(sharing->too_fast);
+    free(sharing);
 }

@@ -1,8 +1,12 @@
 /* Flows that drain through shared resources: transfers through network links, computations through
- * hosts. A change re-solves only the flows that it is connected to. */
+ * hosts. Their rates are the weighted max-min shares. The cost of a start or an end depends on how
+ * many bottlenecks it affects, and not on how many flows those hold back. */
 #pragma once
 
-#include "simulate/network/time_heap.h"
+#include "base/id.h"
+
+#include <stdbool.h>
+#include <stddef.h>
 
 struct use {
     uint32_t resource;
@@ -16,51 +20,19 @@ struct demand {
     double penalty, cap;
 };
 
-struct flow {
-    const struct demand *demand; /* NULL once it has ended */
-    uint32_t owner;
-    double efficiency;       /* of its share, the part that makes progress */
-    double remaining, since; /* the work that was left at that time */
-    double share, finish;
-    uint64_t round; /* of solving in which it was last seen */
-    bool fixed;
-};
-
-struct resource {
-    double capacity;
-    bool fatpipe;
-    ARRAY(uint32_t) flows;
-    uint64_t round;
-    bool changed;
-    double left, usage; /* while solving: the capacity, and weights over penalties, not yet fixed */
-    size_t unfixed;
-};
-
-typedef ARRAY(uint32_t) id_list;
-
-/* A zeroed one is empty. */
-struct sharing {
-    ARRAY(struct resource) resources;
-    ARRAY(struct flow) flows;
-    id_list changed, ended, spare, saturated;
-    id_list connected_flows, connected_resources; /* the part being solved */
-    struct heap finishes, levels;
-    uint64_t round;
-};
+struct sharing *sharing_new(void);
+void sharing_free(struct sharing *sharing);
 
 uint32_t sharing_add_resource(struct sharing *sharing, double capacity, bool fatpipe);
 
-/* The demand must use some resource. */
+/* The flow starts at the next call of sharing_next_finish. Of its share, the part `efficiency`
+ * makes progress. The demand must use some resource. */
 void sharing_start(struct sharing *sharing, const struct demand *demand, double work,
                    double efficiency, uint32_t owner);
 
 /* Brings the shares up to date, and returns when the next flow ends: infinity if there is none. */
 double sharing_next_finish(struct sharing *sharing, double now);
 
-/* Ends one flow that is due and returns its owner, or NO_ID. */
+/* Ends one flow that is due and returns its owner, or NO_ID. Flows that are due together end in
+ * the order in which they started. */
 uint32_t sharing_take_finished(struct sharing *sharing, double now);
-
-void sharing_free(struct sharing *sharing);
-
-/* Gives the connected flows their weighted max-min shares. */
-void maxmin_solve(struct sharing *sharing);
