@@ -1,7 +1,6 @@
 /* The event loop. */
 #include "base/numeric.h"
 #include "simulate/engine_internal.h"
-#include "simulate/network/time_heap.h"
 
 #include <assert.h>
 
@@ -25,7 +24,7 @@ void engine_fail(struct engine *e, struct origin origin)
 void engine_set_timer(struct engine *e, double delay, uint32_t owner)
 {
     e->under_way++;
-    time_heap_add(&e->timers, fmin(e->now + delay, DBL_MAX), owner);
+    timers_set(&e->timers, fmin(e->now + delay, DBL_MAX), owner);
 }
 
 void engine_start_flow(struct engine *e, const struct demand *demand, double work,
@@ -56,20 +55,20 @@ static void refuse_time(struct engine *e, uint32_t owner)
 /* False when nothing is under way. */
 static bool advance(struct engine *e)
 {
-    double timer = time_heap_first(&e->timers);
+    double timer = timers_first(&e->timers);
     double next = fmin(timer, sharing_next_finish(e->sharing, e->now));
     if (e->under_way == 0)
         return false;
     if (next > (double)TIME_MAX / 1e9) {
-        refuse_time(e, next == timer ? time_heap_take(&e->timers)
+        refuse_time(e, next == timer ? timers_take(&e->timers)
                                      : sharing_take_finished(e->sharing, next));
         return false;
     }
     e->now = next;
     for (uint32_t owner; (owner = sharing_take_finished(e->sharing, next)) != NO_ID;)
         deliver(e, owner, messages_arrive);
-    while (time_heap_first(&e->timers) - next < timer_precision)
-        deliver(e, time_heap_take(&e->timers), messages_end_latency);
+    while (timers_first(&e->timers) - next < timer_precision)
+        deliver(e, timers_take(&e->timers), messages_end_latency);
     return true;
 }
 
@@ -94,7 +93,7 @@ static void tear_down(struct engine *e)
     }
     free(e->ranks);
     ARRAY_FREE(e->ready);
-    ARRAY_FREE(e->timers.items);
+    timers_free(&e->timers);
     ARRAY_FREE(e->requests);
     ARRAY_FREE(e->spare_requests);
     sharing_free(e->sharing);

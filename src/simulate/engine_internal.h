@@ -1,12 +1,12 @@
 /* What the engine's own files share. */
 #pragma once
 
-#include "base/heap.h"
 #include "model/build/matcher.h"
 #include "simulate/collectives/steps.h"
 #include "simulate/engine.h"
 #include "simulate/network/network.h"
 #include "simulate/pending.h"
+#include "simulate/timers.h"
 
 #include <math.h>
 
@@ -41,16 +41,13 @@ struct rank {
     bool waiting, in_action, paid_overhead, probing, finalized, finished;
 };
 
-/* What a timer or a flow is for: a rank to resume, or with this bit a send. */
-enum { FOR_SEND = 1 << 30 };
-
 struct engine {
     struct setup setup;
     double now;
     int32_t rank_count;
     struct rank *ranks;
     ARRAY(int32_t) ready;
-    struct heap timers;
+    struct timers timers;
     struct sharing *sharing;
     struct network network;
     struct matcher *matcher;

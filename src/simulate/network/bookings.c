@@ -47,34 +47,47 @@ static void set_load(struct crossing *crossing, double load)
     crossing->load = load;
 }
 
+static void join_resource_list(crossing_list *list, struct crossing *crossing)
+{
+    crossing->resource_index = (uint32_t)list->count;
+    ARRAY_PUSH(*list, crossing);
+}
+
+static void leave_resource_list(crossing_list *list, const struct crossing *crossing)
+{
+    struct crossing *last = list->at[--list->count];
+    list->at[crossing->resource_index] = last;
+    last->resource_index = crossing->resource_index;
+}
+
 static void unlist(struct crossing *crossing)
 {
     struct group *group = crossing->group;
-    if (crossing->exact_index != NO_ID) {
+    if (crossing->group_index != NO_ID) {
         struct crossing *last = group->exact.at[--group->exact.count];
-        group->exact.at[crossing->exact_index] = last;
-        last->exact_index = crossing->exact_index;
-        crossing->exact_index = NO_ID;
-        LIST_REMOVE(crossing, in_resource);
+        group->exact.at[crossing->group_index] = last;
+        last->group_index = crossing->group_index;
+        crossing->group_index = NO_ID;
+        leave_resource_list(&crossing->resource->exact, crossing);
     } else if (indexed_heap_holds(crossing->in_ceilings)) {
         indexed_heap_remove(&group->ceilings, &crossing->in_ceilings);
-        LIST_REMOVE(crossing, in_resource);
+        leave_resource_list(&crossing->resource->loose, crossing);
     }
 }
 
 static void list_as_exact(struct crossing *crossing)
 {
     unlist(crossing);
-    crossing->exact_index = (uint32_t)crossing->group->exact.count;
+    crossing->group_index = (uint32_t)crossing->group->exact.count;
     ARRAY_PUSH(crossing->group->exact, crossing);
-    LIST_INSERT_HEAD(&crossing->resource->exact, crossing, in_resource);
+    join_resource_list(&crossing->resource->exact, crossing);
 }
 
 static void list_as_loose(struct crossing *crossing, double ceiling)
 {
     if (!indexed_heap_holds(crossing->in_ceilings)) {
         unlist(crossing);
-        LIST_INSERT_HEAD(&crossing->resource->loose, crossing, in_resource);
+        join_resource_list(&crossing->resource->loose, crossing);
     }
     indexed_heap_set(&crossing->group->ceilings, &crossing->in_ceilings, ceiling);
 }
@@ -85,7 +98,7 @@ static void book_at(struct crossing *crossing, double level)
     struct resource *resource = crossing->resource;
     if (level > crossing->group->level)
         list_as_loose(crossing, level);
-    else if (crossing->exact_index == NO_ID)
+    else if (crossing->group_index == NO_ID)
         list_as_exact(crossing);
     set_load(crossing, precise_sum_value(crossing->weight) * level);
     resource->highest = MAX(resource->highest, level);
@@ -156,6 +169,6 @@ void bookings_follow_level(struct sharing *s, struct group *group)
 
 void bookings_make_exact(struct resource *resource)
 {
-    while (!LIST_EMPTY(&resource->loose))
-        book_at(LIST_FIRST(&resource->loose), LIST_FIRST(&resource->loose)->group->level);
+    while (resource->loose.count > 0)
+        book_at(ARRAY_LAST(resource->loose), ARRAY_LAST(resource->loose)->group->level);
 }

@@ -7,9 +7,8 @@ static struct crossing **bucket_of(const struct crossing_table *table, const str
 {
     uint64_t level;
     memcpy(&level, &key->fills_at, sizeof level);
-    uint64_t mixed =
-        (uintptr_t)key->group * UINT64_C(0x9e3779b97f4a7c15) + (uintptr_t)key->resource;
-    mixed = (mixed ^ mixed >> 32 ^ level ^ level >> 32) * UINT64_C(0xd6e8feb86659fd93);
+    uint64_t mixed = (uintptr_t)key->resource ^ level ^ level >> 32;
+    mixed *= UINT64_C(0x9e3779b97f4a7c15);
     return &table->buckets[mixed >> 32 & (table->bucket_count - 1)];
 }
 
@@ -22,7 +21,7 @@ static void put_in_bucket(struct crossing **bucket, struct crossing *crossing)
 static void grow(struct crossing_table *table)
 {
     struct crossing_table old = *table;
-    table->bucket_count = old.bucket_count ? old.bucket_count * 4 : 64;
+    table->bucket_count = old.bucket_count ? old.bucket_count * 4 : 8;
     table->buckets = NEW(struct crossing *, table->bucket_count);
     for (size_t i = 0; i < old.bucket_count; i++) {
         for (struct crossing *crossing = old.buckets[i], *next; crossing; crossing = next) {
@@ -35,28 +34,28 @@ static void grow(struct crossing_table *table)
 
 static struct crossing *find_or_add(struct sharing *s, const struct crossing *key)
 {
-    if (s->crossings.count >= s->crossings.bucket_count)
-        grow(&s->crossings);
-    struct crossing **bucket = bucket_of(&s->crossings, key);
+    struct crossing_table *table = &key->group->crossings;
+    if (table->count >= table->bucket_count)
+        grow(table);
+    struct crossing **bucket = bucket_of(table, key);
     for (struct crossing *known = *bucket; known; known = known->next_in_bucket)
-        if (known->group == key->group && known->resource == key->resource &&
-            known->fills_at == key->fills_at)
+        if (known->resource == key->resource && known->fills_at == key->fills_at)
             return known;
     struct crossing *crossing = pool_take(&s->pool, sizeof *crossing);
     *crossing = *key;
     put_in_bucket(bucket, crossing);
-    s->crossings.count++;
+    table->count++;
     return crossing;
 }
 
 static void discard(struct sharing *s, struct crossing *crossing)
 {
     bookings_cancel(s, crossing);
-    struct crossing **link = bucket_of(&s->crossings, crossing);
+    struct crossing **link = bucket_of(&crossing->group->crossings, crossing);
     while (*link != crossing)
         link = &(*link)->next_in_bucket;
     *link = crossing->next_in_bucket;
-    s->crossings.count--;
+    crossing->group->crossings.count--;
     pool_give_back(&s->pool, crossing, sizeof *crossing);
 }
 
@@ -69,7 +68,7 @@ void crossings_add_flow(struct sharing *s, struct flow *flow)
             s, &(struct crossing){.group = flow->group,
                                   .resource = resource,
                                   .fills_at = resource->fatpipe ? resource->capacity / weight : 0,
-                                  .exact_index = NO_ID});
+                                  .group_index = NO_ID});
         flow->passages[use] = (struct passage){.flow = flow, .crossing = crossing};
         LIST_INSERT_HEAD(&crossing->passages, &flow->passages[use], in_crossing);
         precise_sum_add(&crossing->weight, weight);

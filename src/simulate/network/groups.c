@@ -68,7 +68,6 @@ void group_add(struct sharing *s, struct group *group, struct flow *flow, double
     if (group->bottleneck)
         indexed_heap_set(&group->caps, &flow->in_caps, flow_cap_level(flow));
     mark_changed(s, group);
-    crossings_add_flow(s, flow);
 }
 
 double group_remove(struct sharing *s, struct flow *flow)
@@ -79,7 +78,6 @@ double group_remove(struct sharing *s, struct flow *flow)
     if (group->bottleneck)
         indexed_heap_remove(&group->caps, &flow->in_caps);
     mark_changed(s, group);
-    crossings_remove_flow(s, flow);
     return distance;
 }
 
@@ -109,6 +107,7 @@ void groups_free(struct sharing *s)
     ARRAY_EACH (group, s->groups) {
         ARRAY_FREE((*group)->finishes.items);
         ARRAY_FREE((*group)->caps.items);
+        free((*group)->crossings.buckets);
         ARRAY_FREE((*group)->exact);
         ARRAY_FREE((*group)->ceilings.items);
     }

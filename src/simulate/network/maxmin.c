@@ -41,11 +41,15 @@ void maxmin_place(struct sharing *s, struct flow *flow, double distance)
     if (bottleneck && !group_has_members(group))
         set_level(s, bottleneck, lowest);
     group_add(s, group, flow, distance);
+    crossings_add_flow(s, flow);
 }
 
 static void move_flow(struct sharing *s, struct flow *flow, struct group *group)
 {
-    group_add(s, group, flow, group_remove(s, flow));
+    double distance = group_remove(s, flow);
+    crossings_remove_flow(s, flow);
+    group_add(s, group, flow, distance);
+    crossings_add_flow(s, flow);
 }
 
 /* The crossing is discarded with its last flow. */
@@ -62,12 +66,11 @@ static void move_crossing(struct sharing *s, struct crossing *crossing, struct g
 static double find_too_fast(struct sharing *s, struct resource *resource, double level)
 {
     double slower = 0;
-    for (struct crossing *crossing = LIST_FIRST(&resource->exact); crossing;
-         crossing = LIST_NEXT(crossing, in_resource)) {
-        if (crossing->group->level > level)
-            ARRAY_PUSH(s->too_fast, crossing);
+    ARRAY_EACH (crossing, resource->exact) {
+        if ((*crossing)->group->level > level)
+            ARRAY_PUSH(s->too_fast, *crossing);
         else
-            slower = MAX(slower, crossing->group->level);
+            slower = MAX(slower, (*crossing)->group->level);
     }
     return slower;
 }

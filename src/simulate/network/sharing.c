@@ -65,52 +65,87 @@ double sharing_next_finish(struct sharing *sharing, double now)
     return fmax(now, indexed_heap_least(&sharing->schedule));
 }
 
-static void end_flow(struct sharing *s, struct flow *flow)
-{
-    ARRAY_PUSH(s->due, (struct due_flow){.serial = flow->serial, .owner = flow->owner});
-    group_remove(s, flow);
-    add_weights(s, flow, -1);
-    pool_give_back(&s->pool, flow, flow_size(flow->demand));
-}
-
 static int compare_latest_first(const void *left, const void *right)
 {
     return COMPARE(((const struct due_flow *)right)->serial,
                    ((const struct due_flow *)left)->serial);
 }
 
-static void end_due_flows(struct sharing *s)
+/* Flows that end together have mostly started together. Each then has a slot by its serial, which
+ * is several times as fast as comparing them. */
+static void sort_due(struct sharing *s)
+{
+    enum { MOST_SLOTS_PER_FLOW = 8 };
+    uint64_t first = UINT64_MAX;
+    uint64_t last = 0;
+    ARRAY_EACH (due, s->due) {
+        first = MIN(first, due->serial);
+        last = MAX(last, due->serial);
+    }
+    if (s->due.count < 2 || last - first > MOST_SLOTS_PER_FLOW * s->due.count) {
+        ARRAY_SORT_IF_NEEDED(s->due, compare_latest_first);
+        return;
+    }
+    struct flow **slots = NEW(struct flow *, last - first + 1);
+    ARRAY_EACH (due, s->due)
+        slots[last - due->serial] = due->flow;
+    s->due.count = 0;
+    for (uint64_t slot = 0; slot <= last - first; slot++)
+        if (slots[slot])
+            ARRAY_PUSH(s->due, (struct due_flow){.serial = last - slot, .flow = slots[slot]});
+    free(slots);
+}
+
+static void collect_due(struct sharing *s)
 {
     double limit = nearly(s->now);
+    s->due.count = 0;
     while (s->schedule.items.count > 0 && indexed_heap_least(&s->schedule) <= limit) {
         struct group *group = INDEXED_HEAP_FIRST(s->schedule, struct group, in_schedule);
-        do
-            end_flow(s, INDEXED_HEAP_FIRST(group->finishes, struct flow, in_finishes));
-        while (group_has_members(group) && group_first_finish(group) <= limit);
+        do {
+            struct flow *flow = INDEXED_HEAP_FIRST(group->finishes, struct flow, in_finishes);
+            ARRAY_PUSH(s->due, (struct due_flow){.serial = flow->serial, .flow = flow});
+            group_remove(s, flow);
+        } while (group_has_members(group) && group_first_finish(group) <= limit);
         groups_schedule(s);
     }
-    ARRAY_SORT_IF_NEEDED(s->due, compare_latest_first);
+}
+
+/* The latest goes first, which undoes the starts in the order of memory. */
+static void end_due_flows(struct sharing *s)
+{
+    collect_due(s);
+    sort_due(s);
+    ARRAY_EACH (due, s->due) {
+        ARRAY_PUSH(s->ended, due->flow->owner);
+        crossings_remove_flow(s, due->flow);
+        add_weights(s, due->flow, -1);
+        pool_give_back(&s->pool, due->flow, flow_size(due->flow->demand));
+    }
 }
 
 uint32_t sharing_take_finished(struct sharing *sharing, double now)
 {
     sharing->now = now;
-    if (sharing->due.count == 0)
+    if (sharing->ended.count == 0)
         end_due_flows(sharing);
-    return sharing->due.count > 0 ? sharing->due.at[--sharing->due.count].owner : NO_ID;
+    return sharing->ended.count > 0 ? sharing->ended.at[--sharing->ended.count] : NO_ID;
 }
 
 void sharing_free(struct sharing *sharing)
 {
-    ARRAY_EACH (resource, sharing->resources)
+    ARRAY_EACH (resource, sharing->resources) {
+        ARRAY_FREE((*resource)->exact);
+        ARRAY_FREE((*resource)->loose);
         ARRAY_FREE((*resource)->fillers.items);
+    }
     groups_free(sharing);
     pool_free(&sharing->pool);
-    free(sharing->crossings.buckets);
     ARRAY_FREE(sharing->resources);
     ARRAY_FREE(sharing->unsettled.items);
     ARRAY_FREE(sharing->starting);
     ARRAY_FREE(sharing->due);
+    ARRAY_FREE(sharing->ended);
     ARRAY_FREE(sharing->too_fast);
     free(sharing);
 }

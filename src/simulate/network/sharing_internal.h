@@ -42,13 +42,19 @@ struct crossing {
     struct precise_sum weight; /* of the uses, each over its flow's penalty */
     double load;               /* as booked on the resource */
     LIST_HEAD(, passage) passages;
-    LIST_ENTRY(crossing) in_resource;
     struct crossing *next_in_bucket;
-    uint32_t exact_index; /* in the group's list, or NO_ID */
+    uint32_t group_index;    /* in the group's exact list, or NO_ID */
+    uint32_t resource_index; /* in the resource's exact or loose list */
     struct heap_place in_ceilings, in_fillers;
 };
 
 typedef ARRAY(struct crossing *) crossing_list;
+
+/* A hash table by resource and fills_at. Each group has its own, which then stays in the cache. */
+struct crossing_table {
+    struct crossing **buckets;
+    uint32_t bucket_count, count;
+};
 
 /* Its clock runs at the speed of its level, so a change of level leaves its members untouched. */
 struct group {
@@ -57,6 +63,7 @@ struct group {
     double clock, since;          /* the clock's reading, and the time of that */
     struct indexed_heap finishes; /* the members, by the reading at which they end */
     struct indexed_heap caps;     /* the members, by the level of their cap, if below it */
+    struct crossing_table crossings;
     crossing_list exact;          /* booked at the level, and so again at each change */
     struct indexed_heap ceilings; /* crossings booked at a higher level, by that */
     struct heap_place in_schedule;
@@ -67,19 +74,14 @@ struct resource {
     double capacity;
     bool fatpipe;
     struct heap_place in_unsettled;
-    struct group *group;                /* NULL until it first holds a flow back */
-    struct precise_sum load;            /* that other groups have booked */
-    double highest;                     /* no other group is booked above this level */
-    double own_weight;                  /* of its group */
-    struct precise_sum weight;          /* of all its flows */
-    double settled_weight;              /* the same, when its group was last given a level */
-    LIST_HEAD(, crossing) exact, loose; /* of other groups: booked at their level, or a ceiling */
-    struct indexed_heap fillers;        /* of a fatpipe: the crossings that reach their fills_at */
-};
-
-struct crossing_table {
-    struct crossing **buckets;
-    size_t bucket_count, count;
+    struct group *group;         /* NULL until it first holds a flow back */
+    struct precise_sum load;     /* that other groups have booked */
+    double highest;              /* no other group is booked above this level */
+    double own_weight;           /* of its group */
+    struct precise_sum weight;   /* of all its flows */
+    double settled_weight;       /* the same, when its group was last given a level */
+    crossing_list exact, loose;  /* of other groups: booked at their level, or a ceiling */
+    struct indexed_heap fillers; /* of a fatpipe: the crossings that reach their fills_at */
 };
 
 struct starting_flow {
@@ -89,7 +91,7 @@ struct starting_flow {
 
 struct due_flow {
     uint64_t serial;
-    uint32_t owner;
+    struct flow *flow;
 };
 
 struct sharing {
@@ -98,12 +100,12 @@ struct sharing {
     struct pool pool; /* of resources, groups, flows and crossings */
     ARRAY(struct resource *) resources;
     ARRAY(struct group *) groups, changed_groups;
-    struct pair_map cap_groups; /* by the two halves of the level */
-    struct crossing_table crossings;
+    struct pair_map cap_groups;    /* by the two halves of the level */
     struct indexed_heap unsettled; /* resources whose level may be wrong, the lowest first */
     struct indexed_heap schedule;  /* groups, by the time at which a member first ends */
     ARRAY(struct starting_flow) starting;
-    ARRAY(struct due_flow) due; /* the next to be taken is last */
+    ARRAY(uint32_t) ended;      /* owners; the next to be taken is last */
+    ARRAY(struct due_flow) due; /* scratch */
     crossing_list too_fast;     /* scratch */
 };
 
@@ -128,7 +130,7 @@ static inline struct resource *flow_resource(const struct sharing *s, const stru
     return s->resources.at[flow->demand->uses[use].resource];
 }
 
-/* groups.c: membership and clocks. */
+/* groups.c: membership and clocks. A flow's crossings are left to the caller. */
 struct group *group_of_resource(struct sharing *s, struct resource *resource);
 struct group *group_of_cap(struct sharing *s, double level);
 void group_set_level(struct sharing *s, struct group *group, double level);
