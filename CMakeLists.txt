@@ -3,6 +3,7 @@ project(ranklane VERSION 0.1.0 DESCRIPTION "Terminal viewer for MPI traces" LANG
 
 option(RANKLANE_TESTS "Build the tests, which need Criterion" OFF)
 option(RANKLANE_FUZZ "Build the fuzzers, which need clang" OFF)
+option(RANKLANE_OTF2 "Read and write OTF2, if libotf2 is there" ON)
 option(RANKLANE_WERROR "Treat warnings as errors" OFF)
 set(RANKLANE_SANITIZE "" CACHE STRING "Sanitizers to build with, such as address,undefined")
 
@@ -25,8 +26,13 @@ pkg_check_modules(ZSTD REQUIRED IMPORTED_TARGET libzstd>=1.4)
 pkg_check_modules(LZMA REQUIRED IMPORTED_TARGET liblzma)
 pkg_check_modules(XML REQUIRED IMPORTED_TARGET libxml-2.0)
 pkg_check_modules(XXHASH REQUIRED libxxhash)
+if(RANKLANE_OTF2)
+    pkg_check_modules(OTF2 IMPORTED_TARGET otf2>=3.0)
+else()
+    set(OTF2_FOUND FALSE)
+endif()
 
-add_compile_definitions(_GNU_SOURCE)
+add_compile_definitions(_GNU_SOURCE HAVE_OTF2=$<BOOL:${OTF2_FOUND}>)
 add_compile_options(-Wall -Wextra $<$<BOOL:${RANKLANE_WERROR}>:-Werror>)
 if(RANKLANE_FUZZ)
     set(RANKLANE_SANITIZE address,undefined)

@@ -1,2 +1,6 @@
 add_executable(frames EXCLUDE_FROM_ALL frames.c)
 target_link_libraries(frames PRIVATE ranklane_import ranklane_ui)
+if(OTF2_FOUND)
+    add_executable(archives EXCLUDE_FROM_ALL archives.c)
+    target_link_libraries(archives PRIVATE PkgConfig::OTF2)
+endif()

@@ -2,6 +2,7 @@
 
 #include "analysis/findings.h"
 #include "base/pair_map.h"
+#include "base/quantity.h"
 #include "base/text.h"
 
 #include <math.h>
@@ -48,6 +49,9 @@ static void measure_computing(struct diagnosis *d)
                 (struct rank_time){
                     *rank, interval_set_time(&d->waits->timelines[*rank].computing, d->span)});
     rank_times_sort(&d->computing);
+    ARRAY_EACH (rank, d->computing)
+        d->tracer +=
+            (double)interval_set_time(&d->waits->timelines[rank->container].tracer, d->span);
 }
 
 static void measure_efficiency(struct diagnosis *d)
@@ -97,7 +101,7 @@ static void give_verdict(struct diagnosis *d)
     const struct trace *trace = d->waits->trace;
     double waited =
         d->waited[WAIT_LATE_SENDER] + d->waited[WAIT_LATE_RECEIVER] + d->waited[WAIT_COLLECTIVE];
-    double working = 1 - d->efficiency[PARALLEL] - diagnosis_share(d, waited);
+    double working = 1 - d->efficiency[PARALLEL] - diagnosis_share(d, waited + d->tracer);
     if (d->waits->ranks.count == 0)
         buffer_add_text(&d->verdict, "This trace has no MPI calls, so it cannot tell who waited "
                                      "for whom. The profile shows where its time went.");
@@ -106,6 +110,14 @@ static void give_verdict(struct diagnosis *d)
     else if (trace->anomalies[ANOMALY_DEADLOCK].count > 0)
         buffer_printf(&d->verdict, "The run never ends: %s",
                       trace->anomalies[ANOMALY_DEADLOCK].first.text);
+    else if (trace_doubt(trace) && d->findings.count == 0)
+        buffer_printf(
+            &d->verdict,
+            "Cannot tell whether the run is healthy: %s. What the trace holds shows no fault.",
+            trace_doubt(trace));
+    else if (trace->subset && d->findings.count == 0)
+        buffer_add_text(&d->verdict,
+                        "This subset shows no fault, but the rest of the run may have one.");
     else if (working >= most_of_the_time && d->findings.count == 0)
         buffer_printf(&d->verdict,
                       "No rank is to blame, but %s of the time goes to MPI calls that the trace "
@@ -141,6 +153,14 @@ static void list_assumptions(struct diagnosis *d)
     assume(d, trace->anomalies[ANOMALY_DAMAGED].count > 0,
            "The file is damaged, so any of these figures may be wrong.");
     assume(d, trace->partial, "Only the first part of the trace was read.");
+    assume(d, trace->subset,
+           "This is a subset. Waits for ranks and messages that it lacks are not seen.");
+    if (d->tracer > 0)
+        ARRAY_PUSH(d->assumptions,
+                   text_printf("The tracer was flushing its buffer or switched off for %s of the "
+                               "time. That explains %s of waiting, which no rank is blamed for.",
+                               decimal_format_percent(diagnosis_share(d, d->tracer)).text,
+                               quantity_format(QUANTITY_TIME, d->waited_for_tracer).text));
     assume(d, g->collectives > 0,
            "One communicator: a collective is the k-th call of its kind on every rank.");
     assume_of(d, "Left out", g->unaligned, "collective call", " that did not line up.");

@@ -50,6 +50,8 @@ struct diagnosis {
     double efficiency[FACTORS]; /* from 0 to 1, or NAN */
     time_ns instant_elapsed;    /* on an instant network, or -1 */
     double waited[WAIT_KINDS];  /* by all selected lanes together */
+    double waited_for_tracer;   /* the part of all that which its flushes and gaps explain */
+    double tracer;              /* the time of those, on all selected ranks together */
     struct critical_path path;
     rank_times on_path;             /* one for each rank on it, longest first */
     ARRAY(struct finding) findings; /* costliest first */

@@ -145,6 +145,7 @@ static void find_slow_ranks(struct findings_context *q)
     double active = q->elapsed;
     for (enum wait_kind kind = 0; kind < WAIT_KINDS; kind++)
         active -= q->totals.all[kind].time / q->ranks;
+
     size_t slow = 0;
     for (; slow + 1 < ranks->count; slow++) {
         double usual = median_without(ranks, slow);
@@ -260,6 +261,8 @@ void findings_make(struct diagnosis *diagnosis)
     find_chain(&q);
     for (enum wait_kind kind = 0; kind < WAIT_KINDS; kind++) {
         diagnosis->waited[kind] = q.totals.all[kind].time;
+        diagnosis->waited_for_tracer += q.totals.tracer[kind];
+        q.explained[kind] += q.totals.tracer[kind];
         find_late_ranks(&q, kind);
         find_unexplained(&q, kind);
     }

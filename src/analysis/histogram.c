@@ -17,15 +17,15 @@ time_ns histogram_duration(const struct histogram *histogram, double place)
     return llround(histogram->logarithmic ? exp(at) - 1 : at);
 }
 
-/* `value` is NO_ID for any. */
+/* `group` is NO_ID for any. */
 static void add_level(struct histogram *histogram, const struct selection *selection,
-                      const struct level *level, uint32_t value)
+                      struct profile_groups *groups, const struct level *level, uint32_t group)
 {
     double low = on_axis(histogram, histogram->shortest);
     double width = on_axis(histogram, histogram->longest) - low;
     struct index_range range = selection_window_states(selection, level);
     for (size_t i = range.first; i < range.last; i++) {
-        if ((value != NO_ID && level_value(level, i) != value) ||
+        if ((group != NO_ID && profile_group_of(groups, level, i) != group) ||
             !selection_has_state(selection, level, i))
             continue;
         double at =
@@ -35,10 +35,11 @@ static void add_level(struct histogram *histogram, const struct selection *selec
     }
 }
 
-struct histogram histogram_make(const struct selection *selection, enum profile_axis axis,
+struct histogram histogram_make(const struct selection *selection, struct profile_groups *groups,
                                 const struct profile_row *row, int buckets)
 {
     const struct trace *trace = selection->trace;
+    bool by_rank = groups->axis == PROFILE_BY_RANK;
     struct histogram histogram = {.shortest = row->shortest,
                                   .longest = row->longest,
                                   .logarithmic =
@@ -46,10 +47,9 @@ struct histogram histogram_make(const struct selection *selection, enum profile_
                                   .buckets = CLAMP(buckets, 1, MOST_BUCKETS)};
     for (uint32_t level = 0; level < trace_level_count(trace); level++) {
         uint32_t container = trace_level_container(trace, level);
-        if (selection_has_container(selection, container) &&
-            (axis == PROFILE_BY_OPERATION || container == row->id))
-            add_level(&histogram, selection, trace_level(trace, level),
-                      axis == PROFILE_BY_OPERATION ? row->id : NO_ID);
+        if (selection_has_container(selection, container) && (!by_rank || container == row->id))
+            add_level(&histogram, selection, groups, trace_level(trace, level),
+                      by_rank ? NO_ID : row->id);
     }
     return histogram;
 }

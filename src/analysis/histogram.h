@@ -14,7 +14,7 @@ struct histogram {
 };
 
 /* Walks the states of the levels that hold the row's. */
-struct histogram histogram_make(const struct selection *selection, enum profile_axis axis,
+struct histogram histogram_make(const struct selection *selection, struct profile_groups *groups,
                                 const struct profile_row *row, int buckets);
 
 /* The duration at a place from 0 to 1 along its axis. */

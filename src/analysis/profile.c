@@ -10,14 +10,19 @@ struct population {
     uint32_t lanes;
 };
 
+struct group_sums {
+    struct profile_row on_lane; /* of the current container */
+    struct profile_row in_all;
+    uint32_t lanes; /* that have it */
+};
+
 struct profiler {
     const struct waits *waits;
     const struct selection *selection;
     const struct trace *trace;
-    struct profile_row *on_lane; /* by value, for the current container */
-    ARRAY(uint32_t) used;        /* the values with a call there */
-    struct profile_row *by_value;
-    uint32_t *lanes_of;             /* by value: how many lanes have it */
+    struct profile_groups *groups;
+    ARRAY(struct group_sums) sums;  /* by group */
+    ARRAY(uint32_t) used;           /* the groups with a call on the current container */
     struct population *populations; /* by type */
 };
 
@@ -38,20 +43,51 @@ static void add_call(struct profile_row *row, struct state_ref state, time_ns le
     row->own += (double)length;
 }
 
+static struct profile_row *on_lane(struct profiler *p, uint32_t group)
+{
+    while (p->sums.count <= group)
+        ARRAY_PUSH(p->sums, (struct group_sums){0});
+    return &p->sums.at[group].on_lane;
+}
+
 static void add_level(struct profiler *p, uint32_t id, const struct level *above)
 {
     const struct level *level = trace_level(p->trace, id);
     struct index_range range = selection_window_states(p->selection, level);
     for (size_t i = range.first; i < range.last; i++) {
         time_ns length = clipped_length(p->selection, level, i);
-        uint32_t value = level_value(level, i);
-        if (above && selection_has_state(p->selection, above, level_parent(level, i)))
-            p->on_lane[level_value(above, level_parent(level, i))].own -= (double)length;
-        if (!selection_has_state(p->selection, level, i))
+        uint32_t outer = above && selection_has_state(p->selection, above, level_parent(level, i))
+                             ? profile_group_of(p->groups, above, level_parent(level, i))
+                             : NO_ID;
+        if (outer != NO_ID)
+            on_lane(p, outer)->own -= (double)length;
+        uint32_t group = selection_has_state(p->selection, level, i)
+                             ? profile_group_of(p->groups, level, i)
+                             : NO_ID;
+        if (group == NO_ID)
             continue;
-        if (p->on_lane[value].calls == 0)
-            ARRAY_PUSH(p->used, value);
-        add_call(&p->on_lane[value], (struct state_ref){id, (uint32_t)i}, length);
+        if (on_lane(p, group)->calls == 0)
+            ARRAY_PUSH(p->used, group);
+        add_call(on_lane(p, group), (struct state_ref){id, (uint32_t)i}, length);
+    }
+}
+
+/* A function has the waiting of its calls, whether or not the filter keeps those. */
+static void add_wait(struct profiler *p, const struct wait *wait)
+{
+    double time = (double)selection_wait_time(p->selection, wait);
+    if (time > 0)
+        on_lane(p, profile_group_of(p->groups, trace_level(p->trace, wait->call.level),
+                                    wait->call.index))
+            ->waiting += time;
+    time = p->groups->axis == PROFILE_BY_PATH
+               ? (double)span_length(selection_clip(p->selection, wait->span))
+               : 0;
+    for (struct state_ref outer = wait->call;
+         time > 0 && state_exists(outer = trace_state_parent(p->trace, outer));) {
+        const struct level *level = trace_level(p->trace, outer.level);
+        if (selection_has_state(p->selection, level, outer.index))
+            on_lane(p, profile_group_of(p->groups, level, outer.index))->waiting += time;
     }
 }
 
@@ -68,17 +104,18 @@ static void merge(struct profile_row *into, const struct profile_row *part)
     into->waiting += part->waiting;
 }
 
-static void merge_lane(struct profiler *p, uint32_t value, uint32_t container)
+static void merge_lane(struct group_sums *sums, uint32_t container)
 {
-    struct profile_row *row = &p->by_value[value];
-    double total = p->on_lane[value].total;
-    bool first = p->lanes_of[value]++ == 0;
+    struct profile_row *row = &sums->in_all;
+    double total = sums->on_lane.total;
+    bool first = sums->lanes++ == 0;
     row->lane_least = first ? total : fmin(row->lane_least, total);
     if (first || total > row->lane_most) {
         row->lane_most = total;
         row->most_on = container;
     }
-    merge(row, &p->on_lane[value]);
+    merge(row, &sums->on_lane);
+    sums->on_lane = (struct profile_row){0};
 }
 
 static struct profile_row add_container(struct profiler *p, uint32_t id)
@@ -95,59 +132,60 @@ static struct profile_row add_container(struct profiler *p, uint32_t id)
                       depth > 0 ? trace_level(p->trace, track->levels.at[depth - 1]) : NULL);
     }
     ARRAY_EACH (wait, line->waits)
-        p->on_lane[trace_state_value(p->trace, wait->call)].waiting +=
-            (double)selection_wait_time(p->selection, wait);
+        add_wait(p, wait);
     struct profile_row row = {.id = id, .longest_state = NO_STATE};
-    ARRAY_EACH (value, p->used) {
-        merge(&row, &p->on_lane[*value]);
-        merge_lane(p, *value, id);
-        p->on_lane[*value] = (struct profile_row){0};
+    ARRAY_EACH (group, p->used) {
+        merge(&row, on_lane(p, *group));
+        merge_lane(&p->sums.at[*group], id);
     }
     p->used.count = 0;
     struct span active = selection_clip(p->selection, line->life);
     row.share = life > 0 ? row.own / life / (double)container->tracks.count : 0;
     row.computing = (double)interval_set_time(&line->computing, active);
-    row.in_mpi = (double)span_length(active) - row.computing;
+    row.in_mpi =
+        (double)(span_length(active) - interval_set_time(&line->tracer, active)) - row.computing;
     if (p->waits->ranks.count == 0) /* without MPI, time outside it means nothing */
         row.in_mpi = row.computing = NAN;
     return row;
 }
 
-static int compare_own_time(const void *left, const void *right)
+static void list_groups(const struct profiler *p, profile_rows *rows)
 {
-    const struct profile_row *a = left;
-    const struct profile_row *b = right;
-    return a->own != b->own ? COMPARE(b->own, a->own) : COMPARE(a->id, b->id);
-}
-
-static void list_operations(const struct profiler *p, profile_rows *rows)
-{
-    for (uint32_t value = 0; value < trace_value_count(p->trace); value++) {
-        struct profile_row row = p->by_value[value];
-        struct population all = p->populations[trace_value(p->trace, value)->type];
+    for (uint32_t id = 0; id < p->sums.count; id++) {
+        struct profile_row row = p->sums.at[id].in_all;
+        uint32_t lanes = p->sums.at[id].lanes;
         if (row.calls == 0)
             continue;
-        row.id = value;
+        struct population all =
+            p->populations[trace_value(p->trace, p->groups->list.at[id].value)->type];
+        row.id = id;
         row.share = all.life > 0 ? row.own / all.life : 0;
-        row.lane_least = p->lanes_of[value] < all.lanes ? 0 : row.lane_least;
-        row.lane_mean = row.total / MAX(all.lanes, p->lanes_of[value]);
+        row.lane_least = lanes < all.lanes ? 0 : row.lane_least;
+        row.lane_mean = row.total / MAX(all.lanes, lanes);
         ARRAY_PUSH(*rows, row);
     }
-    ARRAY_SORT(*rows, compare_own_time);
 }
 
-profile_rows profile_make(const struct waits *waits, const struct selection *selection,
-                          enum profile_axis axis)
+static double own_time(const struct profile_row *row)
+{
+    return row->own;
+}
+
+static double total_time(const struct profile_row *row)
+{
+    return row->total;
+}
+
+struct profile profile_make(const struct waits *waits, const struct selection *selection,
+                            enum profile_axis axis)
 {
     const struct trace *trace = selection->trace;
+    struct profile profile = {.groups = profile_groups_make(trace, axis)};
     struct profiler p = {.waits = waits,
                          .selection = selection,
                          .trace = trace,
-                         .on_lane = NEW(struct profile_row, trace_value_count(trace)),
-                         .by_value = NEW(struct profile_row, trace_value_count(trace)),
-                         .lanes_of = NEW(uint32_t, trace_value_count(trace)),
+                         .groups = &profile.groups,
                          .populations = NEW(struct population, trace_type_count(trace))};
-    profile_rows rows = {0};
     for (size_t position = 0; position < trace_container_count(trace); position++) {
         uint32_t id = trace_container_at(trace, position);
         if (!selection_has_container(selection, id) ||
@@ -155,14 +193,21 @@ profile_rows profile_make(const struct waits *waits, const struct selection *sel
             continue;
         struct profile_row lane = add_container(&p, id);
         if (axis == PROFILE_BY_RANK)
-            ARRAY_PUSH(rows, lane);
+            ARRAY_PUSH(profile.rows, lane);
     }
-    if (axis == PROFILE_BY_OPERATION)
-        list_operations(&p, &rows);
-    free(p.on_lane);
-    free(p.by_value);
-    free(p.lanes_of);
+    if (axis != PROFILE_BY_RANK) {
+        list_groups(&p, &profile.rows);
+        profile_sort(&profile, axis == PROFILE_BY_PATH ? total_time : own_time);
+    }
     free(p.populations);
+    ARRAY_FREE(p.sums);
     ARRAY_FREE(p.used);
-    return rows;
+    return profile;
+}
+
+void profile_free(struct profile *profile)
+{
+    profile_groups_free(&profile->groups);
+    ARRAY_FREE(profile->rows);
+    *profile = (struct profile){0};
 }

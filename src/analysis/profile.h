@@ -1,22 +1,23 @@
-/* Where a selection's time went, by operation or by lane. States are clipped to its window. */
+/* Where a selection's time went, by operation, lane, call path or call site. States are clipped to
+ * its window. */
 #pragma once
 
+#include "analysis/profile_groups.h"
 #include "analysis/waits.h"
 #include "model/query/selection.h"
 
-enum profile_axis { PROFILE_BY_OPERATION, PROFILE_BY_RANK };
-
 /* Sums are doubles, since the time of all ranks together can pass 292 years. */
 struct profile_row {
-    uint32_t id; /* a value, or a container */
+    uint32_t id;    /* a group, or by rank a container */
+    uint32_t depth; /* of a path: how many of the rows enclose it */
     uint64_t calls;
     double total;
     double own;   /* without the states nested in it, selected or not */
     double share; /* own time, of the life of the lanes that have such states */
     time_ns shortest, longest;
     struct state_ref longest_state;
-    double waiting;
-    /* Of an operation: its total on the lanes with the least and the most, and on the average one.
+    double waiting; /* of a path: in all that it calls too */
+    /* Of a group: its total on the lanes with the least and the most, and on the average one.
      */
     double lane_least, lane_mean, lane_most;
     uint32_t most_on;
@@ -27,9 +28,26 @@ struct profile_row {
 
 typedef ARRAY(struct profile_row) profile_rows;
 
-/* Operations by own time, lanes in their order. Walks the selected states. */
-profile_rows profile_make(const struct waits *waits, const struct selection *selection,
-                          enum profile_axis axis);
+struct profile {
+    struct profile_groups groups;
+    profile_rows rows;
+};
+
+/* Lanes come in their order, paths by total time, and the others by own time. Walks the selected
+ * states. */
+struct profile profile_make(const struct waits *waits, const struct selection *selection,
+                            enum profile_axis axis);
+void profile_free(struct profile *profile);
+
+/* Largest first. Paths stay a tree: each comes after its caller, among the others that it calls. */
+void profile_sort(struct profile *profile, double (*figure)(const struct profile_row *row));
+
+/* Not for a profile by rank. */
+static inline const struct profile_group *profile_row_group(const struct profile *profile,
+                                                            const struct profile_row *row)
+{
+    return &profile->groups.list.at[row->id];
+}
 
 static inline double profile_mean(const struct profile_row *row)
 {

@@ -8,7 +8,8 @@ struct profile_column {
     const char *key;
     enum quantity quantity;
     double (*figure)(const struct profile_row *row);
-    int importance[2]; /* by axis: 0 if it has no such column; a narrow screen keeps the highest */
+    int importance[PROFILE_AXES]; /* by axis: 0 if it has no such column; a narrow screen keeps the
+                                     highest */
 };
 
 struct profile_columns {

@@ -82,7 +82,7 @@ static double owed_to(const struct delay *d, uint32_t culprit)
 }
 
 struct inheritance {
-    double waited, serial, owed;
+    double waited, serial, tracer, owed;
     uint32_t longest, guiltiest; /* among the peer's waits */
 };
 
@@ -96,6 +96,7 @@ static struct inheritance inherit(const struct delay *d)
         if (upstream->tracing != TRACED) /* a loop, as skewed clocks can make */
             continue;
         all.serial += overlap(d, upstream) * upstream->serial;
+        all.tracer += overlap(d, upstream) * upstream->tracer;
         if (overlap(d, upstream) > longest && upstream->peer != d->victim) {
             longest = overlap(d, upstream);
             all.longest = (uint32_t)i;
@@ -109,15 +110,23 @@ static struct inheritance inherit(const struct delay *d)
     return all;
 }
 
+static double excess_of(const interval_set *peer, const interval_set *own, struct span span)
+{
+    return peer->count == 0
+               ? 0
+               : (double)(interval_set_time(peer, span) - interval_set_time(own, span));
+}
+
 static void trace_cause(const struct waits *waits, const struct delay *d)
 {
     struct wait *wait = d->wait;
     double length = (double)span_length(wait->span);
     double serial = (double)join_chain(waits, d);
-    double excess = (double)(interval_set_time(&d->peer->computing, d->since) -
-                             interval_set_time(&d->own->computing, d->since));
-    double direct = CLAMP(excess, 0, length - serial);
-    double rest = length - serial - direct;
+    double tracer =
+        CLAMP(excess_of(&d->peer->tracer, &d->own->tracer, d->since), 0, length - serial);
+    double excess = excess_of(&d->peer->computing, &d->own->computing, d->since);
+    double direct = CLAMP(excess, 0, length - serial - tracer);
+    double rest = length - serial - tracer - direct;
     struct inheritance all = inherit(d);
     double inherited = d->has_more_upstream ? rest : MIN(rest, all.waited);
     double scale = all.waited > 0 ? inherited / all.waited : 0;
@@ -133,6 +142,7 @@ static void trace_cause(const struct waits *waits, const struct delay *d)
     else if (inherited > direct && inherited * MINOR_PART >= length)
         wait->upstream = all.longest;
     wait->serial = (float)((serial + all.serial * scale) / length);
+    wait->tracer = (float)((tracer + all.tracer * scale) / length);
     wait->busy = (float)((rest - inherited) / length);
     wait->tracing = TRACED;
 }

@@ -56,6 +56,8 @@ static void add_wait(struct wait_finder *finder, enum family family, struct memb
 static void add_waits(struct wait_finder *finder, struct collective collective)
 {
     enum family family = operations[collective.operation].family;
+    if (operation_is_rooted(collective.operation) && collective.root == NO_ID)
+        return;
     struct member awaited = family == FAMILY_FROM_ROOT
                                 ? member_of(finder, collective, collective.root)
                             : family == FAMILY_SCAN ? member_of(finder, collective, 0)

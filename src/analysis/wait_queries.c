@@ -81,6 +81,12 @@ struct trace_location wait_cause(const struct waits *waits, const struct wait *w
 {
     if (wait->upstream != NO_ID)
         return wait_location(waits->trace, wait_upstream(waits, wait));
+    if (wait->tracer > wait->owed + wait->busy + wait->serial) {
+        struct span span = interval_set_longest(&waits->timelines[wait->peer].tracer, wait->span);
+        if (span_length(span) > 0)
+            return (struct trace_location){wait->peer, span,
+                                           state_at(waits->trace, wait->peer, span_middle(span))};
+    }
     time_ns computed = interval_set_time(&waits->timelines[wait->peer].computing, wait->span);
     if (computed > 0 &&
         (2 * computed >= span_length(wait->span) || wait->owed >= wait->busy + wait->serial))
@@ -93,15 +99,21 @@ void wait_describe(struct buffer *out, const struct waits *waits, const struct w
     const struct trace *trace = waits->trace;
     const struct wait *upstream = wait_upstream(waits, wait);
     struct trace_location cause = wait_cause(waits, wait);
+    enum value_role role = state_exists(cause.state)
+                               ? trace_value(trace, trace_state_value(trace, cause.state))->role
+                               : VALUE_COMPUTING;
     buffer_printf(out, "waited %s for %s, which ", time_format(span_length(wait->span)).text,
                   trace_container(trace, wait->peer)->label);
     if (upstream)
         buffer_printf(out, "waited for %s", trace_container(trace, upstream->peer)->label);
     else if (cause.span.to <= waits->timelines[wait->peer].life.from)
         buffer_add_text(out, "had not started");
-    else if (!state_exists(cause.state) ||
-             trace_value(trace, trace_state_value(trace, cause.state))->role == VALUE_COMPUTING)
+    else if (role == VALUE_COMPUTING)
         buffer_add_text(out, "was computing");
+    else if (role == VALUE_FLUSH || role == VALUE_GAP)
+        buffer_add_text(out, role == VALUE_FLUSH ? "was held up by the tracer"
+                                                 : "was not being recorded");
     else
-        buffer_printf(out, "was in %s", call_name(trace, cause.state));
+        buffer_printf(out, "was %sin %s", role == VALUE_FUNCTION ? "computing " : "",
+                      call_name(trace, cause.state));
 }

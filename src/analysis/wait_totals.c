@@ -26,6 +26,7 @@ static void add_wait(struct wait_totals *totals, uint32_t victim, const struct w
                    time * wait->owed);
     totals->charges[wait->peer].busy[wait->kind] += time * wait->busy;
     totals->serial[wait->kind] += time * wait->serial;
+    totals->tracer[wait->kind] += time * wait->tracer;
     if (wait->chain > (totals->longest_chain ? totals->longest_chain->chain : 0))
         totals->longest_chain = wait;
 }

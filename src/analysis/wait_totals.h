@@ -23,6 +23,7 @@ struct wait_totals {
     struct charges *charges; /* by container */
     struct wait_sum all[WAIT_KINDS];
     double serial[WAIT_KINDS]; /* the part of each that is down to chains of blocking sends */
+    double tracer[WAIT_KINDS]; /* the part that is down to the tracer */
     const struct wait *longest_chain;
 };
 

@@ -82,6 +82,7 @@ void waits_free(struct waits *waits)
     for (size_t id = 0; id < trace_container_count(waits->trace); id++) {
         ARRAY_FREE(waits->timelines[id].computing);
         ARRAY_FREE(waits->timelines[id].waiting);
+        ARRAY_FREE(waits->timelines[id].tracer);
         ARRAY_FREE(waits->timelines[id].waits);
     }
 

@@ -18,15 +18,17 @@ struct wait {
     float owed;             /* that part of its length */
     float serial;           /* the part that is down to blocking sends which take turns */
     float busy;             /* the part for which the peer was at work in other MPI calls */
+    float tracer;           /* the part for which a tracer held the peer up, or was off */
     uint16_t chain;         /* the number of blocking sends in a row that it waited for */
     uint8_t kind;
     uint8_t tracing; /* how far the search for its cause has come */
 };
 
-/* One container's time. What is neither computing nor waiting is work within MPI. */
+/* One container's time. What is none of these is work within MPI. */
 struct timeline {
     struct span life;       /* which ends with MPI_Finalize */
     interval_set computing; /* outside MPI calls */
+    interval_set tracer;    /* flushes and gaps, inside calls or not */
     interval_set waiting;   /* the spans of `waits`, one for one */
     ARRAY(struct wait) waits;
 };

@@ -21,4 +21,7 @@ uint32_t *pair_map_at(struct pair_map *map, uint32_t first, uint32_t second);
 /* NO_ID when the pair is absent. */
 uint32_t pair_map_get(const struct pair_map *map, uint32_t first, uint32_t second);
 
+/* The same, and removes the pair. */
+uint32_t pair_map_take(struct pair_map *map, uint32_t first, uint32_t second);
+
 void pair_map_free(struct pair_map *map);

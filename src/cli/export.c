@@ -121,7 +121,7 @@ static enum status check(const struct options *shared, void *input)
         return report(STATUS_USAGE, "say where to write: -o FILE, or -o - for standard output");
     destination->inputs = PATHS_OF(shared->paths);
     enum status status = choose_format(settings);
-    if (status == STATUS_DONE && !output_check(destination, &err))
+    if (status == STATUS_DONE && !export_check(&settings->request, &err))
         return report(STATUS_FAILED, "%s", err.message);
     return status;
 }

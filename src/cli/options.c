@@ -36,9 +36,9 @@ const struct argp_option options_shared[] = {
     {.name = "filter",
      .key = KEY_FILTER,
      .arg = "TERMS",
-     .doc =
-         "Terms as in the viewer's prompt: rank: op: container: dur> tag: size>= peer: from: to:, "
-         "each negated by !"},
+     .doc = "Terms as in the viewer's prompt: rank: op: container: site: comm: dur> tag: size>= "
+            "peer: from: to:, "
+            "each negated by !"},
     {.doc = "Reading:", .group = 11},
     {.name = "time-unit",
      .key = KEY_UNIT,

@@ -5,7 +5,7 @@
 enum { KEY_BY = 0x200, KEY_JSON, KEY_CSV };
 
 /* In the order of enum stats_grouping. */
-#define GROUPINGS "op|rank|pair"
+#define GROUPINGS "op|rank|pair|path|site"
 
 struct settings {
     int grouping;
@@ -53,8 +53,8 @@ static const struct argp argp = {.options = options, .parser = parse};
 const struct command stats_command = {
     .name = "stats",
     .summary = "add up time and messages",
-    .doc = "Add up a selection's time by operation or by rank, or its messages by sender and "
-           "receiver.",
+    .doc = "Add up a selection's time by operation, rank, call path or call site, or its messages "
+           "by sender and receiver.",
     .argp = &argp,
     .settings_size = sizeof(struct settings),
     .run = run,

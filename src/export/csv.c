@@ -4,10 +4,12 @@
 #include "base/csv_cell.h"
 #include "export/format.h"
 #include "export/record_visitor.h"
+#include "model/query/site.h"
 
 struct csv {
     const struct trace *trace;
     struct buffer *text;
+    struct buffer *site;
 };
 
 static void add_plain(const struct csv *csv, const char *text)
@@ -45,6 +47,15 @@ static void add_span(const struct csv *csv, struct span span)
     add_time(csv, span.to - span.from);
 }
 
+static void add_place(const struct csv *csv, struct state_ref call, uint32_t communicator)
+{
+    buffer_clear(csv->site);
+    if (state_exists(call))
+        site_add_text(csv->site, site_of(csv->trace, call), SITE_WHOLE_PATH);
+    add_text(csv, buffer_text(csv->site));
+    add_text(csv, communicator == NO_ID ? "" : trace_communicator_name(csv->trace, communicator));
+}
+
 static void begin_row(const struct csv *csv, const struct container *container, uint32_t type)
 {
     add_rank(csv, container);
@@ -66,6 +77,7 @@ static void write_state(void *context, const struct state *state)
     add_text(csv, value->name);
     add_span(csv, state->span);
     add_number(csv, state->depth);
+    add_place(csv, state->ref, trace_call_details(csv->trace, state->ref).communicator);
     end_row(csv);
 }
 
@@ -87,6 +99,7 @@ static void write_link(void *context, uint32_t id, const struct link *link)
     add_number(csv, label.bytes);
     add_text(csv, link->key);
     add_number(csv, label.inferred);
+    add_place(csv, link->half[label.role == LINK_GET ? RECEIVE : SEND].state, label.communicator);
     end_row(csv);
 }
 
@@ -115,12 +128,13 @@ static const struct {
     struct record_visitor visitor;
 } tables[CSV_TABLES] = {
     [CSV_STATES] = {.name = "states",
-                    .header = "rank,container,type,operation,start,end,duration,depth",
+                    .header =
+                        "rank,container,type,operation,start,end,duration,depth,site,communicator",
                     .visitor.state = write_state},
-    [CSV_LINKS] =
-        {.name = "links",
-         .header = "src_rank,dst_rank,src,dst,type,value,start,end,duration,tag,bytes,key,inferred",
-         .visitor.link = write_link},
+    [CSV_LINKS] = {.name = "links",
+                   .header = "src_rank,dst_rank,src,dst,type,value,start,end,duration,tag,bytes,"
+                             "key,inferred,site,communicator",
+                   .visitor.link = write_link},
     [CSV_VARIABLES] = {.name = "variables",
                        .header = "rank,container,type,start,end,duration,value",
                        .visitor.step = write_step},
@@ -138,11 +152,13 @@ static struct export_result write_csv(const struct selection *selection,
                                       struct export_options options, struct output *output)
 {
     enum csv_table table = options.table;
-    struct csv csv = {selection->trace, &output->text};
+    struct buffer site = {0};
+    struct csv csv = {.trace = selection->trace, .text = &output->text, .site = &site};
     struct record_visitor visitor = tables[table].visitor;
     visitor.context = &csv;
     buffer_printf(csv.text, "%s\r\n", tables[table].header);
     visit_records(&visitor, selection, output);
+    buffer_free(&site);
     return (struct export_result){0};
 }
 

@@ -49,10 +49,19 @@ bool export_format_for(const char *path, const struct export_format **format)
     return extension.length == 0;
 }
 
+bool export_check(const struct export_request *request, struct error *err)
+{
+    return (request->format->check ? request->format->check : output_check)(&request->destination,
+                                                                            err);
+}
+
 bool export_save(const struct selection *selection, const struct export_request *request,
                  struct export_result *result, struct error *err)
 {
     struct output output;
+    *result = (struct export_result){0};
+    if (request->format->save)
+        return request->format->save(selection, &request->destination, err);
     if (!output_open(&output, &request->destination, err))
         return false;
     *result = request->format->write(selection, request->options, &output);

@@ -21,5 +21,8 @@ struct slice export_stem(const char *path);
 /* Sets the format by the file's extension, if it has one. False if that names no format. */
 bool export_format_for(const char *path, const struct export_format **format);
 
+/* Fails early where saving would: see output_check. */
+bool export_check(const struct export_request *request, struct error *err);
+
 bool export_save(const struct selection *selection, const struct export_request *request,
                  struct export_result *result, struct error *err);

@@ -23,6 +23,10 @@ struct export_format {
     bool holds_one_table, is_figure;
     struct export_result (*write)(const struct selection *selection, struct export_options options,
                                   struct output *output);
+    /* A format of several files has these two in place of `write`. */
+    bool (*check)(const struct destination *destination, struct error *err);
+    bool (*save)(const struct selection *selection, const struct destination *destination,
+                 struct error *err);
 };
 
 /* It ends with NULL. The first is the default. */

@@ -7,7 +7,8 @@
     ROW(paje_export) \
     ROW(csv_export) \
     ROW(trace_events_export) \
-    ROW(svg_export)
+    ROW(svg_export) \
+    ROW(otf2_export)
 // clang-format on
 
 #define DECLARE(format) extern const struct export_format format;

@@ -1,11 +1,13 @@
 #include "export/output.h"
 
 #include "base/memory.h"
+#include "base/text.h"
 #include "compress/codec.h"
 
 #include <assert.h>
 #include <errno.h>
 #include <fcntl.h>
+#include <ftw.h>
 #include <poll.h>
 #include <stdio.h>
 #include <stdlib.h>
@@ -18,7 +20,7 @@ enum { FLUSH_BYTES = 256 * 1024, COMPRESSED_BLOCK = 32 * 1024 };
 /* Short enough for Esc to seem instant. */
 enum { PATIENCE_MS = 50 };
 
-static const char *unfinished; /* the temporary file, for output_abandon */
+static const char *unfinished; /* the temporary file or folder, for output_abandon */
 
 static bool is_standard(const char *path)
 {
@@ -57,6 +59,11 @@ static mode_t default_mode(void)
     return 0666 & ~mask;
 }
 
+static char *temporary_beside(const char *path)
+{
+    return text_printf("%.*s.ranklane-XXXXXX", (int)(basename(path) - path), path);
+}
+
 /* The temporary file lies beside the real target, since a rename cannot cross file systems. */
 static int open_temporary(struct output *output, const struct stat *existing)
 {
@@ -64,11 +71,7 @@ static int open_temporary(struct output *output, const struct stat *existing)
     output->target = existing ? realpath(path, NULL) : memory_string(path);
     if (!output->target || (existing && access(path, W_OK) != 0))
         return -1;
-    struct buffer name = {0};
-    buffer_add(&name,
-               (struct slice){output->target, (size_t)(basename(output->target) - output->target)});
-    buffer_add_text(&name, ".ranklane-XXXXXX");
-    output->temporary = name.at;
+    output->temporary = temporary_beside(output->target);
     int descriptor = mkostemp(output->temporary, O_CLOEXEC);
     if (descriptor >= 0)
         fchmod(descriptor, existing ? existing->st_mode & 0777 : default_mode());
@@ -221,8 +224,28 @@ bool output_close(struct output *output, struct error *err)
     return output->failure == 0 || fail(output, output->failure, err);
 }
 
+char *output_hidden_folder(const char *path)
+{
+    char *folder = temporary_beside(path);
+    if (mkdtemp(folder)) {
+        unfinished = folder;
+        return folder;
+    }
+    free(folder);
+    return NULL;
+}
+
+static int remove_entry(const char *path, const struct stat *status, int kind, struct FTW *place)
+{
+    (void)status, (void)kind, (void)place;
+    remove(path);
+    return 0;
+}
+
 void output_abandon(void)
 {
-    if (unfinished)
-        unlink(unfinished);
+    enum { OPEN_FOLDERS = 4 };
+    if (unfinished && unlink(unfinished) != 0)
+        nftw(unfinished, remove_entry, OPEN_FOLDERS, FTW_DEPTH | FTW_PHYS);
+    unfinished = NULL;
 }

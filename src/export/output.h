@@ -43,5 +43,9 @@ bool output_continue(struct output *output);
 /* Puts the file in place, or removes it if anything failed. */
 bool output_close(struct output *output, struct error *err);
 
-/* Removes the file being written, when the program must end at once. */
+/* Makes a folder beside the path, to write several files in. NULL with errno on failure. Call
+ * output_abandon before freeing the result. */
+char *output_hidden_folder(const char *path);
+
+/* Removes the temporary file or folder, as when the program must end at once. */
 void output_abandon(void);

@@ -5,6 +5,7 @@
 // clang-format off
 #define FORMATS(ROW) \
     ROW(paje_import) \
+    ROW(otf2_import) \
     ROW(replay_import)
 // clang-format on
 

@@ -56,6 +56,15 @@ static const struct {
                               .description = "action that can only be replayed approximately"},
     [ANOMALY_NOT_MODELLED] = {.name = "not_modelled",
                               .description = "part of the platform or deployment that is left out"},
+    [ANOMALY_UNDEFINED_ID] = {.name = "undefined_id",
+                              .description = "event that refers to something undefined, skipped"},
+    [ANOMALY_BAD_NESTING] = {.name = "bad_nesting", .description = "region left out of order"},
+    [ANOMALY_NOT_RECORDED] = {.name = "not_recorded",
+                              .description =
+                                  "message that the tracer recorded only in part, left unpaired"},
+    [ANOMALY_SHIFTED_CLOCK] = {.name = "shifted_clock",
+                               .description =
+                                   "rank whose clock was shifted to agree with the others"},
 };
 
 const char *anomaly_name(enum anomaly_kind kind)

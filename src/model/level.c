@@ -27,6 +27,8 @@ static void grow(struct level *level)
         resize_ids(&level->closing, level->capacity);
     if (level->details)
         resize_ids(&level->details, level->capacity);
+    if (level->line)
+        resize_ids(&level->line, level->capacity);
 }
 
 void level_append(struct level *level, time_ns at, uint32_t path, uint32_t parent)
@@ -47,17 +49,19 @@ void level_append(struct level *level, time_ns at, uint32_t path, uint32_t paren
         level->closing[i] = NO_ID;
     if (level->details)
         level->details[i] = NO_ID;
+    if (level->line)
+        level->line[i] = NO_ID;
 }
 
-void level_set_last(struct level *level, uint32_t **column, uint32_t id)
+void level_set(struct level *level, uint32_t **column, size_t index, uint32_t id)
 {
-    if (id == NO_ID)
+    if (id == NO_ID && !*column)
         return;
     if (!*column) {
         resize_ids(column, level->capacity);
         memset(*column, 0xff, level->count * sizeof **column);
     }
-    (*column)[level->count - 1] = id;
+    (*column)[index] = id;
 }
 
 struct totals totals_new(size_t states, size_t width)
@@ -101,6 +105,7 @@ void level_free(struct level *level)
     free(level->opening);
     free(level->closing);
     free(level->details);
+    free(level->line);
     free(level->totals.rows);
     ARRAY_FREE(level->paths);
 }

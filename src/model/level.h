@@ -23,13 +23,14 @@ struct totals {
 };
 
 struct level {
-    uint32_t track, depth;
+    uint32_t id, track, depth;
     size_t count STORAGE, capacity STORAGE;
     time_ns *start STORAGE, *end STORAGE;
     uint32_t *path STORAGE;
     uint32_t *parent STORAGE; /* the enclosing state in the level above; NULL at depth 0 */
     uint32_t *opening STORAGE, *closing STORAGE; /* user fields; NULL while no state has any */
     uint32_t *details STORAGE;                   /* of calls; likewise */
+    uint32_t *line STORAGE; /* of a call that is the only one of its site; likewise */
     bool last_unfinished STORAGE;
     ARRAY(struct path) paths STORAGE;
     struct totals totals STORAGE; /* by path */
@@ -75,6 +76,11 @@ static inline uint32_t level_value(const struct level *level, size_t index)
     return level->paths.at[level->path[index]].value;
 }
 
+static inline uint32_t level_state_path(const struct level *level, size_t index)
+{
+    return level->path[index];
+}
+
 /* The index, in the level above, of the state that encloses this one. */
 static inline size_t level_parent(const struct level *level, size_t index)
 {
@@ -102,8 +108,8 @@ STORAGE_ACCESS_END
 /* Adds a state that opens at `at`, with no length and no fields yet. */
 void level_append(struct level *level, time_ns at, uint32_t path, uint32_t parent);
 
-/* Gives the last state its id in `opening`, `closing` or `details`. */
-void level_set_last(struct level *level, uint32_t **column, uint32_t id);
+/* Gives a state its entry in `opening`, `closing`, `details` or `line`. */
+void level_set(struct level *level, uint32_t **column, size_t index, uint32_t id);
 
 /* Room for running totals over `width` ids, and the way to start row `block + 1` from the one
  * before. */

@@ -14,7 +14,14 @@ enum link_role {
     LINK_MESSAGE,
     LINK_MIGRATION, /* a process that moves between hosts */
     LINK_EDGE,      /* a network link of the platform, which has no place on a time line */
+    LINK_PUT,       /* a one-sided transfer that its sender makes */
+    LINK_GET,       /* one that its receiver makes */
 };
+
+static inline bool link_role_is_one_sided(unsigned role)
+{
+    return role == LINK_PUT || role == LINK_GET;
+}
 
 /* An unknown tag or size. */
 #define NO_NUMBER INT64_MIN

@@ -2,14 +2,32 @@
 
 #include <assert.h>
 
-struct call_details trace_call_details(const struct trace *trace, struct state_ref call)
+struct call_details stored_call_details(const struct trace *trace, struct state_ref call)
 {
     const struct level *level = trace_level(trace, call.level);
     uint32_t id = level->details ? level->details[call.index] : NO_ID;
     return id == NO_ID ? NO_CALL_DETAILS : trace->mpi->details.at[id];
 }
 
-struct call_site trace_call_site(const struct trace *trace, uint32_t site)
+struct call_details trace_call_details(const struct trace *trace, struct state_ref call)
+{
+    struct call_details details = stored_call_details(trace, call);
+    if (details.communicator == SEVERAL_COMMUNICATORS)
+        details.communicator = NO_ID;
+    return details;
+}
+
+uint32_t trace_communicator_count(const struct trace *trace)
+{
+    return (uint32_t)trace->mpi->communicators.count;
+}
+
+uint32_t trace_site_count(const struct trace *trace)
+{
+    return (uint32_t)trace->mpi->sites.count;
+}
+
+struct stated_site trace_stated_site(const struct trace *trace, uint32_t site)
 {
     assert(site < trace->mpi->sites.count);
     return trace->mpi->sites.at[site];
@@ -26,6 +44,43 @@ int32_t trace_communicator_member(const struct trace *trace, uint32_t communicat
     struct communicator members = trace_communicator(trace, communicator);
     assert(index < members.member_count);
     return trace->mpi->communicator_members.at[members.first_member + index];
+}
+
+const char *trace_communicator_name(const struct trace *trace, uint32_t communicator)
+{
+    return communicator == NO_ID ? NULL
+                                 : trace_name(trace, trace_communicator(trace, communicator).name);
+}
+
+bool trace_states_requests(const struct trace *trace)
+{
+    return trace->mpi->states_requests;
+}
+
+bool trace_stated_request(const struct trace *trace, uint32_t link, enum side side,
+                          struct request *request)
+{
+    const struct request_columns *columns = &trace->mpi->requests[side];
+    if (link >= columns->flags.count ||
+        (columns->flags.at[link] & (REQUEST_KNOWN | REQUEST_GUESSED)) != REQUEST_KNOWN)
+        return false;
+    *request = mpi_message_request(trace, trace->mpi, link, side);
+    return true;
+}
+
+uint32_t trace_stated_collective_request_count(const struct trace *trace)
+{
+    return (uint32_t)trace->mpi->stated_collective_requests.count;
+}
+
+struct request trace_stated_collective_request(const struct trace *trace, uint32_t index)
+{
+    return trace->mpi->stated_collective_requests.at[index];
+}
+
+const char *trace_stated_caveat(const struct trace *trace, size_t index)
+{
+    return index < trace->mpi->stated_caveats.count ? trace->mpi->stated_caveats.at[index] : NULL;
 }
 
 const struct mpi_facts *trace_mpi_facts(const struct trace *trace, struct progress progress)
@@ -69,7 +124,8 @@ struct request mpi_message_request(const struct trace *trace, const struct mpi_f
         return (struct request){.post = side == SEND ? call : other,
                                 .completion = side == SEND ? other : call,
                                 .guessed = flags & REQUEST_GUESSED,
-                                .needs_receiver = flags & REQUEST_NEEDS_RECEIVER};
+                                .needs_receiver = flags & REQUEST_NEEDS_RECEIVER,
+                                .unknown_protocol = flags & REQUEST_UNKNOWN_PROTOCOL};
     }
     struct state_ref call = trace_call_around(trace, state);
     enum operation operation = trace_state_operation(trace, call);
@@ -110,6 +166,7 @@ void mpi_facts_free(struct mpi_facts *facts)
     ARRAY_EACH (caveat, facts->caveats)
         free(*caveat);
     ARRAY_FREE(facts->caveats);
+    ARRAY_FREE(facts->stated_caveats);
     ARRAY_FREE(facts->sites);
     ARRAY_FREE(facts->communicators);
     ARRAY_FREE(facts->communicator_members);

@@ -6,9 +6,9 @@
 #include "base/progress.h"
 #include "model/trace.h"
 
-/* Where in the program a call is made. Names are ids for trace_name, and NO_ID if unknown. */
-struct call_site {
-    uint32_t file, function;
+/* A line of the program. Names here are ids for trace_name. */
+struct stated_site {
+    uint32_t file;
     uint32_t line; /* 0 if unknown */
 };
 
@@ -24,6 +24,9 @@ struct call_details {
     int32_t root;                /* of a collective, as a rank of the trace; or NO_RANK */
 };
 
+/* Only the store holds this, for a Wait that completes requests on more than one. */
+#define SEVERAL_COMMUNICATORS (NO_ID - 1)
+
 #define NO_CALL_DETAILS                                                                            \
     ((struct call_details){.site = NO_ID, .communicator = NO_ID, .root = NO_RANK})
 
@@ -32,13 +35,14 @@ struct request {
     struct state_ref post, completion; /* NO_STATE if unknown */
     bool guessed;                      /* the two calls were paired by inference */
     bool needs_receiver;               /* a send that cannot complete until its receive is posted */
+    bool unknown_protocol; /* the calls are stated, but `needs_receiver` is left to inference */
 };
 
 struct collective {
     enum operation operation;
     uint32_t communicator;               /* NO_ID if unknown, and its members are then a guess */
     uint32_t first_member, member_count; /* in the order of their ranks in the communicator */
-    uint32_t root;                       /* counted from the first member; NO_ID if it has none */
+    uint32_t root; /* counted from the first member; NO_ID if the trace has none */
     bool root_guessed;
 };
 
@@ -60,10 +64,15 @@ struct request_columns {
     ARRAY(uint8_t) flags; /* 0 where there is no such call */
 };
 
-enum request_flag { REQUEST_KNOWN = 1, REQUEST_GUESSED = 2, REQUEST_NEEDS_RECEIVER = 4 };
+enum request_flag {
+    REQUEST_KNOWN = 1,
+    REQUEST_GUESSED = 2,
+    REQUEST_NEEDS_RECEIVER = 4,
+    REQUEST_UNKNOWN_PROTOCOL = 8,
+};
 
 struct mpi_facts {
-    ARRAY(struct call_site) sites STORAGE;
+    ARRAY(struct stated_site) sites STORAGE;
     ARRAY(struct communicator) communicators STORAGE;
     ARRAY(int32_t) communicator_members STORAGE;
     ARRAY(struct call_details) details STORAGE;
@@ -74,18 +83,43 @@ struct mpi_facts {
     ARRAY(struct probe) probes STORAGE;
     inference_step *const *next_step STORAGE; /* they end with NULL */
 
-    bool states_requests;       /* the importer does, so none is guessed */
-    ARRAY(uint32_t) rank_lanes; /* for each rank, its container with the most calls */
-    uint64_t ungrouped_calls;   /* of collectives, for which some member has no call left */
-    ARRAY(char *) caveats;      /* sentences on what the producer left unclear */
+    bool states_requests; /* the importer does, so none is guessed */
+    bool has_unknown_protocols;
+    ARRAY(uint32_t) rank_lanes;         /* for each rank, its container with the most calls */
+    uint64_t ungrouped_calls;           /* of collectives, for which some member has no call left */
+    ARRAY(const char *) stated_caveats; /* sentences on what the producer leaves unclear */
+    ARRAY(char *) caveats;              /* the same, as the inference finds them */
 };
+
+#ifdef BUILDING_MODEL
+struct call_details stored_call_details(const struct trace *trace, struct state_ref call);
+#endif
 
 /* These facts are only ever stated, and are ready as soon as the trace is. */
 
 struct call_details trace_call_details(const struct trace *trace, struct state_ref call);
-struct call_site trace_call_site(const struct trace *trace, uint32_t site);
+uint32_t trace_site_count(const struct trace *trace);
+struct stated_site trace_stated_site(const struct trace *trace, uint32_t site);
+uint32_t trace_communicator_count(const struct trace *trace);
 struct communicator trace_communicator(const struct trace *trace, uint32_t communicator);
 int32_t trace_communicator_member(const struct trace *trace, uint32_t communicator, uint32_t index);
+
+/* NULL for NO_ID. */
+const char *trace_communicator_name(const struct trace *trace, uint32_t communicator);
+
+bool trace_states_requests(const struct trace *trace);
+
+/* False if the importer did not state this end of the message. */
+bool trace_stated_request(const struct trace *trace, uint32_t link, enum side side,
+                          struct request *request);
+
+/* The requests of non-blocking collectives, for which the importer need not know the other members.
+ */
+uint32_t trace_stated_collective_request_count(const struct trace *trace);
+struct request trace_stated_collective_request(const struct trace *trace, uint32_t index);
+
+/* NULL past the last. */
+const char *trace_stated_caveat(const struct trace *trace, size_t index);
 
 /* The others come with their guesses. Only the analyses need those, so the first call makes them,
  * which walks all calls and links. NULL if it is stopped; a later call goes on from there. */

@@ -1,5 +1,7 @@
-/* What an exported Paje subset and its reader agree on. */
+/* What an exported subset and its reader agree on. docs/paje.md describes the Paje form. */
 #pragma once
+
+#include "base/slice.h"
 
 /* The first line: "# ranklane-subset VERSION time-unit UNIT". Paje itself declares no unit.
  * In such a file a value made of blanks only, or of nothing, is written with one blank more,
@@ -8,10 +10,51 @@
 #define SUBSET_UNIT "time-unit"
 #define SUBSET_TYPE_ZERO "0 "
 
+enum { SUBSET_VERSION = 2 };
+
 /* A comment "# simulated-on PLATFORM" follows if the times are simulated. */
 #define SUBSET_PLATFORM "simulated-on"
 
-/* On a collective call, the user field that gives the rank of its root. */
-#define SUBSET_ROOT_FIELD "Root"
+/* A platform's details follow its name in brackets. */
+static inline struct slice subset_platform_name(struct slice platform)
+{
+    const char *details = memmem(platform.at, platform.length, " (", strlen(" ("));
+    return (struct slice){platform.at, details ? (size_t)(details - platform.at) : platform.length};
+}
 
-enum { SUBSET_VERSION = 1 };
+/* Stands for the filter in a file of version 1, which does not say what it leaves out. */
+#define SUBSET_UNKNOWN_FILTER "unknown"
+
+/* User fields of a replayed call: the rank of its root, and the line that it came from. */
+#define SUBSET_ROOT_FIELD "Root"
+#define SUBSET_ACTION_FILE_FIELD "File"
+#define SUBSET_ACTION_LINE_FIELD "Line"
+
+/* The type and values of the links that are one-sided transfers. */
+#define ONE_SIDED_TYPE "one-sided"
+#define ONE_SIDED_PUT "put"
+#define ONE_SIDED_GET "get"
+
+/* Paje has no place for MPI's facts, so they stand in comments that start with this. */
+#define FACT_MARK "#:"
+#define FACT_UNKNOWN "-"
+
+/* These are about the whole file. */
+#define FACT_SUBSET "subset"             /* FILTER */
+#define FACT_DOUBT "doubt"               /* CLAUSE */
+#define FACT_CAVEAT "caveat"             /* SENTENCE */
+#define FACT_REQUESTS "requests"         /* they are stated, so none is to be guessed */
+#define FACT_COMMUNICATOR "communicator" /* NAME RANK...; they are numbered from 0 */
+
+/* These are about the record that follows. */
+#define FACT_FUNCTION "function"   /* [FILE LINE] */
+#define FACT_COMPUTING "computing" /* whatever its name */
+#define FACT_CALL "call"           /* COMMUNICATOR ROOT [FILE LINE] */
+#define FACT_POSTS "posts"         /* REQUEST */
+#define FACT_COMPLETES "completes" /* REQUEST */
+#define FACT_ON "on"               /* COMMUNICATOR */
+#define FACT_REPAIRED "repaired"
+#define FACT_REQUEST "request" /* REQUEST [PROTOCOL] */
+
+#define PROTOCOL_EAGER "eager"
+#define PROTOCOL_RENDEZVOUS "rendezvous"

@@ -9,6 +9,9 @@
 enum { ROOT = 0 }; /* the id of the root container, and of its type */
 enum { NO_RANK = -1 };
 
+/* Where we name a rank ourselves, its number follows this. */
+#define RANK_PREFIX "rank-"
+
 /* Colours are 0xRRGGBB, or this. */
 #define NO_RGB UINT32_MAX
 
@@ -20,7 +23,15 @@ struct type {
     uint32_t rgb;
 };
 
-enum value_role { VALUE_OTHER, VALUE_CALL, VALUE_COMPUTING, VALUE_SLEEPING };
+enum value_role {
+    VALUE_OTHER,
+    VALUE_CALL,
+    VALUE_COMPUTING,
+    VALUE_SLEEPING,
+    VALUE_FUNCTION, /* a frame of a call stack that is no MPI call */
+    VALUE_FLUSH,    /* the tracer held the program up, to write its buffer */
+    VALUE_GAP,      /* the tracer was switched off */
+};
 
 /* What a state, event or link is called. */
 struct value {
@@ -35,6 +46,8 @@ struct value {
     enum operation operation; /* OP_NONE unless its role is VALUE_CALL */
     enum operation resembles; /* the same, or the call that another state is named after */
     uint32_t display_id;      /* the first value with the same short name and colour */
+    const char *source_file;  /* where a function is defined, or NULL */
+    uint32_t source_line;     /* 0 if unknown */
 };
 
 /* The nested states of one container and state type. */
@@ -88,7 +101,9 @@ struct trace {
     bool is_replay;      /* we simulated it just now, and can do so again with other settings */
     const char *dialect; /* of a replay's actions */
     uint64_t actions;
-    bool partial; /* the user stopped the load */
+    bool partial;       /* the user stopped the load */
+    const char *subset; /* the filter that cut it out of a larger trace, or NULL */
+    const char *doubt;  /* see trace_doubt */
 
     ARRAY(struct type) types STORAGE;
     ARRAY(struct value) values STORAGE;
@@ -273,7 +288,13 @@ static inline uint32_t trace_level_container(const struct trace *trace, uint32_t
     return trace_track(trace, trace_level(trace, level)->track)->container;
 }
 
-/* As opposed to a platform edge or a migration. */
+/* Whether it is the tracer's time, and so neither the program's computing nor its calls. */
+static inline bool value_is_tracer(const struct value *value)
+{
+    return value->role == VALUE_FLUSH || value->role == VALUE_GAP;
+}
+
+/* As opposed to a one-sided transfer, a platform edge or a migration. */
 static inline bool link_is_message(const struct trace *trace, const struct link *link)
 {
     return trace_label(trace, link->half[SEND].label)->role == LINK_MESSAGE;
@@ -313,6 +334,10 @@ uint64_t trace_anomaly_count(const struct trace *trace);
 
 /* Damage, a deadlock or a cut, which cause others; else the first problem, else NULL. */
 const struct problem *trace_main_problem(const struct trace *trace);
+
+/* Why waits may be missing or wrong, as a clause such as "the file is cut off". NULL if nothing is
+ * known to be amiss. */
+const char *trace_doubt(const struct trace *trace);
 
 /* How messages call a file: "-" is standard input. */
 const char *path_display_name(const char *path);

@@ -1,6 +1,7 @@
 #include "palette/value_color.h"
 
 #include "base/hash.h"
+#include "palette/function_shades.h"
 
 enum { OFF_BLACK = 236, OFF_WHITE = 251, NO_SHADE = 0 };
 
@@ -29,6 +30,18 @@ static const struct hue family_hues[] = {
 
 static const struct hue sleeping_hue = {.full = 23, .basic = CYAN};
 
+/* The tracer's own time is pale, as no call is. */
+static const struct hue flush_hue = {.full = 223, .basic = WHITE};
+static const struct hue gap_hue = {.full = 250, .basic = WHITE};
+
+/* Functions have the table's greyish colours, and no call has one of those. */
+static const struct hue function_hues[] = {
+    {.full = 239, .basic = DEFAULT_COLOR}, {.full = 60, .basic = BLUE},
+    {.full = 65, .basic = GREEN},          {.full = 95, .basic = RED},
+    {.full = 66, .basic = CYAN},           {.full = 96, .basic = MAGENTA},
+    {.full = 101, .basic = YELLOW},
+};
+
 /* Calls that often appear together have shades of their own. The rest take their family's. */
 static const color shades[OPERATION_COUNT] = {
     [OP_SEND] = 26,        [OP_ISEND] = 32,          [OP_SSEND] = 25,
@@ -38,22 +51,24 @@ static const color shades[OPERATION_COUNT] = {
     [OP_RECV] = 166,       [OP_IRECV] = 167,         [OP_PROBE] = 124,
     [OP_IPROBE] = 131,     [OP_WAIT] = 130,          [OP_WAITALL] = 136,
     [OP_WAITANY] = 137,    [OP_WAITSOME] = 94,       [OP_TEST] = 100,
-    [OP_TESTALL] = 58,     [OP_TESTANY] = 101,       [OP_TESTSOME] = 142,
+    [OP_TESTALL] = 58,     [OP_TESTANY] = 106,       [OP_TESTSOME] = 142,
     [OP_BARRIER] = 54,     [OP_IBARRIER] = 55,       [OP_ALLREDUCE] = 126,
     [OP_IALLREDUCE] = 162, [OP_REDUCE_SCATTER] = 89, [OP_REDUCE_SCATTER_BLOCK] = 125,
     [OP_ALLGATHER] = 97,   [OP_ALLGATHERV] = 98,     [OP_IALLGATHER] = 104,
     [OP_ALLTOALL] = 132,   [OP_ALLTOALLV] = 133,     [OP_ALLTOALLW] = 134,
-    [OP_IALLTOALL] = 168,  [OP_SCAN] = 96,           [OP_EXSCAN] = 95,
+    [OP_IALLTOALL] = 168,  [OP_SCAN] = 128,          [OP_EXSCAN] = 140,
     [OP_BCAST] = 29,       [OP_IBCAST] = 36,         [OP_SCATTER] = 28,
     [OP_SCATTERV] = 34,    [OP_REDUCE] = 64,         [OP_IREDUCE] = 70,
-    [OP_GATHER] = 22,      [OP_GATHERV] = 65,        [OP_INIT] = 66,
-    [OP_INIT_THREAD] = 66, [OP_FINALIZE] = 60,
+    [OP_GATHER] = 22,      [OP_GATHERV] = 107,       [OP_INIT] = 73,
+    [OP_INIT_THREAD] = 73, [OP_FINALIZE] = 62,
 };
 
 static struct hue hue_of(const struct value *value)
 {
     if (value->role == VALUE_SLEEPING)
         return sleeping_hue;
+    if (value_is_tracer(value))
+        return value->role == VALUE_FLUSH ? flush_hue : gap_hue;
     if (value->resembles == OP_UNNAMED)
         return family_hues[FAMILY_LOCAL];
     struct hue hue = family_hues[operations[value->resembles].family];
@@ -64,12 +79,12 @@ static struct hue hue_of(const struct value *value)
 
 static uint32_t stable_rgb(const char *name)
 {
-    static const color choices[] = {24, 25, 28, 29, 30, 31,  53,  60,  61,  62,  64,  66,
-                                    88, 90, 94, 95, 97, 100, 125, 130, 131, 132, 136, 166};
+    static const color choices[] = {24, 25, 28, 29,  30, 31,  53,  56,  61,  62,  64,  72,
+                                    88, 90, 94, 138, 97, 100, 125, 130, 131, 132, 136, 166};
     return color_to_rgb(choices[hash_bytes(slice_of(name), 0) % COUNT_OF(choices)]);
 }
 
-color value_color(const struct value *value, int available, bool trace_palette)
+static color value_color(const struct value *value, int available, bool trace_palette)
 {
     struct hue hue = hue_of(value);
     if (!trace_palette && hue.full != NO_SHADE)
@@ -80,4 +95,21 @@ color value_color(const struct value *value, int available, bool trace_palette)
     if (!trace_palette && (nearest == CUBE_BLACK || nearest == CUBE_WHITE))
         return nearest == CUBE_BLACK ? OFF_BLACK : OFF_WHITE; /* or it could match the terminal */
     return nearest;
+}
+
+color *value_colors(const struct trace *trace, int available, bool trace_palette)
+{
+    color *colors = NEW(color, trace_value_count(trace));
+    uint8_t *shade_of = function_shades(trace, COUNT_OF(function_hues));
+    ARRAY_EACH (id, trace->used_values) {
+        const struct value *value = trace_value(trace, *id);
+        struct hue quiet = function_hues[shade_of[*id]];
+        if (value->role == VALUE_FUNCTION)
+            colors[*id] = (color)(available == ALL_COLORS ? quiet.full : quiet.basic);
+        else
+            colors[*id] = value_color(value, available, trace_palette);
+        colors[value->display_id] = colors[*id];
+    }
+    free(shade_of);
+    return colors;
 }

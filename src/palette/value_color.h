@@ -6,5 +6,6 @@
 
 enum { ALL_COLORS = 256 };
 
-/* `available` is 8 or ALL_COLORS. With `trace_palette` the file's own colours come before ours. */
-color value_color(const struct value *value, int available, bool trace_palette);
+/* By value; the caller frees them. `available` is 8 or ALL_COLORS. With `trace_palette` the file's
+ * own colours come before ours. */
+color *value_colors(const struct trace *trace, int available, bool trace_palette);

@@ -27,43 +27,109 @@ static bool is_listed(const struct figure_table *table, const struct profile_col
     return column->importance[axis] > (table->style == TABLE_TEXT);
 }
 
+/* An indented tree is cut off here, so that deep recursion cannot push the figures out of sight. */
+enum { DEEPEST_INDENT = 24 };
+
+static const struct value *value_of(const struct profile *profile, const struct profile_row *row)
+{
+    return trace_value(profile->groups.trace, profile_row_group(profile, row)->value);
+}
+
+static bool lists_types(const struct figure_table *table, const struct profile *profile)
+{
+    if (profile->groups.axis != PROFILE_BY_OPERATION)
+        return false;
+    bool differ = false;
+    ARRAY_EACH (row, profile->rows)
+        differ |= value_of(profile, row)->type != value_of(profile, profile->rows.at)->type;
+    return differ || table->style != TABLE_TEXT;
+}
+
+static void add_name_columns(struct figure_table *table, enum profile_axis axis)
+{
+    bool for_scripts = table->style != TABLE_TEXT;
+    if (axis == PROFILE_BY_RANK) {
+        add_lane_columns(table, "rank", "container");
+        return;
+    }
+    if (axis != PROFILE_BY_OPERATION)
+        table_add_column(table, axis == PROFILE_BY_PATH ? "path" : "site", true);
+    if (axis == PROFILE_BY_PATH && for_scripts)
+        table_add_column(table, "depth", false);
+    if (axis == PROFILE_BY_SITE && for_scripts) {
+        table_add_column(table, "function", true);
+        table_add_column(table, "file", true);
+        table_add_column(table, "line", false);
+    }
+    if (axis != PROFILE_BY_PATH || for_scripts)
+        table_add_column(table, "operation", true);
+}
+
+static void add_site(struct figure_table *table, struct site site, struct buffer *text)
+{
+    site_add_text(text, site, table->style == TABLE_TEXT ? SITE_FILE_NAME : SITE_WHOLE_PATH);
+    table_take_text(table, text);
+    if (table->style != TABLE_TEXT) {
+        table_add_text(table, site.function);
+        table_add_text(table, site.file);
+        table_add_figure(table, QUANTITY_COUNT, site.line > 0 ? (double)site.line : NAN);
+    }
+}
+
+static void add_names(struct figure_table *table, const struct profile *profile,
+                      const struct profile_row *row, struct buffer *text)
+{
+    enum profile_axis axis = profile->groups.axis;
+    if (axis == PROFILE_BY_RANK) {
+        add_lane(table, trace_container(profile->groups.trace, row->id));
+        return;
+    }
+    if (axis == PROFILE_BY_PATH && table->style == TABLE_TEXT) {
+        buffer_printf(text, "%*s%s", 2 * (int)MIN(row->depth, (uint32_t)DEEPEST_INDENT), "",
+                      value_of(profile, row)->name);
+        table_take_text(table, text);
+        return;
+    }
+    if (axis == PROFILE_BY_PATH) {
+        profile_add_path(text, &profile->groups, row->id);
+        table_take_text(table, text);
+        table_add_figure(table, QUANTITY_COUNT,
+                         trace_level(profile->groups.trace, row->longest_state.level)->depth);
+    } else if (axis == PROFILE_BY_SITE) {
+        add_site(table, profile_row_group(profile, row)->site, text);
+    }
+    table_add_text(table, value_of(profile, row)->name);
+}
+
 static void fill_profile(struct figure_table *table, const struct waits *waits,
                          const struct selection *selection, enum profile_axis axis)
 {
     const struct trace *trace = selection->trace;
     struct profile_columns columns = profile_columns();
-    profile_rows rows = profile_make(waits, selection, axis);
-    bool by_rank = axis == PROFILE_BY_RANK;
-    bool typed = !by_rank && table->style != TABLE_TEXT;
-    ARRAY_EACH (row, rows)
-        typed |= !by_rank &&
-                 trace_value(trace, row->id)->type != trace_value(trace, rows.at[0].id)->type;
-    if (by_rank)
-        add_lane_columns(table, "rank", "container");
-    else
-        table_add_column(table, "operation", true);
+    struct profile profile = profile_make(waits, selection, axis);
+    struct buffer text = {0};
+    bool typed = lists_types(table, &profile);
+    add_name_columns(table, axis);
     if (typed)
         table_add_column(table, "type", true);
     ARRAY_EACH (column, columns)
         if (is_listed(table, column, axis))
             table_add_column(table, column->key, false);
-    if (!by_rank)
+    if (axis != PROFILE_BY_RANK)
         table_add_column(table, "most_on", true);
-    ARRAY_EACH (row, rows) {
-        if (by_rank)
-            add_lane(table, trace_container(trace, row->id));
-        else
-            table_add_text(table, trace_value(trace, row->id)->name);
+    ARRAY_EACH (row, profile.rows) {
+        add_names(table, &profile, row, &text);
         if (typed)
-            table_add_text(table, trace_value_type_name(trace, row->id));
+            table_add_text(table, trace_type(trace, value_of(&profile, row)->type)->name);
         ARRAY_EACH (column, columns)
             if (is_listed(table, column, axis))
                 table_add_figure(table, column->quantity, column->figure(row));
-        if (!by_rank)
+        if (axis != PROFILE_BY_RANK)
             table_add_text(table,
                            row->total > 0 ? trace_container(trace, row->most_on)->label : NULL);
     }
-    ARRAY_FREE(rows);
+    buffer_free(&text);
+    profile_free(&profile);
 }
 
 static void fill_matrix(struct figure_table *table, const struct waits *waits,
@@ -88,11 +154,14 @@ static void fill_matrix(struct figure_table *table, const struct waits *waits,
 void stats_write(struct buffer *out, const struct waits *waits, const struct selection *selection,
                  enum stats_grouping grouping, enum table_style style)
 {
+    static const enum profile_axis axes[] = {[STATS_BY_OPERATION] = PROFILE_BY_OPERATION,
+                                             [STATS_BY_RANK] = PROFILE_BY_RANK,
+                                             [STATS_BY_PATH] = PROFILE_BY_PATH,
+                                             [STATS_BY_SITE] = PROFILE_BY_SITE};
     struct figure_table table = {.style = style};
     if (grouping == STATS_BY_PAIR)
         fill_matrix(&table, waits, selection);
     else
-        fill_profile(&table, waits, selection,
-                     grouping == STATS_BY_RANK ? PROFILE_BY_RANK : PROFILE_BY_OPERATION);
+        fill_profile(&table, waits, selection, axes[grouping]);
     table_write(&table, out);
 }

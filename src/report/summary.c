@@ -19,7 +19,8 @@ static void add_counts(struct buffer *out, const struct counts *counts)
     add_line(out, "states", decimal_format_count(counts->states).text);
     buffer_printf(out, "%-12s%s", "links", decimal_format_count(counts->links).text);
     if (counts->messages < counts->links)
-        buffer_printf(out, " (%s; the others are platform edges or migrations)",
+        buffer_printf(out,
+                      " (%s; the others are one-sided transfers, platform edges or migrations)",
                       decimal_format_amount(counts->messages, "message").text);
     buffer_add_byte(out, '\n');
     if (counts->inferred > 0)
@@ -63,6 +64,8 @@ void summary_write_text(struct buffer *out, const struct summary *summary)
     }
     if (trace->platform)
         buffer_printf(out, "%-12ssimulated on %s\n", "times", trace->platform);
+    if (trace->subset)
+        add_line(out, "subset", trace->subset);
     if (summary->filter[0] != '\0')
         add_line(out, "selection", summary->filter);
     buffer_printf(out, "%-12s%s to %s (%s)\n", "time", time_format_exact(span.from).text,
@@ -108,6 +111,7 @@ void summary_write_json(struct buffer *out, const struct summary *summary)
     json_string(&json, "producer", trace->producer);
     json_string(&json, "time_unit", time_unit_name(trace->unit));
     json_string(&json, "simulated_on", trace->platform);
+    json_string(&json, "subset", trace->subset);
     json_string(&json, "dialect", trace->dialect);
     json_quantity(&json, "actions", QUANTITY_COUNT,
                   trace->is_replay ? (double)trace->actions : NAN);

@@ -18,6 +18,12 @@ void table_add_text(struct figure_table *table, const char *text)
     ARRAY_PUSH(table->cells, (struct table_cell){.text = text, .amount = NAN});
 }
 
+void table_take_text(struct figure_table *table, struct buffer *text)
+{
+    table_add_text(table, text->length > 0 ? arena_copy(&table->copies, buffer_slice(text)) : NULL);
+    buffer_clear(text);
+}
+
 void table_add_figure(struct figure_table *table, enum quantity quantity, double amount)
 {
     ARRAY_PUSH(table->cells, (struct table_cell){.quantity = quantity, .amount = amount});
@@ -110,4 +116,5 @@ void table_write(struct figure_table *table, struct buffer *out)
         write_aligned(table, out);
     ARRAY_FREE(table->columns);
     ARRAY_FREE(table->cells);
+    arena_free(&table->copies);
 }

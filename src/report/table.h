@@ -1,6 +1,7 @@
 /* A small table of figures: aligned for people, or as CSV, or as a JSON array of objects. */
 #pragma once
 
+#include "base/arena.h"
 #include "base/array.h"
 #include "base/buffer.h"
 #include "base/quantity.h"
@@ -23,12 +24,16 @@ struct figure_table {
     enum table_style style;
     ARRAY(struct table_column) columns;
     ARRAY(struct table_cell) cells;
+    struct arena copies;
 };
 
 void table_add_column(struct figure_table *table, const char *key, bool is_text);
 
 /* What is unknown is NULL or NAN. A text must outlive the table. */
 void table_add_text(struct figure_table *table, const char *text);
+
+/* Takes the text out of the buffer, and leaves that empty. An empty text is unknown. */
+void table_take_text(struct figure_table *table, struct buffer *text);
 void table_add_figure(struct figure_table *table, enum quantity quantity, double amount);
 
 /* Consumes the table. */

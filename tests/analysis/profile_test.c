@@ -37,9 +37,9 @@ static void check_profile(const struct sample *sample, const struct plain_filter
                           const struct waits *waits, enum profile_axis axis)
 {
     const struct trace *trace = sample->trace;
-    profile_rows rows = profile_make(waits, select_from(trace, filter->text), axis);
+    struct profile profile = profile_make(waits, select_from(trace, filter->text), axis);
     uint64_t calls = 0;
-    ARRAY_EACH (row, rows) {
+    ARRAY_EACH (row, profile.rows) {
         struct profile_row sum =
             axis == PROFILE_BY_RANK
                 ? add_up(sample, filter, (int)trace_container(trace, row->id)->rank, NULL)
@@ -52,7 +52,7 @@ static void check_profile(const struct sample *sample, const struct plain_filter
     }
     cr_assert_eq(calls, add_up(sample, filter, -1, NULL).calls, "a row is missing under %s",
                  filter->text);
-    ARRAY_FREE(rows);
+    profile_free(&profile);
 }
 
 static bool keeps_link(const struct sample *sample, const struct plain_filter *filter,

@@ -10,7 +10,7 @@ Test(usage, each_failure_is_one_line_and_its_status)
         const char *says;
     } cases[] = {
         {"missing.paje", 1, "missing.paje: No such file"},
-        {"info /proc/self/fdinfo", 1, "no replay trace"},
+        {"info /proc/self/fdinfo", 1, "no OTF2 or replay trace"},
         {"info empty", 1, "empty: the file is empty"},
         {"info prose", 1, "prose:1: not a trace"},
         {"info /bin/true", 1, "binary"},
@@ -64,7 +64,7 @@ Test(usage, info_counts_follow_the_selection)
     cr_assert_str_eq(
         output_of("ranklane info --json --rank 0-1 --from 0.5 trace.paje | tr -d ' \\n'"),
         format("{\"format\":\"paje\",\"producer\":null,\"time_unit\":\"s\",\"simulated_on\":null,"
-               "\"dialect\":null,\"actions\":null,\"ranks\":2,"
+               "\"subset\":null,\"dialect\":null,\"actions\":null,\"ranks\":2,"
                "\"containers\":2,\"states\":1,\"links\":1,\"messages\":1,\"unmatched\":1,"
                "\"inferred\":0,\"variables\":1,\"events\":1,\"start\":0.500000000,"
                "\"end\":4.000000000,\"warnings\":[{\"kind\":\"unmatched_link\",\"count\":1,"

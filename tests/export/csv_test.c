@@ -7,12 +7,13 @@ Test(csv, each_table_has_its_header_and_crlf_rows)
     load_records(2, "push 1 S r0 PMPI_Send\nsend 1 L 0 PTP r0 1_2_7_1 800\npop 2 S r0\n"
                     "recv 3 L 0 PTP r1 1_2_7_1\nlet 1 V r1 0.5\nevent 2 E r1 go\n");
     cr_assert_str_eq(output_of("ranklane export trace.paje -o - --format csv"),
-                     "rank,container,type,operation,start,end,duration,depth\r\n"
-                     "0,rank-0,MPI_STATE,PMPI_Send,1.000000000,2.000000000,1.000000000,0\r\n");
+                     "rank,container,type,operation,start,end,duration,depth,site,communicator\r\n"
+                     "0,rank-0,MPI_STATE,PMPI_Send,1.000000000,2.000000000,1.000000000,0,,\r\n");
     cr_assert_str_eq(
         output_of("ranklane export trace.paje -o - --table links"),
-        "src_rank,dst_rank,src,dst,type,value,start,end,duration,tag,bytes,key,inferred\r\n"
-        "0,1,rank-0,rank-1,MPI_LINK,PTP,1.000000000,3.000000000,2.000000000,7,800,1_2_7_1,0\r\n");
+        "src_rank,dst_rank,src,dst,type,value,start,end,duration,tag,bytes,key,inferred,site,"
+        "communicator\r\n"
+        "0,1,rank-0,rank-1,MPI_LINK,PTP,1.000000000,3.000000000,2.000000000,7,800,1_2_7_1,0,,\r\n");
     cr_assert_str_eq(output_of("ranklane export trace.paje -o - --table variables"),
                      "rank,container,type,start,end,duration,value\r\n"
                      "1,rank-1,LOAD,1.000000000,3.000000000,2.000000000,0.5\r\n");

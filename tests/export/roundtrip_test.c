@@ -26,7 +26,7 @@ static void list_states(struct buffer *rows, const struct sample *sample,
         for (int above = state->parent; above >= 0; above = sample->states.at[above].parent)
             depth += plain_has_state(filter, &sample->states.at[above]);
         if (plain_has_state(filter, state))
-            buffer_printf(rows, "%d,rank-%d,MPI_STATE,%s,%s,%d\n", state->rank, state->rank,
+            buffer_printf(rows, "%d,rank-%d,MPI_STATE,%s,%s,%d,,\n", state->rank, state->rank,
                           operation_names[state->operation], times(clipped(filter, state->span)),
                           depth);
     }
@@ -42,7 +42,7 @@ static void list_links(struct buffer *rows, const struct sample *sample,
         if (plain_link_passes(filter, sample, link) && plain_has_rank(filter, from) &&
             plain_has_rank(filter, to) && MIN(span.from, span.to) >= filter->window.from &&
             MAX(span.from, span.to) <= filter->window.to)
-            buffer_printf(rows, "%d,%d,rank-%d,rank-%d,MPI_LINK,PTP,%s,%d,%d,%d_%d_%d_%td,0\n",
+            buffer_printf(rows, "%d,%d,rank-%d,rank-%d,MPI_LINK,PTP,%s,%d,%d,%d_%d_%d_%td,0,,\n",
                           from, to, from, to, times(span), link->tag, link->bytes, from + 1, to + 1,
                           link->tag, link - sample->links.at);
     }

@@ -30,7 +30,7 @@ Test(cases, commas_and_mixed_records_export_as_even_tables)
         output_of(
             "for t in states links variables; do ranklane export " CASES
             "mixed-record-kinds-for-csv.paje --table $t -o - | awk -F, '{printf NF \" \"}'; done"),
-        "8 8 13 13 7 7 ");
+        "10 10 15 15 7 7 ");
     expect_has(output_of("ranklane dump -l 0 " CASES "mixed-record-kinds-for-csv.paje"),
                "0, 3, 3, 5\n");
 }

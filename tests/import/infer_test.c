@@ -1,6 +1,7 @@
 /* What is guessed about requests, and that each guess is marked. Expected waits are arithmetic. */
 #include "import/infer/infer.h"
 #include "import/infer/spelling.h"
+#include "model/query/site.h"
 #include "support/calls.h"
 
 SUITE(infer);
@@ -74,11 +75,13 @@ static void expect_request(const struct trace *trace, enum side side, const char
                      expected);
 }
 
-Test(infer, a_replay_states_the_requests_that_its_export_leaves_to_be_guessed)
+Test(infer, a_replay_states_the_requests_that_plain_paje_leaves_to_be_guessed)
 {
     write_file("actions.txt", "0 isend 1 7 100000 0\n0 wait 0 1 7\n"
                               "1 sleep 6\n1 irecv 0 7 100000 0\n1 waitall 1\n");
-    output_of("ranklane export actions.txt -o export.paje");
+    output_of("ranklane export actions.txt -o kept.paje && grep -v '^#:' kept.paje >export.paje");
+    expect_request(load_file("kept.paje"), SEND, "Isend Wait known");
+    expect_request(load_file("kept.paje"), RECEIVE, "Irecv Waitall known");
     const struct trace *replay = load_file("actions.txt");
     const struct trace *export = load_file("export.paje");
     expect_request(replay, SEND, "Isend Wait known");
@@ -117,11 +120,8 @@ Test(infer, a_root_is_stated_by_a_replay_and_its_export_and_else_marked_as_a_gue
 
 static char *site_of_state(const struct trace *trace, uint32_t index)
 {
-    uint32_t id = trace_call_details(trace, (struct state_ref){0, index}).site;
-    if (id == NO_ID)
-        return "none";
-    struct call_site site = trace_call_site(trace, id);
-    return format("%s:%u", trace_name(trace, site.file), site.line);
+    struct site site = site_of(trace, (struct state_ref){0, index});
+    return format("%s:%u", site.file, site.line);
 }
 
 Test(infer, call_sites_come_from_a_replay_and_from_paje)
@@ -132,7 +132,7 @@ Test(infer, call_sites_come_from_a_replay_and_from_paje)
     for (size_t i = 0; i < COUNT_OF(paths); i++) {
         const struct trace *trace = load_file(paths[i]);
         cr_assert_str_eq(site_of_state(trace, 0), "main.c:12");
-        cr_assert_str_eq(site_of_state(trace, 1), "none");
+        cr_assert_str_eq(site_of_state(trace, 1), "actions.txt:3");
     }
 }
 
@@ -165,8 +165,8 @@ static const struct trace *build_two_communicators(const char *call, const int *
         builder_set_rank(builder, record.container, rank);
         record.type = state_type;
         record.at = came[rank] * second;
-        builder_push_state(builder, record, value);
-        builder_set_call_details(builder, record, builder_add_call_details(builder, details));
+        builder_set_call_details(builder, builder_push_state(builder, record, value),
+                                 builder_add_call_details(builder, details));
         record.at = 9 * second;
         builder_pop_state(builder, record);
     }

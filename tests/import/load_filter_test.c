@@ -35,7 +35,8 @@ static char *written(const struct trace *trace, const char *filter)
         output_open(&output, &(struct destination){.path = "written", .replace = true}, &err));
     dump_write(selection, (struct dump_options){9, true}, &output);
     for (size_t i = 0; export_formats[i]; i++)
-        export_formats[i]->write(selection, (struct export_options){0}, &output);
+        if (export_formats[i]->write)
+            export_formats[i]->write(selection, (struct export_options){0}, &output);
     buffer_printf(&output.text, "%lu %lu\n", trace_anomaly_count(trace),
                   counts_of(selection).unmatched);
     cr_assert(output_close(&output, &err));

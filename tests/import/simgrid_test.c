@@ -54,8 +54,8 @@ Test(simgrid, glued_keys_that_collide_pair_first_in_first_out)
                          "recv 3 L 0 PTP r11 1111\nrecv 4 L 0 PTP r1 1111\n");
     expect_same_lines(
         table_of(select_from(trace, ""), "links"),
-        "1,11,rank-1,rank-11,MPI_LINK,PTP,1.000000000,3.000000000,2.000000000,,8,1111,0\n"
-        "11,1,rank-11,rank-1,MPI_LINK,PTP,2.000000000,4.000000000,2.000000000,,9,1111,0\n",
+        "1,11,rank-1,rank-11,MPI_LINK,PTP,1.000000000,3.000000000,2.000000000,,8,1111,0,,\n"
+        "11,1,rank-11,rank-1,MPI_LINK,PTP,2.000000000,4.000000000,2.000000000,,9,1111,0,,\n",
         "links");
 }
 

@@ -6,6 +6,7 @@
 #define STRING(name) "% " name " string\n"
 #define TIMED TIME STRING("Type") STRING("Container")
 #define NAMED STRING("Alias") STRING("Type") STRING("Name")
+#define LINK_START TIMED STRING("Value") STRING("StartContainer") STRING("Key")
 #define COLOR "% Color color\n"
 
 static const struct {
@@ -16,8 +17,10 @@ static const struct {
     [ON_STATE_CLOSE] = {.kind = "PopState", .fields = TIMED},
     [ON_VARIABLE] = {.kind = "SetVariable", .fields = TIMED "% Value double\n"},
     [ON_EVENT] = {.kind = "NewEvent", .fields = TIMED STRING("Value")},
-    [ON_LINK_START] = {.kind = "StartLink",
-                       .fields = TIMED STRING("Value") STRING("StartContainer") STRING("Key")},
+    [ON_LINK_START] = {.kind = "StartLink", .fields = LINK_START},
+    [RECORD_SIZED_START] = {.kind = "StartLink", .fields = LINK_START "% Size double\n"},
+    [RECORD_TAGGED_START] = {.kind = "StartLink",
+                             .fields = LINK_START "% Tag int\n% Size double\n"},
     [ON_LINK_END] = {.kind = "EndLink",
                      .fields = TIMED STRING("Value") STRING("EndContainer") STRING("Key")},
     [RECORD_DESTROY] = {.kind = "DestroyContainer", .fields = TIME STRING("Type") STRING("Name")},
@@ -54,12 +57,16 @@ static void define_record(struct syntax *out, size_t id, size_t layout, const st
     buffer_add_text(out->text, "%EndEventDef\n");
 }
 
-void syntax_header(struct syntax *out)
+void syntax_first_lines(struct syntax *out)
 {
     buffer_printf(out->text, "# " SUBSET_MARK " %d " SUBSET_UNIT " %s\n", SUBSET_VERSION,
                   time_unit_name(out->trace->unit));
     if (out->trace->platform)
         buffer_printf(out->text, "# " SUBSET_PLATFORM " %s\n", out->trace->platform);
+}
+
+void syntax_define_records(struct syntax *out)
+{
     for (size_t id = 0; id < PLAIN_RECORDS; id++)
         define_record(out, id, id, NULL);
     for (size_t id = 0; id < out->trace->fields.schemas.count; id++) {
@@ -73,10 +80,10 @@ void syntax_begin(struct syntax *out, uint32_t record_id)
     decimal_add(out->text, record_id, 0, 0);
 }
 
-void syntax_number(struct syntax *out, uint32_t number)
+void syntax_number(struct syntax *out, int64_t number)
 {
     buffer_add_byte(out->text, ' ');
-    syntax_begin(out, number);
+    decimal_add(out->text, number, 0, 0);
 }
 
 void syntax_text(struct syntax *out, const char *text)

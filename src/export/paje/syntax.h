@@ -7,6 +7,8 @@
 enum paje_record {
     /* The ids below FIELD_OWNERS are those of the field owners. */
     RECORD_DESTROY = FIELD_OWNERS,
+    RECORD_SIZED_START,  /* of a link, with a size */
+    RECORD_TAGGED_START, /* and with a tag before that */
     RECORD_VALUE,
     RECORD_PLAIN_VALUE, /* without a colour */
     RECORD_TYPE,        /* plus the kind of type */
@@ -20,10 +22,11 @@ struct syntax {
     uint64_t altered; /* texts that Paje cannot hold as they are */
 };
 
-void syntax_header(struct syntax *out);
+void syntax_first_lines(struct syntax *out);
+void syntax_define_records(struct syntax *out);
 
 void syntax_begin(struct syntax *out, uint32_t record_id);
-void syntax_number(struct syntax *out, uint32_t number);
+void syntax_number(struct syntax *out, int64_t number);
 void syntax_text(struct syntax *out, const char *text);
 void syntax_color(struct syntax *out, uint32_t rgb);
 

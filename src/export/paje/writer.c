@@ -1,5 +1,6 @@
 #include "export/paje/writer.h"
 
+#include "export/paje/fact_comments.h"
 #include "model/subset.h"
 
 /* pj_dump refuses a name that equals an alias, so the numbers in use as names are skipped. */
@@ -59,6 +60,7 @@ static uint32_t value_alias(struct writer *w, uint32_t id, uint32_t type)
     if (*alias != NO_ID)
         return *alias;
     *alias = new_alias(w);
+    comment_on_value(&w->out, value);
     syntax_begin(&w->out, value->rgb == NO_RGB ? RECORD_PLAIN_VALUE : RECORD_VALUE);
     write_value_alias(w, id, *alias);
     syntax_number(&w->out, type);
@@ -85,12 +87,16 @@ static void name_containers(struct writer *w)
     }
 }
 
-static const char *spell_key(struct writer *w, const char *key, uint32_t copy)
+/* A link from a format without keys gets its number. */
+static const char *spell_key(struct writer *w, uint32_t link)
 {
-    if (copy == 0)
+    const char *key = trace_link(w->out.trace, link).key;
+    if (key[0] != '\0' && w->key_copies[link] == 0)
         return key;
     buffer_clear(&w->scratch);
-    buffer_printf(&w->scratch, "%s~%u", key, copy + 1);
+    buffer_add_text(&w->scratch, key[0] != '\0' ? key : decimal_format(link, 0, 0).text);
+    if (w->key_copies[link] > 0)
+        buffer_printf(&w->scratch, "~%u", w->key_copies[link] + 1);
     return buffer_text(&w->scratch);
 }
 
@@ -102,7 +108,7 @@ static void make_keys_unique(struct writer *w)
     struct buffer scoped = {0};
     ARRAY(uint32_t) copies = {0};
     w->key_copies = NEW(uint32_t, trace_link_count(trace));
-    for (size_t id = 0; id < trace_link_count(trace); id++) {
+    for (uint32_t id = 0; id < trace_link_count(trace); id++) {
         struct link link = trace_link(trace, id);
         if (!link_is_paired(&link) || !selection_has_link(w->selection, &link))
             continue;
@@ -111,7 +117,7 @@ static void make_keys_unique(struct writer *w)
         for (uint32_t original = NO_ID;; w->key_copies[id] = ++copies.at[original]) {
             buffer_clear(&scoped);
             buffer_add(&scoped, (struct slice){(const char *)scope, sizeof scope});
-            buffer_add_text(&scoped, spell_key(w, link.key, w->key_copies[id]));
+            buffer_add_text(&scoped, spell_key(w, id));
             uint32_t found = intern_add(&used, buffer_slice(&scoped));
             if (found >= copies.count)
                 break;
@@ -124,16 +130,22 @@ static void make_keys_unique(struct writer *w)
     intern_free(&used);
 }
 
-void writer_init(struct writer *writer, const struct selection *selection, struct buffer *text)
+void writer_init(struct writer *writer, const struct plan *plan, struct output *output)
 {
-    *writer = (struct writer){.out = {selection->trace, text, 0}, .selection = selection};
-    syntax_header(&writer->out);
+    *writer = (struct writer){.out = {.trace = plan->selection->trace, .text = &output->text},
+                              .output = output,
+                              .selection = plan->selection,
+                              .facts = exported_facts_make(plan)};
+    syntax_first_lines(&writer->out);
+    comment_on_file(&writer->out, &writer->facts);
+    syntax_define_records(&writer->out);
     name_containers(writer);
     make_keys_unique(writer);
 }
 
 void writer_free(struct writer *writer)
 {
+    exported_facts_free(&writer->facts);
     free(writer->containers);
     free(writer->key_copies);
     pair_map_free(&writer->types);
@@ -143,7 +155,7 @@ void writer_free(struct writer *writer)
 }
 
 struct head {
-    enum field_owner owner_kind;
+    uint32_t record_id; /* if it has no user fields */
     time_ns at;
     uint32_t container, fields;
     uint32_t value; /* NO_ID for a record without one */
@@ -152,7 +164,7 @@ struct head {
 static void begin_record(struct writer *w, struct head head, uint32_t type)
 {
     uint32_t value = head.value == NO_ID ? NO_ID : value_alias(w, head.value, type);
-    syntax_begin_timed(&w->out, head.owner_kind, head.at, head.fields);
+    syntax_begin_timed(&w->out, head.record_id, head.at, head.fields);
     syntax_number(&w->out, type);
     syntax_number(&w->out, w->containers[head.container].alias);
     if (value != NO_ID)
@@ -164,8 +176,9 @@ static uint32_t type_in(struct writer *w, uint32_t type, uint32_t container)
     return type_alias(w, type, w->containers[container].type_alias, NULL);
 }
 
-void writer_create(struct writer *writer, uint32_t container, time_ns at)
+static void write_create(void *context, uint32_t container, time_ns at)
 {
+    struct writer *writer = context;
     const struct container *created = trace_container(writer->out.trace, container);
     begin_record(writer, (struct head){ON_CONTAINER, at, created->parent, created->fields, NO_ID},
                  writer->containers[container].type_alias);
@@ -174,26 +187,34 @@ void writer_create(struct writer *writer, uint32_t container, time_ns at)
     syntax_end(&writer->out, created->fields);
 }
 
-void writer_destroy(struct writer *writer, uint32_t container, time_ns at)
+static void write_destroy(void *context, uint32_t container, time_ns at)
 {
+    struct writer *writer = context;
     syntax_begin_timed(&writer->out, RECORD_DESTROY, at, NO_ID);
     syntax_number(&writer->out, writer->containers[container].type_alias);
     syntax_number(&writer->out, writer->containers[container].alias);
     syntax_end(&writer->out, NO_ID);
 }
 
-void writer_state(struct writer *writer, struct state_ref state, bool opens, time_ns at)
+static void write_state(void *context, struct state_ref state, bool opens, time_ns at)
 {
+    struct writer *writer = context;
     struct state s = trace_state(writer->out.trace, state);
     struct head head = opens ? (struct head){ON_STATE_OPEN, at, s.container, s.opening, s.value}
                              : (struct head){ON_STATE_CLOSE, at, s.container, s.closing, NO_ID};
-    begin_record(writer, head,
-                 type_in(writer, trace_value(writer->out.trace, s.value)->type, s.container));
+    uint32_t type = type_in(writer, trace_value(writer->out.trace, s.value)->type, s.container);
+    if (opens) {
+        value_alias(writer, s.value,
+                    type); /* its definition must not part the comments from the record */
+        comment_on_call(&writer->out, &writer->facts, &s);
+    }
+    begin_record(writer, head, type);
     syntax_end(&writer->out, head.fields);
 }
 
-void writer_step(struct writer *writer, const struct variable *variable, size_t step, time_ns at)
+static void write_step(void *context, const struct variable *variable, size_t step, time_ns at)
 {
+    struct writer *writer = context;
     uint32_t fields = variable_step(variable, step).fields;
     begin_record(writer, (struct head){ON_VARIABLE, at, variable->container, fields, NO_ID},
                  type_in(writer, variable->type, variable->container));
@@ -201,27 +222,61 @@ void writer_step(struct writer *writer, const struct variable *variable, size_t 
     syntax_end(&writer->out, fields);
 }
 
-void writer_event(struct writer *writer, uint32_t container, const struct event *event)
+static void write_event(void *context, uint32_t container, const struct event *event)
 {
+    struct writer *writer = context;
     begin_record(writer, (struct head){ON_EVENT, event->at, container, event->fields, event->value},
                  type_in(writer, trace_value(writer->out.trace, event->value)->type, container));
     syntax_end(&writer->out, event->fields);
 }
 
-void writer_link_half(struct writer *writer, uint32_t link, enum side side)
+/* A Paje file's own tags and sizes lie in its keys, values or user fields, and are written with
+ * those. */
+static uint32_t start_record_for(const struct link *link, const struct link_label *label)
 {
+    if (link->key[0] != '\0' || label->fields != NO_ID)
+        return ON_LINK_START;
+    return label->tag != NO_NUMBER     ? RECORD_TAGGED_START
+           : label->bytes != NO_NUMBER ? RECORD_SIZED_START
+                                       : ON_LINK_START;
+}
+
+static void write_link_half(void *context, uint32_t id, enum side side)
+{
+    struct writer *writer = context;
     const struct trace *trace = writer->out.trace;
-    const struct link_half *halves = trace_link(trace, link).half;
-    const struct link_label *label = trace_label(trace, halves[SEND].label);
-    uint32_t ends[2] = {writer->containers[halves[SEND].container].type_alias,
-                        writer->containers[halves[RECEIVE].container].type_alias};
-    struct head head = {side == SEND ? ON_LINK_START : ON_LINK_END, halves[side].at, label->owner,
-                        trace_label(trace, halves[side].label)->fields, label->value};
-    begin_record(
-        writer, head,
-        type_alias(writer, label->type, writer->containers[label->owner].type_alias, ends));
-    syntax_number(&writer->out, writer->containers[halves[side].container].alias);
-    syntax_text(&writer->out,
-                spell_key(writer, trace_link(trace, link).key, writer->key_copies[link]));
+    struct link link = trace_link(trace, id);
+    const struct link_label *label = trace_label(trace, link.half[SEND].label);
+    uint32_t ends[2] = {writer->containers[link.half[SEND].container].type_alias,
+                        writer->containers[link.half[RECEIVE].container].type_alias};
+    struct head head = {side == SEND ? start_record_for(&link, label) : ON_LINK_END,
+                        link.half[side].at, label->owner,
+                        trace_label(trace, link.half[side].label)->fields, label->value};
+    uint32_t type =
+        type_alias(writer, label->type, writer->containers[label->owner].type_alias, ends);
+    value_alias(writer, label->value, type);
+    comment_on_link(&writer->out, &writer->facts, id, side);
+    begin_record(writer, head, type);
+    syntax_number(&writer->out, writer->containers[link.half[side].container].alias);
+    syntax_text(&writer->out, spell_key(writer, id));
+    if (head.record_id == RECORD_TAGGED_START)
+        syntax_number(&writer->out, label->tag);
+    if (head.record_id == RECORD_TAGGED_START || head.record_id == RECORD_SIZED_START)
+        syntax_number(&writer->out, MAX(label->bytes, -1));
     syntax_end(&writer->out, head.fields);
 }
+
+static bool may_continue(void *context)
+{
+    return output_continue(((struct writer *)context)->output);
+}
+
+const struct record_sink writer_sink = {
+    .create = write_create,
+    .destroy = write_destroy,
+    .state = write_state,
+    .step = write_step,
+    .event = write_event,
+    .link_half = write_link_half,
+    .may_continue = may_continue,
+};

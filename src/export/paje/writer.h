@@ -4,8 +4,10 @@
 #pragma once
 
 #include "base/pair_map.h"
+#include "export/ordered/exported_facts.h"
+#include "export/ordered/merge.h"
+#include "export/output.h"
 #include "export/paje/syntax.h"
-#include "model/query/selection.h"
 
 /* A container that is left out has those of its nearest ancestor, which takes over its links. */
 struct exported_container {
@@ -14,7 +16,9 @@ struct exported_container {
 
 struct writer {
     struct syntax out;
+    struct output *output;
     const struct selection *selection;
+    struct exported_facts facts;
     struct exported_container *containers;
     struct pair_map types, values; /* aliases by a type's or value's id and its context */
     struct pair_map contexts;      /* numbers a pair of aliases or contexts */
@@ -24,12 +28,8 @@ struct writer {
 };
 
 /* Writes the header. */
-void writer_init(struct writer *writer, const struct selection *selection, struct buffer *text);
+void writer_init(struct writer *writer, const struct plan *plan, struct output *output);
 void writer_free(struct writer *writer);
 
-void writer_create(struct writer *writer, uint32_t container, time_ns at);
-void writer_destroy(struct writer *writer, uint32_t container, time_ns at);
-void writer_state(struct writer *writer, struct state_ref state, bool opens, time_ns at);
-void writer_step(struct writer *writer, const struct variable *variable, size_t step, time_ns at);
-void writer_event(struct writer *writer, uint32_t container, const struct event *event);
-void writer_link_half(struct writer *writer, uint32_t link, enum side side);
+/* Its context is a writer. */
+extern const struct record_sink writer_sink;

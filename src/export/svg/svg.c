@@ -262,13 +262,13 @@ static uint32_t *colors_by_value(const struct trace *trace, bool trace_palette)
 {
     enum { LIGHT_GREY = 0xd4d4d4 };
     uint32_t *colors = NEW(uint32_t, trace_value_count(trace));
+    color *indexes = value_colors(trace, ALL_COLORS, trace_palette);
     ARRAY_EACH (id, trace->used_values) {
         const struct value *value = trace_value(trace, *id);
         colors[*id] = colors[value->display_id] =
-            value->role == VALUE_COMPUTING
-                ? LIGHT_GREY
-                : color_to_rgb(value_color(value, ALL_COLORS, trace_palette));
+            value->role == VALUE_COMPUTING ? LIGHT_GREY : color_to_rgb(indexes[*id]);
     }
+    free(indexes);
     return colors;
 }
 

@@ -36,6 +36,8 @@ static uint64_t count_unnamed_calls(const struct trace *trace)
 
 void infer_caveats(const struct trace *trace, struct mpi_facts *facts)
 {
+    for (size_t i = 0; trace_stated_caveat(trace, i); i++)
+        ARRAY_PUSH(facts->caveats, memory_string(trace_stated_caveat(trace, i)));
     uint64_t repaired = count_repaired_links(trace);
     uint64_t unnamed = count_unnamed_calls(trace);
     if (repaired > 0)

@@ -8,8 +8,9 @@
 
 /* The calls of one rank, among those of a series. */
 struct member_calls {
-    uint32_t container;
+    uint32_t lane; /* the container that stands for the rank */
     uint32_t first, count;
+    bool has_threads; /* so its calls are not yet in the order of time */
 };
 
 /* All calls of one operation on one communicator. */
@@ -26,37 +27,87 @@ struct grouping {
     ARRAY(struct series) series;
     struct pair_map series_of;         /* by operation and communicator */
     struct pair_map stated_request_of; /* by the level and index of its post */
+    struct pair_map ranks_present;
+    time_ns first_gap;
     uint32_t calling_ranks;
 };
 
-static void add_call(struct grouping *g, uint32_t container, const struct call_walk *walk)
+static struct series *series_for(struct grouping *g, enum operation operation,
+                                 uint32_t communicator)
 {
-    uint32_t communicator = trace_call_details(g->trace, walk->call).communicator;
-    uint32_t *id = pair_map_at(&g->series_of, walk->operation, communicator);
+    uint32_t *id = pair_map_at(&g->series_of, operation, communicator);
     if (*id == NO_ID) {
         *id = (uint32_t)g->series.count;
         ARRAY_PUSH(g->series,
-                   (struct series){.operation = walk->operation, .communicator = communicator});
+                   (struct series){.operation = operation, .communicator = communicator});
     }
-    struct series *series = &g->series.at[*id];
-    if (series->members.count == 0 || ARRAY_LAST(series->members).container != container)
-        ARRAY_PUSH(series->members, (struct member_calls){.container = container,
-                                                          .first = (uint32_t)series->calls.count});
-    ARRAY_LAST(series->members).count++;
-    ARRAY_PUSH(series->calls, walk->call);
+    return &g->series.at[*id];
 }
 
-static void add_rank(struct grouping *g, uint32_t container)
+/* Any thread can stand for its rank on a known communicator. */
+static void add_calls(struct grouping *g, uint32_t lane, uint32_t thread)
 {
-    struct call_walk walk = call_walk_begin(g->trace, container);
-    g->calling_ranks += container_has_calls(g->trace, trace_container(g->trace, container));
-    while (call_walk_next(&walk))
-        if (operation_is_collective(walk.operation))
-            add_call(g, container, &walk);
+    struct call_walk walk = call_walk_begin(g->trace, thread);
+    while (call_walk_next(&walk)) {
+        if (!operation_is_collective(walk.operation))
+            continue;
+        uint32_t communicator = trace_call_details(g->trace, walk.call).communicator;
+        if (communicator == NO_ID && thread != lane)
+            continue;
+        struct series *series = series_for(g, walk.operation, communicator);
+        if (series->members.count == 0 || ARRAY_LAST(series->members).lane != lane)
+            ARRAY_PUSH(series->members,
+                       (struct member_calls){.lane = lane, .first = (uint32_t)series->calls.count});
+        ARRAY_LAST(series->members).count++;
+        ARRAY_LAST(series->members).has_threads |= thread != lane;
+        ARRAY_PUSH(series->calls, walk.call);
+    }
     call_walk_free(&walk);
 }
 
-/* Puts the members in the communicator's order. False if one of them never makes the call. */
+static void add_rank(struct grouping *g, uint32_t lane)
+{
+    const struct container *process = trace_container(g->trace, lane);
+    g->calling_ranks += container_has_calls(g->trace, process);
+    add_calls(g, lane, lane);
+    if (process->rank == NO_RANK || trace_communicator_count(g->trace) == 0)
+        return;
+    while (trace_container(g->trace, process->parent)->rank == process->rank)
+        process = trace_container(g->trace, process->parent);
+    for (uint32_t i = 0; i < process->subtree; i++) {
+        uint32_t thread = trace_container_at(g->trace, process->position + i);
+        if (thread != lane && trace_container(g->trace, thread)->rank == process->rank)
+            add_calls(g, lane, thread);
+    }
+}
+
+static int compare_starts(const void *left, const void *right, void *grouping)
+{
+    const struct trace *trace = ((const struct grouping *)grouping)->trace;
+    struct state_ref a = *(const struct state_ref *)left;
+    struct state_ref b = *(const struct state_ref *)right;
+    int order = COMPARE(trace_state_span(trace, a).from, trace_state_span(trace, b).from);
+    return order != 0 ? order : state_compare(a, b);
+}
+
+/* When a tracer was first switched off, or TIME_MAX. */
+static time_ns first_gap(const struct trace *trace)
+{
+    time_ns first = TIME_MAX;
+    for (uint32_t id = 0; id < trace_level_count(trace); id++) {
+        const struct level *level = trace_level(trace, id);
+        bool has_gap = false;
+        for (size_t path = 0; path < level_path_count(level); path++)
+            has_gap |= trace_value(trace, level_path(level, path).value)->role == VALUE_GAP;
+        for (size_t i = 0; has_gap && i < level_count(level); i++)
+            if (trace_value(trace, level_value(level, i))->role == VALUE_GAP)
+                first = MIN(first, level_span(level, i).from);
+    }
+    return first;
+}
+
+/* Puts the members in the communicator's order. False if one that the trace has never makes the
+ * call. */
 static bool order_members(const struct grouping *g, struct series *series)
 {
     if (series->communicator == NO_ID)
@@ -65,19 +116,20 @@ static bool order_members(const struct grouping *g, struct series *series)
     struct pair_map place_of = {0};
     for (uint32_t i = 0; i < series->members.count; i++)
         *pair_map_at(&place_of,
-                     (uint32_t)trace_container(g->trace, series->members.at[i].container)->rank,
-                     0) = i;
+                     (uint32_t)trace_container(g->trace, series->members.at[i].lane)->rank, 0) = i;
     __typeof__(series->members) ordered = {0};
+    uint32_t present = 0;
     for (uint32_t i = 0; i < count; i++) {
         int32_t rank = trace_communicator_member(g->trace, series->communicator, i);
         uint32_t place = pair_map_get(&place_of, (uint32_t)rank, 0);
+        present += pair_map_get(&g->ranks_present, (uint32_t)rank, 0) != NO_ID;
         if (place != NO_ID)
             ARRAY_PUSH(ordered, series->members.at[place]);
     }
     pair_map_free(&place_of);
     ARRAY_FREE(series->members);
     series->members = ordered;
-    return count > 0 && ordered.count == count;
+    return present > 0 && ordered.count == present;
 }
 
 static struct request request_of(const struct grouping *g, struct state_ref call,
@@ -86,15 +138,34 @@ static struct request request_of(const struct grouping *g, struct state_ref call
     if (!operations[operation].nonblocking)
         return (struct request){.post = call, .completion = call};
     uint32_t stated = pair_map_get(&g->stated_request_of, call.level, call.index);
-    return stated != NO_ID ? facts_stated_collective_request(g->facts, stated)
+    return stated != NO_ID ? trace_stated_collective_request(g->trace, stated)
                            : (struct request){.post = call, .completion = NO_STATE};
 }
 
-static void group_series(const struct grouping *g, struct series *series)
+/* Where the members have made different numbers of calls, those that are missing are the last
+ * ones, unless they were made while a tracer was off. */
+static uint32_t count_rounds(const struct grouping *g, const struct series *series)
 {
-    uint32_t rounds = order_members(g, series) ? UINT32_MAX : 0;
+    uint32_t rounds = UINT32_MAX;
     ARRAY_EACH (member, series->members)
         rounds = MIN(rounds, member->count);
+    if ((size_t)rounds * series->members.count == series->calls.count)
+        return rounds;
+    ARRAY_EACH (member, series->members)
+        while (rounds > 0 &&
+               trace_state_span(g->trace, series->calls.at[member->first + rounds - 1]).from >=
+                   g->first_gap)
+            rounds--;
+    return rounds;
+}
+
+static void group_series(struct grouping *g, struct series *series)
+{
+    ARRAY_EACH (member, series->members)
+        if (member->has_threads)
+            qsort_r(series->calls.at + member->first, member->count, sizeof *series->calls.at,
+                    compare_starts, g);
+    uint32_t rounds = order_members(g, series) ? count_rounds(g, series) : 0;
     for (uint32_t k = 0; k < rounds; k++) {
         facts_begin_collective(g->facts, series->operation, series->communicator);
         ARRAY_EACH (member, series->members)
@@ -108,9 +179,11 @@ static void group_series(const struct grouping *g, struct series *series)
 
 void infer_collectives(const struct trace *trace, struct mpi_facts *facts)
 {
-    struct grouping g = {.trace = trace, .facts = facts};
-    for (uint32_t i = 0; i < facts_stated_collective_request_count(facts); i++) {
-        struct state_ref post = facts_stated_collective_request(facts, i).post;
+    struct grouping g = {.trace = trace, .facts = facts, .first_gap = first_gap(trace)};
+    for (uint32_t id = 0; id < trace_container_count(trace); id++)
+        *pair_map_at(&g.ranks_present, (uint32_t)trace_container(trace, id)->rank, 0) = id;
+    for (uint32_t i = 0; i < trace_stated_collective_request_count(trace); i++) {
+        struct state_ref post = trace_stated_collective_request(trace, i).post;
         *pair_map_at(&g.stated_request_of, post.level, post.index) = i;
     }
     ARRAY_EACH (lane, facts->rank_lanes)
@@ -122,5 +195,6 @@ void infer_collectives(const struct trace *trace, struct mpi_facts *facts)
     }
     ARRAY_FREE(g.series);
     pair_map_free(&g.series_of);
+    pair_map_free(&g.ranks_present);
     pair_map_free(&g.stated_request_of);
 }

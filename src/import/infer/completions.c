@@ -43,6 +43,9 @@ static void mark_receiving_calls(struct completion_guessing *g)
             continue;
         g->receives_are_lost |= !link_has(&link, RECEIVE);
         mark(g, trace_call_around(g->trace, link.half[RECEIVE].state));
+        if (g->facts->states_requests) /* a Wait that is known to end a send is as taken as one that
+                                          receives */
+            mark(g, mpi_message_request(g->trace, g->facts, id, SEND).completion);
         if (has_isendrecv)
             mark(g, mpi_message_request(g->trace, g->facts, id, RECEIVE).post);
     }
@@ -117,7 +120,8 @@ static void guess_for_container(void *context, size_t container)
 {
     const struct completion_guessing *g = context;
     posted_requests *collectives = &g->collectives[container];
-    posted_requests sends = list_sends(g, container);
+    posted_requests sends =
+        g->facts->states_requests ? (posted_requests){0} : list_sends(g, container);
     completing_calls calls = list_completing_calls(g->trace, (uint32_t)container);
     ARRAY_EACH (call, calls)
         call->receives = receives(g, call->call);
@@ -139,9 +143,18 @@ static void guess_for_container(void *context, size_t container)
     ARRAY_FREE(*collectives);
 }
 
+static bool posts_collective(enum operation operation)
+{
+    return operation_is_collective(operation) && operations[operation].nonblocking;
+}
+
 void infer_completions(const struct trace *trace, struct mpi_facts *facts)
 {
-    if (facts->states_requests || !trace_has_call(trace, operation_completes_requests))
+    /* Some producers state the requests of messages, and not those of collectives. */
+    bool guesses_collectives = trace_stated_collective_request_count(trace) == 0 &&
+                               trace_has_call(trace, posts_collective);
+    if ((facts->states_requests && !guesses_collectives) ||
+        !trace_has_call(trace, operation_completes_requests))
         return;
     struct completion_guessing g = {.trace = trace,
                                     .facts = facts,
@@ -151,7 +164,7 @@ void infer_completions(const struct trace *trace, struct mpi_facts *facts)
                                     .receives = NEW(bool *, trace_level_count(trace))};
     mark_receiving_calls(&g);
     for (uint32_t id = 0; id < mpi_collective_count(facts); id++)
-        if (operations[mpi_collective(facts, id).operation].nonblocking)
+        if (posts_collective(mpi_collective(facts, id).operation))
             add_collective(&g, mpi_collective(facts, id));
     facts_reserve_requests(facts, SEND, trace_link_count(trace));
     parallel_each(trace_container_count(trace), trace->state_count, guess_for_container, &g);

@@ -4,14 +4,15 @@
 #include "import/infer/repair.h"
 #include "import/infer/steps.h"
 
-static inference_step *const steps[] = {
-    infer_rank_lanes,  infer_receive_posts, infer_probes,  infer_collectives,
-    infer_completions, infer_roots,         infer_caveats, NULL};
+static inference_step *const steps[] = {infer_rank_lanes,  infer_receive_posts, infer_probes,
+                                        infer_collectives, infer_completions,   infer_protocols,
+                                        infer_roots,       infer_caveats,       NULL};
 
 struct trace *infer_and_finish(struct builder *builder, struct infer_hints hints)
 {
     const struct trace *trace = builder_end_input(builder);
-    infer_ranks(builder, trace);
+    if (!hints.states_ranks)
+        infer_ranks(builder, trace);
     if (hints.repair_links)
         repair_links(builder, trace, hints.simgrid_version);
     builder_set_inference(builder, steps);

@@ -5,6 +5,7 @@
 
 /* What an importer knows about its file that bears on the guesses. */
 struct infer_hints {
+    bool states_ranks;       /* so no name is taken for one */
     bool repair_links;       /* keys that are known to be broken may be overruled */
     int64_t simgrid_version; /* 3032 for 3.32; 0 if unknown */
 };

@@ -11,14 +11,24 @@ static struct span span_of(const struct trace *trace, struct request member)
     return span;
 }
 
-static uint32_t stated_root(const struct trace *trace, const struct mpi_facts *facts,
-                            struct collective collective)
+/* On an intercommunicator, some members do not know the root. */
+static int32_t stated_root(const struct trace *trace, const struct mpi_facts *facts,
+                           struct collective collective)
 {
-    struct state_ref first = mpi_collective_member(facts, collective.first_member).post;
-    int32_t root = trace_call_details(trace, first).root;
-    for (uint32_t i = 0; root != NO_RANK && i < collective.member_count; i++) {
+    int32_t root = NO_RANK;
+    for (uint32_t i = 0; root == NO_RANK && i < collective.member_count; i++)
+        root = trace_call_details(trace,
+                                  mpi_collective_member(facts, collective.first_member + i).post)
+                   .root;
+    return root;
+}
+
+static uint32_t member_with_rank(const struct trace *trace, const struct mpi_facts *facts,
+                                 struct collective collective, int32_t rank)
+{
+    for (uint32_t i = 0; i < collective.member_count; i++) {
         struct state_ref call = mpi_collective_member(facts, collective.first_member + i).post;
-        if (trace_container(trace, trace_level_container(trace, call.level))->rank == root)
+        if (trace_container(trace, trace_level_container(trace, call.level))->rank == rank)
             return i;
     }
     return NO_ID;
@@ -70,12 +80,12 @@ void infer_roots(const struct trace *trace, struct mpi_facts *facts)
         struct collective collective = mpi_collective(facts, id);
         if (!operation_is_rooted(collective.operation))
             continue;
-        uint32_t root = stated_root(trace, facts, collective);
-        bool guessed = root == NO_ID;
-        if (guessed)
-            root = operations[collective.operation].family == FAMILY_TO_ROOT
-                       ? last_to_leave(trace, facts, collective)
-                       : last_before_first_exit(trace, facts, collective);
-        facts_set_root(facts, id, root, guessed);
+        int32_t stated = stated_root(trace, facts, collective);
+        uint32_t root = stated != NO_RANK ? member_with_rank(trace, facts, collective, stated)
+                        : operations[collective.operation].family == FAMILY_TO_ROOT
+                            ? last_to_leave(trace, facts, collective)
+                            : last_before_first_exit(trace, facts, collective);
+        if (root != NO_ID) /* a subset may lack it */
+            facts_set_root(facts, id, root, stated == NO_RANK);
     }
 }

@@ -10,6 +10,9 @@
 /* EZTrace's aliases say more than its names: STV_MPI_Send is called "Sending". */
 #define EZTRACE_CALL_PREFIX "STV_MPI_"
 
+/* TAU puts a barrier of its own into each collective. */
+#define TAU_ADDED_BARRIER "MPI Collective Sync"
+
 static bool skip_call_prefix(struct slice *name)
 {
     static const char *const prefixes[] = {
@@ -69,8 +72,47 @@ static bool is_bare_call(struct slice name, const char *type_name)
     return false;
 }
 
+/* The names under which a call stack shows the tracer's own time: ours, and then Score-P's. */
+static enum value_role frame_role(struct slice name)
+{
+    if (slice_is(name, FLUSH_NAME) || slice_is(name, "TRACE BUFFER FLUSH"))
+        return VALUE_FLUSH;
+    if (slice_is(name, GAP_NAME) || slice_is(name, "MEASUREMENT OFF"))
+        return VALUE_GAP;
+    return VALUE_FUNCTION;
+}
+
+void infer_frame_meaning(struct builder *builder, uint32_t value)
+{
+    struct slice name = slice_of(builder_value(builder, value)->name);
+    builder_set_meaning(
+        builder, value,
+        (struct value_meaning){.short_name = name, .role = frame_role(name), .tool_rgb = NO_RGB});
+}
+
+void infer_computing_meaning(struct builder *builder, uint32_t value)
+{
+    const struct value *defined = builder_value(builder, value);
+    if (defined->role != VALUE_COMPUTING)
+        builder_set_meaning(builder, value,
+                            (struct value_meaning){.short_name = slice_of(defined->name),
+                                                   .role = VALUE_COMPUTING,
+                                                   .tool_rgb = NO_RGB});
+}
+
+enum operation infer_mpi_operation(struct slice name)
+{
+    if (slice_is(name, TAU_ADDED_BARRIER))
+        return OP_BARRIER;
+    bool has_prefix = slice_skip(&name, "MPI_") || slice_skip(&name, "PMPI_");
+    return has_prefix && name.length > 0 ? call_named(name).operation : OP_NONE;
+}
+
 static struct value_meaning meaning_of(struct slice name, struct slice alias, const char *type_name)
 {
+    if (slice_is(name, TAU_ADDED_BARRIER))
+        return (struct value_meaning){
+            .short_name = name, .role = VALUE_CALL, .operation = OP_BARRIER};
     bool has_prefix = skip_call_prefix(&name);
     if (slice_is(name, "computing") || slice_is(name, "compute"))
         return (struct value_meaning){.short_name = name, .role = VALUE_COMPUTING};

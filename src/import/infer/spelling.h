@@ -7,3 +7,16 @@
  * it, and may be empty. "PMPI_Allreduce", "MPI_Allreduce()", "MPI - AllReduce" and
  * "action_allReduce" are all OP_ALLREDUCE. */
 void infer_value_meaning(struct builder *builder, uint32_t value, struct slice alias);
+
+/* The same for a frame of a call stack that is known to be no MPI call, whatever its name. */
+void infer_frame_meaning(struct builder *builder, uint32_t value);
+
+/* The frames that stand for the tracer's own time. */
+#define FLUSH_NAME "Buffer flush"
+#define GAP_NAME "Measurement gap"
+
+/* For a name that starts as MPI's own calls do. OP_NONE for any other. */
+enum operation infer_mpi_operation(struct slice name);
+
+/* For a value that is known to stand for computing, whatever its name. */
+void infer_computing_meaning(struct builder *builder, uint32_t value);

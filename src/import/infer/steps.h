@@ -8,6 +8,7 @@ inference_step infer_receive_posts; /* receive_posts.c */
 inference_step infer_probes;        /* probes.c */
 inference_step infer_collectives;   /* collectives.c */
 inference_step infer_completions;   /* completions.c */
+inference_step infer_protocols;     /* protocols.c */
 inference_step infer_roots;         /* roots.c */
 inference_step infer_caveats;       /* caveats.c */
 

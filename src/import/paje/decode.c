@@ -40,12 +40,13 @@ static void look_up_half(struct paje *paje, struct decoded *half, enum side side
 static uint32_t call_details(struct paje *paje)
 {
     struct call_details details = NO_CALL_DETAILS;
-    struct slice file = reader_field(paje, FIELD_SOURCE_FILE);
-    int64_t line = number_in(paje, FIELD_SOURCE_LINE);
+    bool has_action_only =
+        paje->producer.subset_version > 0 && !reader_has(paje, FIELD_SOURCE_FILE);
+    struct slice file = reader_field(paje, has_action_only ? FIELD_ACTION_FILE : FIELD_SOURCE_FILE);
+    int64_t line = number_in(paje, has_action_only ? FIELD_ACTION_LINE : FIELD_SOURCE_LINE);
     int64_t root = number_in(paje, FIELD_ROOT);
     if (file.length > 0)
-        details.site = builder_add_site(paje->builder, file, (uint32_t)CLAMP(line, 0, INT32_MAX),
-                                        slice_of(""));
+        details.site = builder_add_site(paje->builder, file, (uint32_t)CLAMP(line, 0, INT32_MAX));
     if (root >= 0 && root <= INT32_MAX)
         details.root = (int32_t)root;
     return details.site == NO_ID && details.root == NO_RANK

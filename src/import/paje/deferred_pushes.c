@@ -1,15 +1,15 @@
 #include "import/paje/deferred_pushes.h"
 
-void state_change_apply(struct builder *builder, const struct state_change *change)
+struct state_ref state_change_apply(struct builder *builder, const struct state_change *change)
 {
-    if (change->kind == PUSH_STATE)
-        builder_push_state(builder, change->record, change->value);
-    else if (change->kind == POP_STATE)
+    if (change->kind == POP_STATE)
         builder_pop_state(builder, change->record);
-    else if (change->kind == SET_STATE)
-        builder_set_state(builder, change->record, change->value);
-    else
+    else if (change->kind == RESET_STATE)
         builder_reset_state(builder, change->record);
+    else
+        return (change->kind == PUSH_STATE ? builder_push_state : builder_set_state)(
+            builder, change->record, change->value);
+    return NO_STATE;
 }
 
 static void apply_at_origin(struct builder *builder, const struct state_change *change)

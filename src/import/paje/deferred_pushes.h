@@ -20,7 +20,8 @@ struct deferred_pushes {
     bool is_unsorted;
 };
 
-void state_change_apply(struct builder *builder, const struct state_change *change);
+/* Returns the state that it opens, or NO_STATE. */
+struct state_ref state_change_apply(struct builder *builder, const struct state_change *change);
 
 void deferred_add(struct deferred_pushes *deferred, struct builder *builder,
                   struct state_change change);

@@ -84,6 +84,8 @@ static const struct {
     {.name = SUBSET_ROOT_FIELD, .field = FIELD_ROOT},
     {.name = "Fname", .field = FIELD_SOURCE_FILE},
     {.name = "Lnumber", .field = FIELD_SOURCE_LINE},
+    {.name = SUBSET_ACTION_FILE_FIELD, .field = FIELD_ACTION_FILE},
+    {.name = SUBSET_ACTION_LINE_FIELD, .field = FIELD_ACTION_LINE},
 };
 
 struct definition definition_begin(struct slice kind_name)

@@ -52,6 +52,8 @@ enum field_name {
     FIELD_ROOT,
     FIELD_SOURCE_FILE,
     FIELD_SOURCE_LINE,
+    FIELD_ACTION_FILE,
+    FIELD_ACTION_LINE,
     FIELD_NAMES
 };
 

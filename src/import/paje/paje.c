@@ -86,20 +86,20 @@ static void read_header_line(struct paje *paje, struct slice text)
     }
 }
 
-/* Its details follow its name in brackets. */
-static void read_platform(struct paje *paje, struct slice text)
-{
-    const char *details = memmem(text.at, text.length, " (", strlen(" ("));
-    struct slice name = {text.at, details ? (size_t)(details - text.at) : text.length};
-    builder_set_platform(paje->builder, name, text);
-}
-
 static bool read_comment(struct paje *paje, struct slice text, struct error *err)
 {
+    bool is_subset = paje->producer.subset_version > 0;
+    if (is_subset && slice_skip(&text, FACT_MARK)) {
+        facts_read(paje, text);
+        return true;
+    }
+    text = slice_trimmed(slice_from(text, 1));
     producer_read_comment(&paje->producer, text);
-    text = slice_trimmed(text);
-    if (paje->producer.subset_version > 0 && slice_skip(&text, SUBSET_PLATFORM))
-        read_platform(paje, slice_trimmed(text));
+    if (is_subset && slice_skip(&text, SUBSET_PLATFORM))
+        builder_set_platform(paje->builder, subset_platform_name(slice_trimmed(text)),
+                             slice_trimmed(text));
+    if (paje->producer.subset_version == 1)
+        builder_set_subset(paje->builder, slice_of(SUBSET_UNKNOWN_FILTER));
     return paje->producer.subset_version <= SUBSET_VERSION ||
            error_set(err, "this subset has format %" PRId64 ", which needs a newer ranklane",
                      paje->producer.subset_version);
@@ -145,7 +145,7 @@ static bool read_line(struct paje *paje, const struct line *line, struct error *
     if (text.length == 0)
         return true;
     if (text.at[0] == '#')
-        return read_comment(paje, slice_from(text, 1), err);
+        return read_comment(paje, text, err);
     if (text.at[0] != '%')
         return read_record(paje, line, err);
     read_header_line(paje, slice_from(text, 1));
@@ -189,6 +189,7 @@ static bool repairs(const struct paje *paje)
 static struct trace *paje_finish(struct paje *paje)
 {
     deferred_flush(&paje->deferred, paje->builder);
+    facts_finish(paje);
     /* SimGrid closes every call, so this shows a cut between two lines. */
     if (paje->producer.simgrid_version > 0 && !paje->stopped &&
         !builder_has_problem(paje->builder, ANOMALY_TRUNCATED) &&

@@ -108,6 +108,8 @@ enum key_content producer_explain_link(const struct builder *builder, struct lin
         return label->tag == NO_NUMBER ? KEY_HAS_TAG : KEY_IS_OPAQUE;
     } else if (strcmp(type, "MIGRATE_LINK") == 0) {
         label->role = LINK_MIGRATION;
+    } else if (strcmp(type, ONE_SIDED_TYPE) == 0) {
+        label->role = strcmp(value, ONE_SIDED_GET) == 0 ? LINK_GET : LINK_PUT;
     } else if (strncmp(value, "src=", strlen("src=")) == 0) {
         label->tag = eztrace_number(value, "tag=", 16);
         label->bytes = eztrace_number(value, "len=", 10);

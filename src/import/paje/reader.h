@@ -4,6 +4,7 @@
 #include "import/import.h"
 #include "import/paje/deferred_pushes.h"
 #include "import/paje/definition.h"
+#include "import/paje/facts.h"
 #include "import/paje/parts.h"
 #include "import/paje/producer.h"
 #include "import/text/source.h"
@@ -44,6 +45,7 @@ struct paje {
     struct origin origin;
     struct parts parts;
     struct deferred_pushes deferred;
+    struct stated_facts facts;
 
     token_list tokens;       /* of the current line */
     uint32_t definition;     /* of the current record */

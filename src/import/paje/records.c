@@ -80,7 +80,11 @@ static void add_link_half(struct paje *paje, const struct decoded *half, time_ns
     struct link_label label = half->label;
     producer_explain_key(paje->builder, half->key_content, key, &label);
     paje->has_odd_keys |= paje->options.needed && memchr(key.at, '-', key.length);
-    builder_add_link_half(paje->builder, side, at, half->end, &label, key);
+    if (paje->facts.are_pending)
+        facts_apply_to_label(paje, &label);
+    uint32_t link = builder_add_link_half(paje->builder, side, at, half->end, &label, key);
+    if (paje->facts.are_pending)
+        facts_apply_to_link(paje, link, side);
 }
 
 static void change_state(struct paje *paje, enum record_kind kind, const struct decoded *decoded,
@@ -94,9 +98,11 @@ static void change_state(struct paje *paje, enum record_kind kind, const struct 
         deferred_add(&paje->deferred, paje->builder, change);
         return;
     }
-    state_change_apply(paje->builder, &change);
+    struct state_ref opened = state_change_apply(paje->builder, &change);
     if (decoded->details != NO_ID)
-        builder_set_call_details(paje->builder, change.record, decoded->details);
+        builder_set_call_details(paje->builder, opened, decoded->details);
+    if (paje->facts.are_pending)
+        facts_apply_to_state(paje, opened);
 }
 
 void reader_apply_decoded(struct paje *paje, enum record_kind kind, const struct decoded *decoded,
@@ -135,8 +141,10 @@ static void apply_untimed(struct paje *paje, enum record_kind kind)
     if (kind < COUNT_OF(defined))
         define_type(paje, defined[kind]);
     else if (kind == DEFINE_ENTITY_VALUE)
-        symbols_define_value(&paje->symbols, reader_field(paje, FIELD_TYPE), naming_of(paje),
-                             color_parse(reader_field(paje, FIELD_COLOR)));
+        facts_apply_to_value(paje,
+                             symbols_define_value(&paje->symbols, reader_field(paje, FIELD_TYPE),
+                                                  naming_of(paje),
+                                                  color_parse(reader_field(paje, FIELD_COLOR))));
     else if (kind == TRACE_FILE)
         parts_add(&paje->parts, paje->builder, reader_field(paje, FIELD_FILENAME), paje->origin);
 }

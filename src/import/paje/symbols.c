@@ -84,8 +84,8 @@ uint32_t symbols_type(struct symbols *symbols, enum type_kind kind, struct slice
     return symbols_define_type(symbols, kind, (struct naming){word, word}, NO_RGB);
 }
 
-void symbols_define_value(struct symbols *symbols, struct slice type_word, struct naming naming,
-                          uint32_t rgb)
+uint32_t symbols_define_value(struct symbols *symbols, struct slice type_word, struct naming naming,
+                              uint32_t rgb)
 {
     const struct meanings *meanings = symbols_meanings(symbols, type_word);
     uint32_t type = meanings->type != NO_ID ? meanings->type : meanings->type_named;
@@ -99,6 +99,7 @@ void symbols_define_value(struct symbols *symbols, struct slice type_word, struc
         builder_redefine_value(symbols->builder, *value, naming.name, rgb);
     infer_value_meaning(symbols->builder, *value, naming.identifier);
     *pair_map_at(&symbols->values_named, type, word_id(symbols, naming.name)) = *value;
+    return *value;
 }
 
 uint32_t symbols_value(struct symbols *symbols, uint32_t type, struct slice word)

@@ -57,8 +57,8 @@ uint32_t symbols_define_type(struct symbols *symbols, enum type_kind kind, struc
                              uint32_t rgb);
 uint32_t symbols_type(struct symbols *symbols, enum type_kind kind, struct slice word);
 
-void symbols_define_value(struct symbols *symbols, struct slice type_word, struct naming naming,
-                          uint32_t rgb);
+uint32_t symbols_define_value(struct symbols *symbols, struct slice type_word, struct naming naming,
+                              uint32_t rgb);
 uint32_t symbols_value(struct symbols *symbols, uint32_t type, struct slice word);
 
 /* The placeholder that a creation completes: one already in use, or a new one. */

@@ -18,6 +18,7 @@ struct recorder {
     uint32_t call_values[OPERATION_COUNT], computing_value, sleeping_value; /* NO_ID until used */
     uint32_t message_value;
     uint32_t rank_schema, link_schema, state_schemas[STATE_SCHEMAS];
+    ARRAY(uint32_t) file_sites; /* NO_ID until used */
     uint64_t messages;
     struct buffer text;
 };
@@ -40,8 +41,8 @@ static uint32_t add_state_schema(struct recorder *r, unsigned fields)
         add_column(r, schema, fields & HAS_FLOPS ? "Flops" : "Bytes", "double");
     if (fields & HAS_ROOT)
         add_column(r, schema, SUBSET_ROOT_FIELD, "int");
-    add_column(r, schema, "File", "string");
-    add_column(r, schema, "Line", "int");
+    add_column(r, schema, SUBSET_ACTION_FILE_FIELD, "string");
+    add_column(r, schema, SUBSET_ACTION_LINE_FIELD, "int");
     if (fields & HAS_LOCATION) {
         add_column(r, schema, "Fname", "string");
         add_column(r, schema, "Lnumber", "int");
@@ -76,6 +77,7 @@ struct recorder *recorder_new(const struct script *script)
 void recorder_free(struct recorder *recorder)
 {
 
+    ARRAY_FREE(recorder->file_sites);
     buffer_free(&recorder->text);
     free(recorder);
 }
@@ -96,7 +98,7 @@ void recorder_add_rank(struct recorder *recorder, int32_t rank, const char *host
 {
     const char *actor = recorder->script->actors.at[rank].name;
     buffer_clear(&recorder->text);
-    buffer_printf(&recorder->text, "rank-%d", rank);
+    buffer_printf(&recorder->text, RANK_PREFIX "%d", rank);
     if (actor && actor[strspn(actor, "p0123456789")] != '\0')
         buffer_printf(&recorder->text, "_%s", actor);
     struct slice name = buffer_slice(&recorder->text);
@@ -122,6 +124,11 @@ static unsigned fields_of(const struct action *action)
            (operation_is_rooted(action->call) ? HAS_ROOT : 0);
 }
 
+static struct slice file_name(const struct recorder *r, uint32_t file)
+{
+    return slice_of(basename(path_display_name(builder_file(r->builder, file))));
+}
+
 static uint32_t state_fields(struct recorder *r, const struct action *action)
 {
     struct location location = action->location;
@@ -138,24 +145,35 @@ static uint32_t state_fields(struct recorder *r, const struct action *action)
         values[count++] = slice_of(size.text);
     if (fields & HAS_ROOT)
         values[count++] = slice_of(root.text);
-    values[count++] =
-        slice_of(basename(path_display_name(builder_file(r->builder, action->origin.file))));
+    values[count++] = file_name(r, action->origin.file);
     values[count++] = slice_of(line.text);
     values[count++] = slice_of(location.file ? location.file : "");
     values[count] = slice_of(source_line.text);
     return fields_add_unique(builder_fields(r->builder), r->state_schemas[fields], values);
 }
 
-static void state_facts(struct recorder *r, struct record record, const struct action *action)
+static uint32_t site_of_file(struct recorder *r, uint32_t file)
 {
+    while (r->file_sites.count <= file)
+        ARRAY_PUSH(r->file_sites, NO_ID);
+    if (r->file_sites.at[file] == NO_ID)
+        r->file_sites.at[file] = builder_add_site(r->builder, file_name(r, file), 0);
+    return r->file_sites.at[file];
+}
+
+/* A call whose place in the program is not known has its line in the action file as its site. */
+static void state_facts(struct recorder *r, struct state_ref call, const struct action *action)
+{
+    struct location location = action->location;
     struct call_details details = NO_CALL_DETAILS;
-    if (action->location.file)
-        details.site = builder_add_site(r->builder, slice_of(action->location.file),
-                                        (uint32_t)MAX(action->location.line, 0), slice_of(""));
+    details.site = location.file ? builder_add_site(r->builder, slice_of(location.file),
+                                                    (uint32_t)MAX(location.line, 0))
+                                 : site_of_file(r, action->origin.file);
     if (operation_is_rooted(action->call))
         details.root = action->root;
-    if (details.site != NO_ID || details.root != NO_RANK)
-        builder_set_call_details(r->builder, record, builder_add_call_details(r->builder, details));
+    builder_set_call_details(r->builder, call, builder_add_call_details(r->builder, details));
+    if (!location.file)
+        builder_set_call_line(r->builder, call, (uint32_t)MIN(action->origin.number, INT32_MAX));
 }
 
 static uint32_t value_for(struct recorder *r, const struct action *action)
@@ -181,9 +199,9 @@ static struct state_ref enter(void *context, int32_t rank, double now, const str
     struct recorder *r = context;
     struct record record = record_for(rank, now, r->state_type);
     record.fields = state_fields(r, action);
-    builder_push_state(r->builder, record, value_for(r, action));
+    struct state_ref state = builder_push_state(r->builder, record, value_for(r, action));
     builder_place_problem(r->builder, action->origin, record);
-    state_facts(r, record, action);
+    state_facts(r, state, action);
 
     struct state_ref call = builder_current_call(r->builder, record);
     /* The simulator runs a non-blocking collective to its end at once. */

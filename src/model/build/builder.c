@@ -50,6 +50,16 @@ void builder_set_partial(struct builder *builder)
     builder->trace->partial = true;
 }
 
+void builder_set_subset(struct builder *builder, struct slice filter)
+{
+    builder->trace->subset = builder_name(builder, filter);
+}
+
+void builder_set_doubt(struct builder *builder, struct slice clause)
+{
+    builder->trace->doubt = builder_name(builder, clause);
+}
+
 struct field_store *builder_fields(struct builder *builder)
 {
     return &builder->trace->fields;
@@ -105,6 +115,13 @@ void builder_set_meaning(struct builder *builder, uint32_t value, struct value_m
     defined->operation = meaning.operation;
     defined->resembles = meaning.operation != OP_NONE ? meaning.operation : meaning.resembles;
     defined->tool_rgb = meaning.tool_rgb;
+}
+
+void builder_set_source(struct builder *builder, uint32_t value, struct slice file, uint32_t line)
+{
+    struct value *defined = &builder->trace->values.at[value];
+    defined->source_file = file.length > 0 ? builder_name(builder, file) : NULL;
+    defined->source_line = line;
 }
 
 const struct type *builder_type(const struct builder *builder, uint32_t type)

@@ -32,7 +32,7 @@ const char *builder_passed_limit(const struct builder *builder);
 /* From now on, what is sure to lie outside the filter's ranks and window may be dropped. What the
  * filter selects is unchanged, unless builder_needs_reload says so. That can happen only if
  * `can_reread`, and the trace must then be read again without one. The filter must outlive the
- * builder. */
+ * builder. NULL ends this. */
 void builder_set_load_filter(struct builder *builder, const struct filter *filter, bool can_reread);
 bool builder_needs_reload(const struct builder *builder);
 
@@ -42,6 +42,11 @@ void builder_set_producer(struct builder *builder, const char *producer);
 void builder_set_platform(struct builder *builder, struct slice name, struct slice with_details);
 void builder_set_replay(struct builder *builder, const char *dialect, uint64_t actions);
 void builder_set_partial(struct builder *builder);
+void builder_set_subset(struct builder *builder, struct slice filter);
+void builder_set_doubt(struct builder *builder, struct slice clause);
+
+/* A sentence for the diagnosis, on what the producer leaves unclear. */
+void builder_add_caveat(struct builder *builder, struct slice sentence);
 
 /* Where user fields are defined and added. */
 struct field_store *builder_fields(struct builder *builder);
@@ -89,6 +94,8 @@ struct value_meaning {
 
 void builder_set_meaning(struct builder *builder, uint32_t value, struct value_meaning meaning);
 
+void builder_set_source(struct builder *builder, uint32_t value, struct slice file, uint32_t line);
+
 /* Definitions as they stand, valid until the next one. */
 const struct type *builder_type(const struct builder *builder, uint32_t type);
 const struct value *builder_value(const struct builder *builder, uint32_t value);
@@ -107,14 +114,15 @@ void builder_end_container(struct builder *builder, uint32_t container, time_ns 
 enum container_phase { CONTAINER_PLACEHOLDER, CONTAINER_ALIVE, CONTAINER_ENDED };
 enum container_phase builder_container_phase(const struct builder *builder, uint32_t container);
 
-void builder_push_state(struct builder *builder, struct record record, uint32_t value);
+/* Returns the new state, or NO_STATE past the limit on nesting. */
+struct state_ref builder_push_state(struct builder *builder, struct record record, uint32_t value);
 void builder_pop_state(struct builder *builder, struct record record);
 
 bool builder_has_open_call(const struct builder *builder);
 bool builder_has_open_state(struct builder *builder, struct record record);
 
 /* Both close every open state first. */
-void builder_set_state(struct builder *builder, struct record record, uint32_t value);
+struct state_ref builder_set_state(struct builder *builder, struct record record, uint32_t value);
 void builder_reset_state(struct builder *builder, struct record record);
 
 /* Sets the variable to `amount`, or adds that to it. */
@@ -123,9 +131,10 @@ void builder_change_variable(struct builder *builder, struct record record, doub
 
 void builder_add_event(struct builder *builder, struct record record, uint32_t value);
 
-/* Halves pair on the label's owner and type and on the key. */
-void builder_add_link_half(struct builder *builder, enum side side, time_ns at, uint32_t container,
-                           const struct link_label *label, struct slice key);
+/* Halves pair on the label's owner and type and on the key. Returns the link's number. */
+uint32_t builder_add_link_half(struct builder *builder, enum side side, time_ns at,
+                               uint32_t container, const struct link_label *label,
+                               struct slice key);
 
 /* For an importer that has put the halves through a matcher itself, and reports those left over.
  * The first returns the link's number. */
@@ -134,25 +143,46 @@ uint32_t builder_open_link(struct builder *builder, enum side side, time_ns at, 
 void builder_close_link(struct builder *builder, uint32_t link, time_ns at, uint32_t container,
                         const struct link_label *label);
 
+/* The same, for an importer that knows each half's call, and may report it long after that. */
+uint32_t builder_start_link(struct builder *builder, enum side side, struct link_half half);
+void builder_end_link(struct builder *builder, uint32_t link, struct link_half half,
+                      struct origin origin);
+void builder_drop_link(struct builder *builder, uint32_t link);
+
+/* Equal labels share an id. */
+uint32_t builder_label(struct builder *builder, const struct link_label *label);
+struct link_label builder_label_of(const struct builder *builder, uint32_t label);
+struct link builder_link(const struct builder *builder, uint32_t link);
+
+/* Adds to every time so far the shift of the container that it belongs to. */
+void builder_shift_clocks(struct builder *builder, const time_ns *shifts);
+
 /* MPI facts, for an importer whose format states them. */
 
-/* An empty name is an unknown one. Equal sites share an id. */
-uint32_t builder_add_site(struct builder *builder, struct slice file, uint32_t line,
-                          struct slice function);
+/* Equal sites share an id. The line is 0 if it is unknown. */
+uint32_t builder_add_site(struct builder *builder, struct slice file, uint32_t line);
 
-/* `ranks` are the trace's own, in their order in the communicator. */
+/* The name should be unique. `ranks` are the trace's own, in their order in the communicator. */
 uint32_t builder_add_communicator(struct builder *builder, struct slice name, const int32_t *ranks,
                                   uint32_t count);
 
-/* Equal details share an id. The second gives them to the record's innermost open state. */
+/* Equal details share an id. */
 uint32_t builder_add_call_details(struct builder *builder, struct call_details details);
-void builder_set_call_details(struct builder *builder, struct record record, uint32_t details);
+void builder_set_call_details(struct builder *builder, struct state_ref call, uint32_t details);
+
+/* Takes the place of the line of the call's site, where no two calls share one. */
+void builder_set_call_line(struct builder *builder, struct state_ref call, uint32_t line);
+
+/* Says that the call has to do with a communicator. If it has to do with several, it keeps none. */
+void builder_add_call_communicator(struct builder *builder, struct state_ref call,
+                                   uint32_t communicator, int32_t root);
 
 /* The call that the record's container is in, or has just left. */
 struct state_ref builder_current_call(const struct builder *builder, struct record record);
 
-/* Which calls posted and completed a non-blocking request. An importer that states one must state
- * all, since none is then guessed. It can use no load filter. */
+/* Which calls posted and completed a non-blocking request. Once one is stated, or after the first
+ * function, none is guessed for a message. An importer that states them can use no load filter. */
+void builder_guess_no_requests(struct builder *builder);
 void builder_state_request(struct builder *builder, uint32_t link, enum side side,
                            struct request request);
 void builder_state_collective_request(struct builder *builder, struct request request);
@@ -161,8 +191,6 @@ void builder_state_collective_request(struct builder *builder, struct request re
 void builder_set_inference(struct builder *builder, inference_step *const *steps);
 
 /* For repairing links once the input has ended. A link left with no half is dropped. */
-
-uint32_t builder_label(struct builder *builder, const struct link_label *label);
 
 /* Where the one half of a link was written. */
 struct origin builder_lone_origin(const struct builder *builder, uint32_t link);

@@ -54,7 +54,7 @@ struct load_filter {
 };
 
 /* A run has few more distinct tags and sizes than this in use at one time. */
-enum { RECENT_LABELS = 256 };
+enum { RECENT_LABELS = 256, RECENT_DETAILS = 16 };
 
 struct builder {
     struct trace *trace;
@@ -79,6 +79,7 @@ struct builder {
     struct pair_map path_of;              /* by context and value */
     struct intern labels, sites, details; /* these number the distinct ones */
     uint32_t recent_labels[RECENT_LABELS];
+    uint32_t recent_details[RECENT_DETAILS];
     struct matcher *matcher;
     struct load_filter load_filter;
     struct buffer scratch;

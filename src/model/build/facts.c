@@ -5,17 +5,11 @@
 
 #include <assert.h>
 
-static uint32_t name_id(struct builder *b, struct slice text)
+uint32_t builder_add_site(struct builder *builder, struct slice file, uint32_t line)
 {
-    return text.length == 0 ? NO_ID
-                            : intern_find(&b->trace->names, slice_of(builder_name(b, text)));
-}
-
-uint32_t builder_add_site(struct builder *builder, struct slice file, uint32_t line,
-                          struct slice function)
-{
-    struct call_site site = {
-        .file = name_id(builder, file), .function = name_id(builder, function), .line = line};
+    struct stated_site site = {
+        .file = intern_find(&builder->trace->names, slice_of(builder_name(builder, file))),
+        .line = line};
     uint32_t id = intern_add(&builder->sites, (struct slice){(const char *)&site, sizeof site});
     if (id == builder->trace->mpi->sites.count)
         ARRAY_PUSH(builder->trace->mpi->sites, site);
@@ -27,7 +21,8 @@ uint32_t builder_add_communicator(struct builder *builder, struct slice name, co
 {
     struct mpi_facts *facts = builder->trace->mpi;
     ARRAY_PUSH(facts->communicators,
-               (struct communicator){.name = name_id(builder, name),
+               (struct communicator){.name = intern_find(&builder->trace->names,
+                                                         slice_of(builder_name(builder, name))),
                                      .first_member = (uint32_t)facts->communicator_members.count,
                                      .member_count = count});
     for (uint32_t i = 0; i < count; i++)
@@ -39,12 +34,52 @@ uint32_t builder_add_call_details(struct builder *builder, struct call_details d
 {
     struct mpi_facts *facts = builder->trace->mpi;
     assert(details.site == NO_ID || details.site < facts->sites.count);
-    assert(details.communicator == NO_ID || details.communicator < facts->communicators.count);
-    uint32_t id =
-        intern_add(&builder->details, (struct slice){(const char *)&details, sizeof details});
-    if (id == facts->details.count)
+    assert(details.communicator >= SEVERAL_COMMUNICATORS ||
+           details.communicator < facts->communicators.count);
+    uint32_t *recent =
+        &builder->recent_details[(details.site + details.communicator) % RECENT_DETAILS];
+    if (*recent < facts->details.count &&
+        memcmp(&facts->details.at[*recent], &details, sizeof details) == 0)
+        return *recent;
+    *recent = intern_add(&builder->details, (struct slice){(const char *)&details, sizeof details});
+    if (*recent == facts->details.count)
         ARRAY_PUSH(facts->details, details);
-    return id;
+    return *recent;
+}
+
+void builder_set_call_details(struct builder *builder, struct state_ref call, uint32_t details)
+{
+    if (state_exists(call)) {
+        struct level *level = &builder->trace->levels.at[call.level];
+        level_set(level, &level->details, call.index, details);
+    }
+}
+
+void builder_set_call_line(struct builder *builder, struct state_ref call, uint32_t line)
+{
+    if (state_exists(call)) {
+        struct level *level = &builder->trace->levels.at[call.level];
+        level_set(level, &level->line, call.index, line);
+    }
+}
+
+void builder_add_call_communicator(struct builder *builder, struct state_ref call,
+                                   uint32_t communicator, int32_t root)
+{
+    if (!state_exists(call) || (communicator == NO_ID && root == NO_RANK))
+        return;
+    struct call_details details = stored_call_details(builder->trace, call);
+    if (details.communicator == communicator && details.root == root)
+        return;
+    bool is_first = details.communicator == NO_ID || details.communicator == communicator;
+    details.communicator = is_first ? communicator : SEVERAL_COMMUNICATORS;
+    details.root = root;
+    builder_set_call_details(builder, call, builder_add_call_details(builder, details));
+}
+
+void builder_add_caveat(struct builder *builder, struct slice sentence)
+{
+    ARRAY_PUSH(builder->trace->mpi->stated_caveats, builder_name(builder, sentence));
 }
 
 struct state_ref builder_current_call(const struct builder *builder, struct record record)
@@ -52,26 +87,27 @@ struct state_ref builder_current_call(const struct builder *builder, struct reco
     return build_current_call(builder, record.container, record.at);
 }
 
-static struct mpi_facts *facts_with_stated_requests(struct builder *b)
+void builder_guess_no_requests(struct builder *builder)
 {
-    assert(!b->load_filter.filter); /* it would drop calls that the requests refer to */
-    b->trace->mpi->states_requests = true;
-    return b->trace->mpi;
+    assert(!builder->load_filter.filter); /* it would drop calls that the requests refer to */
+    builder->trace->mpi->states_requests = true;
 }
 
 void builder_state_request(struct builder *builder, uint32_t link, enum side side,
                            struct request request)
 {
-    struct mpi_facts *facts = facts_with_stated_requests(builder);
+    struct mpi_facts *facts = builder->trace->mpi;
+    builder_guess_no_requests(builder);
     assert(link < builder->trace->links.count && !request.guessed);
     facts_reserve_requests(facts, side, link + 1);
     facts_set_request(facts, link, side, request);
+    facts->has_unknown_protocols |= request.unknown_protocol;
 }
 
 void builder_state_collective_request(struct builder *builder, struct request request)
 {
-    struct mpi_facts *facts = facts_with_stated_requests(builder);
-    ARRAY_PUSH(facts->stated_collective_requests, request);
+    builder_guess_no_requests(builder);
+    ARRAY_PUSH(builder->trace->mpi->stated_collective_requests, request);
 }
 
 void builder_set_inference(struct builder *builder, inference_step *const *steps)
@@ -98,17 +134,20 @@ void facts_set_request(struct mpi_facts *facts, uint32_t link, enum side side,
     assert(link < columns->flags.count);
     columns->other_call.at[link] = side == SEND ? request.completion : request.post;
     columns->flags.at[link] = REQUEST_KNOWN | (request.guessed ? REQUEST_GUESSED : 0) |
-                              (request.needs_receiver ? REQUEST_NEEDS_RECEIVER : 0);
+                              (request.needs_receiver ? REQUEST_NEEDS_RECEIVER : 0) |
+                              (request.unknown_protocol ? REQUEST_UNKNOWN_PROTOCOL : 0);
 }
 
-uint32_t facts_stated_collective_request_count(const struct mpi_facts *facts)
+void facts_move_requests(struct mpi_facts *facts, uint32_t from, uint32_t to)
 {
-    return (uint32_t)facts->stated_collective_requests.count;
-}
-
-struct request facts_stated_collective_request(const struct mpi_facts *facts, uint32_t index)
-{
-    return facts->stated_collective_requests.at[index];
+    for (enum side side = SEND; side <= RECEIVE; side++) {
+        struct request_columns *columns = &facts->requests[side];
+        if (to >= columns->flags.count)
+            continue;
+        columns->flags.at[to] = from < columns->flags.count ? columns->flags.at[from] : 0;
+        if (columns->flags.at[to] != 0)
+            columns->other_call.at[to] = columns->other_call.at[from];
+    }
 }
 
 void facts_begin_collective(struct mpi_facts *facts, enum operation operation,

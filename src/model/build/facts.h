@@ -10,10 +10,8 @@ void facts_reserve_requests(struct mpi_facts *facts, enum side side, uint32_t li
 void facts_set_request(struct mpi_facts *facts, uint32_t link, enum side side,
                        struct request request);
 
-/* The requests of non-blocking collectives that the importer stated, for which it need not know the
- * other members. */
-uint32_t facts_stated_collective_request_count(const struct mpi_facts *facts);
-struct request facts_stated_collective_request(const struct mpi_facts *facts, uint32_t index);
+/* For when a link gets a lower number. */
+void facts_move_requests(struct mpi_facts *facts, uint32_t from, uint32_t to);
 
 /* Its members are those that are added after it. */
 void facts_begin_collective(struct mpi_facts *facts, enum operation operation,

@@ -1,6 +1,7 @@
 /* Link halves are paired and tied to the calls that made them. */
 #include "base/text.h"
 #include "model/build/builder_internal.h"
+#include "model/build/facts.h"
 
 #include <assert.h>
 
@@ -8,7 +9,8 @@ uint32_t builder_label(struct builder *builder, const struct link_label *label)
 {
     /* Hashing a whole label costs more than the rest of its link, and the same few recur. */
     uint32_t *recent =
-        &builder->recent_labels[((uint64_t)label->tag * 31 + label->fields + label->value) %
+        &builder->recent_labels[((uint64_t)label->tag * 31 + (uint64_t)label->bytes / 8 +
+                                 label->fields + label->value) %
                                 RECENT_LABELS];
     if (*recent < builder->trace->labels.count &&
         memcmp(&builder->trace->labels.at[*recent], label, sizeof *label) == 0)
@@ -18,6 +20,16 @@ uint32_t builder_label(struct builder *builder, const struct link_label *label)
     if (id == builder->trace->labels.count)
         ARRAY_PUSH(builder->trace->labels, *label);
     return id;
+}
+
+struct link_label builder_label_of(const struct builder *builder, uint32_t label)
+{
+    return builder->trace->labels.at[label];
+}
+
+struct link builder_link(const struct builder *builder, uint32_t link)
+{
+    return builder->trace->links.at[link];
 }
 
 static struct link_half half_of(struct builder *b, time_ns at, uint32_t container,
@@ -39,24 +51,30 @@ static struct link_half missing_half(struct link_half other)
         .at = other.at, .container = NO_ID, .label = other.label, .state = NO_STATE};
 }
 
+uint32_t builder_start_link(struct builder *builder, enum side side, struct link_half half)
+{
+    struct link link = {.key = ""};
+    link.half[side] = half;
+    link.half[side_opposite(side)] = missing_half(half);
+    ARRAY_PUSH(builder->trace->links, link);
+    return (uint32_t)builder->trace->links.count - 1;
+}
+
 uint32_t builder_open_link(struct builder *builder, enum side side, time_ns at, uint32_t container,
                            const struct link_label *label, struct slice key)
 {
     struct trace *trace = builder->trace;
-    struct link link = {
-        .key = key.length == 0 ? "" : arena_copy(&trace->keys, text_clean(key, &builder->scratch))};
-    link.half[side] = half_of(builder, at, container, label);
-    link.half[side_opposite(side)] = missing_half(link.half[side]);
-    ARRAY_PUSH(trace->links, link);
-    return (uint32_t)trace->links.count - 1;
+    uint32_t link = builder_start_link(builder, side, half_of(builder, at, container, label));
+    if (key.length > 0)
+        trace->links.at[link].key = arena_copy(&trace->keys, text_clean(key, &builder->scratch));
+    return link;
 }
 
-static void close_link(struct builder *b, struct lone_half first, time_ns at, uint32_t container,
-                       const struct link_label *label)
+static void close_link(struct builder *b, struct lone_half first, struct link_half half)
 {
     struct link *link = &b->trace->links.at[first.link];
     assert(link_has(link, SEND) != link_has(link, RECEIVE));
-    link->half[link_has(link, SEND) ? RECEIVE : SEND] = half_of(b, at, container, label);
+    link->half[link_has(link, SEND) ? RECEIVE : SEND] = half;
     if (link->half[RECEIVE].at < link->half[SEND].at)
         ARRAY_PUSH(
             b->backward_links,
@@ -66,7 +84,20 @@ static void close_link(struct builder *b, struct lone_half first, time_ns at, ui
 void builder_close_link(struct builder *builder, uint32_t link, time_ns at, uint32_t container,
                         const struct link_label *label)
 {
-    close_link(builder, (struct lone_half){link, builder->origin}, at, container, label);
+    close_link(builder, (struct lone_half){link, builder->origin},
+               half_of(builder, at, container, label));
+}
+
+void builder_end_link(struct builder *builder, uint32_t link, struct link_half half,
+                      struct origin origin)
+{
+    close_link(builder, (struct lone_half){link, origin}, half);
+}
+
+void builder_drop_link(struct builder *builder, uint32_t link)
+{
+    struct link_half *halves = builder->trace->links.at[link].half;
+    halves[SEND].container = halves[RECEIVE].container = NO_ID;
 }
 
 static void report_backward(struct builder *b, const struct backward_link *backward)
@@ -77,9 +108,15 @@ static void report_backward(struct builder *b, const struct backward_link *backw
         return;
     b->last_container = link->half[RECEIVE].container;
     b->last_time = link->half[RECEIVE].at;
+    struct buffer place = {0};
+    if (backward->second.file == backward->first.file)
+        buffer_add_text(&place, origin_place(backward->second).text);
+    else
+        trace_add_origin(&place, b->trace, backward->second);
     builder_explain(b, ANOMALY_BACKWARD_LINK, backward->first,
                     "link ends %s before it starts (clock skew?); its other half is at %s",
-                    time_format(skew).text, origin_place(backward->second).text);
+                    time_format(skew).text, buffer_text(&place));
+    buffer_free(&place);
 }
 
 static bool is_wanted(const struct builder *b, const struct link_half *half)
@@ -94,7 +131,7 @@ static void drop_unless_wanted(struct builder *b, uint32_t id)
         return;
     if (halves[RECEIVE].at < halves[SEND].at)
         report_backward(b, &b->backward_links.at[--b->backward_links.count]);
-    halves[SEND].container = halves[RECEIVE].container = NO_ID;
+    builder_drop_link(b, id);
     ARRAY_PUSH(b->load_filter.spare_links, id);
 }
 
@@ -113,8 +150,8 @@ static uint32_t open_lone_link(struct builder *b, enum side side, time_ns at, ui
     return link;
 }
 
-void builder_add_link_half(struct builder *builder, enum side side, time_ns at, uint32_t container,
-                           const struct link_label *label, struct slice key)
+uint32_t builder_add_link_half(struct builder *builder, enum side side, time_ns at,
+                               uint32_t container, const struct link_label *label, struct slice key)
 {
     if (builder->spare_slots.count == 0) {
         ARRAY_PUSH(builder->spare_slots, (uint32_t)builder->lone_halves.count);
@@ -127,14 +164,15 @@ void builder_add_link_half(struct builder *builder, enum side side, time_ns at, 
         builder->spare_slots.count--;
         builder->lone_halves.at[own] = (struct lone_half){
             open_lone_link(builder, side, at, container, label, key), builder->origin};
-        return;
+        return builder->lone_halves.at[own].link;
     }
     struct lone_half first = builder->lone_halves.at[other];
     builder->lone_halves.at[other].link = NO_ID;
     ARRAY_PUSH(builder->spare_slots, other);
-    close_link(builder, first, at, container, label);
+    close_link(builder, first, half_of(builder, at, container, label));
     if (builder->load_filter.filter)
         drop_unless_wanted(builder, first.link);
+    return first.link;
 }
 
 /* An importer that pairs halves itself also reports those that are left over. */
@@ -201,7 +239,7 @@ void build_finish_links(struct builder *b)
                 half->state = state_by_time(trace, half, side);
         }
         if (kept++ < id) {
-            assert(!trace->mpi->states_requests); /* or their columns would have to move too */
+            facts_move_requests(trace->mpi, id, (uint32_t)kept - 1);
             trace->links.at[kept - 1] = *link;
         }
     }

@@ -5,8 +5,11 @@
 
 void builder_set_load_filter(struct builder *builder, const struct filter *filter, bool can_reread)
 {
-    builder->load_filter = (struct load_filter){
-        .filter = filter, .window = filter_window(filter), .can_reread = can_reread};
+    struct load_filter *load_filter = &builder->load_filter;
+    load_filter->filter = filter;
+    load_filter->can_reread = can_reread;
+    if (filter)
+        load_filter->window = filter_window(filter);
 }
 
 bool builder_needs_reload(const struct builder *builder)

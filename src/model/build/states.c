@@ -52,7 +52,9 @@ static uint32_t level_for(struct trace *trace, uint32_t track, uint32_t depth)
         if (depth == 0)
             ARRAY_PUSH(trace->containers.at[trace->tracks.at[track].container].tracks, track);
         ARRAY_PUSH(trace->tracks.at[track].levels, (uint32_t)trace->levels.count);
-        ARRAY_PUSH(trace->levels, (struct level){.track = track, .depth = depth});
+        ARRAY_PUSH(
+            trace->levels,
+            (struct level){.id = (uint32_t)trace->levels.count, .track = track, .depth = depth});
     }
     return trace->tracks.at[track].levels.at[depth];
 }
@@ -78,14 +80,14 @@ static uint32_t path_for(struct builder *b, uint32_t level_id, uint32_t parent, 
     return count;
 }
 
-void builder_push_state(struct builder *builder, struct record record, uint32_t value)
+struct state_ref builder_push_state(struct builder *builder, struct record record, uint32_t value)
 {
     struct trace *trace = builder->trace;
     uint32_t track = track_for(builder, record);
     time_ns at = advance(builder, track, record.at);
     if (builder->tracks.at[track].open == DEEPEST_STATE) {
         builder->passed_limit = "states nest more than 65,536 deep (are they never popped?)";
-        return;
+        return NO_STATE;
     }
     struct state_ref parent = top_state(builder, track);
     uint32_t parent_path =
@@ -93,7 +95,7 @@ void builder_push_state(struct builder *builder, struct record record, uint32_t 
     uint32_t level_id = level_for(trace, track, builder->tracks.at[track].open++);
     struct level *level = &trace->levels.at[level_id];
     level_append(level, at, path_for(builder, level_id, parent_path, value), parent.index);
-    level_set_last(level, &level->opening, record.fields);
+    level_set(level, &level->opening, level->count - 1, record.fields);
     if (level->count == 1) /* no level may be empty */
         load_filter_pin(builder, (struct state_ref){level_id, 0});
 
@@ -102,15 +104,7 @@ void builder_push_state(struct builder *builder, struct record record, uint32_t 
         trace->tracks.at[track].has_calls = true;
     if (*call_track == NO_ID || trace->values.at[value].role == VALUE_CALL)
         *call_track = track;
-}
-
-void builder_set_call_details(struct builder *builder, struct record record, uint32_t details)
-{
-    struct state_ref call = top_state(builder, track_for(builder, record));
-    if (state_exists(call)) {
-        struct level *level = &builder->trace->levels.at[call.level];
-        level_set_last(level, &level->details, details);
-    }
+    return (struct state_ref){level_id, (uint32_t)level->count - 1};
 }
 
 static struct level *close_top(struct builder *b, uint32_t track, time_ns at)
@@ -135,7 +129,7 @@ void builder_pop_state(struct builder *builder, struct record record)
         return;
     }
     struct level *level = close_top(builder, track, at);
-    level_set_last(level, &level->closing, record.fields);
+    level_set(level, &level->closing, level->count - 1, record.fields);
     if (builder->load_filter.filter)
         load_filter_closed_state(builder, track);
 }
@@ -165,10 +159,10 @@ static time_ns close_all(struct builder *b, uint32_t track, time_ns at)
     return at;
 }
 
-void builder_set_state(struct builder *builder, struct record record, uint32_t value)
+struct state_ref builder_set_state(struct builder *builder, struct record record, uint32_t value)
 {
     record.at = close_all(builder, track_for(builder, record), record.at);
-    builder_push_state(builder, record, value);
+    return builder_push_state(builder, record, value);
 }
 
 void builder_reset_state(struct builder *builder, struct record record)

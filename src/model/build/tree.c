@@ -76,12 +76,24 @@ static void gather_from_children(struct trace *trace, uint32_t *lowest_rank)
     }
 }
 
-static const char *path_of(struct trace *trace, uint32_t id)
+/* Such a name says all that the hosts above it would. */
+static bool is_named_by_rank(const struct trace *trace, uint32_t id, const uint32_t *uses)
+{
+    const struct container *container = &trace->containers.at[id];
+    struct slice name = slice_of(container->name);
+    return container->rank != NO_RANK && uses[intern_find(&trace->names, name)] == 1 &&
+           slice_skip(&name, RANK_PREFIX);
+}
+
+static const char *path_of(struct trace *trace, uint32_t id, const uint32_t *uses)
 {
     const char *names[LONGEST_PATH];
     size_t count = 0;
-    for (; id != ROOT && count < LONGEST_PATH; id = trace->containers.at[id].parent)
+    for (; id != ROOT && count < LONGEST_PATH; id = trace->containers.at[id].parent) {
         names[count++] = trace->containers.at[id].name;
+        if (is_named_by_rank(trace, id, uses))
+            break;
+    }
     struct buffer path = {0};
     while (count-- > 0)
         buffer_printf(&path, "%s%s", names[count], count > 0 ? "/" : "");
@@ -99,7 +111,8 @@ static void label_containers(struct trace *trace)
         struct container *container = &trace->containers.at[id];
         bool shared = uses[intern_find(&trace->names, slice_of(container->name))] > 1;
         bool blank = slice_trimmed(slice_of(container->name)).length == 0;
-        container->label = (shared || blank) && id != ROOT ? path_of(trace, id) : container->name;
+        container->label =
+            (shared || blank) && id != ROOT ? path_of(trace, id, uses) : container->name;
     }
     free(uses);
 }

@@ -60,6 +60,8 @@ static const struct keyword {
     [TERM_PEER] = {.name = "peer", .parse = parse_rank, .example = "ranks, as in peer:3"},
     [TERM_FROM] = {.name = "from", .parse = time_parse, .example = "a time, as in from:1.5ms"},
     [TERM_TO] = {.name = "to", .parse = time_parse, .example = "a time, as in to:2s"},
+    [TERM_SITE] = {.name = "site", .example = "a pattern, as in site:solver.c:57"},
+    [TERM_COMMUNICATOR] = {.name = "comm", .example = "a pattern, as in comm:world"},
 };
 
 /* "3" or "0-3". A dash can also be a sign, so each one is tried as the separator. */
@@ -141,8 +143,8 @@ static bool parse_term(struct term *term, struct slice word, size_t quoted_from,
             return parse_value(term, word.at[name.length], slice_from(word, name.length + 1), err);
         }
     }
-    return error_set(err,
-                     "unknown term; use rank, op, container, dur, tag, size, peer, from or to");
+    return error_set(
+        err, "unknown term; use rank, op, container, site, comm, dur, tag, size, peer, from or to");
 }
 
 /* Copies the word at `text` without its quotes, inside which a doubled quote is a literal one.

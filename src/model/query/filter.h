@@ -16,6 +16,8 @@ enum term_kind {
     TERM_PEER,
     TERM_FROM,
     TERM_TO,
+    TERM_SITE,
+    TERM_COMMUNICATOR,
 };
 
 /* A selection keeps a bit for each term in one word. */
@@ -33,7 +35,7 @@ struct place {
 struct term {
     enum term_kind kind;
     bool negated;
-    struct pattern *pattern;    /* for TERM_OP and TERM_CONTAINER */
+    struct pattern *pattern;    /* for the terms that find names */
     ARRAY(struct range) ranges; /* for the others */
     struct place place;
 };

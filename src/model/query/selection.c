@@ -112,7 +112,9 @@ static bool apply_filter(struct selection *s, struct filter_error *err)
     s->window = filter_window(&s->filter);
     merge_durations(s);
     match_labels(s);
-    return true;
+    bool by_place = filter_has(&s->filter, TERM_SITE) || filter_has(&s->filter, TERM_COMMUNICATOR);
+    s->by_state = s->by_duration || by_place;
+    return !by_place || places_match(&s->places, s->trace, &s->filter, err);
 }
 
 struct selection *selection_new(const struct trace *trace, const char *filter_text,
@@ -120,6 +122,7 @@ struct selection *selection_new(const struct trace *trace, const char *filter_te
 {
     struct selection *selection = NEW(struct selection, 1);
     selection->trace = trace;
+    selection->text = memory_string(filter_text);
     selection->containers = NEW(uint8_t, trace->containers.count);
     selection->peer_matches = NEW(uint64_t, trace->containers.count);
     selection->op_matches = NEW(uint64_t, trace->values.count);
@@ -153,8 +156,25 @@ void selection_free(struct selection *selection)
     free(selection->containers);
     free(selection->op_matches);
     free(selection->labels);
+    free(selection->text);
+    places_free(&selection->places, selection->trace);
     free(selection->peer_matches);
     free(selection);
+}
+
+static void add_edge(struct buffer *out, const char *name, time_ns at)
+{
+    filter_add_term(out, name, time_format_seconds(at).text);
+}
+
+void selection_describe(struct buffer *out, const struct selection *selection)
+{
+    struct span stated = filter_window(&selection->filter);
+    buffer_add_text(out, selection->text);
+    if (selection->window.from > stated.from)
+        add_edge(out, "from", selection->window.from);
+    if (selection->window.to < stated.to)
+        add_edge(out, "to", selection->window.to);
 }
 
 struct index_range selection_window_states(const struct selection *selection,
@@ -173,16 +193,16 @@ uint64_t selection_count_states(const struct selection *s, const struct level *l
 {
     struct index_range range = selection_window_states(s, level);
     uint64_t count = 0;
-    if (!s->by_duration && !(s->wanted | s->barred))
+    if (!s->by_state && !(s->wanted | s->barred))
         return range.last - range.first;
-    if (!s->by_duration && range.last - range.first == level->count) {
+    if (!s->by_state && range.last - range.first == level->count) {
         ARRAY_EACH (path, level->paths)
             count += selection_has_value(s, path->value) ? path->count : 0;
         return count;
     }
     for (size_t i = range.first; i < range.last; i++)
         count += (unsigned)selection_has_value(s, level->paths.at[level->path[i]].value) &
-                 (!s->by_duration || selection_has_duration(s, level->end[i] - level->start[i]));
+                 (!s->by_state || selection_has_instance(s, level, i));
     return count;
 }
 
@@ -190,8 +210,7 @@ bool selection_has_state(const struct selection *selection, const struct level *
 {
     struct span span = level_span(level, index);
     return selection_has_value(selection, level->paths.at[level->path[index]].value) &&
-           selection_has_span(selection, span) &&
-           selection_has_duration(selection, span.to - span.from);
+           selection_has_span(selection, span) && selection_has_instance(selection, level, index);
 }
 
 static bool has_operations(const struct selection *s, const struct link *link)
@@ -225,7 +244,8 @@ static bool has_envelope(const struct selection *s, const struct link *link)
 static bool passes_terms(const struct selection *s, const struct link *link)
 {
     return (!(s->wanted | s->barred) || has_operations(s, link)) &&
-           (!s->by_message || has_envelope(s, link));
+           (!s->by_message || has_envelope(s, link)) &&
+           (!s->places.of_state || places_keep_link(&s->places, link));
 }
 
 bool selection_touches_link(const struct selection *selection, const struct link *link)

@@ -3,6 +3,7 @@
 
 #include "base/numeric.h"
 #include "model/query/filter.h"
+#include "model/query/places.h"
 #include "model/trace.h"
 
 enum presence {
@@ -13,6 +14,7 @@ enum presence {
 
 struct selection {
     const struct trace *trace;
+    char *text; /* of the filter */
     struct filter filter;
     struct span window;
     uint8_t *containers;     /* an enum presence for each */
@@ -22,7 +24,9 @@ struct selection {
     uint64_t *peer_matches;  /* for each container, a bit for each peer term that covers it */
     uint64_t wanted_peers;   /* the bits of the plain ones */
     struct range durations;  /* that pass, if `plain_durations` */
+    struct places places;    /* zeroed without site and comm terms */
     bool by_duration, plain_durations, by_message;
+    bool by_state; /* states of one value can fare differently */
 };
 
 /* NULL if the text is not a valid filter. The trace must outlive the selection. */
@@ -72,11 +76,23 @@ static inline bool selection_has_duration(const struct selection *selection, tim
                                       : filter_accepts(&selection->filter, TERM_DURATION, duration);
 }
 
+/* By the terms that tell the states of one value apart: duration, site and communicator. */
+static inline bool selection_has_instance(const struct selection *selection,
+                                          const struct level *level, size_t index)
+{
+    uint8_t *const *places = selection->places.of_state;
+    return selection_has_duration(selection, span_length(level_span(level, index))) &&
+           (!places || places[level->id][index] == PLACE_PASSES);
+}
+
+/* Appends a filter that selects the same, window included. */
+void selection_describe(struct buffer *out, const struct selection *selection);
+
 /* The level's states that lie in the window. */
 struct index_range selection_window_states(const struct selection *selection,
                                            const struct level *level);
 uint64_t selection_count_states(const struct selection *s, const struct level *level);
-/* By value, duration and window. Its container is for the caller to check. */
+/* By value, instance and window. Its container is for the caller to check. */
 bool selection_has_state(const struct selection *selection, const struct level *level,
                          size_t index);
 

@@ -27,10 +27,10 @@ static void classify_outermost(struct state_classes *classes, const struct selec
                                const struct level *level)
 {
     ARRAY_EACH (path, level->paths)
-        for (int lasts = 0; lasts < 2; lasts++)
+        for (int passes = 0; passes < 2; passes++)
             ARRAY_PUSH(classes->effects,
                        effect_of(s->trace, path->value,
-                                 lasts && selection_has_value(s, path->value), NULL, NO_ID));
+                                 passes && selection_has_value(s, path->value), NULL, NO_ID));
 }
 
 static void classify_nested(struct state_classes *classes, const struct selection *s,
@@ -86,7 +86,7 @@ static uint64_t make_totals(struct state_classes *classes, const struct selectio
 void state_classes_make(struct state_classes *classes, const struct selection *s,
                         const struct level *level, const struct state_classes *above)
 {
-    if (!s->by_duration)
+    if (!s->by_state)
         classify_paths(classes, s, level, above);
     else if (above)
         classify_nested(classes, s, level, above);
@@ -99,13 +99,13 @@ void state_classes_make(struct state_classes *classes, const struct selection *s
                                  selection_has_duration(s, 0);
     if (classes->shows)
         classes->states =
-            s->by_duration ? make_totals(classes, s, level) : selection_count_states(s, level);
+            s->by_state ? make_totals(classes, s, level) : selection_count_states(s, level);
 }
 
 void state_classes_free(struct state_classes *classes, const struct selection *s)
 {
     ARRAY_FREE(classes->effects);
-    if (s->by_duration) {
+    if (s->by_state) {
         free(classes->of_state);
         free(classes->totals.rows);
     }

@@ -9,10 +9,10 @@ struct effect {
     uint32_t loses; /* NO_ID if no selected state encloses it */
 };
 
-/* A level as the selection sees it. Unless that depends on durations, its classes are the level's
- * own paths, and the totals are borrowed. */
+/* A level as the selection sees it. Unless that tells the states of one value apart, its classes
+ * are the level's own paths, and the totals are borrowed. */
 struct state_classes {
-    uint32_t *of_state; /* only for a nested level under a filter by duration */
+    uint32_t *of_state; /* only for a nested level under such a filter */
     struct totals totals;
     ARRAY(struct effect) effects;
     size_t hint, pace; /* where the last span ended, and how many states it took */
@@ -20,15 +20,14 @@ struct state_classes {
     bool shows, has_instants;
 };
 
-/* By duration, an outermost state's class is twice its path, plus one if it lasts as asked. */
+/* Under such a filter, an outermost state's class is twice its path, plus one if it passes. */
 static inline uint32_t class_of(const struct state_classes *classes, const struct selection *s,
                                 const struct level *level, size_t i)
 {
-    if (!s->by_duration)
+    if (!s->by_state)
         return level->path[i];
-    return classes->of_state
-               ? classes->of_state[i]
-               : 2 * level->path[i] + selection_has_duration(s, level->end[i] - level->start[i]);
+    return classes->of_state ? classes->of_state[i]
+                             : 2 * level->path[i] + selection_has_instance(s, level, i);
 }
 
 /* Fills zeroed classes. `above` is those of the enclosing level, or NULL. */

@@ -3,9 +3,21 @@
 #include "ui/control/navigate.h"
 #include "ui/state/focus.h"
 
+/* A folded rank shows none of its threads' states. */
+static void unfold_rank_of(struct pane *pane, uint32_t container)
+{
+    uint32_t place = pane->rows.row_of[container];
+    const struct row *row = place == NO_ID ? NULL : &pane->rows.list.at[place];
+    if (row && row->is_folded && row->kind == ROW_LANE && row->container != container) {
+        pane->arrangement.marks[row->container] &= (uint8_t)~MARK_FOLDED;
+        pane_rearrange(pane);
+    }
+}
+
 void jump_to(struct pane *pane, uint32_t container, time_ns at, struct state_ref state,
              uint32_t link)
 {
+    unfold_rank_of(pane, container);
     pane->position.cursor = (struct cursor){at, container, ROW_LANE, NO_ID, state, link};
     if (state_exists(state) &&
         trace_level(pane->trace, state.level)->track != pane->filtered.lane_track[container]) {

@@ -1,12 +1,13 @@
 #include "ui/paint/painters.h"
 
+#include "model/query/site.h"
 #include "ui/prepare/wording.h"
 
 /* More shares than this would not fit on a line of 80 columns. */
 enum { MOST_SHARES = 4 };
 
 /* What the name of a lane, that of a state and its length take of the line. */
-enum { ROOM_FOR_STATE = 36 };
+enum { ROOM_FOR_STATE = 36, ROOM_FOR_LENGTH = 10 };
 
 /* A wait of less than a tenth of its call is not worth the place of the call's message. */
 enum { PARTS_OF_CALL = 10 };
@@ -19,6 +20,8 @@ static void add_message(struct buffer *out, const struct surface *surface,
     struct link link = trace_link(surface->trace, end.link);
     struct link_label label = trace_link_label(surface->trace, &link);
     wording_add_peer(out, surface->trace, end);
+    if (link_role_is_one_sided(label.role))
+        buffer_printf(out, ", %s", trace_value(surface->trace, label.value)->name);
     if (label.tag != NO_NUMBER)
         buffer_printf(out, ", tag %s", decimal_format(label.tag, 0, 0).text);
     if (label.bytes != NO_NUMBER)
@@ -141,11 +144,48 @@ static bool add_wait(struct buffer *extra, struct surface *surface,
     return shown;
 }
 
+/* "in solve (cg.c) on MPI_COMM_WORLD", or as much of that as there is room for. */
+static void describe_place(struct buffer *out, const struct surface *surface,
+                           const struct focus *focus, int room)
+{
+    const struct trace *trace = surface->trace;
+    uint32_t communicator =
+        focus->messages.count > 0
+            ? trace_label(
+                  trace,
+                  trace_link(trace, focus->messages.at[focus->current].link).half[SEND].label)
+                  ->communicator
+            : trace_call_details(trace, focus->state).communicator;
+    struct site whole = site_of(trace, focus->state);
+    if (trace_value(trace, trace_state_value(trace, focus->state))->role == VALUE_FUNCTION)
+        whole.function = NULL;
+    struct site brief = whole.line > 0 ? (struct site){.file = whole.file, .line = whole.line}
+                                       : (struct site){.function = whole.function};
+    const struct {
+        struct site site;
+        uint32_t communicator;
+    } choices[] = {
+        {whole, communicator}, {brief, communicator}, {brief, NO_ID}, {{0}, communicator}};
+    for (size_t i = 0; i < COUNT_OF(choices); i++) {
+        if (site_is_known(choices[i].site))
+            buffer_add_text(out, choices[i].site.function ? "in " : "at ");
+        site_add_text(out, choices[i].site, SITE_FILE_NAME);
+        if (choices[i].communicator != NO_ID)
+            buffer_printf(out, "%son %s", out->length > 0 ? " " : "",
+                          trace_communicator_name(trace, communicator));
+        if (out->length > 0 &&
+            grid_text_width_up_to(surface->grid, buffer_text(out), room + 1) <= room)
+            return;
+        buffer_clear(out);
+    }
+}
+
 void paint_detail_line(struct surface *surface, const struct time_line_frame *frame)
 {
     struct box line = surface_line(surface, surface->layout->detail);
     struct buffer when = {0};
     struct buffer extra = {0};
+    struct buffer place = {0};
     if (frame->focus.messages.count > 0)
         add_message(&extra, surface, frame);
     bool tells_wait = frame->wait && add_wait(&extra, surface, frame, line.width);
@@ -156,14 +196,23 @@ void paint_detail_line(struct surface *surface, const struct time_line_frame *fr
         struct state state = trace_state(surface->trace, frame->focus.state);
         write_part(surface, &line, trace_value(surface->trace, state.value)->name, line.width / 2,
                    surface->theme->title);
-        describe_state(&when, surface, state.span, line.width - message_width - 2);
+        int room = line.width -
+                   (extra.length > 0 ? grid_text_width(surface->grid, buffer_text(&extra)) + 2 : 0);
+        describe_place(&place, surface, &frame->focus, room - ROOM_FOR_LENGTH);
+        describe_state(
+            &when, surface, state.span,
+            line.width - message_width - 2 -
+                (place.length > 0 ? grid_text_width(surface->grid, buffer_text(&place)) + 2 : 0));
     } else {
         describe_instant(&when, surface, frame);
     }
     if (!tells_wait ||
         grid_text_width(surface->grid, buffer_text(&when)) + 2 + message_width <= line.width)
         write_part(surface, &line, buffer_text(&when), line.width, PLAIN_PEN);
-    write_part(surface, &line, buffer_text(&extra), line.width, PLAIN_PEN);
+    if (extra.length > 0)
+        write_part(surface, &line, buffer_text(&extra), line.width, PLAIN_PEN);
+    write_part(surface, &line, buffer_text(&place), line.width, surface->theme->quiet);
+    buffer_free(&place);
     buffer_free(&when);
     buffer_free(&extra);
 }

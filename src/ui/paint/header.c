@@ -74,10 +74,12 @@ static void write_identity(struct surface *surface, struct box *line)
         surface->document->rank_count > 0
             ? decimal_format_amount(surface->document->rank_count, "rank")
             : decimal_format_amount(trace_container_count(surface->trace) - 1, "container");
-    surface_text(surface, " · %s · %s", size.text, time_format(span_length(span)).text);
+    surface_text(surface, "%s · %s · %s", surface->trace->subset ? " · subset" : "", size.text,
+                 time_format(span_length(span)).text);
     if (surface->document->earlier_elapsed > 0)
         buffer_printf(&surface->text, " (was %s)",
                       time_format(surface->document->earlier_elapsed).text);
+
     buffer_add_text(&surface->text, surface->trace->platform ? " simulated" : "");
     const char *facts = buffer_text(&surface->text);
     int facts_width = grid_text_width(surface->grid, facts);

@@ -29,8 +29,7 @@ static void paint_label(struct surface *surface, int index, bool is_current)
     line.x += indent;
     line.width -= indent;
     if (row->has_children)
-        grid_write(surface->grid, &line, row->kind == ROW_FOLDED ? "▸ " : "▾ ",
-                   surface->theme->quiet);
+        grid_write(surface->grid, &line, row->is_folded ? "▸ " : "▾ ", surface->theme->quiet);
     buffer_clear(&surface->text);
     row_add_label(&surface->text, surface->trace, row);
     write_label(surface, &line, buffer_text(&surface->text), pen);

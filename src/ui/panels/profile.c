@@ -12,6 +12,14 @@
  * or a bar would only push the figures away. */
 enum { NARROWEST_RANK_BAR = 20, NARROWEST_OPERATION_BAR = 10, WIDEST_BAR = 60, WIDEST_NAME = 32 };
 
+/* A call tree or a site needs more room for its names, and is indented by one column a level. */
+enum { WIDEST_PLACE = 60, DEEPEST_INDENT = 16 };
+
+static const char *const axis_titles[PROFILE_AXES] = {[PROFILE_BY_OPERATION] = "operation",
+                                                      [PROFILE_BY_RANK] = "rank",
+                                                      [PROFILE_BY_PATH] = "call tree",
+                                                      [PROFILE_BY_SITE] = "call site"};
+
 /* It is also above any column's importance. */
 enum { MOST_COLUMNS = 16 };
 
@@ -42,7 +50,7 @@ struct profile_state {
 
     bool has_rows, has_histogram;
     unsigned window_generation; /* that the rows count */
-    profile_rows rows;
+    struct profile profile;
     struct histogram histogram;
     uint32_t histogram_of; /* the id of its row */
 
@@ -53,17 +61,8 @@ struct profile_state {
 static void drop_rows(void *own)
 {
     struct profile_state *state = own;
-    ARRAY_FREE(state->rows);
+    profile_free(&state->profile);
     state->has_rows = state->has_histogram = false;
-}
-
-static int compare_figures(const void *left, const void *right, void *own)
-{
-    const struct profile_state *state = own;
-    const struct profile_row *a = left;
-    const struct profile_row *b = right;
-    double (*figure)(const struct profile_row *) = state->sorted_by->figure;
-    return figure(a) != figure(b) ? COMPARE(figure(b), figure(a)) : COMPARE(a->id, b->id);
 }
 
 static bool update(struct pane *pane)
@@ -74,18 +73,18 @@ static bool update(struct pane *pane)
     if (state->has_rows && state->window_generation == pane->analyses.window_generation)
         return true;
     drop_rows(state);
-    state->rows = profile_make(pane->document->waits, pane->analyses.window, state->axis);
+    state->profile = profile_make(pane->document->waits, pane->analyses.window, state->axis);
     state->has_rows = true;
     state->window_generation = pane->analyses.window_generation;
-    if (state->sorted_by && state->rows.count > 1)
-        qsort_r(state->rows.at, state->rows.count, sizeof *state->rows.at, compare_figures, state);
+    if (state->sorted_by)
+        profile_sort(&state->profile, state->sorted_by->figure);
     return true;
 }
 
 static void move(struct pane *pane, int lines)
 {
     struct profile_state *state = panel_state(pane);
-    state->current = CLAMP(state->current + lines, 0, (int)state->rows.count - 1);
+    state->current = CLAMP(state->current + lines, 0, (int)state->profile.rows.count - 1);
 }
 
 static bool pick(struct pane *pane, int item)
@@ -96,14 +95,38 @@ static bool pick(struct pane *pane, int item)
 
 static const struct profile_row *current_row(const struct profile_state *state)
 {
-    return state->current < (int)state->rows.count ? &state->rows.at[state->current] : NULL;
+    return state->current < (int)state->profile.rows.count ? &state->profile.rows.at[state->current]
+                                                           : NULL;
+}
+
+static uint32_t value_of(const struct profile_state *state, const struct profile_row *row)
+{
+    return profile_row_group(&state->profile, row)->value;
 }
 
 static const char *name_of(const struct profile_state *state, const struct trace *trace,
                            const struct profile_row *row)
 {
     return state->axis == PROFILE_BY_RANK ? trace_container(trace, row->id)->label
-                                          : trace_value(trace, row->id)->short_name;
+                                          : trace_value(trace, value_of(state, row))->short_name;
+}
+
+/* Replaces the text. */
+static const char *label_of(struct buffer *text, const struct profile_state *state,
+                            const struct trace *trace, const struct profile_row *row)
+{
+    buffer_clear(text);
+    buffer_printf(text, "%*s%s", (int)MIN(row->depth, (uint32_t)DEEPEST_INDENT), "",
+                  name_of(state, trace, row));
+    if (state->axis == PROFILE_BY_SITE &&
+        site_is_known(profile_row_group(&state->profile, row)->site)) {
+        struct site site = profile_row_group(&state->profile, row)->site;
+        buffer_add_text(text, site.function ? " in " : " at ");
+        site_add_text(
+            text, site.function && site.line == 0 ? (struct site){.function = site.function} : site,
+            SITE_FILE_NAME);
+    }
+    return buffer_text(text);
 }
 
 /* False if the current row has no state. */
@@ -126,6 +149,16 @@ static void zoom_to_longest(struct pane *pane, int unused)
         jump_and_zoom(pane, longest, longest.span);
 }
 
+static void add_exact_term(struct buffer *term, const char *kind, const char *name)
+{
+    struct buffer pattern = {0};
+    buffer_add_byte(&pattern, '^');
+    filter_add_literal(&pattern, name);
+    buffer_add_byte(&pattern, '$');
+    filter_add_term(term, kind, buffer_text(&pattern));
+    buffer_free(&pattern);
+}
+
 static void add_term(struct buffer *term, const struct profile_state *state,
                      const struct trace *trace, const struct profile_row *row)
 {
@@ -135,12 +168,16 @@ static void add_term(struct buffer *term, const struct profile_state *state,
         filter_add_term(term, "rank", decimal_format(rank, 0, 0).text);
         return;
     }
-    struct buffer pattern = {0};
-    buffer_add_byte(&pattern, '^');
-    filter_add_literal(&pattern, name_of(state, trace, row));
-    buffer_add_byte(&pattern, '$');
-    filter_add_term(term, by_rank ? "container" : "op", buffer_text(&pattern));
-    buffer_free(&pattern);
+    add_exact_term(term, by_rank ? "container" : "op", name_of(state, trace, row));
+    struct buffer site = {0};
+    if (state->axis == PROFILE_BY_SITE ||
+        (state->axis == PROFILE_BY_PATH &&
+         trace_state_operation(trace, row->longest_state) != OP_NONE))
+        site_add_text(&site, site_of(trace, row->longest_state), SITE_WHOLE_PATH);
+    if (site.length > 0 && (state->axis == PROFILE_BY_SITE ||
+                            trace_call_details(trace, row->longest_state).site == NO_ID))
+        add_exact_term(term, "site", buffer_text(&site));
+    buffer_free(&site);
 }
 
 static void filter_to_row(struct pane *pane, int unused)
@@ -178,11 +215,25 @@ static void sort_by_next(struct pane *pane, int direction)
     reorder(state, index < count ? &columns.at[index] : NULL);
 }
 
+/* A call tree needs nested states, and sites need those or stated ones. */
+static bool has_axis(const struct trace *trace, enum profile_axis axis)
+{
+    bool is_nested = trace_level_count(trace) > trace_track_count(trace);
+    bool has_functions = false;
+    ARRAY_EACH (value, trace->used_values)
+        has_functions |= trace_value(trace, *value)->role == VALUE_FUNCTION;
+    return axis == PROFILE_BY_PATH
+               ? is_nested
+               : axis != PROFILE_BY_SITE || has_functions || trace_site_count(trace) > 0;
+}
+
 static void switch_axis(struct pane *pane, int unused)
 {
     (void)unused;
     struct profile_state *state = panel_state(pane);
-    state->axis = state->axis == PROFILE_BY_RANK ? PROFILE_BY_OPERATION : PROFILE_BY_RANK;
+    do
+        state->axis = (state->axis + 1) % PROFILE_AXES;
+    while (!has_axis(pane->trace, state->axis));
     reorder(state, NULL);
 }
 
@@ -209,14 +260,19 @@ static void choose_columns(struct profile_state *state, int room)
         ARRAY_EACH (column, columns) {
             int importance =
                 column == state->sorted_by ? MOST_COLUMNS : column->importance[state->axis];
-            if (importance != wanted || isnan(column->figure(&state->rows.at[0])))
+            if (importance != wanted || isnan(column->figure(&state->profile.rows.at[0])))
                 continue;
-            int width = column_width(&state->rows, column);
+            int width = column_width(&state->profile.rows, column);
             if (width <= room)
                 room -= state->table.widths[column - columns.at] = width;
         }
     }
     state->table.bar_width = MIN(narrowest_bar + room, WIDEST_BAR);
+}
+
+static double bar_time(const struct profile_state *state, const struct profile_row *row)
+{
+    return state->axis == PROFILE_BY_PATH ? row->total : row->own;
 }
 
 static void plan_table(struct profile_state *state, const struct pane *pane, int height)
@@ -229,13 +285,22 @@ static void plan_table(struct profile_state *state, const struct pane *pane, int
         .height = height,
         .splits_by_mpi = state->axis == PROFILE_BY_RANK && pane->document->waits->ranks.count > 0,
     };
-    ARRAY_EACH (row, state->rows) {
-        int name_width = grid_text_width(&ruler, name_of(state, pane->trace, row));
-        table->name_width = MAX(table->name_width, name_width);
-        table->longest_bar = fmax(table->longest_bar,
-                                  table->splits_by_mpi ? row->computing + row->in_mpi : row->own);
+    struct buffer label = {0};
+    ARRAY_EACH (row, state->profile.rows) {
+        if (table->name_width < WIDEST_PLACE)
+            table->name_width =
+                MAX(table->name_width,
+                    grid_text_width_up_to(&ruler, label_of(&label, state, pane->trace, row),
+                                          WIDEST_PLACE));
+        table->longest_bar =
+            fmax(table->longest_bar,
+                 table->splits_by_mpi ? row->computing + row->in_mpi : bar_time(state, row));
     }
-    table->name_width = MIN(table->name_width, MIN(WIDEST_NAME, width / 4)) + 1;
+    buffer_free(&label);
+    bool has_places = state->axis == PROFILE_BY_PATH || state->axis == PROFILE_BY_SITE;
+    table->name_width = MIN(table->name_width, has_places ? MIN(WIDEST_PLACE, width * 2 / 5)
+                                                          : MIN(WIDEST_NAME, width / 4)) +
+                        1;
     choose_columns(state, width - table->name_width);
 }
 
@@ -247,13 +312,13 @@ static struct box chart_in(struct box area)
 
 static void need_histogram(struct profile_state *state, const struct selection *window)
 {
-    const struct profile_row *row = &state->rows.at[state->current];
+    const struct profile_row *row = &state->profile.rows.at[state->current];
     int width = chart_in(state->histogram_area).width;
     int buckets = MIN(width / (width > WIDE_HISTOGRAM ? 3 : 2), MOST_BUCKETS);
     if (state->has_histogram && state->histogram.buckets == buckets &&
         state->histogram_of == row->id)
         return;
-    state->histogram = histogram_make(window, state->axis, row, buckets);
+    state->histogram = histogram_make(window, &state->profile.groups, row, buckets);
     state->histogram_of = row->id;
     state->has_histogram = true;
 }
@@ -262,7 +327,7 @@ static void prepare(struct pane *pane)
 {
     struct profile_state *state = panel_state(pane);
     struct box body = layout_body(&pane->layout);
-    int count = (int)state->rows.count;
+    int count = (int)state->profile.rows.count;
     if (count == 0)
         return;
     assert(state->current >= 0 && state->current < count);
@@ -296,12 +361,13 @@ static void paint_bar(struct surface *surface, const struct profile_state *state
                       const struct profile_row *row, struct box bar)
 {
     const struct table_plan *plan = &state->table;
-    if (state->axis == PROFILE_BY_OPERATION) {
-        struct swatch swatch = surface->document->swatches[row->id];
+    if (state->axis != PROFILE_BY_RANK) {
+        struct swatch swatch = surface->document->swatches[value_of(state, row)];
+        double time = bar_time(state, row);
         grid_put(surface->grid, bar.x, bar.y, surface->theme->glyphs->tick,
                  (struct pen){swatch.pen.paper, SAME_COLOR, 0});
-        paint_part(surface, plan, bar, 0, row->own, swatch);
-        paint_part(surface, plan, bar, fmax(0, row->own - row->waiting), row->own,
+        paint_part(surface, plan, bar, 0, time, swatch);
+        paint_part(surface, plan, bar, fmax(0, time - row->waiting), time,
                    palette_waiting(surface->theme, swatch));
         return;
     }
@@ -326,8 +392,11 @@ static void paint_titles(struct surface *surface, const struct profile_state *st
     struct box bar = {1 + table->name_width, y, table->bar_width, 1};
     int x = bar.x + bar.width;
     grid_write_short(surface->grid, &(struct box){1, y, table->name_width - 1, 1},
-                     state->axis == PROFILE_BY_RANK ? "rank" : "operation", theme->title);
-    grid_write_short(surface->grid, &bar, table->splits_by_mpi ? "computing, MPI" : "own time",
+                     axis_titles[state->axis], theme->title);
+    grid_write_short(surface->grid, &bar,
+                     table->splits_by_mpi             ? "computing, MPI"
+                     : state->axis == PROFILE_BY_PATH ? "total time"
+                                                      : "own time",
                      theme->quiet);
     ARRAY_EACH (column, columns) {
         struct box cell = {x, y, table->widths[column - columns.at], 1};
@@ -341,7 +410,7 @@ static void paint_titles(struct surface *surface, const struct profile_state *st
 
 static void paint_row(struct surface *surface, const struct profile_state *state, int item, int y)
 {
-    const struct profile_row *row = &state->rows.at[item];
+    const struct profile_row *row = &state->profile.rows.at[item];
     const struct table_plan *table = &state->table;
     struct profile_columns columns = profile_columns();
     struct pen pen = item == state->current ? surface_highlight(surface, y, 1) : PLAIN_PEN;
@@ -349,7 +418,7 @@ static void paint_row(struct surface *surface, const struct profile_state *state
     int x = bar.x + bar.width;
     surface_add_target(surface, (struct box){0, y, surface->layout->width, 1}, item);
     grid_write_short(surface->grid, &(struct box){1, y, table->name_width - 1, 1},
-                     name_of(state, surface->trace, row), pen);
+                     label_of(&surface->text, state, surface->trace, row), pen);
     paint_bar(surface, state, row, bar);
     ARRAY_EACH (column, columns) {
         struct box cell = {x, y, table->widths[column - columns.at], 1};
@@ -380,16 +449,17 @@ static void write_spread(struct surface *surface, const struct profile_state *st
 
 static void paint_durations(struct surface *surface, const struct profile_state *state)
 {
-    const struct profile_row *row = &state->rows.at[state->current];
+    const struct profile_row *row = &state->profile.rows.at[state->current];
     struct box area = state->histogram_area;
     bool by_rank = state->axis == PROFILE_BY_RANK;
     struct pen pen = surface->theme->chart;
-    if (!by_rank && trace_value(surface->trace, row->id)->role != VALUE_COMPUTING)
-        pen.ink = surface->document->swatches[row->id].pen.paper;
+    if (!by_rank && trace_value(surface->trace, value_of(state, row))->role != VALUE_COMPUTING &&
+        trace_value(surface->trace, value_of(state, row))->role != VALUE_FUNCTION)
+        pen.ink = surface->document->swatches[value_of(state, row)].pen.paper;
     surface_rule(surface, area.y,
                  surface_text(surface, "Durations %s %s%s", by_rank ? "on" : "of",
                               by_rank ? trace_container(surface->trace, row->id)->label
-                                      : trace_value(surface->trace, row->id)->name,
+                                      : trace_value(surface->trace, value_of(state, row))->name,
                               state->histogram.logarithmic ? ", on a logarithmic scale" : ""));
     if (row->calls > 0)
         paint_histogram(surface, &state->histogram, chart_in(area), pen);
@@ -400,7 +470,7 @@ static void paint(struct surface *surface, const void *own)
 {
     const struct profile_state *state = own;
     struct box body = layout_body(surface->layout);
-    int count = (int)state->rows.count;
+    int count = (int)state->profile.rows.count;
     if (count == 0) {
         grid_write_paragraph(surface->grid,
                              (struct box){1, body.y + 1, body.width - 2, body.height - 1},
@@ -431,8 +501,8 @@ static const struct action actions[] = {
      .hint = {.text = "sort"}},
     {.keys = {K_LEFT, 'h'}, .help = "Column to sort by", .run = sort_by_next, .argument = -1},
     {.keys = {K_RIGHT, 'l'}, .is_counterpart = true, .run = sort_by_next, .argument = 1},
-    {.keys = {'b'}, .help = "By operation or by rank", .run = switch_axis,
-     .hint = {.text = "by op or rank"}},
+    {.keys = {'b'}, .help = "By operation, rank, path or site", .run = switch_axis,
+     .hint = {.text = "group by"}},
 };
 // clang-format on
 

@@ -70,7 +70,7 @@ static bool each_list(struct search *search,
 {
     const struct pane *pane = search->pane;
     for (int row = pane->position.top; row < pane_end_row(pane); row++) {
-        struct lanes lanes = pane->rows.list.at[row].lanes;
+        struct lanes lanes = row_covered_lanes(pane->trace, &pane->rows.list.at[row]);
         for (uint32_t position = lanes.first; position < lanes.last; position++) {
             uint32_t container = arrows_container(pane, row, position);
             if (container != NO_ID &&

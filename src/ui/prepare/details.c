@@ -1,5 +1,6 @@
 #include "ui/prepare/details.h"
 
+#include "model/query/site.h"
 #include "ui/prepare/wording.h"
 
 /* Nobody pages through more events, shares or enclosing states than this. */
@@ -25,6 +26,32 @@ static void add_fields(struct key_value_list *list, const struct trace *trace, u
     add_fields_except(list, trace, set, NULL);
 }
 
+static void add_communicator(struct key_value_list *list, const struct trace *trace, uint32_t id)
+{
+    if (id != NO_ID)
+        key_value_list_add(
+            list, "comm", "%s (%s)", trace_communicator_name(trace, id),
+            decimal_format_amount(trace_communicator(trace, id).member_count, "rank").text);
+}
+
+/* A state with user fields has its site and root among those. */
+static void add_facts(struct key_value_list *list, const struct trace *trace,
+                      const struct state *state)
+{
+    struct call_details details = trace_call_details(trace, state->ref);
+    struct site site = site_of(trace, state->ref);
+    bool is_function = trace_value(trace, state->value)->role == VALUE_FUNCTION;
+    struct buffer text = {0};
+    site.function = NULL; /* it is in the heading, or among the enclosing states */
+    site_add_text(&text, site, SITE_WHOLE_PATH);
+    if (text.length > 0 && state->opening == NO_ID)
+        key_value_list_add(list, is_function ? "source" : "site", "%s", buffer_text(&text));
+    buffer_free(&text);
+    add_communicator(list, trace, details.communicator);
+    if (details.root != NO_RANK && state->opening == NO_ID)
+        key_value_list_add(list, "root", "rank %d", details.root);
+}
+
 static void add_state(struct key_value_list *list, const struct trace *trace, struct state_ref ref)
 {
     struct state state = trace_state(trace, ref);
@@ -35,6 +62,7 @@ static void add_state(struct key_value_list *list, const struct trace *trace, st
                        state.unfinished ? " (never closed)" : "");
     key_value_list_add(list, "duration", "%s",
                        time_format_exact(state.span.to - state.span.from).text);
+    add_facts(list, trace, &state);
     add_fields(list, trace, state.opening);
     add_fields(list, trace, state.closing);
     for (int i = 0; i < MOST_LISTED && state_exists(ref = trace_state_parent(trace, ref)); i++)
@@ -84,7 +112,10 @@ static void add_message(struct key_value_list *list, const struct pane *pane,
     struct link link = trace_link(trace, end.link);
     struct link_label label = trace_link_label(trace, &link);
     struct buffer text = {0};
-    buffer_printf(&text, "%s ", label.role == LINK_MESSAGE ? "Message" : "Migration");
+    buffer_printf(&text, "%s ",
+                  label.role == LINK_MESSAGE           ? "Message"
+                  : link_role_is_one_sided(label.role) ? "Transfer"
+                                                       : "Migration");
     wording_add_peer(&text, trace, end);
     if (focus->messages.count > 1)
         buffer_printf(&text, " (%zu/%zu, M: next)", focus->current + 1, focus->messages.count);
@@ -97,7 +128,11 @@ static void add_message(struct key_value_list *list, const struct pane *pane,
     if (label.bytes >= 0)
         key_value_list_add(list, "size", "%s",
                            decimal_format_amount((uint64_t)label.bytes, "byte").text);
-    key_value_list_add(list, "link", "%s %s%s", trace_value(trace, label.value)->name, link.key,
+    if (!state_exists(focus->state) ||
+        trace_call_details(trace, focus->state).communicator != label.communicator)
+        add_communicator(list, trace, label.communicator);
+    key_value_list_add(list, "link", "%s%s%s%s", trace_value(trace, label.value)->name,
+                       link.key[0] != '\0' ? " " : "", link.key,
                        label.inferred ? " (inferred)" : "");
     for (enum side side = SEND; side <= RECEIVE; side++)
         if (link_has(&link, side))

@@ -6,7 +6,7 @@ enum { STEPS_IN_SPAN = 1000 };
 const char *wording_gap(const struct filtered_trace *filtered)
 {
     const struct selection *selection = filtered->selection;
-    if (selection->wanted || selection->barred || selection->by_duration)
+    if (selection->wanted || selection->barred || selection->by_state)
         return "filtered out";
     return filtered->has_calls ? "outside MPI" : "no state";
 }

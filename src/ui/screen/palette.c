@@ -5,13 +5,7 @@
 #include <ctype.h>
 
 /* Two greys that stay quiet beside the colours of calls, on dark and on light terminals. */
-enum { COMPUTING_PAPER = 239, COMPUTING_INK = 250 };
-
-static struct pen pen_for(const struct value *value, const struct theme *theme)
-{
-    color paper = value_color(value, theme->colors, theme->trace_palette);
-    return (struct pen){color_ink_on(paper), paper, 0};
-}
+enum { COMPUTING_PAPER = 239, COMPUTING_INK = 250, FUNCTION_INK = 253 };
 
 /* The initial if it is free, else another letter of the name, else any. Arrows use o and v. */
 static uint32_t letter_for(const struct value *value, bool *taken)
@@ -46,25 +40,35 @@ struct swatch palette_waiting(const struct theme *theme, struct swatch bar)
     return waiting;
 }
 
-static struct swatch swatch_for(const struct value *value, const struct theme *theme, bool *taken)
+static struct swatch swatch_for(const struct value *value, color own, const struct theme *theme,
+                                bool *taken)
 {
     if (theme->colors == 0)
         return (struct swatch){PLAIN_PEN, letter_for(value, taken)};
-    if (theme->trace_palette || value->role != VALUE_COMPUTING)
-        return (struct swatch){pen_for(value, theme), ' '};
-    return palette_computing(theme);
+    if (value->role == VALUE_COMPUTING && !theme->trace_palette)
+        return palette_computing(theme);
+    if (value->role != VALUE_FUNCTION)
+        return (struct swatch){{color_ink_on(own), own, 0}, ' '};
+    return theme->colors < ALL_COLORS
+               ? (struct swatch){{own, DEFAULT_COLOR, 0}, theme->glyphs->shade}
+               : (struct swatch){{FUNCTION_INK, own, 0}, ' '};
 }
 
 struct swatch *palette_make(const struct trace *trace, const struct theme *theme)
 {
     struct swatch *swatches = NEW(struct swatch, trace_value_count(trace));
+    color *colors = value_colors(trace, theme->colors, theme->trace_palette);
     bool taken[256] = {['o'] = true, ['v'] = true};
-    ARRAY_EACH (id, trace->used_values) {
-        const struct value *value = trace_value(trace, *id);
-        struct swatch *swatch = &swatches[value->display_id];
-        if (swatch->fill == 0)
-            *swatch = swatch_for(value, theme, taken);
-        swatches[*id] = *swatch;
+    for (int of_functions = 0; of_functions <= 1;
+         of_functions++) { /* calls choose their letters first */
+        ARRAY_EACH (id, trace->used_values) {
+            const struct value *value = trace_value(trace, *id);
+            struct swatch *swatch = &swatches[value->display_id];
+            if (swatch->fill == 0 && (value->role == VALUE_FUNCTION) == of_functions)
+                *swatch = swatch_for(value, colors[*id], theme, taken);
+            swatches[*id] = *swatch;
+        }
     }
+    free(colors);
     return swatches;
 }

@@ -154,7 +154,8 @@ static bool is_mostly_waiting(const struct filtered_trace *filtered, const struc
         if (filtered->sources[position].track == NO_ID)
             continue;
         waiting += (double)interval_set_time(&line->waiting, span);
-        in_calls += (double)(span_length(span) - interval_set_time(&line->computing, span));
+        in_calls += (double)(span_length(span) - interval_set_time(&line->computing, span) -
+                             interval_set_time(&line->tracer, span));
     }
     return waiting > 0 && 2 * waiting >= in_calls;
 }

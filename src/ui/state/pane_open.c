@@ -90,6 +90,20 @@ void pane_move_to_trace(struct pane *pane, struct filtered_trace filtered)
     pane_lay_out(pane, zoomed);
 }
 
+/* Returns how many lanes that hides. */
+static size_t fold_threads(struct pane *pane)
+{
+    size_t hidden = 0;
+    for (uint32_t id = 0; pane->document->rank_count > 1 && id < trace_container_count(pane->trace);
+         id++) {
+        if (rows_is_threaded_rank(pane->trace, id)) {
+            pane->arrangement.marks[id] |= MARK_FOLDED;
+            hidden += trace_container(pane->trace, id)->subtree - 1;
+        }
+    }
+    return hidden;
+}
+
 static void arrange_first_rows(struct pane *pane)
 {
     const struct trace *trace = pane->trace;
@@ -99,7 +113,11 @@ static void arrange_first_rows(struct pane *pane)
         .variables = !has_states || trace_variable_count(trace) <= MANY_VARIABLES,
     };
     rows_build(&pane->rows, &pane->filtered, &pane->arrangement, 0);
-    pane->arrangement.fit_all = has_states && pane->rows.lane_count > MANY_LANES;
+    size_t lanes = pane->rows.lane_count;
+    if ((int)pane->rows.list.count >
+        layout_make(pane->box.width, pane->box.height, true, false).lanes.height)
+        lanes -= MIN(lanes, fold_threads(pane));
+    pane->arrangement.fit_all = has_states && lanes > MANY_LANES;
 }
 
 struct pane *pane_new(const struct pane_setup *setup, struct filter_error *err)

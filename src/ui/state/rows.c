@@ -13,6 +13,13 @@ bool rows_can_expand(const struct trace *trace, uint32_t container)
            (c->tracks.count == 1 && trace_track(trace, c->tracks.at[0])->levels.count > 1);
 }
 
+bool rows_is_threaded_rank(const struct trace *trace, uint32_t container)
+{
+    const struct container *c = trace_container(trace, container);
+    return c->rank != NO_RANK && c->subtree > 1 && container_has_calls(trace, c) &&
+           trace_container(trace, c->parent)->rank != c->rank;
+}
+
 static bool has_lane(const struct filtered_trace *filtered, uint32_t id)
 {
     const struct trace *trace = filtered->selection->trace;
@@ -47,8 +54,9 @@ static struct outline *make_outline(const struct filtered_trace *filtered,
 static void add_row(struct rows *rows, const struct filtered_trace *filtered, struct row row)
 {
     const struct trace *trace = filtered->selection->trace;
+    uint32_t last = row_covered_lanes(trace, &row).last;
     if (row.kind != ROW_LEVEL && row.kind != ROW_VARIABLE)
-        for (uint32_t position = row.lanes.first; position < row.lanes.last; position++)
+        for (uint32_t position = row.lanes.first; position < last; position++)
             if (selection_has_container(filtered->selection, trace_container_at(trace, position)) ||
                 trace_container_at(trace, position) == row.container)
                 rows->row_of[trace_container_at(trace, position)] = (uint32_t)rows->list.count;
@@ -61,7 +69,7 @@ static void add_sub_rows(struct rows *rows, const struct filtered_trace *filtere
     const struct trace *trace = filtered->selection->trace;
     const struct container *container = trace_container(trace, row.container);
     row.indent++;
-    row.has_children = false;
+    row.has_children = row.is_folded = false;
     row.kind = ROW_LEVEL;
     for (size_t i = 0; levels && i < container->tracks.count; i++) {
         const struct track *track = trace_track(trace, container->tracks.at[i]);
@@ -96,7 +104,10 @@ static uint32_t add_container(struct rows *rows, const struct filtered_trace *fi
                       .lanes = {position, position + 1},
                       .indent = own->indent++,
                       .has_children = own->shown_children > 0 || !own->has_lane};
-    if (row.has_children && marks & MARK_FOLDED) {
+    row.is_folded = row.has_children && marks & MARK_FOLDED;
+    /* Merged with its threads, a rank's calls would be outvoted by them. */
+    if (row.is_folded &&
+        !(own->has_lane && rows_is_threaded_rank(filtered->selection->trace, id))) {
         row.kind = ROW_FOLDED;
         row.lanes.last = position + container->subtree;
     }
@@ -104,7 +115,7 @@ static uint32_t add_container(struct rows *rows, const struct filtered_trace *fi
     if (row.kind != ROW_FOLDED)
         add_sub_rows(rows, filtered, row, own->has_lane && marks & MARK_EXPANDED,
                      own->has_variables);
-    return row.lanes.last;
+    return position + (row.is_folded ? container->subtree : 1);
 }
 
 static void add_bins(struct rows *rows, const struct filtered_trace *filtered,

@@ -8,7 +8,7 @@
 enum row_kind {
     ROW_LANE,    /* one container: its innermost states, events and messages */
     ROW_HEADING, /* a container with nothing of its own */
-    ROW_FOLDED,  /* a container with all its descendants */
+    ROW_FOLDED,  /* a container with all its descendants; but a folded rank stays a lane */
     ROW_BIN,     /* neighbouring lanes merged, so that all fit the window */
     ROW_LEVEL,   /* one depth of one state type */
     ROW_VARIABLE,
@@ -20,13 +20,22 @@ struct row {
     uint32_t item;      /* the level or variable, or NO_ID */
     struct lanes lanes;
     int indent;
-    bool has_children;
+    bool has_children, is_folded;
 };
 
 /* Whether the row shows several lanes at once. */
 static inline bool row_is_group(const struct row *row)
 {
     return row->kind == ROW_BIN || row->kind == ROW_FOLDED;
+}
+
+/* Those whose messages end on the row. */
+static inline struct lanes row_covered_lanes(const struct trace *trace, const struct row *row)
+{
+    return row->is_folded
+               ? (struct lanes){row->lanes.first,
+                                row->lanes.first + trace_container(trace, row->container)->subtree}
+               : row->lanes;
 }
 
 enum container_mark { MARK_FOLDED = 1, MARK_EXPANDED = 2 };
@@ -50,6 +59,9 @@ void rows_free(struct rows *rows);
 
 /* Whether the container has more to show than its lane does. */
 bool rows_can_expand(const struct trace *trace, uint32_t container);
+
+/* Whether it is a rank that makes its MPI calls itself, and has threads or streams under it. */
+bool rows_is_threaded_rank(const struct trace *trace, uint32_t container);
 
 /* The columns that a row is indented by. Deeper ones would leave no room for their names. */
 static inline int row_indent_width(const struct row *row)

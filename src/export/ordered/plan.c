@@ -1,4 +1,4 @@
-#include "export/paje/plan.h"
+#include "export/ordered/plan.h"
 
 #include "model/query/seek.h"
 
@@ -28,6 +28,43 @@ static int compare_halves(const void *left, const void *right)
     if (a->at != b->at)
         return COMPARE(a->at, b->at);
     return a->link != b->link ? COMPARE(a->link, b->link) : COMPARE(a->side, b->side);
+}
+
+static enum side writing_side(const struct trace *trace, const struct link *link, enum side side)
+{
+    unsigned role = trace_label(trace, link->half[SEND].label)->role;
+    return role == LINK_PUT ? SEND : role == LINK_GET ? RECEIVE : side;
+}
+
+uint32_t plan_writer_of(const struct plan *plan, const struct due_half *half)
+{
+    struct link link = trace_link(plan->selection->trace, half->link);
+    return link.half[writing_side(plan->selection->trace, &link, half->side)].container;
+}
+
+static int compare_writers(const void *left, const void *right, void *plan)
+{
+    int order = COMPARE(plan_writer_of(plan, left), plan_writer_of(plan, right));
+    return order != 0 ? order : compare_halves(left, right);
+}
+
+static size_t first_loose_half_from(const struct plan *plan, uint32_t container)
+{
+    size_t low = plan->first_loose_half;
+    for (size_t high = plan->halves.count; low < high;) {
+        size_t middle = low + (high - low) / 2;
+        if (plan_writer_of(plan, &plan->halves.at[middle]) < container)
+            low = middle + 1;
+        else
+            high = middle;
+    }
+    return low;
+}
+
+struct index_range plan_loose_halves_of(const struct plan *plan, uint32_t container)
+{
+    return (struct index_range){first_loose_half_from(plan, container),
+                                first_loose_half_from(plan, container + 1)};
 }
 
 static size_t group_of(const struct trace *trace, const struct due_half *half)
@@ -64,15 +101,25 @@ static void sort_halves(struct plan *plan, const struct trace *trace)
 static void plan_halves(struct plan *plan, const struct selection *s)
 {
     const struct trace *trace = s->trace;
+    bool by_container = plan->layout == PLAN_BY_CONTAINER;
     for (uint32_t id = 0; id < trace_link_count(trace); id++) {
         struct link link = trace_link(trace, id);
-        if (!link_is_paired(&link) || !selection_has_link(s, &link))
+        unsigned role = trace_label(trace, link.half[SEND].label)->role;
+        if (!link_is_paired(&link) || !selection_has_link(s, &link) ||
+            (by_container && role != LINK_MESSAGE && !link_role_is_one_sided(role)))
             continue;
-        for (enum side side = SEND; side <= RECEIVE; side++)
-            ARRAY_PUSH(plan->halves, (struct due_half){host_of(s, &link.half[side]),
-                                                       link.half[side].at, id, side});
+        for (enum side side = SEND; side <= RECEIVE; side++) {
+            bool is_moved = by_container && writing_side(trace, &link, side) != side;
+            ARRAY_PUSH(plan->halves,
+                       (struct due_half){is_moved ? NO_STATE : host_of(s, &link.half[side]),
+                                         link.half[side].at, id, side});
+        }
     }
     sort_halves(plan, trace);
+    if (by_container)
+        qsort_r(plan->halves.at + plan->first_loose_half,
+                plan->halves.count - plan->first_loose_half, sizeof *plan->halves.at,
+                compare_writers, plan);
 }
 
 static int compare_containers(const void *left, const void *right)
@@ -108,9 +155,9 @@ static void plan_containers(struct plan *plan, const struct selection *s)
     free(born);
 }
 
-struct plan plan_make(const struct selection *selection)
+struct plan plan_make(const struct selection *selection, enum plan_layout layout)
 {
-    struct plan plan = {0};
+    struct plan plan = {.selection = selection, .layout = layout};
     plan_halves(&plan, selection);
     plan_containers(&plan, selection);
     return plan;

@@ -1,0 +1,97 @@
+#include "analysis/profile_groups.h"
+
+/* Deep recursion would otherwise make a table of paths quadratic in size. */
+enum { LONGEST_WRITTEN_PATH = 256 };
+
+static void number_level(struct profile_groups *groups, struct pair_map *known, uint32_t id,
+                         const uint32_t *above)
+{
+    const struct level *level = trace_level(groups->trace, id);
+    groups->paths[id] = NEW(uint32_t, level_path_count(level));
+    for (size_t i = 0; i < level_path_count(level); i++) {
+        struct path path = level_path(level, i);
+        struct profile_group group = {.value = path.value,
+                                      .parent = above ? above[path.parent] : NO_ID};
+        uint32_t *number = pair_map_at(known, group.parent, group.value);
+        if (*number == NO_ID) {
+            *number = groups->path_count++;
+            if (groups->axis == PROFILE_BY_PATH)
+                ARRAY_PUSH(groups->list, group);
+        }
+        groups->paths[id][i] = *number;
+    }
+}
+
+static void number_paths(struct profile_groups *groups)
+{
+    struct pair_map known = {0};
+    groups->paths = NEW(uint32_t *, trace_level_count(groups->trace));
+    for (uint32_t track = 0; track < trace_track_count(groups->trace); track++) {
+        const uint32_t *above = NULL;
+        ARRAY_EACH (level, trace_track(groups->trace, track)->levels) {
+            number_level(groups, &known, *level, above);
+            above = groups->paths[*level];
+        }
+    }
+    pair_map_free(&known);
+}
+
+struct profile_groups profile_groups_make(const struct trace *trace, enum profile_axis axis)
+{
+    struct profile_groups groups = {.trace = trace, .axis = axis};
+    if (axis == PROFILE_BY_PATH || axis == PROFILE_BY_SITE)
+        number_paths(&groups);
+    else
+        for (uint32_t value = 0; value < trace_value_count(trace); value++)
+            ARRAY_PUSH(groups.list, (struct profile_group){.value = value, .parent = NO_ID});
+    return groups;
+}
+
+void profile_groups_free(struct profile_groups *groups)
+{
+    for (uint32_t level = 0; groups->paths && level < trace_level_count(groups->trace); level++)
+        free(groups->paths[level]);
+    free(groups->paths);
+    ARRAY_FREE(groups->list);
+    pair_map_free(&groups->site_group_of);
+    intern_free(&groups->sites);
+}
+
+static uint32_t look_up_site(struct profile_groups *groups, struct state_ref state)
+{
+    struct profile_group group = {.value = trace_state_value(groups->trace, state),
+                                  .parent = NO_ID,
+                                  .site = site_of(groups->trace, state)};
+    uintptr_t key[] = {group.value, (uintptr_t)group.site.function, (uintptr_t)group.site.file,
+                       group.site.line};
+    uint32_t id = intern_add(&groups->sites, (struct slice){(const char *)key, sizeof key});
+    if (id == groups->list.count)
+        ARRAY_PUSH(groups->list, group);
+    return id;
+}
+
+uint32_t profile_site_group(struct profile_groups *groups, const struct level *level, size_t index)
+{
+    struct state_ref state = {level->id, (uint32_t)index};
+    uint32_t stated = trace_call_details(groups->trace, state).site;
+    if (stated == NO_ID && trace_state_operation(groups->trace, state) == OP_NONE)
+        return NO_ID;
+    uint32_t *known = pair_map_at(&groups->site_group_of,
+                                  groups->paths[level->id][level_state_path(level, index)], stated);
+    if (*known == NO_ID ||
+        groups->list.at[*known].site.line != site_stated_for(groups->trace, state).line)
+        *known = look_up_site(groups, state);
+    return *known;
+}
+
+void profile_add_path(struct buffer *out, const struct profile_groups *groups, uint32_t group)
+{
+    uint32_t values[LONGEST_WRITTEN_PATH];
+    size_t count = 0;
+    for (; group != NO_ID && count < LONGEST_WRITTEN_PATH; group = groups->list.at[group].parent)
+        values[count++] = groups->list.at[group].value;
+    buffer_add_text(out, group != NO_ID ? "...;" : "");
+    while (count-- > 0)
+        buffer_printf(out, "%s%s", trace_value(groups->trace, values[count])->name,
+                      count > 0 ? ";" : "");
+}

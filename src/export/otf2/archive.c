@@ -1,0 +1,128 @@
+#include "export/otf2/archive.h"
+
+#include "base/text.h"
+#include "export/ordered/merge.h"
+#include "export/otf2/writer.h"
+
+#include <errno.h>
+
+static OTF2_FlushType always_flush(void *context, OTF2_FileType type, uint64_t location,
+                                   void *caller, bool is_final)
+{
+    (void)context, (void)type, (void)location, (void)caller, (void)is_final;
+    return OTF2_FLUSH;
+}
+
+static void set_property(struct archive_writer *w, const char *name, const char *value)
+{
+    if (value && value[0] != '\0')
+        OTF2_Archive_SetProperty(w->archive, name, value, false);
+}
+
+static void set_properties(struct archive_writer *w)
+{
+    OTF2_Archive_SetCreator(w->archive, OWN_CREATOR);
+    set_property(w, OWN_SUBSET, buffer_text(&w->facts.subset));
+    set_property(w, OWN_DOUBT, trace_doubt(w->trace));
+    set_property(w, OWN_PLATFORM, w->trace->platform);
+    set_property(w, OWN_STATES_REQUESTS, trace_states_requests(w->trace) ? "true" : NULL);
+    set_property(w, OWN_TIME_OF_ZERO, decimal_format(w->span.from, 0, 0).text);
+    for (size_t i = 0; trace_stated_caveat(w->trace, i); i++) {
+        char *name = text_printf(OWN_CAVEAT, i);
+        set_property(w, name, trace_stated_caveat(w->trace, i));
+        free(name);
+    }
+}
+
+static bool may_continue(const struct archive_writer *w)
+{
+    return !w->stopped && !otf2_has_failed();
+}
+
+static void write_locations(struct archive_writer *w)
+{
+    OTF2_Archive_OpenEvtFiles(w->archive);
+    for (size_t id = 0; id < w->tiers.locations.count && may_continue(w); id++)
+        events_write(w, &w->tiers.locations.at[id]);
+    OTF2_Archive_CloseEvtFiles(w->archive);
+
+    /* These stay empty, but otf2-print wants them. */
+    OTF2_Archive_OpenDefFiles(w->archive);
+    for (size_t id = 0; id < w->tiers.locations.count && may_continue(w); id++)
+        OTF2_Archive_CloseDefWriter(w->archive, OTF2_Archive_GetDefWriter(w->archive, id));
+    OTF2_Archive_CloseDefFiles(w->archive);
+}
+
+/* A definition must fit in one chunk, and every location pays for one. The longest are the list of
+ * all ranks, and names. */
+static uint64_t definition_chunk(const struct archive_writer *w)
+{
+    const uint64_t bytes_per_rank = 10;
+    uint64_t longest = bytes_per_rank * w->tiers.world.count;
+    for (uint32_t id = 0; id < intern_count(&w->trace->names); id++)
+        longest = MAX(longest, intern_get(&w->trace->names, id).length);
+    return MIN(OTF2_CHUNK_SIZE_MIN + 2 * longest, OTF2_CHUNK_SIZE_MAX);
+}
+
+static void write_archive(struct archive_writer *w, const char *folder, const char *name)
+{
+    /* Without a second callback, libotf2 writes no event for its own flushes. */
+    static const OTF2_FlushCallbacks flush = {.otf2_pre_flush = always_flush};
+    w->archive =
+        OTF2_Archive_Open(folder, name, OTF2_FILEMODE_WRITE, OTF2_CHUNK_SIZE_MIN,
+                          definition_chunk(w), OTF2_SUBSTRATE_POSIX, OTF2_COMPRESSION_NONE);
+    if (!w->archive)
+        return;
+    OTF2_Archive_SetFlushCallbacks(w->archive, &flush, NULL);
+    OTF2_Archive_SetSerialCollectiveCallbacks(w->archive);
+    set_properties(w);
+    write_locations(w);
+    if (may_continue(w))
+        definitions_write(w);
+    OTF2_Archive_Close(w->archive);
+}
+
+/* A link's half can lie outside the life of every container. */
+static struct span span_of(const struct plan *plan)
+{
+    struct span span = selection_clip(plan->selection, plan->selection->trace->span);
+    ARRAY_EACH (half, plan->halves)
+        span = (struct span){MIN(span.from, half->at), MAX(span.to, half->at)};
+    return span;
+}
+
+static void writer_free(struct archive_writer *w)
+{
+    struct numbering *numberings[] = {&w->regions,    &w->sites,         &w->metrics,
+                                      &w->parameters, &w->communicators, &w->windows};
+    for (size_t i = 0; i < COUNT_OF(numberings); i++) {
+        pair_map_free(&numberings[i]->number_of);
+        ARRAY_FREE(numberings[i]->pairs);
+    }
+    pair_map_free(&w->places);
+    intern_free(&w->strings);
+    OTF2_AttributeList_Delete(w->attributes);
+    tiers_free(&w->tiers);
+    exported_facts_free(&w->facts);
+    plan_free(&w->plan);
+}
+
+bool archive_write(const struct selection *selection, const char *folder, const char *name,
+                   struct progress progress, struct error *err)
+{
+    struct archive_writer w = {.selection = selection,
+                               .trace = selection->trace,
+                               .plan = plan_make(selection, PLAN_BY_CONTAINER),
+                               .progress = progress,
+                               .attributes = memory_checked(OTF2_AttributeList_New())};
+    w.facts = exported_facts_make(&w.plan);
+    w.tiers = tiers_make(&w.plan);
+    w.span = span_of(&w.plan);
+    w.expected = merge_count_records(&w.plan);
+    otf2_silence();
+    write_archive(&w, folder, name);
+    writer_free(&w);
+    const char *failure = otf2_take_failure();
+    return (!w.stopped && !failure) ||
+           error_set(err, "%s", w.stopped ? strerror(ECANCELED) : failure);
+}

@@ -1,0 +1,248 @@
+/* The steps of a load, and what is said about files that are cut or missing. */
+#include "import/otf2/archive.h"
+
+#include "import/infer/infer.h"
+#include "import/otf2/anchor.h"
+#include "import/otf2/streams.h"
+#include "model/subset.h"
+
+#include <sys/stat.h>
+
+#define NO_LANE ((struct archive_lane){.container = NO_ID, .life = {TIME_MAX, TIME_MIN}})
+
+/* Clocks are aligned by all ranks together, so their repair needs all. */
+static bool is_wanted(const struct loader *l, uint32_t process)
+{
+    const struct filter *needed = l->options->needed;
+    uint32_t creator = definitions_creator(&l->definitions, process);
+    int32_t rank = l->definitions.processes.at[creator != NO_ID ? creator : process].rank;
+    return !needed || rank == NO_RANK || l->producer->needs_clock_repair ||
+           filter_accepts(needed, TERM_RANK, rank);
+}
+
+static void make_states(struct loader *l)
+{
+    const struct definitions *d = &l->definitions;
+    l->nodes = NEW(struct archive_lane, d->nodes.count);
+    l->processes = NEW(struct process_state, d->processes.count);
+    l->locations = NEW(struct location_state, d->locations.count);
+    l->region_values = memory_no_ids(d->regions.count);
+    l->site_details = memory_no_ids(d->sites.count);
+    for (size_t id = 0; id < d->nodes.count; id++)
+        l->nodes[id] = NO_LANE;
+    for (uint32_t id = 0; id < d->processes.count; id++)
+        l->processes[id] = (struct process_state){
+            .lane = NO_LANE, .is_wanted = is_wanted(l, id), .first_receive_in_doubt = SIZE_MAX};
+    for (uint32_t id = 0; id < d->locations.count; id++) {
+        struct process_state *process = process_of_location(l, id);
+        l->locations[id] = (struct location_state){
+            .own_lane = NO_LANE, .container = NO_ID, .is_wanted = process->is_wanted};
+        process->has_threads = process->unread_locations++ > 0;
+    }
+}
+
+static void make_types(struct loader *l)
+{
+    l->state_type = type_named(l, TYPE_STATE, slice_of("region"));
+    l->message_type = type_named(l, TYPE_LINK, slice_of("message"));
+    l->transfer_type = type_named(l, TYPE_LINK, slice_of(ONE_SIDED_TYPE));
+    l->link_values[LINK_MESSAGE] = value_named(l, l->message_type, slice_of("PTP"));
+    l->link_values[LINK_PUT] = value_named(l, l->transfer_type, slice_of(ONE_SIDED_PUT));
+    l->link_values[LINK_GET] = value_named(l, l->transfer_type, slice_of(ONE_SIDED_GET));
+    builder_describe_anomaly(l->builder, ANOMALY_DAMAGED, "a file of the archive is damaged");
+    builder_describe_anomaly(l->builder, ANOMALY_TIME_GOES_BACK,
+                             "event earlier than the one before, moved up to it");
+    if (l->producer->omission)
+        builder_describe_anomaly(l->builder, ANOMALY_NOT_RECORDED, l->producer->omission);
+}
+
+static int compare_locations(const void *left, const void *right, void *definitions)
+{
+    const struct location_definition *all = ((const struct definitions *)definitions)->locations.at;
+    const struct location_definition *a = &all[*(const uint32_t *)left];
+    const struct location_definition *b = &all[*(const uint32_t *)right];
+    return a->process != b->process ? COMPARE(a->process, b->process) : COMPARE(a->id, b->id);
+}
+
+struct reading_plan {
+    ARRAY(uint32_t) locations; /* a process's together, so that its MPI events are not kept long */
+    uint64_t *sizes;           /* by location */
+    uint64_t total_size;
+};
+
+static struct reading_plan plan_reading(struct loader *l)
+{
+    struct reading_plan plan = {.sizes = NEW(uint64_t, l->definitions.locations.count)};
+    for (uint32_t id = 0; id < l->definitions.locations.count; id++)
+        if (l->locations[id].is_wanted)
+            ARRAY_PUSH(plan.locations, id);
+    if (plan.locations.count > 1)
+        qsort_r(plan.locations.at, plan.locations.count, sizeof *plan.locations.at,
+                compare_locations, &l->definitions);
+    ARRAY_EACH (id, plan.locations) {
+        char *path = location_path(&l->setup, *id, ".evt");
+        struct stat status;
+        l->locations[*id].file = builder_add_file(l->builder, path);
+        plan.total_size += plan.sizes[*id] =
+            stat(path, &status) == 0 ? (uint64_t)status.st_size : 0;
+        free(path);
+    }
+    return plan;
+}
+
+static void report(struct loader *l, uint32_t location, enum anomaly_kind kind,
+                   struct origin origin)
+{
+    builder_add_problem(l->builder, (struct problem){.kind = kind,
+                                                     .origin = origin,
+                                                     .text = buffer_text(&l->text),
+                                                     .container = l->locations[location].container,
+                                                     .at = l->locations[location].seen.to});
+    buffer_clear(&l->text);
+}
+
+static void report_event_file(struct loader *l, const struct event_batch *batch)
+{
+    struct origin origin = {.file = l->locations[batch->location].file, .kind = ORIGIN_FILE};
+    struct number_text read = decimal_format_amount(batch->event_file.records, "event");
+    buffer_clear(&l->text);
+    if (batch->event_file.failure != 0) {
+        buffer_printf(&l->text, "%s; the events of this location are missing",
+                      strerror(batch->event_file.failure));
+        report(l, batch->location, ANOMALY_MISSING_FILE, origin);
+    } else if (batch->failure) {
+        buffer_printf(&l->text, "the file is damaged after %s: %s", read.text, batch->failure);
+        report(l, batch->location, ANOMALY_DAMAGED, origin);
+    } else if (!batch->event_file.is_whole) {
+        buffer_printf(&l->text, "the file is cut off after %s", read.text);
+        report(l, batch->location, ANOMALY_TRUNCATED, origin);
+    }
+}
+
+static void report_definition_file(struct loader *l, uint32_t location, bool is_missing)
+{
+    char *path = location_path(&l->setup, location, ".def");
+    buffer_clear(&l->text);
+    buffer_printf(&l->text,
+                  "the file is %s, so the names, peers and times of this location may be wrong",
+                  is_missing ? "missing" : "cut off");
+    report(l, location, is_missing ? ANOMALY_MISSING_FILE : ANOMALY_TRUNCATED,
+           (struct origin){.file = builder_add_file(l->builder, path), .kind = ORIGIN_FILE});
+    free(path);
+}
+
+/* An archive need not have such files, but then it has none. */
+static void report_missing_definition_files(struct loader *l, const struct reading_plan *plan)
+{
+    bool are_expected = l->producer->maps_ids;
+    ARRAY_EACH (id, plan->locations)
+        are_expected |=
+            l->locations[*id].container != NO_ID && !l->locations[*id].lacks_definitions;
+    ARRAY_EACH (id, plan->locations)
+        if (are_expected && l->locations[*id].lacks_definitions &&
+            l->locations[*id].container != NO_ID)
+            report_definition_file(l, *id, true);
+}
+
+static void end_location(struct loader *l, uint32_t location)
+{
+    struct process_state *process = process_of_location(l, location);
+    l->locations[location].has_ended = true;
+    stack_end_location(l, location);
+    metrics_end_location(l, location);
+    if (--process->unread_locations == 0)
+        requests_end_process(l, process);
+}
+
+static void apply_batch(struct loader *l, const struct event_batch *batch)
+{
+    stack_apply_batch(l, batch);
+    if (!batch->is_last)
+        return;
+    report_event_file(l, batch);
+    l->locations[batch->location].is_whole = batch->event_file.is_whole;
+    l->locations[batch->location].lacks_definitions = batch->definition_file.failure != 0;
+    if (batch->definition_file.failure == 0 && !batch->definition_file.is_whole)
+        report_definition_file(l, batch->location, false);
+    end_location(l, batch->location);
+}
+
+static void read_events(struct loader *l)
+{
+    struct reading_plan plan = plan_reading(l);
+    struct streams *streams = streams_new(&l->setup, plan.locations.at, plan.locations.count);
+    double bytes = 0;
+    for (const struct event_batch *batch;
+         !builder_passed_limit(l->builder) && (batch = streams_next(streams));) {
+        l->stopped = !progress_report(
+            l->options->progress,
+            (struct progress_update){.work = "Reading",
+                                     .fraction = bytes / (double)MAX(plan.total_size, 1),
+                                     .bytes = (uint64_t)bytes});
+        if (l->stopped)
+            break;
+        apply_batch(l, batch);
+        bytes += batch->share * (double)plan.sizes[batch->location];
+    }
+    streams_free(streams);
+    ARRAY_EACH (id, plan.locations)
+        if (!l->locations[*id].has_ended)
+            end_location(l, *id);
+    report_missing_definition_files(l, &plan);
+    ARRAY_FREE(plan.locations);
+    free(plan.sizes);
+}
+
+static void build(struct loader *l)
+{
+    make_states(l);
+    make_types(l);
+    read_events(l);
+    pairing_match(l);
+    if (l->producer->needs_clock_repair)
+        clocks_repair(l);
+    pairing_make_links(l);
+    lanes_finish(l);
+    if (l->stopped)
+        builder_set_partial(l->builder);
+    if (l->producer->caveat)
+        builder_add_caveat(l->builder, slice_of(l->producer->caveat));
+    if (l->has_samples)
+        builder_add_caveat(l->builder,
+                           slice_of("The archive's samples of the call stack are not shown."));
+}
+
+static void loader_free(struct loader *l)
+{
+    definitions_free(&l->definitions);
+    free(l->nodes);
+    free(l->processes);
+    free(l->locations);
+    free(l->region_values);
+    free(l->site_details);
+    free(l->communicator_name_uses);
+    ARRAY_FREE(l->location_of_container);
+    intern_free(&l->names);
+    pair_map_free(&l->types);
+    pair_map_free(&l->values);
+    pair_map_free(&l->communicators);
+    buffer_free(&l->text);
+}
+
+struct trace *archive_load(const char *anchor, const struct import_options *options,
+                           struct error *err)
+{
+    struct loader l = {.options = options, .builder = builder_new()};
+    bool is_read = anchor_read(&l, anchor, err);
+    if (is_read)
+        build(&l);
+    if (builder_passed_limit(l.builder))
+        is_read = error_set(err, "%s: %s, which is beyond the limit", anchor,
+                            builder_passed_limit(l.builder));
+    struct trace *trace = infer_and_finish(l.builder, (struct infer_hints){.states_ranks = true});
+    loader_free(&l);
+    if (is_read)
+        return trace;
+    trace_free(trace);
+    return NULL;
+}

@@ -1,0 +1,25 @@
+/* Turns libotf2's events into ours. */
+#pragma once
+
+#include "import/otf2/events.h"
+
+struct decoder {
+    const struct definitions *definitions;
+    struct event_batch *batch; /* set it before each read */
+
+    uint64_t whole_ns, fraction_ns; /* of a tick; the latter in parts of 2^64 */
+    time_ns time_of_zero;
+    uint32_t site_attribute, communicator_attribute, serial_attribute,
+        notes_attribute; /* their ids, or NO_ID */
+
+    /* Events mostly name the communicator that the one before did. */
+    struct {
+        uint32_t id, location, communicator;
+        const struct group_definition *group;
+    } recent;
+};
+
+struct decoder decoder_make(const struct event_setup *setup);
+
+/* They take a decoder as their context. The caller deletes them. */
+OTF2_EvtReaderCallbacks *decoder_callbacks_new(void);

@@ -1,0 +1,231 @@
+/* Pairs what was sent to each process with its receives. On one channel, which is a sender, a
+ * communicator and a tag, the nth send goes with the nth receive in the order of posting. */
+#include "base/parallel.h"
+#include "import/otf2/loader.h"
+#include "model/build/matcher.h"
+
+struct channel {
+    int64_t tag;
+    uint32_t source, communicator;
+};
+
+static uint32_t process_of_container(const struct loader *l, uint32_t container)
+{
+    return l->definitions.locations.at[l->location_of_container.at[container]].process;
+}
+
+/* In our own archives, each message has a channel to itself. */
+static struct channel channel_of(const struct loader *l, uint32_t source, uint32_t label_id,
+                                 uint32_t serial)
+{
+    struct link_label label = builder_label_of(l->builder, label_id);
+    return serial != NO_ID ? (struct channel){.tag = serial, .source = NO_ID, .communicator = NO_ID}
+                           : (struct channel){.tag = label.tag,
+                                              .source = source,
+                                              .communicator = label.communicator};
+}
+
+static struct channel channel_of_receive(const struct loader *l,
+                                         const struct posted_receive *receive)
+{
+    return channel_of(l, receive->source, receive->half.label, receive->serial);
+}
+
+/* False if it was cancelled. */
+static bool channel_of_send(const struct loader *l, const struct sent_message *sent,
+                            struct channel *channel)
+{
+    struct link_half half = builder_link(l->builder, sent->link).half[SEND];
+    if (half.container != NO_ID)
+        *channel = channel_of(l, process_of_container(l, half.container), half.label, sent->serial);
+    return half.container != NO_ID;
+}
+
+static struct slice key_of(const struct channel *channel)
+{
+    return (struct slice){(const char *)channel, sizeof *channel};
+}
+
+/* The caller frees it. */
+static bool *list_paired_sends(const struct process_state *p)
+{
+    bool *is_paired = NEW(bool, p->inbox.count);
+    for (size_t i = 0; i < p->receives.count; i++)
+        if (p->partners[i] != NO_ID)
+            is_paired[p->partners[i]] = true;
+    return is_paired;
+}
+
+/* Those with more sends than receives, or fewer. */
+static struct intern list_uneven_channels(const struct loader *l, const struct process_state *p)
+{
+    struct intern uneven = {0};
+    struct channel channel;
+    bool *is_paired = list_paired_sends(p);
+    for (size_t i = 0; i < p->inbox.count; i++)
+        if (!is_paired[i] && channel_of_send(l, &p->inbox.at[i], &channel))
+            intern_add(&uneven, key_of(&channel));
+    free(is_paired);
+    for (size_t i = 0; i < p->receives.count; i++) {
+        if (p->partners[i] == NO_ID && p->receives.at[i].half.container != NO_ID) {
+            channel = channel_of_receive(l, &p->receives.at[i]);
+            intern_add(&uneven, key_of(&channel));
+        }
+    }
+    return uneven;
+}
+
+static bool lengths_differ(const struct loader *l, const struct sent_message *sent,
+                           const struct posted_receive *receive)
+{
+    return l->producer->has_true_lengths &&
+           builder_label_of(l->builder, builder_link(l->builder, sent->link).half[SEND].label)
+                   .bytes != builder_label_of(l->builder, receive->half.label).bytes;
+}
+
+/* Counting is only right up to the first record that may be missing, unless the counts agree. */
+static void part_doubtful_pairs(const struct loader *l, struct process_state *p)
+{
+    struct intern uneven = list_uneven_channels(l, p);
+    for (size_t i = 0; i < p->receives.count; i++) {
+        if (p->partners[i] == NO_ID)
+            continue;
+        const struct sent_message *sent = &p->inbox.at[p->partners[i]];
+        if (!sent->in_doubt && i < p->first_receive_in_doubt)
+            continue;
+        struct channel channel = channel_of_receive(l, &p->receives.at[i]);
+        if (intern_find(&uneven, key_of(&channel)) != NO_ID ||
+            lengths_differ(l, sent, &p->receives.at[i]))
+            p->partners[i] = NO_ID;
+    }
+    intern_free(&uneven);
+}
+
+static void match_process(void *context, size_t process)
+{
+    const struct loader *l = context;
+    struct process_state *p = &l->processes[process];
+    struct matcher *matcher = matcher_new();
+    struct channel channel;
+    p->partners = memory_no_ids(p->receives.count);
+    for (uint32_t i = 0; i < p->inbox.count; i++)
+        if (channel_of_send(l, &p->inbox.at[i], &channel))
+            matcher_offer_key(matcher, 0, key_of(&channel), SEND, i);
+    for (uint32_t i = 0; i < p->receives.count; i++) {
+        if (p->receives.at[i].half.container != NO_ID) {
+            channel = channel_of_receive(l, &p->receives.at[i]);
+            p->partners[i] = matcher_offer_key(matcher, 0, key_of(&channel), RECEIVE, i);
+        }
+    }
+    matcher_free(matcher);
+    part_doubtful_pairs(l, p);
+}
+
+void pairing_match(struct loader *l)
+{
+    size_t halves = 0;
+    for (size_t id = 0; id < l->definitions.processes.count; id++)
+        halves += l->processes[id].inbox.count + l->processes[id].receives.count;
+    parallel_each(l->definitions.processes.count, halves, match_process, l);
+}
+
+static void add_process_name(struct buffer *out, const struct definitions *d, uint32_t process)
+{
+    if (d->processes.at[process].rank != NO_RANK)
+        buffer_printf(out, "rank %d", d->processes.at[process].rank);
+    else
+        buffer_add(out, definitions_text(d, d->processes.at[process].name_id));
+}
+
+struct lone_end {
+    enum side side;
+    struct link_half half;
+    uint32_t number, sender, receiver;
+};
+
+static void report_lone_end(struct loader *l, struct lone_end end)
+{
+    const struct process_state *receiver = &l->processes[end.receiver];
+    bool is_in_doubt =
+        l->processes[end.sender].sends_in_doubt || receiver->first_receive_in_doubt != SIZE_MAX;
+    int64_t tag = builder_label_of(l->builder, end.half.label).tag;
+    if (l->stopped)
+        return;
+    buffer_clear(&l->text);
+    buffer_add_text(&l->text, end.side == SEND ? "the message to " : "the message from ");
+    add_process_name(&l->text, &l->definitions, end.side == SEND ? end.receiver : end.sender);
+    if (tag != NO_NUMBER)
+        buffer_printf(&l->text, " with tag %s", decimal_format(tag, 0, 0).text);
+    buffer_printf(&l->text,
+                  is_in_doubt ? " is left unpaired: the tracer did not record which %s is its own"
+                              : " has no %s in the trace",
+                  end.side == SEND ? "receive" : "send");
+    builder_add_problem(
+        l->builder,
+        (struct problem){
+            .kind = is_in_doubt ? ANOMALY_NOT_RECORDED : ANOMALY_UNMATCHED_LINK,
+            .origin = event_origin(l, l->location_of_container.at[end.half.container], end.number),
+            .text = buffer_text(&l->text),
+            .container = end.half.container,
+            .at = end.half.at});
+}
+
+static void add_receive(struct loader *l, uint32_t process, size_t place)
+{
+    const struct process_state *p = &l->processes[process];
+    const struct posted_receive *receive = &p->receives.at[place];
+    struct link_half half = receive->half;
+    half.at += p->clock_shift;
+    uint32_t link;
+    if (p->partners[place] != NO_ID) {
+        link = p->inbox.at[p->partners[place]].link;
+        uint32_t sender =
+            l->location_of_container.at[builder_link(l->builder, link).half[SEND].container];
+        builder_at(l->builder,
+                   event_origin(l, l->location_of_container.at[half.container], receive->number));
+        builder_end_link(l->builder, link, half,
+                         event_origin(l, sender, p->inbox.at[p->partners[place]].number));
+    } else if (l->processes[receive->source].is_wanted) {
+        link = builder_start_link(l->builder, RECEIVE, half);
+        report_lone_end(
+            l, (struct lone_end){RECEIVE, half, receive->number, receive->source, process});
+    } else {
+        return;
+    }
+    if (state_exists(receive->post))
+        builder_state_request(l->builder, link, RECEIVE,
+                              (struct request){.post = receive->post, .completion = half.state});
+}
+
+/* A message to a rank that was not read is no part of the selection that asked for that. */
+static void settle_lone_sends(struct loader *l, uint32_t process)
+{
+    const struct process_state *p = &l->processes[process];
+    bool *is_paired = list_paired_sends(p);
+    for (size_t i = 0; i < p->inbox.count; i++) {
+        if (is_paired[i])
+            continue;
+        struct link_half half = builder_link(l->builder, p->inbox.at[i].link).half[SEND];
+        if (!p->is_wanted)
+            builder_drop_link(l->builder, p->inbox.at[i].link);
+        else if (half.container != NO_ID)
+            report_lone_end(l, (struct lone_end){SEND, half, p->inbox.at[i].number,
+                                                 process_of_container(l, half.container), process});
+    }
+    free(is_paired);
+}
+
+void pairing_make_links(struct loader *l)
+{
+    for (uint32_t id = 0; id < l->definitions.processes.count; id++) {
+        struct process_state *p = &l->processes[id];
+        for (size_t place = 0; place < p->receives.count; place++)
+            if (p->receives.at[place].half.container != NO_ID)
+                add_receive(l, id, place);
+        settle_lone_sends(l, id);
+        ARRAY_FREE(p->inbox);
+        ARRAY_FREE(p->receives);
+        ARRAY_FREE(p->meetings);
+        free(p->partners);
+    }
+}

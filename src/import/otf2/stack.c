@@ -1,0 +1,267 @@
+/* Follows a location's call stack, and passes its other events on with the call that they lie in.
+ */
+#include "import/infer/spelling.h"
+#include "import/otf2/loader.h"
+
+/* A Leave is looked for this far down the stack, so that an odd file costs no more than a sound
+ * one. */
+enum { DEEPEST_SEARCH = 256 };
+
+static struct record record_at(const struct loader *l, const struct location_state *location,
+                               time_ns at)
+{
+    return (struct record){
+        .at = at, .container = location->container, .type = l->state_type, .fields = NO_ID};
+}
+
+static enum operation operation_of(const struct loader *l, const struct open_frame *frame)
+{
+    return builder_value(l->builder, frame->value)->operation;
+}
+
+static void note(struct loader *l, uint32_t id, const struct archive_event *event,
+                 enum anomaly_kind kind, const char *text)
+{
+    builder_add_problem(l->builder, (struct problem){.kind = kind,
+                                                     .origin = event_origin(l, id, event->number),
+                                                     .text = text,
+                                                     .container = l->locations[id].container,
+                                                     .at = event->at});
+}
+
+static void pass_on(struct loader *l, uint32_t id, const struct archive_event *event,
+                    const struct mpi_record *record)
+{
+    struct location_state *location = &l->locations[id];
+    struct mpi_event passed = {.record = *record,
+                               .at = event->at,
+                               .call = NO_STATE,
+                               .location = id,
+                               .number = event->number,
+                               .kind = event->kind};
+    if (location->stack.count > 0) {
+        const struct open_frame *frame =
+            &location->stack
+                 .at[(location->call_depth > 0 ? location->call_depth : location->stack.count) - 1];
+        passed.call = frame->state;
+        passed.call_began = frame->entered;
+        passed.operation = operation_of(l, frame);
+    }
+    requests_add(l, &passed);
+}
+
+static void cast_doubt(struct loader *l, uint32_t id, struct archive_event event,
+                       enum event_kind kind)
+{
+    event.kind = kind;
+    pass_on(l, id, &event, &(struct mpi_record){0});
+}
+
+static void enter(struct loader *l, struct location_state *location,
+                  const struct archive_event *event)
+{
+    struct open_frame frame = {.value = region_value(l, event->first), .entered = event->at};
+    frame.state = builder_push_state(l->builder, record_at(l, location, event->at), frame.value);
+    if (!state_exists(frame.state))
+        return;
+    if (event->second != NO_ID)
+        builder_set_call_details(l->builder, frame.state, site_details(l, event->second));
+    ARRAY_PUSH(location->stack, frame);
+    if (location->call_depth == 0 && operation_of(l, &frame) != OP_NONE) {
+        location->call_depth = location->stack.count;
+        location->call_has_record = false;
+    }
+}
+
+/* No producer records the message of a matched probe. */
+static void check_silent_call(struct loader *l, uint32_t id, const struct archive_event *event,
+                              enum operation operation)
+{
+    enum family family = operations[operation].family;
+    bool is_unrecorded = family != FAMILY_LOCAL && family == l->producer->unrecorded;
+    if (is_unrecorded)
+        cast_doubt(l, id, *event, EVENT_SENDS_IN_DOUBT);
+    if (is_unrecorded || operation == OP_MRECV || operation == OP_IMRECV)
+        cast_doubt(l, id, *event, EVENT_RECEIVES_IN_DOUBT);
+    if (is_unrecorded && family == FAMILY_SEND_RECEIVE)
+        note(l, id, event, ANOMALY_NOT_RECORDED,
+             "the tracer recorded no message for this Sendrecv");
+}
+
+static void pop(struct loader *l, uint32_t id, const struct archive_event *event)
+{
+    struct location_state *location = &l->locations[id];
+    if (location->call_depth == location->stack.count) {
+        if (!location->call_has_record)
+            check_silent_call(l, id, event, operation_of(l, &ARRAY_LAST(location->stack)));
+        location->call_depth = 0;
+    }
+    builder_pop_state(l->builder, record_at(l, location, event->at));
+    location->stack.count--;
+}
+
+static void note_bad_leave(struct loader *l, uint32_t id, const struct archive_event *event,
+                           bool is_open)
+{
+    const struct location_state *location = &l->locations[id];
+    if (l->producer->misplaces_last_leave ||
+        location->was_off) /* the other half may lie in the gap */
+        return;
+    buffer_clear(&l->text);
+    buffer_printf(&l->text, "%s is left ",
+                  builder_value(l->builder, region_value(l, event->first))->name);
+    if (is_open)
+        buffer_printf(&l->text, "before %s, which ends with it",
+                      builder_value(l->builder, ARRAY_LAST(location->stack).value)->name);
+    else
+        buffer_add_text(&l->text, "without having been entered; ignored");
+    note(l, id, event, ANOMALY_BAD_NESTING, buffer_text(&l->text));
+}
+
+static void leave_out_of_order(struct loader *l, uint32_t id, const struct archive_event *event,
+                               uint32_t value)
+{
+    struct location_state *location = &l->locations[id];
+    size_t searched = MIN(location->stack.count, (size_t)DEEPEST_SEARCH);
+    size_t above = 0;
+    while (above < searched && location->stack.at[location->stack.count - 1 - above].value != value)
+        above++;
+    if (above < searched) {
+        note_bad_leave(l, id, event, true);
+        location->cut_frames += (uint32_t)above;
+        for (size_t i = 0; i <= above; i++)
+            pop(l, id, event);
+    } else if (location->cut_frames > 0) {
+        location->cut_frames--;
+    } else {
+        note_bad_leave(l, id, event, false);
+    }
+}
+
+static void leave(struct loader *l, uint32_t id, const struct archive_event *event)
+{
+    const struct location_state *location = &l->locations[id];
+    uint32_t value = region_value(l, event->first);
+    if (location->stack.count > 0 && ARRAY_LAST(location->stack).value == value)
+        pop(l, id, event);
+    else
+        leave_out_of_order(l, id, event, value);
+}
+
+/* The event that filled the buffer is written after the flush but has its start time. So a stall
+ * becomes a state only once a later event comes, inside whatever is open by then. */
+static void show_stall(struct loader *l, struct location_state *location, time_ns until)
+{
+    until = MIN(until, location->stall.to);
+    if (until <= location->stall.from)
+        return;
+    uint32_t value = value_named(
+        l, l->state_type, slice_of(location->stall_role == VALUE_GAP ? GAP_NAME : FLUSH_NAME));
+    if (state_exists(
+            builder_push_state(l->builder, record_at(l, location, location->stall.from), value)))
+        builder_pop_state(l->builder, record_at(l, location, until));
+    location->stall.from = until;
+}
+
+static bool is_off(const struct location_state *location)
+{
+    return location->stall_role == VALUE_GAP && location->stall.to == TIME_MAX;
+}
+
+static void begin_stall(struct location_state *location, enum value_role role, struct span span)
+{
+    if (!is_off(location)) {
+        location->stall = span;
+        location->stall_role = role;
+    }
+}
+
+static void switch_off(struct loader *l, uint32_t id, const struct archive_event *event)
+{
+    begin_stall(&l->locations[id], VALUE_GAP, (struct span){event->at, TIME_MAX});
+    l->locations[id].was_off = true;
+    cast_doubt(l, id, *event, EVENT_SENDS_IN_DOUBT);
+    cast_doubt(l, id, *event, EVENT_RECEIVES_IN_DOUBT);
+}
+
+static void add_parameter(struct loader *l, const struct location_state *location,
+                          const struct archive_event *event)
+{
+    struct record record = record_at(l, location, event->at);
+    record.type = type_named(l, TYPE_EVENT, definitions_text(&l->definitions, event->first));
+    builder_add_event(
+        l->builder, record,
+        value_named(l, record.type, definitions_text(&l->definitions, event->second)));
+}
+
+static void apply(struct loader *l, const struct event_batch *batch,
+                  const struct archive_event *event)
+{
+    struct location_state *location = &l->locations[batch->location];
+    switch (event->kind) {
+    case EVENT_ENTER:
+        enter(l, location, event);
+        break;
+    case EVENT_LEAVE:
+        leave(l, batch->location, event);
+        break;
+    case EVENT_ALIVE:
+        break;
+    case EVENT_UNDEFINED:
+        note(l, batch->location, event, ANOMALY_UNDEFINED_ID, NULL);
+        break;
+    case EVENT_SAMPLE:
+        l->has_samples = true;
+        break;
+    case EVENT_FLUSH:
+        begin_stall(location, VALUE_FLUSH, (struct span){event->at, batch->stops.at[event->first]});
+        break;
+    case EVENT_OFF:
+        switch_off(l, batch->location, event);
+        break;
+    case EVENT_ON:
+        location->stall.to = is_off(location) ? event->at : location->stall.to;
+        break;
+    case EVENT_METRIC:
+        metrics_add(location, event->at, batch->readings.at[event->first]);
+        break;
+    case EVENT_PARAMETER:
+        add_parameter(l, location, event);
+        break;
+    default:
+        location->call_has_record = true;
+        pass_on(l, batch->location, event, &batch->records.at[event->first]);
+    }
+}
+
+void stack_apply_batch(struct loader *l, const struct event_batch *batch)
+{
+    struct location_state *location = &l->locations[batch->location];
+    if (location->container == NO_ID && batch->events.count > 0) {
+        location->container = location_container(l, batch->location);
+        location->seen = (struct span){batch->events.at[0].at, batch->events.at[0].at};
+    }
+    for (size_t i = 0; i < batch->events.count; i++) {
+        struct archive_event event = batch->events.at[i];
+        if (event.at < location->seen.to) {
+            note(l, batch->location, &event, ANOMALY_TIME_GOES_BACK, NULL);
+            event.at = location->seen.to;
+        }
+        location->seen.to = event.at;
+        if (location->stall.from < location->stall.to)
+            show_stall(l, location, event.at);
+        apply(l, batch, &event);
+    }
+}
+
+void stack_end_location(struct loader *l, uint32_t location)
+{
+    struct location_state *state = &l->locations[location];
+    if (state->stall.from < state->stall.to && !is_off(state)) {
+        state->seen.to = MAX(state->seen.to, state->stall.to);
+        show_stall(l, state, state->seen.to);
+    }
+    for (; state->stack.count > 0; state->stack.count--)
+        builder_pop_state(l->builder, record_at(l, state, state->seen.to));
+    ARRAY_FREE(state->stack);
+}

@@ -1,0 +1,53 @@
+#include "model/query/site.h"
+
+static const struct value *function_around(const struct trace *trace, struct state_ref state)
+{
+    struct state_ref call = trace_call_around(trace, state);
+    struct state_ref parent = trace_state_parent(trace, state_exists(call) ? call : state);
+    const struct value *value =
+        state_exists(parent) ? trace_value(trace, trace_state_value(trace, parent)) : NULL;
+    return value && value->role == VALUE_FUNCTION ? value : NULL;
+}
+
+struct site site_stated_for(const struct trace *trace, struct state_ref state)
+{
+    uint32_t id = trace_call_details(trace, state).site;
+    if (id == NO_ID)
+        return (struct site){0};
+    const struct level *level = trace_level(trace, state.level);
+    struct stated_site stated = trace_stated_site(trace, id);
+    bool has_own_line = level->line && level->line[state.index] != NO_ID;
+    return (struct site){.file = trace_name(trace, stated.file),
+                         .line = has_own_line ? level->line[state.index] : stated.line};
+}
+
+struct site site_of(const struct trace *trace, struct state_ref state)
+{
+    const struct value *value = trace_value(trace, trace_state_value(trace, state));
+    if (value->role == VALUE_FUNCTION)
+        return (struct site){
+            .function = value->name, .file = value->source_file, .line = value->source_line};
+
+    const struct value *function = function_around(trace, state);
+    struct site site = site_stated_for(trace, state);
+    if (function) { /* its own line would be taken for that of the call */
+        site.function = function->name;
+        site.file = site.file ? site.file : function->source_file;
+    }
+    return site;
+}
+
+void site_add_text(struct buffer *out, struct site site, enum site_style style)
+{
+    if (site.function)
+        buffer_add_text(out, site.function);
+    if (!site.file)
+        return;
+    buffer_add_text(out, site.function ? " (" : "");
+    buffer_add_text(out, style == SITE_FILE_NAME ? basename(site.file) : site.file);
+    if (site.line > 0) {
+        buffer_add_byte(out, ':');
+        decimal_add(out, site.line, 0, 0);
+    }
+    buffer_add_text(out, site.function ? ")" : "");
+}

@@ -1,0 +1,31 @@
+/* Where in the program a state comes from. */
+#pragma once
+
+#include "model/mpi_facts.h"
+
+/* Texts are the trace's own, so equal ones have one address. What is unknown is NULL or 0. */
+struct site {
+    const char *function, *file;
+    uint32_t line;
+};
+
+/* Of a call: the line that the trace states, and the function around it. Of a function: itself. */
+struct site site_of(const struct trace *trace, struct state_ref state);
+
+/* Only the file and line that the trace states for it. */
+struct site site_stated_for(const struct trace *trace, struct state_ref state);
+
+static inline bool site_is_known(struct site site)
+{
+    return site.function || site.file;
+}
+
+static inline bool site_equals(struct site a, struct site b)
+{
+    return a.function == b.function && a.file == b.file && a.line == b.line;
+}
+
+enum site_style { SITE_WHOLE_PATH, SITE_FILE_NAME };
+
+/* Appends "solve (cg.c:57)", "solve (cg.c)", "solve" or "cg.c:57", or nothing if it is unknown. */
+void site_add_text(struct buffer *out, struct site site, enum site_style style);
