@@ -24,6 +24,7 @@ static void record_send(ENVELOPE)
 BLOCKING_SEND(Send)
 BLOCKING_SEND(Ssend)
 BLOCKING_SEND(Bsend)
+BLOCKING_SEND(Rsend)
 
 static struct open_request request_for(enum request_kind kind, bool is_persistent, ENVELOPE)
 {

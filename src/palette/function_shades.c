@@ -12,7 +12,7 @@ struct border {
 
 struct function {
     ARRAY(struct border) borders;
-    double time;
+    double time; /* its own. The one with the most gets the first shade. */
     bool has_shade;
 };
 
@@ -58,8 +58,10 @@ static void sample_level(struct neighbourhood *n, const struct level *level, siz
             struct state_ref parent =
                 trace_state_parent(n->trace, (struct state_ref){level->id, (uint32_t)i});
             n->functions[value].time += time;
-            if (state_exists(parent))
+            if (state_exists(parent)) {
+                n->functions[trace_state_value(n->trace, parent)].time -= time;
                 add_border(n, value, trace_state_value(n->trace, parent), time);
+            }
             if (i > 0)
                 add_border(n, value, level_value(level, i - 1),
                            MIN(time, scale * (double)span_length(level_span(level, i - 1))));

@@ -36,10 +36,13 @@ static const struct hue gap_hue = {.full = 250, .basic = WHITE};
 
 /* Functions have the table's greyish colours, and no call has one of those. */
 static const struct hue function_hues[] = {
-    {.full = 239, .basic = DEFAULT_COLOR}, {.full = 60, .basic = BLUE},
-    {.full = 65, .basic = GREEN},          {.full = 95, .basic = RED},
-    {.full = 66, .basic = CYAN},           {.full = 96, .basic = MAGENTA},
+    {.full = 239, .basic = DEFAULT_COLOR},
+    {.full = 65, .basic = GREEN},
+    {.full = 95, .basic = RED},
+    {.full = 66, .basic = CYAN},
+    {.full = 96, .basic = MAGENTA},
     {.full = 101, .basic = YELLOW},
+    {.full = 60, .basic = BLUE},
 };
 
 /* Calls that often appear together have shades of their own. The rest take their family's. */
@@ -60,7 +63,8 @@ static const color shades[OPERATION_COUNT] = {
     [OP_BCAST] = 29,       [OP_IBCAST] = 36,         [OP_SCATTER] = 28,
     [OP_SCATTERV] = 34,    [OP_REDUCE] = 64,         [OP_IREDUCE] = 70,
     [OP_GATHER] = 22,      [OP_GATHERV] = 107,       [OP_INIT] = 73,
-    [OP_INIT_THREAD] = 73, [OP_FINALIZE] = 62,
+    [OP_INIT_THREAD] = 73, [OP_FINALIZE] = 62,       [OP_COMM_SPLIT] = 103,
+    [OP_COMM_DUP] = 109,
 };
 
 static struct hue hue_of(const struct value *value)

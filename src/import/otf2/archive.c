@@ -35,8 +35,10 @@ static void make_states(struct loader *l)
             .lane = NO_LANE, .is_wanted = is_wanted(l, id), .first_receive_in_doubt = SIZE_MAX};
     for (uint32_t id = 0; id < d->locations.count; id++) {
         struct process_state *process = process_of_location(l, id);
-        l->locations[id] = (struct location_state){
-            .own_lane = NO_LANE, .container = NO_ID, .is_wanted = process->is_wanted};
+        l->locations[id] = (struct location_state){.own_lane = NO_LANE,
+                                                   .container = NO_ID,
+                                                   .track = NO_ID,
+                                                   .is_wanted = process->is_wanted};
         process->has_threads = process->unread_locations++ > 0;
     }
 }

@@ -14,6 +14,7 @@ struct archive_lane {
 
 struct open_frame {
     uint32_t value;
+    enum operation operation;
     struct state_ref state;
     time_ns entered;
 };
@@ -31,6 +32,7 @@ struct metric_series {
 struct location_state {
     struct archive_lane own_lane; /* unused where it shares its process's */
     uint32_t container;           /* NO_ID before its first event */
+    uint32_t track;               /* NO_ID before its first state */
     uint32_t file;
     bool is_wanted, has_ended, is_whole, lacks_definitions;
     struct span seen; /* from its first event to its latest */
@@ -148,9 +150,15 @@ void lanes_finish(struct loader *l);
 /* names.c: types, values and communicators, each made when it is first used. */
 uint32_t type_named(struct loader *l, enum type_kind kind, struct slice name);
 uint32_t value_named(struct loader *l, uint32_t type, struct slice name);
-uint32_t region_value(struct loader *l, uint32_t region);
+uint32_t region_add_value(struct loader *l, uint32_t region);
 uint32_t site_details(struct loader *l, uint32_t site);
 uint32_t communicator_for(struct loader *l, uint32_t definition, uint32_t process);
+
+static inline uint32_t region_value(struct loader *l, uint32_t region)
+{
+    return l->region_values[region] != NO_ID ? l->region_values[region]
+                                             : region_add_value(l, region);
+}
 
 /* stack.c */
 void stack_apply_batch(struct loader *l, const struct event_batch *batch);

@@ -49,10 +49,8 @@ static void give_meaning(struct loader *l, uint32_t value, const struct region_d
 }
 
 /* Regions of one name are one value, since EZTrace defines each again for every rank. */
-uint32_t region_value(struct loader *l, uint32_t region)
+uint32_t region_add_value(struct loader *l, uint32_t region)
 {
-    if (l->region_values[region] != NO_ID)
-        return l->region_values[region];
     const struct region_definition *defined = &l->definitions.regions.at[region];
     struct slice name = definitions_text(&l->definitions, defined->name_id);
     bool is_new = pair_map_get(&l->values, l->state_type, intern_add(&l->names, name)) == NO_ID;

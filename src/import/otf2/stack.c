@@ -7,6 +7,8 @@
  * one. */
 enum { DEEPEST_SEARCH = 256 };
 
+enum { PREFETCHED = 32 };
+
 static struct record record_at(const struct loader *l, const struct location_state *location,
                                time_ns at)
 {
@@ -14,9 +16,13 @@ static struct record record_at(const struct loader *l, const struct location_sta
         .at = at, .container = location->container, .type = l->state_type, .fields = NO_ID};
 }
 
-static enum operation operation_of(const struct loader *l, const struct open_frame *frame)
+/* A track must not stay empty, so it is made for its first state. */
+static struct state_ref push(struct loader *l, struct location_state *location, time_ns at,
+                             uint32_t value)
 {
-    return builder_value(l->builder, frame->value)->operation;
+    if (location->track == NO_ID)
+        location->track = builder_track(l->builder, record_at(l, location, at));
+    return builder_push_on_track(l->builder, location->track, at, value);
 }
 
 static void note(struct loader *l, uint32_t id, const struct archive_event *event,
@@ -45,7 +51,7 @@ static void pass_on(struct loader *l, uint32_t id, const struct archive_event *e
                  .at[(location->call_depth > 0 ? location->call_depth : location->stack.count) - 1];
         passed.call = frame->state;
         passed.call_began = frame->entered;
-        passed.operation = operation_of(l, frame);
+        passed.operation = frame->operation;
     }
     requests_add(l, &passed);
 }
@@ -60,14 +66,18 @@ static void cast_doubt(struct loader *l, uint32_t id, struct archive_event event
 static void enter(struct loader *l, struct location_state *location,
                   const struct archive_event *event)
 {
-    struct open_frame frame = {.value = region_value(l, event->first), .entered = event->at};
-    frame.state = builder_push_state(l->builder, record_at(l, location, event->at), frame.value);
-    if (!state_exists(frame.state))
+    uint32_t value = region_value(l, event->first);
+    struct state_ref state = push(l, location, event->at, value);
+    if (!state_exists(state))
         return;
     if (event->second != NO_ID)
-        builder_set_call_details(l->builder, frame.state, site_details(l, event->second));
-    ARRAY_PUSH(location->stack, frame);
-    if (location->call_depth == 0 && operation_of(l, &frame) != OP_NONE) {
+        builder_set_call_details(l->builder, state, site_details(l, event->second));
+    ARRAY_PUSH(location->stack,
+               (struct open_frame){.value = value,
+                                   .operation = builder_value(l->builder, value)->operation,
+                                   .state = state,
+                                   .entered = event->at});
+    if (location->call_depth == 0 && ARRAY_LAST(location->stack).operation != OP_NONE) {
         location->call_depth = location->stack.count;
         location->call_has_record = false;
     }
@@ -93,10 +103,10 @@ static void pop(struct loader *l, uint32_t id, const struct archive_event *event
     struct location_state *location = &l->locations[id];
     if (location->call_depth == location->stack.count) {
         if (!location->call_has_record)
-            check_silent_call(l, id, event, operation_of(l, &ARRAY_LAST(location->stack)));
+            check_silent_call(l, id, event, ARRAY_LAST(location->stack).operation);
         location->call_depth = 0;
     }
-    builder_pop_state(l->builder, record_at(l, location, event->at));
+    builder_pop_on_track(l->builder, location->track, event->at);
     location->stack.count--;
 }
 
@@ -157,9 +167,8 @@ static void show_stall(struct loader *l, struct location_state *location, time_n
         return;
     uint32_t value = value_named(
         l, l->state_type, slice_of(location->stall_role == VALUE_GAP ? GAP_NAME : FLUSH_NAME));
-    if (state_exists(
-            builder_push_state(l->builder, record_at(l, location, location->stall.from), value)))
-        builder_pop_state(l->builder, record_at(l, location, until));
+    if (state_exists(push(l, location, location->stall.from, value)))
+        builder_pop_on_track(l->builder, location->track, until);
     location->stall.from = until;
 }
 
@@ -230,6 +239,8 @@ static void apply(struct loader *l, const struct event_batch *batch,
         break;
     default:
         location->call_has_record = true;
+        __builtin_prefetch(&batch->records.at[MIN((size_t)event->first + PREFETCHED / 4,
+                                                  batch->records.count - 1)]);
         pass_on(l, batch->location, event, &batch->records.at[event->first]);
     }
 }
@@ -242,15 +253,17 @@ void stack_apply_batch(struct loader *l, const struct event_batch *batch)
         location->seen = (struct span){batch->events.at[0].at, batch->events.at[0].at};
     }
     for (size_t i = 0; i < batch->events.count; i++) {
-        struct archive_event event = batch->events.at[i];
-        if (event.at < location->seen.to) {
-            note(l, batch->location, &event, ANOMALY_TIME_GOES_BACK, NULL);
-            event.at = location->seen.to;
+        struct archive_event *event = &batch->events.at[i];
+        /* The reading thread's core still holds them, and is slow to answer unless asked ahead. */
+        __builtin_prefetch(&batch->events.at[MIN(i + PREFETCHED, batch->events.count - 1)]);
+        if (event->at < location->seen.to) {
+            note(l, batch->location, event, ANOMALY_TIME_GOES_BACK, NULL);
+            event->at = location->seen.to;
         }
-        location->seen.to = event.at;
+        location->seen.to = event->at;
         if (location->stall.from < location->stall.to)
-            show_stall(l, location, event.at);
-        apply(l, batch, &event);
+            show_stall(l, location, event->at);
+        apply(l, batch, event);
     }
 }
 
@@ -262,6 +275,6 @@ void stack_end_location(struct loader *l, uint32_t location)
         show_stall(l, state, state->seen.to);
     }
     for (; state->stack.count > 0; state->stack.count--)
-        builder_pop_state(l->builder, record_at(l, state, state->seen.to));
+        builder_pop_on_track(l->builder, state->track, state->seen.to);
     ARRAY_FREE(state->stack);
 }

@@ -118,6 +118,13 @@ enum container_phase builder_container_phase(const struct builder *builder, uint
 struct state_ref builder_push_state(struct builder *builder, struct record record, uint32_t value);
 void builder_pop_state(struct builder *builder, struct record record);
 
+/* The same two, cheaper for an importer that has many states of one track at a time. They have no
+ * user fields. */
+uint32_t builder_track(struct builder *builder, struct record record);
+struct state_ref builder_push_on_track(struct builder *builder, uint32_t track, time_ns at,
+                                       uint32_t value);
+void builder_pop_on_track(struct builder *builder, uint32_t track, time_ns at);
+
 bool builder_has_open_call(const struct builder *builder);
 bool builder_has_open_state(struct builder *builder, struct record record);
 

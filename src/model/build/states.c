@@ -4,19 +4,20 @@
 
 #include <assert.h>
 
-static uint32_t track_for(struct builder *b, struct record record)
+uint32_t builder_track(struct builder *builder, struct record record)
 {
-    struct trace *trace = b->trace;
-    assert(!b->input_ended && record.container < b->containers.count);
-    struct container_draft *draft = &b->containers.at[record.container];
+    struct trace *trace = builder->trace;
+    assert(!builder->input_ended && record.container < builder->containers.count);
+    struct container_draft *draft = &builder->containers.at[record.container];
     if (draft->last_track != NO_ID && trace->tracks.at[draft->last_track].type == record.type)
         return draft->last_track;
-    uint32_t *track = pair_map_at(&b->track_of, record.container, record.type);
+    uint32_t *track = pair_map_at(&builder->track_of, record.container, record.type);
     if (*track == NO_ID) {
         *track = (uint32_t)trace->tracks.count;
         ARRAY_PUSH(trace->tracks,
                    (struct track){.container = record.container, .type = record.type});
-        ARRAY_PUSH(b->tracks, (struct track_draft){.latest = TIME_MIN, .last_closed = NO_STATE});
+        ARRAY_PUSH(builder->tracks,
+                   (struct track_draft){.latest = TIME_MIN, .last_closed = NO_STATE});
     }
     return draft->last_track = *track;
 }
@@ -80,11 +81,11 @@ static uint32_t path_for(struct builder *b, uint32_t level_id, uint32_t parent, 
     return count;
 }
 
-struct state_ref builder_push_state(struct builder *builder, struct record record, uint32_t value)
+struct state_ref builder_push_on_track(struct builder *builder, uint32_t track, time_ns at,
+                                       uint32_t value)
 {
     struct trace *trace = builder->trace;
-    uint32_t track = track_for(builder, record);
-    time_ns at = advance(builder, track, record.at);
+    at = advance(builder, track, at);
     if (builder->tracks.at[track].open == DEEPEST_STATE) {
         builder->passed_limit = "states nest more than 65,536 deep (are they never popped?)";
         return NO_STATE;
@@ -95,16 +96,27 @@ struct state_ref builder_push_state(struct builder *builder, struct record recor
     uint32_t level_id = level_for(trace, track, builder->tracks.at[track].open++);
     struct level *level = &trace->levels.at[level_id];
     level_append(level, at, path_for(builder, level_id, parent_path, value), parent.index);
-    level_set(level, &level->opening, level->count - 1, record.fields);
+
     if (level->count == 1) /* no level may be empty */
         load_filter_pin(builder, (struct state_ref){level_id, 0});
 
-    uint32_t *call_track = &builder->containers.at[record.container].call_track;
+    uint32_t *call_track = &builder->containers.at[trace->tracks.at[track].container].call_track;
     if (trace->values.at[value].role == VALUE_CALL)
         trace->tracks.at[track].has_calls = true;
     if (*call_track == NO_ID || trace->values.at[value].role == VALUE_CALL)
         *call_track = track;
     return (struct state_ref){level_id, (uint32_t)level->count - 1};
+}
+
+struct state_ref builder_push_state(struct builder *builder, struct record record, uint32_t value)
+{
+    struct state_ref state =
+        builder_push_on_track(builder, builder_track(builder, record), record.at, value);
+    if (record.fields != NO_ID && state_exists(state)) {
+        struct level *level = &builder->trace->levels.at[state.level];
+        level_set(level, &level->opening, state.index, record.fields);
+    }
+    return state;
 }
 
 static struct level *close_top(struct builder *b, uint32_t track, time_ns at)
@@ -120,18 +132,27 @@ static struct level *close_top(struct builder *b, uint32_t track, time_ns at)
     return level;
 }
 
-void builder_pop_state(struct builder *builder, struct record record)
+static inline void pop(struct builder *builder, uint32_t track, time_ns at, uint32_t fields)
 {
-    uint32_t track = track_for(builder, record);
-    time_ns at = advance(builder, track, record.at);
+    at = advance(builder, track, at);
     if (builder->tracks.at[track].open == 0) {
         builder_note(builder, ANOMALY_POP_WITHOUT_PUSH);
         return;
     }
     struct level *level = close_top(builder, track, at);
-    level_set(level, &level->closing, level->count - 1, record.fields);
+    level_set(level, &level->closing, level->count - 1, fields);
     if (builder->load_filter.filter)
         load_filter_closed_state(builder, track);
+}
+
+void builder_pop_state(struct builder *builder, struct record record)
+{
+    pop(builder, builder_track(builder, record), record.at, record.fields);
+}
+
+void builder_pop_on_track(struct builder *builder, uint32_t track, time_ns at)
+{
+    pop(builder, track, at, NO_ID);
 }
 
 bool builder_has_open_call(const struct builder *builder)
@@ -144,7 +165,7 @@ bool builder_has_open_call(const struct builder *builder)
 
 bool builder_has_open_state(struct builder *builder, struct record record)
 {
-    uint32_t track = track_for(builder, record);
+    uint32_t track = builder_track(builder, record);
     return builder->tracks.at[track].open > 0;
 }
 
@@ -161,13 +182,13 @@ static time_ns close_all(struct builder *b, uint32_t track, time_ns at)
 
 struct state_ref builder_set_state(struct builder *builder, struct record record, uint32_t value)
 {
-    record.at = close_all(builder, track_for(builder, record), record.at);
+    record.at = close_all(builder, builder_track(builder, record), record.at);
     return builder_push_state(builder, record, value);
 }
 
 void builder_reset_state(struct builder *builder, struct record record)
 {
-    close_all(builder, track_for(builder, record), record.at);
+    close_all(builder, builder_track(builder, record), record.at);
 }
 
 void build_close_states(struct builder *b, uint32_t container, time_ns at)

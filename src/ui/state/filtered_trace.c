@@ -103,21 +103,37 @@ void mix_free(struct mix *copy)
     free(copy->shares.at);
 }
 
+static double busy_time(const struct filtered_trace *filtered, struct mix mix)
+{
+    double busy = 0;
+    ARRAY_EACH (share, mix.shares)
+        if (!filtered->has_calls ||
+            trace_value(filtered->selection->trace, share->value)->role == VALUE_CALL)
+            busy += share->time;
+    return busy;
+}
+
 const double *filtered_trace_overview(struct filtered_trace *filtered, int width)
 {
-    const struct trace *trace = filtered->selection->trace;
+    enum { LANES_IN_CACHE = 32 }; /* so many are taken through all columns together */
     if (filtered->overview.count == (size_t)width)
         return filtered->overview.at;
     struct viewport whole = viewport_fit(filtered->extent, width);
-    filtered->overview.count = 0;
-    for (int column = 0; column < width; column++) {
-        struct mix mix = filtered_trace_mix(filtered, filtered_trace_all_lanes(filtered),
-                                            viewport_cell(whole, column));
-        double busy = 0;
-        ARRAY_EACH (share, mix.shares)
-            if (!filtered->has_calls || trace_value(trace, share->value)->role == VALUE_CALL)
-                busy += share->time;
-        ARRAY_PUSH(filtered->overview, mix.total > 0 ? busy / mix.total : 0);
+    struct lanes all = filtered_trace_all_lanes(filtered);
+    double *busy =
+        memset(ARRAY_RESERVE(filtered->overview, (size_t)width), 0, (size_t)width * sizeof *busy);
+    double *alive = NEW(double, (size_t)width);
+    for (uint32_t first = all.first; first < all.last; first += LANES_IN_CACHE) {
+        struct lanes some = {first, MIN(first + LANES_IN_CACHE, all.last)};
+        for (int column = 0; column < width; column++) {
+            struct mix mix = filtered_trace_mix(filtered, some, viewport_cell(whole, column));
+            busy[column] += busy_time(filtered, mix);
+            alive[column] += mix.total;
+        }
     }
-    return filtered->overview.at;
+    for (int column = 0; column < width; column++)
+        busy[column] = alive[column] > 0 ? busy[column] / alive[column] : 0;
+    free(alive);
+    filtered->overview.count = (size_t)width;
+    return busy;
 }

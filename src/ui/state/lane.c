@@ -168,10 +168,13 @@ struct lane_cell *lane_cells(struct filtered_trace *filtered, const struct waits
     struct span life =
         selection_clip(selection, trace_container(selection->trace, row->container)->life);
     bool sparse = is_sparse(filtered, row, viewport);
+    bool is_inner_level =
+        row->kind == ROW_LEVEL && trace_level(selection->trace, row->item)->depth > 0;
     for (int column = 0; column < viewport.width; column++) {
         struct span span = viewport_cell(viewport, column);
         struct lane_cell *cell = &cells[column];
         *cell = cell_from(row_mix(filtered, row, span));
+        cell->alive &= !is_inner_level; /* dots would fill a flame chart */
         cell->alive |= row->kind == ROW_LANE && span.from <= life.to && span.to > life.from;
         cell->waits = waits && cell->value != NO_ID &&
                       trace_value(selection->trace, cell->value)->role == VALUE_CALL &&

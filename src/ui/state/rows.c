@@ -173,7 +173,7 @@ void row_add_label(struct buffer *out, const struct trace *trace, const struct r
         buffer_add_text(out, trace_type(trace, trace_variable(trace, row->item)->type)->name);
     } else if (row->kind == ROW_LEVEL) {
         const struct level *level = trace_level(trace, row->item);
-        if (level->depth > 0)
+        if (level->depth > 0 || container->tracks.count == 1)
             buffer_printf(out, "depth %u", level->depth);
         else
             buffer_add_text(out, trace_type(trace, trace_track(trace, level->track)->type)->name);

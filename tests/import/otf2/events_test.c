@@ -169,7 +169,7 @@ Test(otf2, the_screen_gives_site_communicator_and_call_tree)
     struct screen *screen = screen_open(load_archive(2, call_tree), 120, 30);
     press(screen, "g 3s Enter");
     expect_has(screen_text(screen), "in solve (solve.c) on world");
-    press(screen, "s b b");
+    press(screen, "Tab b b");
     expect_has(screen_text(screen), "call tree");
     expect_has(screen_text(screen), "\n   Barrier");
     press(screen, "b");

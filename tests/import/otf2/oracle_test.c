@@ -73,8 +73,7 @@ static void add_printed_event(struct buffer *out, struct printed_definitions *d,
         if (enters || strncmp(name, "MPI_", 4) == 0)
             buffer_printf(out, "%d %s %.*s %ld\n", rank, enters ? "enters" : "leaves",
                           (int)(strstr(name, "\" <") - name), name, at);
-    } else if (strstr(line, "\" <") <
-               strstr(line, "Communicator:")) { /* else its peer is MPI_PROC_NULL */
+    } else if (number_after(line, ": ") < INT32_MAX) { /* else its peer is MPI_PROC_NULL */
         bool sends = strstr(kind, "SEND") != NULL;
         buffer_printf(out, "%d %s tag %d at %ld peer %d bytes %lu\n", rank,
                       sends ? "sends" : "receives", (int)number_after(line, "Tag: "), at,
@@ -148,7 +147,9 @@ static void expect_as_printed(const char *folder)
     keep(trace, release_trace);
     bool all_paired = counts_of(select_from(trace, "")).unmatched == 0;
     cr_assert(all_paired || strstr(folder, "/recorded/"), "%s has unpaired messages", folder);
-    expect_same_lines(loaded_events(trace, all_paired), printed_events(folder, all_paired), folder);
+    /* EZTrace's I/O module defines the world again, and otf2-print then finds no peers. */
+    bool with_peers = all_paired && !strstr(folder, "posixio");
+    expect_same_lines(loaded_events(trace, with_peers), printed_events(folder, with_peers), folder);
 }
 
 Test(otf2_oracle, every_public_archive_has_the_printed_calls_and_messages)
