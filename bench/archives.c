@@ -89,7 +89,7 @@ static void write_definitions(OTF2_GlobalDefWriter *out, uint32_t ranks, uint64_
     static const char *const names[] = {"main",      "step",        "exchange",      "pack",
                                         "smooth",    "residual",    "norm",          "MPI_Irecv",
                                         "MPI_Isend", "MPI_Waitall", "MPI_Allreduce", "world"};
-    uint64_t *members = calloc(ranks, sizeof *members);
+    uint64_t *members = calloc((size_t)ranks + 1, sizeof *members);
     OTF2_GlobalDefWriter_WriteClockProperties(out, 1000000000, 0, length, OTF2_UNDEFINED_TIMESTAMP);
     for (uint32_t id = 0; id <= REGIONS; id++)
         OTF2_GlobalDefWriter_WriteString(out, id, names[id]);

@@ -12,14 +12,9 @@ static bool has_tracer_states(const struct trace *trace, const struct level *lev
     return false;
 }
 
-static int compare_spans(const void *left, const void *right)
-{
-    return COMPARE(((const struct span *)left)->from, ((const struct span *)right)->from);
-}
-
 static interval_set find_tracer_time(const struct trace *trace, const struct container *container)
 {
-    ARRAY(struct span) spans = {0};
+    span_list spans = {0};
     ARRAY_EACH (track, container->tracks) {
         ARRAY_EACH (id, trace_track(trace, *track)->levels) {
             const struct level *level = trace_level(trace, *id);
@@ -29,14 +24,7 @@ static interval_set find_tracer_time(const struct trace *trace, const struct con
                     ARRAY_PUSH(spans, level_span(level, i));
         }
     }
-    ARRAY_SORT(spans, compare_spans);
-    interval_set set = {0};
-    ARRAY_EACH (span, spans)
-        interval_set_add(
-            &set, (struct span){MAX(span->from, set.count > 0 ? ARRAY_LAST(set).until : TIME_MIN),
-                                span->to});
-    ARRAY_FREE(spans);
-    return set;
+    return interval_set_of(&spans);
 }
 
 static void add_computing(struct timeline *line, struct span span)
@@ -50,6 +38,22 @@ static void add_computing(struct timeline *line, struct span span)
     interval_set_add(&line->computing, span);
 }
 
+/* Adds the time between two calls, except for the long calls in it, which it moves past. */
+static void add_until(struct timeline *line, const struct mpi_facts *facts,
+                      struct index_range *long_calls, struct span span)
+{
+    for (; long_calls->first < long_calls->last; long_calls->first++) {
+        struct span in_mpi = mpi_long_call(facts, long_calls->first).span;
+        if (in_mpi.from >= span.to)
+            break;
+        add_computing(line, (struct span){span.from, in_mpi.from});
+        span.from = MAX(span.from, in_mpi.to);
+        if (in_mpi.to > span.to)
+            return;
+    }
+    add_computing(line, span);
+}
+
 static void divide_life(void *context, size_t container)
 {
     struct waits *waits = context;
@@ -58,17 +62,25 @@ static void divide_life(void *context, size_t container)
     line->tracer = find_tracer_time(waits->trace, trace_container(waits->trace, container));
     time_ns free_from = line->life.from;
     bool finalized = false;
+    struct index_range long_calls = mpi_long_calls_of(waits->facts, (uint32_t)container);
+    line->started = line->life.from;
 
     struct call_walk walk = call_walk_begin(waits->trace, (uint32_t)container);
     while (call_walk_next(&walk)) {
-        add_computing(line, (struct span){free_from, walk.span.from});
+        add_until(line, waits->facts, &long_calls, (struct span){free_from, walk.span.from});
+        if (walk.operation == OP_INIT || walk.operation == OP_INIT_THREAD)
+            line->started = walk.span.to;
         free_from = walk.span.to;
         finalized = walk.operation == OP_FINALIZE;
     }
     call_walk_free(&walk);
     if (finalized)
         line->life.to = free_from;
-    add_computing(line, (struct span){free_from, line->life.to});
+    else if (long_calls.first < long_calls.last &&
+             mpi_long_call(waits->facts, long_calls.last - 1).span.to == line->life.to)
+        line->life.to = MAX(free_from, mpi_long_call(waits->facts, long_calls.last - 1)
+                                           .span.from); /* it was only not destroyed yet */
+    add_until(line, waits->facts, &long_calls, (struct span){free_from, line->life.to});
 }
 
 void find_computing(struct wait_finder *finder)

@@ -2,6 +2,7 @@
 #pragma once
 
 #include "analysis/critical_path.h"
+#include "analysis/findings/finding.h"
 #include "model/query/selection.h"
 
 /* The POP metrics. */
@@ -14,22 +15,11 @@ struct factor_name {
 
 extern const struct factor_name factor_names[FACTORS];
 
-enum finding_kind { FINDING_IMBALANCE, FINDING_WAITING };
+enum health { HEALTHY, HAS_FAULTS, UNSURE };
 
-struct finding {
-    enum finding_kind kind;
-    enum wait_kind wait_kind; /* of FINDING_WAITING */
-    uint32_t container;       /* at fault, or NO_ID if no one rank is */
-    double cost;              /* the time that the average rank loses */
-    struct trace_location worst;
-    struct span surroundings; /* around the worst instance */
-    char *text;
-};
-
-/* "imbalance" or the kind of wait, as scripts see it. */
-static inline const char *finding_kind_name(const struct finding *finding)
+static inline const char *health_name(enum health health)
 {
-    return finding->kind == FINDING_IMBALANCE ? "imbalance" : wait_kind_name(finding->wait_kind);
+    return (const char *const[]){"healthy", "faults", "unsure"}[health];
 }
 
 struct rank_time {
@@ -53,9 +43,10 @@ struct diagnosis {
     double waited_for_tracer;   /* the part of all that which its flushes and gaps explain */
     double tracer;              /* the time of those, on all selected ranks together */
     struct critical_path path;
-    rank_times on_path;             /* one for each rank on it, longest first */
-    ARRAY(struct finding) findings; /* costliest first */
-    struct buffer verdict;          /* what to say beside the findings, or in their place */
+    rank_times on_path;    /* one for each rank on it, longest first */
+    finding_list findings; /* by gain */
+    enum health health;
+    struct buffer verdict; /* what to say beside the findings, or in their place */
     ARRAY(char *) assumptions;
 };
 
@@ -66,10 +57,8 @@ static inline double diagnosis_share(const struct diagnosis *diagnosis, double t
     return whole > 0 ? time / whole : 0;
 }
 
-/* `instant` is how long the same replay runs on an instant network, or -1. The waits and the
- * selection must outlive the result. */
-struct diagnosis *diagnosis_new(const struct waits *waits, const struct selection *selection,
-                                time_ns instant);
+/* The waits and the selection must outlive the result. */
+struct diagnosis *diagnosis_new(const struct waits *waits, const struct selection *selection);
 void diagnosis_free(struct diagnosis *diagnosis);
 
 /* How much of a wait a selection keeps, its container aside. */

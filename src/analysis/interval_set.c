@@ -62,3 +62,39 @@ struct span interval_set_longest(const interval_set *list, struct span span)
     }
     return longest;
 }
+
+static int compare_starts(const void *left, const void *right)
+{
+    return COMPARE(((const struct span *)left)->from, ((const struct span *)right)->from);
+}
+
+interval_set interval_set_of(span_list *spans)
+{
+    interval_set set = {0};
+    ARRAY_SORT_IF_NEEDED(*spans, compare_starts);
+    ARRAY_EACH (span, *spans)
+        interval_set_add(
+            &set, (struct span){MAX(span->from, set.count > 0 ? ARRAY_LAST(set).until : TIME_MIN),
+                                span->to});
+    ARRAY_FREE(*spans);
+    return set;
+}
+
+void interval_set_narrow(interval_set *list, interval_set other, bool inside)
+{
+    interval_set kept = {0};
+    ARRAY_EACH (interval, *list) {
+        struct span rest = interval_span(interval);
+        struct index_range range = interval_set_within(&other, rest);
+        for (size_t i = range.first; i < range.last; i++) {
+            struct span shared = span_clip(interval_span(&other.at[i]), rest);
+            interval_set_add(&kept, inside ? shared : (struct span){rest.from, shared.from});
+            rest.from = shared.to;
+        }
+        if (!inside)
+            interval_set_add(&kept, rest);
+    }
+    ARRAY_FREE(*list);
+    ARRAY_FREE(other);
+    *list = kept;
+}

@@ -16,6 +16,14 @@ typedef ARRAY(struct interval) interval_set;
 /* After all the others. An empty span is ignored. */
 void interval_set_add(interval_set *list, struct span span);
 
+typedef ARRAY(struct span) span_list;
+
+/* The time that spans cover, which may overlap and come in any order. It consumes them. */
+interval_set interval_set_of(span_list *spans);
+
+/* Keeps only what lies inside the other set, or outside it. It consumes the other. */
+void interval_set_narrow(interval_set *list, interval_set other, bool inside);
+
 time_ns interval_set_time(const interval_set *list, struct span span);
 
 /* Those that share some time with the span. */

@@ -1,8 +1,39 @@
 #include "analysis/matrix.h"
 
+#include "analysis/graph/graph.h"
 #include "base/pair_map.h"
 
 #include <math.h>
+
+double pair_amount(const struct pair *pair, enum measure measure)
+{
+    const double second = 1e9;
+    switch (measure) {
+    case MEASURE_MESSAGES:
+        return pair->messages;
+    case MEASURE_BYTES:
+        return pair->has_bytes ? pair->bytes : NAN;
+    case MEASURE_WAITING:
+        return pair->waiting;
+    case MEASURE_TRANSFER:
+        return pair->measured.messages > 0 ? pair->measured.time / pair->measured.messages : NAN;
+    default:
+        return pair->has_bytes && pair->measured.time > 0
+                   ? pair->measured.bytes / pair->measured.time * second
+                   : NAN;
+    }
+}
+
+static void add_pair(struct pair *sum, const struct pair *part)
+{
+    sum->messages += part->messages;
+    sum->bytes += part->bytes;
+    sum->waiting += part->waiting;
+    sum->has_bytes |= part->has_bytes;
+    sum->measured.messages += part->measured.messages;
+    sum->measured.bytes += part->measured.bytes;
+    sum->measured.time += part->measured.time;
+}
 
 static bool is_counted(const struct selection *selection, const struct link *link)
 {
@@ -28,7 +59,7 @@ static void add_wait(struct matrix *matrix, struct pair_map *known,
         return;
     struct link link = trace_link(selection->trace, wait->link);
     if (is_counted(selection, &link))
-        pair_of(matrix, known, &link)->amounts[MEASURE_WAITING] +=
+        pair_of(matrix, known, &link)->waiting +=
             (double)span_length(selection_clip(selection, wait->span));
 }
 
@@ -63,15 +94,20 @@ struct matrix matrix_make(const struct waits *waits, const struct selection *sel
     const struct trace *trace = selection->trace;
     struct matrix matrix = {.place_of = NEW(uint32_t, trace_container_count(trace))};
     struct pair_map known = {0};
+    const float *transfers = run_graph_of(waits)->transfers;
     for (uint32_t id = 0; id < trace_link_count(trace); id++) {
         struct link link = trace_link(trace, id);
         if (!is_counted(selection, &link))
             continue;
-        struct pair *pair = pair_of(&matrix, &known, &link);
         int64_t bytes = trace_link_label(trace, &link).bytes;
-        pair->amounts[MEASURE_MESSAGES]++;
-        pair->amounts[MEASURE_BYTES] += (double)MAX(bytes, 0);
-        pair->has_bytes |= bytes >= 0;
+        struct pair message = {
+            .messages = 1, .bytes = (double)MAX(bytes, 0), .has_bytes = bytes >= 0};
+        if (transfers[id] >= 0) {
+            message.measured.messages = 1;
+            message.measured.bytes = message.bytes;
+            message.measured.time = transfers[id];
+        }
+        add_pair(pair_of(&matrix, &known, &link), &message);
     }
     for (uint32_t id = 0; id < trace_container_count(trace); id++)
         ARRAY_EACH (wait, waits->timelines[id].waits)
@@ -101,11 +137,10 @@ struct heat_map matrix_bin(const struct matrix *matrix, int largest_size)
         struct pair *cell =
             &map.cells[matrix->place_of[pair->ends[SEND]] / (size_t)map.per_bin * size +
                        matrix->place_of[pair->ends[RECEIVE]] / (size_t)map.per_bin];
-        cell->has_bytes |= pair->has_bytes;
-        for (enum measure measure = 0; measure < MEASURES; measure++) {
-            cell->amounts[measure] += pair->amounts[measure];
-            map.most[measure] = fmax(map.most[measure], cell->amounts[measure]);
-        }
+        add_pair(cell, pair);
     }
+    for (size_t cell = 0; cell < size * size; cell++)
+        for (enum measure measure = 0; measure < MEASURES; measure++)
+            map.most[measure] = fmax(map.most[measure], pair_amount(&map.cells[cell], measure));
     return map;
 }

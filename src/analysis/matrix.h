@@ -5,25 +5,39 @@
 #include "base/quantity.h"
 #include "model/query/selection.h"
 
-enum measure { MEASURE_MESSAGES, MEASURE_BYTES, MEASURE_WAITING, MEASURES };
+enum measure {
+    MEASURE_MESSAGES,
+    MEASURE_BYTES,
+    MEASURE_WAITING,
+    MEASURE_TRANSFER,
+    MEASURE_BANDWIDTH,
+    MEASURES
+};
 
 static inline const char *measure_name(enum measure measure)
 {
-    return (const char *const[MEASURES]){"messages", "bytes", "waiting"}[measure];
+    return (const char *const[MEASURES]){"messages", "bytes", "waiting", "transfer",
+                                         "bandwidth"}[measure];
 }
 
 static inline enum quantity measure_quantity(enum measure measure)
 {
-    return measure == MEASURE_MESSAGES ? QUANTITY_COUNT
-           : measure == MEASURE_BYTES  ? QUANTITY_BYTES
-                                       : QUANTITY_TIME;
+    return (const enum quantity[MEASURES]){QUANTITY_COUNT, QUANTITY_BYTES, QUANTITY_TIME,
+                                           QUANTITY_TIME, QUANTITY_BYTE_RATE}[measure];
 }
 
 struct pair {
-    uint32_t ends[2];         /* containers, by side */
-    double amounts[MEASURES]; /* waiting is that of either end for the other, over these messages */
-    bool has_bytes;           /* some message gives its size */
+    uint32_t ends[2]; /* containers, by side */
+    double messages, bytes;
+    double waiting; /* of either end for the other, over these messages */
+    bool has_bytes; /* some message gives its size */
+    struct {
+        double messages, bytes, time;
+    } measured; /* those whose transfer the trace shows */
 };
+
+/* The transfer is that of the average measured message. NAN if it is unknown. */
+double pair_amount(const struct pair *pair, enum measure measure);
 
 struct matrix {
     ARRAY(struct pair) pairs; /* by sender and then receiver, in the order of the lanes */

@@ -55,14 +55,13 @@ static struct state_ref send_in_the_way(const struct waits *waits, const struct 
 }
 
 /* The time for which that send was transferring. */
-static time_ns join_chain(const struct waits *waits, const struct delay *d)
+static time_ns time_in_the_way(const struct waits *waits, const struct delay *d)
 {
     struct state_ref send = send_in_the_way(waits, d->wait);
     if (!state_exists(send))
         return 0;
     struct span sending = span_clip(trace_state_span(waits->trace, send), d->wait->span);
-    const struct wait *before = waits_in_call(waits, send, sending.to);
-    d->wait->chain = (uint16_t)MIN(UINT16_MAX, 1 + (before ? before->chain : 0));
+
     return span_length(sending) - interval_set_time(&d->peer->waiting, sending);
 }
 
@@ -121,7 +120,7 @@ static void trace_cause(const struct waits *waits, const struct delay *d)
 {
     struct wait *wait = d->wait;
     double length = (double)span_length(wait->span);
-    double serial = (double)join_chain(waits, d);
+    double serial = (double)time_in_the_way(waits, d);
     double tracer =
         CLAMP(excess_of(&d->peer->tracer, &d->own->tracer, d->since), 0, length - serial);
     double excess = excess_of(&d->peer->computing, &d->own->computing, d->since);

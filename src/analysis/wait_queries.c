@@ -16,6 +16,12 @@ const char *wait_kind_title(enum wait_kind kind)
 const struct wait *waits_in_call(const struct waits *waits, struct state_ref state, time_ns at)
 {
     struct state_ref call = trace_call_around(waits->trace, state);
+    if (!state_exists(call) && state_exists(state) &&
+        trace_value(waits->trace, trace_state_value(waits->trace, state))->role ==
+            VALUE_COMPUTING &&
+        trace_level(waits->trace, state.level)->depth + 1 ==
+            trace_track(waits->trace, trace_level(waits->trace, state.level)->track)->levels.count)
+        call = state; /* it may be SimGrid's probing */
     if (!state_exists(call))
         return NULL;
     const struct timeline *line =

@@ -1,10 +1,11 @@
 #include "analysis/waits_internal.h"
 
+#include "analysis/graph/graph.h"
 #include "base/parallel.h"
 
 bool wait_finder_add(struct wait_finder *finder, struct wait wait, time_ns peer_came)
 {
-    wait.span = trace_state_span(finder->trace, wait.call);
+    wait.span = mpi_call_span(finder->trace, finder->facts, wait.call);
     wait.span.to = MIN(wait.span.to, peer_came);
     uint32_t container = wait_location(finder->trace, &wait).container;
     if (wait.span.to <= wait.span.from || container == wait.peer)
@@ -55,6 +56,7 @@ struct waits *waits_find(const struct trace *trace, struct progress progress)
     *waits = (struct waits){.trace = trace,
                             .facts = facts,
                             .ranks = {facts->rank_lanes.at, facts->rank_lanes.count},
+                            .graph = NEW(struct run_graph *, 1),
                             .timelines = NEW(struct timeline, trace_container_count(trace))};
     /* Roughly one step for each link, and one for each wait that links and calls may cause. */
     struct wait_finder finder = {.waits = waits,
@@ -86,6 +88,8 @@ void waits_free(struct waits *waits)
         ARRAY_FREE(waits->timelines[id].waits);
     }
 
+    run_graph_free(*waits->graph);
+    free(waits->graph);
     free(waits->timelines);
 
     free(waits);

@@ -8,7 +8,7 @@
 enum wait_kind { WAIT_LATE_SENDER, WAIT_LATE_RECEIVER, WAIT_COLLECTIVE, WAIT_KINDS };
 
 struct wait {
-    struct span span; /* never empty, and within the call */
+    struct span span; /* never empty, and within the call or the loop of polls that it ends */
     struct state_ref call;
     struct state_ref cause; /* the call whose start ended it, or NO_STATE */
     uint32_t peer;          /* the container that it waited for */
@@ -19,14 +19,16 @@ struct wait {
     float serial;           /* the part that is down to blocking sends which take turns */
     float busy;             /* the part for which the peer was at work in other MPI calls */
     float tracer;           /* the part for which a tracer held the peer up, or was off */
-    uint16_t chain;         /* the number of blocking sends in a row that it waited for */
+
     uint8_t kind;
-    uint8_t tracing; /* how far the search for its cause has come */
+    uint8_t tracing;   /* how far the search for its cause has come */
+    bool is_seen_only; /* MPI does not call for it, but the times show it */
 };
 
 /* One container's time. What is none of these is work within MPI. */
 struct timeline {
     struct span life;       /* which ends with MPI_Finalize */
+    time_ns started;        /* when MPI_Init returned */
     interval_set computing; /* outside MPI calls */
     interval_set tracer;    /* flushes and gaps, inside calls or not */
     interval_set waiting;   /* the spans of `waits`, one for one */
@@ -36,7 +38,8 @@ struct timeline {
 /* How often the trace left something to be assumed. */
 struct guesses {
     uint64_t collectives, unaligned; /* calls; those of them that were left out */
-    uint64_t roots;
+    uint64_t roots, groups;
+    double unclear_time; /* in collectives, for a peer that the guesses cannot name */
     uint64_t posts, completions, probes; /* waits that rest on such a guess */
     uint64_t unmatched, backward;        /* links */
     uint64_t messages;
@@ -54,6 +57,7 @@ struct waits {
         size_t count;
     } ranks; /* the facts' rank_lanes; there are none in a trace without calls */
     struct guesses guesses;
+    struct run_graph **graph; /* see analysis/graph/graph.h */
 };
 
 /* Walks all states and links once. NULL if it is stopped. The trace must outlive the result. */

@@ -21,8 +21,11 @@ static inline void *array_grown(void *at, size_t *capacity, size_t needed, size_
     return memory_resized(at, *capacity, size);
 }
 
+/* NOLINTNEXTLINE(bugprone-sizeof-expression): an element may well be a pointer */
+#define ARRAY_ELEMENT_SIZE(array) sizeof *(array).at
+
 #define ARRAY_RESERVE(array, needed)                                                               \
-    ((array).at = array_grown((array).at, &(array).capacity, needed, sizeof *(array).at))
+    ((array).at = array_grown((array).at, &(array).capacity, needed, ARRAY_ELEMENT_SIZE(array)))
 
 /* The element is evaluated after the array has grown and before its count has. */
 #define ARRAY_PUSH(array, ...)                                                                     \
@@ -56,4 +59,5 @@ static inline bool array_is_sorted(const void *at, size_t count, size_t size,
 #define ARRAY_FREE(array)                                                                          \
     ((void)(free((array).at), (array).at = NULL, (array).count = (array).capacity = 0))
 
+/* NOLINTNEXTLINE(bugprone-sizeof-expression): likewise */
 #define COUNT_OF(fixed_array) (sizeof(fixed_array) / sizeof *(fixed_array))

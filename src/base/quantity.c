@@ -18,6 +18,10 @@ struct number_text quantity_format(enum quantity quantity, double amount)
         return decimal_format_percent(amount);
     case QUANTITY_BYTES:
         return decimal_format_bytes(whole);
+    case QUANTITY_BYTE_RATE:
+        out = decimal_format_bytes(whole);
+        snprintf(strchr(out.text, '\0'), sizeof out.text - strlen(out.text), "/s");
+        return out;
     default:
         snprintf(out.text, sizeof out.text, "%.*fx", amount < 100 ? 2 : 0, amount);
         return out;
@@ -26,7 +30,8 @@ struct number_text quantity_format(enum quantity quantity, double amount)
 
 void quantity_add_exact(struct buffer *out, enum quantity quantity, double amount)
 {
-    bool whole = quantity == QUANTITY_COUNT || quantity == QUANTITY_BYTES;
+    bool whole =
+        quantity == QUANTITY_COUNT || quantity == QUANTITY_BYTES || quantity == QUANTITY_BYTE_RATE;
     buffer_printf(out, "%.*f", whole ? 0 : UNIT_S,
                   quantity == QUANTITY_TIME ? amount / 1e9 : amount);
 }

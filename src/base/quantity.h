@@ -3,9 +3,16 @@
 
 #include "base/decimal.h"
 
-enum quantity { QUANTITY_COUNT, QUANTITY_TIME, QUANTITY_SHARE, QUANTITY_RATIO, QUANTITY_BYTES };
+enum quantity {
+    QUANTITY_COUNT,
+    QUANTITY_TIME,
+    QUANTITY_SHARE,
+    QUANTITY_RATIO,
+    QUANTITY_BYTES,
+    QUANTITY_BYTE_RATE
+};
 
-/* For people: "1,552", "3.548 ms", "48%", "1.07x", "512 KiB". */
+/* For people: "1,552", "3.548 ms", "48%", "1.07x", "512 KiB", "1.2 GiB/s". */
 struct number_text quantity_format(enum quantity quantity, double amount);
 
 /* For scripts: a whole number, or seconds or a fraction with nine decimals. */

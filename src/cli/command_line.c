@@ -71,6 +71,10 @@ void command_line_add(struct buffer *out, const struct options *options, const c
     if (import->replay.dialect != DIALECT_AUTO)
         buffer_printf(out, " --dialect %s", dialect_name(import->replay.dialect));
     buffer_add_text(out, import->replay.internals ? " --internals" : "");
+    ARRAY_EACH (change, options->what_ifs) {
+        buffer_add_text(out, " --what-if");
+        add_word(out, *change);
+    }
     if (filter[0] != '\0') {
         buffer_add_text(out, " --filter");
         add_word(out, filter);

@@ -1,6 +1,7 @@
 #include "cli/job.h"
 
 #include "cli/progress_line.h"
+#include "cli/what_if.h"
 
 static struct trace *import(const struct command *command, void *settings,
                             const struct options *options, struct error *err)
@@ -11,7 +12,8 @@ static struct trace *import(const struct command *command, void *settings,
                  &(struct filter_error){0}); /* it was checked */
     bool narrows = filter_has(&filter, TERM_RANK) || filter_has(&filter, TERM_FROM) ||
                    filter_has(&filter, TERM_TO);
-    import.needed = command->needs_only_selection && narrows ? &filter : NULL;
+    bool needs_all = options->what_ifs.count > 0 || filter_has(&filter, TERM_ITERATION);
+    import.needed = command->needs_only_selection && narrows && !needs_all ? &filter : NULL;
     import.progress = command->watch ? command->watch(options, settings) : progress_line_start();
     struct trace *trace = import_trace(PATHS_OF(options->paths), &import, err);
     progress_line_clear();
@@ -25,6 +27,8 @@ static enum status load(const struct command *command, void *settings, struct jo
     job->trace = import(command, settings, &job->options, &err.error);
     if (!job->trace)
         return report(STATUS_FAILED, "%s", err.error.message);
+    if (!what_if_apply(job->trace, &job->options, (struct progress){0}, &err.error))
+        return report(STATUS_USAGE, "%s", err.error.message);
     if (job->options.has_replay_option && !job->trace->is_replay)
         report_warning("this is no replay trace, so the replay options have no effect");
     job->selection = selection_new(job->trace, buffer_text(&job->options.filter), &err);
@@ -120,6 +124,8 @@ void job_warn(const struct job *job)
                           decimal_format_count(count).text);
         report_warning("%s", buffer_text(&text));
     }
+    if (job->options.what_ifs.count > 0 && job->trace->doubt)
+        report_warning("%s", job->trace->doubt);
     buffer_free(&text);
     job_warn_if_empty(job);
 }

@@ -1,5 +1,6 @@
 #include "cli/options.h"
 
+#include "analysis/retime/change.h"
 #include "cli/replay_options.h"
 #include "model/query/filter.h"
 
@@ -14,6 +15,7 @@ enum {
     KEY_FILTER,
     KEY_UNIT,
     KEY_NO_REPAIR,
+    KEY_WHAT_IF,
     KEY_JSON
 };
 
@@ -36,15 +38,21 @@ const struct argp_option options_shared[] = {
     {.name = "filter",
      .key = KEY_FILTER,
      .arg = "TERMS",
-     .doc = "Terms as in the viewer's prompt: rank: op: container: site: comm: dur> tag: size>= "
-            "peer: from: to:, "
-            "each negated by !"},
+     .doc =
+         "Terms as in the viewer's prompt: rank: op: container: site: comm: iter: dur> tag: size>= "
+         "peer: from: to:, "
+         "each negated by !"},
     {.doc = "Reading:", .group = 11},
     {.name = "time-unit",
      .key = KEY_UNIT,
      .arg = "s|ms|us|ns",
      .doc = "The unit of the file's times"},
     {.name = "no-repair", .key = KEY_NO_REPAIR, .doc = "Pair links only as their keys say"},
+    {.name = "what-if",
+     .key = KEY_WHAT_IF,
+     .arg = "CHANGE",
+     .doc = "Predict the run with a change: scale:F, balance, overlap or network:F, and then "
+            "filter terms, as in 'scale:0.5 rank:7'. May be repeated"},
     {0},
 };
 
@@ -99,6 +107,14 @@ static error_t add_selection(struct options *options, int key, const char *value
     return 0;
 }
 
+static error_t add_what_if(struct options *options, const char *change)
+{
+    struct error err;
+    ARRAY_PUSH(options->what_ifs, change);
+    return change_check(change, &err) ? 0
+                                      : options_refuse("--what-if '%s': %s", change, err.message);
+}
+
 /* Beside another argument, it is more likely a misplaced word than a missing trace. */
 static bool is_stray(const char *word)
 {
@@ -145,6 +161,8 @@ static error_t parse_shared(int key, char *value, struct argp_state *state)
     case KEY_NO_REPAIR:
         options->import.no_repair = true;
         return 0;
+    case KEY_WHAT_IF:
+        return add_what_if(options, value);
     case ARGP_KEY_ARG:
         return add_path(options, value);
     case ARGP_KEY_NO_ARGS:
@@ -171,6 +189,7 @@ enum status options_parse(struct options *options, const struct argp *own, void 
 void options_free(struct options *options)
 {
     ARRAY_FREE(options->paths);
+    ARRAY_FREE(options->what_ifs);
     ARRAY_FREE(options->import.replay.settings);
     arena_free(&options->later_settings);
     buffer_free(&options->filter);

@@ -12,6 +12,7 @@ struct options {
     bool has_replay_option;
     struct import_options import;
     struct buffer filter;
+    ARRAY(const char *) what_ifs;
     struct arena later_settings; /* the texts of those that the viewer adds */
 };
 

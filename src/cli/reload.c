@@ -1,6 +1,7 @@
 #include "cli/reload.h"
 
 #include "cli/command_line.h"
+#include "cli/what_if.h"
 #include "import/replay/settings.h"
 
 #include <sys/stat.h>
@@ -21,26 +22,11 @@ static struct trace *read_again(const struct job *job, const struct import_optio
             return NULL;
         }
     }
-    return import_trace(PATHS_OF(job->options.paths), options, err);
-}
-
-time_ns reload_instant_time(const struct job *job, struct progress progress, struct error *err)
-{
-    struct import_options options = job->options.import;
-    options.progress = progress;
-    options.replay.instant = true;
-    struct trace *trace = read_again(job, &options, err);
-    bool ended = trace && ((!trace->partial && !job->trace->partial &&
-                            trace->anomalies[ANOMALY_DEADLOCK].count == 0) ||
-                           error_set(err, "it does not run to its end"));
-    time_ns elapsed = ended ? span_length(trace->span) : -1;
+    struct trace *trace = import_trace(PATHS_OF(job->options.paths), options, err);
+    if (!trace || what_if_apply(trace, &job->options, options->progress, err))
+        return trace;
     trace_free(trace);
-    return elapsed;
-}
-
-static time_ns instant_time(void *job, struct progress progress, struct error *err)
-{
-    return reload_instant_time(job, progress, err);
+    return NULL;
 }
 
 /* It takes the place of earlier ones with its key. */
@@ -94,7 +80,7 @@ struct loader reload_loader(struct job *job)
     return (struct loader){.context = job,
                            .load = load,
                            .adopt = adopt,
-                           .instant_time = instant_time,
+
                            .add_command = add_command,
                            .example_setting = "smpi/allreduce:rdb"};
 }

@@ -5,7 +5,7 @@
 enum { KEY_BY = 0x200, KEY_JSON, KEY_CSV };
 
 /* In the order of enum stats_grouping. */
-#define GROUPINGS "op|rank|pair|path|site"
+#define GROUPINGS "op|rank|pair|path|site|iteration"
 
 struct settings {
     int grouping;
@@ -37,6 +37,8 @@ static void write_table(const struct job *job, const void *input, struct output 
 {
     const struct settings *settings = input;
     struct waits *waits = job_find_waits(job);
+    if (settings->grouping == STATS_BY_ITERATION && waits->facts->iterations.count == 0)
+        report_warning("no iterations were found: the ranks' calls repeat no common loop");
     stats_write(&output->text, waits, job->selection, (enum stats_grouping)settings->grouping,
                 settings->style);
     waits_free(waits);
@@ -53,7 +55,8 @@ static const struct argp argp = {.options = options, .parser = parse};
 const struct command stats_command = {
     .name = "stats",
     .summary = "add up time and messages",
-    .doc = "Add up a selection's time by operation, rank, call path or call site, or its messages "
+    .doc = "Add up a selection's time by operation, rank, call path, call site or iteration, or "
+           "its messages "
            "by sender and receiver.",
     .argp = &argp,
     .settings_size = sizeof(struct settings),

@@ -22,7 +22,6 @@ struct replay_options {
     enum dialect dialect;
     enum simgrid_version simgrid;
     bool internals;
-    bool instant; /* on a network that takes no time */
 };
 
 struct import_options {

@@ -157,6 +157,39 @@ struct probe mpi_probe(const struct mpi_facts *facts, uint32_t id)
     return facts->probes.at[id];
 }
 
+static size_t first_long_call_from(const struct mpi_facts *facts, uint32_t container)
+{
+    size_t low = 0;
+    for (size_t high = facts->long_calls.count; low < high;) {
+        size_t middle = low + (high - low) / 2;
+        if (facts->long_calls.at[middle].container < container)
+            low = middle + 1;
+        else
+            high = middle;
+    }
+    return low;
+}
+
+struct index_range mpi_long_calls_of(const struct mpi_facts *facts, uint32_t container)
+{
+    return (struct index_range){first_long_call_from(facts, container),
+                                first_long_call_from(facts, container + 1)};
+}
+
+struct long_call mpi_long_call(const struct mpi_facts *facts, size_t id)
+{
+    return facts->long_calls.at[id];
+}
+
+struct span mpi_call_span(const struct trace *trace, const struct mpi_facts *facts,
+                          struct state_ref call)
+{
+    uint32_t id = facts->long_call_of.used > 0
+                      ? pair_map_get(&facts->long_call_of, call.level, call.index)
+                      : NO_ID;
+    return id == NO_ID ? trace_state_span(trace, call) : facts->long_calls.at[id].span;
+}
+
 void mpi_facts_free(struct mpi_facts *facts)
 {
     for (enum side side = SEND; side <= RECEIVE; side++) {
@@ -175,6 +208,10 @@ void mpi_facts_free(struct mpi_facts *facts)
     ARRAY_FREE(facts->collectives);
     ARRAY_FREE(facts->members);
     ARRAY_FREE(facts->probes);
+    ARRAY_FREE(facts->long_calls);
+    pair_map_free(&facts->long_call_of);
+    ARRAY_FREE(facts->iterations.edges);
+    free(facts->iterations.row_of);
     ARRAY_FREE(facts->rank_lanes);
     free(facts);
 }

@@ -3,6 +3,7 @@
  * and import/infer guesses the rest and marks its guesses. Every table is a flat column of ids. */
 #pragma once
 
+#include "base/pair_map.h"
 #include "base/progress.h"
 #include "model/trace.h"
 
@@ -44,6 +45,7 @@ struct collective {
     uint32_t first_member, member_count; /* in the order of their ranks in the communicator */
     uint32_t root; /* counted from the first member; NO_ID if the trace has none */
     bool root_guessed;
+    bool members_guessed; /* by their times, since it cannot have been on all ranks */
 };
 
 /* A blocking probe, and the message that it is guessed to have waited for. */
@@ -51,6 +53,41 @@ struct probe {
     struct state_ref call;
     uint32_t link;
 };
+
+/* Time inside MPI that the trace does not show as one call: a loop that polls, or a call that the
+ * tracer left out. */
+struct long_call {
+    struct span span;
+    uint32_t container;
+    struct state_ref last; /* the state that ends the loop; NO_STATE for a call that was left out */
+};
+
+/* The run's repeating structure. Edge k is where iteration k begins, and the last edge is where
+ * tear-down does. */
+struct iterations {
+    uint32_t count;       /* 0 if no structure was found */
+    ARRAY(time_ns) edges; /* in rows of count + 1. The first row is the whole run's. */
+    uint32_t *row_of;     /* by container */
+};
+
+/* A container that has no iterations of its own has the whole run's. */
+static inline const time_ns *iteration_edges(const struct iterations *iterations,
+                                             uint32_t container)
+{
+    return iterations->edges.at + (size_t)iterations->row_of[container] * (iterations->count + 1);
+}
+
+static inline struct span iteration_of_run(const struct iterations *iterations, uint32_t iteration)
+{
+    return (struct span){iterations->edges.at[iteration], iterations->edges.at[iteration + 1]};
+}
+
+static inline struct span iteration_span(const struct iterations *iterations, uint32_t container,
+                                         uint32_t iteration)
+{
+    const time_ns *edges = iteration_edges(iterations, container);
+    return (struct span){edges[iteration], edges[iteration + 1]};
+}
 
 struct mpi_facts;
 
@@ -81,10 +118,14 @@ struct mpi_facts {
     ARRAY(struct collective) collectives STORAGE;
     ARRAY(struct request) members STORAGE;
     ARRAY(struct probe) probes STORAGE;
-    inference_step *const *next_step STORAGE; /* they end with NULL */
+    ARRAY(struct long_call) long_calls STORAGE; /* by container and time */
+    struct pair_map long_call_of STORAGE;       /* by its last state */
+    inference_step *const *next_step STORAGE;   /* they end with NULL */
 
     bool states_requests; /* the importer does, so none is guessed */
     bool has_unknown_protocols;
+    bool has_unnamed_communicators; /* some collectives are proven not to be on all ranks */
+    struct iterations iterations;
     ARRAY(uint32_t) rank_lanes;         /* for each rank, its container with the most calls */
     uint64_t ungrouped_calls;           /* of collectives, for which some member has no call left */
     ARRAY(const char *) stated_caveats; /* sentences on what the producer leaves unclear */
@@ -135,5 +176,13 @@ struct request mpi_collective_member(const struct mpi_facts *facts, uint32_t mem
 
 uint32_t mpi_probe_count(const struct mpi_facts *facts);
 struct probe mpi_probe(const struct mpi_facts *facts, uint32_t id);
+
+/* A container's long calls, in their order. */
+struct index_range mpi_long_calls_of(const struct mpi_facts *facts, uint32_t container);
+struct long_call mpi_long_call(const struct mpi_facts *facts, size_t id);
+
+/* The call's own span, or that of the whole loop which it ends. */
+struct span mpi_call_span(const struct trace *trace, const struct mpi_facts *facts,
+                          struct state_ref call);
 
 void mpi_facts_free(struct mpi_facts *facts);

@@ -167,6 +167,13 @@ static inline bool operation_posts_receive(enum operation operation)
            (family == FAMILY_RECEIVE || family == FAMILY_SEND_RECEIVE);
 }
 
+/* Test, Iprobe and their kin, which a program may call until they succeed. */
+static inline bool operation_polls(enum operation operation)
+{
+    enum family family = operations[operation].family;
+    return family == FAMILY_TEST || (family == FAMILY_PROBE && operations[operation].nonblocking);
+}
+
 /* Wait, Test and their kin. */
 static inline bool operation_completes_requests(enum operation operation)
 {

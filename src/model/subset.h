@@ -41,6 +41,7 @@ static inline struct slice subset_platform_name(struct slice platform)
 
 /* These are about the whole file. */
 #define FACT_SUBSET "subset"             /* FILTER */
+#define FACT_PREDICTED "predicted"       /* CHANGES */
 #define FACT_DOUBT "doubt"               /* CLAUSE */
 #define FACT_CAVEAT "caveat"             /* SENTENCE */
 #define FACT_REQUESTS "requests"         /* they are stated, so none is to be guessed */

@@ -113,6 +113,10 @@ const struct problem *trace_main_problem(const struct trace *trace)
 {
     static const enum anomaly_kind causes[] = {ANOMALY_DAMAGED, ANOMALY_DEADLOCK, ANOMALY_TRUNCATED,
                                                ANOMALY_MISSING_FILE};
+    if (trace->anomalies[ANOMALY_DEADLOCK].count > 0 &&
+        trace->anomalies[ANOMALY_COLLECTIVE_MISMATCH].count > 0 &&
+        trace->anomalies[ANOMALY_TRUNCATED].count == 0)
+        return &trace->anomalies[ANOMALY_COLLECTIVE_MISMATCH].first;
     for (size_t i = 0; i < COUNT_OF(causes); i++)
         if (trace->anomalies[causes[i]].count > 0)
             return &trace->anomalies[causes[i]].first;

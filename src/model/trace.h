@@ -101,9 +101,10 @@ struct trace {
     bool is_replay;      /* we simulated it just now, and can do so again with other settings */
     const char *dialect; /* of a replay's actions */
     uint64_t actions;
-    bool partial;       /* the user stopped the load */
-    const char *subset; /* the filter that cut it out of a larger trace, or NULL */
-    const char *doubt;  /* see trace_doubt */
+    bool partial;          /* the user stopped the load */
+    const char *subset;    /* the filter that cut it out of a larger trace, or NULL */
+    const char *predicted; /* the changes that its times were re-timed for, or NULL */
+    const char *doubt;     /* see trace_doubt */
 
     ARRAY(struct type) types STORAGE;
     ARRAY(struct value) values STORAGE;

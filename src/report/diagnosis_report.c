@@ -37,23 +37,46 @@ static void add_figures(struct buffer *out, const struct diagnosis *d)
     buffer_add_byte(out, '\n');
 }
 
+static void add_finding(struct buffer *out, const struct diagnosis *d,
+                        const struct finding *finding)
+{
+    buffer_printf(out, "%3td. %s\n     ", finding - d->findings.at + 1,
+                  buffer_text(&finding->text));
+    if (isnan(finding->gain))
+        buffer_add_text(out, "The gain cannot be told.");
+    else
+        buffer_printf(out, "Gains %s, %s of the run.",
+                      quantity_format(QUANTITY_TIME, finding->gain).text,
+                      decimal_format_percent(finding->gain / (double)span_length(d->span)).text);
+    buffer_printf(out, " Worst at %s.", time_format(finding->worst.span.from).text);
+    buffer_add_text(out, isnan(finding->gain) ? "" : " See it with");
+    for (size_t i = 0; i < finding->what_ifs.count && !isnan(finding->gain); i++) {
+        buffer_add_text(out, " --what-if '");
+        for (const char *at = finding->what_ifs.at[i]; *at; at++)
+            buffer_add(out, *at == '\'' ? slice_of("'\\''") : (struct slice){at, 1});
+        buffer_add_byte(out, '\'');
+    }
+    buffer_add_byte(out, '\n');
+}
+
 void diagnosis_report_write_text(struct buffer *out, const struct diagnosis *d)
 {
     if (!isnan(d->efficiency[PARALLEL])) {
-        buffer_printf(out, "%s in %s\n\n", decimal_format_amount(d->computing.count, "rank").text,
+        buffer_printf(out, "%s in %s", decimal_format_amount(d->computing.count, "rank").text,
                       time_format(span_length(d->span)).text);
+        if (d->waits->facts->iterations.count > 0 &&
+            span_length(d->span) == span_length(d->waits->trace->span))
+            buffer_printf(
+                out, ", with %s",
+                decimal_format_amount(d->waits->facts->iterations.count, "iteration").text);
+        buffer_add_text(out, "\n\n");
         add_figures(out, d);
     }
     if (d->verdict.length > 0)
         buffer_printf(out, "%s\n", buffer_text(&d->verdict));
-    buffer_add_text(out, d->findings.count > 0 ? "Findings, costliest first\n" : "");
+    buffer_add_text(out, d->findings.count > 0 ? "Findings, by what a fix would gain\n" : "");
     ARRAY_EACH (finding, d->findings)
-        buffer_printf(out,
-                      "%3td. %s\n     Costs the average rank %s, %s of the run. Worst at %s.\n",
-                      finding - d->findings.at + 1, finding->text,
-                      quantity_format(QUANTITY_TIME, finding->cost).text,
-                      decimal_format_percent(finding->cost / (double)span_length(d->span)).text,
-                      time_format_exact(finding->worst.span.from).text);
+        add_finding(out, d, finding);
     buffer_add_text(out, d->assumptions.count > 0 ? "\nAssumptions\n" : "");
     ARRAY_EACH (assumption, d->assumptions)
         buffer_printf(out, "  %s\n", *assumption);
@@ -75,26 +98,62 @@ static void write_path(struct json *json, const struct diagnosis *d)
     json_end(json);
 }
 
+static int compare_ranks(const void *left, const void *right)
+{
+    return COMPARE(*(const int32_t *)left, *(const int32_t *)right);
+}
+
+static void write_place(struct json *json, const struct diagnosis *d, const struct finding *finding)
+{
+    ARRAY(int32_t) ranks = {0};
+    ARRAY_EACH (culprit, finding->culprits)
+        if (container_at(d, *culprit)->rank != NO_RANK)
+            ARRAY_PUSH(ranks, container_at(d, *culprit)->rank);
+    ARRAY_SORT(ranks, compare_ranks);
+    json_begin_array(json, "ranks", JSON_SPACED);
+    ARRAY_EACH (rank, ranks)
+        json_integer(json, NULL, *rank);
+    json_end(json);
+    ARRAY_FREE(ranks);
+    json_decimal(json, "from", finding->span.from, UNIT_S);
+    json_decimal(json, "to", finding->span.to, UNIT_S);
+    json_begin_array(json, "iterations", JSON_SPACED);
+    ARRAY_EACH (iteration, finding->iterations)
+        json_integer(json, NULL, *iteration);
+    json_end(json);
+    json_string(json, "site", finding->site);
+}
+
 static void write_finding(struct json *json, const struct diagnosis *d,
                           const struct finding *finding)
 {
     const struct container *culprit =
-        finding->container == NO_ID ? NULL : container_at(d, finding->container);
+        finding->culprits.count == 0 ? NULL : container_at(d, finding->culprits.at[0]);
     json_begin_object(json, NULL, JSON_SPACED);
-    json_string(json, "kind", finding_kind_name(finding));
+    json_string(json, "kind", finding_kind_name(finding->kind));
     json_quantity(json, "rank", QUANTITY_COUNT,
                   culprit && culprit->rank != NO_RANK ? (double)culprit->rank : NAN);
     json_string(json, "container", culprit ? culprit->label : NULL);
     json_quantity(json, "cost", QUANTITY_TIME, finding->cost);
     json_decimal(json, "at", finding->worst.span.from, UNIT_S);
-    json_string(json, "text", finding->text);
+    json_string(json, "text", buffer_text(&finding->text));
+    json_quantity(json, "gain", QUANTITY_TIME, finding->gain);
+    write_place(json, d, finding);
+    json_begin_array(json, "what_if", JSON_SPACED);
+    for (size_t i = 0; i < finding->what_ifs.count && !isnan(finding->gain); i++)
+        json_string(json, NULL, finding->what_ifs.at[i]);
+    json_end(json);
     json_end(json);
 }
 
 static void write_figures(struct json *json, const struct diagnosis *d)
 {
+    json_string(json, "health", health_name(d->health));
     json_decimal(json, "elapsed", span_length(d->span), UNIT_S);
     json_integer(json, "ranks", (int64_t)d->computing.count);
+    json_quantity(json, "iterations", QUANTITY_COUNT,
+                  d->waits->facts->iterations.count > 0 ? (double)d->waits->facts->iterations.count
+                                                        : NAN);
     json_quantity(json, "elapsed_on_instant_network", QUANTITY_TIME,
                   d->instant_elapsed >= 0 ? (double)d->instant_elapsed : NAN);
     json_begin_object(json, "efficiency", JSON_SPACED);

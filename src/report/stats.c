@@ -1,5 +1,6 @@
 #include "report/stats.h"
 
+#include "analysis/iteration_table.h"
 #include "analysis/matrix.h"
 #include "analysis/profile_columns.h"
 
@@ -144,11 +145,30 @@ static void fill_matrix(struct figure_table *table, const struct waits *waits,
         add_lane(table, trace_container(selection->trace, pair->ends[SEND]));
         add_lane(table, trace_container(selection->trace, pair->ends[RECEIVE]));
         for (enum measure measure = 0; measure < MEASURES; measure++)
-            table_add_figure(table, measure_quantity(measure),
-                             measure == MEASURE_BYTES && !pair->has_bytes ? NAN
-                                                                          : pair->amounts[measure]);
+            table_add_figure(table, measure_quantity(measure), pair_amount(pair, measure));
     }
     matrix_free(&matrix);
+}
+
+static void fill_iterations(struct figure_table *table, const struct waits *waits,
+                            const struct selection *selection)
+{
+    static const char *const columns[] = {"iteration", "start",   "end",
+                                          "duration",  "waiting", "slowest_rank"};
+    iteration_rows rows = iteration_table(waits, selection);
+    for (size_t i = 0; i < COUNT_OF(columns); i++)
+        table_add_column(table, columns[i], false);
+    ARRAY_EACH (row, rows) {
+        int32_t rank =
+            row->slowest == NO_ID ? NO_RANK : trace_container(waits->trace, row->slowest)->rank;
+        table_add_figure(table, QUANTITY_COUNT, row->number);
+        table_add_figure(table, QUANTITY_TIME, (double)row->span.from);
+        table_add_figure(table, QUANTITY_TIME, (double)row->span.to);
+        table_add_figure(table, QUANTITY_TIME, (double)span_length(row->span));
+        table_add_figure(table, QUANTITY_TIME, row->waiting);
+        table_add_figure(table, QUANTITY_COUNT, rank == NO_RANK ? NAN : (double)rank);
+    }
+    ARRAY_FREE(rows);
 }
 
 void stats_write(struct buffer *out, const struct waits *waits, const struct selection *selection,
@@ -161,6 +181,8 @@ void stats_write(struct buffer *out, const struct waits *waits, const struct sel
     struct figure_table table = {.style = style};
     if (grouping == STATS_BY_PAIR)
         fill_matrix(&table, waits, selection);
+    else if (grouping == STATS_BY_ITERATION)
+        fill_iterations(&table, waits, selection);
     else
         fill_profile(&table, waits, selection, axes[grouping]);
     table_write(&table, out);

@@ -10,7 +10,8 @@ enum stats_grouping {
     STATS_BY_RANK,
     STATS_BY_PAIR,
     STATS_BY_PATH,
-    STATS_BY_SITE
+    STATS_BY_SITE,
+    STATS_BY_ITERATION
 };
 
 void stats_write(struct buffer *out, const struct waits *waits, const struct selection *selection,

@@ -64,6 +64,8 @@ void summary_write_text(struct buffer *out, const struct summary *summary)
     }
     if (trace->platform)
         buffer_printf(out, "%-12ssimulated on %s\n", "times", trace->platform);
+    if (trace->predicted)
+        buffer_printf(out, "%-12spredicted for %s\n", "times", trace->predicted);
     if (trace->subset)
         add_line(out, "subset", trace->subset);
     if (summary->filter[0] != '\0')
@@ -111,6 +113,7 @@ void summary_write_json(struct buffer *out, const struct summary *summary)
     json_string(&json, "producer", trace->producer);
     json_string(&json, "time_unit", time_unit_name(trace->unit));
     json_string(&json, "simulated_on", trace->platform);
+    json_string(&json, "predicted_for", trace->predicted);
     json_string(&json, "subset", trace->subset);
     json_string(&json, "dialect", trace->dialect);
     json_quantity(&json, "actions", QUANTITY_COUNT,

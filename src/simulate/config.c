@@ -86,6 +86,6 @@ double config_overhead(const struct config *config, const struct table *table, d
     const struct table_row *row = row_for(table, payload);
     if (!row && table->count > 0 && config->version == SIMGRID_3_32)
         row = &table->rows[table->count - 1];
-    double seconds = row && !config->instant ? row->value + row->per_byte * payload : 0;
+    double seconds = row ? row->value + row->per_byte * payload : 0;
     return seconds > 0 ? fmax(seconds, shortest_sleep) : 0;
 }

@@ -45,7 +45,7 @@ struct config {
     bool cross_traffic, final_barrier;
     bool computes;  /* compute actions take their time */
     bool backs_off; /* each test or probe that fails makes the next one longer */
-    bool instant;   /* messages cost nothing, whatever the platform and the other settings say */
+
     struct table latency_factors, bandwidth_factors;
     struct table overheads[OVERHEAD_KINDS];
 };

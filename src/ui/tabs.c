@@ -8,9 +8,11 @@ static void write_scope(struct surface *surface, struct box line)
     struct span window;
     enum panel_scope scope = panels[surface->pane->panel]->scope;
     const char *what = pane_window(surface->pane, &window);
+    struct span range;
     if (scope == SCOPE_FILE)
         return;
-    if (scope == SCOPE_FILTER || span_length(window) == span_length(surface->filtered->extent)) {
+    if ((scope == SCOPE_FILTER && !pane_range(surface->pane, &range)) ||
+        span_length(window) == span_length(surface->filtered->extent)) {
         window = surface->filtered->extent;
         what = span_length(window) < span_length(surface->trace->span) ? "the filter's time"
                                                                        : "the whole run";

@@ -75,8 +75,8 @@ static void check_matrix(const struct sample *sample, const struct plain_filter 
     ARRAY_EACH (pair, matrix.pairs) {
         double *cell = left[trace_container(sample->trace, pair->ends[SEND])->rank]
                            [trace_container(sample->trace, pair->ends[RECEIVE])->rank];
-        cell[0] += pair->amounts[MEASURE_MESSAGES];
-        cell[1] += pair->amounts[MEASURE_BYTES];
+        cell[0] += pair->messages;
+        cell[1] += pair->bytes;
     }
     ARRAY_EACH (link, sample->links) {
         double *cell = left[plain_rank(sample, link, SEND)][plain_rank(sample, link, RECEIVE)];

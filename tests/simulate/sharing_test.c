@@ -148,12 +148,14 @@ static double share_afresh(struct scene *scene, double now)
 static void run_slowly(struct scene *scene)
 {
     double now = 0;
-    for (double next; (next = share_afresh(scene, now)) < INFINITY; now = next) {
+    double next;
+    while ((next = share_afresh(scene, now)) < INFINITY) {
         for (struct plain_flow *f = scene->flows; f < scene->flows + scene->flow_count; f++) {
             if (f->running && now + f->left / (f->rate * f->efficiency) <= next)
                 f->end = next;
             f->left -= f->rate * f->efficiency * (next - now);
         }
+        now = next;
     }
 }
 

@@ -23,6 +23,7 @@ static void set_properties(struct archive_writer *w)
 {
     OTF2_Archive_SetCreator(w->archive, OWN_CREATOR);
     set_property(w, OWN_SUBSET, buffer_text(&w->facts.subset));
+    set_property(w, OWN_PREDICTED, w->trace->predicted);
     set_property(w, OWN_DOUBT, trace_doubt(w->trace));
     set_property(w, OWN_PLATFORM, w->trace->platform);
     set_property(w, OWN_STATES_REQUESTS, trace_states_requests(w->trace) ? "true" : NULL);

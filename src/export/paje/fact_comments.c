@@ -35,6 +35,7 @@ void comment_on_file(struct syntax *out, const struct exported_facts *facts)
 {
     const struct trace *trace = out->trace;
     add_sentence(out, FACT_SUBSET, buffer_text(&facts->subset));
+    add_sentence(out, FACT_PREDICTED, trace->predicted);
     add_sentence(out, FACT_DOUBT, trace_doubt(trace));
     for (size_t i = 0; trace_stated_caveat(trace, i); i++)
         add_sentence(out, FACT_CAVEAT, trace_stated_caveat(trace, i));

@@ -1,9 +1,10 @@
 /* Groups calls into collectives. MPI makes every member call them in the same order, so the k-th
  * call of one operation on each member of a communicator is one collective. A call that names no
- * communicator is taken to be on that of all ranks. */
+ * communicator is taken to be on that of all ranks, unless the times prove otherwise. */
 #include "import/infer/steps.h"
 
 #include "base/pair_map.h"
+#include "import/infer/groups.h"
 #include "model/query/call_walk.h"
 
 /* The calls of one rank, among those of a series. */
@@ -19,6 +20,7 @@ struct series {
     uint32_t communicator;
     ARRAY(struct state_ref) calls;
     ARRAY(struct member_calls) members;
+    bool is_grouped;
 };
 
 struct grouping {
@@ -167,7 +169,8 @@ static void group_series(struct grouping *g, struct series *series)
                     compare_starts, g);
     uint32_t rounds = order_members(g, series) ? count_rounds(g, series) : 0;
     for (uint32_t k = 0; k < rounds; k++) {
-        facts_begin_collective(g->facts, series->operation, series->communicator);
+        facts_begin_collective(g->facts, (struct collective){.operation = series->operation,
+                                                             .communicator = series->communicator});
         ARRAY_EACH (member, series->members)
             facts_add_member(g->facts,
                              request_of(g, series->calls.at[member->first + k], series->operation));
@@ -175,6 +178,101 @@ static void group_series(struct grouping *g, struct series *series)
     /* A run that is cut short often lacks a Finalize, and that hides no waiting worth a word. */
     if (operations[series->operation].family != FAMILY_MAY_SYNCHRONISE)
         g->facts->ungrouped_calls += series->calls.count - rounds * series->members.count;
+}
+
+/* Whether the k-th calls cannot be one collective. Clocks may disagree a little, so a rank must
+ * have left by more than its call's length before the last came, and that more than now and then.
+ */
+static bool refutes_world(const struct grouping *g, const struct series *series)
+{
+    enum { PARTS_OF_ROUNDS = 10 };
+    uint32_t fewest = UINT32_MAX;
+    uint32_t most = 0;
+    ARRAY_EACH (member, series->members) {
+        fewest = MIN(fewest, member->count);
+        most = MAX(most, member->count);
+    }
+    if (series->members.count < g->calling_ranks || most > fewest + 1)
+        return true;
+    uint32_t refuted = 0;
+    for (uint32_t k = 0; k < fewest; k++) {
+        time_ns last_came = TIME_MIN;
+        time_ns first_left = TIME_MAX;
+        ARRAY_EACH (member, series->members) {
+            struct span span = trace_state_span(g->trace, series->calls.at[member->first + k]);
+            last_came = MAX(last_came, span.from);
+            first_left = MIN(first_left, span.to + MIN(span_length(span), TIME_MAX));
+        }
+        refuted += first_left < last_came;
+    }
+    return refuted > 0 && refuted * PARTS_OF_ROUNDS >= fewest;
+}
+
+static void add_groups(struct grouping *g, struct series *series, const grouped_calls *calls)
+{
+    size_t in_part_of_world = 0;
+    for (size_t first = 0, last = 0; first < calls->count; first = last) {
+        while (last < calls->count && calls->at[last].group == calls->at[first].group)
+            last++;
+        if (last - first == 1) {
+            g->facts->ungrouped_calls++;
+            continue;
+        }
+        in_part_of_world += last - first < g->calling_ranks ? last - first : 0;
+        facts_begin_collective(g->facts, (struct collective){.operation = series->operation,
+                                                             .communicator = NO_ID,
+                                                             .members_guessed = true});
+        for (size_t i = first; i < last; i++)
+            facts_add_member(g->facts, request_of(g, calls->at[i].call, series->operation));
+    }
+    /* A window cuts the first and last collective, which is no sign of other communicators. */
+    g->facts->has_unnamed_communicators |=
+        in_part_of_world > 2 * (size_t)g->calling_ranks || in_part_of_world == calls->count;
+    series->is_grouped = true;
+}
+
+static bool has_messages_inside_collectives(const struct trace *trace)
+{
+    for (uint32_t id = 0; id < trace_link_count(trace); id++)
+        if (operation_is_collective(
+                trace_state_operation(trace, trace_link(trace, id).half[SEND].state)))
+            return true;
+    return false;
+}
+
+/* A replay runs every collective on all ranks. */
+static void group_by_evidence(struct grouping *g, struct series *series, bool has_messages)
+{
+    struct operation_info info = operations[series->operation];
+    if (series->communicator != NO_ID || g->trace->platform || info.nonblocking ||
+        info.family == FAMILY_MAY_SYNCHRONISE)
+        return;
+    bool goes_by_times = info.family == FAMILY_ALL_TO_ALL && refutes_world(g, series);
+    grouped_calls calls = {0};
+    ARRAY_EACH (member, series->members)
+        for (uint32_t i = member->first;
+             (goes_by_times || has_messages) && i < member->first + member->count; i++)
+            ARRAY_PUSH(calls, (struct grouped_call){
+                                  .call = series->calls.at[i],
+                                  .span = trace_state_span(g->trace, series->calls.at[i]),
+                                  .lane = member->lane,
+                                  .group = NO_ID});
+    if (has_messages && group_by_messages(g->trace, &calls)) {
+        add_groups(g, series, &calls);
+    } else if (goes_by_times) {
+        group_by_times(g->trace, &calls);
+        add_groups(g, series, &calls);
+    }
+    ARRAY_FREE(calls);
+}
+
+/* The times of an operation with a root prove nothing, since a member can leave before others come.
+ */
+static bool cannot_be_grouped(const struct grouping *g, const struct series *series)
+{
+    enum family family = operations[series->operation].family;
+    return series->communicator == NO_ID && g->facts->has_unnamed_communicators &&
+           family != FAMILY_ALL_TO_ALL && family != FAMILY_MAY_SYNCHRONISE;
 }
 
 void infer_collectives(const struct trace *trace, struct mpi_facts *facts)
@@ -188,8 +286,15 @@ void infer_collectives(const struct trace *trace, struct mpi_facts *facts)
     }
     ARRAY_EACH (lane, facts->rank_lanes)
         add_rank(&g, *lane);
+    bool has_messages = g.series.count > 0 && trace_communicator_count(trace) == 0 &&
+                        has_messages_inside_collectives(trace);
+    ARRAY_EACH (series, g.series)
+        group_by_evidence(&g, series, has_messages);
     ARRAY_EACH (series, g.series) {
-        group_series(&g, series);
+        if (!series->is_grouped && cannot_be_grouped(&g, series))
+            facts->ungrouped_calls += series->calls.count;
+        else if (!series->is_grouped)
+            group_series(&g, series);
         ARRAY_FREE(series->calls);
         ARRAY_FREE(series->members);
     }

@@ -136,7 +136,8 @@ static void guess_for_container(void *context, size_t container)
                               (struct request){.post = send->post,
                                                .completion = send->completion->call,
                                                .guessed = true,
-                                               .needs_receiver = needs_receiver(g, send)});
+                                               .needs_receiver = needs_receiver(g, send),
+                                               .unknown_protocol = true});
 
     ARRAY_FREE(calls);
     ARRAY_FREE(sends);
@@ -166,6 +167,7 @@ void infer_completions(const struct trace *trace, struct mpi_facts *facts)
     for (uint32_t id = 0; id < mpi_collective_count(facts); id++)
         if (posts_collective(mpi_collective(facts, id).operation))
             add_collective(&g, mpi_collective(facts, id));
+    facts->has_unknown_protocols |= !facts->states_requests;
     facts_reserve_requests(facts, SEND, trace_link_count(trace));
     parallel_each(trace_container_count(trace), trace->state_count, guess_for_container, &g);
 

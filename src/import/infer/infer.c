@@ -4,9 +4,17 @@
 #include "import/infer/repair.h"
 #include "import/infer/steps.h"
 
-static inference_step *const steps[] = {infer_rank_lanes,  infer_receive_posts, infer_probes,
-                                        infer_collectives, infer_completions,   infer_protocols,
-                                        infer_roots,       infer_caveats,       NULL};
+static inference_step *const steps[] = {infer_rank_lanes,
+                                        infer_receive_posts,
+                                        infer_collectives,
+                                        infer_completions,
+                                        infer_protocols,
+                                        infer_roots,
+                                        infer_long_calls,
+                                        infer_probes,
+                                        infer_iterations,
+                                        infer_caveats,
+                                        NULL};
 
 struct trace *infer_and_finish(struct builder *builder, struct infer_hints hints)
 {

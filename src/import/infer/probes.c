@@ -39,29 +39,47 @@ static posted_receives list_receives(const struct trace *trace, const struct mpi
     return receives;
 }
 
+static void guess_message(const struct trace *trace, struct mpi_facts *facts,
+                          const posted_receives *receives, struct state_ref call)
+{
+    time_ns returned = trace_state_span(trace, call).to;
+    size_t next = SEARCH_ARRAY(*receives, returned);
+    if (next == receives->count)
+        return;
+    struct link link = trace_link(trace, receives->at[next].link);
+    if (link_is_paired(&link) && link.half[SEND].at <= returned)
+        facts_add_probe(facts, (struct probe){.call = call, .link = receives->at[next].link});
+}
+
+static bool is_probing_loop(const struct trace *trace, struct long_call loop)
+{
+    return state_exists(loop.last) &&
+           operations[trace_state_operation(trace, loop.last)].family != FAMILY_TEST;
+}
+
 static void guess_for_container(const struct trace *trace, struct mpi_facts *facts,
                                 const struct message_ends *ends, uint32_t container)
 {
     posted_receives receives = list_receives(trace, facts, ends, container);
     struct call_walk walk = call_walk_begin(trace, container);
-    while (call_walk_next(&walk)) {
-        if (!is_blocking_probe(walk.operation))
-            continue;
-        size_t next = SEARCH_ARRAY(receives, walk.span.to);
-        if (next == receives.count)
-            break;
-        struct link link = trace_link(trace, receives.at[next].link);
-        if (link_is_paired(&link) && link.half[SEND].at <= walk.span.to)
-            facts_add_probe(facts,
-                            (struct probe){.call = walk.call, .link = receives.at[next].link});
-    }
+    while (call_walk_next(&walk))
+        if (is_blocking_probe(walk.operation))
+            guess_message(trace, facts, &receives, walk.call);
     call_walk_free(&walk);
+    struct index_range loops = mpi_long_calls_of(facts, container);
+    for (size_t id = loops.first; id < loops.last; id++)
+        if (is_probing_loop(trace, mpi_long_call(facts, id)))
+            guess_message(trace, facts, &receives, mpi_long_call(facts, id).last);
     ARRAY_FREE(receives);
 }
 
 void infer_probes(const struct trace *trace, struct mpi_facts *facts)
 {
-    if (!trace_has_call(trace, is_blocking_probe))
+    bool has_probes = trace_has_call(trace, is_blocking_probe);
+    for (size_t id = 0, count = mpi_long_calls_of(facts, trace_container_count(trace)).first;
+         id < count; id++)
+        has_probes |= is_probing_loop(trace, mpi_long_call(facts, id));
+    if (!has_probes)
         return;
     struct message_ends ends = message_ends_list(trace, RECEIVE);
     for (uint32_t container = 0; container < trace_container_count(trace); container++)

@@ -1,7 +1,11 @@
-/* Decides which non-blocking sends needed their receiver, where a trace states their calls but not
- * their protocol. MPI libraries send messages up to some size eagerly, and a send that was complete
+/* Decides which non-blocking sends needed their receiver, where a trace does not state their
+ * protocol. MPI libraries send messages up to some size eagerly, and a send that was complete
  * before its receive was posted shows that its size is one of those. */
 #include "import/infer/steps.h"
+
+/* Where the Wait of a send is a guess too, sizes that most libraries send eagerly are left as they
+ * were guessed. */
+enum { SURELY_EAGER_BYTES = 16384 };
 
 static enum send_mode mode_of(const struct trace *trace, struct request send)
 {
@@ -51,13 +55,20 @@ void infer_protocols(const struct trace *trace, struct mpi_facts *facts)
 {
     if (!facts->has_unknown_protocols)
         return;
+    int64_t largest = -1;
+    for (uint32_t id = 0; id < trace_label_count(trace); id++)
+        largest = MAX(largest, trace_label(trace, id)->bytes);
+    if (!facts->states_requests && largest <= SURELY_EAGER_BYTES)
+        return;
     int64_t eager = largest_eager_size(trace, facts);
     for (uint32_t id = 0; id < trace_link_count(trace); id++) {
-        struct request send;
-        if (!trace_stated_request(trace, id, SEND, &send) || !send.unknown_protocol)
+        int64_t bytes = trace_label(trace, trace_link(trace, id).half[SEND].label)->bytes;
+        if (!facts->states_requests && bytes <= MAX(eager, SURELY_EAGER_BYTES))
+            continue;
+        struct request send = mpi_message_request(trace, facts, id, SEND);
+        if (!send.unknown_protocol)
             continue;
         enum send_mode mode = mode_of(trace, send);
-        int64_t bytes = trace_label(trace, trace_link(trace, id).half[SEND].label)->bytes;
         send.needs_receiver = mode == SEND_STANDARD ? bytes > eager : mode == SEND_SYNCHRONOUS;
         facts_set_request(facts, id, SEND, send);
     }

@@ -29,6 +29,8 @@ static void read_own_properties(struct loader *l, OTF2_Reader *reader)
     struct slice text;
     if ((text = property(l, reader, OWN_SUBSET)).length > 0)
         builder_set_subset(l->builder, text);
+    if ((text = property(l, reader, OWN_PREDICTED)).length > 0)
+        builder_set_predicted(l->builder, text);
     if ((text = property(l, reader, OWN_DOUBT)).length > 0)
         builder_set_doubt(l->builder, text);
     if ((text = property(l, reader, OWN_PLATFORM)).length > 0)

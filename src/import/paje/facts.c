@@ -31,6 +31,11 @@ static void read_subset(struct paje *paje, struct slice rest)
     builder_set_subset(paje->builder, rest);
 }
 
+static void read_predicted(struct paje *paje, struct slice rest)
+{
+    builder_set_predicted(paje->builder, rest);
+}
+
 static void read_doubt(struct paje *paje, struct slice rest)
 {
     builder_set_doubt(paje->builder, rest);
@@ -151,6 +156,7 @@ static const struct {
     {.word = FACT_COMMUNICATOR, .values = 1, .read = read_communicator},
     {.word = FACT_REQUESTS, .read = expect_requests},
     {.word = FACT_SUBSET, .values = 1, .read_text = read_subset},
+    {.word = FACT_PREDICTED, .values = 1, .read_text = read_predicted},
     {.word = FACT_DOUBT, .values = 1, .read_text = read_doubt},
     {.word = FACT_CAVEAT, .values = 1, .read_text = read_caveat},
 };

@@ -91,7 +91,7 @@ static bool make_platform(struct replay *r)
         if (!settings_add_option(&r->settings, *setting, r->err))
             return false;
     r->config = settings_resolve(&r->settings, r->options->simgrid);
-    r->config.instant = r->options->instant;
+
     r->platform->network_links.at[LOOPBACK] =
         (struct network_link){r->config.loopback_bandwidth, r->config.loopback_latency, true};
     return true;

@@ -24,13 +24,14 @@ enum setting_kind {
 struct setting_key {
     const char *name;
     const char *older_names, *names_in_4;
-    enum setting_kind kind;
+
     size_t offset;            /* in struct config */
     const char *values;       /* that are modelled; a choice lists them in its enum's order */
     const char *other_values; /* of a choice, those that only SimGrid has */
     double coarsest;          /* precision that leaves the times as they are */
-    bool is_scalar_in_3_32;   /* of factors: one number, for the models other than SMPI */
-    bool is_set_by_smpirun;   /* on its command line, so that a platform's value has no effect */
+    enum setting_kind kind;
+    bool is_scalar_in_3_32; /* of factors: one number, for the models other than SMPI */
+    bool is_set_by_smpirun; /* on its command line, so that a platform's value has no effect */
 };
 
 /* NULL if SimGrid has no such key. Letter case, _ and - make no difference. */

@@ -55,6 +55,11 @@ void builder_set_subset(struct builder *builder, struct slice filter)
     builder->trace->subset = builder_name(builder, filter);
 }
 
+void builder_set_predicted(struct builder *builder, struct slice changes)
+{
+    builder->trace->predicted = builder_name(builder, changes);
+}
+
 void builder_set_doubt(struct builder *builder, struct slice clause)
 {
     builder->trace->doubt = builder_name(builder, clause);

@@ -43,6 +43,7 @@ void builder_set_platform(struct builder *builder, struct slice name, struct sli
 void builder_set_replay(struct builder *builder, const char *dialect, uint64_t actions);
 void builder_set_partial(struct builder *builder);
 void builder_set_subset(struct builder *builder, struct slice filter);
+void builder_set_predicted(struct builder *builder, struct slice changes);
 void builder_set_doubt(struct builder *builder, struct slice clause);
 
 /* A sentence for the diagnosis, on what the producer leaves unclear. */

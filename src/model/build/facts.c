@@ -150,15 +150,12 @@ void facts_move_requests(struct mpi_facts *facts, uint32_t from, uint32_t to)
     }
 }
 
-void facts_begin_collective(struct mpi_facts *facts, enum operation operation,
-                            uint32_t communicator)
+void facts_begin_collective(struct mpi_facts *facts, struct collective collective)
 {
-    assert(operation_is_collective(operation));
-    ARRAY_PUSH(facts->collectives,
-               (struct collective){.operation = operation,
-                                   .communicator = communicator,
-                                   .first_member = (uint32_t)facts->members.count,
-                                   .root = NO_ID});
+    assert(operation_is_collective(collective.operation) && collective.member_count == 0);
+    collective.first_member = (uint32_t)facts->members.count;
+    collective.root = NO_ID;
+    ARRAY_PUSH(facts->collectives, collective);
 }
 
 void facts_add_member(struct mpi_facts *facts, struct request request)
@@ -184,4 +181,12 @@ void facts_set_root(struct mpi_facts *facts, uint32_t collective, uint32_t root,
 void facts_add_probe(struct mpi_facts *facts, struct probe probe)
 {
     ARRAY_PUSH(facts->probes, probe);
+}
+
+void facts_add_long_call(struct mpi_facts *facts, struct long_call call)
+{
+    if (state_exists(call.last))
+        *pair_map_at(&facts->long_call_of, call.last.level, call.last.index) =
+            (uint32_t)facts->long_calls.count;
+    ARRAY_PUSH(facts->long_calls, call);
 }

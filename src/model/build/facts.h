@@ -14,11 +14,13 @@ void facts_set_request(struct mpi_facts *facts, uint32_t link, enum side side,
 void facts_move_requests(struct mpi_facts *facts, uint32_t from, uint32_t to);
 
 /* Its members are those that are added after it. */
-void facts_begin_collective(struct mpi_facts *facts, enum operation operation,
-                            uint32_t communicator);
+void facts_begin_collective(struct mpi_facts *facts, struct collective collective);
 void facts_add_member(struct mpi_facts *facts, struct request request);
 
 void facts_guess_member_completion(struct mpi_facts *facts, uint32_t member, struct state_ref call);
 void facts_set_root(struct mpi_facts *facts, uint32_t collective, uint32_t root, bool guessed);
 
 void facts_add_probe(struct mpi_facts *facts, struct probe probe);
+
+/* In the order of their containers, and then of time. */
+void facts_add_long_call(struct mpi_facts *facts, struct long_call call);

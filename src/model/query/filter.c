@@ -62,6 +62,9 @@ static const struct keyword {
     [TERM_TO] = {.name = "to", .parse = time_parse, .example = "a time, as in to:2s"},
     [TERM_SITE] = {.name = "site", .example = "a pattern, as in site:solver.c:57"},
     [TERM_COMMUNICATOR] = {.name = "comm", .example = "a pattern, as in comm:world"},
+    [TERM_ITERATION] = {.name = "iter",
+                        .parse = parse_rank,
+                        .example = "iterations, as in iter:3-5"},
 };
 
 /* "3" or "0-3". A dash can also be a sign, so each one is tried as the separator. */
@@ -143,8 +146,8 @@ static bool parse_term(struct term *term, struct slice word, size_t quoted_from,
             return parse_value(term, word.at[name.length], slice_from(word, name.length + 1), err);
         }
     }
-    return error_set(
-        err, "unknown term; use rank, op, container, site, comm, dur, tag, size, peer, from or to");
+    return error_set(err, "unknown term; use rank, op, container, site, comm, iter, dur, tag, "
+                          "size, peer, from or to");
 }
 
 /* Copies the word at `text` without its quotes, inside which a doubled quote is a literal one.

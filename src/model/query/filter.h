@@ -18,6 +18,7 @@ enum term_kind {
     TERM_TO,
     TERM_SITE,
     TERM_COMMUNICATOR,
+    TERM_ITERATION,
 };
 
 /* A selection keeps a bit for each term in one word. */

@@ -1,6 +1,7 @@
 #include "model/query/places.h"
 
 #include "base/pair_map.h"
+
 #include "model/query/site.h"
 
 struct matching {
@@ -88,6 +89,44 @@ static void mark_requests(const struct matching *m, struct places *places)
     }
 }
 
+/* A state is kept if it shares time with one of the iterations on its own rank. One of no length
+ * goes with the iteration that follows it. Set-up and tear-down count as iteration -1. */
+static void mark_iterations(const struct matching *m, const struct iterations *iterations,
+                            uint32_t id, uint8_t *bits)
+{
+    const struct level *level = trace_level(m->trace, id);
+    const time_ns *edges = iteration_edges(iterations, trace_level_container(m->trace, id));
+    size_t passed = 0;
+    for (size_t i = 0; i < level->count; i++) {
+        while (passed <= iterations->count && edges[passed] <= level->start[i])
+            passed++;
+        bool is_kept = false;
+        for (size_t k = passed; !is_kept && k <= iterations->count + 1 &&
+                                (k == passed || edges[k - 1] < level->end[i]);
+             k++)
+            is_kept = filter_accepts(m->filter, TERM_ITERATION,
+                                     k > iterations->count ? -1 : (int64_t)k - 1);
+        bits[i] |= is_kept ? 0 : ITERATION_BARRED;
+    }
+}
+
+bool places_iteration_window(const struct trace *trace, const struct filter *filter,
+                             struct span *window)
+{
+    const struct iterations *iterations = &trace_mpi_facts(trace, (struct progress){0})->iterations;
+    size_t width = iterations->count + 1;
+    *window = (struct span){TIME_MAX, TIME_MIN};
+    if (iterations->count > 0 && filter_accepts(filter, TERM_ITERATION, -1))
+        *window = (struct span){TIME_MIN, TIME_MAX};
+    for (uint32_t k = 0; k < iterations->count; k++)
+        for (size_t row = width;
+             row < iterations->edges.count && filter_accepts(filter, TERM_ITERATION, k);
+             row += width)
+            *window = (struct span){MIN(window->from, iterations->edges.at[row + k]),
+                                    MAX(window->to, iterations->edges.at[row + k + 1])};
+    return window->from <= window->to;
+}
+
 bool places_match(struct places *places, const struct trace *trace, const struct filter *filter,
                   struct filter_error *err)
 {
@@ -106,6 +145,8 @@ bool places_match(struct places *places, const struct trace *trace, const struct
     places->of_no_site = match(&m, TERM_SITE, NULL);
     for (uint32_t id = 0; id < trace->levels.count; id++)
         places->of_state[id] = match_level(&m, id);
+    for (uint32_t id = 0; id < trace->levels.count && filter_has(filter, TERM_ITERATION); id++)
+        mark_iterations(&m, &trace->mpi->iterations, id, places->of_state[id]);
     if (filter_has(filter, TERM_COMMUNICATOR))
         mark_requests(&m, places);
     free(m.of_communicator);
@@ -127,7 +168,8 @@ bool places_keep_link(const struct places *places, const struct link *link)
     for (enum side side = SEND; side <= RECEIVE; side++) {
         struct state_ref call = link->half[side].state;
         if (state_exists(call))
-            bits |= places->of_state[call.level][call.index] & (SITE_WANTED | SITE_BARRED);
+            bits |= places->of_state[call.level][call.index] &
+                    (SITE_WANTED | SITE_BARRED | (side == SEND ? ITERATION_BARRED : 0));
     }
     return bits == PLACE_PASSES;
 }

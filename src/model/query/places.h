@@ -1,4 +1,4 @@
-/* Applies a filter's site and comm terms to every state. */
+/* Applies a filter's site, comm and iter terms to every state. */
 #pragma once
 
 #include "model/query/filter.h"
@@ -10,6 +10,7 @@ enum place_match {
     SITE_BARRED = 2,
     COMMUNICATOR_WANTED = 4,
     COMMUNICATOR_BARRED = 8,
+    ITERATION_BARRED = 16,
     PLACE_PASSES = SITE_WANTED | COMMUNICATOR_WANTED,
 };
 
@@ -23,6 +24,11 @@ struct places {
 bool places_match(struct places *places, const struct trace *trace, const struct filter *filter,
                   struct filter_error *err);
 void places_free(struct places *places, const struct trace *trace);
+
+/* From the first start to the last end that any rank gives the filter's iterations. False if the
+ * run has none of them. */
+bool places_iteration_window(const struct trace *trace, const struct filter *filter,
+                             struct span *window);
 
 /* Its communicator passes, the site of one of its calls is wanted, and neither is barred. */
 bool places_keep_link(const struct places *places, const struct link *link);

@@ -1,5 +1,7 @@
 #include "model/query/selection.h"
 
+#include "model/mpi_facts.h"
+
 enum { TAG_PASSES = 1, SIZE_PASSES = 2 };
 
 static bool match_values(struct selection *s, const struct term *term, uint64_t bit,
@@ -93,6 +95,22 @@ static void match_labels(struct selection *s)
     }
 }
 
+static bool narrow_to_iterations(struct selection *s, struct filter_error *err)
+{
+    struct span span;
+    ARRAY_EACH (term, s->filter.terms)
+        if (term->kind == TERM_ITERATION)
+            err->place = term->place;
+    if (!places_iteration_window(s->trace, &s->filter, &span)) {
+        uint32_t count = s->trace->mpi->iterations.count;
+        return count == 0 ? error_set(&err->error, "no iterations were found in this run")
+                          : error_set(&err->error, "this run has iterations 0 to %u", count - 1);
+    }
+    s->window = (struct span){MAX(s->window.from, span.from), MIN(s->window.to, span.to)};
+    return s->window.from <= s->window.to ||
+           error_set(&err->error, "these iterations lie outside the window");
+}
+
 static bool apply_filter(struct selection *s, struct filter_error *err)
 {
     for (uint32_t id = 0; id < s->trace->containers.count; id++)
@@ -110,9 +128,13 @@ static bool apply_filter(struct selection *s, struct filter_error *err)
     }
     keep_ancestors(s);
     s->window = filter_window(&s->filter);
+    if (filter_has(&s->filter, TERM_ITERATION) && !narrow_to_iterations(s, err))
+        return false;
     merge_durations(s);
     match_labels(s);
-    bool by_place = filter_has(&s->filter, TERM_SITE) || filter_has(&s->filter, TERM_COMMUNICATOR);
+    bool by_place = filter_has(&s->filter, TERM_SITE) ||
+                    filter_has(&s->filter, TERM_COMMUNICATOR) ||
+                    filter_has(&s->filter, TERM_ITERATION);
     s->by_state = s->by_duration || by_place;
     return !by_place || places_match(&s->places, s->trace, &s->filter, err);
 }

@@ -53,9 +53,7 @@ static void weigh(struct network *network, struct channel *channel, size_t forth
 const struct channel *network_channel(struct network *network, uint32_t from, uint32_t to,
                                       struct error *err)
 {
-    static const struct channel instant;
-    if (network->config->instant)
-        return &instant;
+
     uint32_t known = pair_map_get(&network->channel_of, from, to);
     if (known != NO_ID)
         return network->channels.at[known];

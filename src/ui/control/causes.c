@@ -82,10 +82,12 @@ void causes_follow_wait(struct pane *pane, int to_root)
 /* With many lanes, all of the path can lie off screen. */
 static void reveal_path(struct pane *pane)
 {
-    const rank_times *ranks = &pane->analyses.diagnosis->on_path;
-    if (ranks->count == 0)
-        return;
-    uint32_t busiest = ranks->at[0].container;
+    const struct critical_path *path = &pane->analyses.path;
+    uint32_t busiest = ROOT;
+    for (uint32_t id = 0; id < path->containers; id++)
+        if (interval_set_time(&path->on_path[id], path->span) >
+            interval_set_time(&path->on_path[busiest], path->span))
+            busiest = id;
     uint32_t row = pane->rows.row_of[busiest];
     if (row != NO_ID && ((int)row < pane->position.top || (int)row >= pane_end_row(pane))) {
         navigate_remember(pane);
@@ -97,6 +99,6 @@ void causes_toggle_path(struct pane *pane, int unused)
 {
     (void)unused;
     pane->shows_path = !pane->shows_path && can_tell_waits(pane);
-    if (pane->shows_path && analysis_cache_need_diagnosis(pane))
+    if (pane->shows_path && analysis_cache_need_path(pane))
         reveal_path(pane);
 }

@@ -80,7 +80,9 @@ static void write_identity(struct surface *surface, struct box *line)
         buffer_printf(&surface->text, " (was %s)",
                       time_format(surface->document->earlier_elapsed).text);
 
-    buffer_add_text(&surface->text, surface->trace->platform ? " simulated" : "");
+    buffer_add_text(&surface->text, surface->trace->predicted  ? " predicted"
+                                    : surface->trace->platform ? " simulated"
+                                                               : "");
     const char *facts = buffer_text(&surface->text);
     int facts_width = grid_text_width(surface->grid, facts);
     int name_width = MIN(grid_text_width(surface->grid, buffer_text(&surface->document->name)),
@@ -92,7 +94,12 @@ static void write_identity(struct surface *surface, struct box *line)
     line->width += kept;
     if (kept > 0)
         grid_write(surface->grid, line, facts, surface->theme->header);
-    if (surface->trace->platform)
+    if (surface->trace->predicted)
+        grid_write_short(surface->grid, line,
+                         surface_text(surface, "%s for %s", kept > 0 ? "" : " predicted",
+                                      surface->trace->predicted),
+                         surface->theme->header);
+    else if (surface->trace->platform)
         write_platform(surface, line, kept > 0 ? " on" : " simulated on");
 }
 

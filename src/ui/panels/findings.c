@@ -6,7 +6,7 @@
 
 #include <math.h>
 
-/* A gauge is a title, a percentage and a bar. A finding is its cost, then its text. */
+/* A gauge is a title, a percentage and a bar. A finding is its gain, then its text. */
 enum { TITLE_WIDTH = 18, PERCENT_WIDTH = 4, WIDEST_BAR = 30, COST_WIDTH = 15 };
 enum { BAR_OFFSET = TITLE_WIDTH + PERCENT_WIDTH + 1, GAUGE_GAP = 2 };
 
@@ -47,17 +47,17 @@ static const struct finding *finding_of(const struct diagnosis *d, int item)
 static const char *item_text(const struct diagnosis *d, int item)
 {
     int findings = (int)d->findings.count;
-    return item < findings ? d->findings.at[item].text : d->assumptions.at[item - findings];
+    return item < findings ? buffer_text(&d->findings.at[item].text)
+                           : d->assumptions.at[item - findings];
 }
 
 static bool update(struct pane *pane)
 {
-    struct error err;
-    if (!analysis_cache_need_waits(pane))
+    struct findings_state *state = panel_state(pane);
+    if (!analysis_cache_need_diagnosis(pane))
         return false;
-    if (!document_try_instant_run(pane->document, &err))
-        pane_warn(pane, "No run on an instant network: %s", err.message);
-    return analysis_cache_need_diagnosis(pane);
+    state->current = CLAMP(state->current, 0, item_count(pane->analyses.diagnosis) - 1);
+    return true;
 }
 
 static void move(struct pane *pane, int lines)
@@ -79,7 +79,8 @@ static void go_to_worst(struct pane *pane, int unused)
     const struct finding *finding = finding_of(pane->analyses.diagnosis, state->current);
     if (!finding)
         return;
-    bool is_wait = finding->kind == FINDING_WAITING; /* the jump may drop the diagnosis */
+    bool is_wait = finding->kind == FINDING_LATE_RECEIVES ||
+                   finding->kind == FINDING_CHAIN; /* the jump may drop the diagnosis */
     jump_and_zoom(pane, finding->worst, finding->surroundings);
     pane_note(pane, is_wait ? "The worst instance. w follows it to its cause, u goes back."
                             : "The worst instance. d returns to the findings, u goes back.");
@@ -194,7 +195,9 @@ static int paint_item(struct surface *surface, const struct diagnosis *d, int it
     surface_add_target(surface, (struct box){0, area.y, surface->layout->width, words.height},
                        item);
     grid_write_paragraph(surface->grid, words, item_text(d, item), pen);
-    if (finding)
+    if (finding && isnan(finding->gain))
+        surface_text(surface, "%13s", "gain unknown");
+    else if (finding)
         surface_text(surface, "%8s %4s", quantity_format(QUANTITY_TIME, finding->cost).text,
                      decimal_format_percent(finding->cost / (double)span_length(d->span)).text);
     else
@@ -226,8 +229,7 @@ static void paint(struct surface *surface, const void *own)
     if (state->has_figures) {
         paint_figures(surface, d, state->figures_y);
         surface_rule(surface, state->rule_y,
-                     d->findings.count > 0 ? "Findings, with what each costs the average rank"
-                                           : "Findings");
+                     d->findings.count > 0 ? "Findings, with what a fix would gain" : "Findings");
     }
     grid_write_paragraph(surface->grid, state->summary, buffer_text(&d->verdict),
                          surface->theme->title);

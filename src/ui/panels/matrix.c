@@ -40,8 +40,8 @@ static void find_hottest(struct matrix_state *state)
 {
     const struct heat_map *map = &state->map;
     for (int cell = map->size * map->size; cell-- > 0;) {
-        if (map->cells[cell].amounts[state->measure] == map->most[state->measure] &&
-            map->cells[cell].amounts[MEASURE_MESSAGES] > 0) {
+        if (pair_amount(&map->cells[cell], state->measure) == map->most[state->measure] &&
+            map->cells[cell].messages > 0) {
             state->sender = cell / map->size;
             state->receiver = cell % map->size;
         }
@@ -276,7 +276,7 @@ static void paint_cell(struct surface *surface, const struct matrix_state *state
 {
     const struct theme *theme = surface->theme;
     int item = sender * state->map.size + receiver;
-    double amount = state->map.cells[item].amounts[state->measure];
+    double amount = pair_amount(&state->map.cells[item], state->measure);
     struct box box = state->first_cell;
     box.x += receiver * box.width;
     box.y += sender * box.height;
@@ -318,7 +318,10 @@ static void paint_scale(struct surface *surface, const struct matrix_state *stat
                          surface_text(surface, "≤ %s", amount_text(state, top).text), PLAIN_PEN);
     }
     if (most <= 0)
-        grid_write(surface->grid, &line, state->measure == MEASURE_BYTES ? "none recorded" : "none",
+        grid_write(surface->grid, &line,
+                   state->measure == MEASURE_BYTES      ? "none recorded"
+                   : state->measure >= MEASURE_TRANSFER ? "none measured"
+                                                        : "none",
                    surface->theme->quiet);
 }
 
@@ -331,14 +334,19 @@ static void write_pair(struct surface *surface, const struct matrix_state *state
     buffer_add_text(&ends, bin_label(surface, state, state->receiver, LABEL_IN_FULL));
     grid_write_short(surface->grid, &line, buffer_text(&ends), surface->theme->accent);
     buffer_free(&ends);
-    surface_text(surface, "  %s",
-                 decimal_format_amount((uint64_t)pair->amounts[MEASURE_MESSAGES], "message").text);
+    surface_text(surface, "  %s", decimal_format_amount((uint64_t)pair->messages, "message").text);
     if (pair->has_bytes)
-        buffer_printf(&surface->text, ", %s",
-                      quantity_format(QUANTITY_BYTES, pair->amounts[MEASURE_BYTES]).text);
-    if (pair->amounts[MEASURE_WAITING] > 0)
+        buffer_printf(&surface->text, ", %s", quantity_format(QUANTITY_BYTES, pair->bytes).text);
+    if (pair->waiting > 0)
         buffer_printf(&surface->text, ", %s of waiting",
-                      quantity_format(QUANTITY_TIME, pair->amounts[MEASURE_WAITING]).text);
+                      quantity_format(QUANTITY_TIME, pair->waiting).text);
+    if (pair->measured.messages > 0)
+        buffer_printf(&surface->text, ", %s each",
+                      quantity_format(QUANTITY_TIME, pair_amount(pair, MEASURE_TRANSFER)).text);
+    if (!isnan(pair_amount(pair, MEASURE_BANDWIDTH)))
+        buffer_printf(
+            &surface->text, " at %s",
+            quantity_format(QUANTITY_BYTE_RATE, pair_amount(pair, MEASURE_BANDWIDTH)).text);
     grid_write_short(surface->grid, &line, buffer_text(&surface->text), PLAIN_PEN);
 }
 
@@ -364,8 +372,8 @@ static void paint(struct surface *surface, const void *own)
 static const struct action actions[] = {
     {.keys = {K_ENTER}, .help = "Filter to the pair", .run = filter_to_pair,
      .hint = {.text = "filter to pair"}},
-    {.keys = {'b'}, .help = "Messages, bytes or waiting", .run = next_measure,
-     .hint = {.text = "messages, bytes, waiting"}},
+    {.keys = {'b'}, .help = "Messages, bytes, waiting, speed", .run = next_measure,
+     .hint = {.text = "other measure"}},
     {.keys = {K_LEFT, 'h'}, .help = "Pick a receiver", .run = move_across, .argument = -1},
     {.keys = {K_RIGHT, 'l'}, .is_counterpart = true, .run = move_across, .argument = 1},
 };

@@ -7,7 +7,7 @@
 /* What a panel counts. The line of tabs says so. */
 enum panel_scope {
     SCOPE_WINDOW, /* what the filter keeps of the marked range, or else of the time on screen */
-    SCOPE_FILTER, /* what the filter keeps, whatever the zoom */
+    SCOPE_FILTER, /* what the filter keeps of the marked range, or else of all time */
     SCOPE_FILE,   /* neither the filter nor the zoom matters */
 };
 

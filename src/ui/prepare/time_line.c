@@ -71,7 +71,7 @@ void time_line_prepare(struct time_line_frame *frame, struct pane *pane)
 {
     const struct filtered_trace *filtered = &pane->filtered;
     time_line_frame_free(frame);
-    pane->shows_path = pane->shows_path && analysis_cache_need_diagnosis(pane);
+    pane->shows_path = pane->shows_path && analysis_cache_need_path(pane);
     frame->filter_keeps_nothing = filtered->filter[0] != '\0' &&
                                   counts_is_empty(&filtered->counts) &&
                                   filtered->links->link_count == 0;
@@ -82,7 +82,7 @@ void time_line_prepare(struct time_line_frame *frame, struct pane *pane)
     frame->overview = filtered_trace_overview(&pane->filtered, pane->position.viewport.width);
     prepare_lanes(frame, pane);
     if (pane->shows_path)
-        prepare_path(&frame->critical, &pane->analyses.diagnosis->path, pane->position.viewport);
+        prepare_path(&frame->critical, &pane->analyses.path, pane->position.viewport);
     else
         prepare_legend(frame, pane);
     frame->arrows = arrows_choose(pane, &frame->focus);

@@ -10,18 +10,43 @@ bool analysis_cache_need_waits(struct pane *pane)
     return found;
 }
 
+bool analysis_cache_need_path(struct pane *pane)
+{
+    if (!analysis_cache_need_waits(pane))
+        return false;
+    if (pane->analyses.path.containers == 0)
+        pane->analyses.path = critical_path_find(
+            pane->document->waits, selection_clip(pane->filtered.selection, pane->trace->span));
+    return true;
+}
+
+static void drop_diagnosis(struct analysis_cache *cache)
+{
+    diagnosis_free(cache->diagnosis);
+    selection_free(cache->diagnosed);
+    cache->diagnosis = NULL;
+    cache->diagnosed = NULL;
+}
+
 bool analysis_cache_need_diagnosis(struct pane *pane)
 {
     struct analysis_cache *cache = &pane->analyses;
     const struct document *document = pane->document;
     if (!analysis_cache_need_waits(pane))
         return false;
-    if (!cache->diagnosis || cache->instant_elapsed != document->instant_elapsed) {
-        diagnosis_free(cache->diagnosis);
-        cache->instant_elapsed = document->instant_elapsed;
-        cache->diagnosis =
-            diagnosis_new(document->waits, pane->filtered.selection, cache->instant_elapsed);
-    }
+    struct span range;
+    if (!pane_range(pane, &range) || span_length(range) == 0)
+        range = (struct span){TIME_MIN, TIME_MAX};
+    if (cache->diagnosis && range.from == cache->diagnosed_range.from &&
+        range.to == cache->diagnosed_range.to)
+        return true;
+    drop_diagnosis(cache);
+    cache->diagnosed_range = range;
+    if (range.from > TIME_MIN)
+        cache->diagnosed = selection_new_within(pane->trace, pane->filtered.filter, range,
+                                                &(struct filter_error){0});
+    cache->diagnosis = diagnosis_new(document->waits, cache->diagnosed ? cache->diagnosed
+                                                                       : pane->filtered.selection);
     return true;
 }
 
@@ -44,8 +69,8 @@ bool analysis_cache_need_window(struct pane *pane)
 
 void analysis_cache_clear(struct analysis_cache *cache)
 {
-    diagnosis_free(cache->diagnosis);
+    critical_path_free(&cache->path);
+    drop_diagnosis(cache);
     selection_free(cache->window);
-    cache->diagnosis = NULL;
     cache->window = NULL;
 }

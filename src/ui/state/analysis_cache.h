@@ -8,7 +8,11 @@ struct pane;
 /* Zeroed, it holds nothing. */
 struct analysis_cache {
     struct diagnosis *diagnosis;
-    time_ns instant_elapsed; /* that the diagnosis was given */
+    struct selection
+        *diagnosed; /* the filter within `diagnosed_range`, or NULL if no range is marked */
+    struct span diagnosed_range;
+
+    struct critical_path path; /* of the filter's time; it has no containers until it is needed */
 
     struct selection *window; /* the filter within `limits` */
     struct span limits;
@@ -17,6 +21,7 @@ struct analysis_cache {
 
 /* These return false, and leave a note, if the user stops the work or it cannot be done. */
 bool analysis_cache_need_waits(struct pane *pane);
+bool analysis_cache_need_path(struct pane *pane);
 bool analysis_cache_need_diagnosis(struct pane *pane);
 
 /* Selects the marked range or the time on screen, and finds the waits. */

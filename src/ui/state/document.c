@@ -26,8 +26,7 @@ void document_set_trace(struct document *document, struct link_order *order,
     document->swatches = palette_make(trace, theme);
     document->link_order = order;
     document->waits = NULL;
-    document->tried_instant_run = false;
-    document->instant_elapsed = -1;
+
     if (trace->state_count + trace_link_count(trace) <= FEW_RECORDS)
         document_need_waits(document);
 }
@@ -55,14 +54,4 @@ bool document_need_waits(struct document *document)
     if (!document->waits)
         document->waits = waits_find(document->trace, document->progress);
     return document->waits != NULL;
-}
-
-bool document_try_instant_run(struct document *document, struct error *err)
-{
-    const struct loader *loader = &document->loader;
-    if (document->tried_instant_run || !document->trace->is_replay || !loader->instant_time)
-        return true;
-    document->tried_instant_run = true;
-    document->instant_elapsed = loader->instant_time(loader->context, document->progress, err);
-    return document->instant_elapsed >= 0;
 }

@@ -19,8 +19,6 @@ struct document {
     struct swatch *swatches; /* by value */
     struct link_order *link_order;
     struct waits *waits; /* NULL until they are found */
-    bool tried_instant_run;
-    time_ns instant_elapsed; /* of a replay on an instant network, or -1 */
 };
 
 /* The trace and the path must outlive the document. */
@@ -34,6 +32,3 @@ void document_set_trace(struct document *document, struct link_order *order,
 
 /* False if the user stopped the search. */
 bool document_need_waits(struct document *document);
-
-/* Runs a replay on an instant network, unless that was tried before. False if it fails now. */
-bool document_try_instant_run(struct document *document, struct error *err);

@@ -143,7 +143,7 @@ static void drop_spillover(struct lane_cell *cells, int width)
 }
 
 static bool is_mostly_waiting(const struct filtered_trace *filtered, const struct waits *waits,
-                              const struct row *row, struct span cell)
+                              const struct row *row, struct span cell, bool is_call)
 {
     double waiting = 0;
     double in_calls = 0;
@@ -157,7 +157,10 @@ static bool is_mostly_waiting(const struct filtered_trace *filtered, const struc
         in_calls += (double)(span_length(span) - interval_set_time(&line->computing, span) -
                              interval_set_time(&line->tracer, span));
     }
-    return waiting > 0 && 2 * waiting >= in_calls;
+    /* SimGrid writes probing as computing, which then waits for all of the cell. */
+    return waiting > 0 &&
+           (is_call ? 2 * waiting >= in_calls
+                    : waiting >= (double)span_length(cell) * (row->lanes.last - row->lanes.first));
 }
 
 struct lane_cell *lane_cells(struct filtered_trace *filtered, const struct waits *waits,
@@ -176,9 +179,10 @@ struct lane_cell *lane_cells(struct filtered_trace *filtered, const struct waits
         *cell = cell_from(row_mix(filtered, row, span));
         cell->alive &= !is_inner_level; /* dots would fill a flame chart */
         cell->alive |= row->kind == ROW_LANE && span.from <= life.to && span.to > life.from;
-        cell->waits = waits && cell->value != NO_ID &&
-                      trace_value(selection->trace, cell->value)->role == VALUE_CALL &&
-                      is_mostly_waiting(filtered, waits, row, span);
+        enum value_role role =
+            cell->value != NO_ID ? trace_value(selection->trace, cell->value)->role : VALUE_OTHER;
+        cell->waits = waits && (role == VALUE_CALL || role == VALUE_COMPUTING) &&
+                      is_mostly_waiting(filtered, waits, row, span, role == VALUE_CALL);
         if (sparse)
             cell->second = NO_ID;
         else if (cell->value == NO_ID && cell->second == NO_ID)

@@ -13,8 +13,7 @@ struct loader {
                           struct error *err);
     /* Takes that trace and setting in place of the old trace, which it frees. */
     void (*adopt)(void *context, struct trace *trace, const char *setting);
-    /* How long a replay runs on an instant network, or -1. */
-    time_ns (*instant_time)(void *context, struct progress progress, struct error *err);
+
     /* Appends the shell command that opens the trace as it is now read, under the filter. */
     void (*add_command)(void *context, const char *filter, struct buffer *out);
     const char *example_setting; /* a KEY:VALUE that `load` takes, for the prompt to show */

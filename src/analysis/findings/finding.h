@@ -1,0 +1,38 @@
+/* One fault, with where it is, what it would gain to fix, and the changes that show that. */
+#pragma once
+
+#include "analysis/waits.h"
+
+enum finding_kind {
+    FINDING_SLOW_RANKS,
+    FINDING_SLOW_PHASE,
+    FINDING_STALL,
+    FINDING_MOVING_IMBALANCE,
+    FINDING_BOTTLENECK,
+    FINDING_LATE_RECEIVES,
+    FINDING_CHAIN,
+    FINDING_SLOW_LINK,
+    FINDING_TRANSFER,
+};
+
+struct finding {
+    enum finding_kind kind;
+    ARRAY(uint32_t) culprits; /* containers, the worst first; none if nobody is at fault */
+    double gain; /* how much shorter the run is without it; NAN if that cannot be told */
+    double cost; /* the same, or else the time that it takes on its own lane */
+    struct span span;
+    ARRAY(uint32_t) iterations; /* rising; none if it is not confined to some */
+    char *site;                 /* or NULL */
+    bool is_site_a_function;    /* and not a call */
+    ARRAY(char *) what_ifs;
+    struct trace_location worst;
+    struct span surroundings; /* around the worst instance */
+    struct buffer text;
+};
+
+typedef ARRAY(struct finding) finding_list;
+
+/* As scripts see it. */
+const char *finding_kind_name(enum finding_kind kind);
+
+void finding_free(struct finding *finding);

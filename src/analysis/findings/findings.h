@@ -1,0 +1,13 @@
+/* Looks for faults, and tries what fixing each would gain. docs/analysis.md has the rules. */
+#pragma once
+
+#include "analysis/findings/finding.h"
+#include "model/query/selection.h"
+
+struct findings {
+    finding_list list;   /* by gain */
+    double network_gain; /* on an instant network; NAN if that cannot be told */
+};
+
+/* In the selection's window. Those that blame only ranks outside the selection are left out. */
+struct findings findings_make(const struct waits *waits, const struct selection *selection);

@@ -1,0 +1,98 @@
+/* What the files that look for faults share. Each adds suspects, and findings.c tries their fixes.
+ */
+#pragma once
+
+#include "analysis/findings/finding.h"
+#include "analysis/retime/retime.h"
+#include "base/quantity.h"
+
+typedef ARRAY(uint32_t) id_list;
+
+struct fault_search {
+    const struct waits *waits;
+    const struct trace *trace;
+    const struct run_graph *graph;
+    const struct iterations *iterations;
+    struct span window;
+    double elapsed;
+    struct buffer window_terms; /* empty for the whole run, or else with a blank before them */
+    finding_list suspects;
+};
+
+/* A fault that gains less of the run is not worth the reader's time. It lies a little under 2%, so
+ * that a fault which truly gains that much is not lost to the prediction's error. */
+#define LEAST_GAIN 0.015
+
+/* One lane's computing in each of some iterations. */
+struct workload {
+    id_list lanes; /* ranks that exchange data with each other, and with no others */
+    uint32_t first_iteration, count;
+    double *times;     /* by lane and iteration */
+    double *reference; /* by iteration: the lower median of the lanes */
+};
+
+static inline struct trace_location workload_cell(const struct fault_search *s,
+                                                  const struct workload *w, size_t lane, uint32_t k)
+{
+    return (struct trace_location){
+        w->lanes.at[lane], iteration_span(s->iterations, w->lanes.at[lane], w->first_iteration + k),
+        NO_STATE};
+}
+
+/* wording.c */
+
+/* The new suspect, which is valid until the next. It starts with the whole window as its place. */
+struct finding *suspect_add(struct fault_search *s, enum finding_kind kind);
+
+/* Appends "0-3,7". */
+void add_number_list(struct buffer *out, const id_list *rising);
+
+/* Appends "rank-5" or "ranks 8-15". */
+void add_culprits(struct buffer *out, const struct fault_search *s, const struct finding *finding);
+
+/* Appends a blank and a filter term that picks the containers, or with "!" all others. */
+void add_lane_term(struct buffer *out, const struct fault_search *s, const char *sign,
+                   const uint32_t *lanes, size_t count);
+
+/* Takes the text of a change out of the buffer. */
+void suspect_add_what_if(struct finding *finding, struct buffer *text);
+
+/* Sets the worst instance to the longest computing in the span, and the site to the function that
+ * takes the most longer there than on a usual lane, or else to the call that follows. */
+void suspect_place_computing(const struct fault_search *s, struct finding *finding,
+                             struct trace_location slow, struct trace_location usual);
+
+/* Appends " in solve (cg.c:57)" or " before Allreduce at cg.c:57", if that much is known. */
+void add_computing_place(struct buffer *out, const struct fault_search *s,
+                         const struct finding *finding);
+
+void suspect_place_call(const struct fault_search *s, struct finding *finding,
+                        struct state_ref call);
+
+static inline struct number_text duration_text(double time)
+{
+    return quantity_format(QUANTITY_TIME, time);
+}
+
+/* imbalance.c, episodes.c and serial_work.c: faults in computing. */
+
+void find_imbalance(struct fault_search *s, const id_list *lanes);
+
+/* By lane, `factors` says how long it computes all the time, against the reference. */
+void find_episodes(struct fault_search *s, const struct workload *w, const double *factors,
+                   const bool *is_slow, double noise);
+
+/* A rank that the others wait for during at least that share of its computing. NO_ID if there is
+ * none. */
+uint32_t find_bottleneck(struct fault_search *s, const id_list *lanes, double least_alone);
+
+/* In a part of the run that has no iterations. `excused` is a lane to leave out, or NO_ID. */
+void find_uneven_work(struct fault_search *s, const id_list *lanes,
+                      struct span (*part)(const struct fault_search *s, uint32_t lane),
+                      const char *when, uint32_t excused);
+
+/* late_receives.c and slow_network.c: faults in communication. `fixed` is the run without the
+ * others. */
+void find_late_receives(struct fault_search *s, const struct retiming *fixed);
+void find_slow_links(struct fault_search *s);
+void suspect_transfer(struct fault_search *s);

@@ -1,0 +1,223 @@
+/* Faults in computing that need no iterations to show: a rank that all others wait for, one long
+ * stall, and a rank that has more to do in all. */
+#include "analysis/findings/search.h"
+
+#include "base/quantile.h"
+
+#include <math.h>
+
+/* Of the other ranks' time, so much must go to waiting for one rank's computing. */
+static const double least_held_up = 0.15;
+
+/* A single sum can differ by this much by chance, or by so many standard errors of its steps. */
+static const double least_excess = 0.3;
+static const double standard_errors = 4;
+
+/* A stall is so many times the longest step of a usual rank. */
+static const double least_stall = 3;
+
+uint32_t find_bottleneck(struct fault_search *s, const id_list *lanes, double least_alone)
+{
+    if (lanes->count < 3) /* two ranks that take turns would both be one */
+        return NO_ID;
+    double *held_up = NEW(double, trace_container_count(s->trace));
+    uint32_t most = lanes->at[0];
+    ARRAY_EACH (lane, *lanes) {
+        ARRAY_EACH (wait, s->waits->timelines[*lane].waits) {
+            uint32_t blamed = wait->culprit != NO_ID ? wait->culprit : wait->peer;
+            held_up[blamed] +=
+                (double)span_length(span_clip(wait->span, s->window)) / (double)(lanes->count - 1);
+            most = held_up[blamed] > held_up[most] ? blamed : most;
+        }
+    }
+    const interval_set *computing = &s->waits->timelines[most].computing;
+    double own = (double)interval_set_time(
+        computing,
+        (struct span){MAX(s->window.from, s->waits->timelines[most].started), s->window.to});
+    double alone = 0;
+    ARRAY_EACH (lane, *lanes)
+        if (*lane != most && held_up[most] >= least_held_up * s->elapsed)
+            ARRAY_EACH (wait, s->waits->timelines[*lane].waits)
+                if (wait->peer == most || wait->culprit == most)
+                    alone +=
+                        (double)interval_set_time(computing, span_clip(wait->span, s->window)) /
+                        (double)(lanes->count - 1);
+    free(held_up);
+    struct span longest = interval_set_longest(computing, s->window);
+    if (alone < least_held_up * s->elapsed || alone < least_alone * own ||
+        2 * (double)span_length(longest) > own) /* the last is a stall */
+        return NO_ID;
+
+    struct finding *finding = suspect_add(s, FINDING_BOTTLENECK);
+    struct buffer change = {0};
+    ARRAY_PUSH(finding->culprits, most);
+    finding->cost = alone;
+    buffer_add_text(&change, "scale:0");
+    add_lane_term(&change, s, "", &most, 1);
+    buffer_add_text(&change, buffer_text(&s->window_terms));
+    suspect_add_what_if(finding, &change);
+    suspect_place_computing(s, finding, (struct trace_location){most, s->window, NO_STATE},
+                            (struct trace_location){most, {0}, NO_STATE});
+    add_culprits(&finding->text, s, finding);
+    buffer_printf(&finding->text,
+                  " is the bottleneck: the others spend %s of the run waiting while it computes",
+                  decimal_format_percent(alone / s->elapsed).text);
+    add_computing_place(&finding->text, s, finding);
+    buffer_add_text(
+        &finding->text,
+        ". Move that work to the others, or let them get on meanwhile. The gain is for all of it.");
+    return most;
+}
+
+struct lane_work {
+    struct span part, longest;
+    double time;
+    double squares; /* of its steps */
+};
+
+struct uneven_work {
+    struct fault_search *search;
+    const id_list *lanes;
+    struct lane_work *work; /* by place */
+    const char *when;
+    double usual_time, usual_longest;
+    size_t usual_place;
+};
+
+static struct lane_work measure(const interval_set *computing, struct span part)
+{
+    struct lane_work work = {.part = part,
+                             .longest = interval_set_longest(computing, part),
+                             .time = (double)interval_set_time(computing, part)};
+    struct index_range range = interval_set_within(computing, part);
+    for (size_t i = range.first; i < range.last; i++)
+        work.squares +=
+            pow((double)span_length(span_clip(interval_span(&computing->at[i]), part)), 2);
+    return work;
+}
+
+static void add_fix(const struct uneven_work *u, struct finding *finding, double factor)
+{
+    struct buffer change = {0};
+    buffer_printf(&change, "scale:%.3g", factor);
+    add_lane_term(&change, u->search, "", finding->culprits.at, finding->culprits.count);
+    if (finding->kind == FINDING_STALL || u->when[0] != '\0')
+        buffer_printf(&change, " from:%s to:%s", time_format_seconds(finding->span.from).text,
+                      time_format_seconds(finding->span.to).text);
+    else
+        buffer_add_text(&change, buffer_text(&u->search->window_terms));
+    suspect_add_what_if(finding, &change);
+}
+
+static struct trace_location part_of(const struct uneven_work *u, size_t place)
+{
+    return (struct trace_location){u->lanes->at[place], u->work[place].part, NO_STATE};
+}
+
+static void report_stall(const struct uneven_work *u, size_t place)
+{
+    struct finding *finding = suspect_add(u->search, FINDING_STALL);
+    double length = (double)span_length(u->work[place].longest);
+    ARRAY_PUSH(finding->culprits, u->lanes->at[place]);
+    finding->span = u->work[place].longest;
+    finding->cost = length - u->usual_longest;
+    add_fix(u, finding, u->usual_longest / length);
+    suspect_place_computing(u->search, finding, part_of(u, place), part_of(u, u->usual_place));
+    add_culprits(&finding->text, u->search, finding);
+    buffer_printf(&finding->text,
+                  " computes for %s at a stretch%s, where the others take %s at most",
+                  duration_text(length).text, u->when, duration_text(u->usual_longest).text);
+    add_computing_place(&finding->text, u->search, finding);
+    buffer_add_text(&finding->text,
+                    ". Look for input or output, or work that only this rank does.");
+}
+
+/* The first is the slowest. */
+static void report_slow(const struct uneven_work *u, const id_list *places)
+{
+    struct finding *finding =
+        suspect_add(u->search, u->when[0] != '\0' ? FINDING_SLOW_PHASE : FINDING_SLOW_RANKS);
+    double time = 0;
+    finding->span = u->work[places->at[0]].part;
+    ARRAY_EACH (place, *places) {
+        ARRAY_PUSH(finding->culprits, u->lanes->at[*place]);
+        time += u->work[*place].time / (double)places->count;
+    }
+    finding->cost = time - u->usual_time;
+    add_fix(u, finding, u->usual_time / time);
+    suspect_place_computing(u->search, finding, part_of(u, places->at[0]),
+                            part_of(u, u->usual_place));
+    add_culprits(&finding->text, u->search, finding);
+    buffer_printf(&finding->text, " compute%s for %s%s, against the others' %s",
+                  places->count == 1 ? "s" : "", duration_text(time).text, u->when,
+                  duration_text(u->usual_time).text);
+    add_computing_place(&finding->text, u->search, finding);
+    buffer_add_text(&finding->text, ". Share that work out more evenly.");
+}
+
+static void find_usual(struct uneven_work *u)
+{
+    double *values = NEW(double, u->lanes->count);
+    for (size_t place = 0; place < u->lanes->count; place++)
+        values[place] = (double)span_length(u->work[place].longest);
+    u->usual_longest = quantile(values, u->lanes->count, 0.5);
+    for (size_t place = 0; place < u->lanes->count; place++)
+        values[place] = u->work[place].time;
+    u->usual_time = quantile(values, u->lanes->count, 0.5);
+    while (u->work[u->usual_place].time != u->usual_time)
+        u->usual_place++;
+    free(values);
+}
+
+/* Steps of unequal length, such as a worker's tasks, vary by about half their own size. */
+static bool is_slow(const struct uneven_work *u, size_t place)
+{
+    const struct lane_work *usual = &u->work[u->usual_place];
+    bool has_steps = usual->time > 2 * (double)span_length(usual->longest);
+    double chance = fmax(least_excess * usual->time,
+                         has_steps ? standard_errors * sqrt(usual->squares) / 4 : 0);
+    return u->work[place].time - usual->time > fmax(chance, LEAST_GAIN * u->search->elapsed);
+}
+
+void find_uneven_work(struct fault_search *s, const id_list *lanes,
+                      struct span (*part)(const struct fault_search *s, uint32_t lane),
+                      const char *when, uint32_t excused)
+{
+    struct uneven_work u = {
+        .search = s, .lanes = lanes, .work = NEW(struct lane_work, lanes->count), .when = when};
+    for (size_t place = 0; place < lanes->count; place++)
+        u.work[place] =
+            measure(&s->waits->timelines[lanes->at[place]].computing, part(s, lanes->at[place]));
+    find_usual(&u);
+    id_list slow = {0};
+    id_list stalled = {0};
+    for (uint32_t place = 0; place < lanes->count; place++) {
+        double longest = (double)span_length(u.work[place].longest);
+        double stall = longest - u.usual_longest;
+        if (lanes->at[place] == excused)
+            continue;
+        if (longest > least_stall * u.usual_longest && stall > LEAST_GAIN * s->elapsed &&
+            2 * stall >= u.work[place].time - u.usual_time)
+            ARRAY_PUSH(stalled, place);
+        else if (is_slow(&u, place))
+            ARRAY_PUSH(slow, place);
+    }
+    ARRAY_EACH (place, stalled) {
+        if (stalled.count > 2) /* so many are no accident */
+            ARRAY_PUSH(slow, *place);
+        else
+            report_stall(&u, *place);
+    }
+    ARRAY_EACH (place, slow) {
+        uint32_t first = slow.at[0];
+        if (u.work[*place].time > u.work[first].time) {
+            slow.at[0] = *place;
+            *place = first;
+        }
+    }
+    if (slow.count > 0)
+        report_slow(&u, &slow);
+    ARRAY_FREE(stalled);
+    ARRAY_FREE(slow);
+    free(u.work);
+}

@@ -1,0 +1,153 @@
+#include "analysis/retime/retime.h"
+
+#include "analysis/retime/stretch.h"
+
+#include <math.h>
+
+/* What the changes to messages make of one dependency. */
+struct effect {
+    double network; /* a factor */
+    bool is_posted_early;
+};
+
+static bool picks_messages(const struct filter *filter)
+{
+    return filter_has(filter, TERM_PEER) || filter_has(filter, TERM_TAG) ||
+           filter_has(filter, TERM_SIZE);
+}
+
+static bool has_call(const struct selection *selection, struct state_ref call)
+{
+    return !picks_messages(&selection->filter) &&
+           selection_has_container(selection,
+                                   trace_level_container(selection->trace, call.level)) &&
+           selection_has_state(selection, trace_level(selection->trace, call.level), call.index);
+}
+
+/* A rank's network carries its messages in both directions, but only its own receives can be posted
+ * early. */
+static bool applies(const struct run_change *change, const struct stage *stage,
+                    const struct dependency *dependency)
+{
+    const struct selection *selection = change->selection;
+    bool is_message =
+        dependency && (dependency->kind == ON_SENDER || dependency->kind == ON_RECEIVER);
+    if (change_is_to_computing(change) || (change->kind == CHANGE_OVERLAP && !is_message))
+        return false;
+    if (change->filter.terms.count == 0)
+        return true;
+    if (!is_message)
+        return has_call(selection, stage->call);
+    struct link link = trace_link(selection->trace, dependency->subject);
+    return selection_touches_link(selection, &link) &&
+           (change->kind == CHANGE_NETWORK ||
+            selection_has_container(selection, link.half[RECEIVE].container));
+}
+
+/* `dependency` is NULL for the call's own time. */
+static struct effect effect_on(const struct retiming *r, const struct stage *stage,
+                               const struct dependency *dependency)
+{
+    struct effect effect = {.network = 1};
+    for (size_t i = 0; i < r->change_count; i++) {
+        if (!applies(r->changes[i], stage, dependency))
+            continue;
+        effect.network *= r->changes[i]->kind == CHANGE_NETWORK ? r->changes[i]->factor : 1;
+        effect.is_posted_early |= r->changes[i]->kind == CHANGE_OVERLAP;
+    }
+    return effect;
+}
+
+static double shift_for(const struct retiming *r, const struct dependency *dependency,
+                        struct effect effect)
+{
+    bool needs_source = !effect.is_posted_early || dependency->kind != ON_RECEIVER;
+    bool needs_own = dependency->own_source != NO_ID &&
+                     (!effect.is_posted_early || dependency->kind != ON_SENDER);
+    double by_source = needs_source ? r->shifts[dependency->source] - dependency->slack : -INFINITY;
+    double by_own =
+        needs_own ? r->shifts[dependency->own_source] - dependency->own_slack : -INFINITY;
+    return MAX(by_source, by_own) + (effect.network - 1) * dependency->transfer;
+}
+
+static double shift_of_call(const struct retiming *r, uint32_t id, bool changes_messages)
+{
+    const struct stage *stage = &r->graph->stages.at[id];
+    const struct effect none = {.network = 1};
+    double length = (double)span_length(stage->span);
+    double own_part = stage->kind == STAGE_HELD_CALL ? 0
+                      : changes_messages             ? effect_on(r, stage, NULL).network
+                                                     : 1;
+    double shift = r->shifts[id - 1] + (own_part - 1) * length;
+    struct index_range range = graph_dependencies(r->graph, id);
+    for (const struct dependency *each = r->graph->dependencies.at + range.first;
+         each < r->graph->dependencies.at + range.last; each++) {
+        double needed =
+            each->is_cut ? -INFINITY
+                         : shift_for(r, each, changes_messages ? effect_on(r, stage, each) : none);
+        shift = MAX(shift, needed);
+    }
+    return shift;
+}
+
+/* One that has lost a member to a cycle stays where it was, or comes later. */
+static double shift_of_meeting(const struct retiming *r, uint32_t id)
+{
+    double shift = -INFINITY;
+    struct index_range range = graph_dependencies(r->graph, id);
+    for (const struct dependency *each = r->graph->dependencies.at + range.first;
+         each < r->graph->dependencies.at + range.last; each++)
+        shift = MAX(shift, (each->is_cut ? 0 : r->shifts[each->source]) - each->slack);
+    return shift;
+}
+
+void retiming_run(struct retiming *retiming, const struct run_change *const *changes, size_t count)
+{
+    const struct run_graph *graph = retiming->graph;
+    uint32_t stages = graph_stage_count(graph);
+    bool changes_messages = false;
+    retiming->changes = changes;
+    retiming->change_count = count;
+    retiming->shifts = retiming->shifts ? memset(retiming->shifts, 0, stages * sizeof(double))
+                                        : NEW(double, stages);
+    double *shifts = retiming->shifts; /* until a stage's turn, how much longer it is */
+    for (size_t i = 0; i < count; i++) {
+        if (change_is_to_computing(changes[i]))
+            stretch_computing(graph, changes[i], shifts);
+        changes_messages |= !change_is_to_computing(changes[i]);
+    }
+    for (uint32_t turn = 0; turn < stages; turn++) {
+        uint32_t id = graph->order[turn];
+        enum stage_kind kind = graph->stages.at[id].kind;
+        if (kind == STAGE_COMPUTING)
+            shifts[id] += shifts[id - 1];
+        else if (kind != STAGE_START)
+            shifts[id] = kind == STAGE_MEETING ? shift_of_meeting(retiming, id)
+                                               : shift_of_call(retiming, id, changes_messages);
+    }
+}
+
+void retiming_free(struct retiming *retiming)
+{
+    free(retiming->shifts);
+    retiming->shifts = NULL;
+}
+
+double retiming_gain(const struct retiming *retiming, const bool *chosen)
+{
+    const struct run_graph *graph = retiming->graph;
+    time_ns last = TIME_MIN;
+    double gain = INFINITY;
+    for (int pass = 0; pass < 2; pass++) {
+        for (uint32_t id = 0; id < trace_container_count(graph->trace); id++) {
+            struct index_range lane = graph_lane(graph, id);
+            if (lane.first == lane.last || (chosen && !chosen[id]))
+                continue;
+            time_ns end = graph->waits->timelines[id].life.to;
+            last = MAX(last, end);
+            gain = pass == 0 ? gain
+                             : fmin(gain, (double)(last - end) - retiming->shifts[lane.last - 1]);
+        }
+    }
+    return isinf(gain) ? 0 : gain;
+}

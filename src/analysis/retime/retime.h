@@ -1,0 +1,26 @@
+/* Works out when a run's stages would have ended under some changes. Contention is not modelled,
+ * and each rank keeps the order of its calls and their partners. */
+#pragma once
+
+#include "analysis/graph/graph.h"
+#include "analysis/retime/change.h"
+#include "model/time_map.h"
+
+/* Set the graph, and leave the rest zeroed. It can be run again with other changes. */
+struct retiming {
+    const struct run_graph *graph;
+    const struct run_change *const *changes;
+    size_t change_count;
+    double *shifts; /* by stage: how much later it ends */
+};
+
+/* The changes must last as long as the result is read. */
+void retiming_run(struct retiming *retiming, const struct run_change *const *changes, size_t count);
+void retiming_free(struct retiming *retiming);
+
+/* How much sooner the last of these containers ends. `chosen` is by container, or NULL for all. */
+double retiming_gain(const struct retiming *retiming, const bool *chosen);
+
+/* For trace_warp. */
+struct time_maps retiming_time_maps(const struct retiming *retiming);
+void time_maps_free(struct time_maps *maps);

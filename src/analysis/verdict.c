@@ -1,0 +1,192 @@
+#include "analysis/verdict.h"
+
+#include "analysis/graph/graph.h"
+#include "base/quantity.h"
+#include "base/text.h"
+
+#include <math.h>
+
+/* A run that waits for more of its time than this is not healthy, though no fault explains it. */
+static const double most_of_the_time = 0.5;
+
+/* With this much of a replay in collectives, it matters which ranks they were on. */
+static const double much_in_collectives = 0.25;
+
+/* With so many messages backwards in time, the waits that the clocks give cannot be trusted. */
+static const double many_backwards = 0.05;
+
+static double time_in_collectives(const struct diagnosis *d)
+{
+    const struct run_graph *graph = run_graph_of(d->waits);
+    double time = -d->waited[WAIT_COLLECTIVE];
+    ARRAY_EACH (stage, graph->stages)
+        if (operation_is_collective(trace_state_operation(graph->trace, stage->call)) &&
+            selection_has_container(d->selection,
+                                    trace_level_container(graph->trace, stage->call.level)))
+            time += (double)span_length(span_clip(stage->span, d->span));
+    return time;
+}
+
+static void explain_unexplained(struct buffer *out, const struct diagnosis *d)
+{
+    const struct run_graph *graph = run_graph_of(d->waits);
+    const struct guesses *g = &d->waits->guesses;
+    double share = fmin(1, graph->unexplained / (double)d->waits->ranks.count /
+                               (double)span_length(graph->trace->span));
+    buffer_printf(out, "%s of the time lies in MPI calls whose partners the trace does not show",
+                  decimal_format_percent(share).text);
+    if (d->waits->facts->has_unnamed_communicators || g->unclear_time > 0)
+        buffer_add_text(out, ", since it names no communicators. Record it as OTF2, or with "
+                             "SimGrid's --cfg=tracing/smpi/internals:yes");
+    else if (g->unmatched > 0 || g->messages == 0)
+        buffer_add_text(out,
+                        ", since messages are missing from it. Record it as OTF2 with Score-P");
+    else
+        buffer_add_text(out,
+                        ", or that ranklane does not analyse. The profile shows which they are");
+}
+
+/* Appends why the answer may be wrong or incomplete, if it may. */
+static void add_doubt(struct buffer *out, const struct diagnosis *d)
+{
+    const struct trace *trace = d->waits->trace;
+    const struct guesses *g = &d->waits->guesses;
+    if (trace_doubt(trace))
+        buffer_add_text(out, trace_doubt(trace));
+    else if (trace->subset)
+        buffer_add_text(
+            out, "this is a subset, and the rest of the run is not seen. Diagnose the whole trace");
+    else if (graph_is_unreliable(run_graph_of(d->waits)))
+        explain_unexplained(out, d);
+    else if ((double)g->backward > many_backwards * (double)g->messages)
+        buffer_add_text(out, "many messages arrive before they are sent. Record it with a tool "
+                             "that aligns the clocks");
+    else if (trace->is_replay && diagnosis_share(d, time_in_collectives(d)) >= much_in_collectives)
+        buffer_add_text(out, "much of this replay's time is in collectives, which it runs on all "
+                             "ranks. If the program has other communicators, these times are "
+                             "wrong, and only a recorded trace can tell");
+}
+
+static void judge_deadlock(struct diagnosis *d)
+{
+    const struct problem *cause = trace_main_problem(d->waits->trace);
+    const struct problem *deadlock = &d->waits->trace->anomalies[ANOMALY_DEADLOCK].first;
+    d->health = HAS_FAULTS;
+    buffer_printf(&d->verdict, "The run never ends: %s",
+                  (cause->kind == ANOMALY_COLLECTIVE_MISMATCH ? cause : deadlock)->text);
+}
+
+static void judge(struct diagnosis *d)
+{
+    struct buffer doubt = {0};
+    double waiting =
+        diagnosis_share(d, d->waited[WAIT_LATE_SENDER] + d->waited[WAIT_LATE_RECEIVER] +
+                               d->waited[WAIT_COLLECTIVE] - d->waited_for_tracer);
+    add_doubt(&doubt, d);
+    d->health = doubt.length > 0             ? UNSURE
+                : d->findings.count > 0      ? HAS_FAULTS
+                : waiting > most_of_the_time ? UNSURE
+                                             : HEALTHY;
+    if (doubt.length > 0)
+        buffer_printf(&d->verdict, "Cannot tell %s: %s.",
+                      d->findings.count > 0 ? "whether these findings are the whole story"
+                                            : "whether the run has a fault",
+                      buffer_text(&doubt));
+    else if (d->health == UNSURE)
+        buffer_printf(&d->verdict,
+                      "Cannot tell why the ranks wait for %s of the time. No rank is slow, so it "
+                      "may be the order in which they need each other; c shows that in the viewer.",
+                      decimal_format_percent(waiting).text);
+    else if (d->health == HEALTHY)
+        buffer_printf(&d->verdict,
+                      "A healthy run: no slow rank, phase or link and no late receive was found "
+                      "whose fix would gain 2%%. The ranks wait for %s of the time.",
+                      decimal_format_percent(waiting).text);
+    buffer_free(&doubt);
+}
+
+static void assume(struct diagnosis *d, bool applies, const char *text)
+{
+    if (applies)
+        ARRAY_PUSH(d->assumptions, memory_string(text));
+}
+
+/* As in "Left out 3 calls that did not line up.", if there are any. */
+static void assume_of(struct diagnosis *d, const char *before, uint64_t count, const char *noun,
+                      const char *after)
+{
+    if (count > 0)
+        ARRAY_PUSH(d->assumptions,
+                   text_printf("%s %s%s", before, decimal_format_amount(count, noun).text, after));
+}
+
+static void list_assumptions(struct diagnosis *d)
+{
+    const struct trace *trace = d->waits->trace;
+    const struct guesses *g = &d->waits->guesses;
+    if (trace->predicted)
+        ARRAY_PUSH(d->assumptions,
+                   text_printf("The times are predicted, for %s.", trace->predicted));
+    assume(d, trace->predicted || (d->findings.count > 0 && !isnan(d->findings.at[0].gain)),
+           "Predictions keep each transfer's time and each rank's order of calls. Contention is "
+           "not modelled.");
+    assume(d, d->waits->facts->iterations.count == 0,
+           "No iterations were found, so only the ranks' totals and longest steps are compared.");
+    if (trace->platform)
+        ARRAY_PUSH(d->assumptions,
+                   text_printf("The times are a model's, simulated on %s.", trace->platform));
+    assume(d, trace->anomalies[ANOMALY_DAMAGED].count > 0,
+           "The file is damaged, so any of these figures may be wrong.");
+    assume(d, trace->partial, "Only the first part of the trace was read.");
+    assume(d, trace->subset,
+           "This is a subset. Waits for ranks and messages that it lacks are not seen.");
+    if (d->tracer > 0)
+        ARRAY_PUSH(d->assumptions,
+                   text_printf("The tracer was flushing its buffer or switched off for %s of the "
+                               "time. That explains %s of waiting, which no rank is blamed for.",
+                               decimal_format_percent(diagnosis_share(d, d->tracer)).text,
+                               quantity_format(QUANTITY_TIME, d->waited_for_tracer).text));
+    assume(d, g->collectives > 0 && trace->platform,
+           "A replay cannot know the program's communicators, and runs each collective on all "
+           "ranks. If the program has others, its times are wrong.");
+    assume(d, g->collectives > 0 && !trace->platform,
+           "The trace names no communicators. The k-th call of a collective is taken to be one on "
+           "all ranks, where the times allow that.");
+    assume_of(d, "The members of", g->groups, "collective",
+              " are inferred from their messages or times.");
+    assume_of(d, "Left out", g->unaligned, "collective call",
+              " whose other members could not be told.");
+    assume_of(d, "The root of", g->roots, "collective", " is inferred from when the ranks left.");
+    assume_of(d, "For", g->posts, "late receiver",
+              ", receives are taken to end in the order of their Irecvs.");
+    assume_of(
+        d, "For", g->completions, "wait",
+        ", Isends and non-blocking collectives are taken to end in the order of their calls.");
+    assume_of(d, "For", g->probes, "wait",
+              ", a Probe is taken to find the message of the next receive.");
+    assume(d, g->has_unclear_sends,
+           "The late receiver of an Isend is seen only where a Wait can have had no other cause.");
+    ARRAY_EACH (caveat, d->waits->facts->caveats)
+        assume(d, true, *caveat);
+    assume_of(d, "No wait is known for", g->unmatched, "message", " with only one end.");
+    assume_of(d, "The clocks disagree: the trace has", g->backward, "message",
+              " received before being sent. A wait never counts past its call's end.");
+    assume(d, g->messages == 0 && g->has_blocking_sends,
+           "The trace records no messages, so late senders and receivers cannot be seen.");
+}
+
+void verdict_give(struct diagnosis *d)
+{
+    d->health = UNSURE;
+    if (d->waits->ranks.count == 0)
+        buffer_add_text(&d->verdict, "This trace has no MPI calls, so it cannot tell who waited "
+                                     "for whom. The profile shows where its time went.");
+    else if (d->waits->trace->anomalies[ANOMALY_DEADLOCK].count > 0)
+        judge_deadlock(d);
+    else if (d->computing.count == 0 || span_length(d->span) == 0)
+        buffer_add_text(&d->verdict, "The selection holds no rank's time.");
+    else
+        judge(d);
+    if (d->waits->ranks.count > 0)
+        list_assumptions(d);
+}

@@ -1,0 +1,180 @@
+/* Finds the time inside MPI that looks like computing: loops of Test or Iprobe, the probing that
+ * SimGrid writes as computing states, and the calls that it leaves out. */
+#include "import/infer/steps.h"
+
+#include "model/query/call_walk.h"
+
+/* A loop that does nothing but poll spends less than this between two calls, tracer included. */
+enum { LONGEST_PAUSE_NS = 20000 };
+
+/* SimGrid charges a probe that finds nothing this much computing, and more each time. */
+enum { SIMGRID_PROBE_NS = 100000 };
+
+struct long_call_search {
+    const struct trace *trace;
+    struct mpi_facts *facts;
+    struct pair_map successes; /* the Tests that complete something */
+};
+
+static void note_success(struct long_call_search *s, struct state_ref call)
+{
+    if (operation_polls(trace_state_operation(s->trace, call)))
+        *pair_map_at(&s->successes, call.level, call.index) = 0;
+}
+
+static void list_successes(struct long_call_search *s)
+{
+    for (uint32_t id = 0; id < trace_link_count(s->trace); id++)
+        for (enum side side = SEND; side <= RECEIVE; side++)
+            note_success(s, mpi_message_request(s->trace, s->facts, id, side).completion);
+    for (uint32_t id = 0; id < mpi_collective_count(s->facts); id++) {
+        struct collective collective = mpi_collective(s->facts, id);
+        for (uint32_t i = 0; i < collective.member_count; i++)
+            note_success(s,
+                         mpi_collective_member(s->facts, collective.first_member + i).completion);
+    }
+}
+
+typedef ARRAY(struct long_call) long_call_list;
+
+static void find_polling(const struct long_call_search *s, uint32_t container,
+                         long_call_list *found)
+{
+    struct call_walk walk = call_walk_begin(s->trace, container);
+    struct long_call loop = {.container = container, .last = NO_STATE};
+    size_t polls = 0;
+    for (bool has_call = true; has_call;) {
+        has_call = call_walk_next(&walk);
+        bool is_poll = has_call && operation_polls(walk.operation);
+        bool goes_on = is_poll && polls > 0 && walk.span.from - loop.span.to <= LONGEST_PAUSE_NS &&
+                       pair_map_get(&s->successes, loop.last.level, loop.last.index) == NO_ID;
+        if (!goes_on && polls > 1)
+            ARRAY_PUSH(*found, loop);
+        polls = goes_on ? polls + 1 : is_poll;
+        loop.span = (struct span){goes_on ? loop.span.from : walk.span.from, walk.span.to};
+        loop.last = walk.call;
+    }
+    call_walk_free(&walk);
+}
+
+static enum value_role role_at(const struct trace *trace, const struct level *level, size_t index)
+{
+    return trace_value(trace, level_value(level, index))->role;
+}
+
+/* Times may have been rounded to microseconds. Returns 0 if it is no whole number of them. */
+static int64_t probes_in(time_ns length)
+{
+    enum { ROUNDING_NS = 1001 };
+    int64_t count = (length + SIMGRID_PROBE_NS / 2) / SIMGRID_PROBE_NS;
+    return llabs(length - count * SIMGRID_PROBE_NS) <= ROUNDING_NS ? count : 0;
+}
+
+/* The probing among the computing states before a receive, which starts with a single charge and
+ * grows from there. Its span is empty if there is none. */
+static struct span probing_before(const struct trace *trace, const struct level *level,
+                                  size_t receive)
+{
+    struct span span = {level_span(level, receive).from, level_span(level, receive).from};
+    time_ns from = span.from;
+    size_t charges = 0;
+    for (size_t i = receive; i-- > 0 && role_at(trace, level, i) == VALUE_COMPUTING &&
+                             level_span(level, i).to == from;) {
+        time_ns length = span_length(level_span(level, i));
+        if (probes_in(length) == 0 && length > LONGEST_PAUSE_NS)
+            break;
+        from = level_span(level, i).from;
+        charges += probes_in(length) > 0;
+        if (probes_in(length) == 1 && charges > 1)
+            span.from = from;
+    }
+    return span;
+}
+
+/* Where all computing has a state, the time that has none was spent in a call. */
+static void find_simgrid_calls(const struct trace *trace, const struct level *level,
+                               bool gaps_are_calls, long_call_list *found)
+{
+    uint32_t container = trace_level_container(trace, level->id);
+    struct span life = trace_container(trace, container)->life;
+    for (size_t i = 0; i <= level_count(level); i++) {
+        struct span gap = {i > 0 ? level_span(level, i - 1).to : life.from,
+                           i < level_count(level) ? level_span(level, i).from : life.to};
+        enum operation operation =
+            i < level_count(level) ? trace_value(trace, level_value(level, i))->operation : OP_NONE;
+        struct span probing = operations[operation].family == FAMILY_RECEIVE
+                                  ? probing_before(trace, level, i)
+                                  : (struct span){0};
+        if (span_length(probing) > 0)
+            ARRAY_PUSH(*found, (struct long_call){.span = probing,
+                                                  .container = container,
+                                                  .last = {level->id, (uint32_t)i - 1}});
+        else if (gaps_are_calls && span_length(gap) > 0)
+            ARRAY_PUSH(*found,
+                       (struct long_call){.span = gap, .container = container, .last = NO_STATE});
+    }
+}
+
+static bool level_has(const struct trace *trace, const struct level *level, enum value_role role)
+{
+    for (size_t path = 0; path < level_path_count(level); path++)
+        if (trace_value(trace, level_path(level, path).value)->role == role)
+            return true;
+    return false;
+}
+
+/* NULL if it makes no calls. */
+static const struct level *outer_level(const struct trace *trace, uint32_t id)
+{
+    const struct container *container = trace_container(trace, id);
+    return container_has_calls(trace, container)
+               ? trace_level(trace, trace_track(trace, container->tracks.at[0])->levels.at[0])
+               : NULL;
+}
+
+static bool has_computing_beside_calls(const struct trace *trace)
+{
+    for (uint32_t id = 0; id < trace_container_count(trace); id++) {
+        const struct level *level = outer_level(trace, id);
+        if (level && level_has(trace, level, VALUE_COMPUTING) &&
+            level_has(trace, level, VALUE_CALL))
+            return true;
+    }
+    return false;
+}
+
+static int compare_starts(const void *left, const void *right)
+{
+    const struct long_call *a = left;
+    const struct long_call *b = right;
+    return a->span.from != b->span.from ? COMPARE(a->span.from, b->span.from)
+                                        : COMPARE(b->span.to, a->span.to);
+}
+
+void infer_long_calls(const struct trace *trace, struct mpi_facts *facts)
+{
+    struct long_call_search s = {.trace = trace, .facts = facts};
+    bool has_polls = trace_has_call(trace, operation_polls);
+    bool has_computing = has_computing_beside_calls(trace);
+    long_call_list found = {0};
+    if (has_polls)
+        list_successes(&s);
+    for (uint32_t id = 0; id < trace_container_count(trace); id++) {
+        found.count = 0;
+        if (has_polls)
+            find_polling(&s, id, &found);
+        if (has_computing &&
+            outer_level(trace, id)) /* the gaps of a subset are what was left out */
+            find_simgrid_calls(trace, outer_level(trace, id), !trace->subset, &found);
+        ARRAY_SORT_IF_NEEDED(found, compare_starts);
+        time_ns free_from = TIME_MIN;
+        ARRAY_EACH (call, found) {
+            if (call->span.from >= free_from && span_length(call->span) > 0) {
+                facts_add_long_call(facts, *call);
+                free_from = call->span.to;
+            }
+        }
+    }
+    ARRAY_FREE(found);
+    pair_map_free(&s.successes);
+}

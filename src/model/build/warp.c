@@ -1,0 +1,214 @@
+#include "model/build/warp.h"
+
+#include "base/search.h"
+#include "base/text.h"
+#include "model/mpi_facts.h"
+#include "model/query/track_walk.h"
+
+#include <math.h>
+
+struct warp {
+    struct trace *trace;
+    const struct time_maps *maps;
+    struct span **spans; /* the new ones, by level and state */
+};
+
+/* `passed` knots lie at or before the time. */
+static time_ns between_knots(const time_map *map, size_t passed, time_ns at)
+{
+    if (map->count == 0)
+        return at;
+    const struct knot *left = &map->at[passed > 0 ? passed - 1 : 0];
+    if (passed == 0 || passed == map->count || at == left->at)
+        return CLAMP(left->moved_to + CLAMP(at - left->at, TIME_MIN, TIME_MAX), TIME_MIN, TIME_MAX);
+    const struct knot *right = left + 1;
+    time_ns before = right->at - left->at;
+    time_ns after = right->moved_to - left->moved_to;
+    return left->moved_to +
+           (before == after
+                ? at - left->at
+                : MIN(after, llround((double)(at - left->at) / (double)before * (double)after)));
+}
+
+static const time_map *map_of(const struct warp *w, uint32_t container)
+{
+    return &w->maps->maps.at[w->maps->map_of[container]];
+}
+
+static time_ns moved(const struct warp *w, uint32_t container, time_ns at)
+{
+    const time_map *map = map_of(w, container);
+    return between_knots(map, SEARCH_ARRAY(*map, at + 1), at);
+}
+
+/* Knots at this very instant are passed up to the end of a call that is still to close. */
+static size_t pass_knots(const struct warp *w, const struct track_walk *walk, size_t passed,
+                         time_ns at)
+{
+    const time_map *map = map_of(w, walk->track->container);
+    for (; passed < map->count && map->at[passed].at <= at; passed++) {
+        struct state_ref ends = map->at[passed].ends;
+        if (map->at[passed].at < at || !state_exists(ends) ||
+            &w->trace->tracks.at[w->trace->levels.at[ends.level].track] != walk->track)
+            continue;
+        return passed + (!walk->opens && state_equals(ends, walk->state));
+    }
+    return passed;
+}
+
+static void move_track(struct warp *w, const struct selection *everything, uint32_t track)
+{
+    struct track_walk walk = track_walk_begin(everything, track);
+    size_t passed = 0;
+    time_ns latest = TIME_MIN;
+    while (track_walk_next(&walk)) {
+        struct span span = trace_state_span(w->trace, walk.state);
+        struct span *new_span = &w->spans[walk.state.level][walk.state.index];
+        time_ns at = walk.opens ? span.from : span.to;
+        passed = pass_knots(w, &walk, passed, at);
+        latest = MAX(latest, between_knots(map_of(w, walk.track->container), passed, at));
+        *(walk.opens ? &new_span->from : &new_span->to) = latest;
+    }
+    track_walk_free(&walk);
+}
+
+static time_ns moved_half(const struct warp *w, const struct link_half *half, enum side side)
+{
+    if (!state_exists(half->state))
+        return moved(w, half->container, half->at);
+    struct span before = trace_state_span(w->trace, half->state);
+    struct span after = w->spans[half->state.level][half->state.index];
+    if (half->at == before.from && (side == SEND || before.from < before.to))
+        return after.from;
+    return half->at == before.to ? after.to
+                                 : CLAMP(moved(w, half->container, half->at), after.from, after.to);
+}
+
+static void move_links(const struct warp *w)
+{
+    ARRAY_EACH (link, w->trace->links) {
+        for (enum side side = SEND; side <= RECEIVE; side++)
+            if (link_has(link, side))
+                link->half[side].at = moved_half(w, &link->half[side], side);
+        for (enum side side = SEND; side <= RECEIVE; side++)
+            if (!link_has(link, side))
+                link->half[side].at = link->half[side_opposite(side)].at;
+    }
+}
+
+static void replace_spans(struct level *level, const struct span *spans)
+{
+    ARRAY_EACH (path, level->paths)
+        path->has_instants = false;
+    for (size_t i = 0; i < level->count; i++) {
+        level->start[i] = spans[i].from;
+        level->end[i] = spans[i].to;
+        level->paths.at[level->path[i]].has_instants |= spans[i].from == spans[i].to;
+    }
+    free(level->totals.rows);
+    level_add_up(level);
+}
+
+/* Steps that come to share an instant become one, as they do in a load. */
+static void move_variable(const struct warp *w, struct variable *variable)
+{
+    size_t kept = 0;
+    ARRAY_EACH (step, variable->steps) {
+        step->at = moved(w, variable->container, step->at);
+        kept -= kept > 0 && variable->steps.at[kept - 1].at == step->at;
+        const struct step *before = kept > 0 ? &variable->steps.at[kept - 1] : NULL;
+        step->area = before ? before->area + before->value * (double)(step->at - before->at) : 0;
+        variable->steps.at[kept++] = *step;
+    }
+    variable->steps.count = kept;
+}
+
+static void move_container(const struct warp *w, uint32_t id)
+{
+    struct trace *trace = w->trace;
+    struct container *container = &trace->containers.at[id];
+    const time_map *map = map_of(w, id);
+    struct span life = container->life;
+    container->life = (struct span){
+        between_knots(map,
+                      MIN(SEARCH_ARRAY(*map, life.from) + 1, SEARCH_ARRAY(*map, life.from + 1)),
+                      life.from),
+        moved(w, id, life.to)};
+    trace->span = (struct span){MIN(trace->span.from, container->life.from),
+                                MAX(trace->span.to, container->life.to)};
+    ARRAY_EACH (event, container->events)
+        event->at = moved(w, id, event->at);
+    ARRAY_EACH (variable, container->variables)
+        move_variable(w, &trace->variables.at[*variable]);
+}
+
+static void move_iterations(const struct warp *w, struct iterations *iterations)
+{
+    size_t width = iterations->count + 1;
+    if (iterations->count == 0)
+        return;
+    time_ns *whole = iterations->edges.at;
+    bool *is_moved = NEW(bool, iterations->edges.count / width);
+    for (size_t k = 0; k < width; k++)
+        whole[k] = k == 0 ? TIME_MAX : TIME_MIN;
+    ARRAY_EACH (lane, w->trace->mpi->rank_lanes) {
+        uint32_t row = iterations->row_of[*lane];
+        for (size_t k = 0; row > 0 && !is_moved[row] && k < width; k++) {
+            time_ns at = whole[row * width + k] = moved(w, *lane, whole[row * width + k]);
+            whole[k] = k == 0 ? MIN(whole[k], at) : MAX(whole[k], at);
+        }
+        is_moved[row] = true;
+    }
+    free(is_moved);
+}
+
+static void move_notes(const struct warp *w)
+{
+    struct trace *trace = w->trace;
+    ARRAY_EACH (problem, trace->problems)
+        problem->at =
+            problem->container != NO_ID ? moved(w, problem->container, problem->at) : problem->at;
+    for (struct anomaly *each = trace->anomalies; each < trace->anomalies + ANOMALY_KINDS; each++)
+        if (each->count > 0 && each->first.container != NO_ID)
+            each->first.at = moved(w, each->first.container, each->first.at);
+    ARRAY_EACH (call, trace->mpi->long_calls) {
+        time_ns to = state_exists(call->last) ? trace_state_span(trace, call->last).to
+                                              : moved(w, call->container, call->span.to);
+        call->span = (struct span){MIN(moved(w, call->container, call->span.from), to), to};
+    }
+    move_iterations(w, &trace->mpi->iterations);
+}
+
+static void mark_predicted(struct trace *trace, const char *changes)
+{
+    struct buffer text = {0};
+    if (trace->predicted)
+        buffer_printf(&text, "%s; ", trace->predicted);
+    text_add_clean(&text, slice_of(changes));
+    trace->predicted = trace_name(trace, intern_add(&trace->names, buffer_slice(&text)));
+    buffer_free(&text);
+}
+
+void trace_warp(struct trace *trace, const struct time_maps *maps, const char *changes)
+{
+    struct warp w = {
+        .trace = trace, .maps = maps, .spans = NEW(struct span *, trace->levels.count)};
+    struct selection *everything = selection_new(trace, "", &(struct filter_error){0});
+    ARRAY_EACH (level, trace->levels)
+        w.spans[level->id] = NEW(struct span, level->count);
+    for (uint32_t track = 0; track < trace->tracks.count; track++)
+        move_track(&w, everything, track);
+    selection_free(everything);
+    move_links(&w);
+    ARRAY_EACH (level, trace->levels) {
+        replace_spans(level, w.spans[level->id]);
+        free(w.spans[level->id]);
+    }
+    free(w.spans);
+    trace->span = (struct span){TIME_MAX, TIME_MIN};
+    for (uint32_t id = 0; id < trace->containers.count; id++)
+        move_container(&w, id);
+    trace->containers.at[ROOT].life = trace->span;
+    move_notes(&w);
+    mark_predicted(trace, changes);
+}
