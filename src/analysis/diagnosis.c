@@ -114,6 +114,7 @@ static void find_faults(struct diagnosis *d)
         return;
     struct findings findings = findings_make(d->waits, d->selection);
     d->findings = findings.list;
+    d->has_idle_excess = findings.has_idle_excess;
     if (!isnan(findings.network_gain) && span_length(d->span) == span_length(trace->span))
         d->instant_elapsed =
             MAX(span_length(d->span) -

@@ -45,6 +45,7 @@ struct diagnosis {
     struct critical_path path;
     rank_times on_path;    /* one for each rank on it, longest first */
     finding_list findings; /* by gain */
+    bool has_idle_excess;  /* see struct findings */
     enum health health;
     struct buffer verdict; /* what to say beside the findings, or in their place */
     ARRAY(char *) assumptions;

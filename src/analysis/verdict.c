@@ -58,6 +58,10 @@ static void add_doubt(struct buffer *out, const struct diagnosis *d)
             out, "this is a subset, and the rest of the run is not seen. Diagnose the whole trace");
     else if (graph_is_unreliable(run_graph_of(d->waits)))
         explain_unexplained(out, d);
+    else if (d->has_idle_excess && g->groups > 0)
+        buffer_add_text(out,
+                        "some rank computes longer than the others, and whom that delays depends "
+                        "on communicators that the trace does not name. Record it as OTF2");
     else if ((double)g->backward > many_backwards * (double)g->messages)
         buffer_add_text(out, "many messages arrive before they are sent. Record it with a tool "
                              "that aligns the clocks");
@@ -130,6 +134,9 @@ static void list_assumptions(struct diagnosis *d)
     assume(d, trace->predicted || (d->findings.count > 0 && !isnan(d->findings.at[0].gain)),
            "Predictions keep each transfer's time and each rank's order of calls. Contention is "
            "not modelled.");
+    assume(d, run_graph_of(d->waits)->turns.count > 0,
+           "A master is taken to serve its workers in the order in which they ask. Each worker "
+           "keeps its tasks, unless they are balanced.");
     assume(d, d->waits->facts->iterations.count == 0,
            "No iterations were found, so only the ranks' totals and longest steps are compared.");
     if (trace->platform)

@@ -69,6 +69,9 @@ static void add_waits(struct wait_finder *finder, struct collective collective)
         struct member member = member_of(finder, collective, i);
         if (family == FAMILY_SCAN)
             awaited = later_of(awaited, member);
+        if (collective.members_doubtful && finder->facts->has_unnamed_communicators)
+            finder->waits->guesses.unclear_time +=
+                (double)MAX(awaited.posting.from - member.posting.from, 0);
         if (family != FAMILY_TO_ROOT || i == collective.root)
             add_wait(finder, family, member, awaited, family == FAMILY_SCAN);
     }

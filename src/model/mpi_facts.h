@@ -45,7 +45,8 @@ struct collective {
     uint32_t first_member, member_count; /* in the order of their ranks in the communicator */
     uint32_t root; /* counted from the first member; NO_ID if the trace has none */
     bool root_guessed;
-    bool members_guessed; /* by their times, since it cannot have been on all ranks */
+    bool members_guessed;  /* by their times, since it cannot have been on all ranks */
+    bool members_doubtful; /* by its own times alone, so it may hold several collectives */
 };
 
 /* A blocking probe, and the message that it is guessed to have waited for. */

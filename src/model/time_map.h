@@ -2,6 +2,7 @@
 #pragma once
 
 #include "model/level.h"
+#include "model/link.h"
 
 struct knot {
     time_ns at, moved_to;
@@ -13,7 +14,14 @@ struct knot {
 /* Neither time goes back from one knot to the next. Outside the knots, time passes unchanged. */
 typedef ARRAY(struct knot) time_map;
 
+/* One end of a message goes to the call that had that end of another. */
+struct moved_end {
+    uint32_t link, other;
+    enum side side;
+};
+
 struct time_maps {
     ARRAY(time_map) maps;
     uint32_t *map_of; /* by container */
+    ARRAY(struct moved_end) moved_ends;
 };

@@ -29,6 +29,7 @@ struct episode_search {
     struct fault_search *search;
     const struct workload *workload;
     const double *factors;
+    uint32_t excused;
     double drift, threshold;
     double least_step; /* keeps a step of no length from making any excess look large */
     episode_list found;
@@ -247,32 +248,56 @@ static bool moves(const struct episode_search *e, const episode_list *episodes)
     return does_move;
 }
 
-/* Ranks that are slow all the time are a fault of their own, so they stay out of the balance. */
-static void report_moving(const struct episode_search *e, const episode_list *episodes,
-                          const bool *is_slow)
+/* The other faults of these ranks would be shared out too. So they are taken away before the
+ * balancing, and put back after it. */
+static void add_balancing(const struct episode_search *e, struct finding *finding)
 {
     struct fault_search *s = e->search;
-    const struct workload *w = e->workload;
-    struct finding *finding = suspect_add(s, FINDING_MOVING_IMBALANCE);
     struct buffer change = {0};
+    ARRAY(char *) inverses = {0};
     id_list lanes = {0};
-    double longest = 0;
-    double usual = 0;
-    for (size_t place = 0; place < w->lanes.count; place++)
-        if (!is_slow[place])
-            ARRAY_PUSH(lanes, w->lanes.at[place]);
-    for (size_t k = 0; k < w->count; k++) {
-        double most = 0;
-        for (size_t place = 0; place < w->lanes.count; place++)
-            most = is_slow[place] ? most : fmax(most, time_at(e, place, k));
-        longest += most;
-        usual += w->reference[k];
+    for (const struct finding *other = s->suspects.at; other < finding; other++) {
+        bool is_of_these = false;
+        ARRAY_EACH (lane, e->workload->lanes)
+            is_of_these |= *lane == other->worst.container;
+        ARRAY_EACH (what_if, other->what_ifs) {
+            char *inverse = is_of_these ? change_inverse(*what_if) : NULL;
+            if (inverse) {
+                ARRAY_PUSH(finding->what_ifs, memory_string(*what_if));
+                ARRAY_PUSH(inverses, inverse);
+            }
+        }
     }
+    ARRAY_EACH (lane, e->workload->lanes)
+        if (*lane != e->excused)
+            ARRAY_PUSH(lanes, *lane);
     buffer_add_text(&change, "balance");
     if (lanes.count < s->waits->ranks.count)
         add_lane_term(&change, s, "", lanes.at, lanes.count);
     buffer_add_text(&change, buffer_text(&s->window_terms));
     suspect_add_what_if(finding, &change);
+    ARRAY_EACH (inverse, inverses)
+        ARRAY_PUSH(finding->what_ifs, *inverse);
+    ARRAY_FREE(inverses);
+    ARRAY_FREE(lanes);
+}
+
+static void report_moving(const struct episode_search *e, const episode_list *episodes)
+{
+    struct fault_search *s = e->search;
+    const struct workload *w = e->workload;
+    struct finding *finding = suspect_add(s, FINDING_MOVING_IMBALANCE);
+    double longest = 0;
+    double usual = 0;
+    for (size_t k = 0; k < w->count; k++) {
+        double most = 0;
+        for (size_t place = 0; place < w->lanes.count; place++)
+            if (w->lanes.at[place] != e->excused)
+                most = fmax(most, time_at(e, place, k) / fmax(1, e->factors[place]));
+        longest += most;
+        usual += w->reference[k];
+    }
+    add_balancing(e, finding);
     finding->cost = longest - usual;
     place_at_worst(e, finding, episodes->at);
     buffer_printf(&finding->text,
@@ -282,10 +307,9 @@ static void report_moving(const struct episode_search *e, const episode_list *ep
     add_computing_place(&finding->text, s, finding);
     buffer_add_text(&finding->text, ". No one rank is at fault. Share the work out anew as it "
                                     "changes, or synchronise less often.");
-    ARRAY_FREE(lanes);
 }
 
-static void report_all(struct episode_search *e, const bool *is_slow)
+static void report_all(struct episode_search *e)
 {
     enum { MOST_SUSPECTS = 4 };
     episode_list *found = &e->found;
@@ -296,7 +320,7 @@ static void report_all(struct episode_search *e, const bool *is_slow)
                     excess_of(&found->at[MIN(found->count - 1,
                                              MAX(found->count / 2, (size_t)FEWEST_MOVES - 1))]) &&
             moves(e, found)) {
-            report_moving(e, found, is_slow);
+            report_moving(e, found);
             return;
         }
         episode_list related = take_related(found);
@@ -306,23 +330,24 @@ static void report_all(struct episode_search *e, const bool *is_slow)
 }
 
 void find_episodes(struct fault_search *s, const struct workload *w, const double *factors,
-                   const bool *is_slow, double noise)
+                   double noise, uint32_t excused)
 {
     enum { PARTS_OF_ITERATION = 20 };
     const time_ns *edges = s->iterations->edges.at + w->first_iteration;
     struct episode_search e = {.search = s,
                                .workload = w,
                                .factors = factors,
+                               .excused = excused,
                                .drift = fmax(least_drift, noise),
                                .threshold = fmax(least_threshold, noises_in_threshold * noise),
                                .least_step = fmax(1, (double)(edges[w->count] - edges[0]) /
                                                          w->count / PARTS_OF_ITERATION)};
     for (uint32_t place = 0; place < w->lanes.count; place++)
-        scan_lane(&e, place);
+        if (w->lanes.at[place] != excused)
+            scan_lane(&e, place);
     if (e.found.count == 0 && noise > widest_jitter)
         report_moving(
-            &e, &(episode_list){.at = &(struct episode){.iterations = {0, w->count}}, .count = 1},
-            is_slow);
-    report_all(&e, is_slow);
+            &e, &(episode_list){.at = &(struct episode){.iterations = {0, w->count}}, .count = 1});
+    report_all(&e);
     ARRAY_FREE(e.found);
 }

@@ -120,10 +120,12 @@ static double gain_of(struct trial *t, uint32_t chosen)
 {
     parse_new_fixes(t);
     t->changes.count = 0;
-    for (size_t i = 0; i < t->fixes.count; i++)
-        if (chosen & 1U << i)
-            ARRAY_EACH (change, t->fixes.at[i].changes)
-                ARRAY_PUSH(t->changes, change);
+    for (int pass = 0; pass < 2; pass++) /* a balancing expects the other faults to be there */
+        for (size_t i = 0; i < t->fixes.count; i++)
+            if (chosen & 1U << i &&
+                (t->search.suspects.at[i].kind == FINDING_MOVING_IMBALANCE) == (pass == 0))
+                ARRAY_EACH (change, t->fixes.at[i].changes)
+                    ARRAY_PUSH(t->changes, change);
     if (t->changes.count > 0 || !t->retiming.shifts || t->retiming.change_count > 0)
         retiming_run(&t->retiming, t->changes.at, t->changes.count);
     return retiming_gain(&t->retiming, NULL);
@@ -260,6 +262,7 @@ struct findings findings_make(const struct waits *waits, const struct selection 
     keep_likeliest(&t.search, can_predict ? LEAST_GAIN / 2 : least_measured_excess);
     size_t in_computing = t.search.suspects.count;
     uint32_t standing = bits_below(in_computing);
+    double largest_cost = in_computing > 0 ? t.search.suspects.at[0].cost : 0;
     if (can_predict) {
         gain_of(&t, standing);
         find_late_receives(&t.search, &t.retiming);
@@ -267,6 +270,8 @@ struct findings findings_make(const struct waits *waits, const struct selection 
         standing = try_suspects(&t, in_computing);
         findings.network_gain = try_transfer(&t, &standing);
     }
+    findings.has_idle_excess = in_computing > 0 && !(standing & 1) &&
+                               largest_cost >= least_measured_excess * t.search.elapsed;
     for (size_t i = 0; i < t.search.suspects.count; i++) {
         if (standing & 1U << i && concerns(selection, &t.search.suspects.at[i]))
             ARRAY_PUSH(findings.list, t.search.suspects.at[i]);

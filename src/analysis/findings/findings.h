@@ -5,8 +5,9 @@
 #include "model/query/selection.h"
 
 struct findings {
-    finding_list list;   /* by gain */
-    double network_gain; /* on an instant network; NAN if that cannot be told */
+    finding_list list;    /* by gain */
+    double network_gain;  /* on an instant network; NAN if that cannot be told */
+    bool has_idle_excess; /* some rank computes longer than the others, and seems to delay nobody */
 };
 
 /* In the selection's window. Those that blame only ranks outside the selection are left out. */

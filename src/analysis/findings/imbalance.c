@@ -227,35 +227,27 @@ static void compare_iterations(struct imbalance *m)
 {
     const struct workload *w = &m->workload;
     double *factors = NEW(double, w->lanes.count);
-    bool *is_slow = NEW(bool, w->lanes.count);
+
     double noise = find_factors(w, factors);
     refine_factors(w, factors, noise);
     m->usual_place = place_of_median(factors, w->lanes.count);
     m->error = standard_errors * noise / sqrt(w->count);
     for (uint32_t place = 0; place < w->lanes.count; place++) {
         double factor = factors[place] / factors[m->usual_place];
-        is_slow[place] = factor > 1 + fmax(least_excess, m->error);
-        if (is_slow[place])
+        if (factor > 1 + fmax(least_excess, m->error))
             ARRAY_PUSH(m->slow, (struct slow_lane){place, factor});
     }
     ARRAY_SORT(m->slow, compare_factors);
-    uint32_t bottleneck =
-        find_bottleneck(m->search, &w->lanes, m->slow.count > 0 ? nearly_alone : mostly_alone);
+    uint32_t bottleneck = find_bottleneck(m->search, &w->lanes,
+                                          m->slow.count > 0 ? nearly_alone : mostly_alone, NO_ID);
     size_t kept = 0;
     ARRAY_EACH (lane, m->slow)
         if (w->lanes.at[lane->place] != bottleneck)
             m->slow.at[kept++] = *lane;
     m->slow.count = kept;
     report_slow_lanes(m);
-    find_episodes(m->search, w, factors, is_slow, noise);
-    free(is_slow);
+    find_episodes(m->search, w, factors, noise, bottleneck);
     free(factors);
-}
-
-static struct span whole_run(const struct fault_search *s, uint32_t lane)
-{
-    const struct timeline *line = &s->waits->timelines[lane];
-    return span_clip((struct span){line->started, MAX(line->started, line->life.to)}, s->window);
 }
 
 static struct span set_up(const struct fault_search *s, uint32_t lane)
@@ -271,15 +263,32 @@ static struct span tear_down(const struct fault_search *s, uint32_t lane)
         whole_run(s, lane));
 }
 
+/* By how much the slowest rank exceeds the usual one in many an iteration. As much before or after
+ * the loop can be a part of its first or last step. */
+static double common_excess(const struct workload *w)
+{
+    double *excess = NEW(double, w->count);
+    for (size_t lane = 0; lane < w->lanes.count; lane++)
+        for (uint32_t k = 0; k < w->count; k++)
+            excess[k] = fmax(excess[k], row_of(w, lane)[k] - w->reference[k]);
+    double common = quantile(excess, w->count, 0.75);
+    free(excess);
+    return common;
+}
+
 void find_imbalance(struct fault_search *s, const id_list *lanes)
 {
+    if (find_worker_faults(s, lanes))
+        return;
     struct imbalance m = {.search = s, .workload = measure_workload(s, lanes)};
     if (m.workload.count > 1) {
         compare_iterations(&m);
-        find_uneven_work(s, lanes, set_up, " in the set-up", NO_ID);
-        find_uneven_work(s, lanes, tear_down, " in the tear-down", NO_ID);
+        double least = 2 * common_excess(&m.workload);
+        find_uneven_work(s, lanes, (struct run_part){set_up, " in the set-up", least}, NO_ID);
+        find_uneven_work(s, lanes, (struct run_part){tear_down, " in the tear-down", least}, NO_ID);
     } else {
-        find_uneven_work(s, lanes, whole_run, "", find_bottleneck(s, lanes, mostly_alone));
+        find_uneven_work(s, lanes, (struct run_part){whole_run, "", 0},
+                         find_bottleneck(s, lanes, mostly_alone, NO_ID));
     }
     ARRAY_FREE(m.slow);
     free(m.workload.times);

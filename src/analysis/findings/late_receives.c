@@ -12,8 +12,9 @@
 static const double least_late_computing = 0.25;
 static const double times_the_usual = 4;
 
-/* In a chain nearly every blocking send waits for the transfer of another. In pairs, none does. */
-static const double least_chained = 0.4;
+/* In a chain all blocking sends but the last wait for the transfer of another. In pairs, none does.
+ */
+static const double least_chained = 0.15;
 
 /* What a receiver did while it was waited for is looked for this far back. */
 enum { MOST_STAGES_BACK = 8 };
@@ -42,7 +43,7 @@ static const struct dependency *late_receiver_of(const struct lateness *l, uint3
     struct index_range range = graph_dependencies(graph, id);
     for (const struct dependency *each = graph->dependencies.at + range.first;
          each < graph->dependencies.at + range.last; each++) {
-        if (each->is_cut)
+        if (each->is_cut || graph_turn_of(graph, each) != NO_ID)
             continue;
         if (each->own_source != NO_ID)
             otherwise = MAX(otherwise, shifts[each->own_source] - each->own_slack);

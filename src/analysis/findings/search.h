@@ -23,6 +23,12 @@ struct fault_search {
  * that a fault which truly gains that much is not lost to the prediction's error. */
 #define LEAST_GAIN 0.015
 
+static inline struct span whole_run(const struct fault_search *s, uint32_t lane)
+{
+    const struct timeline *line = &s->waits->timelines[lane];
+    return span_clip((struct span){line->started, MAX(line->started, line->life.to)}, s->window);
+}
+
 /* One lane's computing in each of some iterations. */
 struct workload {
     id_list lanes; /* ranks that exchange data with each other, and with no others */
@@ -74,22 +80,35 @@ static inline struct number_text duration_text(double time)
     return quantity_format(QUANTITY_TIME, time);
 }
 
-/* imbalance.c, episodes.c and serial_work.c: faults in computing. */
+/* imbalance.c, episodes.c, serial_work.c and workers.c: faults in computing. */
 
 void find_imbalance(struct fault_search *s, const id_list *lanes);
 
-/* By lane, `factors` says how long it computes all the time, against the reference. */
+/* By lane, `factors` says how long it computes all the time, against the reference. `excused` is a
+ * lane to leave out, or NO_ID. */
 void find_episodes(struct fault_search *s, const struct workload *w, const double *factors,
-                   const bool *is_slow, double noise);
+                   double noise, uint32_t excused);
 
-/* A rank that the others wait for during at least that share of its computing. NO_ID if there is
- * none. */
-uint32_t find_bottleneck(struct fault_search *s, const id_list *lanes, double least_alone);
+/* The rank that the others wait for most, if they do so for long, and during at least that share of
+ * its computing. `only` is the one rank to try, or NO_ID. Returns NO_ID if there is none. */
+uint32_t find_bottleneck(struct fault_search *s, const id_list *lanes, double least_alone,
+                         uint32_t only);
 
-/* In a part of the run that has no iterations. `excused` is a lane to leave out, or NO_ID. */
-void find_uneven_work(struct fault_search *s, const id_list *lanes,
-                      struct span (*part)(const struct fault_search *s, uint32_t lane),
-                      const char *when, uint32_t excused);
+/* A part of the run that has no iterations. */
+struct run_part {
+    struct span (*span_of)(const struct fault_search *s, uint32_t lane);
+    const char *when;    /* " in the set-up", or "" for the whole run */
+    double least_excess; /* that counts */
+};
+
+/* `excused` is a lane to leave out, or NO_ID. */
+void find_uneven_work(struct fault_search *s, const id_list *lanes, struct run_part part,
+                      uint32_t excused);
+
+void find_lone_stalls(struct fault_search *s, const id_list *lanes);
+
+/* False, doing nothing, unless the lanes are a master and workers that take tasks as they come. */
+bool find_worker_faults(struct fault_search *s, const id_list *lanes);
 
 /* late_receives.c and slow_network.c: faults in communication. `fixed` is the run without the
  * others. */

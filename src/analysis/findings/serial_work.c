@@ -16,7 +16,11 @@ static const double standard_errors = 4;
 /* A stall is so many times the longest step of a usual rank. */
 static const double least_stall = 3;
 
-uint32_t find_bottleneck(struct fault_search *s, const id_list *lanes, double least_alone)
+/* More ranks than this do not stall by accident. */
+enum { MOST_STALLS = 2 };
+
+uint32_t find_bottleneck(struct fault_search *s, const id_list *lanes, double least_alone,
+                         uint32_t only)
 {
     if (lanes->count < 3) /* two ranks that take turns would both be one */
         return NO_ID;
@@ -30,6 +34,7 @@ uint32_t find_bottleneck(struct fault_search *s, const id_list *lanes, double le
             most = held_up[blamed] > held_up[most] ? blamed : most;
         }
     }
+    most = only != NO_ID ? only : most;
     const interval_set *computing = &s->waits->timelines[most].computing;
     double own = (double)interval_set_time(
         computing,
@@ -80,6 +85,7 @@ struct uneven_work {
     const id_list *lanes;
     struct lane_work *work; /* by place */
     const char *when;
+    double least; /* excess that counts */
     double usual_time, usual_longest;
     size_t usual_place;
 };
@@ -176,34 +182,61 @@ static bool is_slow(const struct uneven_work *u, size_t place)
     bool has_steps = usual->time > 2 * (double)span_length(usual->longest);
     double chance = fmax(least_excess * usual->time,
                          has_steps ? standard_errors * sqrt(usual->squares) / 4 : 0);
-    return u->work[place].time - usual->time > fmax(chance, LEAST_GAIN * u->search->elapsed);
+    return u->work[place].time - usual->time > fmax(chance, u->least);
 }
 
-void find_uneven_work(struct fault_search *s, const id_list *lanes,
-                      struct span (*part)(const struct fault_search *s, uint32_t lane),
-                      const char *when, uint32_t excused)
+static struct uneven_work measure_all(struct fault_search *s, const id_list *lanes,
+                                      struct run_part part)
 {
-    struct uneven_work u = {
-        .search = s, .lanes = lanes, .work = NEW(struct lane_work, lanes->count), .when = when};
+    struct uneven_work u = {.search = s,
+                            .lanes = lanes,
+                            .work = NEW(struct lane_work, lanes->count),
+                            .when = part.when,
+                            .least = fmax(part.least_excess, LEAST_GAIN * s->elapsed)};
     for (size_t place = 0; place < lanes->count; place++)
-        u.work[place] =
-            measure(&s->waits->timelines[lanes->at[place]].computing, part(s, lanes->at[place]));
+        u.work[place] = measure(&s->waits->timelines[lanes->at[place]].computing,
+                                part.span_of(s, lanes->at[place]));
     find_usual(&u);
+    return u;
+}
+
+static bool has_stall(const struct uneven_work *u, size_t place)
+{
+    double longest = (double)span_length(u->work[place].longest);
+    double stall = longest - u->usual_longest;
+    return longest > least_stall * u->usual_longest && stall > u->least &&
+           2 * stall >= u->work[place].time - u->usual_time;
+}
+
+void find_lone_stalls(struct fault_search *s, const id_list *lanes)
+{
+    struct uneven_work u = measure_all(s, lanes, (struct run_part){whole_run, "", 0});
+    size_t stalls = 0;
+    for (size_t place = 0; place < lanes->count; place++)
+        stalls += has_stall(&u, place);
+    for (size_t place = 0; place < lanes->count && stalls <= MOST_STALLS; place++)
+        if (has_stall(&u, place))
+            report_stall(&u, place);
+    free(u.work);
+}
+
+void find_uneven_work(struct fault_search *s, const id_list *lanes, struct run_part part,
+                      uint32_t excused)
+{
+    struct uneven_work u = measure_all(s, lanes, part);
     id_list slow = {0};
     id_list stalled = {0};
     for (uint32_t place = 0; place < lanes->count; place++) {
-        double longest = (double)span_length(u.work[place].longest);
-        double stall = longest - u.usual_longest;
+
         if (lanes->at[place] == excused)
             continue;
-        if (longest > least_stall * u.usual_longest && stall > LEAST_GAIN * s->elapsed &&
-            2 * stall >= u.work[place].time - u.usual_time)
+        if (has_stall(&u, place))
             ARRAY_PUSH(stalled, place);
         else if (is_slow(&u, place))
             ARRAY_PUSH(slow, place);
     }
     ARRAY_EACH (place, stalled) {
-        if (stalled.count > 2) /* so many are no accident */
+        if (stalled.count > MOST_STALLS)
             ARRAY_PUSH(slow, *place);
         else
             report_stall(&u, *place);

@@ -7,14 +7,6 @@
 /* A send that is over in less than this part of the quickest like transfer did not wait for it. */
 static const float least_of_transfer = 0.5F;
 
-/* A stage, and the start of a call after it. */
-struct source {
-    uint32_t stage;
-    time_ns at;
-};
-
-#define NO_SOURCE ((struct source){NO_ID, TIME_MIN})
-
 uint32_t graph_size_class(const struct trace *trace, const struct link *link)
 {
     enum { CLASSES_IN_OCTAVE = 4, ALL_ALIKE_BYTES = 64 };
@@ -36,7 +28,7 @@ static bool is_on_lane(const struct graph_builder *b, struct state_ref call)
            track;
 }
 
-static struct source source_at(struct graph_builder *b, struct state_ref call)
+struct source graph_source_at(struct graph_builder *b, struct state_ref call)
 {
     if (!is_on_lane(b, call))
         return NO_SOURCE;
@@ -89,8 +81,8 @@ static bool find_calls(struct graph_builder *b, uint32_t id, const struct link *
         return false;
     calls->send = mpi_message_request(b->trace, b->facts, id, SEND);
     calls->receive = mpi_message_request(b->trace, b->facts, id, RECEIVE);
-    calls->sent = source_at(b, calls->send.post);
-    calls->posted = source_at(b, calls->receive.post);
+    calls->sent = graph_source_at(b, calls->send.post);
+    calls->posted = graph_source_at(b, calls->receive.post);
     calls->start = MAX(calls->sent.at, calls->posted.at);
     return calls->sent.stage != NO_ID && state_exists(calls->receive.completion) &&
            !operation_is_collective(trace_state_operation(b->trace, calls->receive.completion));
@@ -157,7 +149,7 @@ static void add_messages(struct graph_builder *b)
     for (uint32_t id = 0; id < mpi_probe_count(b->facts); id++) {
         struct probe probe = mpi_probe(b->facts, id);
         depend(b, probe.call, (struct dependency){.kind = ON_SENDER, .subject = probe.link},
-               source_at(b, mpi_message_request(b->trace, b->facts, probe.link, SEND).post),
+               graph_source_at(b, mpi_message_request(b->trace, b->facts, probe.link, SEND).post),
                NO_SOURCE);
     }
 }
@@ -179,7 +171,8 @@ static struct source add_meeting(struct graph_builder *b, struct collective coll
     b->graph->stages.at[stage].span = (struct span){last_came, last_came};
     for (uint32_t i = 0; i < collective.member_count; i++)
         fill_in(b, stage, (struct dependency){.kind = ON_ARRIVAL},
-                source_at(b, member_of(b, collective, i).post), (struct source){NO_ID, last_came});
+                graph_source_at(b, member_of(b, collective, i).post),
+                (struct source){NO_ID, last_came});
     return (struct source){stage, last_came};
 }
 
@@ -203,7 +196,7 @@ static void add_collective(struct graph_builder *b, uint32_t id, struct collecti
         last_came =
             MAX(last_came, trace_state_span(b->trace, member_of(b, collective, i).post).from);
     struct source needed = family == FAMILY_FROM_ROOT
-                               ? source_at(b, member_of(b, collective, collective.root).post)
+                               ? graph_source_at(b, member_of(b, collective, collective.root).post)
                            : family == FAMILY_SCAN ? NO_SOURCE
                                                    : add_meeting(b, collective, last_came);
     struct dependency dependency = {
@@ -213,9 +206,9 @@ static void add_collective(struct graph_builder *b, uint32_t id, struct collecti
         bool needs = family == FAMILY_TO_ROOT ? i == collective.root
                                               : family != FAMILY_FROM_ROOT || i != collective.root;
         if (family == FAMILY_SCAN && i > 0)
-            needed = source_at(b, member_of(b, collective, i - 1).post);
+            needed = graph_source_at(b, member_of(b, collective, i - 1).post);
         if (needs && has_met(b, member, needed.at, family != FAMILY_MAY_SYNCHRONISE))
-            depend(b, member.completion, dependency, needed, source_at(b, member.post));
+            depend(b, member.completion, dependency, needed, graph_source_at(b, member.post));
         else if (needs && needed.stage != NO_ID && family != FAMILY_MAY_SYNCHRONISE)
             mark(b, member.completion, CALL_LACKS_PARTNER);
         else if (family != FAMILY_MAY_SYNCHRONISE)
@@ -230,7 +223,7 @@ static void add_seen_waits(struct graph_builder *b)
         ARRAY_EACH (wait, b->graph->waits->timelines[id].waits)
             if (wait->is_seen_only)
                 depend(b, wait->call, (struct dependency){.kind = ON_COLLECTIVE, .subject = NO_ID},
-                       source_at(b, wait->cause), source_at(b, wait->call));
+                       graph_source_at(b, wait->cause), graph_source_at(b, wait->call));
 }
 
 void graph_add_dependencies(struct graph_builder *b)

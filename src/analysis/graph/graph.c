@@ -23,6 +23,7 @@ static struct run_graph *build(const struct waits *waits)
     b.is_counting = false;
     b.filled = NEW(uint32_t, b.graph->stages.count);
     graph_add_dependencies(&b);
+    graph_find_masters(&b);
     for (uint32_t level = 0; level < trace_level_count(trace); level++)
         free(b.slots[level]);
     free(b.slots);
@@ -49,6 +50,9 @@ void run_graph_free(struct run_graph *graph)
     ARRAY_FREE(graph->stages);
     ARRAY_FREE(graph->dependencies);
     ARRAY_FREE(graph->like_messages);
+    ARRAY_FREE(graph->turns);
+    free(graph->turn_of);
+    free(graph->master_of);
     free(graph->first_stage);
     free(graph->order);
     free(graph->transfers);

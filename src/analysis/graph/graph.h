@@ -48,17 +48,39 @@ struct like_messages {
     double log_sum; /* of their transfer times */
 };
 
+/* A stage, and the start of a call after it. */
+struct source {
+    uint32_t stage;
+    time_ns at;
+};
+
+enum turn_leg { LEG_REQUEST, LEG_REPLY, LEGS };
+
+/* A master's turn for one of its workers: it takes a request and sends the reply. Within a batch,
+ * it gives each turn to whichever worker has asked first. */
+struct turn {
+    uint32_t links[LEGS];
+    struct source master[LEGS], worker[LEGS]; /* where each posted its end */
+    uint32_t first_stage;                     /* the master's first that needs the request */
+    uint32_t batch;                           /* its first turn */
+};
+
 struct run_graph {
     const struct waits *waits;
     const struct trace *trace;
-    ARRAY(struct stage)
-    stages; /* lane by lane, then the meetings, and one more that ends the lists */
+    /* Lane by lane, then the meetings, and one more that ends the lists. */
+    ARRAY(struct stage) stages;
     ARRAY(struct dependency) dependencies;
     uint32_t *first_stage; /* by container, and one more */
     uint32_t *order;       /* of the stages, so that sources come first */
 
     float *transfers; /* by link: the time that it was measured to take, or -1 */
     ARRAY(struct like_messages) like_messages;
+
+    /* The two columns are NULL in a run without a master. */
+    ARRAY(struct turn) turns;
+    uint32_t *turn_of;   /* by link, or NO_ID */
+    uint32_t *master_of; /* by container, or NO_ID */
 
     /* Time in calls whose partners the trace does not show, so that re-timing cannot shorten it. */
     double unexplained, most_unexplained; /* on all lanes, and on any one */
@@ -83,6 +105,20 @@ static inline struct index_range graph_dependencies(const struct run_graph *grap
 {
     return (struct index_range){graph->stages.at[stage].first_dependency,
                                 graph->stages.at[stage + 1].first_dependency};
+}
+
+static inline bool dependency_is_on_message(const struct dependency *dependency)
+{
+    return dependency->kind == ON_SENDER || dependency->kind == ON_RECEIVER;
+}
+
+/* NO_ID unless it is on a request or a reply. */
+static inline uint32_t graph_turn_of(const struct run_graph *graph,
+                                     const struct dependency *dependency)
+{
+    return graph->turn_of && dependency_is_on_message(dependency)
+               ? graph->turn_of[dependency->subject]
+               : NO_ID;
 }
 
 /* Whether so much time is unexplained that a prediction could be far off. */

@@ -9,8 +9,8 @@ struct graph_builder {
     const struct trace *trace;
     const struct mpi_facts *facts;
     bool is_counting;
-    uint32_t *
-        *slots; /* by level and call: its marks and count, and then the last stage before it */
+    /* By level and call: its marks and count, and then the last stage before it. */
+    uint32_t **slots;
     uint32_t *filled; /* by stage */
     ARRAY(uint32_t) meeting_sizes;
     uint32_t next_meeting;
@@ -27,6 +27,11 @@ enum {
 
 uint32_t *graph_slot(struct graph_builder *b, struct state_ref call);
 
+#define NO_SOURCE ((struct source){NO_ID, TIME_MIN})
+
+/* NO_SOURCE for a call that has no place among the stages. */
+struct source graph_source_at(struct graph_builder *b, struct state_ref call);
+
 /* Sizes within a fifth of each other share a class. */
 enum { SIZE_CLASSES = 256 };
 uint32_t graph_size_class(const struct trace *trace, const struct link *link);
@@ -34,5 +39,6 @@ uint32_t graph_size_class(const struct trace *trace, const struct link *link);
 /* In the order in which they must run; the first twice, around the second. */
 void graph_add_dependencies(struct graph_builder *b);
 void graph_lay_out_stages(struct graph_builder *b);
+void graph_find_masters(struct graph_builder *b);
 void graph_settle_transfers(struct graph_builder *b);
 void graph_put_in_order(struct run_graph *graph);

@@ -29,11 +29,6 @@ struct likes {
     uint32_t *kind_of_link; /* its like messages */
 };
 
-static bool is_on_message(const struct dependency *dependency)
-{
-    return dependency->kind == ON_SENDER || dependency->kind == ON_RECEIVER;
-}
-
 static uint32_t messages_like(struct likes *likes, uint32_t id)
 {
     struct run_graph *graph = likes->builder->graph;
@@ -69,7 +64,7 @@ static struct mean *collectives_like(struct likes *likes, uint32_t id)
 static float usual_transfer(struct likes *likes, const struct dependency *dependency)
 {
     struct mean mean;
-    if (is_on_message(dependency)) {
+    if (dependency_is_on_message(dependency)) {
         uint32_t place = messages_like(likes, dependency->subject);
         const struct like_messages *like = &likes->builder->graph->like_messages.at[place];
         mean = like->count > 0 ? (struct mean){like->log_sum, like->count}
@@ -89,8 +84,8 @@ static struct dependency *last_to_end(const struct graph_builder *b, uint32_t st
     bool last_ended_sooner = true;
     for (struct dependency *each = b->graph->dependencies.at + range.first;
          each < b->graph->dependencies.at + range.last; each++) {
-        bool ended_sooner =
-            is_on_message(each) && b->bounds[each->subject] < least_in_call * each->transfer;
+        bool ended_sooner = dependency_is_on_message(each) &&
+                            b->bounds[each->subject] < least_in_call * each->transfer;
         if (!last || (ended_sooner != last_ended_sooner ? last_ended_sooner
                                                         : each->transfer < last->transfer)) {
             last = each;
@@ -122,7 +117,7 @@ static void measure(struct likes *likes, uint32_t id)
         return;
     double logarithm = logf(last->transfer);
     struct mean *mean;
-    if (is_on_message(last)) {
+    if (dependency_is_on_message(last)) {
         uint32_t place = messages_like(likes, last->subject);
         float *measured = &graph->transfers[last->subject];
         *measured = *measured < 0 ? last->transfer : MIN(*measured, last->transfer);
@@ -152,9 +147,10 @@ static float likely_transfer(struct likes *likes, const struct dependency *depen
                              float otherwise)
 {
     const struct graph_builder *b = likes->builder;
-    float measured = is_on_message(dependency) ? b->graph->transfers[dependency->subject] : -1;
+    float measured =
+        dependency_is_on_message(dependency) ? b->graph->transfers[dependency->subject] : -1;
     float usual = measured >= 0 ? measured : usual_transfer(likes, dependency);
-    float bound = is_on_message(dependency)
+    float bound = dependency_is_on_message(dependency)
                       ? MIN(b->bounds[dependency->subject], dependency->transfer)
                       : dependency->transfer;
     return MIN(bound, usual >= 0 ? usual : otherwise);

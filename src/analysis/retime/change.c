@@ -1,5 +1,6 @@
 #include "analysis/retime/change.h"
 
+#include "base/text.h"
 #include "model/query/site.h"
 
 #define TERM(kind) (1U << TERM_##kind)
@@ -69,6 +70,16 @@ bool change_check(const char *text, struct error *err)
     bool is_valid = parse_text(&change, text, &terms, err);
     filter_free(&change.filter);
     return is_valid;
+}
+
+char *change_inverse(const char *text)
+{
+    struct run_change change;
+    const char *terms;
+    bool has_inverse = parse_text(&change, text, &terms, &(struct error){0}) &&
+                       change.kind == CHANGE_SCALE && change.factor * largest_factor >= 1;
+    filter_free(&change.filter);
+    return has_inverse ? text_printf("scale:%.4g%s", 1 / change.factor, terms) : NULL;
 }
 
 static bool match_function(struct run_change *change, const struct value *value, uint8_t *match,

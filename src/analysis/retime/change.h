@@ -31,5 +31,8 @@ bool change_parse(struct run_change *change, const struct trace *trace, const ch
                   struct error *err);
 void change_free(struct run_change *change);
 
+/* The text of the change that undoes a valid one, for the caller to free. NULL if there is none. */
+char *change_inverse(const char *text);
+
 /* The time of a container that a change to computing applies to. The caller frees it. */
 interval_set change_spans(const struct run_change *change, uint32_t container);

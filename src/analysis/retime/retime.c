@@ -1,6 +1,7 @@
 #include "analysis/retime/retime.h"
 
 #include "analysis/retime/stretch.h"
+#include "analysis/retime/turns.h"
 
 #include <math.h>
 
@@ -30,8 +31,7 @@ static bool applies(const struct run_change *change, const struct stage *stage,
                     const struct dependency *dependency)
 {
     const struct selection *selection = change->selection;
-    bool is_message =
-        dependency && (dependency->kind == ON_SENDER || dependency->kind == ON_RECEIVER);
+    bool is_message = dependency && dependency_is_on_message(dependency);
     if (change_is_to_computing(change) || (change->kind == CHANGE_OVERLAP && !is_message))
         return false;
     if (change->filter.terms.count == 0)
@@ -70,22 +70,22 @@ static double shift_for(const struct retiming *r, const struct dependency *depen
     return MAX(by_source, by_own) + (effect.network - 1) * dependency->transfer;
 }
 
-static double shift_of_call(const struct retiming *r, uint32_t id, bool changes_messages)
+static double shift_of_call(const struct retiming *r, uint32_t id)
 {
     const struct stage *stage = &r->graph->stages.at[id];
     const struct effect none = {.network = 1};
     double length = (double)span_length(stage->span);
     double own_part = stage->kind == STAGE_HELD_CALL ? 0
-                      : changes_messages             ? effect_on(r, stage, NULL).network
+                      : r->changes_messages          ? effect_on(r, stage, NULL).network
                                                      : 1;
     double shift = r->shifts[id - 1] + (own_part - 1) * length;
     struct index_range range = graph_dependencies(r->graph, id);
     for (const struct dependency *each = r->graph->dependencies.at + range.first;
          each < r->graph->dependencies.at + range.last; each++) {
-        double needed =
-            each->is_cut ? -INFINITY
-                         : shift_for(r, each, changes_messages ? effect_on(r, stage, each) : none);
-        shift = MAX(shift, needed);
+        struct dependency dependency = r->taken ? turns_redirect(r, each) : *each;
+        if (!dependency.is_cut)
+            shift = fmax(shift, shift_for(r, &dependency,
+                                          r->changes_messages ? effect_on(r, stage, each) : none));
     }
     return shift;
 }
@@ -101,34 +101,56 @@ static double shift_of_meeting(const struct retiming *r, uint32_t id)
     return shift;
 }
 
+/* Until a stage is settled, its shift says how much longer it is. */
+static void stretch_stages(struct retiming *r)
+{
+    memset(r->shifts, 0, graph_stage_count(r->graph) * sizeof *r->shifts);
+    for (size_t i = 0; i < r->change_count; i++)
+        if (change_is_to_computing(r->changes[i]))
+            stretch_computing(r->graph, r->changes[i], r->shifts);
+}
+
+static void settle(struct retiming *r, uint32_t id)
+{
+    enum stage_kind kind = r->graph->stages.at[id].kind;
+    if (kind == STAGE_COMPUTING)
+        r->shifts[id] += r->shifts[id - 1];
+    else if (kind != STAGE_START)
+        r->shifts[id] = kind == STAGE_MEETING ? shift_of_meeting(r, id) : shift_of_call(r, id);
+}
+
+static void forget_turns(struct retiming *r)
+{
+    free(r->taken);
+    free(r->taken_by);
+    r->taken = r->taken_by = NULL;
+}
+
 void retiming_run(struct retiming *retiming, const struct run_change *const *changes, size_t count)
 {
     const struct run_graph *graph = retiming->graph;
-    uint32_t stages = graph_stage_count(graph);
-    bool changes_messages = false;
     retiming->changes = changes;
     retiming->change_count = count;
-    retiming->shifts = retiming->shifts ? memset(retiming->shifts, 0, stages * sizeof(double))
-                                        : NEW(double, stages);
-    double *shifts = retiming->shifts; /* until a stage's turn, how much longer it is */
-    for (size_t i = 0; i < count; i++) {
-        if (change_is_to_computing(changes[i]))
-            stretch_computing(graph, changes[i], shifts);
-        changes_messages |= !change_is_to_computing(changes[i]);
+    retiming->changes_messages = false;
+    for (size_t i = 0; i < count; i++)
+        retiming->changes_messages |= !change_is_to_computing(changes[i]);
+    if (!retiming->shifts)
+        retiming->shifts = NEW(double, graph_stage_count(graph));
+    if (graph->turns.count > 0) {
+        forget_turns(retiming);
+        stretch_stages(retiming);
+        if (turns_retime(retiming, settle))
+            return;
+        forget_turns(retiming);
     }
-    for (uint32_t turn = 0; turn < stages; turn++) {
-        uint32_t id = graph->order[turn];
-        enum stage_kind kind = graph->stages.at[id].kind;
-        if (kind == STAGE_COMPUTING)
-            shifts[id] += shifts[id - 1];
-        else if (kind != STAGE_START)
-            shifts[id] = kind == STAGE_MEETING ? shift_of_meeting(retiming, id)
-                                               : shift_of_call(retiming, id, changes_messages);
-    }
+    stretch_stages(retiming);
+    for (uint32_t place = 0; place < graph_stage_count(graph); place++)
+        settle(retiming, graph->order[place]);
 }
 
 void retiming_free(struct retiming *retiming)
 {
+    forget_turns(retiming);
     free(retiming->shifts);
     retiming->shifts = NULL;
 }

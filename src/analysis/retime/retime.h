@@ -1,5 +1,5 @@
 /* Works out when a run's stages would have ended under some changes. Contention is not modelled,
- * and each rank keeps the order of its calls and their partners. */
+ * and each rank keeps the order of its calls. Only a master changes their partners. */
 #pragma once
 
 #include "analysis/graph/graph.h"
@@ -11,7 +11,11 @@ struct retiming {
     const struct run_graph *graph;
     const struct run_change *const *changes;
     size_t change_count;
+    bool changes_messages;
     double *shifts; /* by stage: how much later it ends */
+    /* By a master's turn: whose request it now takes, and which turn now takes its own. Both are
+     * NULL if all stay as they were. */
+    uint32_t *taken, *taken_by;
 };
 
 /* The changes must last as long as the result is read. */

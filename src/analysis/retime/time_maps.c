@@ -93,6 +93,17 @@ static void end_with_run(time_map *map, const struct retiming *r, uint32_t conta
     add_knot(map, end, fmin(shift, (double)(trace->span.to - end) - gain), NO_STATE);
 }
 
+static void move_turns(struct time_maps *maps, const struct retiming *r)
+{
+    const struct turn *turns = r->graph->turns.at;
+    for (size_t id = 0; r->taken && id < r->graph->turns.count; id++)
+        for (enum turn_leg leg = 0; leg < LEGS && r->taken[id] != id; leg++)
+            ARRAY_PUSH(maps->moved_ends,
+                       (struct moved_end){.link = turns[r->taken[id]].links[leg],
+                                          .other = turns[id].links[leg],
+                                          .side = leg == LEG_REQUEST ? RECEIVE : SEND});
+}
+
 /* A thread that makes no calls follows its rank. A host has no times of its own, so its records are
  * spread evenly over the new run. */
 struct time_maps retiming_time_maps(const struct retiming *retiming)
@@ -122,6 +133,7 @@ struct time_maps retiming_time_maps(const struct retiming *retiming)
             maps.map_of[id] = pair_map_get(&map_of_rank, (uint32_t)rank, 0);
     }
     pair_map_free(&map_of_rank);
+    move_turns(&maps, retiming);
     return maps;
 }
 
@@ -131,4 +143,5 @@ void time_maps_free(struct time_maps *maps)
         ARRAY_FREE(*map);
     ARRAY_FREE(maps->maps);
     free(maps->map_of);
+    ARRAY_FREE(maps->moved_ends);
 }

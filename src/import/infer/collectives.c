@@ -180,22 +180,21 @@ static void group_series(struct grouping *g, struct series *series)
         g->facts->ungrouped_calls += series->calls.count - rounds * series->members.count;
 }
 
-/* Whether the k-th calls cannot be one collective. Clocks may disagree a little, so a rank must
- * have left by more than its call's length before the last came, and that more than now and then.
- */
-static bool refutes_world(const struct grouping *g, const struct series *series)
+struct round_counts {
+    uint32_t fewest, most; /* of a rank's calls */
+    uint32_t refuted;      /* rounds that cannot have been one collective */
+};
+
+/* Clocks may disagree a little, so a rank must have left by more than its call's length before the
+ * last came. */
+static struct round_counts count_refuted(const struct grouping *g, const struct series *series)
 {
-    enum { PARTS_OF_ROUNDS = 10 };
-    uint32_t fewest = UINT32_MAX;
-    uint32_t most = 0;
+    struct round_counts counts = {.fewest = UINT32_MAX};
     ARRAY_EACH (member, series->members) {
-        fewest = MIN(fewest, member->count);
-        most = MAX(most, member->count);
+        counts.fewest = MIN(counts.fewest, member->count);
+        counts.most = MAX(counts.most, member->count);
     }
-    if (series->members.count < g->calling_ranks || most > fewest + 1)
-        return true;
-    uint32_t refuted = 0;
-    for (uint32_t k = 0; k < fewest; k++) {
+    for (uint32_t k = 0; k < counts.fewest; k++) {
         time_ns last_came = TIME_MIN;
         time_ns first_left = TIME_MAX;
         ARRAY_EACH (member, series->members) {
@@ -203,12 +202,22 @@ static bool refutes_world(const struct grouping *g, const struct series *series)
             last_came = MAX(last_came, span.from);
             first_left = MIN(first_left, span.to + MIN(span_length(span), TIME_MAX));
         }
-        refuted += first_left < last_came;
+        counts.refuted += first_left < last_came;
     }
-    return refuted > 0 && refuted * PARTS_OF_ROUNDS >= fewest;
+    return counts;
 }
 
-static void add_groups(struct grouping *g, struct series *series, const grouped_calls *calls)
+/* A round that is refuted now and then may be down to the clocks. */
+static bool refutes_world(const struct grouping *g, const struct series *series,
+                          struct round_counts counts)
+{
+    enum { PARTS_OF_ROUNDS = 10 };
+    return series->members.count < g->calling_ranks || counts.most > counts.fewest + 1 ||
+           (counts.refuted > 0 && counts.refuted * PARTS_OF_ROUNDS >= counts.fewest);
+}
+
+static void add_groups(struct grouping *g, struct series *series, const grouped_calls *calls,
+                       bool are_doubtful)
 {
     size_t in_part_of_world = 0;
     for (size_t first = 0, last = 0; first < calls->count; first = last) {
@@ -221,7 +230,8 @@ static void add_groups(struct grouping *g, struct series *series, const grouped_
         in_part_of_world += last - first < g->calling_ranks ? last - first : 0;
         facts_begin_collective(g->facts, (struct collective){.operation = series->operation,
                                                              .communicator = NO_ID,
-                                                             .members_guessed = true});
+                                                             .members_guessed = true,
+                                                             .members_doubtful = are_doubtful});
         for (size_t i = first; i < last; i++)
             facts_add_member(g->facts, request_of(g, calls->at[i].call, series->operation));
     }
@@ -247,21 +257,25 @@ static void group_by_evidence(struct grouping *g, struct series *series, bool ha
     if (series->communicator != NO_ID || g->trace->platform || info.nonblocking ||
         info.family == FAMILY_MAY_SYNCHRONISE)
         return;
-    bool goes_by_times = info.family == FAMILY_ALL_TO_ALL && refutes_world(g, series);
+    bool all_wait = info.family == FAMILY_ALL_TO_ALL;
+    struct round_counts counts = all_wait ? count_refuted(g, series) : (struct round_counts){0};
+    bool goes_by_times = all_wait && refutes_world(g, series, counts);
+    bool may_recur = goes_by_times || counts.refuted > 0;
     grouped_calls calls = {0};
     ARRAY_EACH (member, series->members)
         for (uint32_t i = member->first;
-             (goes_by_times || has_messages) && i < member->first + member->count; i++)
+             (may_recur || has_messages) && i < member->first + member->count; i++)
             ARRAY_PUSH(calls, (struct grouped_call){
                                   .call = series->calls.at[i],
                                   .span = trace_state_span(g->trace, series->calls.at[i]),
                                   .lane = member->lane,
                                   .group = NO_ID});
-    if (has_messages && group_by_messages(g->trace, &calls)) {
-        add_groups(g, series, &calls);
+    if ((has_messages && group_by_messages(g->trace, &calls)) ||
+        (may_recur && group_by_recurrence(g->trace, &calls))) {
+        add_groups(g, series, &calls, false);
     } else if (goes_by_times) {
         group_by_times(g->trace, &calls);
-        add_groups(g, series, &calls);
+        add_groups(g, series, &calls, true);
     }
     ARRAY_FREE(calls);
 }

@@ -13,7 +13,7 @@ static int compare_groups(const void *left, const void *right, void *trace)
                                           trace_container(trace, b->lane)->position);
 }
 
-static void sort_by_group(const struct trace *trace, grouped_calls *calls)
+void grouped_calls_sort(const struct trace *trace, grouped_calls *calls)
 {
     if (calls->count > 1)
         qsort_r(calls->at, calls->count, sizeof *calls->at, compare_groups, (void *)trace);
@@ -45,7 +45,7 @@ bool group_by_messages(const struct trace *trace, grouped_calls *calls)
     for (uint32_t i = 0; has_groups && i < calls->count; i++)
         calls->at[i].group = union_find_root(parents, i);
     if (has_groups)
-        sort_by_group(trace, calls);
+        grouped_calls_sort(trace, calls);
     free(parents);
     pair_map_free(&places);
     return has_groups;
@@ -93,7 +93,7 @@ void group_by_times(const struct trace *trace, grouped_calls *calls)
                 latest_group_of[each->lane] != first)
                 latest_group_of[each->lane] = each->group = first;
     }
-    sort_by_group(trace, calls);
+    grouped_calls_sort(trace, calls);
     free(latest_group_of);
     free(entries);
 }

@@ -14,6 +14,7 @@ struct long_call_search {
     const struct trace *trace;
     struct mpi_facts *facts;
     struct pair_map successes; /* the Tests that complete something */
+    int64_t largest_charge;
 };
 
 static void note_success(struct long_call_search *s, struct state_ref call)
@@ -70,40 +71,53 @@ static int64_t probes_in(time_ns length)
     return llabs(length - count * SIMGRID_PROBE_NS) <= ROUNDING_NS ? count : 0;
 }
 
-/* The probing among the computing states before a receive, which starts with a single charge and
- * grows from there. Its span is empty if there is none. */
-static struct span probing_before(const struct trace *trace, const struct level *level,
-                                  size_t receive)
+/* The computing states before a receive that can be charges, if none is larger than `most`. */
+struct probing {
+    struct span span;
+    int64_t largest; /* of those that follow a smaller one */
+    bool has_first;  /* it has a single charge, and then a larger one */
+};
+
+static struct probing probing_before(const struct trace *trace, const struct level *level,
+                                     size_t receive, int64_t most)
 {
-    struct span span = {level_span(level, receive).from, level_span(level, receive).from};
-    time_ns from = span.from;
-    size_t charges = 0;
+    struct probing found = {
+        .span = {level_span(level, receive).from, level_span(level, receive).from}};
+    if (operations[trace_value(trace, level_value(level, receive))->operation].family !=
+        FAMILY_RECEIVE)
+        return found;
+    time_ns from = found.span.from;
+    int64_t next = 0;
     for (size_t i = receive; i-- > 0 && role_at(trace, level, i) == VALUE_COMPUTING &&
                              level_span(level, i).to == from;) {
-        time_ns length = span_length(level_span(level, i));
-        if (probes_in(length) == 0 && length > LONGEST_PAUSE_NS)
+        int64_t charges = probes_in(span_length(level_span(level, i)));
+        if (charges > most ||
+            (charges == 0 && span_length(level_span(level, i)) > LONGEST_PAUSE_NS))
             break;
         from = level_span(level, i).from;
-        charges += probes_in(length) > 0;
-        if (probes_in(length) == 1 && charges > 1)
-            span.from = from;
+        if (charges == 0)
+            continue;
+        found.span.from = from;
+        found.largest = charges < next ? MAX(found.largest, next) : found.largest;
+        found.has_first |= charges == 1 && next > 1;
+        next = charges;
     }
-    return span;
+    return found;
 }
 
 /* Where all computing has a state, the time that has none was spent in a call. */
-static void find_simgrid_calls(const struct trace *trace, const struct level *level,
-                               bool gaps_are_calls, long_call_list *found)
+static void find_simgrid_calls(const struct long_call_search *s, const struct level *level,
+                               long_call_list *found)
 {
+    const struct trace *trace = s->trace;
+    bool gaps_are_calls = !trace->subset; /* the gaps of a subset are what was left out */
     uint32_t container = trace_level_container(trace, level->id);
     struct span life = trace_container(trace, container)->life;
     for (size_t i = 0; i <= level_count(level); i++) {
         struct span gap = {i > 0 ? level_span(level, i - 1).to : life.from,
                            i < level_count(level) ? level_span(level, i).from : life.to};
-        enum operation operation =
-            i < level_count(level) ? trace_value(trace, level_value(level, i))->operation : OP_NONE;
-        struct span probing = operations[operation].family == FAMILY_RECEIVE
-                                  ? probing_before(trace, level, i)
+        struct span probing = i < level_count(level) && s->largest_charge > 0
+                                  ? probing_before(trace, level, i, s->largest_charge).span
                                   : (struct span){0};
         if (span_length(probing) > 0)
             ARRAY_PUSH(*found, (struct long_call){.span = probing,
@@ -143,6 +157,24 @@ static bool has_computing_beside_calls(const struct trace *trace)
     return false;
 }
 
+/* All ranks share the count of probes that have failed, so a rank's own charges can start anywhere.
+ * They are told from work by the largest that is seen to follow a smaller one. 0 if there are none.
+ */
+static int64_t largest_charge(const struct trace *trace)
+{
+    int64_t largest = 0;
+    bool is_proven = false;
+    for (uint32_t id = 0; id < trace_container_count(trace); id++) {
+        const struct level *level = outer_level(trace, id);
+        for (size_t i = 0; level && i < level_count(level); i++) {
+            struct probing probing = probing_before(trace, level, i, INT64_MAX);
+            largest = MAX(largest, probing.largest);
+            is_proven |= probing.has_first;
+        }
+    }
+    return is_proven ? largest : 0;
+}
+
 static int compare_starts(const void *left, const void *right)
 {
     const struct long_call *a = left;
@@ -157,15 +189,15 @@ void infer_long_calls(const struct trace *trace, struct mpi_facts *facts)
     bool has_polls = trace_has_call(trace, operation_polls);
     bool has_computing = has_computing_beside_calls(trace);
     long_call_list found = {0};
+    s.largest_charge = has_computing ? largest_charge(trace) : 0;
     if (has_polls)
         list_successes(&s);
     for (uint32_t id = 0; id < trace_container_count(trace); id++) {
         found.count = 0;
         if (has_polls)
             find_polling(&s, id, &found);
-        if (has_computing &&
-            outer_level(trace, id)) /* the gaps of a subset are what was left out */
-            find_simgrid_calls(trace, outer_level(trace, id), !trace->subset, &found);
+        if (has_computing && outer_level(trace, id))
+            find_simgrid_calls(&s, outer_level(trace, id), &found);
         ARRAY_SORT_IF_NEEDED(found, compare_starts);
         time_ns free_from = TIME_MIN;
         ARRAY_EACH (call, found) {

@@ -180,21 +180,39 @@ static size_t start_of_piece(const struct cut *cut, size_t piece)
     return cut->marks->at[piece * cut->stride] + 1;
 }
 
+/* A step with more calls, such as a check or a turn as the root, is part of the loop if it recurs.
+ */
+static bool is_step(const struct sequence *s, const struct cut *cut, size_t piece)
+{
+    uint64_t contents = contents_of(s, cut, piece);
+    size_t alike = 0;
+    for (size_t other = piece - MIN(piece, (size_t)MOST_SAMPLES);
+         other < MIN(cut->pieces, piece + MOST_SAMPLES); other++)
+        alike += contents_of(s, cut, other) == contents;
+    return contents == cut->usual_contents || alike >= FEWEST_ITERATIONS;
+}
+
 static struct loop_extent find_extent(const struct sequence *s, const struct cut *cut)
 {
     struct loop_extent e = {.pieces = {0, cut->pieces}};
-    while (contents_of(s, cut, e.pieces.first) != cut->usual_contents)
+    size_t usual = 0;
+    while (contents_of(s, cut, usual) != cut->usual_contents)
+        usual++;
+    while (!is_step(s, cut, e.pieces.first))
         e.pieces.first++;
-    while (contents_of(s, cut, e.pieces.last - 1) != cut->usual_contents)
+    while (!is_step(s, cut, e.pieces.last - 1))
         e.pieces.last--;
+    const struct symbol_call *step = &s->calls.at[start_of_piece(cut, usual)];
+    e.period = start_of_piece(cut, usual + 1) - start_of_piece(cut, usual);
     e.calls = (struct index_range){start_of_piece(cut, e.pieces.first),
                                    start_of_piece(cut, e.pieces.last)};
-    e.period = start_of_piece(cut, e.pieces.first + 1) - e.calls.first;
-    while (e.calls.first > 0 && s->calls.at[e.calls.first - 1].symbol ==
-                                    s->calls.at[e.calls.first - 1 + e.period].symbol)
+    for (size_t i = 0; e.calls.first > 0 && s->calls.at[e.calls.first - 1].symbol ==
+                                                step[e.period - 1 - i % e.period].symbol;
+         i++)
         e.calls.first--;
-    while (e.calls.last < s->calls.count &&
-           s->calls.at[e.calls.last].symbol == s->calls.at[e.calls.last - e.period].symbol)
+    for (size_t i = 0; e.calls.last < s->calls.count &&
+                       s->calls.at[e.calls.last].symbol == step[i % e.period].symbol;
+         i++)
         e.calls.last++;
     return e;
 }

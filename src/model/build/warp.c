@@ -2,7 +2,7 @@
 
 #include "base/search.h"
 #include "base/text.h"
-#include "model/mpi_facts.h"
+#include "model/build/facts.h"
 #include "model/query/track_walk.h"
 
 #include <math.h>
@@ -82,6 +82,38 @@ static time_ns moved_half(const struct warp *w, const struct link_half *half, en
         return after.from;
     return half->at == before.to ? after.to
                                  : CLAMP(moved(w, half->container, half->at), after.from, after.to);
+}
+
+struct link_end {
+    struct link_half half;
+    struct request request;
+};
+
+/* Each message keeps its own label. */
+static void move_ends(const struct warp *w)
+{
+    const struct moved_end *moves = w->maps->moved_ends.at;
+    size_t count = w->maps->moved_ends.count;
+    struct mpi_facts *facts = w->trace->mpi;
+    struct link_end *ends = NEW(struct link_end, count);
+    struct pair_map replaced_by = {0};
+    for (size_t i = 0; i < count; i++)
+        ends[i] =
+            (struct link_end){w->trace->links.at[moves[i].other].half[moves[i].side],
+                              mpi_message_request(w->trace, facts, moves[i].other, moves[i].side)};
+    for (size_t i = 0; i < count; i++) {
+        struct link_half *half = &w->trace->links.at[moves[i].link].half[moves[i].side];
+        ends[i].half.label = half->label;
+        *half = ends[i].half;
+        facts_reserve_requests(facts, moves[i].side, moves[i].link + 1);
+        facts_set_request(facts, moves[i].link, moves[i].side, ends[i].request);
+        *pair_map_at(&replaced_by, moves[i].other, moves[i].side) = moves[i].link;
+    }
+    ARRAY_EACH (probe, facts->probes)
+        if (pair_map_get(&replaced_by, probe->link, RECEIVE) != NO_ID)
+            probe->link = pair_map_get(&replaced_by, probe->link, RECEIVE);
+    pair_map_free(&replaced_by);
+    free(ends);
 }
 
 static void move_links(const struct warp *w)
@@ -199,6 +231,7 @@ void trace_warp(struct trace *trace, const struct time_maps *maps, const char *c
     for (uint32_t track = 0; track < trace->tracks.count; track++)
         move_track(&w, everything, track);
     selection_free(everything);
+    move_ends(&w);
     move_links(&w);
     ARRAY_EACH (level, trace->levels) {
         replace_spans(level, w.spans[level->id]);
