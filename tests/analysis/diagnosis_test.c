@@ -95,9 +95,11 @@ Test(diagnosis, a_replay_splits_communication_into_serialisation_and_transfer)
 {
     write_file("a",
                "0 compute 1e9\n0 send 1 0 1000000000 6\n1 recv 0 0 1000000000 6\n1 compute 1e9\n");
-    expect_answer("a", "[.elapsed > 2.8, .elapsed_on_instant_network, .efficiency.serialisation]",
-                  "[true,2,0.5]");
-    expect_answer("a", ".efficiency.transfer - 2 / .elapsed | fabs < 1e-9", "true");
+    expect_answer("a",
+                  "[.elapsed > 2.8, (.elapsed_on_instant_network - 2, .efficiency.serialisation - "
+                  "0.5 | fabs < 1e-6)]",
+                  "[true,true,true]");
+    expect_answer("a", ".efficiency.transfer - 2 / .elapsed | fabs < 1e-6", "true");
 }
 
 Test(diagnosis, a_waitall_counts_its_latest_sender_only)

@@ -175,13 +175,13 @@ Test(screen, nested_states_variables_and_events_have_rows_and_marks)
             1,
             "push 0 S r0 PMPI_Wait\npush 4e-3 S r0 PMPI_Recv\npop 8e-3 S r0\nevent 1e-3 E r0 go\n"
             "let 0 V r0 7\nlet 2e-3 V r0 1\nlet 4e-3 V r0 0\npop 0.039999999 S r0\n"),
-        54, 10);
+        52, 10);
     press(screen, "x");
-    expect_has(screen_line(screen, 3), ">rank-0       ◆  Recv Wait");
+    expect_has(screen_line(screen, 3), ">rank-0     ◆  Recv Wait");
     expect_papers(screen, 3, "WWWWRRRRWWWWWWWWWWWW@WWWWWWWWWWWWWWWWWWW");
     expect_papers(screen, 4, "WWWWWWWWWWWWWWWWWWWWWWWWWWWWWWWWWWWWWWWW");
     expect_papers(screen, 5, "....RRRR................................");
-    expect_has(screen_line(screen, 6), "   LOAD      ▇▇▁▁··");
+    expect_has(screen_line(screen, 6), "   LOAD    ▇▇▁▁··");
 }
 
 Test(screen, a_host_folds_into_the_state_that_most_of_its_ranks_are_in)

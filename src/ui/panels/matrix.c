@@ -372,7 +372,7 @@ static void paint(struct surface *surface, const void *own)
 static const struct action actions[] = {
     {.keys = {K_ENTER}, .help = "Filter to the pair", .run = filter_to_pair,
      .hint = {.text = "filter to pair"}},
-    {.keys = {'b'}, .help = "Messages, bytes, waiting, speed", .run = next_measure,
+    {.keys = {'b'}, .help = "Next measure, such as bytes", .run = next_measure,
      .hint = {.text = "other measure"}},
     {.keys = {K_LEFT, 'h'}, .help = "Pick a receiver", .run = move_across, .argument = -1},
     {.keys = {K_RIGHT, 'l'}, .is_counterpart = true, .run = move_across, .argument = 1},

@@ -501,7 +501,7 @@ static const struct action actions[] = {
      .hint = {.text = "sort"}},
     {.keys = {K_LEFT, 'h'}, .help = "Column to sort by", .run = sort_by_next, .argument = -1},
     {.keys = {K_RIGHT, 'l'}, .is_counterpart = true, .run = sort_by_next, .argument = 1},
-    {.keys = {'b'}, .help = "By operation, rank, path or site", .run = switch_axis,
+    {.keys = {'b'}, .help = "Group by rank, path or site", .run = switch_axis,
      .hint = {.text = "group by"}},
 };
 // clang-format on

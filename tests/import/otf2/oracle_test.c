@@ -73,7 +73,8 @@ static void add_printed_event(struct buffer *out, struct printed_definitions *d,
         if (enters || strncmp(name, "MPI_", 4) == 0)
             buffer_printf(out, "%d %s %.*s %ld\n", rank, enters ? "enters" : "leaves",
                           (int)(strstr(name, "\" <") - name), name, at);
-    } else if (number_after(line, ": ") < INT32_MAX) { /* else its peer is MPI_PROC_NULL */
+    } else if (!strstr(line, "er: UNDEFINED") &&
+               number_after(line, ": ") < INT32_MAX) { /* else its peer is MPI_PROC_NULL */
         bool sends = strstr(kind, "SEND") != NULL;
         buffer_printf(out, "%d %s tag %d at %ld peer %d bytes %lu\n", rank,
                       sends ? "sends" : "receives", (int)number_after(line, "Tag: "), at,
