@@ -6,7 +6,8 @@
 
 #include <math.h>
 
-/* A run that waits for more of its time than this is not healthy, though no fault explains it. */
+/* A run that waits or starts up for more of its time than this is not healthy, though no fault
+ * explains it. */
 static const double most_of_the_time = 0.5;
 
 /* With this much of a replay in collectives, it matters which ranks they were on. */
@@ -46,6 +47,21 @@ static void explain_unexplained(struct buffer *out, const struct diagnosis *d)
                         ", or that ranklane does not analyse. The profile shows which they are");
 }
 
+/* When the last selected rank left MPI_Init. */
+static time_ns last_start(const struct diagnosis *d)
+{
+    time_ns last = d->span.from;
+    ARRAY_EACH (rank, d->computing)
+        last = MAX(last, d->waits->timelines[rank->container].started);
+    return last;
+}
+
+static bool is_mostly_start_up(const struct diagnosis *d)
+{
+    return last_start(d) < d->span.to &&
+           (double)(last_start(d) - d->span.from) > most_of_the_time * (double)span_length(d->span);
+}
+
 /* Appends why the answer may be wrong or incomplete, if it may. */
 static void add_doubt(struct buffer *out, const struct diagnosis *d)
 {
@@ -65,6 +81,11 @@ static void add_doubt(struct buffer *out, const struct diagnosis *d)
     else if ((double)g->backward > many_backwards * (double)g->messages)
         buffer_add_text(out, "many messages arrive before they are sent. Record it with a tool "
                              "that aligns the clocks");
+    else if (d->findings.count == 0 && is_mostly_start_up(d))
+        buffer_printf(out,
+                      "most of it is over before all ranks have left MPI_Init. Diagnose the rest "
+                      "with --from %s",
+                      time_format_seconds(last_start(d)).text);
     else if (trace->is_replay && diagnosis_share(d, time_in_collectives(d)) >= much_in_collectives)
         buffer_add_text(out, "much of this replay's time is in collectives, which it runs on all "
                              "ranks. If the program has other communicators, these times are "

@@ -128,7 +128,8 @@ static double gain_of(struct trial *t, uint32_t chosen)
                     ARRAY_PUSH(t->changes, change);
     if (t->changes.count > 0 || !t->retiming.shifts || t->retiming.change_count > 0)
         retiming_run(&t->retiming, t->changes.at, t->changes.count);
-    return retiming_gain(&t->retiming, NULL);
+    /* A call that lies across the edge of a window is changed as a whole. */
+    return fmin(retiming_gain(&t->retiming, NULL), t->search.elapsed);
 }
 
 static uint32_t bits_below(size_t count)
@@ -152,12 +153,11 @@ static double gain_of_own_group(struct trial *t, const struct finding *finding)
 static void add_joint_gain(struct finding *finding, const struct trial *t, uint32_t standing,
                            double joint)
 {
-    buffer_printf(
-        &finding->text,
-        " Fixing only this gains little, since it is hidden behind %s. Fixing %s gains %s (%s).",
-        __builtin_popcount(standing) == 2 ? "another fault" : "other faults",
-        __builtin_popcount(standing) == 2 ? "both" : "them all", duration_text(joint).text,
-        decimal_format_percent(joint / t->search.elapsed).text);
+    buffer_printf(&finding->text, " Most of it is hidden behind %s. Fixing %s gains %s (%s).",
+                  __builtin_popcount(standing) == 2 ? "another fault" : "other faults",
+                  __builtin_popcount(standing) == 2 ? "both" : "them all",
+                  duration_text(joint).text,
+                  decimal_format_percent(joint / t->search.elapsed).text);
 }
 
 /* A fault in computing stands if its fix gains alone, or once the others are fixed. One in

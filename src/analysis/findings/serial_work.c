@@ -120,22 +120,44 @@ static struct trace_location part_of(const struct uneven_work *u, size_t place)
     return (struct trace_location){u->lanes->at[place], u->work[place].part, NO_STATE};
 }
 
-static void report_stall(const struct uneven_work *u, size_t place)
+/* Of the ranks that stall at one time. */
+static void report_stall(const struct uneven_work *u, const uint32_t *places, size_t count)
 {
     struct finding *finding = suspect_add(u->search, FINDING_STALL);
-    double length = (double)span_length(u->work[place].longest);
-    ARRAY_PUSH(finding->culprits, u->lanes->at[place]);
-    finding->span = u->work[place].longest;
+    double length = 0;
+    finding->span = u->work[places[0]].longest;
+    for (const uint32_t *place = places; place < places + count; place++) {
+        struct span own = u->work[*place].longest;
+        ARRAY_PUSH(finding->culprits, u->lanes->at[*place]);
+        finding->span =
+            (struct span){MIN(finding->span.from, own.from), MAX(finding->span.to, own.to)};
+        length += (double)span_length(own) / (double)count;
+    }
     finding->cost = length - u->usual_longest;
     add_fix(u, finding, u->usual_longest / length);
-    suspect_place_computing(u->search, finding, part_of(u, place), part_of(u, u->usual_place));
+    suspect_place_computing(u->search, finding, part_of(u, places[0]), part_of(u, u->usual_place));
     add_culprits(&finding->text, u->search, finding);
     buffer_printf(&finding->text,
-                  " computes for %s at a stretch%s, where the others take %s at most",
-                  duration_text(length).text, u->when, duration_text(u->usual_longest).text);
+                  " compute%s for %s at a stretch%s, where the others take %s at most",
+                  count == 1 ? "s" : "", duration_text(length).text, u->when,
+                  duration_text(u->usual_longest).text);
     add_computing_place(&finding->text, u->search, finding);
     buffer_add_text(&finding->text,
-                    ". Look for input or output, or work that only this rank does.");
+                    ". Look for input or output, or work that the other ranks do not share.");
+}
+
+static void report_stalls(const struct uneven_work *u, const id_list *places)
+{
+    if (places->count == 0 || places->count > MOST_STALLS)
+        return;
+    struct span first = u->work[places->at[0]].longest;
+    struct span last = u->work[ARRAY_LAST(*places)].longest;
+    size_t together =
+        span_length(span_clip(first, last)) > MAX(span_length(first), span_length(last)) / 2
+            ? places->count
+            : 1;
+    for (size_t i = 0; i < places->count; i += together)
+        report_stall(u, places->at + i, together);
 }
 
 /* The first is the slowest. */
@@ -211,12 +233,12 @@ static bool has_stall(const struct uneven_work *u, size_t place)
 void find_lone_stalls(struct fault_search *s, const id_list *lanes)
 {
     struct uneven_work u = measure_all(s, lanes, (struct run_part){whole_run, "", 0});
-    size_t stalls = 0;
-    for (size_t place = 0; place < lanes->count; place++)
-        stalls += has_stall(&u, place);
-    for (size_t place = 0; place < lanes->count && stalls <= MOST_STALLS; place++)
+    id_list stalled = {0};
+    for (uint32_t place = 0; place < lanes->count; place++)
         if (has_stall(&u, place))
-            report_stall(&u, place);
+            ARRAY_PUSH(stalled, place);
+    report_stalls(&u, &stalled);
+    ARRAY_FREE(stalled);
     free(u.work);
 }
 
@@ -235,12 +257,9 @@ void find_uneven_work(struct fault_search *s, const id_list *lanes, struct run_p
         else if (is_slow(&u, place))
             ARRAY_PUSH(slow, place);
     }
-    ARRAY_EACH (place, stalled) {
-        if (stalled.count > MOST_STALLS)
-            ARRAY_PUSH(slow, *place);
-        else
-            report_stall(&u, *place);
-    }
+    report_stalls(&u, &stalled);
+    for (size_t i = 0; stalled.count > MOST_STALLS && i < stalled.count; i++)
+        ARRAY_PUSH(slow, stalled.at[i]);
     ARRAY_EACH (place, slow) {
         uint32_t first = slow.at[0];
         if (u.work[*place].time > u.work[first].time) {

@@ -29,6 +29,7 @@ enum dependency_kind {
     ON_COLLECTIVE, /* and on having entered it */
     ON_BARRIER,    /* the same, where the call is a barrier only in some libraries */
     ON_ARRIVAL,    /* of a meeting, on a member */
+    ON_CREATOR,    /* of the start of a thread, on its rank */
 };
 
 /* The stage ends no sooner than `transfer` after both its sources. A source is the last stage

@@ -1,6 +1,7 @@
 /* Lays each lane out as stages, once it is known which calls depend on others. */
 #include "analysis/graph/graph_internal.h"
 
+#include "base/search.h"
 #include "model/query/call_walk.h"
 
 struct lane_layout {
@@ -76,6 +77,31 @@ static void add_long_calls(struct lane_layout *l, time_ns until)
     }
 }
 
+/* A thread that starts while its rank runs moves with it. */
+static bool has_creator(const struct trace *trace, uint32_t id)
+{
+    const struct container *own = trace_container(trace, id);
+    const struct container *parent = trace_container(trace, own->parent);
+    return own->rank != NO_RANK && parent->rank == own->rank &&
+           container_has_calls(trace, parent) && own->life.from > parent->life.from;
+}
+
+/* It moves as the nearer end of the rank's computing at that time does, or as the start of its
+ * call. */
+static void depend_on_creator(struct run_graph *graph, uint32_t thread)
+{
+    const struct stage *start = &graph->stages.at[graph->first_stage[thread]];
+    struct index_range lane = graph_lane(graph, trace_container(graph->trace, thread)->parent);
+    size_t next = lane.first + search_time(&graph->stages.at[lane.first].span.to, sizeof *start,
+                                           lane.last - lane.first, start->span.from);
+    bool is_near_end = next < lane.last && graph->stages.at[next].kind == STAGE_COMPUTING &&
+                       span_middle(graph->stages.at[next].span) <= start->span.from;
+    graph->dependencies.at[start->first_dependency] =
+        (struct dependency){.source = (uint32_t)(is_near_end ? next : next - 1),
+                            .own_source = NO_ID,
+                            .kind = ON_CREATOR};
+}
+
 static void add_lane(struct graph_builder *b, uint32_t container, bool has_lone_sends)
 {
     struct run_graph *graph = b->graph;
@@ -87,7 +113,7 @@ static void add_lane(struct graph_builder *b, uint32_t container, bool has_lone_
               (struct stage){.span = {l.line->life.from, l.line->life.from},
                              .call = NO_STATE,
                              .kind = STAGE_START},
-              0);
+              has_creator(b->trace, container));
     struct call_walk walk = call_walk_begin(b->trace, container);
     while (call_walk_next(&walk)) {
         struct span span = operation_polls(walk.operation)
@@ -135,4 +161,7 @@ void graph_lay_out_stages(struct graph_builder *b)
     add_stage(graph, (struct stage){.call = NO_STATE, .kind = STAGE_START}, 0);
     graph->dependencies.at = NEW(struct dependency, graph->dependencies.count);
     graph->dependencies.capacity = graph->dependencies.count;
+    for (uint32_t id = 0; id < containers; id++)
+        if (graph->first_stage[id] < graph->first_stage[id + 1] && has_creator(b->trace, id))
+            depend_on_creator(graph, id);
 }

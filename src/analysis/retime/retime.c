@@ -90,15 +90,16 @@ static double shift_of_call(const struct retiming *r, uint32_t id)
     return shift;
 }
 
-/* One that has lost a member to a cycle stays where it was, or comes later. */
-static double shift_of_meeting(const struct retiming *r, uint32_t id)
+/* A start or a meeting. One that has lost a source to a cycle stays where it was, or comes later.
+ */
+static double shift_of_instant(const struct retiming *r, uint32_t id)
 {
     double shift = -INFINITY;
     struct index_range range = graph_dependencies(r->graph, id);
     for (const struct dependency *each = r->graph->dependencies.at + range.first;
          each < r->graph->dependencies.at + range.last; each++)
         shift = MAX(shift, (each->is_cut ? 0 : r->shifts[each->source]) - each->slack);
-    return shift;
+    return range.first < range.last ? shift : 0;
 }
 
 /* Until a stage is settled, its shift says how much longer it is. */
@@ -115,8 +116,10 @@ static void settle(struct retiming *r, uint32_t id)
     enum stage_kind kind = r->graph->stages.at[id].kind;
     if (kind == STAGE_COMPUTING)
         r->shifts[id] += r->shifts[id - 1];
-    else if (kind != STAGE_START)
-        r->shifts[id] = kind == STAGE_MEETING ? shift_of_meeting(r, id) : shift_of_call(r, id);
+    else if (kind == STAGE_CALL || kind == STAGE_HELD_CALL)
+        r->shifts[id] = shift_of_call(r, id);
+    else
+        r->shifts[id] = shift_of_instant(r, id);
 }
 
 static void forget_turns(struct retiming *r)

@@ -69,7 +69,7 @@ static time_map map_lane(const struct retiming *r, uint32_t container)
             changes.spans[i] = change_spans(r->changes[i], container);
     time_map map = {0};
     struct index_range lane = graph_lane(graph, container);
-    add_knot(&map, graph->stages.at[lane.first].span.from, 0, NO_STATE);
+    add_knot(&map, graph->stages.at[lane.first].span.from, r->shifts[lane.first], NO_STATE);
     for (size_t id = lane.first + 1; id < lane.last; id++) {
         const struct stage *stage = &graph->stages.at[id];
         add_knot(&map, stage->span.from, r->shifts[id - 1], NO_STATE);

@@ -111,6 +111,7 @@ static uint64_t contents_of(const struct sequence *s, const struct cut *cut, siz
 
 struct sample {
     size_t count;
+    size_t pieces[MOST_SAMPLES];
     uint64_t contents[MOST_SAMPLES];
     double computing[MOST_SAMPLES];
 };
@@ -125,6 +126,7 @@ static void take_sample(struct sample *sample, const struct sequence *s, const s
     for (size_t i = 0; i < sample->count; i++) {
         size_t piece =
             margin + i * range / sample->count + (scrambled(i) >> 32) % (range / sample->count);
+        sample->pieces[i] = piece;
         sample->contents[i] = contents_of(s, cut, piece);
         sample->computing[i] =
             (double)(mark(s, cut, piece + 1)->computing - mark(s, cut, piece)->computing);
@@ -159,6 +161,46 @@ static bool all_pieces_compute(struct sample *sample)
     return idle <= sample->count / MOST_SAMPLES;
 }
 
+static size_t start_of_piece(const struct cut *cut, size_t piece)
+{
+    return cut->marks->at[piece * cut->stride] + 1;
+}
+
+static time_ns computing_before(const struct sequence *s, size_t call)
+{
+    return s->calls.at[call].computing - s->calls.at[call - 1].computing;
+}
+
+/* Counted from the piece's first call. */
+static size_t busiest_place(const struct sequence *s, const struct cut *cut, size_t piece)
+{
+    size_t most = start_of_piece(cut, piece);
+    for (size_t call = most; call < start_of_piece(cut, piece + 1); call++)
+        most = computing_before(s, call) > computing_before(s, most) ? call : most;
+    return most - start_of_piece(cut, piece);
+}
+
+/* Where a step repeats the same calls, any number of them gives like pieces. Only with the right
+ * number does the work lie at the same place in each. */
+static bool work_stays_in_place(const struct sequence *s, const struct cut *cut,
+                                const struct sample *sample)
+{
+    enum { PARTS_OF_BUSIEST = 4 };
+    size_t compared = 0;
+    size_t alike = 0;
+    for (size_t i = 0; i < sample->count; i++) {
+        size_t next = sample->pieces[i] + 1;
+        if (next == cut->pieces || sample->contents[i] != cut->usual_contents ||
+            contents_of(s, cut, next) != cut->usual_contents)
+            continue;
+        size_t start = start_of_piece(cut, next);
+        compared++;
+        alike += computing_before(s, start + busiest_place(s, cut, next - 1)) >=
+                 computing_before(s, start + busiest_place(s, cut, next)) / PARTS_OF_BUSIEST;
+    }
+    return (double)alike >= least_alike * (double)compared;
+}
+
 static bool is_loop(const struct sequence *s, struct cut *cut, bool must_compute)
 {
     struct sample sample;
@@ -166,7 +208,8 @@ static bool is_loop(const struct sequence *s, struct cut *cut, bool must_compute
     if (length < least_coverage * (double)span_length(s->active))
         return false;
     take_sample(&sample, s, cut);
-    return find_usual_contents(cut, &sample) && (!must_compute || all_pieces_compute(&sample));
+    return find_usual_contents(cut, &sample) &&
+           (!must_compute || (all_pieces_compute(&sample) && work_stays_in_place(s, cut, &sample)));
 }
 
 /* The calls that repeat, as a range of the sequence, and the pieces among them that are usual. */
@@ -174,11 +217,6 @@ struct loop_extent {
     struct index_range calls, pieces;
     size_t period;
 };
-
-static size_t start_of_piece(const struct cut *cut, size_t piece)
-{
-    return cut->marks->at[piece * cut->stride] + 1;
-}
 
 /* A step with more calls, such as a check or a turn as the root, is part of the loop if it recurs.
  */
