@@ -61,6 +61,7 @@ static void divide_life(void *context, size_t container)
     line->life = trace_container(waits->trace, container)->life;
     line->tracer = find_tracer_time(waits->trace, trace_container(waits->trace, container));
     time_ns free_from = line->life.from;
+    bool initialised = false;
     bool finalized = false;
     struct index_range long_calls = mpi_long_calls_of(waits->facts, (uint32_t)container);
     line->started = line->life.from;
@@ -68,8 +69,10 @@ static void divide_life(void *context, size_t container)
     struct call_walk walk = call_walk_begin(waits->trace, (uint32_t)container);
     while (call_walk_next(&walk)) {
         add_until(line, waits->facts, &long_calls, (struct span){free_from, walk.span.from});
-        if (walk.operation == OP_INIT || walk.operation == OP_INIT_THREAD)
+        if (!initialised && (walk.operation == OP_INIT || walk.operation == OP_INIT_THREAD)) {
             line->started = walk.span.to;
+            initialised = true;
+        }
         free_from = walk.span.to;
         finalized = walk.operation == OP_FINALIZE;
     }

@@ -18,14 +18,9 @@ uint32_t graph_size_class(const struct trace *trace, const struct link *link)
     return octave * CLASSES_IN_OCTAVE + (uint32_t)(size >> (octave - 2)) % CLASSES_IN_OCTAVE;
 }
 
-/* Only a call on a container's first track has a place among the stages. */
 static bool is_on_lane(const struct graph_builder *b, struct state_ref call)
 {
-    if (!state_exists(call))
-        return false;
-    uint32_t track = trace_level(b->trace, call.level)->track;
-    return trace_container(b->trace, trace_track(b->trace, track)->container)->tracks.at[0] ==
-           track;
+    return state_exists(call) && b->slots[call.level];
 }
 
 struct source graph_source_at(struct graph_builder *b, struct state_ref call)
@@ -93,18 +88,26 @@ static float time_until_end(const struct graph_builder *b, struct state_ref call
     return (float)(trace_state_span(b->trace, call).to - start);
 }
 
-static void find_bounds(struct graph_builder *b)
+static float bound_of(const struct graph_builder *b, const struct message_calls *calls)
 {
+    return MAX(time_until_end(b, calls->receive.completion, calls->start), 0);
+}
+
+/* The first messages of each size are enough to tell how quick a transfer can be. */
+static void find_least_bounds(struct graph_builder *b)
+{
+    enum { ENOUGH = 4096 };
+    uint32_t seen[SIZE_CLASSES] = {0};
     struct message_calls calls;
     for (size_t i = 0; i < SIZE_CLASSES; i++)
         b->least_bounds[i] = INFINITY;
     for (uint32_t id = 0; id < trace_link_count(b->trace); id++) {
         struct link link = trace_link(b->trace, id);
-        if (!find_calls(b, id, &link, &calls))
-            continue;
-        float *least = &b->least_bounds[graph_size_class(b->trace, &link)];
-        b->bounds[id] = MAX(time_until_end(b, calls.receive.completion, calls.start), 0);
-        *least = b->bounds[id] > 0 ? MIN(*least, b->bounds[id]) : *least;
+        uint32_t size = graph_size_class(b->trace, &link);
+        if (seen[size] < ENOUGH && find_calls(b, id, &link, &calls) && bound_of(b, &calls) > 0) {
+            b->least_bounds[size] = MIN(b->least_bounds[size], bound_of(b, &calls));
+            seen[size]++;
+        }
     }
 }
 
@@ -136,6 +139,8 @@ static void add_messages(struct graph_builder *b)
     for (uint32_t id = 0; id < trace_link_count(b->trace); id++) {
         struct link link = trace_link(b->trace, id);
         if (find_calls(b, id, &link, &calls)) {
+            if (!b->is_counting)
+                b->bounds[id] = bound_of(b, &calls);
             depend(b, calls.receive.completion,
                    (struct dependency){.kind = ON_SENDER, .subject = id}, calls.sent, calls.posted);
             add_send(b, id, &link, &calls);
@@ -229,7 +234,7 @@ static void add_seen_waits(struct graph_builder *b)
 void graph_add_dependencies(struct graph_builder *b)
 {
     if (b->is_counting)
-        find_bounds(b);
+        find_least_bounds(b);
     add_messages(b);
     for (uint32_t id = 0; id < mpi_collective_count(b->facts); id++)
         add_collective(b, id, mpi_collective(b->facts, id));

@@ -1,10 +1,15 @@
 #include "analysis/graph/graph_internal.h"
 
-uint32_t *graph_slot(struct graph_builder *b, struct state_ref call)
+/* Only a call on a container's first track has a place among the stages. */
+static uint32_t **make_slots(const struct trace *trace)
 {
-    if (!b->slots[call.level])
-        b->slots[call.level] = NEW(uint32_t, level_count(trace_level(b->trace, call.level)));
-    return &b->slots[call.level][call.index];
+    uint32_t **slots = NEW(uint32_t *, trace_level_count(trace));
+    for (uint32_t id = 0; id < trace_level_count(trace); id++) {
+        const struct level *level = trace_level(trace, id);
+        if (trace_container(trace, trace_level_container(trace, id))->tracks.at[0] == level->track)
+            slots[id] = NEW(uint32_t, level_count(level));
+    }
+    return slots;
 }
 
 static struct run_graph *build(const struct waits *waits)
@@ -14,7 +19,7 @@ static struct run_graph *build(const struct waits *waits)
                               .trace = trace,
                               .facts = waits->facts,
                               .is_counting = true,
-                              .slots = NEW(uint32_t *, trace_level_count(trace)),
+                              .slots = make_slots(trace),
                               .bounds = NEW(float, trace_link_count(trace)),
                               .least_bounds = NEW(float, SIZE_CLASSES)};
     *b.graph = (struct run_graph){.waits = waits, .trace = trace};

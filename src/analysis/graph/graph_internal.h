@@ -9,7 +9,8 @@ struct graph_builder {
     const struct trace *trace;
     const struct mpi_facts *facts;
     bool is_counting;
-    /* By level and call: its marks and count, and then the last stage before it. */
+    /* By level and call: its marks and count, and then the last stage before it. NULL for a level
+     * that has no place among the stages. */
     uint32_t **slots;
     uint32_t *filled; /* by stage */
     ARRAY(uint32_t) meeting_sizes;
@@ -25,7 +26,10 @@ enum {
     DEPENDENCY_COUNT = CALL_HAS_SENDER - 1
 };
 
-uint32_t *graph_slot(struct graph_builder *b, struct state_ref call);
+static inline uint32_t *graph_slot(struct graph_builder *b, struct state_ref call)
+{
+    return &b->slots[call.level][call.index];
+}
 
 #define NO_SOURCE ((struct source){NO_ID, TIME_MIN})
 

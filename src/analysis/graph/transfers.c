@@ -29,11 +29,9 @@ struct likes {
     uint32_t *kind_of_link; /* its like messages */
 };
 
-static uint32_t messages_like(struct likes *likes, uint32_t id)
+static uint32_t add_like_messages(struct likes *likes, uint32_t id)
 {
     struct run_graph *graph = likes->builder->graph;
-    if (likes->kind_of_link[id] != NO_ID)
-        return likes->kind_of_link[id];
     struct link link = trace_link(graph->trace, id);
     struct like_messages fresh = {.ends = {link.half[SEND].container, link.half[RECEIVE].container},
                                   .size_class = graph_size_class(graph->trace, &link)};
@@ -44,7 +42,7 @@ static uint32_t messages_like(struct likes *likes, uint32_t id)
         *place = (uint32_t)graph->like_messages.count;
         ARRAY_PUSH(graph->like_messages, fresh);
     }
-    return likes->kind_of_link[id] = *place;
+    return *place;
 }
 
 static struct mean *collectives_like(struct likes *likes, uint32_t id)
@@ -65,7 +63,7 @@ static float usual_transfer(struct likes *likes, const struct dependency *depend
 {
     struct mean mean;
     if (dependency_is_on_message(dependency)) {
-        uint32_t place = messages_like(likes, dependency->subject);
+        uint32_t place = likes->kind_of_link[dependency->subject];
         const struct like_messages *like = &likes->builder->graph->like_messages.at[place];
         mean = like->count > 0 ? (struct mean){like->log_sum, like->count}
                                : likes->sizes[like->size_class];
@@ -118,7 +116,7 @@ static void measure(struct likes *likes, uint32_t id)
     double logarithm = logf(last->transfer);
     struct mean *mean;
     if (dependency_is_on_message(last)) {
-        uint32_t place = messages_like(likes, last->subject);
+        uint32_t place = likes->kind_of_link[last->subject];
         float *measured = &graph->transfers[last->subject];
         *measured = *measured < 0 ? last->transfer : MIN(*measured, last->transfer);
         graph->like_messages.at[place].log_sum += logarithm;
@@ -181,8 +179,12 @@ void graph_settle_transfers(struct graph_builder *b)
     struct run_graph *graph = b->graph;
     struct likes likes = {.builder = b, .kind_of_link = memory_no_ids(trace_link_count(b->trace))};
     graph->transfers = NEW(float, trace_link_count(b->trace));
-    for (uint32_t id = 0; id < trace_link_count(b->trace); id++)
+    for (uint32_t id = 0; id < trace_link_count(b->trace); id++) {
+        struct link link = trace_link(b->trace, id);
         graph->transfers[id] = -1;
+        if (link_is_paired(&link) && link_is_message(b->trace, &link))
+            likes.kind_of_link[id] = add_like_messages(&likes, id);
+    }
     for (uint32_t id = 0; id < graph_stage_count(graph); id++)
         if (graph->stages.at[id].kind == STAGE_CALL)
             measure(&likes, id);
