@@ -24,4 +24,5 @@ struct time_maps {
     ARRAY(time_map) maps;
     uint32_t *map_of; /* by container */
     ARRAY(struct moved_end) moved_ends;
+    ARRAY(uint32_t) freed_sends; /* links that no longer need their receiver */
 };

@@ -69,6 +69,13 @@ Test(retime, overlap_frees_a_send_from_its_receiver)
     expect_end("trace.paje --what-if 'overlap rank:0'", "10");
 }
 
+Test(retime, a_fault_that_is_taken_away_is_not_found_again)
+{
+    cr_assert_str_eq(output_of("ranklane diagnose --json $SOURCE/data/two-faults.paje --what-if "
+                               "overlap | jq -cj '.findings | map(.kind)'"),
+                     "[\"imbalance\"]");
+}
+
 /* The ranks take turns to compute for 3 s and for 1 s, and each barrier takes 1 s. */
 Test(retime, balance_gives_each_rank_the_mean_of_each_iteration)
 {

@@ -44,7 +44,7 @@ static bool applies(const struct run_change *change, const struct stage *stage,
             selection_has_container(selection, link.half[RECEIVE].container));
 }
 
-/* `dependency` is NULL for the call's own time. */
+/* `dependency` is NULL for the call's own time. One on a message needs no stage. */
 static struct effect effect_on(const struct retiming *r, const struct stage *stage,
                                const struct dependency *dependency)
 {
@@ -56,6 +56,11 @@ static struct effect effect_on(const struct retiming *r, const struct stage *sta
         effect.is_posted_early |= r->changes[i]->kind == CHANGE_OVERLAP;
     }
     return effect;
+}
+
+bool retiming_frees_send(const struct retiming *retiming, const struct dependency *dependency)
+{
+    return dependency->kind == ON_RECEIVER && effect_on(retiming, NULL, dependency).is_posted_early;
 }
 
 static double shift_for(const struct retiming *r, const struct dependency *dependency,

@@ -25,6 +25,9 @@ void retiming_free(struct retiming *retiming);
 /* How much sooner the last of these containers ends. `chosen` is by container, or NULL for all. */
 double retiming_gain(const struct retiming *retiming, const bool *chosen);
 
+/* Whether a change has freed the send from this dependency on its receiver. */
+bool retiming_frees_send(const struct retiming *retiming, const struct dependency *dependency);
+
 /* For trace_warp. */
 struct time_maps retiming_time_maps(const struct retiming *retiming);
 void time_maps_free(struct time_maps *maps);

@@ -134,6 +134,9 @@ struct time_maps retiming_time_maps(const struct retiming *retiming)
     }
     pair_map_free(&map_of_rank);
     move_turns(&maps, retiming);
+    ARRAY_EACH (dependency, graph->dependencies)
+        if (retiming_frees_send(retiming, dependency))
+            ARRAY_PUSH(maps.freed_sends, dependency->subject);
     return maps;
 }
 
@@ -144,4 +147,5 @@ void time_maps_free(struct time_maps *maps)
     ARRAY_FREE(maps->maps);
     free(maps->map_of);
     ARRAY_FREE(maps->moved_ends);
+    ARRAY_FREE(maps->freed_sends);
 }

@@ -116,6 +116,17 @@ static void move_ends(const struct warp *w)
     free(ends);
 }
 
+static void free_sends(const struct warp *w)
+{
+    struct mpi_facts *facts = w->trace->mpi;
+    ARRAY_EACH (link, w->maps->freed_sends) {
+        struct request send = mpi_message_request(w->trace, facts, *link, SEND);
+        send.needs_receiver = false;
+        facts_reserve_requests(facts, SEND, trace_link_count(w->trace));
+        facts_set_request(facts, *link, SEND, send);
+    }
+}
+
 static void move_links(const struct warp *w)
 {
     ARRAY_EACH (link, w->trace->links) {
@@ -231,6 +242,7 @@ void trace_warp(struct trace *trace, const struct time_maps *maps, const char *c
     for (uint32_t track = 0; track < trace->tracks.count; track++)
         move_track(&w, everything, track);
     selection_free(everything);
+    free_sends(&w);
     move_ends(&w);
     move_links(&w);
     ARRAY_EACH (level, trace->levels) {
