@@ -22,7 +22,7 @@ static inline void *array_grown(void *at, size_t *capacity, size_t needed, size_
 }
 
 /* NOLINTNEXTLINE(bugprone-sizeof-expression): an element may well be a pointer */
-#define ARRAY_ELEMENT_SIZE(array) sizeof *(array).at
+#define ARRAY_ELEMENT_SIZE(array) (sizeof *(array).at)
 
 #define ARRAY_RESERVE(array, needed)                                                               \
     ((array).at = array_grown((array).at, &(array).capacity, needed, ARRAY_ELEMENT_SIZE(array)))
