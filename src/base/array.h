@@ -39,7 +39,8 @@ static inline void *array_grown(void *at, size_t *capacity, size_t needed, size_
          (item) != NULL && (item) < (array).at + (array).count; (item)++)
 
 #define ARRAY_SORT(array, compare)                                                                 \
-    ((array).count > 1 ? qsort((array).at, (array).count, sizeof *(array).at, compare) : (void)0)
+    ((array).count > 1 ? qsort((array).at, (array).count, ARRAY_ELEMENT_SIZE(array), compare)      \
+                       : (void)0)
 
 static inline bool array_is_sorted(const void *at, size_t count, size_t size,
                                    int (*compare)(const void *, const void *))
@@ -52,7 +53,7 @@ static inline bool array_is_sorted(const void *at, size_t count, size_t size,
 
 /* Cheaper for an array that is usually in order already. */
 #define ARRAY_SORT_IF_NEEDED(array, compare)                                                       \
-    (array_is_sorted((array).at, (array).count, sizeof *(array).at, compare)                       \
+    (array_is_sorted((array).at, (array).count, ARRAY_ELEMENT_SIZE(array), compare)                \
          ? (void)0                                                                                 \
          : ARRAY_SORT(array, compare))
 

@@ -64,6 +64,7 @@ void diagnosis_report_write_text(struct buffer *out, const struct diagnosis *d)
     if (!isnan(d->efficiency[PARALLEL])) {
         buffer_printf(out, "%s in %s", decimal_format_amount(d->computing.count, "rank").text,
                       time_format(span_length(d->span)).text);
+        buffer_add_text(out, d->waits->trace->predicted ? " (predicted)" : "");
         if (d->waits->facts->iterations.count > 0 &&
             span_length(d->span) == span_length(d->waits->trace->span))
             buffer_printf(

@@ -173,3 +173,39 @@ Test(diagnosis, a_run_may_span_the_whole_range_of_times)
               "stats trace.paje && "
               "ranklane export trace.paje -o a.svg && ranklane export trace.paje -o a.json");
 }
+
+/* Writes 12 steps on four ranks, and returns the first finding's ranks and gain. In `step`, $slow
+ * is 1 on rank 2, and $next and $before are the neighbours in a ring. */
+static char *first_finding_of(const char *step)
+{
+    return output_of(
+        "for r in 0 1 2 3; do slow=$((r == 2)) next=$(((r + 1) %% 4)) before=$(((r + 3) %% 4)); "
+        "for i in $(seq 12); do for action in %s; do echo $r $action; done; done; done > a; "
+        "ranklane diagnose --json a | jq -cj '[(.findings | length), (.findings[0] | .kind, "
+        ".ranks, (.gain | round))]'",
+        step);
+}
+
+/* It takes 3 s where the others take 1 s, and then 2 s as they do. */
+Test(diagnosis, a_rank_that_is_slow_in_one_part_of_a_step_gains_all_of_that)
+{
+    cr_assert_str_eq(
+        first_finding_of("\"compute $((1 + 2 * slow))e9\" barrier 'compute 2e9' 'allreduce 1 0 6'"),
+        "[1,\"imbalance\",[2],24]");
+}
+
+/* It takes 3 s in place of 1 s in every third step. */
+Test(diagnosis, work_that_recurs_on_one_rank_is_one_finding)
+{
+    cr_assert_str_eq(first_finding_of("\"compute $((1 + 2 * slow * (i % 3 == 0)))e9\" barrier"),
+                     "[1,\"slow_phase\",[2],8]");
+}
+
+/* Nobody waits through its computing, but its transfer of about 1 s could have run meanwhile. */
+Test(diagnosis, a_late_receive_that_only_exposes_its_transfer_is_found)
+{
+    expect_has(first_finding_of(
+                   "\"isend $next 0 1000000000 6\" \"compute $((3 * slow))e9\" \"irecv $before 0 "
+                   "1000000000 6\" \"compute $((3 - 3 * slow))e9\" waitall barrier"),
+               "[1,\"late_receiver\",[2],");
+}

@@ -87,3 +87,15 @@ Test(iterations, each_has_its_waiting_and_its_slowest_rank)
                                "'map([.waiting, .slowest_rank])'"),
                      "[[1,0],[3,1],[1,0],[1,0]]");
 }
+
+/* Three exchanges follow 1, 1 and 4 s of computing. Only the barrier shows where a step ends. */
+static const char *step_with_levels(int iteration)
+{
+    (void)iteration;
+    return "Alltoall@1 Alltoall@3 Alltoall@8 Barrier@9";
+}
+
+Test(iterations, an_inner_loop_of_uneven_parts_is_not_the_iteration)
+{
+    cr_assert_eq(count_of(load_loop(8, step_with_levels)), 8);
+}

@@ -14,6 +14,9 @@ static const double noises_in_threshold = 5;
  * this many times their size is still a fault of its own. */
 enum { FEWEST_MOVES = 4, TIMES_AS_LARGE = 6 };
 
+/* So many episodes of one rank are a habit. */
+enum { FEWEST_REPEATS = 3 };
+
 /* Steps that vary by more than this hide all episodes. They are an imbalance themselves. */
 static const double widest_jitter = 0.2;
 
@@ -29,7 +32,7 @@ struct episode_search {
     struct fault_search *search;
     const struct workload *workload;
     const double *factors;
-    uint32_t excused;
+    uint32_t excused, recurring;
     double drift, threshold;
     double least_step; /* keeps a step of no length from making any excess look large */
     episode_list found;
@@ -65,17 +68,21 @@ static struct index_range trimmed(const struct episode_search *e, size_t place,
     return range;
 }
 
-/* A phase goes on over one usual iteration, once it is a few long. */
+/* A phase goes on over one usual iteration, after a few slow ones in a row. */
 static void scan_lane(struct episode_search *e, uint32_t place)
 {
     enum { SHORTEST_PHASE = 3 };
     size_t count = e->workload->count;
     for (size_t first = 0, last = 0; first < count; first = last = MAX(last, first + 1)) {
         double sum = 0;
-        while (last < count && (rise_at(e, place, last) > 0 ||
-                                (last - first >= SHORTEST_PHASE && last + 1 < count &&
-                                 rise_at(e, place, last + 1) > 0)))
-            sum += rise_at(e, place, last++);
+        for (size_t in_a_row = 0;
+             last < count &&
+             (rise_at(e, place, last) > 0 ||
+              (in_a_row >= SHORTEST_PHASE && last + 1 < count && rise_at(e, place, last + 1) > 0));
+             last++) {
+            sum += rise_at(e, place, last);
+            in_a_row = rise_at(e, place, last) > 0 ? in_a_row + 1 : 0;
+        }
         if (sum <= e->threshold)
             continue;
         struct episode episode = {.place = place,
@@ -144,6 +151,15 @@ static void place_at_worst(const struct episode_search *e, struct finding *findi
                             workload_cell(e->search, w, usual, (uint32_t)worst));
 }
 
+/* The distance between the iterations if it is always the same, or else 0. */
+static uint32_t period_of(const id_list *iterations)
+{
+    for (size_t i = 2; i < iterations->count; i++)
+        if (iterations->at[i] - iterations->at[i - 1] != iterations->at[1] - iterations->at[0])
+            return 0;
+    return iterations->count >= FEWEST_REPEATS ? iterations->at[1] - iterations->at[0] : 0;
+}
+
 static void describe_episodes(const struct episode_search *e, struct finding *finding,
                               const id_list *iterations, struct episode sum)
 {
@@ -156,6 +172,10 @@ static void describe_episodes(const struct episode_search *e, struct finding *fi
     if (finding->kind == FINDING_STALL)
         buffer_printf(text, " stall%s once, for %s, in iteration %s", ending,
                       duration_text(finding->cost).text, buffer_text(&list));
+    else if (period_of(iterations) > 1)
+        buffer_printf(text,
+                      " compute%s %.1f times as long as usual in one iteration out of every %u",
+                      ending, sum.time / fmax(sum.usual, e->least_step), period_of(iterations));
     else if (list.length <= LONGEST_LIST)
         buffer_printf(text, " compute%s %.1f times as long as usual in iterations %s", ending,
                       sum.time / fmax(sum.usual, e->least_step), buffer_text(&list));
@@ -167,12 +187,59 @@ static void describe_episodes(const struct episode_search *e, struct finding *fi
     buffer_add_text(
         text, finding->kind == FINDING_STALL
                   ? ". Look for input or output, paging, or another job on the host at that time."
+              : period_of(iterations) > 1
+                  ? ". Look for output or other work that recurs, and share it out or overlap it."
                   : ". Look for extra work, or a busy host, at that time.");
     buffer_free(&list);
 }
 
+/* Where one rank is slow again and again in stretches that are longer than all its others, those
+ * are the fault, wherever they lie. False, adding nothing, if that is not so. */
+static bool add_fix_by_length(struct episode_search *e, struct finding *finding,
+                              const id_list *iterations, double excess)
+{
+    enum { SET_UP_AND_TEAR_DOWN = 2 };
+    const double leeway = 0.85;
+    const struct fault_search *s = e->search;
+    uint32_t lane = finding->culprits.at[0];
+    const interval_set *computing = &s->waits->timelines[lane].computing;
+    double shortest = INFINITY;
+    double time = 0;
+    ARRAY_EACH (k, *iterations) {
+        double length = (double)span_length(
+            interval_set_longest(computing, iteration_span(s->iterations, lane, *k)));
+        shortest = fmin(shortest, leeway * length);
+        time += length;
+    }
+    size_t longer = 0;
+    struct index_range range = interval_set_within(computing, s->window);
+    for (size_t i = range.first; i < range.last; i++)
+        longer += (double)span_length(interval_span(&computing->at[i])) > shortest;
+    if (longer > iterations->count + SET_UP_AND_TEAR_DOWN || leeway * excess > time)
+        return false;
+    struct buffer change = {0};
+    buffer_printf(&change, "scale:%.3g", fmax(0, 1 - excess / time));
+    add_lane_term(&change, s, "", &lane, 1);
+    add_duration_term(&change, ">", shortest);
+    buffer_add_text(&change, buffer_text(&s->window_terms));
+    suspect_add_what_if(finding, &change);
+    e->recurring = lane;
+    return true;
+}
+
+static void add_fix_by_iteration(const struct episode_search *e, struct finding *finding,
+                                 const id_list *iterations, double factor)
+{
+    struct buffer change = {0};
+    buffer_printf(&change, "scale:%.3g", factor);
+    add_lane_term(&change, e->search, "", finding->culprits.at, finding->culprits.count);
+    buffer_add_text(&change, " iter:");
+    add_number_list(&change, iterations);
+    suspect_add_what_if(finding, &change);
+}
+
 /* The first is the largest. */
-static void report_episodes(const struct episode_search *e, const episode_list *episodes)
+static void report_episodes(struct episode_search *e, const episode_list *episodes)
 {
     struct fault_search *s = e->search;
     const struct workload *w = e->workload;
@@ -195,12 +262,9 @@ static void report_episodes(const struct episode_search *e, const episode_list *
     sort_without_repeats(&iterations);
     finding->kind = iterations.count == 1 ? FINDING_STALL : FINDING_SLOW_PHASE;
     finding->cost = excess_of(&sum) / (double)finding->culprits.count;
-    struct buffer change = {0};
-    buffer_printf(&change, "scale:%.3g", sum.usual / sum.time);
-    add_lane_term(&change, s, "", finding->culprits.at, finding->culprits.count);
-    buffer_add_text(&change, " iter:");
-    add_number_list(&change, &iterations);
-    suspect_add_what_if(finding, &change);
+    if (finding->culprits.count > 1 || episodes->count < FEWEST_REPEATS ||
+        !add_fix_by_length(e, finding, &iterations, excess_of(&sum)))
+        add_fix_by_iteration(e, finding, &iterations, sum.usual / sum.time);
     place_at_worst(e, finding, episodes->at);
     describe_episodes(e, finding, &iterations, sum);
     ARRAY_EACH (iteration, iterations)
@@ -307,6 +371,8 @@ static void report_moving(const struct episode_search *e, const episode_list *ep
     add_computing_place(&finding->text, s, finding);
     buffer_add_text(&finding->text, ". No one rank is at fault. Share the work out anew as it "
                                     "changes, or synchronise less often.");
+    if (finding->what_ifs.count > 1)
+        buffer_add_text(&finding->text, " The gain leaves the other findings as they are.");
 }
 
 static void report_all(struct episode_search *e)
@@ -329,8 +395,8 @@ static void report_all(struct episode_search *e)
     }
 }
 
-void find_episodes(struct fault_search *s, const struct workload *w, const double *factors,
-                   double noise, uint32_t excused)
+uint32_t find_episodes(struct fault_search *s, const struct workload *w, const double *factors,
+                       double noise, uint32_t excused)
 {
     enum { PARTS_OF_ITERATION = 20 };
     const time_ns *edges = s->iterations->edges.at + w->first_iteration;
@@ -338,6 +404,7 @@ void find_episodes(struct fault_search *s, const struct workload *w, const doubl
                                .workload = w,
                                .factors = factors,
                                .excused = excused,
+                               .recurring = NO_ID,
                                .drift = fmax(least_drift, noise),
                                .threshold = fmax(least_threshold, noises_in_threshold * noise),
                                .least_step = fmax(1, (double)(edges[w->count] - edges[0]) /
@@ -350,4 +417,5 @@ void find_episodes(struct fault_search *s, const struct workload *w, const doubl
             &e, &(episode_list){.at = &(struct episode){.iterations = {0, w->count}}, .count = 1});
     report_all(&e);
     ARRAY_FREE(e.found);
+    return e.recurring;
 }

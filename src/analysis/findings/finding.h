@@ -15,6 +15,8 @@ enum finding_kind {
     FINDING_TRANSFER,
 };
 
+typedef ARRAY(char *) change_texts;
+
 struct finding {
     enum finding_kind kind;
     ARRAY(uint32_t) culprits; /* containers, the worst first; none if nobody is at fault */
@@ -24,7 +26,8 @@ struct finding {
     ARRAY(uint32_t) iterations; /* rising; none if it is not confined to some */
     char *site;                 /* or NULL */
     bool is_site_a_function;    /* and not a call */
-    ARRAY(char *) what_ifs;
+    change_texts what_ifs;
+    change_texts narrower; /* a fix that takes their place if it gains more */
     struct trace_location worst;
     struct span surroundings; /* around the worst instance */
     struct buffer text;

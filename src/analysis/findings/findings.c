@@ -103,14 +103,27 @@ static void keep_likeliest(struct fault_search *s, double least)
         finding_free(&s->suspects.at[--s->suspects.count]);
 }
 
+static struct parsed_fix parse_fix(const struct trial *t, const change_texts *texts)
+{
+    struct parsed_fix fix = {0};
+    struct run_change change;
+    ARRAY_EACH (text, *texts)
+        if (change_parse(&change, t->search.trace, *text, &(struct error){0}))
+            ARRAY_PUSH(fix.changes, change);
+    return fix;
+}
+
+static void fix_free(struct parsed_fix *fix)
+{
+    ARRAY_EACH (change, fix->changes)
+        change_free(change);
+    ARRAY_FREE(fix->changes);
+}
+
 static void parse_new_fixes(struct trial *t)
 {
     while (t->fixes.count < t->search.suspects.count) {
-        struct parsed_fix fix = {0};
-        struct run_change change;
-        ARRAY_EACH (text, t->search.suspects.at[t->fixes.count].what_ifs)
-            if (change_parse(&change, t->search.trace, *text, &(struct error){0}))
-                ARRAY_PUSH(fix.changes, change);
+        struct parsed_fix fix = parse_fix(t, &t->search.suspects.at[t->fixes.count].what_ifs);
         ARRAY_PUSH(t->fixes, fix);
     }
 }
@@ -135,6 +148,25 @@ static double gain_of(struct trial *t, uint32_t chosen)
 static uint32_t bits_below(size_t count)
 {
     return (1U << count) - 1;
+}
+
+/* They are compared with the other suspects fixed, since those could hide both. */
+static void choose_fix(struct trial *t, size_t place)
+{
+    struct finding *finding = &t->search.suspects.at[place];
+    uint32_t all = bits_below(t->search.suspects.count);
+    double wide_gain = gain_of(t, all);
+    struct parsed_fix wide = t->fixes.at[place];
+    t->fixes.at[place] = parse_fix(t, &finding->narrower);
+    if (gain_of(t, all) > wide_gain + LEAST_GAIN * t->search.elapsed) {
+        change_texts texts = finding->what_ifs;
+        finding->what_ifs = finding->narrower;
+        finding->narrower = texts;
+        fix_free(&wide);
+    } else {
+        fix_free(&t->fixes.at[place]);
+        t->fixes.at[place] = wide;
+    }
 }
 
 /* Of the run that was re-timed last. */
@@ -183,6 +215,7 @@ static uint32_t try_suspects(struct trial *t, size_t in_computing)
             apart |= 1U << i;
     }
     joint = standing == all ? joint : gain_of(t, standing);
+    standing = joint >= least ? standing : 0;
     for (size_t i = 0; i < suspects->count; i++) {
         if (apart & 1U << i)
             buffer_add_text(
@@ -221,11 +254,8 @@ static bool concerns(const struct selection *selection, const struct finding *fi
 
 static void trial_free(struct trial *t)
 {
-    ARRAY_EACH (fix, t->fixes) {
-        ARRAY_EACH (change, fix->changes)
-            change_free(change);
-        ARRAY_FREE(fix->changes);
-    }
+    ARRAY_EACH (fix, t->fixes)
+        fix_free(fix);
     ARRAY_FREE(t->fixes);
     ARRAY_FREE(t->changes);
     ARRAY_FREE(t->search.suspects);
@@ -264,6 +294,9 @@ struct findings findings_make(const struct waits *waits, const struct selection 
     uint32_t standing = bits_below(in_computing);
     double largest_cost = in_computing > 0 ? t.search.suspects.at[0].cost : 0;
     if (can_predict) {
+        for (size_t i = 0; i < in_computing; i++)
+            if (t.search.suspects.at[i].narrower.count > 0)
+                choose_fix(&t, i);
         gain_of(&t, standing);
         find_late_receives(&t.search, &t.retiming);
         find_slow_links(&t.search);

@@ -124,6 +124,7 @@ struct imbalance {
     struct fault_search *search;
     struct workload workload;
     slow_lanes slow;
+    id_list others; /* the lanes that are not slow */
     size_t usual_place;
     double error; /* of a lane's factor, by chance */
 };
@@ -154,12 +155,15 @@ static double mean_factor(const struct imbalance *m, struct index_range group)
     return sum / (double)(group.last - group.first);
 }
 
-static void add_fix(const struct imbalance *m, struct finding *finding, struct index_range group)
+static void add_fix(const struct imbalance *m, struct finding *finding, struct index_range group,
+                    bool is_whole)
 {
     struct buffer change = {0};
     size_t before = finding->culprits.count;
     for (size_t i = group.first; i < group.last; i++)
         ARRAY_PUSH(finding->culprits, m->workload.lanes.at[m->slow.at[i].place]);
+    if (is_whole)
+        suspect_add_slow_parts(m->search, finding, &m->others, mean_factor(m, group));
     buffer_printf(&change, "scale:%.3g", 1 / mean_factor(m, group));
     add_lane_term(&change, m->search, "", finding->culprits.at + before, group.last - group.first);
     buffer_add_text(&change, buffer_text(&m->search->window_terms));
@@ -206,7 +210,7 @@ static void report_slow_lanes(const struct imbalance *m)
     for (struct index_range group = {0}; group.first < m->slow.count; group.first = group.last) {
         group.last = end_of_group(m, group.first, tolerance);
         finding = finding && is_one_fault ? finding : suspect_add(m->search, FINDING_SLOW_RANKS);
-        add_fix(m, finding, group);
+        add_fix(m, finding, group, !is_one_fault);
         if (!is_one_fault || group.last == m->slow.count)
             describe(m, finding, is_one_fault ? (struct index_range){0, group.last} : group);
     }
@@ -223,7 +227,21 @@ static size_t place_of_median(const double *factors, size_t count)
     return place;
 }
 
-static void compare_iterations(struct imbalance *m)
+/* False for a lane whose excess comes and goes by more than jitter does. It has slow phases. Its
+ * slowest iterations are left out, since they may be another fault. */
+static bool is_steady(const struct workload *w, size_t place, double excess, double noise)
+{
+    double *ratios = NEW(double, w->count);
+    for (uint32_t k = 0; k < w->count; k++)
+        ratios[k] = ratio_at(w, place, k);
+    double low = quantile(ratios, w->count, 0.15);
+    double high = quantile(ratios, w->count, 0.65);
+    free(ratios);
+    return high - low <= fmax(excess / 2, (2 * fmin(noise, assumed_noise) + least_excess) * high);
+}
+
+/* Returns what find_episodes does. */
+static uint32_t compare_iterations(struct imbalance *m)
 {
     const struct workload *w = &m->workload;
     double *factors = NEW(double, w->lanes.count);
@@ -234,8 +252,13 @@ static void compare_iterations(struct imbalance *m)
     m->error = standard_errors * noise / sqrt(w->count);
     for (uint32_t place = 0; place < w->lanes.count; place++) {
         double factor = factors[place] / factors[m->usual_place];
-        if (factor > 1 + fmax(least_excess, m->error))
+        bool is_slow = factor > 1 + fmax(least_excess, m->error);
+        if (is_slow && is_steady(w, place, factors[place] - factors[m->usual_place], noise)) {
             ARRAY_PUSH(m->slow, (struct slow_lane){place, factor});
+            continue;
+        }
+        factors[place] = is_slow ? factors[m->usual_place] : factors[place];
+        ARRAY_PUSH(m->others, w->lanes.at[place]);
     }
     ARRAY_SORT(m->slow, compare_factors);
     uint32_t bottleneck = find_bottleneck(m->search, &w->lanes,
@@ -246,8 +269,9 @@ static void compare_iterations(struct imbalance *m)
             m->slow.at[kept++] = *lane;
     m->slow.count = kept;
     report_slow_lanes(m);
-    find_episodes(m->search, w, factors, noise, bottleneck);
+    uint32_t recurring = find_episodes(m->search, w, factors, noise, bottleneck);
     free(factors);
+    return recurring;
 }
 
 static struct span set_up(const struct fault_search *s, uint32_t lane)
@@ -282,15 +306,17 @@ void find_imbalance(struct fault_search *s, const id_list *lanes)
         return;
     struct imbalance m = {.search = s, .workload = measure_workload(s, lanes)};
     if (m.workload.count > 1) {
-        compare_iterations(&m);
+        uint32_t recurring = compare_iterations(&m);
         double least = 2 * common_excess(&m.workload);
-        find_uneven_work(s, lanes, (struct run_part){set_up, " in the set-up", least}, NO_ID);
-        find_uneven_work(s, lanes, (struct run_part){tear_down, " in the tear-down", least}, NO_ID);
+        find_uneven_work(s, lanes, (struct run_part){set_up, " in the set-up", least}, recurring);
+        find_uneven_work(s, lanes, (struct run_part){tear_down, " in the tear-down", least},
+                         recurring);
     } else {
         find_uneven_work(s, lanes, (struct run_part){whole_run, "", 0},
                          find_bottleneck(s, lanes, mostly_alone, NO_ID));
     }
     ARRAY_FREE(m.slow);
+    ARRAY_FREE(m.others);
     free(m.workload.times);
     free(m.workload.reference);
 }

@@ -61,6 +61,35 @@ static const struct dependency *late_receiver_of(const struct lateness *l, uint3
     return *late > 0 ? latest : NULL;
 }
 
+/* A real library sends a smaller message at once, whether or not its receive is posted. */
+static bool is_large(const struct trace *trace, uint32_t link)
+{
+    enum { LARGEST_EAGER_BYTES = 16384 };
+    return trace_label(trace, trace_link(trace, link).half[SEND].label)->bytes >
+           LARGEST_EAGER_BYTES;
+}
+
+/* How long a large message lay ready before the stage's own rank posted the
+ * receive, if the stage then waits for its transfer. Returns that dependency, or NULL. */
+static const struct dependency *late_post_of(const struct lateness *l, uint32_t id, double *late)
+{
+    const struct run_graph *graph = l->search->graph;
+    const double *shifts = l->fixed->shifts;
+    struct index_range range = graph_dependencies(graph, id);
+    for (const struct dependency *each = graph->dependencies.at + range.first;
+         each < graph->dependencies.at + range.last; each++) {
+        if (each->kind != ON_SENDER || each->is_cut || each->own_source == NO_ID ||
+            graph_turn_of(graph, each) != NO_ID)
+            continue;
+        double by_post = shifts[each->own_source] - each->own_slack;
+        *late = by_post - (shifts[each->source] - each->slack);
+        if (*late > 0 && 2 * (shifts[id] - by_post) < each->transfer &&
+            is_large(graph->trace, each->subject))
+            return each;
+    }
+    return NULL;
+}
+
 /* 0 unless the stage is a blocking send that needs its receiver. */
 static double blocking_transfer(const struct run_graph *graph, size_t id)
 {
@@ -82,21 +111,21 @@ static bool is_inside_iteration(const struct fault_search *s, uint32_t lane, siz
     return next > s->iterations->count || edges[next] > s->graph->stages.at[send].span.to;
 }
 
-static void explain(struct lateness *l, uint32_t waiting, const struct dependency *receiver,
-                    double late)
+/* `posted` is the last stage before the receive that the stage `waiting` is late for. */
+static void explain(struct lateness *l, uint32_t waiting, uint32_t posted, double late)
 {
     const struct run_graph *graph = l->search->graph;
-    uint32_t lane = graph_container_of(graph, receiver->source);
+    uint32_t lane = graph_container_of(graph, posted);
     double computing = 0;
     double left = late;
-    for (uint32_t id = receiver->source; left > 0 && graph->stages.at[id].kind != STAGE_START &&
-                                         receiver->source - id < MOST_STAGES_BACK;
+    for (uint32_t id = posted;
+         left > 0 && graph->stages.at[id].kind != STAGE_START && posted - id < MOST_STAGES_BACK;
          id--) {
         double length = (double)span_length(graph->stages.at[id].span) + l->fixed->shifts[id] -
                         l->fixed->shifts[id - 1];
         computing += graph->stages.at[id].kind == STAGE_COMPUTING ? fmin(length, left) : 0;
         if (blocking_transfer(graph, waiting) > 0 && blocking_transfer(graph, id) > 0 &&
-            id == receiver->source && is_inside_iteration(l->search, lane, id)) {
+            id == posted && is_inside_iteration(l->search, lane, id)) {
             l->chained += fmin(blocking_transfer(graph, id), left);
             l->worst_in_chain =
                 late > l->longest_in_chain ? graph->stages.at[waiting].call : l->worst_in_chain;
@@ -104,8 +133,7 @@ static void explain(struct lateness *l, uint32_t waiting, const struct dependenc
         }
         left -= length;
     }
-    l->computing_waited[receiver->source] =
-        fmaxf(l->computing_waited[receiver->source], (float)computing);
+    l->computing_waited[posted] = fmaxf(l->computing_waited[posted], (float)computing);
     if (computing > l->worst_wait[lane]) {
         l->worst_wait[lane] = computing;
         l->worst_send[lane] = graph->stages.at[waiting].call;
@@ -158,12 +186,12 @@ static void report_late_ranks(struct fault_search *s, const struct lateness *l,
         add_culprits(&finding->text, s, finding);
     else
         buffer_add_text(&finding->text, "Many ranks");
-    buffer_printf(&finding->text,
-                  " post%s receives only after computing, so the senders wait in %s for up to %s. "
-                  "Post them with Irecv before the work.",
-                  finding->culprits.count == 1 ? "s its" : " their",
-                  call_name(s->trace, l->worst_send[lane]),
-                  duration_text(l->worst_wait[lane]).text);
+    buffer_printf(
+        &finding->text,
+        " post%s receives only after computing, so messages lie ready for up to %s and hold up %s. "
+        "Post them with Irecv before the work.",
+        finding->culprits.count == 1 ? "s its" : " their", duration_text(l->worst_wait[lane]).text,
+        call_name(s->trace, l->worst_send[lane]));
 }
 
 static double late_share(const struct lateness *l, uint32_t container)
@@ -201,7 +229,10 @@ void find_late_receives(struct fault_search *s, const struct retiming *fixed)
         const struct dependency *receiver = late_receiver_of(&l, id, &late);
         l.sending += blocking_transfer(graph, id);
         if (receiver)
-            explain(&l, id, receiver, late);
+            explain(&l, id, receiver->source, late);
+        const struct dependency *own = late_post_of(&l, id, &late);
+        if (own)
+            explain(&l, id, own->own_source, late);
     }
     double *shares = NEW(double, s->waits->ranks.count);
     for (size_t place = 0; place < s->waits->ranks.count; place++)

@@ -60,6 +60,9 @@ void add_culprits(struct buffer *out, const struct fault_search *s, const struct
 void add_lane_term(struct buffer *out, const struct fault_search *s, const char *sign,
                    const uint32_t *lanes, size_t count);
 
+/* Appends a blank and a term such as "dur>1.25ms". */
+void add_duration_term(struct buffer *out, const char *comparison, double time);
+
 /* Takes the text of a change out of the buffer. */
 void suspect_add_what_if(struct finding *finding, struct buffer *text);
 
@@ -80,14 +83,20 @@ static inline struct number_text duration_text(double time)
     return quantity_format(QUANTITY_TIME, time);
 }
 
-/* imbalance.c, episodes.c, serial_work.c and workers.c: faults in computing. */
+/* imbalance.c, slow_parts.c, episodes.c, serial_work.c and workers.c: faults in computing. */
 
 void find_imbalance(struct fault_search *s, const id_list *lanes);
 
+/* Gives the finding its narrower changes if its first culprit, which computes `factor` times as
+ * long as the other lanes in all, seems slow in only some parts of a step. */
+void suspect_add_slow_parts(struct fault_search *s, struct finding *finding, const id_list *others,
+                            double factor);
+
 /* By lane, `factors` says how long it computes all the time, against the reference. `excused` is a
- * lane to leave out, or NO_ID. */
-void find_episodes(struct fault_search *s, const struct workload *w, const double *factors,
-                   double noise, uint32_t excused);
+ * lane to leave out, or NO_ID. Returns a lane whose fault recurs and is fixed outside the
+ * iterations too, or NO_ID. */
+uint32_t find_episodes(struct fault_search *s, const struct workload *w, const double *factors,
+                       double noise, uint32_t excused);
 
 /* The rank that the others wait for most, if they do so for long, and during at least that share of
  * its computing. `only` is the one rank to try, or NO_ID. Returns NO_ID if there is none. */

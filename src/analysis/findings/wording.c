@@ -1,6 +1,7 @@
 /* The parts that findings' sentences, places and changes are made of. */
 #include "analysis/findings/search.h"
 
+#include "model/query/call_walk.h"
 #include "model/query/site.h"
 #include "model/query/time_by_value.h"
 
@@ -84,6 +85,13 @@ void add_lane_term(struct buffer *out, const struct fault_search *s, const char 
     buffer_free(&value);
 }
 
+void add_duration_term(struct buffer *out, const char *comparison, double time)
+{
+    enum time_unit unit = time_unit_for(llround(time));
+    buffer_printf(out, " dur%s%.4g%s", comparison, time / (double)power_of_ten((int)unit),
+                  time_unit_name(unit));
+}
+
 void suspect_add_what_if(struct finding *finding, struct buffer *text)
 {
     ARRAY_PUSH(finding->what_ifs, text->at);
@@ -134,15 +142,15 @@ static const struct value *function_at_fault(const struct fault_search *s,
     return function;
 }
 
-/* The first call with a stage that starts at or after the time. */
-static struct state_ref call_after(const struct run_graph *graph, uint32_t container, time_ns at)
+/* The first that starts at or after the time. */
+static struct state_ref call_after(const struct trace *trace, uint32_t container, time_ns at)
 {
-    struct index_range lane = graph_lane(graph, container);
-    for (size_t id = lane.first; id < lane.last; id++)
-        if (graph->stages.at[id].span.from >= at &&
-            trace_state_operation(graph->trace, graph->stages.at[id].call) != OP_NONE)
-            return graph->stages.at[id].call;
-    return NO_STATE;
+    struct state_ref found = NO_STATE;
+    struct call_walk walk = call_walk_begin(trace, container);
+    while (!state_exists(found) && call_walk_next(&walk))
+        found = walk.span.from >= at ? walk.call : NO_STATE;
+    call_walk_free(&walk);
+    return found;
 }
 
 static void surround(const struct fault_search *s, struct finding *finding)
@@ -159,7 +167,7 @@ void suspect_place_computing(const struct fault_search *s, struct finding *findi
 {
     finding->worst = waits_longest_computing(s->waits, slow.container, slow.span);
     const struct value *function = function_at_fault(s, slow, usual);
-    struct state_ref call = call_after(s->graph, slow.container, finding->worst.span.to);
+    struct state_ref call = call_after(s->trace, slow.container, finding->worst.span.to);
     if (function)
         set_site(finding, (struct site){.function = function->name,
                                         .file = function->source_file,
@@ -173,7 +181,11 @@ void suspect_place_computing(const struct fault_search *s, struct finding *findi
 void add_computing_place(struct buffer *out, const struct fault_search *s,
                          const struct finding *finding)
 {
-    struct state_ref call = call_after(s->graph, finding->worst.container, finding->worst.span.to);
+    struct state_ref call = call_after(s->trace, finding->worst.container, finding->worst.span.to);
+    /* Where a trace leaves out the calls of a loop, the next that it has is far away. */
+    if (state_exists(call) && trace_state_span(s->trace, call).from - finding->worst.span.to >
+                                  span_length(finding->worst.span))
+        call = NO_STATE;
     if (finding->is_site_a_function)
         buffer_printf(out, ", mostly in %s", finding->site);
     else if (state_exists(call))

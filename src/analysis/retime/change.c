@@ -5,7 +5,8 @@
 
 #define TERM(kind) (1U << TERM_##kind)
 #define PLACE_TERMS                                                                                \
-    (TERM(RANK) | TERM(CONTAINER) | TERM(FROM) | TERM(TO) | TERM(ITERATION) | TERM(OP) | TERM(SITE))
+    (TERM(RANK) | TERM(CONTAINER) | TERM(FROM) | TERM(TO) | TERM(ITERATION) | TERM(OP) |           \
+     TERM(SITE) | TERM(DURATION))
 #define MESSAGE_TERMS (TERM(TAG) | TERM(SIZE) | TERM(PEER) | TERM(COMMUNICATOR))
 
 /* Past this a run would outlast the range of times. */

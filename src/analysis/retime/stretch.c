@@ -3,6 +3,7 @@
 /* The computing that a change applies to, stage by stage. */
 struct covered_walk {
     const struct run_graph *graph;
+    const struct filter *filter;
     const double *growth;
     interval_set spans;
     struct index_range stages;
@@ -19,6 +20,7 @@ static struct covered_walk walk_begin(const struct run_graph *graph,
     struct covered_walk walk = {
         .graph = graph,
         .growth = growth,
+        .filter = &change->filter,
         .stages = graph_lane(graph, container),
         .edges = iterations->count > 0 ? iteration_edges(iterations, container) : NULL};
     if (walk.stages.first < walk.stages.last)
@@ -32,7 +34,8 @@ static bool walk_next(struct covered_walk *walk)
     while (walk->spans.count > 0 && walk->stages.first < walk->stages.last) {
         const struct stage *stage =
             &walk->graph->stages.at[walk->stage = (uint32_t)walk->stages.first++];
-        if (stage->kind != STAGE_COMPUTING)
+        if (stage->kind != STAGE_COMPUTING ||
+            !filter_accepts(walk->filter, TERM_DURATION, span_length(stage->span)))
             continue;
         while (walk->edges && walk->edges_passed <= walk->graph->waits->facts->iterations.count &&
                walk->edges[walk->edges_passed] <= span_middle(stage->span))

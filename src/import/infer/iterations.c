@@ -44,6 +44,30 @@ static size_t commonest_count(const struct iteration_search *s)
     return best;
 }
 
+static bool fits(const struct iteration_search *s, size_t place, size_t count)
+{
+
+    edge_list edges = period_find(s->trace, s->facts->rank_lanes.at[place], count);
+    bool does_fit = edges.count > 0;
+    ARRAY_FREE(edges);
+    return does_fit;
+}
+
+/* Where one group of ranks makes several steps for each of another's, the whole run has the latter.
+ */
+static size_t count_that_divides(const struct iteration_search *s, size_t commonest)
+{
+    enum { FEWEST = 6 };
+    size_t fewest = commonest;
+    for (size_t place = 0; place < s->facts->rank_lanes.count; place++) {
+        size_t count = s->edges[place].count - 1;
+        if (s->edges[place].count > FEWEST && count < fewest && commonest % count == 0 &&
+            !fits(s, place, commonest))
+            fewest = count;
+    }
+    return fewest;
+}
+
 /* An iteration of the whole run is over when it is on all ranks. */
 static void add_row(struct iterations *iterations, const edge_list *edges)
 {
@@ -83,7 +107,7 @@ void infer_iterations(const struct trace *trace, struct mpi_facts *facts)
     size_t lanes = facts->rank_lanes.count;
     struct iteration_search s = {.trace = trace, .facts = facts, .edges = NEW(edge_list, lanes)};
     parallel_each(lanes, trace->state_count, search_lane, &s);
-    s.wanted = commonest_count(&s);
+    s.wanted = count_that_divides(&s, commonest_count(&s));
     size_t agreeing = 0;
     if (s.wanted > 0)
         parallel_each(lanes, trace->state_count, search_lane, &s);

@@ -324,6 +324,33 @@ static int compare_cuts(const void *left, const void *right)
     return a->stride != b->stride ? COMPARE(a->stride, b->stride) : COMPARE(a->marks, b->marks);
 }
 
+/* Whether many pieces compute far more or less than the one before, as the parts of a step do. */
+static bool is_uneven(const struct sequence *s, const struct cut *cut)
+{
+    const double most_ratio = 1.5;
+    enum { PARTS_OF_PIECES = 5 };
+    size_t count = MIN(cut->pieces - 1, (size_t)MOST_SAMPLES);
+    size_t uneven = 0;
+    for (size_t i = 0, k = (cut->pieces - 1 - count) / 2; i < count; i++, k++) {
+        double one = (double)(mark(s, cut, k + 1)->computing - mark(s, cut, k)->computing);
+        double next = (double)(mark(s, cut, k + 2)->computing - mark(s, cut, k + 1)->computing);
+        uneven += MAX(one, next) > most_ratio * MIN(one, next);
+    }
+    return uneven * PARTS_OF_PIECES > count;
+}
+
+/* Uneven pieces are an inner loop, if a rarer call marks a loop around them. Without such a call
+ * they may be steps whose work moves between the ranks. */
+static const struct cut *outer_loop(const struct sequence *s, struct cut *inner,
+                                    const struct cut *end)
+{
+    for (struct cut *cut = inner + 1; cut < end && is_uneven(s, inner); cut++)
+        if (cut->stride == 1 && 2 * cut->pieces <= inner->pieces &&
+            cut->pieces >= (size_t)2 * FEWEST_ITERATIONS && is_loop(s, cut, true))
+            return cut;
+    return inner;
+}
+
 edge_list period_find(const struct trace *trace, uint32_t container, size_t wanted)
 {
     struct sequence s = read_calls(trace, container);
@@ -342,7 +369,8 @@ edge_list period_find(const struct trace *trace, uint32_t container, size_t want
         bool may_fit =
             wanted == 0 || (cuts.at[i].pieces + 1 >= wanted && cuts.at[i].pieces < 2 * wanted);
         if (may_fit && is_loop(&s, &cuts.at[i], wanted == 0))
-            edges = list_edges(&s, &cuts.at[i]);
+            edges = list_edges(&s, wanted > 0 ? &cuts.at[i]
+                                              : outer_loop(&s, &cuts.at[i], cuts.at + cuts.count));
         if (wanted > 0 && edges.count != wanted + 1)
             ARRAY_FREE(edges);
     }
