@@ -1,10 +1,11 @@
 #include "cli/appearance.h"
 #include "cli/reload.h"
+#include "ui/view_text.h"
 
 #include <langinfo.h>
 #include <locale.h>
 
-enum { KEY_COLOR = 0x200, KEY_PALETTE, KEY_GLYPHS, KEY_SIZE, KEY_KEYS };
+enum { KEY_COLOR = 0x200, KEY_PALETTE, KEY_GLYPHS, KEY_SIZE, KEY_KEYS, KEY_SHOW, KEY_VIEW };
 
 /* No terminal is larger, and the grid of a mistyped size should not fill the memory. */
 enum { LARGEST_SIDE = 5000 };
@@ -17,6 +18,10 @@ static bool locale_is_utf8;
 
 static const struct argp_option options[] = {
     {.doc = "Appearance:", .group = 2},
+    {.name = "show",
+     .key = KEY_SHOW,
+     .arg = SHOW_WORDS,
+     .doc = "What the lanes show: states, or a heat map"},
     {.name = "color",
      .key = KEY_COLOR,
      .arg = COLORS,
@@ -37,6 +42,10 @@ static const struct argp_option options[] = {
      .key = KEY_KEYS,
      .arg = "KEYS",
      .doc = "Press these first, as in '+ + Down Enter'"},
+    {.name = "view",
+     .key = KEY_VIEW,
+     .arg = "TERMS",
+     .doc = "The zoom, cursor and panel, as y writes them"},
     {0},
 };
 
@@ -58,6 +67,7 @@ static error_t parse_size(struct appearance *appearance, const char *value)
 static error_t parse(int key, char *value, struct argp_state *state)
 {
     struct appearance *appearance = state->input;
+    struct error err;
     switch (key) {
     case KEY_COLOR:
         return options_choose("--color", COLORS, value, &appearance->color);
@@ -67,6 +77,11 @@ static error_t parse(int key, char *value, struct argp_state *state)
         return options_choose("--glyphs", GLYPHS, value, &appearance->glyphs);
     case KEY_SIZE:
         return parse_size(appearance, value);
+    case KEY_SHOW:
+        return options_choose("--show", SHOW_WORDS, value, &appearance->show);
+    case KEY_VIEW:
+        appearance->view = value;
+        return view_text_check(value, &err) ? 0 : options_refuse("--view: %s", err.message);
     case KEY_KEYS:
         appearance->keys = value;
         return 0;
@@ -116,10 +131,14 @@ struct app *appearance_open_app(struct job *job, const struct appearance *appear
     struct app_setup setup = {.trace = job->trace,
                               .path = job->options.paths.at[0],
                               .filter = buffer_text(&job->options.filter),
+                              .show = (enum show)appearance->show,
                               .theme = appearance_theme(appearance, colors),
                               .width = size.width,
                               .height = size.height,
                               .loader = reload_loader(job)};
     struct filter_error err;
-    return app_open(&setup, &err); /* the job has already applied this filter */
+    struct app *app = app_open(&setup, &err); /* the job has already applied this filter */
+    if (appearance->view)
+        view_text_apply(app_pane(app), appearance->view);
+    return app;
 }

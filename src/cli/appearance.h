@@ -14,8 +14,9 @@ struct appearance {
     int color;         /* an enum color_choice */
     int palette;       /* an enum palette_choice */
     int glyphs;        /* an enum glyph_choice */
+    int show;          /* an enum show */
     int width, height; /* of a printed frame */
-    const char *keys;
+    const char *keys, *view;
 };
 
 /* Its input is a struct appearance. */

@@ -59,6 +59,12 @@ static enum status run(struct job *job, void *input)
 
 static const struct argp argp = {.options = options, .parser = parse};
 
+static bool needs_only_selection(const void *settings)
+{
+    (void)settings;
+    return true;
+}
+
 const struct command dump_command = {
     .name = "dump",
     .summary = "print the lines that pj_dump does",
@@ -66,5 +72,5 @@ const struct command dump_command = {
     .argp = &argp,
     .settings_size = sizeof(struct settings),
     .run = run,
-    .needs_only_selection = true,
+    .needs_only_selection = needs_only_selection,
 };

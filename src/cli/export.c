@@ -5,14 +5,26 @@
 #include "cli/job.h"
 #include "cli/progress_line.h"
 
-enum { KEY_FORMAT = 0x200, KEY_TABLE, KEY_FORCE };
+enum {
+    KEY_FORMAT = 0x200,
+    KEY_TABLE,
+    KEY_FORCE,
+    KEY_SHOW,
+    KEY_ARROWS,
+    KEY_PATH,
+    KEY_WIDTH,
+    KEY_FONT_SIZE
+};
+
+/* In pixels. */
+enum { NARROWEST = 200, WIDEST = 20000, SMALLEST_FONT = 4, LARGEST_FONT = 100 };
 
 /* In the order of enum csv_table. */
 #define TABLES "states|links|variables|events"
 
 struct settings {
     struct export_request request;
-    bool has_table;
+    bool has_table, has_figure_option;
 };
 
 static const struct argp_option options[] = {
@@ -26,6 +38,21 @@ static const struct argp_option options[] = {
      .arg = TABLES,
      .doc = "What a CSV file lists (default states)"},
     {.name = "force", .key = KEY_FORCE, .doc = "Replace FILE if it exists"},
+    {.doc = "For a figure:", .group = 2},
+    {.name = "show",
+     .key = KEY_SHOW,
+     .arg = SHOW_WORDS,
+     .doc = "What the lanes show: states, or a heat map"},
+    {.name = "arrows",
+     .key = KEY_ARROWS,
+     .arg = FIGURE_ARROW_WORDS,
+     .doc = "Whether to draw the messages; auto draws up to 600"},
+    {.name = "critical-path", .key = KEY_PATH, .doc = "Draw the critical path"},
+    {.name = "width", .key = KEY_WIDTH, .arg = "PIXELS", .doc = "Its width (default 960)"},
+    {.name = "font-size",
+     .key = KEY_FONT_SIZE,
+     .arg = "PIXELS",
+     .doc = "The height of its text (default 12)"},
     {0},
 };
 
@@ -60,6 +87,35 @@ static error_t parse_table(struct settings *settings, const char *value)
     return failure;
 }
 
+static error_t parse_pixels(const char *option, const char *value, double *pixels, int least,
+                            int most)
+{
+    return decimal_parse_real(slice_of(value), pixels) && *pixels >= least && *pixels <= most
+               ? 0
+               : options_refuse("%s takes a number from %d to %d, not '%s'", option, least, most,
+                                value);
+}
+
+static error_t parse_figure(struct figure_options *figure, int key, const char *value)
+{
+    int index = 0;
+    error_t failure = 0;
+    figure->shows_path |= key == KEY_PATH;
+    if (key == KEY_SHOW) {
+        failure = options_choose("--show", SHOW_WORDS, value, &index);
+        figure->show = (enum show)index;
+    } else if (key == KEY_ARROWS) {
+        failure = options_choose("--arrows", FIGURE_ARROW_WORDS, value, &index);
+        figure->arrows = (enum figure_arrows)index;
+    } else if (key == KEY_WIDTH) {
+        failure = parse_pixels("--width", value, &figure->width, NARROWEST, WIDEST);
+    } else if (key == KEY_FONT_SIZE) {
+        failure =
+            parse_pixels("--font-size", value, &figure->font_size, SMALLEST_FONT, LARGEST_FONT);
+    }
+    return failure;
+}
+
 static error_t parse(int key, char *value, struct argp_state *state)
 {
     struct settings *settings = state->input;
@@ -76,7 +132,10 @@ static error_t parse(int key, char *value, struct argp_state *state)
         settings->request.destination.replace = true;
         return 0;
     default:
-        return ARGP_ERR_UNKNOWN;
+        if (key < KEY_SHOW || key > KEY_FONT_SIZE)
+            return ARGP_ERR_UNKNOWN;
+        settings->has_figure_option = true;
+        return parse_figure(&settings->request.options.figure, key, value);
     }
 }
 
@@ -108,6 +167,9 @@ static enum status choose_format(struct settings *settings)
     }
     if (settings->has_table && !request->format->holds_one_table)
         return report(STATUS_USAGE, "--table is for CSV; the other formats hold all four");
+    if (settings->has_figure_option && !request->format->is_figure)
+        return report(STATUS_USAGE,
+                      "--show, --arrows, --critical-path, --width and --font-size are for SVG");
     return STATUS_DONE;
 }
 
@@ -153,6 +215,12 @@ static enum status run(struct job *job, void *input)
     return STATUS_DONE;
 }
 
+/* A figure shows waits, whose causes can lie anywhere. */
+static bool needs_only_selection(const void *settings)
+{
+    return !((const struct settings *)settings)->request.format->is_figure;
+}
+
 static const struct argp argp = {.options = options, .parser = parse};
 
 const struct command export_command = {
@@ -165,5 +233,5 @@ const struct command export_command = {
     .settings_size = sizeof(struct settings),
     .run = run,
     .check = check,
-    .needs_only_selection = true,
+    .needs_only_selection = needs_only_selection,
 };

@@ -13,7 +13,10 @@ static struct trace *import(const struct command *command, void *settings,
     bool narrows = filter_has(&filter, TERM_RANK) || filter_has(&filter, TERM_FROM) ||
                    filter_has(&filter, TERM_TO);
     bool needs_all = options->what_ifs.count > 0 || filter_has(&filter, TERM_ITERATION);
-    import.needed = command->needs_only_selection && narrows && !needs_all ? &filter : NULL;
+    import.needed = command->needs_only_selection && command->needs_only_selection(settings) &&
+                            narrows && !needs_all
+                        ? &filter
+                        : NULL;
     import.progress = command->watch ? command->watch(options, settings) : progress_line_start();
     struct trace *trace = import_trace(PATHS_OF(options->paths), &import, err);
     progress_line_clear();

@@ -29,7 +29,8 @@ struct command {
     enum status (*check)(const struct options *options,
                          void *settings); /* before the load; may be NULL */
     enum status (*run)(struct job *job, void *settings);
-    bool needs_only_selection; /* so the rest may be dropped while reading */
+    /* Whether the rest may be dropped while reading; NULL if it never may. */
+    bool (*needs_only_selection)(const void *settings);
     /* What shows the load in place of a line on standard error; may be NULL. */
     struct progress (*watch)(const struct options *options, void *settings);
 };

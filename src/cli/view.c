@@ -45,6 +45,8 @@ static enum status run(struct job *job, void *settings)
     struct app *app = appearance_open_app(job, appearance, terminal_colors(), terminal_size());
     viewer_run(app, appearance->keys ? appearance->keys : "");
     terminal_close();
+    if (app_is_analysing(app)) /* nobody should wait for work that is thrown away */
+        _exit(STATUS_DONE);
     app_free(app);
     return STATUS_DONE;
 }

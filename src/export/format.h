@@ -1,11 +1,28 @@
 /* What each export format provides. export/formats.c lists them. */
 #pragma once
 
+#include "analysis/heat/heat.h"
 #include "export/csv.h"
 #include "export/output.h"
 #include "model/query/selection.h"
 
+/* In the order of FIGURE_ARROW_WORDS. */
+enum figure_arrows { FIGURE_ARROWS_AUTO, FIGURE_ARROWS_ALL, FIGURE_ARROWS_NONE };
+
+#define FIGURE_ARROW_WORDS "auto|all|none"
+
+/* Zeroed, it holds the defaults. */
+struct figure_options {
+    enum show show;
+    enum figure_arrows arrows;
+    bool shows_path;           /* the critical one */
+    double width, font_size;   /* in pixels */
+    const double *scores;      /* by container, to sort the lanes by; may be NULL */
+    const struct waits *waits; /* if they are known already */
+};
+
 struct export_options {
+    struct figure_options figure;
     enum csv_table table; /* for a format that holds one table */
     bool trace_palette;   /* a figure takes the trace's colours in place of ours */
 };

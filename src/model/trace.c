@@ -176,3 +176,13 @@ void trace_free(struct trace *trace)
     free(trace->order);
     free(trace);
 }
+
+const char *trace_lane_label(const struct trace *trace, uint32_t container)
+{
+    const struct container *own = trace_container(trace, container);
+    const struct container *parent = trace_container(trace, own->parent);
+    return own->rank != NO_RANK && parent->rank == own->rank && parent->subtree == 2 &&
+                   parent->tracks.count == 0
+               ? parent->label
+               : own->label;
+}

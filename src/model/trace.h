@@ -356,3 +356,6 @@ static inline void trace_add_origin(struct buffer *out, const struct trace *trac
 }
 
 void trace_free(struct trace *trace);
+
+/* A container's label, or that of its rank if it is the only thread. */
+const char *trace_lane_label(const struct trace *trace, uint32_t container);

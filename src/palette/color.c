@@ -62,17 +62,4 @@ color color_ink_on(color paper)
     return luma > 140 ? CUBE_BLACK : CUBE_WHITE;
 }
 
-color color_darker(color index)
-{
-    enum { SIDE = 6, GREY_STEPS = 4 };
-    if (index > CUBE_WHITE)
-        return (color)MAX(CUBE_WHITE + 1, index - GREY_STEPS);
-    if (index < CUBE_BLACK)
-        return index;
-    int darker = CUBE_BLACK;
-    for (int place = 1; place <= SIDE * SIDE; place *= SIDE) {
-        int level = (index - CUBE_BLACK) / place % SIDE;
-        darker += place * (level > 2 ? level - 2 : level / 2);
-    }
-    return (color)(darker == CUBE_BLACK ? CUBE_WHITE + GREY_STEPS : darker);
-}
+const color heat_colors[HEAT_COLORS] = {234, 237, 60, 96, 132, 168, 209, 215, 223};

@@ -21,8 +21,9 @@ uint32_t color_to_rgb(color index);
 /* The nearest of the first 8, or of the 240 that terminal themes leave alone. */
 color color_nearest(uint32_t rgb, int available);
 
-/* The same hue, as far as the table has it. */
-color color_darker(color index);
-
 /* Black or white, whichever reads better on it. */
 color color_ink_on(color paper);
+
+/* The scale of a heat map. Each colour is brighter than the one before. */
+enum { HEAT_COLORS = 9 };
+extern const color heat_colors[HEAT_COLORS];

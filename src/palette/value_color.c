@@ -1,6 +1,7 @@
 #include "palette/value_color.h"
 
 #include "base/hash.h"
+#include "model/query/time_by_value.h"
 #include "palette/function_shades.h"
 
 enum { OFF_BLACK = 236, OFF_WHITE = 251, NO_SHADE = 0 };
@@ -81,10 +82,12 @@ static struct hue hue_of(const struct value *value)
     return hue;
 }
 
+/* For states whose files give no colour, or one that another state has. Neighbours differ most. */
+static const color choices[] = {25, 166, 29, 125, 136, 62,  30,  88, 64, 97,  131, 31,
+                                94, 53,  72, 130, 56,  100, 132, 24, 28, 138, 90,  61};
+
 static uint32_t stable_rgb(const char *name)
 {
-    static const color choices[] = {24, 25, 28, 29,  30, 31,  53,  56,  61,  62,  64,  72,
-                                    88, 90, 94, 138, 97, 100, 125, 130, 131, 132, 136, 166};
     return color_to_rgb(choices[hash_bytes(slice_of(name), 0) % COUNT_OF(choices)]);
 }
 
@@ -101,6 +104,61 @@ static color value_color(const struct value *value, int available, bool trace_pa
     return nearest;
 }
 
+static bool are_alike(color a, color b)
+{
+    enum { LEAST_DISTANCE = 100 }; /* over all three channels */
+    int distance = 0;
+    for (int shift = 0; shift <= 16; shift += 8)
+        distance +=
+            abs((int)(color_to_rgb(a) >> shift & 0xff) - (int)(color_to_rgb(b) >> shift & 0xff));
+    return distance < LEAST_DISTANCE;
+}
+
+static bool is_taken(const color *taken, size_t count, color wanted)
+{
+    for (size_t i = 0; i < count; i++)
+        if (are_alike(taken[i], wanted))
+            return true;
+    return false;
+}
+
+/* A file may give all its kernels one colour. Of the states that fill the most time, the first
+ * keeps it and the others get their own. */
+static void tell_apart(const struct trace *trace, color *colors)
+{
+    enum { MOST_THAT_MATTER = 12 };
+    struct selection *everything = selection_new(trace, "", &(struct filter_error){0});
+    struct time_by_value *times = time_by_value_new(everything);
+    color taken[MOST_THAT_MATTER] = {function_hues[0].full}; /* the grey of computing */
+    for (uint32_t track = 0; track < trace_track_count(trace); track++)
+        time_by_value_add_track(times, track, trace->span);
+    struct shares shares = time_by_value_take(times);
+    ARRAY_SORT(shares, share_compare);
+    for (size_t i = 0, count = 1; i < shares.count && count < MOST_THAT_MATTER; i++) {
+        const struct value *value = trace_value(trace, shares.at[i].value);
+        color *own = &colors[shares.at[i].value];
+        for (size_t next = 0;
+             value->role == VALUE_OTHER && next < COUNT_OF(choices) && is_taken(taken, count, *own);
+             next++)
+            *own = choices[next];
+        if (value->role != VALUE_COMPUTING)
+            taken[count++] = *own;
+    }
+    ARRAY_EACH (id, trace->used_values)
+        colors[*id] = colors[trace_value(trace, *id)->display_id];
+    time_by_value_free(times);
+    selection_free(everything);
+}
+
+static bool has_other_states(const struct trace *trace)
+{
+    ARRAY_EACH (id, trace->used_values)
+        if (trace_value(trace, *id)->role == VALUE_OTHER &&
+            trace_type(trace, trace_value(trace, *id)->type)->kind == TYPE_STATE)
+            return true;
+    return false;
+}
+
 color *value_colors(const struct trace *trace, int available, bool trace_palette)
 {
     color *colors = NEW(color, trace_value_count(trace));
@@ -115,5 +173,7 @@ color *value_colors(const struct trace *trace, int available, bool trace_palette
         colors[value->display_id] = colors[*id];
     }
     free(shade_of);
+    if (!trace_palette && available == ALL_COLORS && has_other_states(trace))
+        tell_apart(trace, colors);
     return colors;
 }

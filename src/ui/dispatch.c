@@ -42,6 +42,17 @@ static void handle_key(struct app *app, uint32_t key)
         pane->details_page = 0;
 }
 
+static bool click_tab(struct app *app, struct input_event event)
+{
+    ARRAY_EACH (target, app->targets) {
+        if (target->kind == CLICK_TAB && box_holds(target->box, event.x, event.y)) {
+            app_pane(app)->panel = target->panel;
+            return true;
+        }
+    }
+    return false;
+}
+
 static void click(struct app *app, struct input_event event)
 {
     struct pane *pane = app_pane(app);
@@ -49,9 +60,7 @@ static void click(struct app *app, struct input_event event)
     ARRAY_EACH (target, app->targets) {
         if (!box_holds(target->box, event.x, event.y))
             continue;
-        if (target->kind == CLICK_TAB)
-            pane->panel = target->panel;
-        else if (target->panel == pane->panel && panel->pick && panel->pick(pane, target->item))
+        if (target->panel == pane->panel && panel->pick && panel->pick(pane, target->item))
             run_key(app, keymap_of_panel(pane->panel), K_ENTER);
         return;
     }
@@ -73,6 +82,8 @@ static void handle_mouse(struct app *app, struct input_event event)
     struct pane *pane = app_pane(app);
     const struct panel *panel = panels[pane->panel];
     if (!stays_open(pane))
+        return;
+    if (event.key == MOUSE_PRESS && click_tab(app, event))
         return;
     if (panel->mouse)
         panel->mouse(pane,

@@ -51,8 +51,7 @@ static void paint_pane(struct surface *screen, const struct pane *pane, bool has
     struct surface surface = surface_begin(&grid, screen->targets, pane);
     surface.has_prompt = has_prompt;
     paint_header(&surface);
-    if (pane->panel != TIME_LINE)
-        tabs_paint(&surface);
+    tabs_paint(&surface);
     panel_paint(&surface);
     surface_end(&surface);
     grid_paste(screen->grid, pane->box.x, pane->box.y, &grid);

@@ -48,6 +48,7 @@ static void add_filter_terms(struct key_value_list *list)
     key_value_list_add(list, "size>4KiB", "Messages by size");
     key_value_list_add(list, "peer:3", "Messages to or from a rank");
     key_value_list_add(list, "from:1s", "With to:2s, a time window");
+    key_value_list_add(list, "iter:3-5", "Those iterations");
     key_value_list_add(list, "!wait", "The opposite of any term");
 }
 
@@ -63,7 +64,8 @@ static void add_symbols(struct key_value_list *list, const struct glyphs *g)
         {.glyphs = {g->inferred}, .meaning = "Sent; paired by repair"},
         {.glyphs = {g->hatch, g->hatch}, .meaning = "Waiting for another rank"},
         {.glyphs = {g->tick}, .meaning = "A state within one column"},
-        {.glyphs = {g->eighths[3]}, .meaning = "In a bar: the second state"},
+        {.glyphs = {g->eighths[3]}, .meaning = "Short states' share of a cell"},
+        {.glyphs = {'!'}, .meaning = "At fault in the first finding"},
         {.glyphs = {g->gap}, .meaning = "No state, or filtered out"},
         {.glyphs = {g->event}, .meaning = "An event"},
         {.glyphs = {g->stuck}, .meaning = "A call that never returns"},
@@ -76,10 +78,7 @@ static void add_symbols(struct key_value_list *list, const struct glyphs *g)
         key_value_list_add(list, buffer_text(&label), "%s", symbols[i].meaning);
         buffer_free(&label);
     }
-    key_value_list_add(list, "in MPI", "The whole run; the window is in [ ]");
-    key_value_list_add(
-        list, "traffic",
-        "Sends and receives on the lanes shown, also drawn above each while arrows are hidden");
+    key_value_list_add(list, "run", "Where the window lies in it");
 }
 
 void help_prepare(struct app *app)

@@ -4,6 +4,7 @@
 #include "ui/control/prompt.h"
 #include "ui/control/reload.h"
 #include "ui/panels/panel.h"
+#include "ui/view_text.h"
 
 /* More than any list has, and safe to add to a line's number. */
 enum { ALL_LINES = 1 << 30 };
@@ -65,7 +66,7 @@ static const struct action common_actions[] = {
      .run_in_app = prompt_open, .argument = PROMPT_FILTER, .hint = {.text = "filter", .rank = 3}},
     {.keys = {'0'}, .help = "Zoom out to the whole run", .run = navigate_zoom_whole,
      .hint = {.text = "whole run", .rank = 13}},
-    {.keys = {'y'}, .help = "Copy command for this view", .run_in_app = reload_copy_command},
+    {.keys = {'y'}, .help = "Copy command for this view", .run_in_app = view_text_copy_command},
     {.keys = {'r'}, .help = "Reload; rerun with a --cfg", .run_in_app = reload_trace},
     {.keys = {'R'}, .is_counterpart = true, .run_in_app = prompt_open, .argument = PROMPT_RERUN},
     {.keys = {'?', K_F1}, .help = "Help", .run_in_app = open_help,

@@ -28,6 +28,34 @@ static void write_scope(struct surface *surface, struct box line)
         grid_write_right(surface->grid, &line, what, surface->theme->quiet);
 }
 
+/* It lies apart from the axis, since it stands for the whole run. */
+static void paint_slider(struct surface *surface)
+{
+    const struct theme *theme = surface->theme;
+    struct box slider = layout_slider(surface->layout);
+    struct viewport whole = viewport_fit(surface->filtered->extent, slider.width);
+    struct span window = viewport_span(surface->viewport);
+    int first = CLAMP(viewport_column(whole, window.from), 0, slider.width - 1);
+    int last = CLAMP(viewport_column(whole, window.to - 1), first, slider.width - 1);
+    grid_fill(surface->grid, slider, theme->glyphs->lines[WEST | EAST], theme->faint);
+    grid_fill(surface->grid, (struct box){slider.x + first, slider.y, last - first + 1, 1},
+              surface->grid->ascii ? '#' : U'■', theme->accent);
+}
+
+static void write_time_line_scope(struct surface *surface, struct box line)
+{
+    const struct arrangement *arrangement = &surface->pane->arrangement;
+    if (pane_is_zoomed(surface->pane)) {
+        paint_slider(surface);
+        line.width = layout_slider(surface->layout).x - line.x;
+        grid_write_right(surface->grid, &line, " run ", surface->theme->quiet);
+    }
+    if (arrangement->scores)
+        grid_write_right(surface->grid, &line,
+                         surface_text(surface, " sorted by %s", show_word(arrangement->sorted_by)),
+                         surface->theme->title);
+}
+
 static const char *tab_text(struct surface *surface, size_t panel)
 {
     return surface_text(surface, " %s ", panels[panel]->title);
@@ -36,7 +64,7 @@ static const char *tab_text(struct surface *surface, size_t panel)
 /* If they do not all fit with a little room to spare, only the open panel has a tab. */
 static bool all_tabs_fit(struct surface *surface, int room)
 {
-    enum { SPARE_COLUMNS = 2 };
+    enum { SPARE_COLUMNS = 12 };
     for (size_t panel = 0; panels[panel]; panel++)
         room -= grid_text_width(surface->grid, tab_text(surface, panel));
     return room >= SPARE_COLUMNS;
@@ -44,7 +72,7 @@ static bool all_tabs_fit(struct surface *surface, int room)
 
 void tabs_paint(struct surface *surface)
 {
-    struct box line = {0, surface->layout->header + 1, surface->layout->width - 1, 1};
+    struct box line = {0, surface->layout->tabs, surface->layout->width - 1, 1};
     bool all_fit = all_tabs_fit(surface, line.width);
     for (size_t panel = 0; panels[panel]; panel++) {
         bool open = panel == surface->pane->panel;
@@ -56,5 +84,8 @@ void tabs_paint(struct surface *surface)
         grid_write(surface->grid, &line, text,
                    open ? surface->theme->header_strong : surface->theme->quiet);
     }
-    write_scope(surface, line);
+    if (surface->pane->panel == TIME_LINE)
+        write_time_line_scope(surface, line);
+    else
+        write_scope(surface, line);
 }

@@ -6,6 +6,8 @@
 #include "ui/paint/progress.h"
 #include "ui/screen/terminal.h"
 
+#include <sys/eventfd.h>
+
 struct session {
     struct app *app;
     struct grid grid;
@@ -29,12 +31,21 @@ static void handle(void *context, struct input_event event)
     dispatch_event(session->app, event);
 }
 
-static void draw(struct app *app, struct grid *grid)
+static void draw(struct app *app, struct grid *grid, int wake)
 {
+    ARRAY_EACH (document, app->documents)
+        document_advance(*document, wake);
     draw_prepare(app);
     click_targets targets = draw_paint(grid, app);
     ARRAY_FREE(app->targets);
     app->targets = targets;
+}
+
+/* Keys that are played beforehand find a small trace analysed, as typed ones would. */
+static void settle(struct app *app, int wake, const char *keys)
+{
+    for (size_t i = 0; keys[0] != '\0' && i < app->documents.count; i++)
+        document_advance(app->documents.at[i], wake);
 }
 
 void viewer_run(struct app *app, const char *keys)
@@ -42,18 +53,20 @@ void viewer_run(struct app *app, const char *keys)
     struct session session = {.app = app};
     grid_reset(&session.grid, app->width, app->height, app->theme.glyph_set == GLYPHS_ASCII);
     app_set_progress(app, (struct progress){show_progress, &session});
+    app->wake = eventfd(0, EFD_CLOEXEC);
+    settle(app, app->wake, keys);
     event_play(keys, handle, &session);
     bool going = true;
     while (going && !app->quit) {
         struct box size = terminal_size();
         app_resize(app, size.width, size.height);
         session.meter = progress_meter_start(monotonic_now());
-        draw(app, &session.grid);
+        draw(app, &session.grid, app->wake);
         terminal_show(&session.grid);
         if (app->clipboard.length > 0)
             terminal_copy(buffer_slice(&app->clipboard));
         buffer_clear(&app->clipboard);
-        going = terminal_wait(handle, &session);
+        going = terminal_wait(app->wake, handle, &session);
     }
     app_set_progress(app, (struct progress){0});
     grid_free(&session.grid);
@@ -61,8 +74,9 @@ void viewer_run(struct app *app, const char *keys)
 
 void viewer_play(struct app *app, const char *keys, struct grid *grid)
 {
+    settle(app, -1, keys);
     event_play(keys, dispatch_event, app);
-    draw(app, grid);
+    draw(app, grid, -1);
 }
 
 bool viewer_show_loading(const struct theme *theme, const struct progress_meter *meter,

@@ -22,7 +22,7 @@ static const double least_difference = 1.25;
 
 /* What the slow parts take too long must lie between these multiples of the rank's whole excess. */
 static const double least_of_excess = 0.4;
-static const double most_of_excess = 1.3;
+static const double most_of_excess = 1.6;
 
 struct stretch {
     double length, factor; /* the latter is NAN if no other rank computes meanwhile */

@@ -55,7 +55,7 @@ static bool add_ranks(struct buffer *out, const struct trace *trace, const uint3
 
 void add_culprits(struct buffer *out, const struct fault_search *s, const struct finding *finding)
 {
-    const char *worst = trace_container(s->trace, finding->culprits.at[0])->label;
+    const char *worst = trace_lane_label(s->trace, finding->culprits.at[0]);
     struct buffer ranks = {0};
     if (finding->culprits.count == 1)
         buffer_add_text(out, worst);

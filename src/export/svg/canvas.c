@@ -3,8 +3,6 @@
 
 #include <libxml/xmlwriter.h>
 
-enum { FONT_SIZE = 12 };
-
 /* A little more than the mean in Helvetica, so that estimates leave room. */
 static const double character_width = 0.62 * FONT_SIZE;
 
@@ -22,7 +20,7 @@ static int pass_on(void *context, const char *bytes, int length)
     return length;
 }
 
-struct canvas *canvas_open(struct output *output, double width, double height)
+struct canvas *canvas_open(struct output *output, double width, double height, double zoom)
 {
     struct canvas *canvas = NEW(struct canvas, 1);
     canvas->writer = memory_checked(
@@ -32,9 +30,9 @@ struct canvas *canvas_open(struct output *output, double width, double height)
     xmlTextWriterStartDocument(canvas->writer, NULL, "UTF-8", NULL);
     canvas_begin(canvas, "svg");
     canvas_set(canvas, "xmlns", "http://www.w3.org/2000/svg");
-    canvas_set(canvas, "width", "%.0f", width);
-    canvas_set(canvas, "height", "%.0f", height);
-    canvas_set(canvas, "viewBox", "0 0 %.0f %.0f", width, height);
+    canvas_set(canvas, "width", "%.0f", width * zoom);
+    canvas_set(canvas, "height", "%.0f", height * zoom);
+    canvas_set(canvas, "viewBox", "0 0 %.5g %.5g", width, height);
     canvas_set(canvas, "font-family", "Helvetica, Arial, sans-serif");
     canvas_set(canvas, "font-size", "%d", FONT_SIZE);
     canvas_rectangle(canvas, (struct area){0, 0, width, height}, 0xffffff);

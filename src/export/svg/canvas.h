@@ -5,8 +5,12 @@
 
 struct canvas;
 
-/* Writes the start of the document. Without an output, nothing is kept. */
-struct canvas *canvas_open(struct output *output, double width, double height);
+/* Text is always this high in a canvas's own units. */
+enum { FONT_SIZE = 12 };
+
+/* Writes the start of the document, which shows each unit as `zoom` pixels. Without an output,
+ * nothing is kept. */
+struct canvas *canvas_open(struct output *output, double width, double height, double zoom);
 void canvas_close(struct canvas *canvas);
 
 void canvas_begin(struct canvas *canvas, const char *element);

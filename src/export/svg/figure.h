@@ -1,6 +1,9 @@
 /* What the files that draw a figure share. */
 #pragma once
 
+#include "analysis/critical_path.h"
+#include "analysis/heat/picture.h"
+#include "export/format.h"
 #include "export/record_visitor.h"
 #include "export/svg/canvas.h"
 #include "model/query/time_by_value.h"
@@ -15,6 +18,12 @@ struct strip {
 struct figure {
     const struct selection *selection;
     const struct trace *trace;
+    struct figure_options options; /* with the defaults filled in */
+    double width;                  /* in the canvas's units */
+    struct heat *heat;             /* NULL if the figure shows states */
+    struct heat_picture picture;
+    struct critical_path path;
+    bool draws_arrows, has_hatching;
     uint32_t *colors; /* 0xRRGGBB, by value */
     struct time_by_value *times;
     struct canvas *canvas;
@@ -43,3 +52,19 @@ static inline double figure_middle(const struct figure *f, size_t strip)
 /* strips.c */
 void figure_draw_strip(struct figure *f, size_t index);
 void figure_draw_arrows(struct figure *f);
+
+static inline double figure_thickness(const struct figure *f)
+{
+    return f->pitch >= 16 ? 0.62 * f->pitch : f->pitch >= 8 ? f->pitch - 2 : f->pitch;
+}
+
+/* analyses.c */
+void figure_draw_heat(struct figure *f);
+void figure_draw_waits(struct figure *f);
+void figure_draw_path(struct figure *f);
+
+/* These draw a legend's entry from that point. */
+void figure_draw_scale(struct figure *f, double x, double y);
+void figure_draw_hatched(struct figure *f, struct area area);
+
+enum { PATH_RGB = 0xd70000 };

@@ -25,18 +25,14 @@ static time_ns edge_of(const struct figure *f, int column)
     return f->span.from + (time_ns)((long double)span_length(f->span) * column / columns_of(f));
 }
 
-static double thickness(const struct figure *f)
-{
-    return f->pitch >= 16 ? 0.62 * f->pitch : f->pitch >= 8 ? f->pitch - 2 : f->pitch;
-}
-
 static void draw_bar(struct figure *f, size_t strip, struct span span, uint32_t value)
 {
     double x = figure_x(f, span.from);
     f->is_drawn[trace_value(f->trace, value)->display_id] = true;
     canvas_rectangle(f->canvas,
-                     (struct area){x, figure_middle(f, strip) - thickness(f) / 2,
-                                   fmax(figure_x(f, span.to) - x, thinnest_bar), thickness(f)},
+                     (struct area){x, figure_middle(f, strip) - figure_thickness(f) / 2,
+                                   fmax(figure_x(f, span.to) - x, thinnest_bar),
+                                   figure_thickness(f)},
                      f->colors[value]);
 }
 
@@ -113,7 +109,7 @@ static void draw_events(struct figure *f, size_t strip, const struct container *
 
 static void draw_variable(struct figure *f, size_t strip, const struct variable *variable)
 {
-    double floor = figure_middle(f, strip) + thickness(f) / 2;
+    double floor = figure_middle(f, strip) + figure_thickness(f) / 2;
     double lowest = fmin(f->strips.at[strip].lowest, 0);
     double range = f->strips.at[strip].highest - lowest;
     double height = 0;
@@ -123,7 +119,7 @@ static void draw_variable(struct figure *f, size_t strip, const struct variable 
         struct span cell = {edge_of(f, column), edge_of(f, column + 1)};
         double mean;
         bool known = trace_variable_mean(f->trace, variable, cell, &mean);
-        double next = known ? round(10 * thickness(f) * (mean - lowest) / range) / 10 : 0;
+        double next = known ? round(10 * figure_thickness(f) * (mean - lowest) / range) / 10 : 0;
         if (isfinite(next) && next != height && span_length(cell) > 0) {
             buffer_printf(&f->text, "H%.5gV%.5g", figure_x(f, cell.from), floor - next);
             height = next;

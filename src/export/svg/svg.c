@@ -1,6 +1,5 @@
 /* A selection as a figure, whose size follows its resolution and not the trace's. This file lays it
  * out, and draws what lies around its strips. */
-#include "export/format.h"
 
 #include "base/search.h"
 #include "export/svg/figure.h"
@@ -14,6 +13,8 @@ enum {
     MOST_LABELLED = 64, /* up to here, each strip is tall enough for its label */
     MOST_VARIABLES_BESIDE_LANES = 16,
     MOST_ARROWS = 600,
+    MOST_ARROWS_ON_REQUEST = 100000,
+    MOST_HEAT_COLUMNS = 390,
     MOST_IN_LEGEND = 24
 };
 
@@ -23,7 +24,9 @@ enum { FARTHEST_PLAIN_TICK = 10000, BASE_TICKS = 100 };
 
 /* In pixels. */
 enum {
-    WIDTH = 960,
+    USUAL_WIDTH = 960,
+    HEAT_COLUMN = 3,
+    GANTT_COLUMN = 4, /* about what a state needs to be seen */
     MARGIN = 12,
     LINE = 18,
     WIDEST_LABEL = 240,
@@ -147,7 +150,10 @@ static void draw_axis(struct figure *f)
     }
     draw_stroke(f, (struct area){f->plot.x, y, f->plot.width, 0}, "#000000");
     buffer_clear(&f->text);
-    buffer_printf(&f->text, "%s (%s)", f->trace->platform ? "Simulated time" : "Time",
+    buffer_printf(&f->text, "%s (%s)",
+                  f->trace->predicted  ? "Predicted time"
+                  : f->trace->platform ? "Simulated time"
+                                       : "Time",
                   unit == UNIT_US ? "µs" : time_unit_name(unit));
     if (base != 0)
         buffer_printf(&f->text, " after %s", time_format_exact(base).text);
@@ -178,6 +184,31 @@ static legend list_values(struct figure *f)
     return values;
 }
 
+static void wrap(const struct figure *f, double *x, double *y, double width)
+{
+    if (*x + width > f->width - MARGIN && *x > f->plot.x) {
+        *x = f->plot.x;
+        *y += LINE;
+    }
+}
+
+static void draw_marks(struct figure *f, double x, double *y)
+{
+    enum { GREY = 0x808080, ROOM = 100 };
+    if (f->has_hatching) {
+        wrap(f, &x, y, ROOM);
+        canvas_rectangle(f->canvas, (struct area){x, *y - SWATCH / 2.0, SWATCH, SWATCH}, GREY);
+        figure_draw_hatched(f, (struct area){x, *y - SWATCH / 2.0, SWATCH, SWATCH});
+        canvas_text(f->canvas, x + SWATCH + 5, *y, "start", "waiting");
+        x += SWATCH + 5 + canvas_text_width("waiting") + MARGIN;
+    }
+    if (f->path.legs.count > 0) {
+        wrap(f, &x, y, ROOM);
+        canvas_rectangle(f->canvas, (struct area){x, *y - 1, SWATCH, 2}, PATH_RGB);
+        canvas_text(f->canvas, x + SWATCH + 5, *y, "start", "critical path");
+    }
+}
+
 /* Returns where it ends. */
 static double draw_legend(struct figure *f, double y)
 {
@@ -190,18 +221,18 @@ static double draw_legend(struct figure *f, double y)
         struct number_text rest = decimal_format_amount(values.count - i, "more state");
         name = i == MOST_IN_LEGEND ? rest.text : name;
         double width = SWATCH + 5 + canvas_text_width(name);
-        if (x + width > WIDTH - MARGIN) {
-            x = f->plot.x;
-            y += LINE;
-        }
+        wrap(f, &x, &y, width);
         if (i < MOST_IN_LEGEND)
             canvas_rectangle(f->canvas, (struct area){x, y - SWATCH / 2.0, SWATCH, SWATCH},
                              f->colors[values.at[i].value]);
         canvas_text(f->canvas, x + SWATCH + 5, y, "start", name);
         x += width + MARGIN;
     }
+    if (f->heat)
+        figure_draw_scale(f, x, y);
+    draw_marks(f, f->heat ? f->width : x, &y);
     canvas_end(f->canvas);
-    y += values.count > 0 ? LINE : 0;
+    y += values.count > 0 || f->heat ? LINE : 0;
     ARRAY_FREE(values);
     return y;
 }
@@ -213,9 +244,12 @@ static double draw_note(struct figure *f, double y)
     if (f->strips.count == 0)
         buffer_add_text(&f->text, "The selection holds nothing to draw. ");
     if (f->lanes.containers.count > MOST_STRIPS)
-        buffer_printf(&f->text, "Each row shows the main state of %zu lanes. ",
+        buffer_printf(&f->text,
+                      f->heat ? "Each row shows the mean of %zu lanes, or one that stands out. "
+                              : "Each row shows the main state of %zu lanes. ",
                       bin_size(f->lanes.containers.count, MOST_STRIPS));
-    if (f->lanes.arrows > MOST_ARROWS)
+    if (f->lanes.arrows > 0 && !f->draws_arrows && !f->heat &&
+        f->options.arrows != FIGURE_ARROWS_NONE)
         buffer_printf(&f->text, "%s are not drawn. ",
                       decimal_format_amount(f->lanes.arrows, "message").text);
     if (f->hidden_variables > 0)
@@ -236,10 +270,11 @@ static void lay_out(struct figure *f)
     ARRAY_EACH (strip, f->strips)
         labels = fmax(labels, canvas_text_width(label_of(f, *strip)));
     f->pitch = CLAMP(floor(USUAL_PLOT_HEIGHT / (double)MAX(f->strips.count, 1)),
-                     f->strips.count <= MOST_LABELLED ? SWATCH : THINNEST_STRIP, THICKEST_STRIP);
+                     f->strips.count <= MOST_LABELLED && !f->heat ? SWATCH : THINNEST_STRIP,
+                     THICKEST_STRIP);
     f->plot =
         (struct area){round(MARGIN + labels + 6), MARGIN, 0, f->pitch * (double)f->strips.count};
-    f->plot.width = WIDTH - f->plot.x - 2 * MARGIN;
+    f->plot.width = fmax(f->width - f->plot.x - 2 * MARGIN, MARGIN);
 }
 
 /* Returns the figure's height. */
@@ -249,11 +284,17 @@ static double draw(struct figure *f)
     draw_labels(f);
     canvas_group(f->canvas, "lanes");
     canvas_set(f->canvas, "shape-rendering", "crispEdges");
-    for (size_t i = 0; i < f->strips.count; i++)
+    if (f->heat)
+        figure_draw_heat(f);
+    for (size_t i = 0; !f->heat && i < f->strips.count; i++)
         figure_draw_strip(f, i);
     canvas_end(f->canvas);
-    if (f->lanes.arrows > 0 && f->lanes.arrows <= MOST_ARROWS)
+    if (!f->heat && f->options.waits)
+        figure_draw_waits(f);
+    if (f->draws_arrows)
         figure_draw_arrows(f);
+    if (f->path.legs.count > 0)
+        figure_draw_path(f);
     return draw_note(f, draw_legend(f, f->plot.y + f->plot.height + AXIS + MARGIN));
 }
 
@@ -272,28 +313,84 @@ static uint32_t *colors_by_value(const struct trace *trace, bool trace_palette)
     return colors;
 }
 
+static int compare_scores(const void *left, const void *right, void *scores)
+{
+    uint32_t a = *(const uint32_t *)left;
+    uint32_t b = *(const uint32_t *)right;
+    int order = COMPARE(((const double *)scores)[b], ((const double *)scores)[a]);
+    return order != 0 ? order : COMPARE(a, b);
+}
+
+static void choose_lanes(struct figure *f)
+{
+    enum show show = f->options.show;
+    if (show == SHOW_AUTO)
+        show = !f->options.shows_path &&
+                       heat_suits(f->selection, f->times, f->span, (int)(f->width / GANTT_COLUMN))
+                   ? SHOW_MPI
+                   : SHOW_STATES;
+    if (show != SHOW_STATES) {
+        f->heat = heat_new(f->selection, f->times, f->options.waits, show);
+        f->lanes.containers.count = 0;
+        if (f->options.scores)
+            heat_sort(f->heat, f->options.scores);
+        ARRAY_EACH (lane, f->heat->lanes)
+            ARRAY_PUSH(f->lanes.containers, lane->container);
+    } else if (f->options.scores && f->lanes.containers.count > 1) {
+        qsort_r(f->lanes.containers.at, f->lanes.containers.count, sizeof(uint32_t), compare_scores,
+                (void *)f->options.scores);
+    }
+    group_lanes(f);
+    if (!f->heat)
+        choose_variables(f);
+    f->draws_arrows =
+        !f->heat && f->lanes.arrows > 0 && f->options.arrows != FIGURE_ARROWS_NONE &&
+        f->lanes.arrows <=
+            (f->options.arrows == FIGURE_ARROWS_ALL ? MOST_ARROWS_ON_REQUEST : MOST_ARROWS);
+}
+
+/* The height comes first in the file, but depends on what the legend has to explain. */
+static void write_figure(struct figure *f, struct output *output)
+{
+    choose_lanes(f);
+    lay_out(f);
+    if (f->heat)
+        f->picture = heat_picture_make(f->heat, f->span,
+                                       (int)fmin(f->plot.width / HEAT_COLUMN, MOST_HEAT_COLUMNS),
+                                       MOST_STRIPS);
+    if (f->options.shows_path)
+        f->path = critical_path_find(f->options.waits, f->span);
+    f->canvas = canvas_open(NULL, 0, 0, 1);
+    double height = draw(f);
+    canvas_close(f->canvas);
+    f->canvas = canvas_open(output, f->width, height, f->options.font_size / FONT_SIZE);
+    draw(f);
+    canvas_close(f->canvas);
+}
+
 static struct export_result write_svg(const struct selection *selection,
                                       struct export_options options, struct output *output)
 {
     const struct trace *trace = selection->trace;
+    struct waits *own_waits = options.figure.waits ? NULL : waits_find(trace, (struct progress){0});
     struct figure f = {.selection = selection,
                        .trace = trace,
+                       .options = options.figure,
                        .colors = colors_by_value(trace, options.trace_palette),
                        .lanes = exported_lanes(selection),
                        .times = time_by_value_new(selection),
                        .span = selection_clip(selection, trace->span),
-                       .strip_of = NEW(uint32_t, trace_container_count(trace)),
+                       .strip_of = memory_no_ids(trace_container_count(trace)),
                        .is_drawn = NEW(bool, trace_value_count(trace))};
-    group_lanes(&f);
-    choose_variables(&f);
-    lay_out(&f);
-    /* The height comes first in the file, but depends on what the legend has to explain. */
-    f.canvas = canvas_open(NULL, 0, 0);
-    double height = draw(&f);
-    canvas_close(f.canvas);
-    f.canvas = canvas_open(output, WIDTH, height);
-    draw(&f);
-    canvas_close(f.canvas);
+    f.options.waits = own_waits ? own_waits : f.options.waits;
+    f.options.font_size = f.options.font_size > 0 ? f.options.font_size : FONT_SIZE;
+    f.width =
+        (f.options.width > 0 ? f.options.width : USUAL_WIDTH) * FONT_SIZE / f.options.font_size;
+    write_figure(&f, output);
+    critical_path_free(&f.path);
+    heat_picture_free(&f.picture);
+    heat_free(f.heat);
+    waits_free(own_waits);
     time_by_value_free(f.times);
     ARRAY_FREE(f.lanes.containers);
     ARRAY_FREE(f.strips);

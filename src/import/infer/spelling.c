@@ -108,13 +108,23 @@ enum operation infer_mpi_operation(struct slice name)
     return has_prefix && name.length > 0 ? call_named(name).operation : OP_NONE;
 }
 
+/* As SimGrid, EZTrace, Paraver and StarPU call it. */
+static bool is_computing(struct slice name)
+{
+    static const char *const names[] = {"computing", "compute", "Working", "Running", "Executing"};
+    for (size_t i = 0; i < COUNT_OF(names); i++)
+        if (slice_is(name, names[i]))
+            return true;
+    return false;
+}
+
 static struct value_meaning meaning_of(struct slice name, struct slice alias, const char *type_name)
 {
     if (slice_is(name, TAU_ADDED_BARRIER))
         return (struct value_meaning){
             .short_name = name, .role = VALUE_CALL, .operation = OP_BARRIER};
     bool has_prefix = skip_call_prefix(&name);
-    if (slice_is(name, "computing") || slice_is(name, "compute"))
+    if (is_computing(name))
         return (struct value_meaning){.short_name = name, .role = VALUE_COMPUTING};
     if (slice_is(name, "sleeping") || slice_is(name, "sleep"))
         return (struct value_meaning){.short_name = name, .role = VALUE_SLEEPING};

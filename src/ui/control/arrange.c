@@ -75,16 +75,69 @@ void arrange_fit_all(struct pane *pane, int unused)
 {
     (void)unused;
     navigate_remember(pane);
+    if (pane->arrangement.scores)
+        pane_sort(pane, SHOW_AUTO, (struct span){0});
     pane->arrangement.fit_all = !pane->arrangement.fit_all;
     pane_note(pane, pane->arrangement.fit_all ? "All lanes are fitted into the window."
                                               : "Each lane has its own row.");
     pane_rearrange(pane);
 }
 
+/* It steps on from what is on screen, so that the first press changes something. */
+void arrange_show(struct pane *pane, int unused)
+{
+    static const char *const shows[SHOWS] = {
+        [SHOW_AUTO] = "states, or the time in MPI where calls crowd",
+        [SHOW_STATES] = "states, however they crowd",
+        [SHOW_MPI] = "the share of time in MPI",
+        [SHOW_WAITING] = "the share of time spent waiting",
+        [SHOW_BLAME] = "the waiting that each rank causes",
+    };
+    static const enum show next[SHOWS] = {[SHOW_AUTO] = SHOW_MPI,
+                                          [SHOW_MPI] = SHOW_WAITING,
+                                          [SHOW_WAITING] = SHOW_BLAME,
+                                          [SHOW_BLAME] = SHOW_STATES,
+                                          [SHOW_STATES] = SHOW_AUTO};
+    (void)unused;
+    enum show show =
+        next[pane->show == SHOW_AUTO && heat_view_measure(pane) == SHOW_MPI ? SHOW_MPI
+                                                                            : pane->show];
+    show = show_needs_waits(show) && !pane->filtered.has_ranks ? SHOW_STATES : show;
+    if (show_needs_waits(show) && !analysis_cache_need_waits(pane))
+        return;
+    pane_set_show(pane, show);
+    pane_note(pane, "Lanes show %s.", shows[show]);
+}
+
+void arrange_sort(struct pane *pane, int unused)
+{
+    static const char *const orders[SHOWS] = {[SHOW_MPI] = "time in MPI",
+                                              [SHOW_WAITING] = "waiting",
+                                              [SHOW_BLAME] = "the waiting that they cause"};
+    static const enum show next[SHOWS] = {[SHOW_AUTO] = SHOW_MPI,
+                                          [SHOW_MPI] = SHOW_WAITING,
+                                          [SHOW_WAITING] = SHOW_BLAME,
+                                          [SHOW_BLAME] = SHOW_AUTO};
+    (void)unused;
+    enum show measure = next[pane->arrangement.sorted_by];
+    measure = show_needs_waits(measure) && !pane->filtered.has_ranks ? SHOW_AUTO : measure;
+    if (show_needs_waits(measure) && !analysis_cache_need_waits(pane))
+        return;
+    struct span window;
+    const char *what = pane_window(pane, &window);
+    pane_sort(pane, measure, window);
+    if (measure == SHOW_AUTO) {
+        pane_note(pane, "Lanes are in the trace's order.");
+        return;
+    }
+    pane_move_to_row(pane, 0);
+    pane_note(pane, "Lanes are sorted by %s in %s, the most first.", orders[measure], what);
+}
+
 void arrange_arrows(struct pane *pane, int unused)
 {
     static const char *const modes[ARROW_MODES] = {
-        [ARROWS_AUTO] = "as long as they can be told apart",
+        [ARROWS_AUTO] = "as many as can be followed",
         [ARROWS_ALL] = "all, even where they crowd",
         [ARROWS_SELECTED] = "only those of the selected state",
     };

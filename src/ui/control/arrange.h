@@ -10,6 +10,8 @@ void arrange_expand(struct pane *pane, int all);
 
 void arrange_variables(struct pane *pane, int unused);
 void arrange_fit_all(struct pane *pane, int unused);
+void arrange_show(struct pane *pane, int unused);
+void arrange_sort(struct pane *pane, int unused);
 void arrange_arrows(struct pane *pane, int unused);
 void arrange_details(struct pane *pane, int unused);
 void arrange_details_page(struct pane *pane, int direction);

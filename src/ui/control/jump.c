@@ -48,6 +48,7 @@ void jump_to_location(struct pane *pane, struct trace_location location)
 void jump_and_zoom(struct pane *pane, struct trace_location location, struct span surroundings)
 {
     jump_to_location(pane, location);
+    pane->show = pane->show == SHOW_STATES ? SHOW_STATES : SHOW_AUTO;
     pane->arrangement.fit_all = false;
     pane_rearrange(pane);
     navigate_fit(pane, surroundings);

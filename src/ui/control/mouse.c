@@ -1,6 +1,7 @@
 #include "ui/control/mouse.h"
 
 #include "ui/control/arrange.h"
+#include "ui/control/heat_cursor.h"
 #include "ui/control/jump.h"
 #include "ui/control/navigate.h"
 
@@ -15,13 +16,31 @@ static time_ns time_under(const struct pane *pane, struct viewport viewport, int
     return CLAMP(viewport_middle(viewport, column_under(pane, x)), extent.from, extent.to);
 }
 
-static void press_overview(struct pane *pane, int x)
+static void press_slider(struct pane *pane, int x)
 {
     struct viewport *viewport = &pane->position.viewport;
-    time_ns at = time_under(pane, viewport_fit(pane->filtered.extent, viewport->width), x);
+    struct box slider = layout_slider(&pane->layout);
+    struct span extent = pane->filtered.extent;
+    time_ns at = CLAMP(viewport_middle(viewport_fit(extent, slider.width), x - slider.x),
+                       extent.from, extent.to);
     navigate_remember(pane);
     viewport->first = floor_divide(at, viewport->cell) - viewport->width / 2;
     navigate_to_time(pane, at);
+}
+
+static void begin_drag(struct pane *pane, int x)
+{
+    navigate_to_time(pane, time_under(pane, pane->position.viewport, x));
+    pane->dragging = true;
+    pane->drag_from = pane->position.cursor.at;
+}
+
+static void press_heat(struct pane *pane, int x, int y)
+{
+    if (x >= pane->layout.lanes.x)
+        begin_drag(pane, x);
+    if (y >= pane->layout.lanes.y)
+        heat_cursor_point(pane, y - pane->layout.lanes.y);
 }
 
 static void press(struct pane *pane, int x, int y)
@@ -29,10 +48,14 @@ static void press(struct pane *pane, int x, int y)
     const struct layout *layout = &pane->layout;
     struct box lanes = layout->lanes;
 
-    if (y == layout->overview && x >= lanes.x)
-        press_overview(pane, x);
+    if (box_holds(layout_slider(layout), x, y) && pane_is_zoomed(pane))
+        press_slider(pane, x);
     if (y < layout->axis || y >= layout->legend)
         return;
+    if (heat_view_need(pane)) {
+        press_heat(pane, x, y);
+        return;
+    }
     int rows = (int)pane->rows.list.count;
     if (x >= lanes.x + lanes.width) { /* the scroll bar */
         int top = (y - lanes.y) * (rows - layout->capacity) / (lanes.height - 1);
@@ -44,9 +67,7 @@ static void press(struct pane *pane, int x, int y)
     if (on_row)
         pane_move_to_row(pane, row);
     if (x >= lanes.x) {
-        navigate_to_time(pane, time_under(pane, pane->position.viewport, x));
-        pane->dragging = true;
-        pane->drag_from = pane->position.cursor.at;
+        begin_drag(pane, x);
         jump_to_tip(pane);
     } else if (on_row && pane->rows.list.at[row].has_children) {
         arrange_fold(pane, 0);

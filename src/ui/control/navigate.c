@@ -1,5 +1,6 @@
 #include "ui/control/navigate.h"
 
+#include "ui/control/heat_cursor.h"
 #include "ui/state/focus.h"
 
 #include <assert.h>
@@ -10,6 +11,9 @@ enum { PANS_PER_WINDOW = 4 };
 /* A span that is zoomed to gets an eighth of its length on each side, to show its neighbours. An
  * instant has no length, so it gets a sixteenth of the present window. */
 enum { SPAN_MARGIN_PARTS = 8, INSTANT_MARGIN_PARTS = 16 };
+
+/* A heat map has all its rows in view, so a page is just a longer step. */
+enum { HEAT_PAGE = 8 };
 
 void navigate_remember(struct pane *pane)
 {
@@ -61,21 +65,27 @@ void navigate_column(struct pane *pane, int direction)
     if (column < 0 || column >= viewport->width)
         viewport->first += direction;
     navigate_to_time(pane, at);
+    heat_cursor_move(pane, 0);
 }
 
 void navigate_row(struct pane *pane, int direction)
 {
-    pane_move_to_row(pane, pane_row_index(pane) + direction);
+    if (!heat_cursor_move(pane, direction))
+        pane_move_to_row(pane, pane_row_index(pane) + direction);
 }
 
 void navigate_page(struct pane *pane, int direction)
 {
+    if (heat_cursor_move(pane, direction * HEAT_PAGE))
+        return;
     pane->position.top += direction * pane->layout.capacity;
     navigate_row(pane, direction * pane->layout.capacity);
 }
 
 void navigate_scroll(struct pane *pane, int rows)
 {
+    if (heat_cursor_move(pane, rows))
+        return;
     int capacity = pane->layout.capacity;
     int top = CLAMP(pane->position.top + rows, 0, (int)pane->rows.list.count - capacity);
     int row = pane_row_index(pane);
@@ -155,7 +165,13 @@ void navigate_zoom_to_selection(struct pane *pane, int unused)
 {
     (void)unused;
     struct span span;
-    if (!pane_range(pane, &span) && !focus_span(pane, &span)) {
+    if (!pane_range(pane, &span) && heat_view_need(pane)) {
+        span =
+            pane->heat.picture
+                .columns[CLAMP(viewport_column(pane->position.viewport, pane->position.cursor.at),
+                               0, pane->heat.picture.width - 1)]
+                .span;
+    } else if (!pane_range(pane, &span) && !focus_span(pane, &span)) {
         pane_note(pane, "Nothing to zoom to: put the cursor on a state, or mark a range.");
         return;
     }

@@ -102,7 +102,7 @@ static const struct {
                        .advice = "A pattern for a state, an event or a lane, such as wait|recv",
                        .accept = accept_search},
     [PROMPT_GO] = {.title = "Go to",
-                   .advice = "A rank (12), a time (1.5ms, 2s) or a lane's name",
+                   .advice = "A rank (12), a time (1.5ms, 2s), an iteration (i40) or a lane's name",
                    .accept = accept_place},
     [PROMPT_EXPORT] = {.title = "Export to",
                        .advice = "",

@@ -57,23 +57,3 @@ bool reload_with_setting(struct app *app, const char *setting, struct error *err
                       fabs((double)now / (double)before - 1) * 100, now < before ? "less" : "more");
     return true;
 }
-
-void reload_copy_command(struct app *app, int unused)
-{
-    (void)unused;
-    struct pane *pane = app_pane(app);
-    struct buffer filter = {0};
-    if (!pane->document->loader.add_command)
-        return;
-    struct span limits;
-    buffer_add_text(&filter, pane->filtered.filter);
-    if (pane_time_limits(pane, &limits)) {
-        filter_add_term(&filter, "from", time_format_seconds(limits.from).text);
-        filter_add_term(&filter, "to", time_format_seconds(limits.to).text);
-    }
-    buffer_clear(&app->clipboard);
-    pane->document->loader.add_command(pane->document->loader.context, buffer_text(&filter),
-                                       &app->clipboard);
-    pane_note(pane, "Copied: %s", buffer_text(&app->clipboard));
-    buffer_free(&filter);
-}

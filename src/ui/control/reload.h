@@ -7,6 +7,3 @@ void reload_trace(struct app *app, int unused);
 
 /* Replays with one more KEY:VALUE. */
 bool reload_with_setting(struct app *app, const char *setting, struct error *err);
-
-/* Shows and copies the command that opens this window and filter. */
-void reload_copy_command(struct app *app, int unused);

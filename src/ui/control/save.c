@@ -94,8 +94,23 @@ static void report(struct app *app, const struct counts *counts, uint64_t altere
                   altered > 0 ? " (some quotes in names became ')" : "");
 }
 
+/* A figure shows what the screen does. */
+static struct figure_options figure_of(const struct pane *pane)
+{
+    return (struct figure_options){.show = heat_view_measure(pane),
+                                   .arrows = pane->arrows == ARROWS_ALL    ? FIGURE_ARROWS_ALL
+                                             : pane->arrows == ARROWS_AUTO ? FIGURE_ARROWS_AUTO
+                                                                           : FIGURE_ARROWS_NONE,
+                                   .shows_path = pane->shows_path,
+                                   .scores = pane->arrangement.scores,
+                                   .waits = pane->document->analysis.waits};
+}
+
 static bool write_selection(struct app *app)
 {
+    struct document *document = app_pane(app)->document;
+    if (document->analyser && !document_need_waits(document)) /* an export reads the MPI facts */
+        return error_set(&app->prompt.error.error, "stopped");
     struct selection *selection = select_export(app);
     if (!selection)
         return false;
@@ -103,6 +118,7 @@ static bool write_selection(struct app *app)
     struct counts counts = counts_of(selection);
     struct export_result result = {0};
     app->prompt.export.options.trace_palette = app->theme.trace_palette;
+    app->prompt.export.options.figure = figure_of(app_pane(app));
     bool saved = counts_is_empty(&counts)
                      ? error_set(err, "there is nothing to export in this selection")
                      : export_save(selection, &app->prompt.export, &result, err);

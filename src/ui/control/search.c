@@ -1,5 +1,6 @@
 #include "ui/control/search.h"
 
+#include "ui/control/iterations.h"
 #include "ui/control/jump.h"
 #include "ui/control/navigate.h"
 
@@ -143,15 +144,26 @@ static bool parse_rank(struct slice text, int64_t *rank)
     return decimal_take_digits(&text, rank) && text.length == 0;
 }
 
+static bool parse_iteration(struct slice text, int64_t *number)
+{
+    if (!slice_skip(&text, "iteration") && !slice_skip(&text, "iter") && !slice_skip(&text, "i"))
+        return false;
+    text = slice_from(text, MIN(strspn(text.at, " :"), text.length));
+    return decimal_take_digits(&text, number) && text.length == 0;
+}
+
 bool search_for_place(struct pane *pane, const char *text, struct error *err)
 {
     int64_t rank;
+    int64_t iteration;
     time_ns at;
     struct span extent = pane->filtered.extent;
     if (parse_rank(slice_trimmed(slice_of(text)), &rank))
         return go_to_rank(pane, rank) ||
                error_set(err, "no rank %lld is shown (a time needs a unit or a point, as in 2s)",
                          (long long)rank);
+    if (parse_iteration(slice_trimmed(slice_of(text)), &iteration))
+        return iterations_zoom_to(pane, iteration, err);
     if (!time_parse(slice_of(text), &at))
         return seek_term(pane, "container", text, go_to_matching_lane, 1, err);
     if (at < extent.from || at > extent.to)

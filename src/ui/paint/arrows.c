@@ -7,6 +7,9 @@
 /* A stub reaches through the gutter, and stops short of the next lane. */
 static const double stub_lines = 1.25;
 
+/* A slanted line runs from the edge of one bar to that of the other. */
+static const double to_edge = 0.45;
+
 struct tip {
     struct point at;
     uint32_t glyph;
@@ -17,6 +20,7 @@ struct layer {
     struct surface *surface;
     enum arrow_style style;
     bool square;
+    bool is_within_lane; /* some arrow never leaves its bar */
     struct strokes strokes;
     ARRAY(struct tip) tips;
 };
@@ -38,11 +42,16 @@ static void add_whole(struct layer *layer, const struct link *link, int from_row
     struct point from = point_on(surface, from_row, link->half[SEND].at, direction);
     struct point to = point_on(surface, to_row, link->half[RECEIVE].at, -direction);
     bool has_gutter = surface->layout->pitch > 1;
-    bool from_side = from.x != to.x && (direction == 0 || (layer->square && !has_gutter));
+    layer->is_within_lane |= direction == 0 && layer->style == ARROW_HIGHLIGHTED;
+    bool turns_at_once = has_gutter || fabs(to.x - from.x) > LONGEST_SIDESTEP;
+    bool from_side =
+        from.x != to.x && (direction == 0 || (layer->square && !has_gutter && turns_at_once));
     if (layer->square)
-        strokes_elbow(&layer->strokes, from, to, (int)to.y - (has_gutter ? direction : 0));
+        strokes_elbow(&layer->strokes, from, to,
+                      turns_at_once ? (int)to.y - (has_gutter ? direction : 0) : (int)from.y);
     else
-        strokes_diagonal(&layer->strokes, from, to);
+        strokes_diagonal(&layer->strokes, (struct point){from.x, from.y + direction * to_edge},
+                         (struct point){to.x, to.y - direction * to_edge});
     uint32_t head = direction < 0 ? glyphs->up : glyphs->down;
     if (from_side)
         head = to.x > from.x ? glyphs->right : glyphs->left;
@@ -50,6 +59,14 @@ static void add_whole(struct layer *layer, const struct link *link, int from_row
                (struct tip){from, trace_link_label(surface->trace, link).inferred ? glyphs->inferred
                                                                                   : glyphs->sent});
     ARRAY_PUSH(layer->tips, (struct tip){to, head});
+}
+
+static bool lies_above(const struct surface *surface, uint32_t container, uint32_t other)
+{
+    const uint32_t *row_of = surface->pane->rows.row_of;
+    return row_of[container] != NO_ID ? row_of[container] < row_of[other]
+                                      : trace_container(surface->trace, container)->position <
+                                            trace_container(surface->trace, other)->position;
 }
 
 /* A hollow tip, with a short line towards where the other lane would be. */
@@ -60,10 +77,7 @@ static void add_stub(struct layer *layer, const struct link *link, enum side sid
 
     uint32_t other = link->half[side_opposite(side)].container;
     int direction =
-        other == NO_ID || trace_container(surface->trace, other)->position <
-                              trace_container(surface->trace, link->half[side].container)->position
-            ? -1
-            : 1;
+        other == NO_ID || lies_above(surface, other, link->half[side].container) ? -1 : 1;
     struct point at = point_on(surface, row, link->half[side].at, direction);
     struct point away = {at.x, at.y + direction * stub_lines};
     if (surface->layout->pitch > 1 && other != NO_ID && layer->square)
@@ -85,6 +99,17 @@ static void add_arrow(struct layer *layer, uint32_t id)
         add_stub(layer, &link, from_row >= 0 ? SEND : RECEIVE, MAX(from_row, to_row));
 }
 
+/* A line passes behind a bar, where there are gutters to follow it by. */
+static bool is_behind_bar(const struct layer *layer, int line)
+{
+    const struct surface *surface = layer->surface;
+    int row = surface->first_row + line / surface->layout->pitch;
+    struct box bar = surface_bar(surface, row);
+    return surface->layout->pitch > 1 && !layer->is_within_lane && row < surface->end_row &&
+           surface->layout->lanes.y + line >= bar.y &&
+           surface->layout->lanes.y + line < bar.y + bar.height;
+}
+
 static void put(const struct layer *layer, int column, int line, uint32_t glyph)
 {
     const struct surface *surface = layer->surface;
@@ -96,9 +121,9 @@ static void put(const struct layer *layer, int column, int line, uint32_t glyph)
         return;
     if (layer->style == ARROW_PASSING)
         pen = surface->theme->quiet;
-    else if (layer->style == ARROW_HIGHLIGHTED && pen.paper == DEFAULT_COLOR)
+    else if (layer->style >= ARROW_OF_LANE && pen.paper == DEFAULT_COLOR)
         pen = surface->theme->accent;
-    else if (layer->style == ARROW_HIGHLIGHTED && surface->theme->colors == 256 &&
+    else if (layer->style >= ARROW_OF_LANE && surface->theme->colors == 256 &&
              pen.ink != CUBE_BLACK)
         pen.ink = surface->theme->highlight;
     grid_put(surface->grid, x, y, glyph, pen);
@@ -110,7 +135,7 @@ static void paint_layer(struct surface *surface, const uint32_t *links, size_t c
     struct box lanes = surface->layout->lanes;
     struct layer layer = {.surface = surface,
                           .style = style,
-                          .square = style == ARROW_HIGHLIGHTED ||
+                          .square = style >= ARROW_OF_LANE || surface->layout->pitch == 1 ||
                                     surface->theme->glyph_set != GLYPHS_BRAILLE,
                           .strokes = strokes_new(lanes)};
     for (size_t i = 0; i < count; i++)
@@ -119,7 +144,7 @@ static void paint_layer(struct surface *surface, const uint32_t *links, size_t c
         int x = cell % lanes.width;
         int y = cell / lanes.width;
         uint32_t glyph = strokes_glyph(&layer.strokes, surface->theme->glyphs, x, y);
-        if (glyph != 0)
+        if (glyph != 0 && !is_behind_bar(&layer, y))
             put(&layer, x, y, glyph);
     }
     ARRAY_EACH (tip, layer.tips)

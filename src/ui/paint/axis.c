@@ -92,7 +92,33 @@ static void paint_with_range(struct surface *surface, struct box band, time_ns d
                width > band.width ? surface->theme->accent : surface->theme->range);
 }
 
-void paint_axis(struct surface *surface)
+/* A fault that lasts for most of the run, or for all of the window, has no time to point to. */
+static void mark_fault(struct surface *surface, struct span span)
+{
+    const double most_of_run = 0.8;
+    int first = MAX(viewport_column(surface->viewport, span.from), 0);
+    int last = MIN(viewport_column(surface->viewport, span.to), surface->viewport.width - 1);
+    if ((double)span_length(span) > most_of_run * (double)span_length(surface->trace->span) ||
+        last - first + 1 == surface->viewport.width)
+        return;
+    for (int column = first; column <= last; column++)
+        grid_at(surface->grid, surface->layout->lanes.x + column, surface->layout->axis)->pen =
+            surface->theme->fault;
+}
+
+/* It keeps off the ticks' labels. */
+static void mark_cursor(struct surface *surface)
+{
+    int x = surface->layout->lanes.x +
+            CLAMP(viewport_column(surface->viewport, surface->pane->position.cursor.at), 0,
+                  surface->viewport.width - 1);
+    struct cell *cell = grid_at(surface->grid, x, surface->layout->axis);
+    if (cell->glyph == ' ' && (cell[-1].glyph == ' ' || cell[1].glyph == ' ') &&
+        cell->pen.paper == DEFAULT_COLOR)
+        *cell = (struct cell){surface->theme->glyphs->edge, surface->theme->accent};
+}
+
+void paint_axis(struct surface *surface, const struct finding *finding)
 {
     struct box lanes = surface->layout->lanes;
     struct span range = {0};
@@ -105,4 +131,7 @@ void paint_axis(struct surface *surface)
                          span_length(range));
     else
         paint_ticks(surface, (struct box){0});
+    if (finding && !marked)
+        mark_fault(surface, finding->span);
+    mark_cursor(surface);
 }

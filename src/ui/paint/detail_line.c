@@ -95,7 +95,7 @@ static const char *lane_name(struct surface *surface, const struct time_line_fra
     if (!focus_is_on_group(&frame->focus))
         return frame->focus.container == ROOT
                    ? ROOT_LABEL
-                   : trace_container(surface->trace, frame->focus.container)->label;
+                   : trace_lane_label(surface->trace, frame->focus.container);
     bool of_ranks = trace_container(surface->trace, row->container)->rank != NO_RANK;
     surface_text(surface, "%s", row->kind == ROW_BIN && of_ranks ? "ranks " : "");
     row_add_label(&surface->text, surface->trace, row);
@@ -128,7 +128,7 @@ static bool add_wait(struct buffer *extra, struct surface *surface,
                      const struct time_line_frame *frame, int width)
 {
     struct buffer wait = {0};
-    wait_describe(&wait, surface->document->waits, frame->wait);
+    wait_describe(&wait, surface->document->analysis.waits, frame->wait);
     bool both_fit = grid_text_width(surface->grid,
                                     surface_text(surface, "%s  %s", buffer_text(extra), wait.at)) <=
                     width - ROOM_FOR_STATE;

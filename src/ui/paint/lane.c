@@ -1,8 +1,5 @@
 #include "ui/paint/painters.h"
 
-/* A smaller part of a bar's cell is not worth the noise. */
-static const double faintest_share = 1.0 / 12;
-
 static struct swatch swatch_of(const struct surface *surface, struct lane_cell cell)
 {
     if (cell.value != NO_ID)
@@ -40,9 +37,7 @@ static void paint_cell(struct surface *surface, struct box column, struct lane_c
     } else if (boundary) {
         grid_fill(surface->grid, column, theme->glyphs->boundary,
                   (struct pen){theme->boundary, SAME_COLOR, 0});
-    } else if (cell.second != NO_ID &&
-               (cell.value == NO_ID || (theme->colors > 0 && theme->glyph_set != GLYPHS_ASCII &&
-                                        cell.second_share >= faintest_share))) {
+    } else if (cell.second != NO_ID) {
         surface_gauge(surface, column, cell.second_share,
                       (struct pen){swatches[cell.second].pen.paper, SAME_COLOR, 0});
     }
@@ -65,9 +60,9 @@ void paint_lane(struct surface *surface, const struct time_line_frame *frame, in
         paint_cell(surface, column, cells[i], boundary, begins && surface->theme->colors == 0);
         if (frame->critical.path && cells[i].value == NO_ID && cells[i].alive)
             grid_fill(surface->grid, column, surface->theme->glyphs->shade, PLAIN_PEN);
-        if (cells[i].value == NO_ID)
+        if (!cells[i].is_pure || cells[i].value == NO_ID)
             continue;
-        if (begins)
+        if (begins || !cells[i - 1].is_pure)
             ARRAY_PUSH(*bars, (struct bar){{box.x + i, box.y + (box.height - 1) / 2, 0, 1},
                                            cells[i].value});
         ARRAY_LAST(*bars).line.width++;

@@ -1,92 +1,163 @@
+/* Names every colour and mark on the lanes. Where room is short, the shares go first, and then the
+ * words about hidden arrows. */
 #include "ui/paint/painters.h"
 
 #include "ui/prepare/wording.h"
 
 /* One long name must not push all the others off the line. */
-enum { LONGEST_NAME = 24 };
+enum { LONGEST_NAME = 24, GAP = 2 };
 
-/* Time outside any state is left out where it would round to 0%. */
-enum { PARTS_OF_LEAST_GAP = 200 };
+/* A share that would round to 0% fills no cell, so it does not count when room is shared out. */
+static const double least_share = 0.005;
 
-static void write_omissions(struct surface *surface, const struct time_line_frame *frame,
-                            struct box *line)
+struct entry {
+    struct swatch swatch;
+    const char *name;
+    double share; /* negative if it has none */
+    bool is_minor;
+};
+
+typedef ARRAY(struct entry) entry_list;
+
+/* Values of several types can share a name, and then count against all lanes. */
+static double life_of(const struct surface *surface, const struct legend *legend,
+                      struct share share)
 {
-    const struct pane *pane = surface->pane;
-    const char *text = NULL;
-    if (frame->arrows.hidden > 0)
-        text = surface_text(surface, "%s%s hidden", frame->arrows.more_hidden ? "at least " : "",
-                            decimal_format_amount(frame->arrows.hidden, "arrow").text);
-    else if (!pane->arrangement.variables && surface->filtered->counts.variables > 0)
-        text = "v shows variables";
-    if (text && grid_write_right(surface->grid, line, text, surface->theme->quiet))
-        line->width -= 2;
+    double life = legend->lives[trace_value(surface->trace, share.value)->type];
+    return life >= share.time ? life : legend->mix.total;
 }
 
-/* False if there is no room for it and `reserve` more columns. */
-static bool write_entry(struct surface *surface, struct box *line, struct swatch swatch,
-                        const char *name, double fraction, int reserve)
+static void add_states(entry_list *entries, const struct surface *surface,
+                       const struct legend *legend, bool minor)
 {
-    struct number_text percent = decimal_format_percent(fraction);
-    int name_width = MIN(grid_text_width_up_to(surface->grid, name, LONGEST_NAME), LONGEST_NAME);
-    int width = 2 + name_width + 1 + (int)strlen(percent.text);
-    if (width + reserve > line->width)
-        return false;
-    struct box entry = {line->x, line->y, 2 + name_width, 1};
-    if (swatch.fill == ' ')
-        grid_write(surface->grid, &entry, "■ ", (struct pen){swatch.pen.paper, DEFAULT_COLOR, 0});
-    else
-        grid_write(surface->grid, &entry, surface_text(surface, "%lc ", swatch.fill), swatch.pen);
-    grid_write_short(surface->grid, &entry, name, PLAIN_PEN);
-    entry.width = width;
-    grid_write(surface->grid, &entry, surface_text(surface, " %s", percent.text),
-               surface->theme->quiet);
-    line->x += width + 2;
-    line->width -= width + 2;
-    return true;
-}
-
-/* States of no length have no share, but their ticks need a name too. */
-static void write_ticks(struct surface *surface, const struct time_line_frame *frame,
-                        struct box *line)
-{
-    ARRAY_EACH (value, frame->legend.ticks) {
-        const char *name = trace_value(surface->trace, *value)->short_name;
-        if (grid_text_width(surface->grid, name) + 1 > line->width)
-            continue;
-        grid_write(surface->grid, line, surface_text(surface, "%lc", surface->theme->glyphs->tick),
-                   (struct pen){surface->document->swatches[*value].pen.paper, DEFAULT_COLOR, 0});
-        grid_write(surface->grid, line, surface_text(surface, "%s  ", name), PLAIN_PEN);
+    ARRAY_EACH (share, legend->mix.shares) {
+        double fraction = share->time / life_of(surface, legend, *share);
+        if ((fraction < least_share) == minor)
+            ARRAY_PUSH(*entries,
+                       (struct entry){surface->document->swatches[share->value],
+                                      trace_value(surface->trace, share->value)->short_name,
+                                      fraction, minor});
     }
+}
+
+static void add_mark(entry_list *entries, uint32_t glyph, struct pen pen, const char *name,
+                     bool is_minor)
+{
+    ARRAY_PUSH(*entries, (struct entry){{pen, glyph}, name, -1, is_minor});
+}
+
+static entry_list list_entries(const struct surface *surface, const struct time_line_frame *frame)
+{
+    const struct theme *theme = surface->theme;
+    const struct legend *legend = &frame->legend;
+    entry_list entries = {0};
+    add_states(&entries, surface, legend, false);
+    if (legend->mix.total > 0 && legend->mix.gap >= least_share * legend->mix.total)
+        ARRAY_PUSH(entries, (struct entry){{theme->faint, theme->glyphs->gap},
+                                           wording_gap(surface->filtered),
+                                           legend->mix.gap / legend->mix.total,
+                                           false});
+    if (legend->has_waits)
+        add_mark(&entries, theme->glyphs->hatch, PLAIN_PEN, "waiting", false);
+    add_states(&entries, surface, legend, true);
+    for (size_t i = 0; theme->colors > 0 && i < legend->ticks.count; i++)
+        add_mark(&entries, theme->glyphs->tick,
+                 (struct pen){surface->document->swatches[legend->ticks.at[i]].pen.paper,
+                              DEFAULT_COLOR, 0},
+                 trace_value(surface->trace, legend->ticks.at[i])->short_name, true);
+    size_t arrows = 0;
+    for (enum arrow_style style = ARROW_ORDINARY; style < ARROW_STYLES; style++)
+        arrows += frame->arrows.drawn[style].count;
+    if (arrows > 0) {
+        add_mark(&entries, theme->glyphs->sent, PLAIN_PEN, "sent", true);
+        add_mark(&entries, theme->glyphs->down, PLAIN_PEN, "received", true);
+    }
+    return entries;
+}
+
+static int entry_width(const struct surface *surface, const struct entry *entry, bool with_share)
+{
+    return 2 + MIN(grid_text_width_up_to(surface->grid, entry->name, LONGEST_NAME), LONGEST_NAME) +
+           (with_share && entry->share >= 0
+                ? 1 + (int)strlen(decimal_format_percent(entry->share).text)
+                : 0);
+}
+
+static int width_needed(const struct surface *surface, const entry_list *entries, bool with_shares)
+{
+    int width = -GAP;
+    for (size_t i = 0;
+         i < entries->count && !entries->at[i].is_minor && width <= 2 * surface->grid->width; i++)
+        width += entry_width(surface, &entries->at[i], with_shares) + GAP;
+    return width;
+}
+
+/* `room` is what the entries leave. The pattern tells who sends to whom where not all arrows are
+ * drawn. */
+static const char *omissions(struct surface *surface, const struct arrows *arrows, int room)
+{
+    const char *pattern = buffer_text(&arrows->pattern);
+    if (arrows->hidden == 0)
+        return !surface->pane->arrangement.variables && surface->filtered->counts.variables > 0 &&
+                       room >= (int)strlen("v shows variables")
+                   ? "v shows variables"
+                   : "";
+    struct number_text hidden = decimal_format_amount(arrows->hidden, "arrow");
+    if (*pattern &&
+        grid_text_width(surface->grid,
+                        surface_text(surface, "ranks send to their own number %s · %s hidden",
+                                     pattern, hidden.text)) <= room)
+        return buffer_text(&surface->text);
+    if (*pattern &&
+        grid_text_width(surface->grid, surface_text(surface, "to rank %s · %s hidden", pattern,
+                                                    decimal_format_count(arrows->hidden).text)) <=
+            room)
+        return buffer_text(&surface->text);
+    return surface_text(surface, "%s%s hidden", arrows->more_hidden ? "at least " : "",
+                        hidden.text);
+}
+
+static void write_entry(struct surface *surface, struct box *line, const struct entry *entry,
+                        bool with_share)
+{
+    struct box room = {line->x, line->y, entry_width(surface, entry, false), 1};
+    int width = entry_width(surface, entry, with_share);
+    if (entry->swatch.fill == ' ')
+        grid_write(surface->grid, &room, "■ ",
+                   (struct pen){entry->swatch.pen.paper, DEFAULT_COLOR, 0});
+    else
+        grid_write(surface->grid, &room, surface_text(surface, "%lc ", entry->swatch.fill),
+                   entry->swatch.pen);
+    grid_write_short(surface->grid, &room, entry->name, PLAIN_PEN);
+    room.width = line->x + width - room.x;
+    grid_write(surface->grid, &room,
+               surface_text(surface, " %s", decimal_format_percent(entry->share).text),
+               surface->theme->quiet);
+    line->x += width + GAP;
+    line->width -= width + GAP;
 }
 
 void paint_legend(struct surface *surface, const struct time_line_frame *frame)
 {
     struct box line = surface_line(surface, surface->layout->legend);
-    write_omissions(surface, frame, &line);
-    struct mix mix = frame->legend.mix;
-    for (size_t i = 0; i < mix.shares.count; i++) {
-        struct share share = mix.shares.at[i];
-        size_t rest = mix.shares.count - i;
-        if (!write_entry(
-                surface, &line, surface->document->swatches[share.value],
-                trace_value(surface->trace, share.value)->short_name, share.time / mix.total,
-                rest > 1 && i > 0 ? (int)strlen(surface_text(surface, "  +%zu more", rest - 1))
-                                  : 0)) {
-            grid_write(surface->grid, &line, surface_text(surface, "+%zu more", rest),
-                       surface->theme->quiet);
-            return;
+    entry_list entries = list_entries(surface, frame);
+    const char *omitted = omissions(surface, &frame->arrows,
+                                    line.width - GAP - width_needed(surface, &entries, false));
+    if (*omitted && grid_write_right(surface->grid, &line, omitted, surface->theme->quiet))
+        line.width -= GAP;
+    bool with_shares = width_needed(surface, &entries, true) <= line.width ||
+                       width_needed(surface, &entries, false) > 3 * line.width / 2;
+    ARRAY_EACH (entry, entries) {
+        if (entry_width(surface, entry, with_shares) <= line.width) {
+            write_entry(surface, &line, entry, with_shares);
+            continue;
         }
+        size_t rest = 0;
+        for (const struct entry *each = entry; each < entries.at + entries.count; each++)
+            rest += each->share >= 0 ? 1U : 0U;
+        if (rest > 0 && (int)strlen(surface_text(surface, "+%zu more", rest)) <= line.width)
+            grid_write(surface->grid, &line, buffer_text(&surface->text), surface->theme->quiet);
+        break;
     }
-    if (mix.gap * PARTS_OF_LEAST_GAP >= mix.total && mix.total > 0)
-        write_entry(surface, &line,
-                    (struct swatch){surface->theme->faint, surface->theme->glyphs->gap},
-                    wording_gap(surface->filtered), mix.gap / mix.total, 0);
-    if (frame->legend.has_waits && line.width >= (int)strlen("/ waiting")) {
-        grid_write(surface->grid, &line,
-                   surface_text(surface, "%lc ", surface->theme->glyphs->hatch),
-                   surface->theme->quiet);
-        grid_write(surface->grid, &line, "waiting  ", PLAIN_PEN);
-    }
-    if (surface->theme->colors > 0)
-        write_ticks(surface, frame, &line);
+    ARRAY_FREE(entries);
 }

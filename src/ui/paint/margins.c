@@ -1,7 +1,7 @@
 #include "ui/paint/painters.h"
 
 /* A name that does not fit loses its middle, since its end is often what tells it apart. */
-static void write_label(struct surface *surface, struct box *line, const char *text, struct pen pen)
+void paint_name(struct surface *surface, struct box *line, const char *text, struct pen pen)
 {
     if (grid_text_width(surface->grid, text) > line->width) {
         int tail = line->width / 2;
@@ -12,7 +12,7 @@ static void write_label(struct surface *surface, struct box *line, const char *t
     grid_write(surface->grid, line, grid_text_tail(surface->grid, text, line->width), pen);
 }
 
-static void paint_label(struct surface *surface, int index, bool is_current)
+static void paint_label(struct surface *surface, int index, bool is_current, bool is_at_fault)
 {
     const struct row *row = surface_row(surface, index);
     struct box bar = surface_bar(surface, index);
@@ -25,6 +25,10 @@ static void paint_label(struct surface *surface, int index, bool is_current)
         pen = surface->theme->accent;
         grid_put(surface->grid, 0, line.y, '>', pen);
     }
+    if (is_at_fault) {
+        pen = surface->theme->fault;
+        grid_put(surface->grid, 0, line.y, is_current ? '>' : '!', pen);
+    }
     int indent = MIN(row_indent_width(row), line.width / 2);
     line.x += indent;
     line.width -= indent;
@@ -32,7 +36,7 @@ static void paint_label(struct surface *surface, int index, bool is_current)
         grid_write(surface->grid, &line, row->is_folded ? "▸ " : "▾ ", surface->theme->quiet);
     buffer_clear(&surface->text);
     row_add_label(&surface->text, surface->trace, row);
-    write_label(surface, &line, buffer_text(&surface->text), pen);
+    paint_name(surface, &line, buffer_text(&surface->text), pen);
 }
 
 static void paint_scroll_bar(struct surface *surface)
@@ -51,10 +55,15 @@ static void paint_scroll_bar(struct surface *surface)
               surface->theme->glyphs->thumb, surface->theme->title);
 }
 
-void paint_margins(struct surface *surface)
+void paint_margins(struct surface *surface, const struct finding *finding)
 {
     int current = pane_row_index(surface->pane);
+    bool *is_at_fault = NEW(bool, surface->pane->rows.list.count);
+    for (size_t i = 0; finding && i < finding->culprits.count; i++)
+        if (surface->pane->rows.row_of[finding->culprits.at[i]] != NO_ID)
+            is_at_fault[surface->pane->rows.row_of[finding->culprits.at[i]]] = true;
     for (int row = surface->first_row; row < surface->end_row; row++)
-        paint_label(surface, row, row == current);
+        paint_label(surface, row, row == current, is_at_fault[row]);
+    free(is_at_fault);
     paint_scroll_bar(surface);
 }

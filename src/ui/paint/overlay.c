@@ -1,12 +1,7 @@
 #include "ui/paint/painters.h"
 
-#include "ui/paint/strokes.h"
-
 /* A name is cut only if this much of it can stay. */
 enum { SHORTEST_CUT_NAME = 10 };
-
-/* A name may cover an arrow's line if the bar is this many times as long as the name. */
-enum { NAMES_IN_LONG_BAR = 3 };
 
 static bool is_bare(const struct surface *surface, const struct bar *bar, int x)
 {
@@ -33,16 +28,20 @@ static struct box find_room(const struct surface *surface, const struct bar *bar
     return best;
 }
 
-/* Whether the bar's first columns hold nothing but an arrow's line that runs along them. */
-static bool is_one_line(const struct surface *surface, const struct bar *bar, int columns)
+/* The name may take no more than half of a stretch of hatching, unless the bar has other lines. */
+static bool hides_wait(const struct surface *surface, struct box room, int width)
 {
-    for (int x = bar->line.x + 1; x < bar->line.x + columns; x++) {
-        uint32_t glyph = grid_at(surface->grid, x, bar->line.y)->glyph;
-        if (!strokes_is_braille(glyph) && glyph != surface->theme->glyphs->lines[WEST | EAST])
-            return false;
+    uint32_t hatch = surface->theme->glyphs->hatch;
+    int covered = 0;
+    int all = 0;
+    for (int x = room.x; x < room.x + room.width; x++) {
+        all += grid_at(surface->grid, x, room.y)->glyph == hatch;
+        covered += grid_at(surface->grid, x, room.y)->glyph == hatch && x < room.x + width;
     }
-    return true;
+    return surface->layout->thickness == 1 && 2 * covered > all;
 }
+
+/* Computing is what is left when nothing else goes on, and the legend names it. */
 
 static void name_bar(struct surface *surface, const struct bar *bar)
 {
@@ -51,14 +50,12 @@ static void name_bar(struct surface *surface, const struct bar *bar)
     int width = grid_text_width_up_to(surface->grid, name, surface->grid->width);
     int margins = swatch.fill == ' ' ? 0 : 2; /* letters would run into the name */
     struct box room = find_room(surface, bar, width + margins);
-    if (room.width < width + margins && bar->line.width >= NAMES_IN_LONG_BAR * (width + 2) &&
-        is_one_line(surface, bar, width + 3))
-        room = (struct box){bar->line.x + 1, room.y, width + 2, 1};
-    if (room.width < MIN(width, SHORTEST_CUT_NAME) + margins)
+
+    if (room.width < MIN(width, SHORTEST_CUT_NAME) + margins ||
+        hides_wait(surface, room, width + 2) ||
+        trace_value(surface->trace, bar->value)->role == VALUE_COMPUTING)
         return;
-    struct pen pen = grid_at(surface->grid, room.x + MIN(room.width - 1, width / 2), room.y)->pen;
-    if (pen.paper != swatch.pen.paper)
-        swatch.pen.ink = color_ink_on(pen.paper);
+
     swatch.pen.paper = SAME_COLOR;
     if (room.width > width + 1 || margins > 0)
         grid_write(surface->grid, &room, " ", swatch.pen);
@@ -66,14 +63,37 @@ static void name_bar(struct surface *surface, const struct bar *bar)
     grid_write(surface->grid, &room, " ", swatch.pen);
 }
 
-static void paint_range_edge(struct surface *surface, time_ns at)
+static void paint_range_edge(struct surface *surface, time_ns at, int bottom)
 {
     struct box lanes = surface->layout->lanes;
     int column = viewport_column(surface->viewport, at);
-    int bottom = surface_bar(surface, surface->end_row - 1).y + surface->layout->thickness;
     for (int y = lanes.y; column >= 0 && column < lanes.width && y < bottom; y++)
         grid_put(surface->grid, lanes.x + column, y, surface->theme->glyphs->edge,
                  surface_pen_over(surface, lanes.x + column, y));
+}
+
+void paint_range(struct surface *surface, int bottom)
+{
+    struct span range;
+    if (pane_range(surface->pane, &range)) {
+        paint_range_edge(surface, range.from, bottom);
+        paint_range_edge(surface, range.to, bottom);
+    }
+}
+
+/* Lanes that touch would fuse into one plaid, so each gets a dark lower edge. */
+static void separate_lanes(struct surface *surface)
+{
+    const struct theme *theme = surface->theme;
+    for (int row = surface->first_row; row < surface->end_row; row++) {
+        struct box bar = surface_bar(surface, row);
+        for (struct cell *cell = grid_at(surface->grid, bar.x, bar.y);
+             cell < grid_at(surface->grid, bar.x, bar.y) + bar.width; cell++)
+            if (cell->glyph == ' ' && cell->pen.paper != DEFAULT_COLOR &&
+                !(cell->pen.style & UNDERLINE))
+                *cell =
+                    (struct cell){theme->glyphs->eighths[1], {theme->boundary, cell->pen.paper, 0}};
+    }
 }
 
 static void underline_state(struct surface *surface, const struct time_line_frame *frame,
@@ -110,18 +130,15 @@ static void paint_cursor(struct surface *surface, const struct time_line_frame *
         underline_state(surface, frame, bar);
     for (int y = bar.y; y < bar.y + bar.height; y++)
         mark_cursor(surface, x, y);
-    mark_cursor(surface, x, surface->layout->axis);
 }
 
 void paint_overlay(struct surface *surface, const struct time_line_frame *frame,
                    const bar_list *bars)
 {
-    struct span range;
-    if (pane_range(surface->pane, &range)) {
-        paint_range_edge(surface, range.from);
-        paint_range_edge(surface, range.to);
-    }
+    paint_range(surface, surface_bar(surface, surface->end_row - 1).y + surface->layout->thickness);
     ARRAY_EACH (bar, *bars)
         name_bar(surface, bar);
+    if (surface->layout->pitch == 1 && !surface->grid->ascii)
+        separate_lanes(surface);
     paint_cursor(surface, frame);
 }

@@ -19,11 +19,19 @@ void paint_header(struct surface *surface);
 /* All of the time line below the header. It calls the painters down to paint_details_box. */
 void paint_time_line(struct surface *surface, const struct time_line_frame *frame);
 
-void paint_overview(struct surface *surface, const double *overview);
-void paint_axis(struct surface *surface);
+/* The finding, which may be NULL, has its span marked on the axis and its ranks in the margin. */
+void paint_axis(struct surface *surface, const struct finding *finding);
 
 /* The names of the rows, and the scroll bar. */
-void paint_margins(struct surface *surface);
+void paint_margins(struct surface *surface, const struct finding *finding);
+void paint_name(struct surface *surface, struct box *line, const char *text, struct pen pen);
+
+/* heat.c: the map with its names, and then its lines for the legend and the details. */
+void paint_heat(struct surface *surface, const struct time_line_frame *frame);
+void paint_heat_legend(struct surface *surface, const struct heat_view *view);
+void paint_heat_details(struct surface *surface, const struct time_line_frame *frame);
+
+void paint_finding_line(struct surface *surface, const struct finding *finding);
 
 /* Adds the bars that it paints to the list. */
 void paint_lane(struct surface *surface, const struct time_line_frame *frame, int row,
@@ -33,8 +41,8 @@ void paint_variable(struct surface *surface, int row);
 void paint_events(struct surface *surface, int row);
 void paint_arrows(struct surface *surface, const struct arrows *arrows);
 
-/* The strip under the lanes, and if arrows are hidden each lane's own in its gutter. */
-void paint_traffic(struct surface *surface, const struct time_line_frame *frame);
+/* The edges of the marked range, down to that line. */
+void paint_range(struct surface *surface, int bottom);
 
 /* Over the lanes: the range, the selected state, the names of the bars, and the cursor. */
 void paint_overlay(struct surface *surface, const struct time_line_frame *frame,

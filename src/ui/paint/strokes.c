@@ -84,8 +84,3 @@ uint32_t strokes_glyph(const struct strokes *strokes, const struct glyphs *glyph
         return glyphs->lines[strokes->joins[cell]];
     return strokes->dots[cell] != 0 ? (uint32_t)BRAILLE + strokes->dots[cell] : 0;
 }
-
-bool strokes_is_braille(uint32_t glyph)
-{
-    return glyph > BRAILLE && glyph <= BRAILLE + UINT8_MAX;
-}

@@ -24,5 +24,3 @@ void strokes_elbow(struct strokes *strokes, struct point from, struct point to, 
 
 /* The cell's glyph, or 0. */
 uint32_t strokes_glyph(const struct strokes *strokes, const struct glyphs *glyphs, int x, int y);
-
-bool strokes_is_braille(uint32_t glyph);

@@ -34,7 +34,6 @@ const char *surface_text(struct surface *surface, const char *format, ...)
     return buffer_text(&surface->text);
 }
 
-/* A gutter lies above the bar, so that the density drawn in it stands on its own lane. */
 struct box surface_bar(const struct surface *surface, int row)
 {
     const struct layout *layout = surface->layout;

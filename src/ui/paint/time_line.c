@@ -29,9 +29,19 @@ static void paint_lanes(struct surface *surface, const struct time_line_frame *f
     if (frame->critical.path)
         paint_path_hops(surface, &frame->critical);
     paint_arrows(surface, &frame->arrows);
-    paint_traffic(surface, frame);
+
     paint_overlay(surface, frame, &bars);
     ARRAY_FREE(bars);
+}
+
+static void paint_states(struct surface *surface, const struct time_line_frame *frame)
+{
+    paint_margins(surface, frame->finding);
+    paint_lanes(surface, frame);
+    if (frame->critical.path)
+        paint_path_legend(surface, &frame->critical);
+    else
+        paint_legend(surface, frame);
 }
 
 void paint_time_line(struct surface *surface, const struct time_line_frame *frame)
@@ -40,16 +50,19 @@ void paint_time_line(struct surface *surface, const struct time_line_frame *fram
         paint_emptiness(surface, frame);
         return;
     }
-    paint_overview(surface, frame->overview);
-    paint_axis(surface);
-    paint_margins(surface);
-    paint_lanes(surface, frame);
-    if (frame->critical.path)
-        paint_path_legend(surface, &frame->critical);
-    else
-        paint_legend(surface, frame);
+    paint_axis(surface, frame->finding);
+    if (frame->heat) {
+        paint_heat(surface, frame);
+        paint_heat_legend(surface, frame->heat);
+    } else {
+        paint_states(surface, frame);
+    }
+    if (surface->layout->finding >= 0)
+        paint_finding_line(surface, frame->finding);
     if (layout_shows_details(surface->layout))
         paint_details_box(surface, &frame->details);
-    if (!surface->has_prompt)
+    if (!surface->has_prompt && frame->heat)
+        paint_heat_details(surface, frame);
+    else if (!surface->has_prompt)
         paint_detail_line(surface, frame);
 }

@@ -65,7 +65,7 @@ static bool update(struct pane *pane)
         return false;
     if (state->window_generation != pane->analyses.window_generation) {
         release(state);
-        state->matrix = matrix_make(pane->document->waits, pane->analyses.window);
+        state->matrix = matrix_make(pane->document->analysis.waits, pane->analyses.window);
         state->window_generation = pane->analyses.window_generation;
     }
     if (!state->map.cells || state->largest_size != largest_size) {

@@ -9,7 +9,8 @@
     ROW(profile_panel) \
     ROW(matrix_panel) \
     ROW(findings_panel) \
-    ROW(problems_panel)
+    ROW(problems_panel) \
+    ROW(iterations_panel)
 // clang-format on
 
 #define DECLARE(name) extern const struct panel name;

@@ -73,7 +73,8 @@ static bool update(struct pane *pane)
     if (state->has_rows && state->window_generation == pane->analyses.window_generation)
         return true;
     drop_rows(state);
-    state->profile = profile_make(pane->document->waits, pane->analyses.window, state->axis);
+    state->profile =
+        profile_make(pane->document->analysis.waits, pane->analyses.window, state->axis);
     state->has_rows = true;
     state->window_generation = pane->analyses.window_generation;
     if (state->sorted_by)
@@ -283,7 +284,8 @@ static void plan_table(struct profile_state *state, const struct pane *pane, int
     *table = (struct table_plan){
         .name_width = (int)strlen("operation"),
         .height = height,
-        .splits_by_mpi = state->axis == PROFILE_BY_RANK && pane->document->waits->ranks.count > 0,
+        .splits_by_mpi =
+            state->axis == PROFILE_BY_RANK && pane->document->analysis.waits->ranks.count > 0,
     };
     struct buffer label = {0};
     ARRAY_EACH (row, state->profile.rows) {

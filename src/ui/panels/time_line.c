@@ -2,6 +2,7 @@
  * ui/control, its frame is made in ui/prepare, and its parts are drawn in ui/paint. */
 #include "ui/control/arrange.h"
 #include "ui/control/causes.h"
+#include "ui/control/iterations.h"
 #include "ui/control/jump.h"
 #include "ui/control/mouse.h"
 #include "ui/control/navigate.h"
@@ -39,6 +40,12 @@ static void follow_mouse(struct pane *pane, struct input_event event)
         mouse_handle(pane, event);
 }
 
+static bool has_iterations(const struct pane *pane)
+{
+    const struct waits *waits = pane->document->analysis.waits;
+    return waits && waits->facts->iterations.count > 0;
+}
+
 // clang-format off
 static const struct action actions[] = {
     {.section = "Move",
@@ -52,7 +59,9 @@ static const struct action actions[] = {
     {.keys = {K_PAGE_DOWN}, .is_counterpart = true, .run = navigate_page, .argument = 1},
     {.keys = {K_HOME}, .help = "Start, end of the run", .run = navigate_to_edge, .argument = -1},
     {.keys = {K_END}, .is_counterpart = true, .run = navigate_to_edge, .argument = 1},
-    {.keys = {'g'}, .help = "Go to a rank, time or lane",
+    {.keys = {'<'}, .help = "Previous, next iteration", .run = iterations_step, .argument = -1},
+    {.keys = {'>'}, .is_counterpart = true, .run = iterations_step, .argument = 1},
+    {.keys = {'g'}, .help = "Go to a rank, time, iteration",
      .run_in_app = prompt_open, .argument = PROMPT_GO},
 
     {.section = "Zoom",
@@ -60,6 +69,9 @@ static const struct action actions[] = {
      .hint = {.text = "zoom", .rank = 2, .names_counterpart = true}},
     {.keys = {'-', '_'}, .is_counterpart = true, .run = navigate_zoom, .argument = -1},
     {.keys = {'z'}, .help = "To the range, or the state", .run = navigate_zoom_to_selection},
+    {.keys = {'i'}, .help = "Typical, slowest iteration", .run = iterations_zoom_to_extreme,
+     .hint = {.text = "iteration", .rank = 6, .names_counterpart = true, .applies = has_iterations}},
+    {.keys = {'I'}, .is_counterpart = true, .run = iterations_zoom_to_extreme, .argument = true},
     {.keys = {'u'}, .help = "Undo a zoom, pan or jump", .run = navigate_undo,
      .hint = {.text = "undo", .rank = 14}},
 
@@ -95,7 +107,11 @@ static const struct action actions[] = {
      .run_in_app = prompt_open, .argument = PROMPT_EXPORT, .hint = {.text = "export", .rank = 7}},
 
     {.section = "Show",
-     .keys = {'a'}, .help = "Arrows: auto, all, selected", .run = arrange_arrows,
+     .keys = {'s'}, .help = "States, MPI, waiting, blame", .run = arrange_show,
+     .hint = {.text = "show", .rank = 5}},
+    {.keys = {'S'}, .help = "Sort the lanes by those", .run = arrange_sort,
+     .hint = {.text = "sort", .rank = 13}},
+    {.keys = {'a'}, .help = "Arrows: auto, all, selected", .run = arrange_arrows,
      .hint = {.text = "arrows", .rank = 16}},
     {.keys = {'F'}, .help = "Fit all lanes on screen", .run = arrange_fit_all,
      .hint = {.text = "fit all", .rank = 17}},

@@ -1,13 +1,20 @@
 #include "ui/prepare/arrows.h"
 
+#include "ui/prepare/arrow_room.h"
+
 /* No mode draws more than this, and past it they are not counted one by one. */
 enum { MOST_ARROWS = 20000 };
 
 /* A link can be met at both ends, and many of those met get no arrow. */
 enum { MOST_VISITS = 4 * MOST_ARROWS };
 
-/* With fewer cells than this for each, arrows cannot be told apart. */
-enum { CELLS_PER_ARROW = 30 };
+/* With fewer cells than this for each, only the arrows that stay clear of each other are drawn.
+ * With fewer still, or without gutters, those would be a random few, so only the ones that caused a
+ * wait are. */
+enum { CELLS_PER_ARROW = 30, CELLS_PER_PLAIN_ARROW = 5 };
+
+/* The cursor's lane has all of its own drawn, if they start in at most one column of so many. */
+enum { COLUMNS_PER_OWN_START = 4 };
 
 struct candidates {
     link_ids links; /* empty if there are too many */
@@ -31,12 +38,6 @@ int arrows_end_row(const struct pane *pane, const struct link *link, enum side s
     uint32_t row = pane->rows.row_of[container];
     return row >= (uint32_t)pane->position.top && row < (uint32_t)pane_end_row(pane) ? (int)row
                                                                                      : -1;
-}
-
-uint32_t arrows_container(const struct pane *pane, int row, uint32_t position)
-{
-    uint32_t container = trace_container_at(pane->trace, position);
-    return pane->rows.row_of[container] == (uint32_t)row ? container : NO_ID;
 }
 
 static bool count_ends(struct search *search, uint32_t container, enum side side)
@@ -72,8 +73,8 @@ static bool each_list(struct search *search,
     for (int row = pane->position.top; row < pane_end_row(pane); row++) {
         struct lanes lanes = row_covered_lanes(pane->trace, &pane->rows.list.at[row]);
         for (uint32_t position = lanes.first; position < lanes.last; position++) {
-            uint32_t container = arrows_container(pane, row, position);
-            if (container != NO_ID &&
+            uint32_t container = trace_container_at(pane->trace, position);
+            if (pane->rows.row_of[container] == (uint32_t)row &&
                 !(use(search, container, SEND) && use(search, container, RECEIVE)))
                 return false;
         }
@@ -96,11 +97,11 @@ static struct candidates find_candidates(const struct pane *pane)
     return *found;
 }
 
-static size_t room_for_arrows(const struct pane *pane)
+static size_t cells_for_arrows(const struct pane *pane)
 {
     int rows = pane_end_row(pane) - pane->position.top;
     int lines = MIN((rows + 1) * pane->layout.pitch, pane->layout.lanes.height);
-    return (size_t)(pane->position.viewport.width * lines / CELLS_PER_ARROW);
+    return (size_t)pane->position.viewport.width * (size_t)lines;
 }
 
 static bool is_highlighted(const struct focus *focus, uint32_t link, size_t room)
@@ -125,11 +126,77 @@ static void hide(struct arrows *arrows, enum arrow_style style)
     arrows->drawn[style].count = 0;
 }
 
+static void take_own_lane(struct arrows *arrows, const struct pane *pane)
+{
+    link_ids *others = &arrows->drawn[ARROW_ORDINARY];
+    link_ids *own = &arrows->drawn[ARROW_OF_LANE];
+    int row = pane_row_index(pane);
+    size_t kept = 0;
+    struct viewport viewport = pane->position.viewport;
+    bool *starts = NEW(bool, (size_t)viewport.width + 2);
+    int columns = 0;
+    ARRAY_EACH (id, *others) {
+        struct link link = trace_link(pane->trace, *id);
+        if (arrows_end_row(pane, &link, SEND) == row || arrows_end_row(pane, &link, RECEIVE) == row)
+            ARRAY_PUSH(*own, *id);
+        else
+            others->at[kept++] = *id;
+    }
+    others->count = kept;
+    ARRAY_EACH (id, *own) {
+        bool *start =
+            &starts[1 + viewport_column(viewport, trace_link(pane->trace, *id).half[SEND].at)];
+        columns += !*start;
+        *start = true;
+    }
+    free(starts);
+    if (columns > viewport.width / COLUMNS_PER_OWN_START)
+        hide(arrows, ARROW_OF_LANE);
+}
+
+static int compare_distances(const void *left, const void *right)
+{
+    int32_t a = *(const int32_t *)left;
+    int32_t b = *(const int32_t *)right;
+    return abs(a) != abs(b) ? COMPARE(abs(a), abs(b)) : COMPARE(b, a);
+}
+
+/* A ring's last rank counts as the neighbour of its first. */
+static void describe_pattern(struct buffer *out, const struct pane *pane, const link_ids *links)
+{
+    enum { MOST_DISTANCES = 8 };
+    int32_t distances[MOST_DISTANCES + 1];
+    size_t count = 0;
+    int64_t ranks = (int64_t)pane->document->rank_count;
+    for (size_t i = 0; i < links->count && count <= MOST_DISTANCES; i++) {
+        struct link link = trace_link(pane->trace, links->at[i]);
+        if (!link_is_paired(&link))
+            continue;
+        int64_t from = trace_container(pane->trace, link.half[SEND].container)->rank;
+        int64_t to = trace_container(pane->trace, link.half[RECEIVE].container)->rank;
+        if (from == NO_RANK || to == NO_RANK)
+            return;
+        distances[count] =
+            (int32_t)(ranks > 2 && llabs(to - from) == ranks - 1 ? COMPARE(from, to) : to - from);
+        size_t known = 0;
+        while (distances[known] != distances[count])
+            known++;
+        count += known == count ? 1U : 0U;
+    }
+    qsort(distances, count, sizeof *distances, compare_distances);
+    for (size_t i = 0; i < count && count <= MOST_DISTANCES && 2 * (int64_t)count < ranks; i++) {
+        bool is_mirrored = i + 1 < count && distances[i + 1] == -distances[i];
+        buffer_printf(out, is_mirrored ? "%s±%d" : "%s%+d", out->length > 0 ? " " : "",
+                      distances[i]);
+        i += is_mirrored ? 1U : 0U;
+    }
+}
+
 struct arrows arrows_choose(const struct pane *pane, const struct focus *focus)
 {
     struct candidates found = find_candidates(pane);
     struct arrows arrows = {.more_hidden = found.more};
-    size_t room = room_for_arrows(pane);
+    size_t room = cells_for_arrows(pane) / CELLS_PER_ARROW;
     for (size_t i = 0; i < focus->messages.count; i++)
         if (focus->messages.count <= room || i == focus->current)
             ARRAY_PUSH(arrows.drawn[ARROW_HIGHLIGHTED], focus->messages.at[i].link);
@@ -140,12 +207,22 @@ struct arrows arrows_choose(const struct pane *pane, const struct focus *focus)
     }
     if (found.links.count < found.count) /* too many even to list */
         arrows.hidden = found.count - arrows.drawn[ARROW_HIGHLIGHTED].count;
+    bool is_auto = pane->arrows == ARROWS_AUTO && !pane->shows_path;
     bool draws_all = pane->arrows == ARROWS_ALL ||
-                     (pane->arrows == ARROWS_AUTO && !pane->shows_path && found.count <= room);
-    if (!draws_all)
+                     (is_auto && found.count <= room && arrow_room_holds_most(&arrows, pane));
+    if (is_auto && !draws_all) {
+        take_own_lane(&arrows, pane);
+        arrows.hidden +=
+            arrow_room_thin_out(&arrows, pane,
+                                pane->layout.pitch == 1 ||
+                                    found.count > cells_for_arrows(pane) / CELLS_PER_PLAIN_ARROW);
+    } else if (!draws_all) {
         hide(&arrows, ARROW_ORDINARY);
+    }
     if (!draws_all || pane->layout.pitch == 1)
         hide(&arrows, ARROW_PASSING);
+    if (arrows.hidden > 0)
+        describe_pattern(&arrows.pattern, pane, &found.links);
     ARRAY_FREE(found.links);
     return arrows;
 }
@@ -154,4 +231,5 @@ void arrows_free(struct arrows *arrows)
 {
     for (enum arrow_style style = 0; style < ARROW_STYLES; style++)
         ARRAY_FREE(arrows->drawn[style]);
+    buffer_free(&arrows->pattern);
 }

@@ -7,14 +7,20 @@
 enum arrow_style {
     ARROW_PASSING, /* with neither end in the window: faint, and only between the lanes */
     ARROW_ORDINARY,
+    ARROW_OF_LANE, /* the cursor's */
     ARROW_HIGHLIGHTED,
     ARROW_STYLES
 };
+
+/* Without gutters, an arrow of up to so many columns runs along its sender and then points straight
+ * at its receiver. A longer one has to run along the receiver. */
+enum { LONGEST_SIDESTEP = 8 };
 
 typedef ARRAY(uint32_t) link_ids;
 
 struct arrows {
     link_ids drawn[ARROW_STYLES];
+    struct buffer pattern; /* "±1 ±4", if all messages go to ranks at a few distances */
     uint64_t hidden;
     bool more_hidden; /* than were counted */
 };
@@ -26,6 +32,3 @@ void arrows_free(struct arrows *arrows);
 
 /* The row on screen where the link has this end, or -1. */
 int arrows_end_row(const struct pane *pane, const struct link *link, enum side side);
-
-/* The container at one of the row's positions if its messages end on that row, else NO_ID. */
-uint32_t arrows_container(const struct pane *pane, int row, uint32_t position);

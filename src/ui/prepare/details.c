@@ -79,7 +79,7 @@ static void add_wait(struct key_value_list *list, const struct pane *pane,
     const struct wait *wait = frame->wait;
     key_value_list_add_heading(list, "%s (w follows it)", titles[wait->kind]);
     struct buffer text = {0};
-    wait_describe(&text, pane->document->waits, wait);
+    wait_describe(&text, pane->document->analysis.waits, wait);
     key_value_list_add(list, "why", "%s", buffer_text(&text));
     buffer_free(&text);
     key_value_list_add(list, "until", "%s", time_format_exact(wait->span.to).text);

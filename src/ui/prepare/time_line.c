@@ -7,7 +7,7 @@ enum { COLUMNS_PER_HOP = 2 };
 
 static void prepare_focus(struct time_line_frame *frame, struct pane *pane)
 {
-    const struct waits *waits = pane->document->waits;
+    const struct waits *waits = pane->document->analysis.waits;
     frame->focus = focus_find(pane);
     if (waits)
         frame->wait = waits_in_call(waits, frame->focus.state, pane->position.cursor.at);
@@ -23,7 +23,7 @@ static void prepare_lanes(struct time_line_frame *frame, struct pane *pane)
         const struct lane_cell *cells = NULL;
         if (row->kind != ROW_VARIABLE)
             cells = lane_cached_cells(&pane->lanes, frame->lanes.count, &pane->filtered,
-                                      pane->document->waits, row, pane->position.viewport);
+                                      pane->document->analysis.waits, row, pane->position.viewport);
         /* NOLINTNEXTLINE(bugprone-sizeof-expression): the elements are pointers */
         ARRAY_PUSH(frame->lanes, cells);
     }
@@ -44,12 +44,31 @@ static void prepare_path(struct path_overlay *overlay, const struct critical_pat
     rank_times_sort(&overlay->lanes);
 }
 
+/* As in the profile, a state's share is one of the lanes that have its type. */
+static void prepare_shares(struct legend *legend, struct pane *pane)
+{
+    struct filtered_trace *filtered = &pane->filtered;
+    struct span window = viewport_span(pane->position.viewport);
+    double total = 0;
+    legend->lives = NEW(double, trace_type_count(pane->trace));
+    for (uint32_t position = 0; position < trace_container_count(pane->trace); position++) {
+        struct lane_source source = filtered->sources[position];
+        if (source.track == NO_ID ||
+            pane->rows.row_of[trace_container_at(pane->trace, position)] == NO_ID)
+            continue;
+        double alive = (double)span_length(span_clip(source.life, window));
+        time_by_value_add_track(filtered->times, source.track, window);
+        legend->lives[trace_track(pane->trace, source.track)->type] += alive;
+        total += alive;
+    }
+    legend->mix = mix_sorted_copy(filtered_trace_take_mix(filtered, total));
+}
+
 static void prepare_legend(struct time_line_frame *frame, struct pane *pane)
 {
     struct legend *legend = &frame->legend;
     struct viewport viewport = pane->position.viewport;
-    legend->mix = mix_sorted_copy(filtered_trace_mix(
-        &pane->filtered, filtered_trace_all_lanes(&pane->filtered), viewport_span(viewport)));
+    prepare_shares(legend, pane);
     bool *ticked = NEW(bool, trace_value_count(pane->trace));
     ARRAY_EACH (lane, frame->lanes) {
         for (int column = 0; *lane && column < viewport.width; column++) {
@@ -67,6 +86,23 @@ static void prepare_legend(struct time_line_frame *frame, struct pane *pane)
     free(ticked);
 }
 
+static void prepare_states(struct time_line_frame *frame, struct pane *pane)
+{
+    prepare_lanes(frame, pane);
+    if (pane->shows_path)
+        prepare_path(&frame->critical, &pane->analyses.path, pane->position.viewport);
+    else
+        prepare_legend(frame, pane);
+    frame->arrows = arrows_choose(pane, &frame->focus);
+}
+
+static double heat_at_cursor(const struct heat_view *view, struct cursor cursor)
+{
+    int column = CLAMP(viewport_column(view->viewport, cursor.at), 0, view->picture.width - 1);
+    return heat_share(view->heat, &view->heat->lanes.at[heat_view_place_of(view, cursor.container)],
+                      view->picture.columns[column].span);
+}
+
 void time_line_prepare(struct time_line_frame *frame, struct pane *pane)
 {
     const struct filtered_trace *filtered = &pane->filtered;
@@ -78,16 +114,14 @@ void time_line_prepare(struct time_line_frame *frame, struct pane *pane)
     frame->is_empty = frame->filter_keeps_nothing || pane->rows.list.count == 0;
     if (frame->is_empty)
         return;
+    frame->heat = heat_view_need(pane);
     prepare_focus(frame, pane);
-    frame->overview = filtered_trace_overview(&pane->filtered, pane->position.viewport.width);
-    prepare_lanes(frame, pane);
-    if (pane->shows_path)
-        prepare_path(&frame->critical, &pane->analyses.path, pane->position.viewport);
+    if (frame->heat)
+        frame->heat_at_cursor = heat_at_cursor(frame->heat, pane->position.cursor);
     else
-        prepare_legend(frame, pane);
-    frame->arrows = arrows_choose(pane, &frame->focus);
-    if (pane->layout.traffic >= 0)
-        frame->traffic = traffic_count(pane);
+        prepare_states(frame, pane);
+    const struct diagnosis *diagnosis = pane->document->analysis.diagnosis;
+    frame->finding = diagnosis && diagnosis->findings.count > 0 ? diagnosis->findings.at : NULL;
     if (layout_shows_details(&pane->layout)) {
         frame->details = details_make(pane, frame);
         pane->details_page = CLAMP(pane->details_page, 0, frame->details.pages - 1);
@@ -101,7 +135,7 @@ void time_line_frame_free(struct time_line_frame *frame)
     ARRAY_FREE(frame->lanes);
     ARRAY_FREE(frame->critical.lanes);
     arrows_free(&frame->arrows);
-    traffic_free(&frame->traffic);
+    free(frame->legend.lives);
     mix_free(&frame->legend.mix);
     ARRAY_FREE(frame->legend.ticks);
     key_value_list_free(&frame->details);

@@ -3,7 +3,7 @@
 #pragma once
 
 #include "ui/prepare/arrows.h"
-#include "ui/prepare/traffic.h"
+
 #include "ui/screen/key_value_list.h"
 
 /* The critical path over the lanes. */
@@ -16,6 +16,7 @@ struct path_overlay {
 
 struct legend {
     struct mix mix;        /* of every selected lane, on screen or not */
+    double *lives;         /* by state type: the time of those lanes that show it */
     ARRAY(uint32_t) ticks; /* the values that have no share, and show only as ticks */
     bool has_waits;        /* some bar is hatched */
 };
@@ -25,14 +26,17 @@ struct time_line_frame {
     bool filter_keeps_nothing;
     bool is_empty; /* there is nothing to draw, and the rest is not filled in */
     struct focus focus;
-    const struct wait *wait;               /* in the focused state, or NULL */
-    struct mix cursor_mix;                 /* of the cursor's cell, on a row of several lanes */
-    const double *overview;                /* by column: see filtered_trace_overview */
+    const struct wait *wait; /* in the focused state, or NULL */
+    struct mix cursor_mix;   /* of the cursor's cell, on a row of several lanes */
+    const struct heat_view
+        *heat; /* NULL if the lanes show states; the next four are then filled in */
     ARRAY(const struct lane_cell *) lanes; /* by row on screen; NULL for a variable */
     struct path_overlay critical;
     struct arrows arrows;
-    struct traffic traffic;
+
     struct legend legend;
+    const struct finding *finding; /* the first of the whole run, or NULL */
+    double heat_at_cursor;
     struct key_value_list details; /* laid out, if their box is open */
 };
 

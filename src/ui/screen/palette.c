@@ -5,7 +5,7 @@
 #include <ctype.h>
 
 /* Two greys that stay quiet beside the colours of calls, on dark and on light terminals. */
-enum { COMPUTING_PAPER = 239, COMPUTING_INK = 250, FUNCTION_INK = 253 };
+enum { COMPUTING_PAPER = 239, COMPUTING_INK = 250, FUNCTION_INK = 253, HATCH_INK = 252 };
 
 /* The initial if it is free, else another letter of the name, else any. Arrows use o and v. */
 static uint32_t letter_for(const struct value *value, bool *taken)
@@ -36,7 +36,7 @@ struct swatch palette_waiting(const struct theme *theme, struct swatch bar)
 {
     struct swatch waiting = {{theme->boundary, bar.pen.paper, 0}, theme->glyphs->hatch};
     if (theme->colors == 256 && bar.pen.paper != DEFAULT_COLOR)
-        waiting.pen = (struct pen){bar.pen.paper, color_darker(bar.pen.paper), 0};
+        waiting.pen.ink = color_ink_on(bar.pen.paper) == CUBE_WHITE ? HATCH_INK : CUBE_BLACK;
     return waiting;
 }
 

@@ -15,5 +15,5 @@ struct swatch *palette_make(const struct trace *trace, const struct theme *theme
 /* Time outside MPI calls. */
 struct swatch palette_computing(const struct theme *theme);
 
-/* The waiting part of a bar: hatched, and darker, which still shows under arrows and names. */
+/* The waiting part of a bar: hatched, in the colour that the legend gives the bar. */
 struct swatch palette_waiting(const struct theme *theme, struct swatch bar);

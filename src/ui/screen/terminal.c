@@ -8,6 +8,7 @@
 #include <errno.h>
 #include <poll.h>
 #include <resolv.h>
+#include <sys/eventfd.h>
 #include <sys/ioctl.h>
 #include <sys/signalfd.h>
 #include <unistd.h>
@@ -272,16 +273,19 @@ static void handle_signals(void)
 }
 
 /* False when the program must end. */
-static bool gather_events(int patience_ms)
+static bool gather_events(int patience_ms, int wake)
 {
-    enum { KEYS, HELD, HANDLED };
+    enum { KEYS, HELD, HANDLED, WAKE };
     struct pollfd sources[] = {[KEYS] = {.fd = fileno(terminal.tty), .events = POLLIN},
                                [HELD] = {.fd = terminal.held_signals, .events = POLLIN},
-                               [HANDLED] = {.fd = terminal.handled_signals, .events = POLLIN}};
+                               [HANDLED] = {.fd = terminal.handled_signals, .events = POLLIN},
+                               [WAKE] = {.fd = wake, .events = POLLIN}};
     if (poll(sources, COUNT_OF(sources), patience_ms) < 0)
         return errno == EINTR;
     if (sources[HELD].revents || sources[KEYS].revents & ~POLLIN)
         return false;
+    if (sources[WAKE].revents)
+        eventfd_read(wake, &(eventfd_t){0});
     if (sources[HANDLED].revents)
         handle_signals();
     read_keys();
@@ -289,9 +293,9 @@ static bool gather_events(int patience_ms)
 }
 
 /* A handler may start long work, during which more events are added. */
-bool terminal_wait(event_handler *handle, void *context)
+bool terminal_wait(int wake, event_handler *handle, void *context)
 {
-    bool going = gather_events(terminal.events.count > 0 ? 0 : -1);
+    bool going = gather_events(terminal.events.count > 0 ? 0 : -1, wake);
     for (size_t i = 0; going && i < terminal.events.count; i++)
         handle(context, terminal.events.at[i]);
     terminal.events.count = 0;
@@ -301,7 +305,7 @@ bool terminal_wait(event_handler *handle, void *context)
 bool terminal_asks_to_stop(void)
 {
     size_t known = terminal.events.count;
-    if (!gather_events(0))
+    if (!gather_events(0, -1))
         return true;
     for (size_t i = known; i < terminal.events.count; i++) {
         uint32_t key = terminal.events.at[i].key;

@@ -22,9 +22,9 @@ void terminal_show(const struct grid *grid);
 /* Asks the terminal to put the text on its clipboard (OSC 52), which also works over SSH. */
 void terminal_copy(struct slice text);
 
-/* Sleeps until something happens, then handles every event that has piled up. Resizing and Ctrl-Z
- * are dealt with here. False when the program must end. */
-bool terminal_wait(event_handler *handle, void *context);
+/* Sleeps until something happens or the eventfd `wake` is written to, and then handles every event
+ * that has piled up. Resizing and Ctrl-Z are dealt with here. False when the program must end. */
+bool terminal_wait(int wake, event_handler *handle, void *context);
 /* For long work: whether Esc or q was pressed, or the program must end. It never sleeps, and keeps
  * every key but that Esc for terminal_wait. */
 bool terminal_asks_to_stop(void);

@@ -1,5 +1,7 @@
 #include "ui/screen/theme.h"
 
+#include "base/array.h"
+
 #include <uchar.h>
 
 static const struct glyphs unicode = {
@@ -23,6 +25,8 @@ static const struct glyphs unicode = {
     .event = U'◆',
     .stuck = U'✕',
     .thumb = U'┃',
+    .cross = U'┼',
+    .shades = U"·░▒▓█",
 };
 
 static const struct glyphs ascii = {
@@ -46,6 +50,8 @@ static const struct glyphs ascii = {
     .event = '*',
     .stuck = 'X',
     .thumb = '#',
+    .cross = 'X',
+    .shades = U".:+%#",
 };
 
 enum { OWN = DEFAULT_COLOR }; /* the terminal's own ink or paper */
@@ -66,12 +72,18 @@ static const struct theme full = {
     .chart = {.ink = 67, .paper = OWN},
     .boundary = 233,
     .highlight = 226,
+    .pointer = 51,
+    .fault = {.ink = 231, .paper = 160, .style = BOLD},
+    .scale = heat_colors,
+    .scale_steps = HEAT_COLORS,
     .heat = {{.paper = 60, .fill = ' '},
              {.paper = 97, .fill = ' '},
              {.paper = 168, .fill = ' '},
              {.paper = 209, .fill = ' '},
              {.paper = 223, .fill = ' '}},
 };
+
+static const color basic_scale[] = {BLACK, BLUE, MAGENTA, YELLOW, WHITE};
 
 static const struct theme basic = {
     .quiet = {.ink = OWN, .paper = OWN},
@@ -89,6 +101,10 @@ static const struct theme basic = {
     .chart = {.ink = CYAN, .paper = OWN},
     .boundary = BLACK,
     .highlight = BLACK,
+    .pointer = CYAN,
+    .fault = {.ink = WHITE, .paper = RED, .style = BOLD},
+    .scale = basic_scale,
+    .scale_steps = COUNT_OF(basic_scale),
     .heat = {{.paper = BLUE, .fill = '.'},
              {.paper = BLUE, .fill = '+'},
              {.paper = MAGENTA, .fill = '+'},
@@ -112,6 +128,9 @@ static const struct theme colorless = {
     .chart = {.ink = OWN, .paper = OWN},
     .boundary = OWN,
     .highlight = OWN,
+    .pointer = OWN,
+    .fault = {.ink = OWN, .paper = OWN, .style = REVERSE | BOLD},
+    .scale_steps = SHADES,
     .heat = {{.paper = OWN, .fill = '-'},
              {.paper = OWN, .fill = ':'},
              {.paper = OWN, .fill = '+'},

@@ -8,12 +8,15 @@ enum glyph_set { GLYPHS_BRAILLE, GLYPHS_BOX, GLYPHS_ASCII };
 
 enum direction { NORTH = 1, SOUTH = 2, WEST = 4, EAST = 8 };
 
+enum { SHADES = 5 };
+
 struct glyphs {
     const uint32_t *eighths; /* 0 to 8, filled from below */
     const uint32_t *lines;   /* by the directions that they join */
     uint32_t sent, inferred, up, down, left, right;
     uint32_t stub_sent, stub_up, stub_down; /* the other end is not shown */
-    uint32_t gap, shade, hatch, boundary, tick, edge, event, stuck, thumb;
+    uint32_t gap, shade, hatch, boundary, tick, edge, event, stuck, thumb, cross;
+    const uint32_t *shades; /* SHADES of them, from light to dense */
 };
 
 enum { HEAT_LEVELS = 5 };
@@ -25,8 +28,10 @@ struct theme {
     const struct glyphs *glyphs;
     struct pen quiet, faint, accent, title, key, error;
     struct pen header, header_strong, header_filter, badge;
-    struct pen cursor, range, chart;
-    color boundary, highlight;
+    struct pen cursor, range, chart, fault;
+    color boundary, highlight, pointer;
+    const color *scale; /* of the time line's heat map, from dark to bright; NULL without colours */
+    int scale_steps;
     struct {
         color paper;
         uint32_t fill;
@@ -34,6 +39,12 @@ struct theme {
 };
 
 struct theme theme_make(int colors, enum glyph_set glyph_set, bool trace_palette);
+
+/* Whether one cell can show two colours, one above the other. */
+static inline bool theme_has_half_blocks(const struct theme *theme)
+{
+    return theme->colors > 0 && theme->glyph_set != GLYPHS_ASCII;
+}
 
 /* A grid without cells, for measuring text before anything is painted. */
 static inline struct grid theme_ruler(const struct theme *theme)

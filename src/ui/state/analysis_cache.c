@@ -15,14 +15,16 @@ bool analysis_cache_need_path(struct pane *pane)
     if (!analysis_cache_need_waits(pane))
         return false;
     if (pane->analyses.path.containers == 0)
-        pane->analyses.path = critical_path_find(
-            pane->document->waits, selection_clip(pane->filtered.selection, pane->trace->span));
+        pane->analyses.path =
+            critical_path_find(pane->document->analysis.waits,
+                               selection_clip(pane->filtered.selection, pane->trace->span));
     return true;
 }
 
 static void drop_diagnosis(struct analysis_cache *cache)
 {
-    diagnosis_free(cache->diagnosis);
+    diagnosis_free(cache->own_diagnosis);
+    cache->own_diagnosis = NULL;
     selection_free(cache->diagnosed);
     cache->diagnosis = NULL;
     cache->diagnosed = NULL;
@@ -31,7 +33,7 @@ static void drop_diagnosis(struct analysis_cache *cache)
 bool analysis_cache_need_diagnosis(struct pane *pane)
 {
     struct analysis_cache *cache = &pane->analyses;
-    const struct document *document = pane->document;
+    struct document *document = pane->document;
     if (!analysis_cache_need_waits(pane))
         return false;
     struct span range;
@@ -42,11 +44,16 @@ bool analysis_cache_need_diagnosis(struct pane *pane)
         return true;
     drop_diagnosis(cache);
     cache->diagnosed_range = range;
+    cache->diagnosis_generation++;
     if (range.from > TIME_MIN)
         cache->diagnosed = selection_new_within(pane->trace, pane->filtered.filter, range,
                                                 &(struct filter_error){0});
-    cache->diagnosis = diagnosis_new(document->waits, cache->diagnosed ? cache->diagnosed
-                                                                       : pane->filtered.selection);
+    if (!cache->diagnosed && pane->filtered.filter[0] == '\0' && document_need_diagnosis(document))
+        cache->diagnosis = document->analysis.diagnosis;
+    else
+        cache->diagnosis = cache->own_diagnosis =
+            diagnosis_new(document->analysis.waits,
+                          cache->diagnosed ? cache->diagnosed : pane->filtered.selection);
     return true;
 }
 

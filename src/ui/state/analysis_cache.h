@@ -7,10 +7,12 @@ struct pane;
 
 /* Zeroed, it holds nothing. */
 struct analysis_cache {
-    struct diagnosis *diagnosis;
+    const struct diagnosis *diagnosis; /* its own, or that of the whole run */
+    struct diagnosis *own_diagnosis;
     struct selection
         *diagnosed; /* the filter within `diagnosed_range`, or NULL if no range is marked */
     struct span diagnosed_range;
+    unsigned diagnosis_generation; /* grows with each new one */
 
     struct critical_path path; /* of the filter's time; it has no containers until it is needed */
 

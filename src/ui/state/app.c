@@ -1,6 +1,7 @@
 #include "ui/state/app.h"
 
 #include <assert.h>
+#include <unistd.h>
 
 static struct box box_of_pane(const struct app *app, size_t index, size_t count)
 {
@@ -46,10 +47,14 @@ struct pane *app_add_pane(struct app *app, struct document *document, const char
 struct app *app_open(const struct app_setup *setup, struct filter_error *err)
 {
     struct app *app = NEW(struct app, 1);
-    *app = (struct app){.theme = setup->theme, .width = setup->width, .height = setup->height};
+    *app = (struct app){
+        .theme = setup->theme, .width = setup->width, .height = setup->height, .wake = -1};
     struct document *document = app_add_document(app, setup->trace, setup->path, setup->loader);
-    if (app_add_pane(app, document, setup->filter, err))
+    struct pane *pane = app_add_pane(app, document, setup->filter, err);
+    if (pane) {
+        pane_set_show(pane, setup->show);
         return app;
+    }
     app_free(app);
     return NULL;
 }
@@ -69,6 +74,8 @@ void app_free(struct app *app)
         pane_free(*pane);
     ARRAY_EACH (document, app->documents)
         document_free(*document);
+    if (app->wake >= 0)
+        close(app->wake);
     ARRAY_FREE(app->panes);
     ARRAY_FREE(app->documents);
     ARRAY_FREE(app->targets);
@@ -93,6 +100,14 @@ void app_focus(struct app *app, size_t pane)
     assert(pane < app->panes.count);
     assert(app->prompt.kind == PROMPT_NONE);
     app->focused = pane;
+}
+
+bool app_is_analysing(const struct app *app)
+{
+    ARRAY_EACH (document, app->documents)
+        if ((*document)->analyser && !analyser_is_done((*document)->analyser))
+            return true;
+    return false;
 }
 
 void app_resize(struct app *app, int width, int height)

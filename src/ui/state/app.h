@@ -10,6 +10,7 @@ struct app {
     struct theme theme;
     int width, height;        /* of the terminal */
     struct progress progress; /* watches long work that a key starts */
+    int wake;                 /* an eventfd that tells of a finished analysis, or -1 */
 
     ARRAY(struct document *) documents;
     ARRAY(struct pane *) panes; /* from top to bottom; there is at least one */
@@ -26,6 +27,7 @@ struct app {
 struct app_setup {
     const struct trace *trace;
     const char *path, *filter;
+    enum show show;
     struct theme theme;
     int width, height;
     struct loader loader;
@@ -51,6 +53,9 @@ const struct pane *app_const_pane(const struct app *app);
 
 /* No prompt may be open, since that belongs to the pane that had the focus. */
 void app_focus(struct app *app, size_t pane);
+
+/* Freeing the app would then have to wait for that work. */
+bool app_is_analysing(const struct app *app);
 
 void app_resize(struct app *app, int width, int height);
 void app_set_progress(struct app *app, struct progress progress);

@@ -3,13 +3,21 @@
 #include "base/text.h"
 #include "model/query/counts.h"
 
-/* Up to this many states and links, finding the waits takes less time than a frame. In a larger
- * trace they are found on first use. */
-enum { FEW_RECORDS = 50000 };
+/* Up to this many states and links, the analysis takes less time than a frame. A frame that is
+ * printed is worth a longer wait, since it gets no second chance. */
+enum { FEW_RECORDS = 50000, FEW_RECORDS_FOR_PRINT = 1000000 };
+
+static void collect(struct document *document)
+{
+    if (document->analyser)
+        document->analysis = analyser_finish(document->analyser);
+    document->analyser = NULL;
+}
 
 static void drop_caches(struct document *document)
 {
-    waits_free(document->waits);
+    collect(document);
+    run_analysis_free(&document->analysis);
     if (document->link_order)
         link_order_free(document->link_order);
     free(document->swatches);
@@ -25,10 +33,6 @@ void document_set_trace(struct document *document, struct link_order *order,
     document->rank_count = count_ranks(trace, NULL);
     document->swatches = palette_make(trace, theme);
     document->link_order = order;
-    document->waits = NULL;
-
-    if (trace->state_count + trace_link_count(trace) <= FEW_RECORDS)
-        document_need_waits(document);
 }
 
 struct document *document_new(const struct trace *trace, const char *path, struct loader loader,
@@ -49,9 +53,42 @@ void document_free(struct document *document)
     free(document);
 }
 
+bool document_need_diagnosis(struct document *document)
+{
+    return document_need_waits(document) &&
+           run_analysis_complete(&document->analysis, document->trace, document->progress);
+}
+
+bool document_prepare_for_filter(struct document *document, const char *filter, struct error *err)
+{
+    struct filter parsed;
+    if (!document->analyser || !filter_parse(&parsed, filter, &(struct filter_error){0}))
+        return true;
+    bool reads_facts = filter_has(&parsed, TERM_ITERATION) ||
+                       filter_has(&parsed, TERM_COMMUNICATOR) || filter_has(&parsed, TERM_SITE);
+    filter_free(&parsed);
+    return !reads_facts || document_need_waits(document) || error_set(err, "stopped");
+}
+
+void document_advance(struct document *document, int wake)
+{
+    size_t records = document->trace->state_count + trace_link_count(document->trace);
+    if (document->analyser && analyser_is_done(document->analyser))
+        collect(document);
+    if (document->analyser || document->analysis.diagnosis)
+        return;
+    if (records <= (wake < 0 ? FEW_RECORDS_FOR_PRINT : FEW_RECORDS) || document->analysis.waits)
+        document_need_diagnosis(document);
+    else if (wake >= 0)
+        document->analyser = analyser_start(document->trace, wake);
+}
+
 bool document_need_waits(struct document *document)
 {
-    if (!document->waits)
-        document->waits = waits_find(document->trace, document->progress);
-    return document->waits != NULL;
+    if (document->analyser && !analyser_await(document->analyser, document->progress))
+        return false;
+    collect(document);
+    if (!document->analysis.waits)
+        document->analysis.waits = waits_find(document->trace, document->progress);
+    return document->analysis.waits != NULL;
 }

@@ -1,9 +1,9 @@
 /* A trace that is open, with the caches that hold under any filter. Panes may share one. */
 #pragma once
 
-#include "analysis/waits.h"
 #include "model/query/link_order.h"
 #include "ui/screen/palette.h"
+#include "ui/state/analyser.h"
 #include "ui/state/loader.h"
 
 struct document {
@@ -18,7 +18,8 @@ struct document {
     uint64_t rank_count;
     struct swatch *swatches; /* by value */
     struct link_order *link_order;
-    struct waits *waits; /* NULL until they are found */
+    struct run_analysis analysis; /* of the whole run; its parts are NULL until they are found */
+    struct analyser *analyser;    /* at work on that, or NULL */
 };
 
 /* The trace and the path must outlive the document. */
@@ -30,5 +31,14 @@ void document_free(struct document *document);
 void document_set_trace(struct document *document, struct link_order *order,
                         const struct theme *theme);
 
-/* False if the user stopped the search. */
+/* These two are false if the user stopped the work. */
 bool document_need_waits(struct document *document);
+bool document_need_diagnosis(struct document *document);
+
+/* Call before a filter is applied. Some terms read the MPI facts, which the analyser may be
+ * writing. */
+bool document_prepare_for_filter(struct document *document, const char *filter, struct error *err);
+
+/* Call before each frame. It analyses a small trace at once. A larger one goes to a thread, which
+ * writes to the eventfd `wake` when it is done; with -1 there is no later frame to wait for. */
+void document_advance(struct document *document, int wake);

@@ -1,7 +1,5 @@
 #include "ui/state/filtered_trace.h"
 
-#include "ui/state/viewport.h"
-
 bool filtered_trace_make(struct filtered_trace *filtered, const struct link_order *order,
                          const char *filter, struct filter_error *err)
 {
@@ -24,9 +22,11 @@ bool filtered_trace_make(struct filtered_trace *filtered, const struct link_orde
         filtered->sources[container->position] = (struct lane_source){
             filtered->lane_track[id], selection_clip(selection, container->life)};
     }
-    ARRAY_EACH (value, trace->used_values)
-        filtered->has_calls |= trace_value(trace, *value)->role == VALUE_CALL &&
-                               selection_has_value(selection, *value);
+    ARRAY_EACH (value, trace->used_values) {
+        bool is_call = trace_value(trace, *value)->role == VALUE_CALL;
+        filtered->has_ranks |= is_call;
+        filtered->has_calls |= is_call && selection_has_value(selection, *value);
+    }
     return true;
 }
 
@@ -36,7 +36,7 @@ void filtered_trace_free(struct filtered_trace *filtered)
     link_index_free(filtered->links);
     time_by_value_free(filtered->times);
     selection_free(filtered->selection);
-    ARRAY_FREE(filtered->overview);
+
     free(filtered->lane_track);
     free(filtered->sources);
     free(filtered->filter);
@@ -58,7 +58,7 @@ static double time_alive(const struct filtered_trace *filtered, uint32_t positio
     return (double)MAX(0, MIN(life.to, span.to) - MAX(life.from, span.from));
 }
 
-static struct mix take_mix(struct filtered_trace *filtered, double total)
+struct mix filtered_trace_take_mix(struct filtered_trace *filtered, double total)
 {
     struct mix mix = {time_by_value_take(filtered->times), total, total};
     ARRAY_EACH (share, mix.shares)
@@ -75,7 +75,7 @@ struct mix filtered_trace_mix(struct filtered_trace *filtered, struct lanes lane
             total += time_alive(filtered, position, span);
         }
     }
-    return take_mix(filtered, total);
+    return filtered_trace_take_mix(filtered, total);
 }
 
 struct mix filtered_trace_level_mix(struct filtered_trace *filtered, uint32_t level,
@@ -84,8 +84,8 @@ struct mix filtered_trace_level_mix(struct filtered_trace *filtered, uint32_t le
     const struct trace *trace = filtered->selection->trace;
     time_by_value_add_level(filtered->times, level, span);
     uint32_t container = trace_level_container(trace, level);
-    return take_mix(filtered,
-                    time_alive(filtered, trace_container(trace, container)->position, span));
+    return filtered_trace_take_mix(
+        filtered, time_alive(filtered, trace_container(trace, container)->position, span));
 }
 
 struct mix mix_sorted_copy(struct mix mix)
@@ -101,39 +101,4 @@ struct mix mix_sorted_copy(struct mix mix)
 void mix_free(struct mix *copy)
 {
     free(copy->shares.at);
-}
-
-static double busy_time(const struct filtered_trace *filtered, struct mix mix)
-{
-    double busy = 0;
-    ARRAY_EACH (share, mix.shares)
-        if (!filtered->has_calls ||
-            trace_value(filtered->selection->trace, share->value)->role == VALUE_CALL)
-            busy += share->time;
-    return busy;
-}
-
-const double *filtered_trace_overview(struct filtered_trace *filtered, int width)
-{
-    enum { LANES_IN_CACHE = 32 }; /* so many are taken through all columns together */
-    if (filtered->overview.count == (size_t)width)
-        return filtered->overview.at;
-    struct viewport whole = viewport_fit(filtered->extent, width);
-    struct lanes all = filtered_trace_all_lanes(filtered);
-    double *busy =
-        memset(ARRAY_RESERVE(filtered->overview, (size_t)width), 0, (size_t)width * sizeof *busy);
-    double *alive = NEW(double, (size_t)width);
-    for (uint32_t first = all.first; first < all.last; first += LANES_IN_CACHE) {
-        struct lanes some = {first, MIN(first + LANES_IN_CACHE, all.last)};
-        for (int column = 0; column < width; column++) {
-            struct mix mix = filtered_trace_mix(filtered, some, viewport_cell(whole, column));
-            busy[column] += busy_time(filtered, mix);
-            alive[column] += mix.total;
-        }
-    }
-    for (int column = 0; column < width; column++)
-        busy[column] = alive[column] > 0 ? busy[column] / alive[column] : 0;
-    free(alive);
-    filtered->overview.count = (size_t)width;
-    return busy;
 }

@@ -22,8 +22,7 @@ struct filtered_trace {
     uint32_t *lane_track;        /* by container: the track that its lane shows, or NO_ID */
     struct lane_source *sources; /* by position */
     bool has_calls;              /* some lane shows MPI calls */
-
-    ARRAY(double) overview; /* filtered_trace_overview's last result */
+    bool has_ranks;              /* the trace has MPI calls, whether or not the filter keeps them */
 };
 
 /* Applies the filter to the order's trace. False, with nothing to free, if it is not valid. */
@@ -57,10 +56,9 @@ struct mix filtered_trace_mix(struct filtered_trace *filtered, struct lanes lane
 struct mix filtered_trace_level_mix(struct filtered_trace *filtered, uint32_t level,
                                     struct span span);
 
+/* Of what has been added to `times`, for lanes that exist for `total` in all. */
+struct mix filtered_trace_take_mix(struct filtered_trace *filtered, double total);
+
 /* A copy that lasts, with the largest share first. */
 struct mix mix_sorted_copy(struct mix mix);
 void mix_free(struct mix *copy);
-
-/* For each column of the whole run, the fraction of all lanes' time that is spent in MPI calls, or
- * if there are none, in any state. */
-const double *filtered_trace_overview(struct filtered_trace *filtered, int width);

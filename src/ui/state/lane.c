@@ -17,25 +17,17 @@ static struct level_set levels_of(const struct filtered_trace *filtered, const s
 
 static struct lane_cell cell_from(struct mix mix)
 {
+    const double nearly_all = 0.95;
     struct share first = {NO_ID, 0};
-    struct share second = first;
-    ARRAY_EACH (share, mix.shares) {
-        if (share_compare(share, &first) < 0) {
-            second = first;
-            first = *share;
-        } else if (share_compare(share, &second) < 0) {
-            second = *share;
-        }
-    }
-    if (mix.gap > first.time) {
-        second = first;
-        first.value = NO_ID;
-    }
+    ARRAY_EACH (share, mix.shares)
+        first = share_compare(share, &first) < 0 ? *share : first;
+    bool is_gap = mix.gap > first.time;
     return (struct lane_cell){.alive = mix.total > 0,
-                              .value = first.value,
-                              .second = second.value,
-                              .second_share = mix.total > 0 ? second.time / mix.total : 0,
-                              .tick = NO_ID};
+                              .value = is_gap ? NO_ID : first.value,
+                              .second = is_gap ? first.value : NO_ID,
+                              .second_share = mix.total > 0 ? first.time / mix.total : 0,
+                              .tick = NO_ID,
+                              .is_pure = first.time >= nearly_all * mix.total};
 }
 
 static uint32_t display_id_of(const struct trace *trace, const struct level *level, size_t index)
@@ -131,17 +123,6 @@ static uint32_t probe(const struct filtered_trace *filtered, const struct row *r
     return found;
 }
 
-/* A value that fills a cell nearby is already in plain sight, and would only fray the edges. */
-static void drop_spillover(struct lane_cell *cells, int width)
-{
-    enum { PARTS_OF_WIDTH = 12, LONGEST_REACH = 20 }; /* about what the eye takes in at once */
-    int reach = MIN(width / PARTS_OF_WIDTH, LONGEST_REACH);
-    for (int i = 0; i < width; i++)
-        for (int near = MAX(0, i - reach); near <= MIN(width - 1, i + reach); near++)
-            if (cells[near].value == cells[i].second && cells[i].value != NO_ID)
-                cells[i].second = NO_ID;
-}
-
 static bool is_mostly_waiting(const struct filtered_trace *filtered, const struct waits *waits,
                               const struct row *row, struct span cell, bool is_call)
 {
@@ -188,7 +169,7 @@ struct lane_cell *lane_cells(struct filtered_trace *filtered, const struct waits
         else if (cell->value == NO_ID && cell->second == NO_ID)
             cell->tick = probe(filtered, row, span);
     }
-    drop_spillover(cells, viewport.width);
+
     struct level_set levels = levels_of(filtered, row, row->lanes.first);
     for (size_t i = 0; sparse && i < levels.count; i++)
         mark_level(cells, filtered, levels.at[i], viewport);
@@ -200,8 +181,7 @@ static bool is_current(const struct cached_lane *lane, const struct row *row,
 {
     return lane->cells && lane->row.kind == row->kind && lane->row.item == row->item &&
            lane->row.lanes.first == row->lanes.first && lane->row.lanes.last == row->lanes.last &&
-           lane->viewport.first == viewport.first && lane->viewport.cell == viewport.cell &&
-           lane->viewport.width == viewport.width;
+           viewport_equals(lane->viewport, viewport);
 }
 
 const struct lane_cell *lane_cached_cells(lane_cache *cache, size_t line,

@@ -8,9 +8,10 @@
 struct lane_cell {
     bool alive;      /* some container of the row exists then */
     uint32_t value;  /* that holds most of the time, or NO_ID if most lies outside any state */
-    uint32_t second; /* the largest other value, or NO_ID; only where states crowd */
+    uint32_t second; /* where states crowd and `value` is NO_ID: the largest, or NO_ID */
     double second_share;
     uint32_t tick; /* a value too short to fill a cell, or NO_ID */
+    bool is_pure;  /* the value holds nearly all of it */
     bool waits;    /* the value is a call, and most of the time in calls is waiting */
     bool begins;   /* another state starts here, though the value may stay the same */
 };

@@ -6,31 +6,31 @@
  * lines of the lanes. */
 enum { FEWEST_DETAIL_LINES = 7, MOST_DETAIL_LINES = 14, FEWEST_LANE_LINES = 3 };
 
-/* Labels always have room for "traffic". They may take a quarter of the width, and on a narrow
+/* Labels always have room for "rank-15". They may take a quarter of the width, and on a narrow
  * screen as much as "rank-1023" needs below a host. */
 enum { NARROWEST_LABELS = 9, LABELS_ALWAYS_ALLOWED = 14 };
 
 /* With few rows, bars grow to this thickness and the rest of the pitch is left for arrows. */
 enum { WIDEST_PITCH = 8, THICKEST_BAR = 3, PITCH_OF_THICKEST_BAR = 5 };
 
-struct layout layout_make(int width, int height, bool has_traffic, bool has_details)
+struct layout layout_make(int width, int height, bool has_finding, bool has_details)
 {
     struct layout layout = {.width = MAX(width, SMALLEST_WIDTH),
                             .height = MAX(height, SMALLEST_PANE_HEIGHT),
                             .header = 0,
-                            .overview = 1,
+                            .tabs = 1,
                             .axis = 2};
     int bottom = layout.height;
 
     layout.detail = --bottom;
-    int spare = bottom - 1 - has_traffic - (layout.axis + 1) - FEWEST_LANE_LINES;
+    int spare = bottom - 1 - has_finding - (layout.axis + 1) - FEWEST_LANE_LINES;
     int third = (layout.height + FOOTER_LINES) / 3;
     int details_height =
         has_details ? MIN(CLAMP(third, FEWEST_DETAIL_LINES, MOST_DETAIL_LINES), spare) : 0;
     bottom -= details_height;
     layout.details = (struct box){0, bottom, layout.width, details_height};
+    layout.finding = has_finding ? --bottom : -1;
     layout.legend = --bottom;
-    layout.traffic = has_traffic ? --bottom : -1;
     layout.lanes = (struct box){0, layout.axis + 1, layout.width, bottom - layout.axis - 1};
     return layout;
 }
@@ -48,5 +48,19 @@ void layout_fit_rows(struct layout *layout, int row_count, int label_width)
         if (layout->pitch == 1 || layout->capacity >= MAX(row_count, 1))
             break;
     }
-    layout->traffic = MIN(layout->traffic, layout->lanes.y + MAX(row_count, 1) * layout->pitch);
+    int spare = MIN(layout->lanes.height - MAX(row_count, 1) * layout->pitch, MOST_DETAIL_LINES);
+    if (layout->details.height > 0 || spare < FEWEST_DETAIL_LINES)
+        return;
+    layout->lanes.height -= spare;
+    layout->capacity = layout->lanes.height / layout->pitch;
+    layout->legend -= spare;
+    layout->finding -= layout->finding >= 0 ? spare : 0;
+    layout->details = (struct box){0, layout->detail - spare, layout->width, spare};
+}
+
+struct box layout_slider(const struct layout *layout)
+{
+    enum { ROOM_FOR_TABS = 66, WIDEST_SLIDER = 40, NARROWEST_SLIDER = 10 };
+    int width = CLAMP(layout->width - 1 - ROOM_FOR_TABS, NARROWEST_SLIDER, WIDEST_SLIDER);
+    return (struct box){layout->width - 1 - width, layout->tabs, width, 1};
 }

@@ -3,26 +3,29 @@
 
 #include "ui/screen/grid.h"
 
-/* The smallest pane has room for its five fixed lines, the traffic strip and three lanes. */
+/* The smallest pane has room for its six fixed lines and three lanes. */
 enum { SMALLEST_WIDTH = 40, SMALLEST_PANE_HEIGHT = 9 };
 
 /* The app keeps the last line of the screen for the hints, a note or a prompt. */
 enum { FOOTER_LINES = 1 };
 
 struct layout {
-    int width, height;                                   /* never below the smallest */
-    int header, overview, axis, traffic, legend, detail; /* lines; traffic may be -1 */
+    int width, height;                               /* never below the smallest */
+    int header, tabs, axis, legend, finding, detail; /* lines; finding may be -1 */
     struct box lanes;     /* the bars: labels lie to their left, the scroll bar to their right */
-    struct box details;   /* the box that Enter opens; it has no lines when closed */
+    struct box details;   /* it has no lines unless Enter opened it, or there is room to spare */
     int pitch, thickness; /* lines from one row to the next, and of its bar */
     int capacity;         /* rows that fit */
 };
 
 /* Shares out the lines. */
-struct layout layout_make(int width, int height, bool has_traffic, bool has_details);
+struct layout layout_make(int width, int height, bool has_finding, bool has_details);
 
-/* Sizes the rows and their labels. */
+/* Sizes the rows and their labels. Lines that they leave blank go to the details, if those fit. */
 void layout_fit_rows(struct layout *layout, int row_count, int label_width);
+
+/* Where the line of tabs shows which part of the run is on screen.  */
+struct box layout_slider(const struct layout *layout);
 
 /* The details need a line for their title, and at least one below it. */
 static inline bool layout_shows_details(const struct layout *layout)

@@ -32,8 +32,8 @@ static void fit_viewport(struct pane *pane, bool zoomed)
 
 void pane_lay_out(struct pane *pane, bool zoomed)
 {
-    pane->layout = layout_make(pane->box.width, pane->box.height,
-                               pane->filtered.links->link_count > 0, pane->details_open);
+    pane->layout = layout_make(pane->box.width, pane->box.height, pane->filtered.has_ranks,
+                               pane->details_open);
     rows_build(&pane->rows, &pane->filtered, &pane->arrangement, pane->layout.lanes.height);
     layout_fit_rows(&pane->layout, (int)pane->rows.list.count, label_width(pane));
     fit_viewport(pane, zoomed);
@@ -43,6 +43,26 @@ void pane_lay_out(struct pane *pane, bool zoomed)
 void pane_rearrange(struct pane *pane)
 {
     pane_lay_out(pane, pane_is_zoomed(pane));
+}
+
+void pane_sort(struct pane *pane, enum show measure, struct span span)
+{
+    struct arrangement *arrangement = &pane->arrangement;
+    free(arrangement->scores);
+    arrangement->scores = NULL;
+    arrangement->sorted_by = measure;
+    arrangement->sorted_span = span;
+    if (measure != SHOW_AUTO) {
+        struct heat *heat = heat_new(pane->filtered.selection, pane->filtered.times,
+                                     pane->document->analysis.waits, measure);
+        arrangement->scores = NEW(double, trace_container_count(pane->trace));
+        ARRAY_EACH (lane, heat->lanes)
+            arrangement->scores[lane->container] = heat_amount(heat, lane, span);
+        heat_free(heat);
+        arrangement->fit_all = false;
+    }
+    heat_view_clear(&pane->heat);
+    pane_rearrange(pane);
 }
 
 void pane_set_box(struct pane *pane, struct box box)
@@ -58,10 +78,13 @@ bool pane_set_filter(struct pane *pane, const char *filter, struct filter_error 
     if (strcmp(filter, pane->filtered.filter) == 0)
         return true;
     struct filtered_trace filtered;
-    if (!filtered_trace_make(&filtered, pane->document->link_order, filter, err))
+    *err = (struct filter_error){0};
+    if (!document_prepare_for_filter(pane->document, filter, &err->error) ||
+        !filtered_trace_make(&filtered, pane->document->link_order, filter, err))
         return false;
     bool zoomed = pane_is_zoomed(pane);
     analysis_cache_clear(&pane->analyses);
+    heat_view_clear(&pane->heat);
     filtered_trace_free(&pane->filtered);
     lane_cache_clear(&pane->lanes);
     pane->filtered = filtered;

@@ -4,6 +4,7 @@
 #include "ui/state/analysis_cache.h"
 #include "ui/state/document.h"
 #include "ui/state/editor.h"
+#include "ui/state/heat_view.h"
 #include "ui/state/lane.h"
 #include "ui/state/layout.h"
 #include "ui/state/rows.h"
@@ -34,6 +35,9 @@ enum arrow_mode { ARROWS_AUTO, ARROWS_ALL, ARROWS_SELECTED, ARROW_MODES };
 
 enum range_end { RANGE_START, RANGE_END, RANGE_ENDS };
 
+/* With more lanes than this, scrolling gives no overview, so a trace opens with all in view. */
+enum { MANY_LANES = 256 };
+
 /* The time line is the first row of the table of panels. */
 enum { TIME_LINE = 0 };
 
@@ -57,6 +61,8 @@ struct pane {
     struct arrangement arrangement;
     struct rows rows;
     lane_cache lanes;
+    enum show show;
+    struct heat_view heat;
 
     struct position position;
     ARRAY(struct undo_entry) undo;
@@ -102,11 +108,18 @@ bool pane_set_filter(struct pane *pane, const char *filter, struct filter_error 
 /* Clears the filter, which the prompt can then recall. */
 void pane_clear_filter(struct pane *pane);
 
+/* States of many lanes start out merged. */
+void pane_set_show(struct pane *pane, enum show show);
+
 /* Sizes everything anew. Unless `zoomed`, it shows the whole run. */
 void pane_lay_out(struct pane *pane, bool zoomed);
 
 /* After a change to the arrangement, or opening or closing the details. */
 void pane_rearrange(struct pane *pane);
+
+/* Sorts the lanes by a measure of that span, or with SHOW_AUTO by their place in the trace. The
+ * waits must be known if the measure needs them. */
+void pane_sort(struct pane *pane, enum show measure, struct span span);
 
 /* The cursor's row; -1 and NULL when there are no rows. */
 int pane_row_index(const struct pane *pane);

@@ -3,9 +3,6 @@
 
 #include <assert.h>
 
-/* With more lanes than this, scrolling gives no overview, so a trace opens with all fitted in. */
-enum { MANY_LANES = 256 };
-
 /* More variables than this would push the lanes off the screen, so they start hidden. */
 enum { MANY_VARIABLES = 16 };
 
@@ -51,6 +48,10 @@ static void release_trace(struct pane *pane)
     ARRAY_FREE(pane->undo);
     lane_cache_clear(&pane->lanes);
     free(pane->arrangement.marks);
+    free(pane->arrangement.scores);
+    pane->arrangement.scores = NULL;
+    pane->arrangement.sorted_by = SHOW_AUTO;
+    heat_view_clear(&pane->heat);
     filtered_trace_free(&pane->filtered);
 }
 
@@ -104,20 +105,38 @@ static size_t fold_threads(struct pane *pane)
     return hidden;
 }
 
+/* A row for each would set the ranks apart, and push half of them off the screen. */
+static bool has_variables_of_ranks(const struct pane *pane)
+{
+    return pane->filtered.has_ranks && pane->document->rank_count > 1 &&
+           trace_variable_count(pane->trace) >= pane->document->rank_count;
+}
+
 static void arrange_first_rows(struct pane *pane)
 {
     const struct trace *trace = pane->trace;
     bool has_states = trace_level_count(trace) > 0;
     pane->arrangement = (struct arrangement){
         .marks = NEW(uint8_t, trace_container_count(trace)),
-        .variables = !has_states || trace_variable_count(trace) <= MANY_VARIABLES,
+        .variables = !has_states || (trace_variable_count(trace) <= MANY_VARIABLES &&
+                                     !has_variables_of_ranks(pane)),
     };
     rows_build(&pane->rows, &pane->filtered, &pane->arrangement, 0);
     size_t lanes = pane->rows.lane_count;
     if ((int)pane->rows.list.count >
         layout_make(pane->box.width, pane->box.height, true, false).lanes.height)
         lanes -= MIN(lanes, fold_threads(pane));
-    pane->arrangement.fit_all = has_states && lanes > MANY_LANES;
+    pane->arrangement.fit_all = has_states && !pane->filtered.has_ranks && lanes > MANY_LANES;
+}
+
+void pane_set_show(struct pane *pane, enum show show)
+{
+    pane->show = show;
+    if (pane->filtered.has_ranks && pane->rows.lane_count > MANY_LANES &&
+        !pane->arrangement.scores) {
+        pane->arrangement.fit_all = show == SHOW_STATES && !pane_is_zoomed(pane);
+        pane_rearrange(pane);
+    }
 }
 
 struct pane *pane_new(const struct pane_setup *setup, struct filter_error *err)

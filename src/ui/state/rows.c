@@ -33,6 +33,22 @@ static bool has_lane(const struct filtered_trace *filtered, uint32_t id)
             filtered->links->lists[id][RECEIVE].count > 0);
 }
 
+/* A thread that only runs one worker repeats that worker's lane. It comes back when it is expanded,
+ * or when the filter asks for states by name. */
+static bool repeats_its_child(const struct filtered_trace *filtered,
+                              const struct arrangement *arrangement, uint32_t id)
+{
+    const struct trace *trace = filtered->selection->trace;
+    const struct container *own = trace_container(trace, id);
+    if (own->subtree != 2 || own->rank != NO_RANK || container_has_calls(trace, own) ||
+        container_event_count(own) > 0 || filter_has(&filtered->selection->filter, TERM_OP))
+        return false;
+    uint32_t child = trace_container_at(trace, own->position + 1);
+    return filtered->lane_track[child] != NO_ID && !(arrangement->marks[child] & MARK_EXPANDED) &&
+           !(arrangement->marks[id] & MARK_EXPANDED) &&
+           filtered->links->lists[id][SEND].count + filtered->links->lists[id][RECEIVE].count == 0;
+}
+
 static struct outline *make_outline(const struct filtered_trace *filtered,
                                     const struct arrangement *arrangement)
 {
@@ -41,7 +57,7 @@ static struct outline *make_outline(const struct filtered_trace *filtered,
     for (size_t position = trace_container_count(trace); position-- > 0;) {
         uint32_t id = trace_container_at(trace, position);
         struct outline *own = &outline[id];
-        own->has_lane = has_lane(filtered, id);
+        own->has_lane = has_lane(filtered, id) && !repeats_its_child(filtered, arrangement, id);
         own->has_variables = selection_has_container(filtered->selection, id) &&
                              trace_container(trace, id)->variables.count > 0 &&
                              (arrangement->variables || arrangement->marks[id] & MARK_EXPANDED);
@@ -88,7 +104,8 @@ static void add_sub_rows(struct rows *rows, const struct filtered_trace *filtere
     }
 }
 
-/* Returns the position to go on from. A parent that would only head a single child is skipped. */
+/* Returns the position to go on from. A parent that would head a single child, or all rows, is
+ * skipped. */
 static uint32_t add_container(struct rows *rows, const struct filtered_trace *filtered,
                               uint8_t marks, struct outline *outline, uint32_t position)
 {
@@ -96,14 +113,23 @@ static uint32_t add_container(struct rows *rows, const struct filtered_trace *fi
     const struct container *container = trace_container(filtered->selection->trace, id);
     struct outline *own = &outline[id];
     own->indent = id == ROOT ? 0 : outline[container->parent].indent;
-    if (!own->has_lane && !own->has_variables && (id == ROOT || own->shown_children < 2))
+    const struct outline *above = &outline[container->parent];
+    bool heads_all = container->parent == ROOT && above->shown_children == 1 && !above->has_lane &&
+                     !above->has_variables;
+    if (!own->has_lane && !own->has_variables &&
+        (id == ROOT || own->shown_children < 2 || heads_all))
         return position + 1;
     struct row row = {.kind = own->has_lane ? ROW_LANE : ROW_HEADING,
                       .container = id,
                       .item = NO_ID,
                       .lanes = {position, position + 1},
                       .indent = own->indent++,
-                      .has_children = own->shown_children > 0 || !own->has_lane};
+                      .has_children = own->shown_children > 0 || !own->has_lane,
+                      .stands_for_parent =
+                          id != ROOT && container->rank != NO_RANK &&
+                          trace_container(filtered->selection->trace, container->parent)->rank ==
+                              container->rank &&
+                          above->shown_children == 1 && !above->has_lane && !above->has_variables};
     row.is_folded = row.has_children && marks & MARK_FOLDED;
     /* Merged with its threads, a rank's calls would be outvoted by them. */
     if (row.is_folded &&
@@ -139,6 +165,34 @@ static void add_bins(struct rows *rows, const struct filtered_trace *filtered,
     }
 }
 
+static int compare_scores(const void *left, const void *right, void *scores)
+{
+    uint32_t a = *(const uint32_t *)left;
+    uint32_t b = *(const uint32_t *)right;
+    int order = COMPARE(((const double *)scores)[b], ((const double *)scores)[a]);
+    return order != 0 ? order : COMPARE(a, b);
+}
+
+static void add_sorted(struct rows *rows, const struct filtered_trace *filtered,
+                       const struct arrangement *arrangement, const struct outline *outline)
+{
+    const struct trace *trace = filtered->selection->trace;
+    uint32_t *order = NEW(uint32_t, rows->lane_count);
+    for (uint32_t id = 0, count = 0; id < trace_container_count(trace); id++)
+        if (outline[id].has_lane)
+            order[count++] = id;
+    qsort_r(order, rows->lane_count, sizeof *order, compare_scores, arrangement->scores);
+    for (const uint32_t *id = order; id < order + rows->lane_count; id++) {
+        uint32_t position = trace_container(trace, *id)->position;
+        struct row row = {
+            .kind = ROW_LANE, .container = *id, .item = NO_ID, .lanes = {position, position + 1}};
+        add_row(rows, filtered, row);
+        add_sub_rows(rows, filtered, row, arrangement->marks[*id] & MARK_EXPANDED,
+                     outline[*id].has_variables);
+    }
+    free(order);
+}
+
 void rows_build(struct rows *rows, const struct filtered_trace *filtered,
                 const struct arrangement *arrangement, int height)
 {
@@ -152,6 +206,8 @@ void rows_build(struct rows *rows, const struct filtered_trace *filtered,
         rows->lane_count += outline[id].has_lane;
     if (arrangement->fit_all && rows->lane_count > 0)
         add_bins(rows, filtered, outline, MAX(height, 1));
+    else if (arrangement->scores)
+        add_sorted(rows, filtered, arrangement, outline);
     else
         for (uint32_t position = 0; position < count;)
             position = add_container(rows, filtered,
@@ -185,6 +241,7 @@ void row_add_label(struct buffer *out, const struct trace *trace, const struct r
         else
             buffer_printf(out, "%s…", container->name);
     } else {
+        container = row->stands_for_parent ? trace_container(trace, container->parent) : container;
         bool blank = slice_trimmed(slice_of(container->name)).length == 0;
         buffer_add_text(out, row->container == ROOT ? ROOT_LABEL
                              : blank                ? "(unnamed)"

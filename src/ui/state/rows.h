@@ -1,6 +1,7 @@
 /* The container tree as a list of rows, given what the user has folded and expanded. */
 #pragma once
 
+#include "analysis/heat/heat.h"
 #include "ui/state/filtered_trace.h"
 
 #define ROOT_LABEL "(root)" /* its name in a trace is "0" */
@@ -21,6 +22,7 @@ struct row {
     struct lanes lanes;
     int indent;
     bool has_children, is_folded;
+    bool stands_for_parent; /* it is all that is shown of its rank, and takes that name */
 };
 
 /* Whether the row shows several lanes at once. */
@@ -44,6 +46,11 @@ struct arrangement {
     uint8_t *marks; /* by container */
     bool variables; /* of every container, not only the expanded ones */
     bool fit_all;
+
+    /* Sorted lanes form a flat list. */
+    double *scores;      /* by container, the highest first; NULL if they are not sorted */
+    enum show sorted_by; /* SHOW_AUTO if they are not */
+    struct span sorted_span;
 };
 
 struct rows {

@@ -10,6 +10,11 @@ struct viewport {
     int width;
 };
 
+static inline bool viewport_equals(struct viewport a, struct viewport b)
+{
+    return a.first == b.first && a.cell == b.cell && a.width == b.width;
+}
+
 /* The closest view of the span, including the instant at its end. */
 struct viewport viewport_fit(struct span span, int width);
 

@@ -1,0 +1,151 @@
+#include "analysis/heat/heat.h"
+
+#include "analysis/diagnosis.h"
+
+/* Up to so many lanes, a frame has the time to measure each cell. More have their totals kept, at
+ * so many cuts for all lanes together and within these bounds for each. */
+enum { FEW_LANES = 48, MOST_TOTALS = 1 << 22, FEWEST_CUTS = 256, MOST_CUTS = 4096 };
+
+const char *show_word(enum show show)
+{
+    return (const char *const[SHOWS]){"auto", "states", "mpi", "waiting", "blame"}[show];
+}
+
+const char *heat_title(const struct heat *heat)
+{
+    if (heat->measure != SHOW_MPI)
+        return heat->measure == SHOW_WAITING ? "waiting" : "waiting caused";
+    return !heat->counts_all_states                  ? "in MPI"
+           : heat->selection->filter.terms.count > 0 ? "in filtered states"
+                                                     : "in a state";
+}
+
+static void add_lanes(struct heat *heat, bool needs_calls)
+{
+    const struct trace *trace = heat->selection->trace;
+    for (uint32_t position = 0; position < trace_container_count(trace); position++) {
+        uint32_t id = trace_container_at(trace, position);
+        uint32_t track = time_by_value_lane_track(heat->times, id);
+        if (track != NO_ID &&
+            (!needs_calls || container_has_calls(trace, trace_container(trace, id))))
+            ARRAY_PUSH(heat->lanes,
+                       (struct heat_lane){.container = id,
+                                          .track = track,
+                                          .life = selection_clip(
+                                              heat->selection, trace_container(trace, id)->life)});
+    }
+}
+
+/* A rank is blamed for the waits of all others, whether or not those are selected. */
+static void add_waits(struct heat *heat, const struct waits *waits)
+{
+    uint32_t containers = trace_container_count(waits->trace);
+    uint32_t *place_of = memory_no_ids(containers);
+    for (uint32_t place = 0; place < heat->lanes.count; place++)
+        place_of[heat->lanes.at[place].container] = place;
+    for (uint32_t id = 0; id < containers; id++) {
+        ARRAY_EACH (wait, waits->timelines[id].waits) {
+            uint32_t owner = heat->measure == SHOW_WAITING ? id : wait->culprit;
+            if (owner != NO_ID && place_of[owner] != NO_ID &&
+                selection_wait_time(heat->selection, wait) > 0)
+                ramp_add(&heat->lanes.at[place_of[owner]].waited,
+                         selection_clip(heat->selection, wait->span),
+                         heat->measure == SHOW_WAITING
+                             ? 1
+                             : wait->owed / (double)MAX(waits->ranks.count - 1, 1));
+        }
+    }
+    ARRAY_EACH (lane, heat->lanes)
+        ramp_finish(&lane->waited);
+    free(place_of);
+}
+
+static void choose_cuts(struct heat *heat, const struct iterations *iterations)
+{
+    struct span span = selection_clip(heat->selection, heat->selection->trace->span);
+    size_t most = heat->keeps_totals ? CLAMP(MOST_TOTALS / heat->lanes.count, (size_t)FEWEST_CUTS,
+                                             (size_t)MOST_CUTS)
+                                     : SIZE_MAX;
+    if (iterations && iterations->count > 0) {
+        for (size_t k = 0; k <= iterations->count; k += 1 + iterations->count / most)
+            if (iterations->edges.at[k] >= span.from && iterations->edges.at[k] <= span.to &&
+                (heat->cuts.count == 0 || iterations->edges.at[k] > ARRAY_LAST(heat->cuts)))
+                ARRAY_PUSH(heat->cuts, iterations->edges.at[k]);
+    } else if (heat->keeps_totals && span_length(span) > (time_ns)most) {
+        for (size_t k = 0; k <= most; k++)
+            ARRAY_PUSH(heat->cuts,
+                       span.from + (time_ns)((long double)span_length(span) * k / most));
+    }
+}
+
+static void keep_totals(struct heat *heat)
+{
+    ARRAY_EACH (lane, heat->lanes) {
+        double total = 0;
+        lane->totals = NEW(float, heat->cuts.count);
+        for (size_t k = 1; k < heat->cuts.count; k++) {
+            total += heat_amount(heat, lane, (struct span){heat->cuts.at[k - 1], heat->cuts.at[k]});
+            lane->totals[k] = (float)total;
+        }
+    }
+}
+
+struct heat *heat_new(const struct selection *selection, struct time_by_value *times,
+                      const struct waits *waits, enum show measure)
+{
+    struct heat *heat = NEW(struct heat, 1);
+    *heat = (struct heat){.selection = selection, .times = times, .measure = measure};
+    add_lanes(heat, true);
+    heat->counts_all_states = heat->lanes.count == 0 || filter_has(&selection->filter, TERM_OP);
+    if (heat->lanes.count == 0)
+        add_lanes(heat, false);
+    if (show_needs_waits(measure))
+        add_waits(heat, waits);
+    heat->keeps_totals = heat->lanes.count > FEW_LANES;
+    choose_cuts(heat, waits ? &waits->facts->iterations : NULL);
+    if (heat->keeps_totals)
+        keep_totals(heat);
+    return heat;
+}
+
+void heat_free(struct heat *heat)
+{
+    if (!heat)
+        return;
+    ARRAY_EACH (lane, heat->lanes) {
+        ARRAY_FREE(lane->waited);
+        free(lane->totals);
+    }
+    ARRAY_FREE(heat->lanes);
+    ARRAY_FREE(heat->cuts);
+    free(heat);
+}
+
+double heat_amount(const struct heat *heat, const struct heat_lane *lane, struct span span)
+{
+    if (heat->measure != SHOW_MPI)
+        return ramp_amount(&lane->waited, span);
+    double amount = 0;
+    time_by_value_add_track(heat->times, lane->track, span);
+    struct shares shares = time_by_value_take(heat->times);
+    ARRAY_EACH (share, shares)
+        if (heat->counts_all_states ||
+            trace_value(heat->selection->trace, share->value)->role == VALUE_CALL)
+            amount += share->time;
+    return amount;
+}
+
+static int compare_scores(const void *left, const void *right, void *scores)
+{
+    uint32_t a = ((const struct heat_lane *)left)->container;
+    uint32_t b = ((const struct heat_lane *)right)->container;
+    int order = COMPARE(((const double *)scores)[b], ((const double *)scores)[a]);
+    return order != 0 ? order : COMPARE(a, b);
+}
+
+void heat_sort(struct heat *heat, const double *scores)
+{
+    if (heat->lanes.count > 1)
+        qsort_r(heat->lanes.at, heat->lanes.count, sizeof *heat->lanes.at, compare_scores,
+                (void *)scores);
+}

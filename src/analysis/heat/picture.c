@@ -1,0 +1,192 @@
+#include "analysis/heat/picture.h"
+
+#include "base/search.h"
+
+#include <math.h>
+
+/* A column reaches at most so many of its own lengths to a cut. Longer iterations show their parts.
+ */
+enum { LONGEST_REACH = 4 };
+
+/* A lane stands out by so many standard deviations. Showing smaller extremes would only add grain.
+ */
+static const double odd_deviations = 4;
+
+/* The scale spans at least this much, so that an even run looks even. */
+static const double narrowest_scale = 0.2;
+
+/* Its ends are round, so that it seldom changes with a pan. */
+enum { ROUND_SHARES = 10 };
+
+double heat_share(const struct heat *heat, const struct heat_lane *lane, struct span span)
+{
+    span = span_clip(span, lane->life);
+    return span_length(span) > 0 ? heat_amount(heat, lane, span) / (double)span_length(span) : NAN;
+}
+
+static size_t nearest_cut(const struct heat *heat, time_ns at)
+{
+    size_t next = search_column(heat->cuts.at, heat->cuts.count, at);
+    return next == heat->cuts.count ||
+                   (next > 0 && at - heat->cuts.at[next - 1] < heat->cuts.at[next] - at)
+               ? next - 1
+               : next;
+}
+
+/* The cuts that a cell is stretched to, or an empty range if none are near. */
+static struct index_range cuts_of(const struct heat *heat, struct span cell)
+{
+    const time_ns *cuts = heat->cuts.at;
+    if (heat->cuts.count < 2 || span_middle(cell) <= cuts[0] ||
+        span_middle(cell) >= ARRAY_LAST(heat->cuts))
+        return (struct index_range){0};
+    struct index_range range = {nearest_cut(heat, cell.from), nearest_cut(heat, cell.to)};
+    if (range.first == range.last) {
+        range.last = search_column(cuts, heat->cuts.count, span_middle(cell));
+        range.first = range.last - 1;
+    }
+    return (cuts[range.last] - cuts[range.first]) / LONGEST_REACH <= span_length(cell)
+               ? range
+               : (struct index_range){0};
+}
+
+static void measure_lane(const struct heat *heat, const struct heat_lane *lane,
+                         const struct heat_picture *picture, const struct index_range *cuts,
+                         float *shares)
+{
+    for (int x = 0; x < picture->width; x++) {
+        struct span span = picture->columns[x].span;
+        bool is_kept = lane->totals && cuts[x].first < cuts[x].last &&
+                       span.from >= lane->life.from && span.to <= lane->life.to;
+        if (x > 0 && span.from == picture->columns[x - 1].span.from &&
+            span.to == picture->columns[x - 1].span.to)
+            shares[x] = shares[x - 1];
+        else
+            shares[x] = is_kept ? (lane->totals[cuts[x].last] - lane->totals[cuts[x].first]) /
+                                      (float)span_length(span)
+                                : (float)heat_share(heat, lane, span);
+    }
+}
+
+/* By lane and column. It also sets the columns' spans. */
+static float *measure_lanes(const struct heat *heat, struct heat_picture *picture,
+                            struct span window)
+{
+    size_t width = (size_t)picture->width;
+    float *shares = NEW(float, heat->lanes.count *width);
+    struct index_range *cuts = NEW(struct index_range, width);
+    for (size_t x = 0; x < width; x++) {
+        struct span cell = {window.from + (time_ns)((long double)span_length(window) * x / width),
+                            window.from +
+                                (time_ns)((long double)span_length(window) * (x + 1) / width)};
+        cuts[x] = cuts_of(heat, cell);
+        picture->columns[x].span =
+            cuts[x].first < cuts[x].last
+                ? (struct span){heat->cuts.at[cuts[x].first], heat->cuts.at[cuts[x].last]}
+                : cell;
+    }
+    for (size_t place = 0; place < heat->lanes.count; place++)
+        measure_lane(heat, &heat->lanes.at[place], picture, cuts, shares + place * width);
+    free(cuts);
+    return shares;
+}
+
+struct moments {
+    double count, sum, squares;
+};
+
+static void add_row(struct moments *moments, const float *shares, size_t width)
+{
+    for (size_t x = 0; x < width; x++)
+        if (!isnan(shares[x]))
+            moments[x] = (struct moments){moments[x].count + 1, moments[x].sum + shares[x],
+                                          moments[x].squares + (double)shares[x] * shares[x]};
+}
+
+/* `limits` says by column how far from the mean a lane must lie to stand out. */
+static void merge_row(struct heat_picture *picture, int row, const float *shares,
+                      struct index_range places, const double *limits)
+{
+    size_t width = (size_t)picture->width;
+    for (size_t x = 0; x < width; x++) {
+        struct heat_cell cell = {.odd = NO_ID};
+        double farthest = limits[x];
+        float sum = 0;
+        float count = 0;
+        for (size_t place = places.first; place < places.last; place++) {
+            float share = shares[place * width + x];
+            if (isnan(share))
+                continue;
+            sum += share;
+            count++;
+            if (fabs(share - picture->columns[x].mean) > farthest) {
+                farthest = fabs(share - picture->columns[x].mean);
+                cell = (struct heat_cell){share, (uint32_t)place};
+            }
+        }
+        cell.share = cell.odd != NO_ID ? cell.share : count > 0 ? sum / count : NAN;
+        picture->cells[(size_t)row * width + x] = cell;
+    }
+}
+
+static void choose_scale(struct heat_picture *picture, enum show measure)
+{
+    picture->lowest = 1;
+    for (size_t i = 0; i < (size_t)picture->width * (size_t)picture->height; i++) {
+        picture->lowest = fmin(picture->lowest, picture->cells[i].share);
+        picture->highest = fmax(picture->highest, picture->cells[i].share);
+    }
+    picture->lowest =
+        measure == SHOW_MPI
+            ? CLAMP(floor(picture->lowest * ROUND_SHARES) / ROUND_SHARES, 0, 1 - narrowest_scale)
+            : 0;
+    picture->highest = CLAMP(ceil(picture->highest * ROUND_SHARES) / ROUND_SHARES,
+                             picture->lowest + narrowest_scale, 1);
+}
+
+struct heat_picture heat_picture_make(const struct heat *heat, struct span window, int width,
+                                      int most_rows)
+{
+    size_t lanes = heat->lanes.count;
+    struct heat_picture picture = {.width = width,
+                                   .per_row = bin_size(lanes, (size_t)most_rows),
+                                   .columns = NEW(struct heat_column, (size_t)width)};
+    picture.height = (int)((lanes + picture.per_row - 1) / picture.per_row);
+    picture.cells = NEW(struct heat_cell, (size_t)width * (size_t)picture.height);
+    float *shares = measure_lanes(heat, &picture, window);
+    struct moments *moments = NEW(struct moments, (size_t)width);
+    double *limits = NEW(double, (size_t)width);
+    for (size_t place = 0; place < lanes; place++)
+        add_row(moments, shares + place * (size_t)width, (size_t)width);
+    for (int x = 0; x < width; x++) {
+        double mean = picture.columns[x].mean =
+            moments[x].count > 0 ? moments[x].sum / moments[x].count : NAN;
+        limits[x] =
+            fmax(narrowest_scale / 20,
+                 odd_deviations *
+                     sqrt(fmax(0, moments[x].squares / fmax(moments[x].count, 1) - mean * mean)));
+    }
+    for (int row = 0; row < picture.height; row++)
+        merge_row(&picture, row, shares,
+                  (struct index_range){(size_t)row * picture.per_row,
+                                       MIN((size_t)(row + 1) * picture.per_row, lanes)},
+                  limits);
+    choose_scale(&picture, heat->measure);
+    free(limits);
+    free(moments);
+    free(shares);
+    return picture;
+}
+
+void heat_picture_free(struct heat_picture *picture)
+{
+    free(picture->columns);
+    free(picture->cells);
+    *picture = (struct heat_picture){0};
+}
+
+int heat_picture_level(const struct heat_picture *picture, double share, int levels)
+{
+    return CLAMP((int)((share - picture->lowest) / (picture->highest - picture->lowest) * levels),
+                 0, levels - 1);
+}

@@ -1,0 +1,40 @@
+/* The cells of a heat map. */
+#pragma once
+
+#include "analysis/heat/heat.h"
+
+struct heat_cell {
+    float share;  /* NAN if no lane of the row exists then */
+    uint32_t odd; /* the place of the one lane that it shows, or NO_ID if it shows their mean */
+};
+
+struct heat_column {
+    struct span span; /* that is measured, which may reach a little beyond the column */
+    double mean;      /* of all lanes */
+};
+
+struct heat_picture {
+    int width, height;
+    size_t per_row; /* lanes */
+    struct heat_column *columns;
+    struct heat_cell *cells; /* row by row */
+    double lowest, highest;  /* the shares at the ends of the scale */
+};
+
+/* Neighbouring lanes share a row if they must. Such a row shows the one that stands out from all
+ * lanes in a column, or else their mean. */
+struct heat_picture heat_picture_make(const struct heat *heat, struct span window, int width,
+                                      int most_rows);
+void heat_picture_free(struct heat_picture *picture);
+
+static inline struct heat_cell heat_picture_cell(const struct heat_picture *picture, int column,
+                                                 int row)
+{
+    return picture->cells[(size_t)row * (size_t)picture->width + (size_t)column];
+}
+
+/* Where a share lies on a scale of so many steps, from 0. */
+int heat_picture_level(const struct heat_picture *picture, double share, int levels);
+
+/* The lane's share of the span, or NAN if it does not exist then. */
+double heat_share(const struct heat *heat, const struct heat_lane *lane, struct span span);

@@ -1,0 +1,133 @@
+/* What the analyses add to a figure: the heat map, the waits and the critical path. */
+#include "export/svg/figure.h"
+
+#include "analysis/diagnosis.h"
+#include "palette/color.h"
+
+#include <math.h>
+
+/* In pixels. Less would show no hatching, and only add to the file. */
+static const double narrowest_wait = 1.5;
+
+/* A path with more legs than this is drawn without its hops. */
+enum { MOST_HOPS = 400 };
+
+static int level_of(const struct figure *f, int column, int row)
+{
+    float share =
+        column < f->picture.width ? heat_picture_cell(&f->picture, column, row).share : NAN;
+    return isnan(share) ? -1 : heat_picture_level(&f->picture, share, HEAT_COLORS);
+}
+
+void figure_draw_heat(struct figure *f)
+{
+    double cell = f->plot.width / f->picture.width;
+    for (int row = 0; row < f->picture.height; row++) {
+        for (int first = 0, last = 1; first < f->picture.width; first = last++) {
+            int level = level_of(f, first, row);
+            while (last < f->picture.width && level_of(f, last, row) == level)
+                last++;
+            if (level >= 0)
+                canvas_rectangle(f->canvas,
+                                 (struct area){f->plot.x + first * cell, f->plot.y + row * f->pitch,
+                                               (last - first) * cell, f->pitch},
+                                 color_to_rgb(heat_colors[level]));
+        }
+    }
+}
+
+void figure_draw_scale(struct figure *f, double x, double y)
+{
+    enum { STEP = 14, GAP = 5 };
+    buffer_clear(&f->text);
+    buffer_printf(&f->text, "Time %s: %.0f%%", heat_title(f->heat), 100 * f->picture.lowest);
+    x += canvas_text_width(buffer_text(&f->text));
+    canvas_text(f->canvas, x, y, "end", buffer_text(&f->text));
+    for (int level = 0; level < HEAT_COLORS; level++)
+        canvas_rectangle(
+            f->canvas, (struct area){x + GAP + level * STEP, y - FONT_SIZE / 2.0, STEP, FONT_SIZE},
+            color_to_rgb(heat_colors[level]));
+    buffer_clear(&f->text);
+    buffer_printf(&f->text, "%.0f%%", 100 * f->picture.highest);
+    canvas_text(f->canvas, x + 2 * GAP + HEAT_COLORS * STEP, y, "start", buffer_text(&f->text));
+}
+
+static void define_hatching(struct canvas *canvas)
+{
+    canvas_begin(canvas, "defs");
+    canvas_begin(canvas, "pattern");
+    canvas_set(canvas, "id", "hatch");
+    canvas_set(canvas, "width", "4");
+    canvas_set(canvas, "height", "4");
+    canvas_set(canvas, "patternUnits", "userSpaceOnUse");
+    canvas_begin(canvas, "path");
+    canvas_set(canvas, "d", "M-1 1L1 -1M0 4L4 0M3 5L5 3");
+    canvas_set(canvas, "stroke", "#ffffff");
+    for (int open = 3; open > 0; open--)
+        canvas_end(canvas);
+}
+
+void figure_draw_hatched(struct figure *f, struct area area)
+{
+    canvas_begin(f->canvas, "path");
+    canvas_set(f->canvas, "d", "M%.5g %.5gh%.5gv%.5gH%.5gz", area.x, area.y, area.width,
+               area.height, area.x);
+    canvas_set(f->canvas, "fill", "url(#hatch)");
+    canvas_end(f->canvas);
+}
+
+static void hatch_strip(struct figure *f, size_t strip, const struct timeline *line)
+{
+    struct index_range range = interval_set_within(&line->waiting, f->span);
+    for (const struct wait *wait = line->waits.at + range.first; wait < line->waits.at + range.last;
+         wait++) {
+        struct span span = span_clip(wait->span, f->span);
+        double width = figure_x(f, span.to) - figure_x(f, span.from);
+        if (width < narrowest_wait || selection_wait_time(f->selection, wait) == 0)
+            continue;
+        if (!f->has_hatching)
+            define_hatching(f->canvas);
+        f->has_hatching = true;
+        figure_draw_hatched(f, (struct area){figure_x(f, span.from),
+                                             figure_middle(f, strip) - figure_thickness(f) / 2,
+                                             width, figure_thickness(f)});
+    }
+}
+
+void figure_draw_waits(struct figure *f)
+{
+    f->has_hatching = false;
+    canvas_group(f->canvas, "waits");
+    ARRAY_EACH (strip, f->strips)
+        if (strip->lanes.last - strip->lanes.first == 1)
+            hatch_strip(f, (size_t)(strip - f->strips.at),
+                        &f->options.waits->timelines[f->lanes.containers.at[strip->lanes.first]]);
+    canvas_end(f->canvas);
+}
+
+/* Legs that are too short to see join the one before. */
+void figure_draw_path(struct figure *f)
+{
+    bool has_hops = f->path.legs.count <= MOST_HOPS;
+    bool is_down = false;
+    double drawn_to = -INFINITY;
+    buffer_clear(&f->text);
+    ARRAY_EACH (leg, f->path.legs) {
+        double end = figure_x(f, leg == &ARRAY_LAST(f->path.legs) ? f->path.span.to : leg[1].at);
+        if (f->strip_of[leg->container] == NO_ID) {
+            is_down = false;
+        } else if (has_hops || end >= drawn_to + 1) {
+            buffer_printf(&f->text, "%c%.5g %.5gH%.5g", is_down && has_hops ? 'L' : 'M',
+                          figure_x(f, leg->at), figure_middle(f, f->strip_of[leg->container]), end);
+            is_down = true;
+            drawn_to = end;
+        }
+    }
+    canvas_begin(f->canvas, "path");
+    canvas_set(f->canvas, "id", "critical-path");
+    canvas_set(f->canvas, "d", "%s", buffer_text(&f->text));
+    canvas_set(f->canvas, "fill", "none");
+    canvas_set(f->canvas, "stroke", "#%06x", PATH_RGB);
+    canvas_set(f->canvas, "stroke-width", "2");
+    canvas_end(f->canvas);
+}

@@ -1,0 +1,40 @@
+/* What the analysis of the whole run found, in one line under the lanes. */
+#include "ui/paint/painters.h"
+
+#include <math.h>
+
+static void write_finding(struct surface *surface, struct box line,
+                          const struct diagnosis *diagnosis, const struct finding *finding)
+{
+    size_t more = diagnosis->findings.count - 1;
+    if (isnan(finding->gain))
+        surface_text(surface, "! gain unknown ");
+    else
+        surface_text(
+            surface, "! %s%s to gain ", diagnosis->health == UNSURE ? "perhaps " : "",
+            decimal_format_percent(finding->gain / (double)span_length(diagnosis->span)).text);
+    line.x--;
+    line.width++;
+    grid_write(surface->grid, &line, buffer_text(&surface->text), surface->theme->fault);
+    grid_write(surface->grid, &line, " ", PLAIN_PEN);
+    if (more > 0)
+        grid_write_right(surface->grid, &line, surface_text(surface, " +%zu more", more),
+                         surface->theme->quiet);
+    grid_write_short(surface->grid, &line, buffer_text(&finding->text), PLAIN_PEN);
+}
+
+void paint_finding_line(struct surface *surface, const struct finding *finding)
+{
+    const struct diagnosis *diagnosis = surface->document->analysis.diagnosis;
+    struct box line = surface_line(surface, surface->layout->finding);
+    if (finding)
+        write_finding(surface, line, diagnosis, finding);
+    else
+        grid_write_short(surface->grid, &line,
+                         !diagnosis ? surface->document->analyser ? "Looking for faults…"
+                                                                  : "d looks for faults."
+                         : diagnosis->health == HEALTHY
+                             ? "A healthy run: no fault was found whose fix would gain 2%."
+                             : buffer_text(&diagnosis->verdict),
+                         surface->theme->quiet);
+}

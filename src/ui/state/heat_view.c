@@ -1,0 +1,89 @@
+#include "ui/state/heat_view.h"
+
+#include "ui/state/pane.h"
+
+/* With few lanes, each is at most this many lines thick. */
+enum { THICKEST_ROW = 3 };
+
+/* Many lanes are a heat map, however few their calls, until the window is this part of the run. */
+enum { PARTS_OF_RUN = 3 };
+
+enum show heat_view_measure(const struct pane *pane)
+{
+    const struct filtered_trace *filtered = &pane->filtered;
+    struct viewport viewport = pane->position.viewport;
+    if (pane->show != SHOW_AUTO)
+        return pane->show;
+    if (!filtered->has_ranks || pane->shows_path || pane->arrangement.fit_all)
+        return SHOW_STATES;
+    bool is_wide =
+        pane->rows.lane_count > MANY_LANES &&
+        span_length(viewport_span(viewport)) > span_length(filtered->extent) / PARTS_OF_RUN;
+    return is_wide || heat_suits(filtered->selection, filtered->times, viewport_span(viewport),
+                                 viewport.width)
+               ? SHOW_MPI
+               : SHOW_STATES;
+}
+
+static void need_heat(struct pane *pane, enum show measure)
+{
+    struct heat_view *view = &pane->heat;
+    const struct waits *waits = pane->document->analysis.waits;
+    if (view->heat && view->heat->measure == measure && view->knows_waits == (waits != NULL))
+        return;
+    heat_view_clear(view);
+    view->heat = heat_new(pane->filtered.selection, pane->filtered.times, waits, measure);
+    view->knows_waits = waits != NULL;
+    if (pane->arrangement.scores)
+        heat_sort(view->heat, pane->arrangement.scores);
+}
+
+const struct heat_view *heat_view_need(struct pane *pane)
+{
+    struct heat_view *view = &pane->heat;
+    struct viewport viewport = pane->position.viewport;
+    if (show_needs_waits(pane->show) && !analysis_cache_need_waits(pane))
+        pane->show = SHOW_AUTO;
+    enum show measure = heat_view_measure(pane);
+    if (measure == SHOW_STATES)
+        return NULL;
+    need_heat(pane, measure);
+    if (view->heat->lanes.count == 0)
+        return NULL;
+    view->per_line = theme_has_half_blocks(pane->theme) ? 2 : 1;
+    int room = pane->layout.lanes.height * view->per_line;
+    if (view->picture.cells && room == view->room && viewport_equals(viewport, view->viewport))
+        return view;
+    heat_picture_free(&view->picture);
+    view->picture = heat_picture_make(view->heat, viewport_span(viewport), viewport.width, room);
+    view->viewport = viewport;
+    view->room = room;
+    /* Rows of whole lines keep their labels beside them. */
+    int lines = MIN(pane->layout.lanes.height / view->picture.height, THICKEST_ROW);
+    view->pixels = lines > 0 ? lines * view->picture.height * view->per_line : room;
+    if (lines < THICKEST_ROW && 4 * view->pixels < 3 * room + 4)
+        view->pixels = room;
+    return view;
+}
+
+void heat_view_clear(struct heat_view *view)
+{
+    heat_picture_free(&view->picture);
+    heat_free(view->heat);
+    *view = (struct heat_view){0};
+}
+
+size_t heat_view_place_of(const struct heat_view *view, uint32_t container)
+{
+    const struct trace *trace = view->heat->selection->trace;
+    size_t of_rank = 0;
+    for (size_t place = view->heat->lanes.count; place-- > 0;) {
+        uint32_t own = view->heat->lanes.at[place].container;
+        if (own == container)
+            return place;
+        of_rank = trace_container(trace, own)->rank == trace_container(trace, container)->rank
+                      ? place
+                      : of_rank;
+    }
+    return of_rank;
+}

@@ -1,0 +1,46 @@
+/* The heat map that a pane shows in place of its lanes, kept from one frame to the next. */
+#pragma once
+
+#include "analysis/heat/picture.h"
+#include "ui/screen/grid.h"
+#include "ui/state/viewport.h"
+
+struct pane;
+
+/* Zeroed, it holds nothing. */
+struct heat_view {
+    struct heat *heat;
+    bool knows_waits;
+    struct heat_picture picture;
+    struct viewport viewport; /* of the picture */
+    int pixels, per_line;     /* from top to bottom, and in one line of the screen */
+    int room;                 /* the pixels that there could be */
+};
+
+/* What the pane's lanes show now: SHOW_STATES or a measure. */
+enum show heat_view_measure(const struct pane *pane);
+
+/* Brings the pane's heat map up to date. NULL if it shows states. */
+const struct heat_view *heat_view_need(struct pane *pane);
+
+/* Call before the filter, the trace or the order of the lanes changes. */
+void heat_view_clear(struct heat_view *view);
+
+static inline int heat_view_row_at(const struct heat_view *view, int pixel)
+{
+    return pixel * view->picture.height / view->pixels;
+}
+
+static inline int heat_view_first_pixel(const struct heat_view *view, int row)
+{
+    return (row * view->pixels + view->picture.height - 1) / view->picture.height;
+}
+
+/* The place among the heat's lanes that stands for a container: its own, its rank's, or the first.
+ */
+size_t heat_view_place_of(const struct heat_view *view, uint32_t container);
+
+static inline int heat_view_row_of(const struct heat_view *view, uint32_t container)
+{
+    return (int)(heat_view_place_of(view, container) / view->picture.per_row);
+}
