@@ -1,5 +1,6 @@
-/* Prints, in milliseconds, the slowest key of a tour at 200x50, the slowest change of filter, and a
- * frame with all lanes fitted in. Each is the median of a few tours. */
+/* Prints a line of milliseconds for each thing that lanes can show: the first frame, the slowest
+ * key of a tour at 200x50, and the slowest change of filter. The last two are medians of a few
+ * tours. */
 #include "import/import.h"
 #include "ui/viewer.h"
 
@@ -8,10 +9,11 @@
 
 enum { TOURS = 3 };
 
-static const char *const moves[] = {
-    "l", "j", "+", "+", "L", "+", "+", "+", "H",    "+",    "+", "+", "+",   "+",    "+", "+",
-    "+", "+", "+", "+", "L", ".", "m", "m", "PgDn", "PgUp", "-", "-", "End", "Home", "0"};
-static const char *const zooms[] = {"+", "-"};
+static const char *const moves[] = {"l", "j",   "+",    "+", "L", "+", "+",    "+",    "H",
+                                    "+", "+",   "+",    "+", "+", "+", "+",    "+",    "+",
+                                    "+", "+",   "L",    ".", "m", "m", "PgDn", "PgUp", "-",
+                                    "-", "End", "Home", "0", "i", ">", "<",    "I",    "0"};
+
 static const char *const filters[] = {"rank:0-31", "wait",   "tag:1", "dur>100us",
                                       "from:1ms",  "peer:3", ""};
 
@@ -31,11 +33,25 @@ static double slowest(struct app *app, const char *const *steps, size_t count, b
             pane_set_filter(app_pane(app), steps[i % count], &err);
         viewer_play(app, as_filters ? "" : steps[i % count], &grid);
         double taken = (double)(monotonic_now() - start) / 1e6;
+
         worst[i / count] = MAX(worst[i / count], taken);
     }
     grid_free(&grid);
     qsort(worst, TOURS, sizeof *worst, compare_times);
     return worst[TOURS / 2];
+}
+
+static void measure(struct app *app, enum show show)
+{
+    struct grid grid = {0};
+    time_ns start = monotonic_now();
+    pane_set_show(app_pane(app), show);
+    viewer_play(app, "", &grid);
+    double first = (double)(monotonic_now() - start) / 1e6;
+    grid_free(&grid);
+    double key = slowest(app, moves, COUNT_OF(moves), false);
+    printf("%s %.1f %.1f %.1f\n", show_word(show), first, key,
+           slowest(app, filters, COUNT_OF(filters), true));
 }
 
 int main(int argc, char **argv)
@@ -56,11 +72,9 @@ int main(int argc, char **argv)
                                                    .width = 200,
                                                    .height = 50},
                                &err);
-    double key = slowest(app, moves, COUNT_OF(moves), false);
-    double filter = slowest(app, filters, COUNT_OF(filters), true);
-    app_pane(app)->arrangement.fit_all = true;
-    pane_rearrange(app_pane(app));
-    printf("%.1f %.1f %.1f\n", key, filter, slowest(app, zooms, COUNT_OF(zooms), false));
+    document_need_diagnosis(app_pane(app)->document);
+    for (enum show show = SHOW_STATES; show < SHOWS; show++)
+        measure(app, show);
     app_free(app);
     trace_free(trace);
     return 0;

@@ -1,6 +1,6 @@
-/* Traces each wait to the rank at fault. Both ranks are compared since the waiting one last caught
- * up: what its peer computed more is the peer's own doing, and the rest goes to whatever held the
- * peer up in turn. */
+/* Traces each wait to the rank at fault. Both ranks are compared since they were last in step: what
+ * its peer computed more is the peer's own doing, and the rest goes to whatever held the peer up in
+ * turn. */
 #include "analysis/waits_internal.h"
 
 enum tracing { UNTRACED, ON_STACK, TRACED };
@@ -19,10 +19,24 @@ struct delay {
     struct wait *wait;
     uint32_t victim;
     const struct timeline *own, *peer;
-    struct span since;           /* from the victim's previous wait to the end of this one */
+    struct span since;           /* from when the two were in step to the end of this wait */
     struct index_range upstream; /* the peer's waits in that time */
     bool has_more_upstream;
 };
+
+/* If the peer has waited for the victim meanwhile, the two were in step when that wait ended. */
+static void skip_to_last_meeting(struct delay *d)
+{
+    for (size_t i = d->upstream.last; i > d->upstream.first && d->upstream.last - i < MOST_UPSTREAM;
+         i--) {
+        const struct wait *wait = &d->peer->waits.at[i - 1];
+        if (wait->peer == d->victim && wait->span.to <= d->wait->span.from) {
+            d->since.from = wait->span.to;
+            d->upstream.first = i;
+            return;
+        }
+    }
+}
 
 static struct delay delay_of(const struct waits *waits, struct wait_ref ref)
 {
@@ -37,6 +51,7 @@ static struct delay delay_of(const struct waits *waits, struct wait_ref ref)
     if (d.upstream.first < d.upstream.last &&
         d.peer->waiting.at[d.upstream.last - 1].until > d.since.to)
         d.upstream.last--; /* it outlasts this wait, so it did not cause it */
+    skip_to_last_meeting(&d);
     d.has_more_upstream = d.upstream.last - d.upstream.first > MOST_UPSTREAM;
     if (d.has_more_upstream)
         d.upstream.first = d.upstream.last - MOST_UPSTREAM;

@@ -5,6 +5,9 @@
 /* It holds "Left Right" and a blank. */
 enum { KEYS_WIDTH = 11 };
 
+/* On a lower screen, the time line's keys fit on one page only without blank lines. */
+enum { LINES_FOR_SPACING = 26 };
+
 static int page_step(uint32_t key)
 {
     switch (key) {
@@ -90,7 +93,7 @@ void help_prepare(struct app *app)
                                     .column_width = HALF_SCREEN_COLUMN,
                                     .label_pen = app->theme.key,
                                     .heading_pen = app->theme.title,
-                                    .spaced = true};
+                                    .spaced = app->height >= LINES_FOR_SPACING};
     keymap_describe_time_line(list);
     add_mouse(list);
     add_filter_terms(list);

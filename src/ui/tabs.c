@@ -52,7 +52,10 @@ static void write_time_line_scope(struct surface *surface, struct box line)
     }
     if (arrangement->scores)
         grid_write_right(surface->grid, &line,
-                         surface_text(surface, " sorted by %s", show_word(arrangement->sorted_by)),
+                         surface_text(surface, " sorted by %s",
+                                      arrangement->sorted_by == SHOW_MPI
+                                          ? "MPI"
+                                          : show_word(arrangement->sorted_by)),
                          surface->theme->title);
 }
 

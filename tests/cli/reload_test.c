@@ -3,17 +3,30 @@
 
 SUITE(reload);
 
-Test(reload, the_copied_command_reopens_the_window_and_the_filter)
+/* All but the last line, which has the command. */
+static void expect_reopened(const char *trace, const char *keys)
 {
-    output_of("cp $SOURCE/data/halo.paje \"it's a trace\"");
-    lines screen =
-        split_lines(output_of("ranklane render \"it's a trace\" --size 300x20 --keys 'f rank:2-3 "
-                              "Space send|wait Enter g 1ms Enter [ g 2ms Enter ] y'"));
-    const char *command = strstr(ARRAY_LAST(screen), "ranklane ");
-    cr_assert(command, "%s", ARRAY_LAST(screen));
-    cr_assert_str_eq(output_of("ranklane dump %s", command + strlen("ranklane ")),
-                     output_of("ranklane dump $SOURCE/data/halo.paje --rank 2-3 --op 'send|wait' "
-                               "--from 1ms --to 2ms"));
+    const char *render = "ranklane render --size 400x30 --color always";
+    output_of("rm -rf \"it's a trace\"; cp -r $SOURCE/data/%s \"it's a trace\"", trace);
+    char *last =
+        output_of("ranklane render --size 400x30 \"it's a trace\" --keys '%s y' | tail -n 1", keys);
+    const char *command = strstr(last, "ranklane ");
+    cr_assert(command, "%s", last);
+    last[strlen(last) - 1] = '\0';
+    cr_assert_str_eq(output_of("%s %s | head -n -1", render, command + strlen("ranklane ")),
+                     output_of("%s \"it's a trace\" --keys '%s' | head -n -1", render, keys), "%s",
+                     keys);
+}
+
+Test(reload, the_copied_command_reopens_the_whole_view)
+{
+    expect_reopened("halo.paje", "f rank:2-3 Space send|wait Enter g 1ms Enter [ g 2ms Enter ]");
+    expect_reopened("halo.paje", "+ + L j j . . M a Enter");
+    expect_reopened("two-faults.paje", "s s S S S + j");
+    expect_reopened("two-faults.paje", "c +");
+    expect_reopened("two-faults.paje", "d");
+    expect_reopened("solver", "j x I");
+    cr_assert_eq(run("ranklane render $SOURCE/data/halo.paje --view zoom:1").status, 2);
 }
 
 Test(reload, reloading_keeps_the_view)

@@ -136,7 +136,7 @@ Test(terminal, follows_the_window_size)
     output_of(TMUX "resize-window -x 30 -y 8");
     await_screen("Window too small");
     output_of(TMUX "resize-window -x 150 -y 40");
-    await(TMUX "capture-pane -p | sed -n 40p", "c critical path");
+    await(TMUX "capture-pane -p | sed -n 40p", "Enter details");
 }
 
 /* SGR reports count from 1. At 80x24, rank-2 is on line 11. */
@@ -148,7 +148,7 @@ Test(terminal, the_mouse_selects_drags_and_zooms)
     await_screen(">rank-2");
     await_screen("╎");
     send_keys("-l $'\\e[<64;40;11M'");
-    await(TMUX "capture-pane -p | sed -n 2p", "[");
+    await(TMUX "capture-pane -p | sed -n 2p", "run ─");
 }
 
 Test(terminal, never_wakes_while_idle)
@@ -159,6 +159,21 @@ Test(terminal, never_wakes_while_idle)
     await(format("cat %s", status), "(sleeping)");
     char *before = output_of("grep ctxt_switches %s", status);
     cr_assert_str_eq(output_of("sleep 1; grep ctxt_switches %s", status), before);
+}
+
+/* The trace is long enough to be analysed in the background, and its finding comes by itself. */
+Test(terminal, keys_answer_while_the_analysis_runs)
+{
+    output_of(
+        "awk -v bytes=16e6 -f $SOURCE/bench/repeat.awk $SOURCE/data/straggler.paje >long.paje");
+    start_shell();
+    start_viewer("ranklane long.paje --keys \"+ L j f rank:0-5 Enter Esc 0\"");
+    send_keys("j + - S S S S");
+    await_screen("% to gain");
+    send_keys("r + -");
+    await_screen("% to gain");
+    send_keys("q");
+    expect_restored(0);
 }
 
 Test(terminal, an_unusable_terminal_is_an_error)

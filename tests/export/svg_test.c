@@ -24,7 +24,7 @@ Test(svg, a_figure_has_labels_an_axis_a_legend_and_arrows_in_their_places)
                  "set 0 S r1 PMPI_Recv\nrecv 4 L 0 m r1 k\nreset 4 S r1\n");
     output_of("ranklane export trace.paje -o out.svg");
     cr_assert_str_eq(ask(GROUP("labels") "/text()"), "rank-0 rank-1 ");
-    cr_assert_str_eq(ask(GROUP("legend") "/text()"), "Recv computing Send ");
+    cr_assert_str_eq(ask(GROUP("legend") "/text()"), "Recv computing Send waiting ");
     expect_has(ask(GROUP("axis") "/text()"), "3.5 4.0 Time (s)");
     double left = number(GROUP("lanes") "[3]/@x");
     double width = number(GROUP("lanes") "[3]/@width");
@@ -46,6 +46,24 @@ Test(svg, its_size_is_bounded_and_it_says_what_it_left_out)
     output_of("ranklane export trace.paje -o out.svg");
     cr_assert_leq(number("count(" GROUP("lanes") ")"), 50000);
     expect_has(ask(GROUP("note") "/text()"), "main state of 2 lanes. 1,000 messages are not drawn");
+}
+
+Test(svg, options_choose_the_size_the_arrows_and_the_critical_path)
+{
+    const char *command = "ranklane export $SOURCE/data/pipeline.paje -o out.svg --force %s";
+    output_of(command, "");
+    double messages = (double)trace_link_count(load_file(SOURCE_DIR "/data/pipeline.paje"));
+    cr_assert_eq(number("count(" GROUP("arrows") ")"), messages);
+    expect_lacks(ask(GROUP("legend") "/text()"), "critical path");
+    output_of(command, "--width 500 --font-size 20 --arrows none --critical-path");
+    cr_assert_eq(number("/*/@width"), 500);
+    double scale = 500 / number("substring-before(substring(/*/@viewBox, 5), \" \")");
+    cr_assert_float_eq(scale * number("/*/@font-size"), 20, 0.1);
+    cr_assert_eq(number("count(" GROUP("arrows") ")"), 0);
+    expect_has(ask(GROUP("legend") "/text()"), "critical path");
+    cr_assert_eq(run(command, "--width 0").status, 2);
+    cr_assert_eq(run("ranklane export $SOURCE/data/pipeline.paje -o out.csv --width 500").status,
+                 2);
 }
 
 Test(svg, names_stay_text)

@@ -68,8 +68,8 @@ Test(cases, time_after_an_init_of_no_length_is_outside_mpi)
 {
     struct screen *screen = screen_open(
         load_file(SOURCE_DIR "/tests/traces/cases/gap-after-zero-length-init.paje"), 50, 10);
-    expect_papers(screen, 4, "....................@.........SSSSSSSSSS");
-    expect_papers(screen, 6, "..........RRRRRRRRRRRRRRRRRRRRRRRRRRRRRR");
+    expect_papers(screen, 3, "....................@.........SSSSSSSSSS");
+    expect_papers(screen, 4, "..........RRRRRRRRRRRRRRRRRRRRRRRRRRRRRR");
 }
 
 Test(cases, the_problems_panel_leads_to_the_place)

@@ -35,7 +35,7 @@ static char *written(const struct trace *trace, const char *filter)
         output_open(&output, &(struct destination){.path = "written", .replace = true}, &err));
     dump_write(selection, (struct dump_options){9, true}, &output);
     for (size_t i = 0; export_formats[i]; i++)
-        if (export_formats[i]->write)
+        if (export_formats[i]->write && !export_formats[i]->is_figure)
             export_formats[i]->write(selection, (struct export_options){0}, &output);
     buffer_printf(&output.text, "%lu %lu\n", trace_anomaly_count(trace),
                   counts_of(selection).unmatched);

@@ -63,10 +63,10 @@ Test(producers, converters_number_tasks_and_locations)
 
 Test(producers, parsec_has_lanes_named_by_a_blank)
 {
-    struct screen *screen = screen_open(
-        load_records(
-            0, "create 0 a P 0 MPI-3\ncreate 0 b P a \" \"\nset 0 S b Waiting\nreset 1 S b\n"),
-        80, 24);
+    struct screen *screen =
+        screen_open(load_records(0, "create 0 a P 0 MPI-3\ncreate 0 b P a \" \"\ncreate 0 c P a "
+                                    "other\nset 0 S b Waiting\nreset 1 S b\n"),
+                    80, 24);
     expect_has(screen_text(screen), "(unnamed)");
     cr_assert_str_eq(table("states", "1,2"), "3,MPI-3/ \n");
 }

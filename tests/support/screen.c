@@ -61,8 +61,7 @@ static char letter_for(color paper)
     static const struct {
         color paper;
         char letter;
-    } known[] = {{239, 'c'}, {26, 'S'},  {166, 'R'},          {88, 'r'},
-                 {130, 'W'}, {220, '@'}, {DEFAULT_COLOR, '.'}};
+    } known[] = {{239, 'c'}, {26, 'S'}, {166, 'R'}, {130, 'W'}, {220, '@'}, {DEFAULT_COLOR, '.'}};
     for (size_t i = 0; i < COUNT_OF(known); i++)
         if (known[i].paper == paper)
             return known[i].letter;

@@ -30,9 +30,8 @@ char *screen_text(const struct screen *screen);
 /* Without trailing blanks. A negative `y` counts from the bottom. */
 char *screen_line(const struct screen *screen, int y);
 
-/* A letter for the background of each lane cell on the line: c computing, S Send, R Recv, r its
- * waiting part, W Wait,
- * @ the cursor, . none. */
+/* A letter for the background of each lane cell on the line: c computing, S Send, R Recv, W Wait, @
+ * the cursor, . none. */
 char *screen_papers(const struct screen *screen, int y);
 
 #define expect_line(screen, y, text)                                                               \

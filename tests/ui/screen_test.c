@@ -26,12 +26,12 @@ Test(screen, lanes_have_colours_names_ticks_boundaries_and_an_arrow)
     struct screen *screen = two_ranks();
     expect_line(screen, 0, " trace.paje · 2 ranks · 40.00 ms");
     expect_line(screen, 2, "         ▏0 ms     ▏10 ms    ▏20 ms    ▏30 ms");
-    expect_line(screen, 4, ">rank-0  computing ●    computing ▎    ▏computing");
-    expect_line(screen, 5, "                    ⠱⡀");
-    expect_line(screen, 6, "                     ⠘⢄");
-    expect_line(screen, 7, " rank-1  ·· Recv ╱╱   ⠈▼ computing      Wait");
+    expect_line(screen, 4, ">rank-0            ●         ┼    ▎    ▏");
+    expect_line(screen, 5, "                   ⠈⠢⡀");
+    expect_line(screen, 6, "                     ⠈⠢⡀");
+    expect_line(screen, 7, " rank-1  ··╱╱╱╱╱╱╱╱    ▼                Wait");
     expect_papers(screen, 4, "ccccccccccSSSScccccc@ccccccccccccccccccc");
-    expect_papers(screen, 7, "..rrrrrrrrRRRRccccccccccccccccWWWWWWWWWW");
+    expect_papers(screen, 7, "..RRRRRRRRRRRRccccccccccccccccWWWWWWWWWW");
     cr_assert_eq(pen_at(screen, 25, 4).ink, pen_at(screen, 11, 7).paper, "the tick is a Recv");
     expect_line(screen, -2, " rank-0  computing  14.00 → 30.00 ms (16.00 ms)");
 }
@@ -40,10 +40,11 @@ Test(screen, lanes_have_colours_names_ticks_boundaries_and_an_arrow)
  * 32.5, 3.5 Send, 3.5 Recv and 0.5 Wait. */
 Test(screen, the_legend_gives_shares_of_the_window)
 {
-    struct screen *screen = two_ranks();
-    expect_line(screen, -3, " ■ computing 65%  ■ Recv 15%  ■ Wait 12%  +1 more");
-    press(screen, "+");
-    expect_line(screen, -3, " ■ computing 81%  ■ Send 9%  ■ Recv 9%  ■ Wait 1%");
+    struct screen *screen = screen_open(load_records(2, records), 90, 12);
+    expect_has(screen_line(screen, -4), " ■ computing 65%  ■ Recv 15%  ■ Wait 12%  ■ Send 5%  · ");
+    expect_has(screen_line(screen, -4), "╱ waiting");
+    press(screen, "f from:10.5ms Space to:30.5ms Enter");
+    expect_has(screen_line(screen, -4), " ■ computing 81%  ■ Send 9%  ■ Recv 9%  ■ Wait 1%");
 }
 
 Test(screen, a_message_is_followed_to_its_peer_and_back)
@@ -54,7 +55,7 @@ Test(screen, a_message_is_followed_to_its_peer_and_back)
     expect_line(screen, 6, "                   └───┐");
     expect_has(screen_line(screen, -2), "rank-0  PMPI_Send  4.000 ms  to rank-1, tag 7");
     press(screen, "m");
-    expect_papers(screen, 7, "..rrrrrrrrRRRR@cccccccccccccccWWWWWWWWWW");
+    expect_papers(screen, 7, "..RRRRRRRRRRRR@cccccccccccccccWWWWWWWWWW");
     expect_has(screen_line(screen, -2), "rank-1  PMPI_Recv  12.00 ms  from rank-0");
     press(screen, "m");
     expect_papers(screen, 4, "cccccccccc@SSScccccccccccccccccccccccccc");
@@ -77,7 +78,7 @@ Test(screen, zoom_goes_down_to_nanoseconds_and_is_undone)
     char *whole = screen_text(screen);
     press(screen, "+");
     expect_papers(screen, 4, "SSSSSSSccccccccccccc@ccccccccccccccccccc");
-    expect_has(screen_line(screen, 1), "[");
+    expect_has(screen_line(screen, 1), "run ──■■■■■■──");
     press(screen, "u");
     cr_assert_str_eq(screen_text(screen), whole);
     press(screen, "g 14ms Enter ++++++++++++++++++++");
@@ -92,11 +93,11 @@ Test(screen, the_filter_applies_as_it_is_typed_and_escape_takes_it_back)
     struct screen *screen = two_ranks();
     char *whole = screen_text(screen);
     press(screen, "f rec");
-    expect_papers(screen, 7, "..rrrrrrrrRRRR..........................");
+    expect_papers(screen, 7, "..RRRRRRRRRRRR..........................");
     expect_has(screen_line(screen, 0), "rec · 2 of 8 states");
     press(screen, "(");
     expect_line(screen, -2, " bad pattern: missing closing parenthesis");
-    expect_papers(screen, 7, "..rrrrrrrrRRRR..........................");
+    expect_papers(screen, 7, "..RRRRRRRRRRRR..........................");
     cr_assert(grid_at(&screen->grid, (int)strlen(" Filter: "), 11)->pen.style & UNDERLINE);
     press(screen, "Esc");
     cr_assert_str_eq(screen_text(screen), whole);
@@ -146,25 +147,25 @@ Test(screen, without_colour_or_unicode_states_are_letters)
 {
     struct screen *screen =
         screen_open_with(load_records(2, records), 50, 12, theme_make(0, GLYPHS_ASCII, false));
-    expect_line(screen, 4, ">rank-0  ==========oSSS computing !====|=========");
+    expect_line(screen, 4, ">rank-0  ==========oSSS===========!====|=========");
     expect_line(screen, 6, "                   +---+");
-    expect_line(screen, 7, " rank-1  .. Recv //RRRRv computing ==== Wait WWWW");
+    expect_line(screen, 7, " rank-1  ..R///////RRRRv=============== Wait WWWW");
     expect_papers(screen, 7, "........................................");
 }
 
-Test(screen, too_many_arrows_become_density_and_are_counted)
+Test(screen, too_many_arrows_are_hidden_and_counted)
 {
     struct buffer text = {0};
     for (int i = 0; i < 300; i++)
-        buffer_printf(&text, "send %de-5 L 0 m r0 %d 0\nrecv %de-5 L 0 m r1 %d\n", i, i, i, i);
+        buffer_printf(&text, "send %de-5 L 0 m r0 %d 0\nrecv %de-5 L 0 m r1 %d\n", 13 * i, i,
+                      13 * i, i);
     buffer_add_text(&text, "set 0 S r0 computing\nreset 0.039999999 S r0\n");
     struct screen *screen = screen_open(load_records(2, keep(text.at, free)), 50, 12);
     press(screen, "j");
-    expect_has(screen_line(screen, -3), "300 arrows hidden");
-    expect_line(screen, 3, "         ▄▄▄");
-    expect_line(screen, 8, " traffic ▇▇▇");
+    /* The 8 that arrive in the cell of the cursor are selected. */
+    expect_has(screen_text(screen), " 292 arrows hidden");
     press(screen, "a");
-    expect_has(screen_line(screen, 7), "▼▼▼");
+    expect_has(screen_text(screen), "▼▼▼");
     expect_lacks(screen_text(screen), "hidden");
 }
 
@@ -175,9 +176,9 @@ Test(screen, nested_states_variables_and_events_have_rows_and_marks)
             1,
             "push 0 S r0 PMPI_Wait\npush 4e-3 S r0 PMPI_Recv\npop 8e-3 S r0\nevent 1e-3 E r0 go\n"
             "let 0 V r0 7\nlet 2e-3 V r0 1\nlet 4e-3 V r0 0\npop 0.039999999 S r0\n"),
-        52, 10);
+        52, 12);
     press(screen, "x");
-    expect_has(screen_line(screen, 3), ">rank-0     ◆  Recv Wait");
+    expect_has(screen_line(screen, 3), ">rank-0    ▁◆▁▁Recv▁Wait");
     expect_papers(screen, 3, "WWWWRRRRWWWWWWWWWWWW@WWWWWWWWWWWWWWWWWWW");
     expect_papers(screen, 4, "WWWWWWWWWWWWWWWWWWWWWWWWWWWWWWWWWWWWWWWW");
     expect_papers(screen, 5, "....RRRR................................");
@@ -188,15 +189,15 @@ Test(screen, a_host_folds_into_the_state_that_most_of_its_ranks_are_in)
 {
     struct screen *screen =
         screen_open(load_records(0, "create 0 h P 0 host\ncreate 0 a P h rank0\ncreate 0 b P h "
-                                    "rank1\ncreate 0 c P h rank2\n"
+                                    "rank1\ncreate 0 c P h rank2\ncreate 0 d P 0 rank3\n"
                                     "set 0 S a PMPI_Send\nset 0 S b PMPI_Recv\nset 0 S c "
                                     "PMPI_Recv\ndestroy 0.039999999 P h\n"),
-                    50, 10);
+                    50, 12);
     expect_line(screen, 3, " ▾ host");
     press(screen, "Space");
     expect_lacks(screen_text(screen), "rank1");
-    expect_has(screen_line(screen, 5), ">▸ host");
-    expect_papers(screen, 5, "RRRRRRRRRRRRRRRRRRRR@RRRRRRRRRRRRRRRRRRR");
+    expect_has(screen_line(screen, 4), ">▸ host");
+    expect_papers(screen, 4, "RRRRRRRRRRRRRRRRRRRR@RRRRRRRRRRRRRRRRRRR");
 }
 
 Test(screen, thousands_of_ranks_open_fitted_and_each_can_be_reached)
@@ -217,7 +218,7 @@ Test(screen, wide_characters_keep_the_lanes_aligned)
 {
     struct screen *screen = screen_open(
         load_records(0, "create 0 a P 0 漢字\nset 0 S a 計算\nreset 0.039999999 S a\n"), 50, 10);
-    expect_line(screen, 5, ">漢字     計算");
+    expect_line(screen, 5, ">漢字     計算               ┼");
 }
 
 Test(screen, a_tiny_window_gets_a_message)

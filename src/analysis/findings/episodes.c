@@ -2,6 +2,7 @@
  * or a slow phase from an imbalance that moves. */
 #include "analysis/findings/search.h"
 
+#include <assert.h>
 #include <math.h>
 
 /* An iteration counts towards an episode by what it exceeds the drift. The episode is real once
@@ -139,6 +140,7 @@ static bool are_simultaneous(const struct episode *a, const struct episode *b)
 static void place_at_worst(const struct episode_search *e, struct finding *finding,
                            const struct episode *episode)
 {
+    assert(episode);
     const struct workload *w = e->workload;
     size_t worst = episode->iterations.first;
     for (size_t k = worst; k < episode->iterations.last; k++)

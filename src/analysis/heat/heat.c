@@ -66,7 +66,8 @@ static void choose_cuts(struct heat *heat, const struct iterations *iterations)
     size_t most = heat->keeps_totals ? CLAMP(MOST_TOTALS / heat->lanes.count, (size_t)FEWEST_CUTS,
                                              (size_t)MOST_CUTS)
                                      : SIZE_MAX;
-    if (iterations && iterations->count > 0) {
+    heat->cuts_are_iterations = iterations && iterations->count > 0;
+    if (heat->cuts_are_iterations) {
         for (size_t k = 0; k <= iterations->count; k += 1 + iterations->count / most)
             if (iterations->edges.at[k] >= span.from && iterations->edges.at[k] <= span.to &&
                 (heat->cuts.count == 0 || iterations->edges.at[k] > ARRAY_LAST(heat->cuts)))
@@ -99,7 +100,10 @@ struct heat *heat_new(const struct selection *selection, struct time_by_value *t
     heat->counts_all_states = heat->lanes.count == 0 || filter_has(&selection->filter, TERM_OP);
     if (heat->lanes.count == 0)
         add_lanes(heat, false);
-    if (show_needs_waits(measure))
+    if (measure == SHOW_WAITING && selection_keeps_everything(selection))
+        ARRAY_EACH (lane, heat->lanes)
+            lane->waiting = &waits->timelines[lane->container].waiting;
+    else if (show_needs_waits(measure))
         add_waits(heat, waits);
     heat->keeps_totals = heat->lanes.count > FEW_LANES;
     choose_cuts(heat, waits ? &waits->facts->iterations : NULL);
@@ -123,6 +127,8 @@ void heat_free(struct heat *heat)
 
 double heat_amount(const struct heat *heat, const struct heat_lane *lane, struct span span)
 {
+    if (lane->waiting)
+        return (double)interval_set_time(lane->waiting, span);
     if (heat->measure != SHOW_MPI)
         return ramp_amount(&lane->waited, span);
     double amount = 0;
@@ -135,17 +141,23 @@ double heat_amount(const struct heat *heat, const struct heat_lane *lane, struct
     return amount;
 }
 
-static int compare_scores(const void *left, const void *right, void *scores)
+int heat_compare_scores(const void *left, const void *right, void *scores)
 {
-    uint32_t a = ((const struct heat_lane *)left)->container;
-    uint32_t b = ((const struct heat_lane *)right)->container;
+    uint32_t a = *(const uint32_t *)left;
+    uint32_t b = *(const uint32_t *)right;
     int order = COMPARE(((const double *)scores)[b], ((const double *)scores)[a]);
     return order != 0 ? order : COMPARE(a, b);
+}
+
+static int compare_lanes(const void *left, const void *right, void *scores)
+{
+    return heat_compare_scores(&((const struct heat_lane *)left)->container,
+                               &((const struct heat_lane *)right)->container, scores);
 }
 
 void heat_sort(struct heat *heat, const double *scores)
 {
     if (heat->lanes.count > 1)
-        qsort_r(heat->lanes.at, heat->lanes.count, sizeof *heat->lanes.at, compare_scores,
+        qsort_r(heat->lanes.at, heat->lanes.count, sizeof *heat->lanes.at, compare_lanes,
                 (void *)scores);
 }

@@ -20,8 +20,9 @@ static inline bool show_needs_waits(enum show show)
 struct heat_lane {
     uint32_t container, track;
     struct span life;
-    ramp waited;   /* for a measure of waits */
-    float *totals; /* by cut, or NULL */
+    const interval_set *waiting; /* if all its own waits count, or else NULL */
+    ramp waited;                 /* for any other measure of waits */
+    float *totals;               /* by cut, or NULL */
 };
 
 struct heat {
@@ -33,6 +34,7 @@ struct heat {
 
     /* Cells are stretched to the nearest of these times, so that each holds whole iterations. */
     ARRAY(time_ns) cuts;
+    bool cuts_are_iterations;
     bool keeps_totals; /* there are too many lanes to measure each cell of each frame anew */
 };
 
@@ -48,6 +50,10 @@ const char *heat_title(const struct heat *heat);
 /* How much of the span the lane spends so. For blame, that is the waiting that it causes the
  * average rank. */
 double heat_amount(const struct heat *heat, const struct heat_lane *lane, struct span span);
+
+/* For qsort_r on containers' ids: the highest of `scores`, which are doubles by container, first.
+ */
+int heat_compare_scores(const void *left, const void *right, void *scores);
 
 /* Puts the lanes with the highest score first. `scores` is by container. */
 void heat_sort(struct heat *heat, const double *scores);

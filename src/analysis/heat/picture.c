@@ -1,12 +1,19 @@
 #include "analysis/heat/picture.h"
 
+#include "base/quantile.h"
 #include "base/search.h"
 
 #include <math.h>
 
-/* A column reaches at most so many of its own lengths to a cut. Longer iterations show their parts.
- */
+/* An iteration that fills more than this part of the window shows its phases. It goes by the window
+ * and not by the columns, so that screens of all sizes show the same picture. */
+enum { FEWEST_WHOLE_ITERATIONS = 12 };
+
+/* A column reaches at most so many of its own lengths to cuts that are only there for speed. */
 enum { LONGEST_REACH = 4 };
+
+/* A frame has the time to measure so many cells anew. With more, a few columns share a measure. */
+enum { MOST_MEASURED = 300000, WIDEST_STRIDE = 4 };
 
 /* A lane stands out by so many standard deviations. Showing smaller extremes would only add grain.
  */
@@ -34,7 +41,7 @@ static size_t nearest_cut(const struct heat *heat, time_ns at)
 }
 
 /* The cuts that a cell is stretched to, or an empty range if none are near. */
-static struct index_range cuts_of(const struct heat *heat, struct span cell)
+static struct index_range cuts_of(const struct heat *heat, struct span cell, time_ns longest)
 {
     const time_ns *cuts = heat->cuts.at;
     if (heat->cuts.count < 2 || span_middle(cell) <= cuts[0] ||
@@ -45,9 +52,7 @@ static struct index_range cuts_of(const struct heat *heat, struct span cell)
         range.last = search_column(cuts, heat->cuts.count, span_middle(cell));
         range.first = range.last - 1;
     }
-    return (cuts[range.last] - cuts[range.first]) / LONGEST_REACH <= span_length(cell)
-               ? range
-               : (struct index_range){0};
+    return cuts[range.last] - cuts[range.first] <= longest ? range : (struct index_range){0};
 }
 
 static void measure_lane(const struct heat *heat, const struct heat_lane *lane,
@@ -68,6 +73,13 @@ static void measure_lane(const struct heat *heat, const struct heat_lane *lane,
     }
 }
 
+static struct span part_of(struct span window, size_t first, size_t last, size_t parts)
+{
+    long double part = (long double)span_length(window) / parts;
+    return (struct span){window.from + (time_ns)(part * first),
+                         window.from + (time_ns)(part * last)};
+}
+
 /* By lane and column. It also sets the columns' spans. */
 static float *measure_lanes(const struct heat *heat, struct heat_picture *picture,
                             struct span window)
@@ -75,15 +87,16 @@ static float *measure_lanes(const struct heat *heat, struct heat_picture *pictur
     size_t width = (size_t)picture->width;
     float *shares = NEW(float, heat->lanes.count *width);
     struct index_range *cuts = NEW(struct index_range, width);
+    size_t stride = MIN(1 + heat->lanes.count * width / MOST_MEASURED, (size_t)WIDEST_STRIDE);
     for (size_t x = 0; x < width; x++) {
-        struct span cell = {window.from + (time_ns)((long double)span_length(window) * x / width),
-                            window.from +
-                                (time_ns)((long double)span_length(window) * (x + 1) / width)};
-        cuts[x] = cuts_of(heat, cell);
+        struct span cell = part_of(window, x, x + 1, width);
+        cuts[x] = cuts_of(heat, cell,
+                          heat->cuts_are_iterations ? span_length(window) / FEWEST_WHOLE_ITERATIONS
+                                                    : LONGEST_REACH * span_length(cell));
         picture->columns[x].span =
             cuts[x].first < cuts[x].last
                 ? (struct span){heat->cuts.at[cuts[x].first], heat->cuts.at[cuts[x].last]}
-                : cell;
+                : part_of(window, x - x % stride, MIN(x - x % stride + stride, width), width);
     }
     for (size_t place = 0; place < heat->lanes.count; place++)
         measure_lane(heat, &heat->lanes.at[place], picture, cuts, shares + place * width);
@@ -131,11 +144,19 @@ static void merge_row(struct heat_picture *picture, int row, const float *shares
 
 static void choose_scale(struct heat_picture *picture, enum show measure)
 {
+    size_t cells = (size_t)picture->width * (size_t)picture->height;
+    double *shares = NEW(double, cells);
+    size_t count = 0;
     picture->lowest = 1;
-    for (size_t i = 0; i < (size_t)picture->width * (size_t)picture->height; i++) {
+    for (size_t i = 0; i < cells; i++) {
+        if (isnan(picture->cells[i].share))
+            continue;
+        shares[count++] = picture->cells[i].share;
         picture->lowest = fmin(picture->lowest, picture->cells[i].share);
         picture->highest = fmax(picture->highest, picture->cells[i].share);
     }
+    picture->usual = count > 0 ? quantile(shares, count, 0.5) : 0;
+    free(shares);
     picture->lowest =
         measure == SHOW_MPI
             ? CLAMP(floor(picture->lowest * ROUND_SHARES) / ROUND_SHARES, 0, 1 - narrowest_scale)
@@ -187,6 +208,7 @@ void heat_picture_free(struct heat_picture *picture)
 
 int heat_picture_level(const struct heat_picture *picture, double share, int levels)
 {
-    return CLAMP((int)((share - picture->lowest) / (picture->highest - picture->lowest) * levels),
-                 0, levels - 1);
+    double step = (picture->highest - picture->lowest) / levels;
+    share = fabs(share - picture->usual) < step / 2 ? picture->usual : share;
+    return CLAMP((int)((share - picture->lowest) / step), 0, levels - 1);
 }

@@ -19,6 +19,7 @@ struct heat_picture {
     struct heat_column *columns;
     struct heat_cell *cells; /* row by row */
     double lowest, highest;  /* the shares at the ends of the scale */
+    double usual;            /* the median of the cells */
 };
 
 /* Neighbouring lanes share a row if they must. Such a row shows the one that stands out from all
@@ -33,7 +34,8 @@ static inline struct heat_cell heat_picture_cell(const struct heat_picture *pict
     return picture->cells[(size_t)row * (size_t)picture->width + (size_t)column];
 }
 
-/* Where a share lies on a scale of so many steps, from 0. */
+/* Where a share lies on a scale of so many steps, from 0. Shares within half a step of the usual
+ * one get its level, or jitter around the edge of a step would look like a pattern. */
 int heat_picture_level(const struct heat_picture *picture, double share, int levels);
 
 /* The lane's share of the span, or NAN if it does not exist then. */

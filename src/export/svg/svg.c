@@ -313,14 +313,6 @@ static uint32_t *colors_by_value(const struct trace *trace, bool trace_palette)
     return colors;
 }
 
-static int compare_scores(const void *left, const void *right, void *scores)
-{
-    uint32_t a = *(const uint32_t *)left;
-    uint32_t b = *(const uint32_t *)right;
-    int order = COMPARE(((const double *)scores)[b], ((const double *)scores)[a]);
-    return order != 0 ? order : COMPARE(a, b);
-}
-
 static void choose_lanes(struct figure *f)
 {
     enum show show = f->options.show;
@@ -337,8 +329,8 @@ static void choose_lanes(struct figure *f)
         ARRAY_EACH (lane, f->heat->lanes)
             ARRAY_PUSH(f->lanes.containers, lane->container);
     } else if (f->options.scores && f->lanes.containers.count > 1) {
-        qsort_r(f->lanes.containers.at, f->lanes.containers.count, sizeof(uint32_t), compare_scores,
-                (void *)f->options.scores);
+        qsort_r(f->lanes.containers.at, f->lanes.containers.count, sizeof(uint32_t),
+                heat_compare_scores, (void *)f->options.scores);
     }
     group_lanes(f);
     if (!f->heat)

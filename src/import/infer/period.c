@@ -7,6 +7,8 @@
 #include "model/mpi_facts.h"
 #include "model/query/call_walk.h"
 
+#include <assert.h>
+
 /* A halo in three dimensions, sent forth and back, repeats one call twelve times. */
 enum { MOST_MARKERS = 12, LONGEST_STRIDE = 32, MOST_SAMPLES = 64, FEWEST_ITERATIONS = 3 };
 
@@ -90,6 +92,7 @@ static struct sequence read_calls(const struct trace *trace, uint32_t container)
         call.contents += scrambled(call.symbol);
         call.ends_step =
             operation_is_collective(walk.operation) || operation_completes_requests(walk.operation);
+        assert(call.symbol < s.occurrences.count && s.occurrences.at);
         ARRAY_PUSH(s.occurrences.at[call.symbol], (uint32_t)s.calls.count);
         ARRAY_PUSH(s.calls, call);
     }

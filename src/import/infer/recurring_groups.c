@@ -4,6 +4,7 @@
  * with. */
 #include "import/infer/groups.h"
 
+#include <assert.h>
 #include <math.h>
 
 enum { LONGEST_PERIOD = 12, FEWEST_ROUNDS = 3 };
@@ -90,6 +91,7 @@ static void join_nearest(struct partition *p, uint32_t place)
         for (uint32_t i = 0; i < p->width; i++)
             ARRAY_PUSH(p->meetings, (struct meeting){TIME_MIN, TIME_MAX});
     }
+    assert(group < p->sizes.count && p->sizes.at);
     p->sizes.at[p->group_of[place] = group]++;
     for (uint32_t i = 0; i < p->width; i++) {
         struct meeting *meeting = &meetings_of(p, group)[i];

@@ -111,9 +111,8 @@ void arrange_show(struct pane *pane, int unused)
 
 void arrange_sort(struct pane *pane, int unused)
 {
-    static const char *const orders[SHOWS] = {[SHOW_MPI] = "time in MPI",
-                                              [SHOW_WAITING] = "waiting",
-                                              [SHOW_BLAME] = "the waiting that they cause"};
+    static const char *const orders[SHOWS] = {
+        [SHOW_MPI] = "time in MPI", [SHOW_WAITING] = "waiting", [SHOW_BLAME] = "waiting caused"};
     static const enum show next[SHOWS] = {[SHOW_AUTO] = SHOW_MPI,
                                           [SHOW_MPI] = SHOW_WAITING,
                                           [SHOW_WAITING] = SHOW_BLAME,
@@ -131,7 +130,7 @@ void arrange_sort(struct pane *pane, int unused)
         return;
     }
     pane_move_to_row(pane, 0);
-    pane_note(pane, "Lanes are sorted by %s in %s, the most first.", orders[measure], what);
+    pane_note(pane, "Sorted by %s in %s, the most first.", orders[measure], what);
 }
 
 void arrange_arrows(struct pane *pane, int unused)

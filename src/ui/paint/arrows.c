@@ -15,14 +15,17 @@ struct tip {
     uint32_t glyph;
 };
 
-/* Arrows that share a style. Tips go on last, so that no line hides one. */
+typedef ARRAY(struct tip) tip_list;
+
+/* Arrows that share a style. Tips go on last, so that no line hides one, and heads last of all, so
+ * that an exchange has a head at both ends. */
 struct layer {
     struct surface *surface;
     enum arrow_style style;
     bool square;
     bool is_within_lane; /* some arrow never leaves its bar */
     struct strokes strokes;
-    ARRAY(struct tip) tips;
+    tip_list starts, heads;
 };
 
 /* On the edge of the row's bar that faces `direction`: 1 is down. */
@@ -55,10 +58,10 @@ static void add_whole(struct layer *layer, const struct link *link, int from_row
     uint32_t head = direction < 0 ? glyphs->up : glyphs->down;
     if (from_side)
         head = to.x > from.x ? glyphs->right : glyphs->left;
-    ARRAY_PUSH(layer->tips,
+    ARRAY_PUSH(layer->starts,
                (struct tip){from, trace_link_label(surface->trace, link).inferred ? glyphs->inferred
                                                                                   : glyphs->sent});
-    ARRAY_PUSH(layer->tips, (struct tip){to, head});
+    ARRAY_PUSH(layer->heads, (struct tip){to, head});
 }
 
 static bool lies_above(const struct surface *surface, uint32_t container, uint32_t other)
@@ -85,7 +88,10 @@ static void add_stub(struct layer *layer, const struct link *link, enum side sid
     else if (surface->layout->pitch > 1 && other != NO_ID)
         strokes_diagonal(&layer->strokes, at, away);
     uint32_t head = direction > 0 ? glyphs->stub_up : glyphs->stub_down;
-    ARRAY_PUSH(layer->tips, (struct tip){at, side == SEND ? glyphs->stub_sent : head});
+    if (side == SEND)
+        ARRAY_PUSH(layer->starts, (struct tip){at, glyphs->stub_sent});
+    else
+        ARRAY_PUSH(layer->heads, (struct tip){at, head});
 }
 
 static void add_arrow(struct layer *layer, uint32_t id)
@@ -100,14 +106,17 @@ static void add_arrow(struct layer *layer, uint32_t id)
 }
 
 /* A line passes behind a bar, where there are gutters to follow it by. */
-static bool is_behind_bar(const struct layer *layer, int line)
+static bool is_behind_bar(const struct layer *layer, int column, int line)
 {
     const struct surface *surface = layer->surface;
     int row = surface->first_row + line / surface->layout->pitch;
     struct box bar = surface_bar(surface, row);
-    return surface->layout->pitch > 1 && !layer->is_within_lane && row < surface->end_row &&
-           surface->layout->lanes.y + line >= bar.y &&
-           surface->layout->lanes.y + line < bar.y + bar.height;
+    int y = surface->layout->lanes.y + line;
+    const struct cell *cell = grid_at(surface->grid, surface->layout->lanes.x + column, y);
+    bool is_empty = cell->pen.paper == DEFAULT_COLOR &&
+                    (cell->glyph == ' ' || cell->glyph == surface->theme->glyphs->gap);
+    return surface->layout->pitch > 1 && !layer->is_within_lane && !is_empty &&
+           row < surface->end_row && y >= bar.y && y < bar.y + bar.height;
 }
 
 static void put(const struct layer *layer, int column, int line, uint32_t glyph)
@@ -129,6 +138,13 @@ static void put(const struct layer *layer, int column, int line, uint32_t glyph)
     grid_put(surface->grid, x, y, glyph, pen);
 }
 
+static void put_tips(const struct layer *layer, const tip_list *tips)
+{
+    ARRAY_EACH (tip, *tips)
+        if (tip->at.x >= 0 && tip->at.x < layer->surface->layout->lanes.width)
+            put(layer, (int)tip->at.x, (int)tip->at.y, tip->glyph);
+}
+
 static void paint_layer(struct surface *surface, const uint32_t *links, size_t count,
                         enum arrow_style style)
 {
@@ -144,13 +160,13 @@ static void paint_layer(struct surface *surface, const uint32_t *links, size_t c
         int x = cell % lanes.width;
         int y = cell / lanes.width;
         uint32_t glyph = strokes_glyph(&layer.strokes, surface->theme->glyphs, x, y);
-        if (glyph != 0 && !is_behind_bar(&layer, y))
+        if (glyph != 0 && !is_behind_bar(&layer, x, y))
             put(&layer, x, y, glyph);
     }
-    ARRAY_EACH (tip, layer.tips)
-        if (tip->at.x >= 0 && tip->at.x < lanes.width)
-            put(&layer, (int)tip->at.x, (int)tip->at.y, tip->glyph);
-    ARRAY_FREE(layer.tips);
+    put_tips(&layer, &layer.starts);
+    put_tips(&layer, &layer.heads);
+    ARRAY_FREE(layer.starts);
+    ARRAY_FREE(layer.heads);
     strokes_free(&layer.strokes);
 }
 

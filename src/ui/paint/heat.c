@@ -21,8 +21,8 @@ static struct cell cell_of(const struct theme *theme, int upper, int lower)
 {
     if (!theme->scale)
         return (struct cell){upper < 0 ? ' ' : theme->glyphs->shades[upper], PLAIN_PEN};
-    color above = upper < 0 ? DEFAULT_COLOR : theme->scale[upper];
-    color below = lower < 0 ? DEFAULT_COLOR : theme->scale[lower];
+    color above = (color)(upper < 0 ? DEFAULT_COLOR : theme->scale[upper]);
+    color below = (color)(lower < 0 ? DEFAULT_COLOR : theme->scale[lower]);
     if (upper == lower)
         return (struct cell){' ', {DEFAULT_COLOR, above, 0}};
     return upper < 0 ? (struct cell){U'▄', {below, above, 0}}
@@ -86,7 +86,7 @@ static void paint_cursor(struct surface *surface, const struct heat_view *view)
     int column = CLAMP(viewport_column(surface->viewport, cursor.at), 0, view->picture.width - 1);
     int level = level_at(surface, view, column, heat_view_first_pixel(view, row));
     struct pen pen = cell_of(theme, level, level).pen;
-    pen.ink = color_ink_on(pen.paper) == CUBE_BLACK ? CUBE_BLACK : theme->pointer;
+    pen.ink = (color)(color_ink_on(pen.paper) == CUBE_BLACK ? CUBE_BLACK : theme->pointer);
     pen.style = theme->scale ? BOLD : REVERSE;
     grid_put(surface->grid, surface->layout->lanes.x + column,
              surface->layout->lanes.y + line_of_row(view, row), theme->glyphs->cross, pen);

@@ -46,6 +46,21 @@ static void add_mark(entry_list *entries, uint32_t glyph, struct pen pen, const 
     ARRAY_PUSH(*entries, (struct entry){{pen, glyph}, name, -1, is_minor});
 }
 
+static void add_arrow_marks(entry_list *entries, const struct theme *theme,
+                            const struct arrows *arrows)
+{
+    size_t drawn = 0;
+    for (enum arrow_style style = ARROW_ORDINARY; style < ARROW_STYLES; style++)
+        drawn += arrows->drawn[style].count;
+    if (drawn == 0)
+        return;
+    add_mark(entries, theme->glyphs->sent, PLAIN_PEN, "sent", true);
+    add_mark(entries, theme->glyphs->down, PLAIN_PEN, "received", true);
+    if (theme->colors > 0 &&
+        arrows->drawn[ARROW_OF_LANE].count + arrows->drawn[ARROW_HIGHLIGHTED].count > 0)
+        add_mark(entries, theme->glyphs->sent, theme->accent, "this lane's", true);
+}
+
 static entry_list list_entries(const struct surface *surface, const struct time_line_frame *frame)
 {
     const struct theme *theme = surface->theme;
@@ -59,19 +74,14 @@ static entry_list list_entries(const struct surface *surface, const struct time_
                                            false});
     if (legend->has_waits)
         add_mark(&entries, theme->glyphs->hatch, PLAIN_PEN, "waiting", false);
+    add_arrow_marks(&entries, theme, &frame->arrows);
     add_states(&entries, surface, legend, true);
     for (size_t i = 0; theme->colors > 0 && i < legend->ticks.count; i++)
         add_mark(&entries, theme->glyphs->tick,
                  (struct pen){surface->document->swatches[legend->ticks.at[i]].pen.paper,
                               DEFAULT_COLOR, 0},
                  trace_value(surface->trace, legend->ticks.at[i])->short_name, true);
-    size_t arrows = 0;
-    for (enum arrow_style style = ARROW_ORDINARY; style < ARROW_STYLES; style++)
-        arrows += frame->arrows.drawn[style].count;
-    if (arrows > 0) {
-        add_mark(&entries, theme->glyphs->sent, PLAIN_PEN, "sent", true);
-        add_mark(&entries, theme->glyphs->down, PLAIN_PEN, "received", true);
-    }
+
     return entries;
 }
 
@@ -92,26 +102,37 @@ static int width_needed(const struct surface *surface, const entry_list *entries
     return width;
 }
 
-/* `room` is what the entries leave. The pattern tells who sends to whom where not all arrows are
- * drawn. */
-static const char *omissions(struct surface *surface, const struct arrows *arrows, int room)
+static bool fits(const struct surface *surface, const char *text, int room)
+{
+    return grid_text_width(surface->grid, text) <= room;
+}
+
+/* `room` is what the entries leave. The pattern tells who sends to whom, which is hard to see where
+ * arrows cross or are hidden. */
+static const char *remarks(struct surface *surface, const struct arrows *arrows, int room)
 {
     const char *pattern = buffer_text(&arrows->pattern);
-    if (arrows->hidden == 0)
-        return !surface->pane->arrangement.variables && surface->filtered->counts.variables > 0 &&
-                       room >= (int)strlen("v shows variables")
-                   ? "v shows variables"
-                   : "";
+    const char *variables = "v shows variables";
     struct number_text hidden = decimal_format_amount(arrows->hidden, "arrow");
+    if (arrows->hidden == 0 && !surface->pane->arrangement.variables &&
+        surface->filtered->counts.variables > 0)
+        return fits(surface, variables, room) ? variables : "";
+    if (arrows->hidden == 0)
+        return *pattern &&
+                       fits(surface, surface_text(surface, "rank n sends to %s", pattern), room / 2)
+                   ? buffer_text(&surface->text)
+                   : "";
     if (*pattern &&
-        grid_text_width(surface->grid,
-                        surface_text(surface, "ranks send to their own number %s · %s hidden",
-                                     pattern, hidden.text)) <= room)
-        return buffer_text(&surface->text);
-    if (*pattern &&
-        grid_text_width(surface->grid, surface_text(surface, "to rank %s · %s hidden", pattern,
-                                                    decimal_format_count(arrows->hidden).text)) <=
-            room)
+        (fits(surface, surface_text(surface, "rank n sends to %s; %s hidden", pattern, hidden.text),
+              room) ||
+         fits(surface,
+              surface_text(surface, "n sends to %s; %s hidden", pattern,
+                           decimal_format_count(arrows->hidden).text),
+              room) ||
+         fits(surface,
+              surface_text(surface, "to %s; %s hidden", pattern,
+                           decimal_format_count(arrows->hidden).text),
+              room)))
         return buffer_text(&surface->text);
     return surface_text(surface, "%s%s hidden", arrows->more_hidden ? "at least " : "",
                         hidden.text);
@@ -141,8 +162,8 @@ void paint_legend(struct surface *surface, const struct time_line_frame *frame)
 {
     struct box line = surface_line(surface, surface->layout->legend);
     entry_list entries = list_entries(surface, frame);
-    const char *omitted = omissions(surface, &frame->arrows,
-                                    line.width - GAP - width_needed(surface, &entries, false));
+    const char *omitted =
+        remarks(surface, &frame->arrows, line.width - GAP - width_needed(surface, &entries, false));
     if (*omitted && grid_write_right(surface->grid, &line, omitted, surface->theme->quiet))
         line.width -= GAP;
     bool with_shares = width_needed(surface, &entries, true) <= line.width ||

@@ -41,9 +41,9 @@ static bool hides_wait(const struct surface *surface, struct box room, int width
     return surface->layout->thickness == 1 && 2 * covered > all;
 }
 
-/* Computing is what is left when nothing else goes on, and the legend names it. */
-
-static void name_bar(struct surface *surface, const struct bar *bar)
+/* Computing is what is left when nothing else goes on, and the legend names it. Returns whether the
+ * name was written. */
+static bool name_bar(struct surface *surface, const struct bar *bar)
 {
     const char *name = trace_value(surface->trace, bar->value)->short_name;
     struct swatch swatch = surface->document->swatches[bar->value];
@@ -54,13 +54,25 @@ static void name_bar(struct surface *surface, const struct bar *bar)
     if (room.width < MIN(width, SHORTEST_CUT_NAME) + margins ||
         hides_wait(surface, room, width + 2) ||
         trace_value(surface->trace, bar->value)->role == VALUE_COMPUTING)
-        return;
+        return false;
 
     swatch.pen.paper = SAME_COLOR;
     if (room.width > width + 1 || margins > 0)
         grid_write(surface->grid, &room, " ", swatch.pen);
     grid_write_short(surface->grid, &room, name, swatch.pen);
     grid_write(surface->grid, &room, " ", swatch.pen);
+    return true;
+}
+
+/* A loop's function would have its name on every bar, so it has it once in each line. */
+static void name_bars(struct surface *surface, const bar_list *bars)
+{
+    uint32_t *named_on = memory_no_ids(trace_value_count(surface->trace));
+    ARRAY_EACH (bar, *bars)
+        if (named_on[bar->value] != (uint32_t)bar->line.y && name_bar(surface, bar) &&
+            trace_value(surface->trace, bar->value)->role != VALUE_CALL)
+            named_on[bar->value] = (uint32_t)bar->line.y;
+    free(named_on);
 }
 
 static void paint_range_edge(struct surface *surface, time_ns at, int bottom)
@@ -107,7 +119,7 @@ static void underline_state(struct surface *surface, const struct time_line_fram
     }
 }
 
-static void mark_cursor(struct surface *surface, int x, int y)
+static void mark_cursor(struct surface *surface, int x, int y, bool is_middle)
 {
     struct cell *cell = grid_at(surface->grid, x, y);
     const struct glyphs *glyphs = surface->theme->glyphs;
@@ -116,8 +128,8 @@ static void mark_cursor(struct surface *surface, int x, int y)
         cell--;
     else if (is_gauge && !surface->grid->ascii)
         cell->glyph = ' ';
-    if (cell->glyph == ' ' && surface->theme->colors == 8) /* no colour is left to stand out by */
-        cell->glyph = glyphs->thumb;
+    if (cell->glyph == ' ' && is_middle) /* a blank would look like a state */
+        cell->glyph = glyphs->cross;
     cell->pen = surface->theme->cursor;
 }
 
@@ -129,15 +141,14 @@ static void paint_cursor(struct surface *surface, const struct time_line_frame *
     if (state_exists(frame->focus.state))
         underline_state(surface, frame, bar);
     for (int y = bar.y; y < bar.y + bar.height; y++)
-        mark_cursor(surface, x, y);
+        mark_cursor(surface, x, y, y == bar.y + (bar.height - 1) / 2);
 }
 
 void paint_overlay(struct surface *surface, const struct time_line_frame *frame,
                    const bar_list *bars)
 {
     paint_range(surface, surface_bar(surface, surface->end_row - 1).y + surface->layout->thickness);
-    ARRAY_EACH (bar, *bars)
-        name_bar(surface, bar);
+    name_bars(surface, bars);
     if (surface->layout->pitch == 1 && !surface->grid->ascii)
         separate_lanes(surface);
     paint_cursor(surface, frame);

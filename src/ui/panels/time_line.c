@@ -61,7 +61,7 @@ static const struct action actions[] = {
     {.keys = {K_END}, .is_counterpart = true, .run = navigate_to_edge, .argument = 1},
     {.keys = {'<'}, .help = "Previous, next iteration", .run = iterations_step, .argument = -1},
     {.keys = {'>'}, .is_counterpart = true, .run = iterations_step, .argument = 1},
-    {.keys = {'g'}, .help = "Go to a rank, time, iteration",
+    {.keys = {'g'}, .help = "Go to rank, time, iteration",
      .run_in_app = prompt_open, .argument = PROMPT_GO},
 
     {.section = "Zoom",

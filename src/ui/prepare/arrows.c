@@ -185,8 +185,9 @@ static void describe_pattern(struct buffer *out, const struct pane *pane, const 
     }
     qsort(distances, count, sizeof *distances, compare_distances);
     for (size_t i = 0; i < count && count <= MOST_DISTANCES && 2 * (int64_t)count < ranks; i++) {
-        bool is_mirrored = i + 1 < count && distances[i + 1] == -distances[i];
-        buffer_printf(out, is_mirrored ? "%s±%d" : "%s%+d", out->length > 0 ? " " : "",
+        bool is_mirrored = pane->theme->glyph_set != GLYPHS_ASCII && i + 1 < count &&
+                           distances[i + 1] == -distances[i];
+        buffer_printf(out, is_mirrored ? "%sn±%d" : "%sn%+d", out->length > 0 ? " " : "",
                       distances[i]);
         i += is_mirrored ? 1U : 0U;
     }
@@ -221,8 +222,7 @@ struct arrows arrows_choose(const struct pane *pane, const struct focus *focus)
     }
     if (!draws_all || pane->layout.pitch == 1)
         hide(&arrows, ARROW_PASSING);
-    if (arrows.hidden > 0)
-        describe_pattern(&arrows.pattern, pane, &found.links);
+    describe_pattern(&arrows.pattern, pane, &found.links);
     ARRAY_FREE(found.links);
     return arrows;
 }

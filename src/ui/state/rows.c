@@ -165,14 +165,6 @@ static void add_bins(struct rows *rows, const struct filtered_trace *filtered,
     }
 }
 
-static int compare_scores(const void *left, const void *right, void *scores)
-{
-    uint32_t a = *(const uint32_t *)left;
-    uint32_t b = *(const uint32_t *)right;
-    int order = COMPARE(((const double *)scores)[b], ((const double *)scores)[a]);
-    return order != 0 ? order : COMPARE(a, b);
-}
-
 static void add_sorted(struct rows *rows, const struct filtered_trace *filtered,
                        const struct arrangement *arrangement, const struct outline *outline)
 {
@@ -181,7 +173,7 @@ static void add_sorted(struct rows *rows, const struct filtered_trace *filtered,
     for (uint32_t id = 0, count = 0; id < trace_container_count(trace); id++)
         if (outline[id].has_lane)
             order[count++] = id;
-    qsort_r(order, rows->lane_count, sizeof *order, compare_scores, arrangement->scores);
+    qsort_r(order, rows->lane_count, sizeof *order, heat_compare_scores, arrangement->scores);
     for (const uint32_t *id = order; id < order + rows->lane_count; id++) {
         uint32_t position = trace_container(trace, *id)->position;
         struct row row = {

@@ -70,7 +70,7 @@ Test(problems, the_viewer_shows_the_run_up_to_a_deadlock_and_marks_it)
     struct screen *screen = screen_open(load_file("a"), 50, 11);
     expect_has(screen_line(screen, 0), "deadlock");
     expect_papers(screen, 4, "ccccccccccRRRRRRRRRRRRRRRRRRRRRRRRRRRRR@");
-    expect_has(screen_line(screen, 7), "✕");
+    expect_has(screen_line(screen, 6), "✕");
     expect_has(screen_text(screen), "rank 0 waits in recv for rank 1");
 }
 
