@@ -169,6 +169,36 @@ Test(screen, too_many_arrows_are_hidden_and_counted)
     expect_lacks(screen_text(screen), "hidden");
 }
 
+static char *legend_of_ring(const char *more)
+{
+    struct buffer text = {0};
+    for (int i = 0; i < 32; i++)
+        buffer_printf(&text, "send %d L 0 m r%d k 0\nrecv %d.5 L 0 m r%d k\n", i, i % 8, i,
+                      (i + 1) % 8);
+    buffer_add_text(&text, more);
+    struct screen *screen = screen_open(load_records(8, keep(text.at, free)), 120, 24);
+    return screen_line(screen, screen_pane(screen)->layout.legend);
+}
+
+Test(screen, the_legend_tells_who_sends_to_whom)
+{
+    expect_has(legend_of_ring(""), "rank n sends only to n+1");
+    expect_has(legend_of_ring("send 33 L 0 m r5 k 0\nrecv 34 L 0 m r2 k\n"),
+               "rank n sends mostly to n+1");
+}
+
+/* Rank 0 sends to rank 1 at 10 ms, and gets its answer in the same column. */
+Test(screen, an_exchange_has_a_head_at_both_ends)
+{
+    struct screen *screen = screen_open(
+        load_records(2,
+                     "set 0 S r0 computing\nsend 0.01 L 0 m r0 a 0\nrecv 0.0101 L 0 m r1 a\nsend "
+                     "0.0102 L 0 m r1 b 0\nrecv 0.0103 L 0 m r0 b\nreset 0.039999999 S r0\n"),
+        50, 12);
+    expect_has(screen_text(screen), "▲");
+    expect_has(screen_text(screen), "▼");
+}
+
 Test(screen, nested_states_variables_and_events_have_rows_and_marks)
 {
     struct screen *screen = screen_open(

@@ -3,6 +3,17 @@
 
 #include <math.h>
 
+/* A number that is cut would be read as another. */
+static void write_whole_words(struct surface *surface, struct box line, const char *text,
+                              struct pen pen)
+{
+    bool is_cut = grid_text_width_up_to(surface->grid, text, line.width + 1) > line.width;
+    grid_write_slice(
+        surface->grid, &line,
+        is_cut ? grid_text_line(surface->grid, text, MAX(line.width - 1, 1)) : slice_of(text), pen);
+    grid_write(surface->grid, &line, is_cut ? "…" : "", pen);
+}
+
 static void write_finding(struct surface *surface, struct box line,
                           const struct diagnosis *diagnosis, const struct finding *finding)
 {
@@ -20,7 +31,7 @@ static void write_finding(struct surface *surface, struct box line,
     if (more > 0)
         grid_write_right(surface->grid, &line, surface_text(surface, " +%zu more", more),
                          surface->theme->quiet);
-    grid_write_short(surface->grid, &line, buffer_text(&finding->text), PLAIN_PEN);
+    write_whole_words(surface, line, buffer_text(&finding->text), PLAIN_PEN);
 }
 
 void paint_finding_line(struct surface *surface, const struct finding *finding)
@@ -30,11 +41,11 @@ void paint_finding_line(struct surface *surface, const struct finding *finding)
     if (finding)
         write_finding(surface, line, diagnosis, finding);
     else
-        grid_write_short(surface->grid, &line,
-                         !diagnosis ? surface->document->analyser ? "Looking for faults…"
-                                                                  : "d looks for faults."
-                         : diagnosis->health == HEALTHY
-                             ? "A healthy run: no fault was found whose fix would gain 2%."
-                             : buffer_text(&diagnosis->verdict),
-                         surface->theme->quiet);
+        write_whole_words(surface, line,
+                          !diagnosis ? surface->document->analyser ? "Looking for faults…"
+                                                                   : "d looks for faults."
+                          : diagnosis->health == HEALTHY
+                              ? "A healthy run: no fault was found whose fix would gain 2%."
+                              : buffer_text(&diagnosis->verdict),
+                          surface->theme->quiet);
 }

@@ -58,7 +58,8 @@ static void add_arrow_marks(entry_list *entries, const struct theme *theme,
     add_mark(entries, theme->glyphs->down, PLAIN_PEN, "received", true);
     if (theme->colors > 0 &&
         arrows->drawn[ARROW_OF_LANE].count + arrows->drawn[ARROW_HIGHLIGHTED].count > 0)
-        add_mark(entries, theme->glyphs->sent, theme->accent, "this lane's", true);
+        add_mark(entries, theme->glyphs->boundary, theme->accent, "messages of the cursor's lane",
+                 true);
 }
 
 static entry_list list_entries(const struct surface *surface, const struct time_line_frame *frame)
@@ -107,35 +108,40 @@ static bool fits(const struct surface *surface, const char *text, int room)
     return grid_text_width(surface->grid, text) <= room;
 }
 
-/* `room` is what the entries leave. The pattern tells who sends to whom, which is hard to see where
- * arrows cross or are hidden. */
+/* The longest wording that fits, or NULL. */
+static const char *pattern_text(struct surface *surface, const struct arrows *arrows, int room)
+{
+    enum { WORDINGS = 3 };
+    static const char *const leads[][WORDINGS] = {
+        {"rank n sends only to", "n sends to", "to"},
+        {"rank n sends mostly to", "n sends mostly to", "most to"}};
+    for (int i = 0; arrows->pattern.partners.length > 0 && i < WORDINGS; i++) {
+        surface_text(surface, "%s %s", leads[arrows->pattern.has_exceptions][i],
+                     buffer_text(&arrows->pattern.partners));
+        if (arrows->hidden > 0)
+            buffer_printf(&surface->text, "; %s hidden",
+                          i == 0 ? decimal_format_amount(arrows->hidden, "arrow").text
+                                 : decimal_format_count(arrows->hidden).text);
+        if (fits(surface, buffer_text(&surface->text), room))
+            return buffer_text(&surface->text);
+    }
+    return NULL;
+}
+
+/* `room` is what the entries leave. */
 static const char *remarks(struct surface *surface, const struct arrows *arrows, int room)
 {
-    const char *pattern = buffer_text(&arrows->pattern);
     const char *variables = "v shows variables";
-    struct number_text hidden = decimal_format_amount(arrows->hidden, "arrow");
-    if (arrows->hidden == 0 && !surface->pane->arrangement.variables &&
-        surface->filtered->counts.variables > 0)
-        return fits(surface, variables, room) ? variables : "";
-    if (arrows->hidden == 0)
-        return *pattern &&
-                       fits(surface, surface_text(surface, "rank n sends to %s", pattern), room / 2)
-                   ? buffer_text(&surface->text)
-                   : "";
-    if (*pattern &&
-        (fits(surface, surface_text(surface, "rank n sends to %s; %s hidden", pattern, hidden.text),
-              room) ||
-         fits(surface,
-              surface_text(surface, "n sends to %s; %s hidden", pattern,
-                           decimal_format_count(arrows->hidden).text),
-              room) ||
-         fits(surface,
-              surface_text(surface, "to %s; %s hidden", pattern,
-                           decimal_format_count(arrows->hidden).text),
-              room)))
-        return buffer_text(&surface->text);
-    return surface_text(surface, "%s%s hidden", arrows->more_hidden ? "at least " : "",
-                        hidden.text);
+    const char *pattern = pattern_text(surface, arrows, arrows->hidden > 0 ? room : room / 2);
+    if (pattern)
+        return pattern;
+    if (arrows->hidden > 0)
+        return surface_text(surface, "%s%s hidden", arrows->more_hidden ? "at least " : "",
+                            decimal_format_amount(arrows->hidden, "arrow").text);
+    return !surface->pane->arrangement.variables && surface->filtered->counts.variables > 0 &&
+                   fits(surface, variables, room)
+               ? variables
+               : "";
 }
 
 static void write_entry(struct surface *surface, struct box *line, const struct entry *entry,

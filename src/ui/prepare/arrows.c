@@ -154,45 +154,6 @@ static void take_own_lane(struct arrows *arrows, const struct pane *pane)
         hide(arrows, ARROW_OF_LANE);
 }
 
-static int compare_distances(const void *left, const void *right)
-{
-    int32_t a = *(const int32_t *)left;
-    int32_t b = *(const int32_t *)right;
-    return abs(a) != abs(b) ? COMPARE(abs(a), abs(b)) : COMPARE(b, a);
-}
-
-/* A ring's last rank counts as the neighbour of its first. */
-static void describe_pattern(struct buffer *out, const struct pane *pane, const link_ids *links)
-{
-    enum { MOST_DISTANCES = 8 };
-    int32_t distances[MOST_DISTANCES + 1];
-    size_t count = 0;
-    int64_t ranks = (int64_t)pane->document->rank_count;
-    for (size_t i = 0; i < links->count && count <= MOST_DISTANCES; i++) {
-        struct link link = trace_link(pane->trace, links->at[i]);
-        if (!link_is_paired(&link))
-            continue;
-        int64_t from = trace_container(pane->trace, link.half[SEND].container)->rank;
-        int64_t to = trace_container(pane->trace, link.half[RECEIVE].container)->rank;
-        if (from == NO_RANK || to == NO_RANK)
-            return;
-        distances[count] =
-            (int32_t)(ranks > 2 && llabs(to - from) == ranks - 1 ? COMPARE(from, to) : to - from);
-        size_t known = 0;
-        while (distances[known] != distances[count])
-            known++;
-        count += known == count ? 1U : 0U;
-    }
-    qsort(distances, count, sizeof *distances, compare_distances);
-    for (size_t i = 0; i < count && count <= MOST_DISTANCES && 2 * (int64_t)count < ranks; i++) {
-        bool is_mirrored = pane->theme->glyph_set != GLYPHS_ASCII && i + 1 < count &&
-                           distances[i + 1] == -distances[i];
-        buffer_printf(out, is_mirrored ? "%sn±%d" : "%sn%+d", out->length > 0 ? " " : "",
-                      distances[i]);
-        i += is_mirrored ? 1U : 0U;
-    }
-}
-
 struct arrows arrows_choose(const struct pane *pane, const struct focus *focus)
 {
     struct candidates found = find_candidates(pane);
@@ -222,7 +183,7 @@ struct arrows arrows_choose(const struct pane *pane, const struct focus *focus)
     }
     if (!draws_all || pane->layout.pitch == 1)
         hide(&arrows, ARROW_PASSING);
-    describe_pattern(&arrows.pattern, pane, &found.links);
+    arrows.pattern = arrow_pattern_find(pane, found.links.at, found.links.count);
     ARRAY_FREE(found.links);
     return arrows;
 }
@@ -231,5 +192,5 @@ void arrows_free(struct arrows *arrows)
 {
     for (enum arrow_style style = 0; style < ARROW_STYLES; style++)
         ARRAY_FREE(arrows->drawn[style]);
-    buffer_free(&arrows->pattern);
+    buffer_free(&arrows->pattern.partners);
 }

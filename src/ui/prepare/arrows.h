@@ -1,6 +1,7 @@
 /* Which messages have an arrow on screen. */
 #pragma once
 
+#include "ui/prepare/arrow_pattern.h"
 #include "ui/state/focus.h"
 
 /* In the order in which they are painted. */
@@ -20,7 +21,7 @@ typedef ARRAY(uint32_t) link_ids;
 
 struct arrows {
     link_ids drawn[ARROW_STYLES];
-    struct buffer pattern; /* "±1 ±4", if all messages go to ranks at a few distances */
+    struct arrow_pattern pattern;
     uint64_t hidden;
     bool more_hidden; /* than were counted */
 };
