@@ -35,3 +35,12 @@ void quantity_add_exact(struct buffer *out, enum quantity quantity, double amoun
     buffer_printf(out, "%.*f", whole ? 0 : UNIT_S,
                   quantity == QUANTITY_TIME ? amount / 1e9 : amount);
 }
+
+struct number_text quantity_format_change(enum quantity quantity, double change)
+{
+    struct number_text text = {"0"};
+    if (change != 0)
+        snprintf(text.text, sizeof text.text, "%c%.60s", change < 0 ? '-' : '+',
+                 quantity_format(quantity, fabs(change)).text);
+    return text;
+}

@@ -15,5 +15,8 @@ enum quantity {
 /* For people: "1,552", "3.548 ms", "48%", "1.07x", "512 KiB", "1.2 GiB/s". */
 struct number_text quantity_format(enum quantity quantity, double amount);
 
+/* The same with a sign: "+3.548 ms", "-12", or "0". */
+struct number_text quantity_format_change(enum quantity quantity, double change);
+
 /* For scripts: a whole number, or seconds or a fraction with nine decimals. */
 void quantity_add_exact(struct buffer *out, enum quantity quantity, double amount);

@@ -29,6 +29,3 @@ void appearance_set_locale(void);
 struct theme appearance_theme(const struct appearance *appearance, int colors);
 struct app *appearance_open_app(struct job *job, const struct appearance *appearance, int colors,
                                 struct box size);
-
-/* Prints one frame. `settings` is a struct appearance. */
-enum status render_frame(struct job *job, void *settings);

@@ -36,6 +36,12 @@ static void add_word(struct buffer *out, const char *word)
     buffer_add_byte(out, '\'');
 }
 
+void command_line_add_option(struct buffer *out, const char *option, const char *value)
+{
+    buffer_printf(out, " %s", option);
+    add_word(out, value);
+}
+
 /* Symbolic links stay, since the files of a replay are found beside the name that was given. */
 static void add_path(struct buffer *out, const char *option, const char *path)
 {
@@ -62,21 +68,15 @@ void command_line_add(struct buffer *out, const struct options *options, const c
     add_path(out, " --platform", import->replay.platform);
     add_path(out, " --hostfile", import->replay.hostfile);
     add_path(out, " --deployment", import->replay.deployment);
-    ARRAY_EACH (setting, import->replay.settings) {
-        buffer_add_text(out, " --cfg");
-        add_word(out, *setting);
-    }
+    ARRAY_EACH (setting, import->replay.settings)
+        command_line_add_option(out, "--cfg", *setting);
     if (import->replay.simgrid != SIMGRID_AUTO)
         buffer_printf(out, " --simgrid %s", import->replay.simgrid == SIMGRID_4 ? "4" : "3.32");
     if (import->replay.dialect != DIALECT_AUTO)
         buffer_printf(out, " --dialect %s", dialect_name(import->replay.dialect));
     buffer_add_text(out, import->replay.internals ? " --internals" : "");
-    ARRAY_EACH (change, options->what_ifs) {
-        buffer_add_text(out, " --what-if");
-        add_word(out, *change);
-    }
-    if (filter[0] != '\0') {
-        buffer_add_text(out, " --filter");
-        add_word(out, filter);
-    }
+    ARRAY_EACH (change, options->what_ifs)
+        command_line_add_option(out, "--what-if", *change);
+    if (filter[0] != '\0')
+        command_line_add_option(out, "--filter", filter);
 }

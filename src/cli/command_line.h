@@ -5,3 +5,6 @@
 
 /* It opens the viewer with these reading options, from any folder, under the filter. */
 void command_line_add(struct buffer *out, const struct options *options, const char *filter);
+
+/* Appends a blank, the option and its value, quoted as the shell needs. */
+void command_line_add_option(struct buffer *out, const char *option, const char *value);

@@ -1,23 +1,11 @@
 #include "export/export.h"
-#include "base/interrupt.h"
+
 #include "base/text.h"
 #include "cli/commands.h"
-#include "cli/job.h"
-#include "cli/progress_line.h"
+#include "cli/figure_options.h"
+#include "cli/save.h"
 
-enum {
-    KEY_FORMAT = 0x200,
-    KEY_TABLE,
-    KEY_FORCE,
-    KEY_SHOW,
-    KEY_ARROWS,
-    KEY_PATH,
-    KEY_WIDTH,
-    KEY_FONT_SIZE
-};
-
-/* In pixels. */
-enum { NARROWEST = 200, WIDEST = 20000, SMALLEST_FONT = 4, LARGEST_FONT = 100 };
+enum { KEY_FORMAT = 0x200, KEY_TABLE, KEY_FORCE, KEY_SHOW };
 
 /* In the order of enum csv_table. */
 #define TABLES "states|links|variables|events"
@@ -38,26 +26,17 @@ static const struct argp_option options[] = {
      .arg = TABLES,
      .doc = "What a CSV file lists (default states)"},
     {.name = "force", .key = KEY_FORCE, .doc = "Replace FILE if it exists"},
-    {.doc = "For a figure:", .group = 2},
+
     {.name = "show",
      .key = KEY_SHOW,
      .arg = SHOW_WORDS,
-     .doc = "What the lanes show: states, or a heat map"},
-    {.name = "arrows",
-     .key = KEY_ARROWS,
-     .arg = FIGURE_ARROW_WORDS,
-     .doc = "Whether to draw the messages; auto draws up to 600"},
-    {.name = "critical-path", .key = KEY_PATH, .doc = "Draw the critical path"},
-    {.name = "width", .key = KEY_WIDTH, .arg = "PIXELS", .doc = "Its width (default 960)"},
-    {.name = "font-size",
-     .key = KEY_FONT_SIZE,
-     .arg = "PIXELS",
-     .doc = "The height of its text (default 12)"},
+     .doc = "What a figure's lanes show: states, or a heat map"},
     {0},
 };
 
 static void complete_help(struct command_help *help)
 {
+    figure_options_add(help);
     export_list_names(&help->choices);
     ARRAY_EACH (option, help->options)
         if (option->key == KEY_FORMAT)
@@ -87,32 +66,14 @@ static error_t parse_table(struct settings *settings, const char *value)
     return failure;
 }
 
-static error_t parse_pixels(const char *option, const char *value, double *pixels, int least,
-                            int most)
+static error_t parse_figure(struct settings *settings, int key, const char *value)
 {
-    return decimal_parse_real(slice_of(value), pixels) && *pixels >= least && *pixels <= most
-               ? 0
-               : options_refuse("%s takes a number from %d to %d, not '%s'", option, least, most,
-                                value);
-}
-
-static error_t parse_figure(struct figure_options *figure, int key, const char *value)
-{
-    int index = 0;
-    error_t failure = 0;
-    figure->shows_path |= key == KEY_PATH;
-    if (key == KEY_SHOW) {
-        failure = options_choose("--show", SHOW_WORDS, value, &index);
-        figure->show = (enum show)index;
-    } else if (key == KEY_ARROWS) {
-        failure = options_choose("--arrows", FIGURE_ARROW_WORDS, value, &index);
-        figure->arrows = (enum figure_arrows)index;
-    } else if (key == KEY_WIDTH) {
-        failure = parse_pixels("--width", value, &figure->width, NARROWEST, WIDEST);
-    } else if (key == KEY_FONT_SIZE) {
-        failure =
-            parse_pixels("--font-size", value, &figure->font_size, SMALLEST_FONT, LARGEST_FONT);
-    }
+    struct figure_options *figure = &settings->request.options.figure;
+    int show = (int)figure->show;
+    error_t failure = key == KEY_SHOW ? options_choose("--show", SHOW_WORDS, value, &show)
+                                      : figure_options_parse(figure, key, value);
+    figure->show = (enum show)show;
+    settings->has_figure_option |= failure != ARGP_ERR_UNKNOWN;
     return failure;
 }
 
@@ -132,10 +93,7 @@ static error_t parse(int key, char *value, struct argp_state *state)
         settings->request.destination.replace = true;
         return 0;
     default:
-        if (key < KEY_SHOW || key > KEY_FONT_SIZE)
-            return ARGP_ERR_UNKNOWN;
-        settings->has_figure_option = true;
-        return parse_figure(&settings->request.options.figure, key, value);
+        return parse_figure(settings, key, value);
     }
 }
 
@@ -191,20 +149,11 @@ static enum status check(const struct options *shared, void *input)
 static enum status run(struct job *job, void *input)
 {
     struct export_request *request = &((struct settings *)input)->request;
-    struct error err;
     struct export_result result;
     job_warn(job);
     request->destination.inputs = PATHS_OF(job->trace->files);
-    sigset_t held;
-    sigemptyset(&held);
-    if (output_is_file(&request->destination)) /* an interrupt must first remove the partial file */
-        held = interrupt_hold();
-    request->destination.progress = progress_line_for(&request->destination);
-    bool saved = export_save(job->selection, request, &result, &err);
-    progress_line_clear();
-    interrupt_release(&held);
-    if (!saved)
-        return report(STATUS_FAILED, "%s", err.message);
+    if (save_file(job->selection, request, &result) != STATUS_DONE)
+        return STATUS_FAILED;
     if (result.altered > 0)
         report_warning("Paje cannot hold a double quote within quotes: it became ' in %s",
                        decimal_format_amount(result.altered, "text").text);

@@ -1,7 +1,11 @@
 #include "cli/job.h"
 
+#include "base/text.h"
+#include "cli/command_line.h"
 #include "cli/progress_line.h"
 #include "cli/what_if.h"
+
+#include <sys/stat.h>
 
 static struct trace *import(const struct command *command, void *settings,
                             const struct options *options, struct error *err)
@@ -24,30 +28,45 @@ static struct trace *import(const struct command *command, void *settings,
     return trace;
 }
 
-static enum status load(const struct command *command, void *settings, struct job *job)
+enum status job_load(struct job *job, const struct command *command, void *settings)
 {
     struct filter_error err;
+    const char *title = job->title ? job->title : "";
     job->trace = import(command, settings, &job->options, &err.error);
     if (!job->trace)
-        return report(STATUS_FAILED, "%s", err.error.message);
+        return report(STATUS_FAILED, "%s%s", title, err.error.message);
     if (!what_if_apply(job->trace, &job->options, (struct progress){0}, &err.error))
-        return report(STATUS_USAGE, "%s", err.error.message);
+        return report(STATUS_USAGE, "%s%s", title, err.error.message);
     if (job->options.has_replay_option && !job->trace->is_replay)
         report_warning("this is no replay trace, so the replay options have no effect");
     job->selection = selection_new(job->trace, buffer_text(&job->options.filter), &err);
     if (!job->selection)
-        return report(STATUS_USAGE, "%s",
+        return report(STATUS_USAGE, "%s%s", title,
                       filter_error_quote(&err, buffer_text(&job->options.filter)));
     return STATUS_DONE;
+}
+
+void job_free(struct job *job)
+{
+    selection_free(job->selection);
+    trace_free(job->trace);
+    options_free(&job->options);
+}
+
+void command_help_add_options(struct command_help *help, const struct argp_option *options)
+{
+    help->options.count--;
+    for (const struct argp_option *option = options; option && (option->name || option->doc);
+         option++)
+        ARRAY_PUSH(help->options, *option);
+    ARRAY_PUSH(help->options, (struct argp_option){0});
 }
 
 struct command_help command_help_make(const struct command *command)
 {
     struct command_help help = {0};
-    const struct argp_option *option = command->argp ? command->argp->options : NULL;
-    for (; option && (option->name || option->doc); option++)
-        ARRAY_PUSH(help.options, *option);
     ARRAY_PUSH(help.options, (struct argp_option){0});
+    command_help_add_options(&help, command->argp ? command->argp->options : NULL);
     if (command->complete_help)
         command->complete_help(&help);
     buffer_add_text(&help.doc, command->doc);
@@ -73,13 +92,11 @@ enum status job_run(const struct command *command, int argc, char **argv)
     command_help_free(&help);
     if (status == STATUS_DONE && command->check)
         status = command->check(&job.options, settings);
-    if (status == STATUS_DONE)
-        status = load(command, settings, &job);
+    if (status == STATUS_DONE && !command->loads_itself)
+        status = job_load(&job, command, settings);
     if (status == STATUS_DONE)
         status = command->run(&job, settings);
-    selection_free(job.selection);
-    trace_free(job.trace);
-    options_free(&job.options);
+    job_free(&job);
     free(settings);
     return status;
 }
@@ -114,6 +131,32 @@ void job_warn_if_empty(const struct job *job)
     buffer_free(&advice);
 }
 
+static void offer_file(struct buffer *out, const char *trace, const char *option, const char *name)
+{
+    struct stat status;
+    bool is_folder = stat(trace, &status) == 0 && S_ISDIR(status.st_mode);
+    int length = is_folder ? (int)strlen(trace) : (int)(basename(trace) - trace);
+    char *path = text_printf("%.*s%s%s", length, trace,
+                             length > 0 && trace[length - 1] != '/' ? "/" : "", name);
+    if (strcmp(trace, "-") != 0 && stat(path, &status) == 0 && S_ISREG(status.st_mode)) {
+        buffer_add_text(out,
+                        out->length == 0 ? "To replay with what lies beside the trace, add" : "");
+        command_line_add_option(out, option, path);
+    }
+    free(path);
+}
+
+void job_add_hint(struct buffer *out, const struct job *job)
+{
+    const struct replay_options *replay = &job->options.import.replay;
+    if (!job->trace->is_replay)
+        return;
+    if (!replay->platform)
+        offer_file(out, job->options.paths.at[0], "--platform", "platform.xml");
+    if ((replay->platform || out->length > 0) && !replay->hostfile && !replay->deployment)
+        offer_file(out, job->options.paths.at[0], "--hostfile", "hostfile");
+}
+
 void job_warn(const struct job *job)
 {
     const struct problem *problem = trace_main_problem(job->trace);
@@ -129,6 +172,10 @@ void job_warn(const struct job *job)
     }
     if (job->options.what_ifs.count > 0 && job->trace->doubt)
         report_warning("%s", job->trace->doubt);
+    buffer_clear(&text);
+    job_add_hint(&text, job);
+    if (text.length > 0)
+        report(STATUS_DONE, "hint: %s", buffer_text(&text));
     buffer_free(&text);
     job_warn_if_empty(job);
 }
@@ -154,4 +201,15 @@ enum status job_print(const struct job *job, const void *settings,
     bool closed = output_close(&output, &err);
     progress_line_clear();
     return closed ? STATUS_DONE : report(STATUS_FAILED, "%s", err.message);
+}
+
+static void write_text(const struct job *job, const void *text, struct output *output)
+{
+    (void)job;
+    buffer_add(&output->text, buffer_slice(text));
+}
+
+enum status job_print_text(const struct job *job, const struct buffer *text)
+{
+    return job_print(job, text, write_text);
 }

@@ -10,6 +10,8 @@ struct job {
     struct options options;
     struct trace *trace;
     struct selection *selection;
+    const char *title;     /* leads its errors, as in "the second trace: "; or NULL */
+    const char *tried_key; /* of the collective whose algorithms are to be tried; NULL for all */
 };
 
 /* A command's --help and options, with the parts that come from other tables filled in. */
@@ -29,6 +31,7 @@ struct command {
     enum status (*check)(const struct options *options,
                          void *settings); /* before the load; may be NULL */
     enum status (*run)(struct job *job, void *settings);
+    bool loads_itself; /* `run` gets a job without a trace */
     /* Whether the rest may be dropped while reading; NULL if it never may. */
     bool (*needs_only_selection)(const void *settings);
     /* What shows the load in place of a line on standard error; may be NULL. */
@@ -38,7 +41,18 @@ struct command {
 struct command_help command_help_make(const struct command *command);
 void command_help_free(struct command_help *help);
 
+/* For `complete_help`. The options end with a zeroed one. */
+void command_help_add_options(struct command_help *help, const struct argp_option *options);
+
 enum status job_run(const struct command *command, int argc, char **argv);
+
+/* Reads the job's trace and selects from it. It reports what fails. */
+enum status job_load(struct job *job, const struct command *command, void *settings);
+void job_free(struct job *job);
+
+/* Appends which options would use the platform or the hostfile that lies beside a replay, if any.
+ */
+void job_add_hint(struct buffer *out, const struct job *job);
 
 /* Says in a line each that the file had oddities, and that the selection is empty. */
 void job_warn(const struct job *job);
@@ -46,6 +60,9 @@ void job_warn_if_empty(const struct job *job);
 
 /* With progress on standard error. The caller frees them. */
 struct waits *job_find_waits(const struct job *job);
+
+/* Puts the text on standard output. */
+enum status job_print_text(const struct job *job, const struct buffer *text);
 
 /* Has `write` fill standard output. */
 enum status job_print(const struct job *job, const void *settings,

@@ -191,6 +191,6 @@ void options_free(struct options *options)
     ARRAY_FREE(options->paths);
     ARRAY_FREE(options->what_ifs);
     ARRAY_FREE(options->import.replay.settings);
-    arena_free(&options->later_settings);
+    arena_free(&options->texts);
     buffer_free(&options->filter);
 }

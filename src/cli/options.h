@@ -13,7 +13,7 @@ struct options {
     struct import_options import;
     struct buffer filter;
     ARRAY(const char *) what_ifs;
-    struct arena later_settings; /* the texts of those that the viewer adds */
+    struct arena texts; /* of the settings and changes of a variant */
 };
 
 /* `own` parses the command's own options into `own_input`. Prints the help and exits if asked. */

@@ -1,73 +1,53 @@
 #include "cli/reload.h"
 
+#include "analysis/retime/change.h"
 #include "cli/command_line.h"
-#include "cli/what_if.h"
+#include "cli/variant.h"
 #include "import/replay/settings.h"
 
-#include <sys/stat.h>
-
-static bool is_stream(const char *path)
-{
-    struct stat status;
-    return strcmp(path, "-") == 0 ||
-           (stat(path, &status) == 0 && !S_ISREG(status.st_mode) && !S_ISDIR(status.st_mode));
-}
-
-static struct trace *read_again(const struct job *job, const struct import_options *options,
-                                struct error *err)
-{
-    ARRAY_EACH (file, job->trace->files) {
-        if (is_stream(*file)) {
-            error_set(err, "%s is a pipe, and cannot be read again", path_display_name(*file));
-            return NULL;
-        }
-    }
-    struct trace *trace = import_trace(PATHS_OF(job->options.paths), options, err);
-    if (!trace || what_if_apply(trace, &job->options, options->progress, err))
-        return trace;
-    trace_free(trace);
-    return NULL;
-}
-
-/* It takes the place of earlier ones with its key. */
-static void add_setting(struct replay_options *replay, const char *setting)
-{
-    size_t kept = 0;
-    ARRAY_EACH (old, replay->settings)
-        if (strncasecmp(*old, setting, strcspn(setting, ":") + 1) != 0)
-            replay->settings.at[kept++] = *old;
-    replay->settings.count = kept;
-    ARRAY_PUSH(replay->settings, setting);
-}
-
-static struct trace *load(void *context, const char *setting, struct progress progress,
-                          struct error *err)
+static struct trace *load(void *context, struct progress progress, struct error *err)
 {
     const struct job *job = context;
-    if (setting && !config_check(setting, err))
-        return NULL;
-    struct import_options options = job->options.import;
-    options.progress = progress;
-    memset(&options.replay.settings, 0, sizeof options.replay.settings);
-    ARRAY_EACH (old, job->options.import.replay.settings)
-        ARRAY_PUSH(options.replay.settings, *old);
-    if (setting)
-        add_setting(&options.replay, setting);
-    struct trace *trace = read_again(job, &options, err);
-    ARRAY_FREE(options.replay.settings);
-    return trace;
+    return variant_read(job, &job->options, progress, err);
 }
 
-static void adopt(void *context, struct trace *trace, const char *setting)
+static void adopt(void *context, struct trace *trace)
 {
     struct job *job = context;
-    if (setting)
-        add_setting(&job->options.import.replay,
-                    arena_copy(&job->options.later_settings, slice_of(setting)));
     selection_free(job->selection);
     job->selection = NULL;
     trace_free(job->trace);
     job->trace = trace;
+}
+
+static void close_variant(void *job)
+{
+    variant_free(job);
+}
+
+static const struct trace *open_variant(void *job, struct run_variant variant,
+                                        struct progress progress, struct loader *opened,
+                                        struct error *err)
+{
+    if (variant.setting && !config_check(variant.setting, err))
+        return NULL;
+    for (size_t i = 0; i < variant.change_count; i++)
+        if (!change_check(variant.changes[i], err))
+            return NULL;
+    struct job *copy = variant_new(job, variant);
+    copy->trace = variant_read(job, &copy->options, progress, err);
+    if (!copy->trace) {
+        variant_free(copy);
+        return NULL;
+    }
+    *opened = reload_owning_loader(copy);
+    return copy->trace;
+}
+
+static bool try_algorithms(void *job, struct progress progress, trial_list *trials,
+                           struct error *err)
+{
+    return variant_try_algorithms(job, progress, trials, err);
 }
 
 static void add_command(void *job, const char *filter, struct buffer *out)
@@ -80,7 +60,15 @@ struct loader reload_loader(struct job *job)
     return (struct loader){.context = job,
                            .load = load,
                            .adopt = adopt,
+                           .open_variant = open_variant,
+                           .try_algorithms = try_algorithms,
+                           .list_settings = setting_keys_list,
+                           .add_command = add_command};
+}
 
-                           .add_command = add_command,
-                           .example_setting = "smpi/allreduce:rdb"};
+struct loader reload_owning_loader(struct job *variant)
+{
+    struct loader loader = reload_loader(variant);
+    loader.close = close_variant;
+    return loader;
 }

@@ -6,3 +6,6 @@
 
 /* Once the viewer has reloaded, the job has another trace and no selection. */
 struct loader reload_loader(struct job *job);
+
+/* The same for a job from variant_new, which the viewer then frees. */
+struct loader reload_owning_loader(struct job *variant);

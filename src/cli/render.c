@@ -1,5 +1,5 @@
-#include "cli/appearance.h"
 #include "cli/commands.h"
+#include "cli/view.h"
 #include "ui/screen/ansi.h"
 #include "ui/viewer.h"
 
@@ -7,14 +7,9 @@
 
 enum { DEFAULT_WIDTH = 120, DEFAULT_HEIGHT = 40 };
 
-static void write_text(const struct job *job, const void *text, struct output *output)
-{
-    (void)job;
-    buffer_add(&output->text, buffer_slice(text));
-}
-
 /* The keys may reload the trace, so they are played before the output is opened. */
-static void paint_frame(struct job *job, const struct appearance *appearance, struct buffer *text)
+static void paint_frame(struct job *job, const struct appearance *appearance,
+                        struct view_opening opening, struct buffer *text)
 {
     bool styled =
         appearance->color == COLOR_AUTO ? isatty(STDOUT_FILENO) : appearance->color != COLOR_NEVER;
@@ -23,20 +18,28 @@ static void paint_frame(struct job *job, const struct appearance *appearance, st
         size = (struct box){0, 0, appearance->width, appearance->height};
     struct app *app = appearance_open_app(job, appearance, styled ? 256 : 0, size);
     struct grid grid = {0};
+    if (opening.prepare)
+        opening.prepare(app, opening.context);
     viewer_play(app, appearance->keys ? appearance->keys : "", &grid);
     ansi_write(text, &grid, app->theme.colors > 0);
     grid_free(&grid);
     app_free(app);
 }
 
-enum status render_frame(struct job *job, void *settings)
+enum status view_render(struct job *job, const struct appearance *appearance,
+                        struct view_opening opening)
 {
     job_warn(job);
     struct buffer text = {0};
-    paint_frame(job, settings, &text);
-    enum status status = job_print(job, &text, write_text);
+    paint_frame(job, appearance, opening, &text);
+    enum status status = job_print_text(job, &text);
     buffer_free(&text);
     return status;
+}
+
+static enum status run(struct job *job, void *settings)
+{
+    return view_render(job, settings, (struct view_opening){0});
 }
 
 const struct command render_command = {
@@ -48,5 +51,5 @@ const struct command render_command = {
            "WheelDown:), or text to type.",
     .argp = &appearance_argp,
     .settings_size = sizeof(struct appearance),
-    .run = render_frame,
+    .run = run,
 };

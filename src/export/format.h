@@ -19,6 +19,12 @@ struct figure_options {
     double width, font_size;   /* in pixels */
     const double *scores;      /* by container, to sort the lanes by; may be NULL */
     const struct waits *waits; /* if they are known already */
+    const char *title;         /* may be NULL */
+
+    /* A second run to draw below the first, on the same scales. Only its scores, waits and title
+     * count. */
+    const struct selection *second;
+    const struct figure_options *second_options;
 };
 
 struct export_options {

@@ -4,6 +4,8 @@
 #include "model/query/time_by_value.h"
 #include "palette/function_shades.h"
 
+#include <ctype.h>
+
 enum { OFF_BLACK = 236, OFF_WHITE = 251, NO_SHADE = 0 };
 
 struct hue {
@@ -175,5 +177,56 @@ color *value_colors(const struct trace *trace, int available, bool trace_palette
     free(shade_of);
     if (!trace_palette && available == ALL_COLORS && has_other_states(trace))
         tell_apart(trace, colors);
+    return colors;
+}
+
+static struct slice lower_case(struct buffer *scratch, const char *name)
+{
+    buffer_clear(scratch);
+    for (const char *at = name; *at; at++)
+        buffer_add_byte(scratch, (char)tolower((unsigned char)*at));
+    return buffer_slice(scratch);
+}
+
+uint32_t *value_counterparts(const struct trace *trace, const struct trace *other)
+{
+    uint32_t *counterparts = memory_no_ids(trace_value_count(trace));
+    uint32_t *named = NEW(uint32_t, trace_value_count(other));
+    struct intern names = {0};
+    struct buffer scratch = {0};
+    ARRAY_EACH (id, other->used_values)
+        named[intern_add(&names, lower_case(&scratch, trace_value(other, *id)->short_name))] = *id;
+    ARRAY_EACH (id, trace->used_values) {
+        uint32_t name =
+            intern_find(&names, lower_case(&scratch, trace_value(trace, *id)->short_name));
+        counterparts[*id] = name == NO_ID ? NO_ID : named[name];
+    }
+    buffer_free(&scratch);
+    intern_free(&names);
+    free(named);
+    return counterparts;
+}
+
+color *value_colors_beside(const struct trace *trace, const struct trace *other, int available,
+                           bool trace_palette)
+{
+    color *colors = value_colors(trace, available, trace_palette);
+    color *others = value_colors(other, available, trace_palette);
+    uint32_t *counterparts = value_counterparts(trace, other);
+    bool is_used[ALL_COLORS] = {0};
+    ARRAY_EACH (id, other->used_values)
+        if (others[*id] >= 0)
+            is_used[others[*id]] = true;
+    ARRAY_EACH (id, trace->used_values) {
+        bool is_free = trace_value(trace, *id)->role == VALUE_OTHER && available == ALL_COLORS &&
+                       !trace_palette;
+        for (size_t next = 0; is_free && next < COUNT_OF(choices) && is_used[colors[*id]]; next++)
+            colors[*id] = choices[next];
+        if (counterparts[*id] != NO_ID)
+            colors[*id] = others[counterparts[*id]];
+        colors[trace_value(trace, *id)->display_id] = colors[*id];
+    }
+    free(counterparts);
+    free(others);
     return colors;
 }

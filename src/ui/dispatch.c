@@ -37,6 +37,7 @@ static void handle_key(struct app *app, uint32_t key)
         !run_key(app, keymap_of_panel(pane->panel), key))
         pane_note(pane, on_time_line ? "That key does nothing; ? lists them all."
                                      : "That key does nothing here; Esc goes to the time line.");
+    pane = app_pane(app); /* the key may have closed the other */
     const struct cursor *cursor = &pane->position.cursor;
     if (on_time_line && (before.at != cursor->at || before.container != cursor->container))
         pane->details_page = 0;
@@ -72,7 +73,7 @@ static void focus_under_mouse(struct app *app, struct input_event event)
     if (event.key == MOUSE_DRAG || event.key == MOUSE_RELEASE)
         return;
     for (size_t i = 0; i < app->panes.count; i++)
-        if (box_holds(app->panes.at[i]->box, event.x, event.y))
+        if (!app->panes.at[i]->is_hidden && box_holds(app->panes.at[i]->box, event.x, event.y))
             app_focus(app, i);
 }
 
@@ -110,4 +111,5 @@ void dispatch_event(void *context, struct input_event event)
         handle_mouse(app, event);
     else if (!has_prompt)
         handle_key(app, event.key);
+    app_settle_panes(app);
 }

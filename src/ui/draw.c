@@ -7,10 +7,12 @@
 #include "ui/panels/panel.h"
 #include "ui/tabs.h"
 
-/* The panes share the lines evenly, so each needs as many as the smallest pane. */
+/* The panes share the lines evenly, so each needs as many as the smallest pane. A pair
+ * makes do with one. */
 static int height_needed(const struct app *app)
 {
-    return (int)app->panes.count * SMALLEST_PANE_HEIGHT + FOOTER_LINES;
+    return (app_const_pane(app)->pair ? 1 : (int)app->panes.count) * SMALLEST_PANE_HEIGHT +
+           FOOTER_LINES;
 }
 
 static bool is_too_small(const struct app *app)
@@ -21,9 +23,11 @@ static bool is_too_small(const struct app *app)
 void draw_prepare(struct app *app)
 {
     prompt_settle(app);
+    app_settle_panes(app);
     /* All are updated first, since one may find the waits of a document that others show too. */
     ARRAY_EACH (pane, app->panes)
         panel_update(*pane);
+    app_settle_panes(app); /* a panel may have closed */
     if (is_too_small(app))
         return;
     if (app->help_open) {
@@ -31,7 +35,8 @@ void draw_prepare(struct app *app)
         return;
     }
     ARRAY_EACH (pane, app->panes)
-        panel_prepare(*pane);
+        if (!(*pane)->is_hidden)
+            panel_prepare(*pane);
 }
 
 static void paint_too_small(struct surface *surface, const struct app *app)
@@ -49,9 +54,11 @@ static void paint_pane(struct surface *screen, const struct pane *pane, bool has
     struct grid grid = {0};
     grid_reset(&grid, pane->box.width, pane->box.height, screen->grid->ascii);
     struct surface surface = surface_begin(&grid, screen->targets, pane);
-    surface.has_prompt = has_prompt;
+    surface.has_focus = pane == screen->pane;
+    surface.has_prompt = has_prompt && (surface.has_focus || pair_run_of(pane) == RUN_B);
     paint_header(&surface);
-    tabs_paint(&surface);
+    if (pane->layout.tabs >= 0)
+        tabs_paint(&surface);
     panel_paint(&surface);
     surface_end(&surface);
     grid_paste(screen->grid, pane->box.x, pane->box.y, &grid);
@@ -62,7 +69,8 @@ static void paint_panes(struct surface *screen, const struct app *app)
 {
     bool has_prompt = app->prompt.kind != PROMPT_NONE;
     for (size_t i = 0; i < app->panes.count; i++)
-        paint_pane(screen, app->panes.at[i], has_prompt && i == app->focused);
+        if (!app->panes.at[i]->is_hidden)
+            paint_pane(screen, app->panes.at[i], has_prompt);
     if (has_prompt)
         paint_prompt(screen, &app->prompt);
     else

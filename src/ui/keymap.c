@@ -3,21 +3,68 @@
 #include "ui/control/navigate.h"
 #include "ui/control/prompt.h"
 #include "ui/control/reload.h"
+#include "ui/control/second_run.h"
 #include "ui/panels/panel.h"
 #include "ui/view_text.h"
 
 /* More than any list has, and safe to add to a line's number. */
 enum { ALL_LINES = 1 << 30 };
 
+extern const struct panel algorithms_panel;
+
 static void next_panel(struct pane *pane, int direction)
 {
     int count = (int)panel_count();
-    pane->panel = (size_t)(((int)pane->panel + count + direction) % count);
+    size_t next = pane->panel;
+    do
+        next = (size_t)(((int)next + count + direction) % count);
+    while (!panel_applies(next, pane));
+    pane->panel = next;
 }
 
-static void toggle_panel(struct pane *pane, int panel)
+/* A panel and its form for two runs share their key. */
+static void toggle_panel(struct pane *pane, int key)
 {
-    pane->panel = pane->panel == (size_t)panel ? TIME_LINE : (size_t)panel;
+    size_t panel = 0;
+    while (panels[panel + 1] &&
+           (panels[panel]->key != (uint32_t)key || !panel_applies(panel, pane)))
+        panel++;
+    pane->panel = pane->panel == panel ? TIME_LINE : panel;
+}
+
+static bool is_first_with_key(size_t panel)
+{
+    size_t first = 0;
+    while (panels[first]->key != panels[panel]->key)
+        first++;
+    return panels[panel]->key != 0 && first == panel;
+}
+
+static void open_algorithms(struct pane *pane, int unused)
+{
+    (void)unused;
+    panel_open(pane, &algorithms_panel);
+}
+
+/* The finding that is picked in a panel, or else the first of the run. */
+static void predict(struct app *app, int unused)
+{
+    (void)unused;
+    struct pane *pane = app_pane(app);
+    const struct finding *finding = NULL;
+    panel_update(pane);
+    if (panels[pane->panel]->finding)
+        finding = panels[pane->panel]->finding(&pane);
+    else if (document_need_diagnosis(pane->document) &&
+             pane->document->analysis.diagnosis->findings.count > 0)
+        finding = pane->document->analysis.diagnosis->findings.at;
+    second_run_without(app, pane, finding);
+}
+
+static bool has_finding(const struct pane *pane)
+{
+    const struct diagnosis *diagnosis = pane->document->analysis.diagnosis;
+    return !pane->pair && diagnosis && diagnosis->findings.count > 0;
 }
 
 static void close_panel(struct pane *pane, int unused)
@@ -75,6 +122,20 @@ static const struct action common_actions[] = {
      .hint = {.text = "quit", .rank = HINT_LAST}},
 };
 
+/* They work everywhere too, but the first page of the help has no room for them. */
+static const struct action pair_actions[] = {
+    {.keys = {'P'}, .help = "Predict without the finding", .run_in_app = predict,
+     .hint = {.text = "predict", .rank = 4, .applies = has_finding}},
+    {.keys = {'C'}, .help = "Predict any change", .run_in_app = prompt_open,
+     .argument = PROMPT_WHAT_IF},
+    {.keys = {'A'}, .help = "Try a replay's algorithms", .run = open_algorithms},
+    {.keys = {'o'}, .help = "Go to the other run", .run_in_app = second_run_switch,
+     .hint = {.text = "other run", .rank = 3, .applies = panel_is_paired}},
+    {.keys = {'t'}, .help = "Tie: time, iteration, none", .run_in_app = second_run_tie,
+     .hint = {.text = "tie", .rank = 3, .applies = panel_is_paired}},
+    {.keys = {'O'}, .help = "Close the second run", .run_in_app = second_run_close},
+};
+
 /* For every panel but the time line. Their hints follow the panel's own. */
 static const struct action list_actions[] = {
     {.keys = {K_UP, 'k'}, .help = "Pick a row", .run = move_by_lines, .argument = -1},
@@ -93,6 +154,7 @@ static const struct action list_actions[] = {
 // clang-format on
 
 static const struct action_table common_table = ACTION_TABLE(common_actions);
+static const struct action_table pair_table = ACTION_TABLE(pair_actions);
 static const struct action_table list_table = ACTION_TABLE(list_actions);
 
 static void add_table(keymap *keys, struct action_table table)
@@ -105,12 +167,13 @@ keymap keymap_common(void)
 {
     keymap keys = {0};
     add_table(&keys, common_table);
-    for (int i = 0; panels[i]; i++)
-        if (panels[i]->key != 0)
+    for (size_t i = 0; panels[i]; i++)
+        if (is_first_with_key(i))
             ARRAY_PUSH(keys, (struct action){.keys = {panels[i]->key},
                                              .hint = panels[i]->hint,
                                              .run = toggle_panel,
-                                             .argument = i});
+                                             .argument = (int)panels[i]->key});
+    add_table(&keys, pair_table);
     return keys;
 }
 
@@ -174,7 +237,7 @@ static void describe_opening_keys(struct key_value_list *list)
     struct buffer keys = {0};
     struct buffer titles = {0};
     for (size_t i = 0; panels[i]; i++) {
-        if (panels[i]->key == 0)
+        if (!is_first_with_key(i))
             continue;
         buffer_add_text(&keys, keys.length > 0 ? " " : "");
         event_add_key_name(&keys, panels[i]->key);
@@ -195,10 +258,13 @@ void keymap_describe_time_line(struct key_value_list *list)
 
 void keymap_describe_panels(struct key_value_list *list)
 {
+    key_value_list_add_heading(list, "Two runs");
+    describe_table(list, pair_table);
     key_value_list_add_heading(list, "In all panels but the time line");
     describe_table(list, list_table);
     for (size_t i = TIME_LINE + 1; panels[i]; i++) {
-        key_value_list_add_heading(list, "%s", panels[i]->title);
+        key_value_list_add_heading(list, "%s%s", panels[i]->title,
+                                   panels[i]->applies == panel_is_paired ? " of two runs" : "");
         describe_table(list, panels[i]->actions);
     }
 }

@@ -17,6 +17,11 @@ static void write_scope(struct surface *surface, struct box line)
         what = span_length(window) < span_length(surface->trace->span) ? "the filter's time"
                                                                        : "the whole run";
     }
+    if (surface->pane->pair) { /* each run has its own times */
+        grid_write_right(surface->grid, &line, pane_range(surface->pane, &range) ? what : "",
+                         surface->theme->quiet);
+        return;
+    }
     surface_text(surface, "%s: ", what);
     wording_add_span(&surface->text, window);
     if (!grid_write_right(surface->grid, &line, buffer_text(&surface->text),
@@ -69,7 +74,9 @@ static bool all_tabs_fit(struct surface *surface, int room)
 {
     enum { SPARE_COLUMNS = 12 };
     for (size_t panel = 0; panels[panel]; panel++)
-        room -= grid_text_width(surface->grid, tab_text(surface, panel));
+        room -= panel_applies(panel, surface->pane)
+                    ? grid_text_width(surface->grid, tab_text(surface, panel))
+                    : 0;
     return room >= SPARE_COLUMNS;
 }
 
@@ -79,7 +86,7 @@ void tabs_paint(struct surface *surface)
     bool all_fit = all_tabs_fit(surface, line.width);
     for (size_t panel = 0; panels[panel]; panel++) {
         bool open = panel == surface->pane->panel;
-        if (!open && !all_fit)
+        if (!open && (!all_fit || !panel_applies(panel, surface->pane)))
             continue;
         const char *text = tab_text(surface, panel);
         surface_add_tab(

@@ -45,14 +45,14 @@ static char *run_time(const char *options)
     return header.at[0];
 }
 
-Test(reload, a_rerun_shows_the_new_time_beside_the_old)
+Test(reload, a_rerun_opens_beside_the_first_run)
 {
     output_of("for rank in {0..7}; do echo $rank bcast 1000000 0 6; done >a");
     char *before = run_time("");
     char *after = run_time("--cfg=smpi/bcast:flattree");
     cr_assert_str_neq(before, after);
     expect_has(output_of("ranklane render a --keys 'R C-u smpi/bcast:flattree Enter'"),
-               format("takes %s; it took %s", after, before));
+               format("Simulated: %s in place of %s", after, before));
     char *refused = output_of("ranklane render a --keys 'R C-u smpi/bcast:guess Enter'");
     expect_has(refused, "binomial_tree");
     expect_has(refused, before);

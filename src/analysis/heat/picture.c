@@ -163,6 +163,8 @@ static void choose_scale(struct heat_picture *picture, enum show measure)
             : 0;
     picture->highest = CLAMP(ceil(picture->highest * ROUND_SHARES) / ROUND_SHARES,
                              picture->lowest + narrowest_scale, 1);
+    picture->own_lowest = picture->lowest;
+    picture->own_highest = picture->highest;
 }
 
 struct heat_picture heat_picture_make(const struct heat *heat, struct span window, int width,
@@ -197,6 +199,12 @@ struct heat_picture heat_picture_make(const struct heat *heat, struct span windo
     free(moments);
     free(shares);
     return picture;
+}
+
+void heat_pictures_share_scale(struct heat_picture *a, struct heat_picture *b)
+{
+    a->lowest = b->lowest = fmin(a->own_lowest, b->own_lowest);
+    a->highest = b->highest = fmax(a->own_highest, b->own_highest);
 }
 
 void heat_picture_free(struct heat_picture *picture)

@@ -17,9 +17,10 @@ struct heat_picture {
     int width, height;
     size_t per_row; /* lanes */
     struct heat_column *columns;
-    struct heat_cell *cells; /* row by row */
-    double lowest, highest;  /* the shares at the ends of the scale */
-    double usual;            /* the median of the cells */
+    struct heat_cell *cells;        /* row by row */
+    double lowest, highest;         /* the shares at the ends of the scale */
+    double own_lowest, own_highest; /* the same, before the scale was shared */
+    double usual;                   /* the median of the cells */
 };
 
 /* Neighbouring lanes share a row if they must. Such a row shows the one that stands out from all
@@ -27,6 +28,9 @@ struct heat_picture {
 struct heat_picture heat_picture_make(const struct heat *heat, struct span window, int width,
                                       int most_rows);
 void heat_picture_free(struct heat_picture *picture);
+
+/* Gives both the scale that spans their own ones, so that a colour means the same in each. */
+void heat_pictures_share_scale(struct heat_picture *a, struct heat_picture *b);
 
 static inline struct heat_cell heat_picture_cell(const struct heat_picture *picture, int column,
                                                  int row)

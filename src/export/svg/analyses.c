@@ -52,11 +52,11 @@ void figure_draw_scale(struct figure *f, double x, double y)
     canvas_text(f->canvas, x + 2 * GAP + HEAT_COLORS * STEP, y, "start", buffer_text(&f->text));
 }
 
-static void define_hatching(struct canvas *canvas)
+static void define_hatching(struct figure *f)
 {
+    struct canvas *canvas = f->canvas;
     canvas_begin(canvas, "defs");
-    canvas_begin(canvas, "pattern");
-    canvas_set(canvas, "id", "hatch");
+    figure_begin(f, "pattern", "hatch");
     canvas_set(canvas, "width", "4");
     canvas_set(canvas, "height", "4");
     canvas_set(canvas, "patternUnits", "userSpaceOnUse");
@@ -72,7 +72,7 @@ void figure_draw_hatched(struct figure *f, struct area area)
     canvas_begin(f->canvas, "path");
     canvas_set(f->canvas, "d", "M%.5g %.5gh%.5gv%.5gH%.5gz", area.x, area.y, area.width,
                area.height, area.x);
-    canvas_set(f->canvas, "fill", "url(#hatch)");
+    canvas_set(f->canvas, "fill", "url(#hatch%s)", f->suffix);
     canvas_end(f->canvas);
 }
 
@@ -86,7 +86,7 @@ static void hatch_strip(struct figure *f, size_t strip, const struct timeline *l
         if (width < narrowest_wait || selection_wait_time(f->selection, wait) == 0)
             continue;
         if (!f->has_hatching)
-            define_hatching(f->canvas);
+            define_hatching(f);
         f->has_hatching = true;
         figure_draw_hatched(f, (struct area){figure_x(f, span.from),
                                              figure_middle(f, strip) - figure_thickness(f) / 2,
@@ -97,7 +97,7 @@ static void hatch_strip(struct figure *f, size_t strip, const struct timeline *l
 void figure_draw_waits(struct figure *f)
 {
     f->has_hatching = false;
-    canvas_group(f->canvas, "waits");
+    figure_begin(f, "g", "waits");
     ARRAY_EACH (strip, f->strips)
         if (strip->lanes.last - strip->lanes.first == 1)
             hatch_strip(f, (size_t)(strip - f->strips.at),
@@ -123,8 +123,7 @@ void figure_draw_path(struct figure *f)
             drawn_to = end;
         }
     }
-    canvas_begin(f->canvas, "path");
-    canvas_set(f->canvas, "id", "critical-path");
+    figure_begin(f, "path", "critical-path");
     canvas_set(f->canvas, "d", "%s", buffer_text(&f->text));
     canvas_set(f->canvas, "fill", "none");
     canvas_set(f->canvas, "stroke", "#%06x", PATH_RGB);

@@ -67,12 +67,6 @@ void canvas_end(struct canvas *canvas)
     xmlTextWriterEndElement(canvas->writer);
 }
 
-void canvas_group(struct canvas *canvas, const char *id)
-{
-    canvas_begin(canvas, "g");
-    canvas_set(canvas, "id", "%s", id);
-}
-
 static void set_length(struct canvas *canvas, const char *attribute, double length)
 {
     canvas_set(canvas, attribute, "%.5g", length);

@@ -18,9 +18,6 @@ void canvas_set(struct canvas *canvas, const char *attribute, const char *format
     __attribute__((format(printf, 3, 4)));
 void canvas_end(struct canvas *canvas);
 
-/* Opens a group; canvas_end closes it. */
-void canvas_group(struct canvas *canvas, const char *id);
-
 struct area {
     double x, y, width, height;
 };

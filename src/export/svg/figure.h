@@ -8,6 +8,12 @@
 #include "export/svg/canvas.h"
 #include "model/query/time_by_value.h"
 
+/* With more strips, a figure of one page can no longer be read. */
+enum { MOST_STRIPS = 128 };
+
+/* In pixels. */
+enum { MARGIN = 12, LINE = 18, SWATCH = 12 };
+
 /* Some neighbouring lanes, or a variable. */
 struct strip {
     struct index_range lanes;
@@ -32,6 +38,9 @@ struct figure {
     ARRAY(struct strip) strips;
     uint32_t *strip_of; /* by container, for those that are lanes */
     size_t hidden_variables;
+    double top; /* of all that it draws */
+    struct waits *own_waits;
+    const char *suffix; /* keeps its ids apart from those of a figure above it */
     struct area plot;
     double pitch;   /* from one strip to the next */
     bool *is_drawn; /* by the display id of a value */
@@ -48,6 +57,18 @@ static inline double figure_middle(const struct figure *f, size_t strip)
 {
     return f->plot.y + ((double)strip + 0.5) * f->pitch;
 }
+
+/* Opens an element with an id. */
+static inline void figure_begin(struct figure *f, const char *element, const char *id)
+{
+    canvas_begin(f->canvas, element);
+    canvas_set(f->canvas, "id", "%s%s", id, f->suffix);
+}
+
+/* frame.c */
+const char *figure_label(struct figure *f, struct strip strip);
+/* Returns where the figure ends. */
+double figure_draw(struct figure *f);
 
 /* strips.c */
 void figure_draw_strip(struct figure *f, size_t index);

@@ -150,22 +150,19 @@ void figure_draw_strip(struct figure *f, size_t index)
         draw_events(f, index, trace_container(f->trace, container));
 }
 
-static void define_arrowhead(struct canvas *canvas)
+static void define_arrowhead(struct figure *f)
 {
+    struct canvas *canvas = f->canvas;
     static const struct {
         const char *name, *value;
     } attributes[] = {
-        {.name = "id", .value = "head"},
-        {.name = "viewBox", .value = "0 0 6 4"},
-        {.name = "refX", .value = "6"},
-        {.name = "refY", .value = "2"},
-        {.name = "markerWidth", .value = "6"},
-        {.name = "markerHeight", .value = "4"},
-        {.name = "markerUnits", .value = "userSpaceOnUse"},
+        {.name = "viewBox", .value = "0 0 6 4"}, {.name = "refX", .value = "6"},
+        {.name = "refY", .value = "2"},          {.name = "markerWidth", .value = "6"},
+        {.name = "markerHeight", .value = "4"},  {.name = "markerUnits", .value = "userSpaceOnUse"},
         {.name = "orient", .value = "auto"},
     };
     canvas_begin(canvas, "defs");
-    canvas_begin(canvas, "marker");
+    figure_begin(f, "marker", "head");
     for (size_t i = 0; i < COUNT_OF(attributes); i++)
         canvas_set(canvas, attributes[i].name, "%s", attributes[i].value);
     canvas_begin(canvas, "path");
@@ -177,8 +174,8 @@ static void define_arrowhead(struct canvas *canvas)
 
 void figure_draw_arrows(struct figure *f)
 {
-    define_arrowhead(f->canvas);
-    canvas_group(f->canvas, "arrows");
+    define_arrowhead(f);
+    figure_begin(f, "g", "arrows");
     canvas_set(f->canvas, "stroke", "#000000");
     canvas_set(f->canvas, "stroke-width", "%g", f->lanes.arrows > MANY_ARROWS ? 0.4 : 0.7);
     for (uint32_t id = 0; id < trace_link_count(f->trace); id++) {
@@ -189,7 +186,7 @@ void figure_draw_arrows(struct figure *f)
                           figure_middle(f, f->strip_of[link.half[SEND].container]),
                           figure_x(f, link.half[RECEIVE].at),
                           figure_middle(f, f->strip_of[link.half[RECEIVE].container]));
-        canvas_set(f->canvas, "marker-end", "url(#head)");
+        canvas_set(f->canvas, "marker-end", "url(#head%s)", f->suffix);
         canvas_end(f->canvas);
     }
     canvas_end(f->canvas);

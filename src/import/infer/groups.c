@@ -71,7 +71,8 @@ static time_ns last_exit_of_group(const time_ns *entries, size_t count, time_ns 
 {
     size_t next = search_column(entries, count, first_exit);
     time_ns length = next > 0 ? first_exit - entries[next - 1] : 0;
-    return MAX(first_exit + length, next < count ? entries[next] : TIME_MAX);
+    return MAX(first_exit + MIN(length, TIME_MAX - first_exit),
+               next < count ? entries[next] : TIME_MAX);
 }
 
 void group_by_times(const struct trace *trace, grouped_calls *calls)

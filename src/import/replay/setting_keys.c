@@ -60,6 +60,7 @@ static const struct setting_key keys[] = {
     {.name = "smpi/bcast",
      .kind = SETTING_CHOICE,
      .offset = AT(bcast),
+     .is_algorithm = true,
      .values = "default binomial_tree flattree scatter_rdb_allgather",
      .other_values = SELECTORS
      "arrival_pattern_aware arrival_pattern_aware_wait arrival_scatter flattree_pipeline NTSB NTSL "
@@ -68,6 +69,7 @@ static const struct setting_key keys[] = {
     {.name = "smpi/reduce",
      .kind = SETTING_CHOICE,
      .offset = AT(reduce),
+     .is_algorithm = true,
      .values = "default binomial flat_tree",
      .other_values = SELECTORS
      "arrival_pattern_aware NTSL scatter_gather ompi_chain ompi_pipeline ompi_basic_linear "
@@ -75,6 +77,7 @@ static const struct setting_key keys[] = {
     {.name = "smpi/allreduce",
      .kind = SETTING_CHOICE,
      .offset = AT(allreduce),
+     .is_algorithm = true,
      .values = "default redbcast rdb lr",
      .other_values =
          SELECTORS "rab rab1 rab2 rab_rdb smp_binomial smp_binomial_pipeline smp_rdb smp_rsag "
@@ -82,12 +85,14 @@ static const struct setting_key keys[] = {
     {.name = "smpi/allgather",
      .kind = SETTING_CHOICE,
      .offset = AT(allgather),
+     .is_algorithm = true,
      .values = "default ring rdb bruck",
      .other_values = SELECTORS "2dmesh 3dmesh GB loosely_lr NTSLR NTSLR_NB pair rhv SMP_NTS "
                                "smp_simple spreading_simple ompi_neighborexchange mvapich2_smp"},
     {.name = "smpi/alltoall",
      .kind = SETTING_CHOICE,
      .offset = AT(alltoall),
+     .is_algorithm = true,
      .values = "default basic_linear ring pair bruck",
      .other_values = SELECTORS
      "2dmesh 3dmesh pair_rma pair_light_barrier pair_mpi_barrier pair_one_barrier rdb "
@@ -238,4 +243,22 @@ bool setting_key_refuse(struct slice name, struct error *err)
               buffer_text(&known));
     buffer_free(&known);
     return false;
+}
+
+const struct setting_key *setting_key_at(size_t index)
+{
+    return index < COUNT_OF(keys) ? &keys[index] : NULL;
+}
+
+void setting_keys_list(struct buffer *out)
+{
+    for (const struct setting_key *key = keys; key->kind < SETTING_PRECISION; key++) {
+        struct slice values = slice_of(key->kind == SETTING_CHOICE   ? key->values
+                                       : key->kind == SETTING_SWITCH ? "yes no"
+                                                                     : "");
+        do {
+            struct slice value = slice_take_until(&values, ' ');
+            buffer_printf(out, "%s:%.*s ", key->name, (int)value.length, value.at);
+        } while (values.length > 0);
+    }
 }

@@ -1,6 +1,7 @@
 /* The keys of SimGrid's settings, in all their spellings, and what each does to a replay. */
 #pragma once
 
+#include "base/buffer.h"
 #include "base/error.h"
 #include "base/slice.h"
 
@@ -31,6 +32,7 @@ struct setting_key {
     double coarsest;          /* precision that leaves the times as they are */
     enum setting_kind kind;
     bool is_scalar_in_3_32; /* of factors: one number, for the models other than SMPI */
+    bool is_algorithm;      /* of the collective that it is named after */
     bool is_set_by_smpirun; /* on its command line, so that a platform's value has no effect */
 };
 
@@ -39,6 +41,13 @@ const struct setting_key *setting_key_find(struct slice name);
 
 /* Whether only SimGrid 4 knows the key by this name. */
 bool setting_key_is_spelled_as_in_4(const struct setting_key *key, struct slice name);
+
+/* Every key in turn, and NULL past the last. */
+const struct setting_key *setting_key_at(size_t index);
+
+/* Appends the words that complete a --cfg, with a blank after each: KEY:VALUE for every choice that
+ * is modelled, and KEY: for the other modelled keys. */
+void setting_keys_list(struct buffer *out);
 
 /* Says which keys there are. Returns false. */
 bool setting_key_refuse(struct slice name, struct error *err);

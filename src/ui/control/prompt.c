@@ -1,8 +1,9 @@
 #include "ui/control/prompt.h"
 
-#include "ui/control/reload.h"
+#include "ui/control/complete.h"
 #include "ui/control/save.h"
 #include "ui/control/search.h"
+#include "ui/control/second_run.h"
 #include "ui/screen/event.h"
 
 #include <assert.h>
@@ -73,16 +74,25 @@ static bool accept_export(struct app *app)
     return save_run(app, false);
 }
 
-static void begin_setting(struct app *app)
+static void complete_setting(struct app *app)
 {
-    const char *example = app_pane(app)->document->loader.example_setting;
-    buffer_printf(&app->prompt.advice, "KEY:VALUE%s%s. A wrong one lists the right ones",
-                  example ? ", as in " : "", example ? example : "");
+    const struct loader *loader = &app_pane(app)->document->loader;
+    struct buffer words = {0};
+    if (loader->list_settings)
+        loader->list_settings(&words);
+    complete_line(&app->prompt, buffer_text(&words));
+    buffer_free(&words);
+}
+
+static bool accept_changes(struct app *app)
+{
+    app->prompt.failed = !second_run_with_changes(app, typed(app), &app->prompt.error.error);
+    return !app->prompt.failed;
 }
 
 static bool accept_setting(struct app *app)
 {
-    app->prompt.failed = !reload_with_setting(app, typed(app), &app->prompt.error.error);
+    app->prompt.failed = !second_run_with_setting(app, typed(app), &app->prompt.error.error);
     return !app->prompt.failed;
 }
 
@@ -111,9 +121,13 @@ static const struct {
                        .change = save_describe,
                        .tab = save_next_format},
     [PROMPT_RERUN] = {.title = "Rerun with --cfg",
-                      .advice = "",
+                      .advice = "KEY:VALUE, as in smpi/allreduce:rdb. Tab completes it",
                       .accept = accept_setting,
-                      .begin = begin_setting},
+                      .tab = complete_setting},
+    [PROMPT_WHAT_IF] = {.title = "What if",
+                        .advice =
+                            "scale:0.5 rank:7, balance, overlap or network:0.5. A ; joins several",
+                        .accept = accept_changes},
 };
 
 static void clear_error(struct prompt *prompt)

@@ -1,9 +1,7 @@
-/* The keys that go back to the trace's files, or name them. */
+/* Reads the focused pane's trace again. */
 #pragma once
 
 #include "ui/state/app.h"
 
+/* It keeps the filter, the window and the cursor. */
 void reload_trace(struct app *app, int unused);
-
-/* Replays with one more KEY:VALUE. */
-bool reload_with_setting(struct app *app, const char *setting, struct error *err);

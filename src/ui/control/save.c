@@ -68,9 +68,8 @@ void save_next_format(struct app *app)
     suggest(app, export_stem(buffer_text(&app->prompt.editor.text)), "");
 }
 
-static struct selection *select_export(struct app *app)
+static struct selection *select_export(struct app *app, const struct pane *pane)
 {
-    struct pane *pane = app_pane(app);
     struct span limits;
     pane_time_limits(pane, &limits);
     return selection_new_within(pane->trace, pane->filtered.filter, limits, &app->prompt.error);
@@ -106,12 +105,49 @@ static struct figure_options figure_of(const struct pane *pane)
                                    .waits = pane->document->analysis.waits};
 }
 
+/* A figure shows both runs of a pair. */
+static bool write_pair(struct app *app)
+{
+    struct export_request *request = &app->prompt.export;
+    struct selection *selections[RUNS] = {0};
+    struct figure_options figures[RUNS];
+    struct buffer titles[RUNS] = {0};
+    bool saved = true;
+    for (int run = RUN_A; saved && run < RUNS; run++) {
+        const struct pane *pane = app->pair.panes[run];
+        saved = (document_need_waits(pane->document) ||
+                 error_set(&app->prompt.error.error, "stopped")) &&
+                (selections[run] = select_export(app, pane));
+        run_add_title(&titles[run], pane->trace, buffer_text(&pane->document->name),
+                      span_length(pane->trace->span));
+        figures[run] = figure_of(pane);
+        figures[run].title = buffer_text(&titles[run]);
+    }
+    if (saved) {
+        request->options = (struct export_options){.figure = figures[RUN_A],
+                                                   .trace_palette = app->theme.trace_palette};
+        request->options.figure.second = selections[RUN_B];
+        request->options.figure.second_options = &figures[RUN_B];
+        saved = export_save(selections[RUN_A], request, &(struct export_result){0},
+                            &app->prompt.error.error);
+        request->options = (struct export_options){0};
+    }
+    if (saved)
+        pane_note(app_pane(app), "Wrote a figure of both runs to %s",
+                  buffer_text(&app->prompt.editor.text));
+    for (int run = RUN_A; run < RUNS; run++) {
+        selection_free(selections[run]);
+        buffer_free(&titles[run]);
+    }
+    return saved;
+}
+
 static bool write_selection(struct app *app)
 {
     struct document *document = app_pane(app)->document;
     if (document->analyser && !document_need_waits(document)) /* an export reads the MPI facts */
         return error_set(&app->prompt.error.error, "stopped");
-    struct selection *selection = select_export(app);
+    struct selection *selection = select_export(app, app_pane(app));
     if (!selection)
         return false;
     struct error *err = &app->prompt.error.error;
@@ -146,15 +182,22 @@ bool save_run(struct app *app, bool replace)
     if (home && slice_skip(&name, "~/"))
         buffer_printf(&path, "%s/", home);
     buffer_add(&path, name);
-    prompt->export.destination = (struct destination){
-        buffer_text(&path), PATHS_OF(app_pane(app)->trace->files), replace, app->progress};
+    ARRAY(const char *) inputs = {0};
+    ARRAY_EACH (document, app->documents)
+        ARRAY_EACH (file, (*document)->trace->files)
+            ARRAY_PUSH(inputs, *file);
+    prompt->export.destination =
+        (struct destination){buffer_text(&path), PATHS_OF(inputs), replace, app->progress};
     bool named =
         !slice_is(name, "-") && export_format_for(buffer_text(&path), &prompt->export.format);
     prompt->confirming = named && !replace && output_would_replace(&prompt->export.destination);
     if (!named)
         prompt->failed = !refuse_name(&prompt->error.error);
     else if (!prompt->confirming)
-        prompt->failed = !write_selection(app);
+        prompt->failed =
+            !(app_pane(app)->pair && prompt->export.format->is_figure ? write_pair
+                                                                      : write_selection)(app);
+    ARRAY_FREE(inputs);
     buffer_free(&path);
     return !prompt->failed && !prompt->confirming;
 }

@@ -49,3 +49,35 @@ void paint_finding_line(struct surface *surface, const struct finding *finding)
                               : buffer_text(&diagnosis->verdict),
                           surface->theme->quiet);
 }
+
+void paint_comparison_line(struct surface *surface, const struct comparison *comparison)
+{
+    struct box line = surface_line(surface, surface->layout->finding);
+    if (!comparison) {
+        grid_write_short(surface->grid, &line,
+                         surface->document->analyser ||
+                                 pair_other(surface->pane)->document->analyser
+                             ? "Comparing…"
+                             : "d compares the runs.",
+                         surface->theme->quiet);
+        return;
+    }
+    for (int run = RUN_A; run < RUNS; run++) {
+        const char *why = run_unfinished(comparison_trace(comparison, run));
+        if (why) {
+            write_whole_words(
+                surface, line,
+                surface_text(surface, "Cannot tell which is faster: in %c %s.", 'A' + run, why),
+                surface->theme->error);
+            return;
+        }
+    }
+    line.x--;
+    line.width++;
+    grid_write(surface->grid, &line,
+               surface_text(surface, " B is %s ", buffer_text(&comparison->headline)),
+               comparison_slowdown(comparison) > 0 ? surface->theme->badge
+                                                   : surface->theme->header_strong);
+    write_whole_words(surface, line, surface_text(surface, " %s", buffer_text(&comparison->reason)),
+                      PLAIN_PEN);
+}

@@ -39,7 +39,7 @@ static void write_selection(struct surface *surface, struct box *line)
     const char *filter = surface->filtered->filter;
     struct number_text all = decimal_format_amount(surface->trace->state_count, "state");
     if (filter[0] == '\0') {
-        if (surface->trace->state_count > 0 &&
+        if (surface->trace->state_count > 0 && !surface->pane->pair &&
             line->width >=
                 (surface->trace->platform ? ROOM_FOR_COUNT_AND_PLATFORM : ROOM_FOR_COUNT))
             grid_write_right(surface->grid, line, all.text, surface->theme->header);
@@ -76,9 +76,6 @@ static void write_identity(struct surface *surface, struct box *line)
             : decimal_format_amount(trace_container_count(surface->trace) - 1, "container");
     surface_text(surface, "%s · %s · %s", surface->trace->subset ? " · subset" : "", size.text,
                  time_format(span_length(span)).text);
-    if (surface->document->earlier_elapsed > 0)
-        buffer_printf(&surface->text, " (was %s)",
-                      time_format(surface->document->earlier_elapsed).text);
 
     buffer_add_text(&surface->text, surface->trace->predicted  ? " predicted"
                                     : surface->trace->platform ? " simulated"
@@ -103,12 +100,30 @@ static void write_identity(struct surface *surface, struct box *line)
         write_platform(surface, line, kept > 0 ? " on" : " simulated on");
 }
 
+/* The letter of the pane that has the keys is lit. */
+static void write_run(struct surface *surface, struct box *line)
+{
+    static const char *const ties[TIES] = {
+        [TIE_TIME] = "", [TIE_ITERATION] = " tied by iteration", [TIE_NONE] = " not tied"};
+    int run = pair_run_of(surface->pane);
+    line->x--;
+    grid_write(surface->grid, line,
+               surface_text(surface, "%c%c ", surface->has_focus ? '>' : ' ', 'A' + run),
+               surface->has_focus ? surface->theme->cursor : surface->theme->header_strong);
+    line->x++;
+    if (run == RUN_A)
+        grid_write_right(surface->grid, line, ties[surface->pane->pair->tie],
+                         surface->theme->header_filter);
+}
+
 void paint_header(struct surface *surface)
 {
     int y = surface->layout->header;
     struct box line = surface_line(surface, y);
     grid_fill(surface->grid, (struct box){0, y, surface->layout->width, 1}, ' ',
               surface->theme->header);
+    if (surface->pane->pair)
+        write_run(surface, &line);
     if (line.width >= ROOM_FOR_BADGE || surface->filtered->filter[0] == '\0')
         write_badge(surface, &line);
     write_selection(surface, &line);

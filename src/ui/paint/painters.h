@@ -31,7 +31,9 @@ void paint_heat(struct surface *surface, const struct time_line_frame *frame);
 void paint_heat_legend(struct surface *surface, const struct heat_view *view);
 void paint_heat_details(struct surface *surface, const struct time_line_frame *frame);
 
+/* finding_line.c. A pair has the second in place of the first. Either argument may be NULL. */
 void paint_finding_line(struct surface *surface, const struct finding *finding);
+void paint_comparison_line(struct surface *surface, const struct comparison *comparison);
 
 /* Adds the bars that it paints to the list. */
 void paint_lane(struct surface *surface, const struct time_line_frame *frame, int row,

@@ -11,6 +11,7 @@ struct surface {
     struct buffer text;
 
     const struct pane *pane;
+    bool has_focus;
     bool has_prompt; /* a prompt has the keys that the pane would get */
 
     /* Short ways to parts of the pane. */

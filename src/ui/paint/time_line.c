@@ -57,7 +57,9 @@ void paint_time_line(struct surface *surface, const struct time_line_frame *fram
     } else {
         paint_states(surface, frame);
     }
-    if (surface->layout->finding >= 0)
+    if (surface->layout->finding >= 0 && surface->pane->pair)
+        paint_comparison_line(surface, frame->comparison);
+    else if (surface->layout->finding >= 0)
         paint_finding_line(surface, frame->finding);
     if (layout_shows_details(surface->layout))
         paint_details_box(surface, &frame->details);

@@ -86,6 +86,12 @@ static void go_to_worst(struct pane *pane, int unused)
                             : "The worst instance. d returns to the findings, u goes back.");
 }
 
+static const struct finding *current_finding(struct pane **pane)
+{
+    const struct findings_state *state = panel_state(*pane);
+    return finding_of((*pane)->analyses.diagnosis, state->current);
+}
+
 static int known_factors(const struct diagnosis *d)
 {
     int count = 0;
@@ -249,8 +255,10 @@ static bool can_rerun(const struct pane *pane)
 // clang-format off
 static const struct action actions[] = {
     {.keys = {K_ENTER}, .help = "Zoom to the worst instance", .run = go_to_worst,
-     .hint = {.text = "go to the worst instance"}},
+     .hint = {.text = "worst instance"}},
+    {.keys = {'P'}, .hint = {.text = "predict"}},
     {.keys = {'R'}, .hint = {.text = "rerun", .applies = can_rerun}},
+    {.keys = {'A'}, .hint = {.text = "algorithms", .applies = can_rerun}},
 };
 // clang-format on
 
@@ -260,10 +268,12 @@ const struct panel findings_panel = {
     .key = 'd',
     .hint = {.text = "diagnose", .rank = 4},
     .actions = ACTION_TABLE(actions),
+    .applies = panel_is_alone,
     .state_size = sizeof(struct findings_state),
     .update = update,
     .prepare = prepare,
     .paint = paint,
     .move = move,
     .pick = pick,
+    .finding = current_finding,
 };

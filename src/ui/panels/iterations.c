@@ -202,6 +202,7 @@ const struct panel iterations_panel = {
     .title = "Iterations",
     .scope = SCOPE_FILTER,
     .actions = ACTION_TABLE(actions),
+    .applies = panel_is_alone,
     .state_size = sizeof(struct iterations_state),
     .release = release,
     .update = update,

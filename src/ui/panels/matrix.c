@@ -383,6 +383,7 @@ const struct panel matrix_panel = {
     .title = "Matrix",
     .scope = SCOPE_WINDOW,
     .actions = ACTION_TABLE(actions),
+    .applies = panel_is_alone,
     .state_size = sizeof(struct matrix_state),
     .release = release,
     .update = update,

@@ -10,6 +10,16 @@ void panel_open(struct pane *pane, const struct panel *panel)
     assert(pane->panel < panel_count());
 }
 
+bool panel_is_alone(const struct pane *pane)
+{
+    return !pane->pair;
+}
+
+bool panel_is_paired(const struct pane *pane)
+{
+    return pane->pair != NULL;
+}
+
 static void make_states(struct pane *pane)
 {
     for (size_t i = pane->panel_slots.count; panels[i]; i++)
@@ -29,7 +39,7 @@ void panel_update(struct pane *pane)
 {
     const struct panel *panel = panels[pane->panel];
     assert(pane->trace == pane->document->trace);
-    if (panel->update && !panel->update(pane))
+    if (!panel_applies(pane->panel, pane) || (panel->update && !panel->update(pane)))
         pane->panel = TIME_LINE;
     else if (panel->move)
         panel->move(pane, 0); /* the list may have shrunk */

@@ -18,6 +18,7 @@ struct panel {
     uint32_t key;     /* opens and closes it from any panel; 0 if only Tab leads to it */
     struct hint hint; /* for that key, on the time line */
     struct action_table actions;
+    bool (*applies)(const struct pane *pane); /* NULL if it always does; else it may have no tab */
 
     size_t state_size; /* each pane has one state, which starts zeroed */
     void (*release)(void *state);
@@ -35,6 +36,8 @@ struct panel {
     bool (*pick)(struct pane *pane, int item);
     /* Takes all mouse events, for a panel that is no list of items. */
     void (*mouse)(struct pane *pane, struct input_event event);
+    /* The finding that is picked, or NULL. It sets the pane whose run has it. */
+    const struct finding *(*finding)(struct pane **pane);
 };
 
 /* It ends with NULL. A pane's `panel` is an index into it. */
@@ -42,6 +45,15 @@ extern const struct panel *const panels[];
 
 size_t panel_count(void);
 void panel_open(struct pane *pane, const struct panel *panel);
+
+/* For `applies`. */
+bool panel_is_alone(const struct pane *pane);
+bool panel_is_paired(const struct pane *pane);
+
+static inline bool panel_applies(size_t panel, const struct pane *pane)
+{
+    return !panels[panel]->applies || panels[panel]->applies(pane);
+}
 
 /* The state of the open panel. */
 void *panel_state(struct pane *pane);

@@ -9,8 +9,13 @@
     ROW(profile_panel) \
     ROW(matrix_panel) \
     ROW(findings_panel) \
+    ROW(difference_panel) \
+    ROW(profile_changes_panel) \
+    ROW(matrix_changes_panel) \
+    ROW(finding_changes_panel) \
     ROW(problems_panel) \
-    ROW(iterations_panel)
+    ROW(iterations_panel) \
+    ROW(algorithms_panel)
 // clang-format on
 
 #define DECLARE(name) extern const struct panel name;

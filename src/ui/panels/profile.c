@@ -512,6 +512,7 @@ const struct panel profile_panel = {
     .title = "Profile",
     .scope = SCOPE_WINDOW,
     .actions = ACTION_TABLE(actions),
+    .applies = panel_is_alone,
     .state_size = sizeof(struct profile_state),
     .release = drop_rows,
     .update = update,

@@ -103,6 +103,15 @@ static double heat_at_cursor(const struct heat_view *view, struct cursor cursor)
                       view->picture.columns[column].span);
 }
 
+static void share_scale(struct pane *pane)
+{
+    struct pane *other = pair_other(pane);
+    bool is_alike = other && !other->is_hidden && heat_view_need(other) &&
+                    other->heat.heat->measure == pane->heat.heat->measure;
+    heat_pictures_share_scale(&pane->heat.picture,
+                              is_alike ? &other->heat.picture : &pane->heat.picture);
+}
+
 void time_line_prepare(struct time_line_frame *frame, struct pane *pane)
 {
     const struct filtered_trace *filtered = &pane->filtered;
@@ -112,9 +121,12 @@ void time_line_prepare(struct time_line_frame *frame, struct pane *pane)
                                   counts_is_empty(&filtered->counts) &&
                                   filtered->links->link_count == 0;
     frame->is_empty = frame->filter_keeps_nothing || pane->rows.list.count == 0;
+    frame->comparison = pane->pair ? pair_whole_comparison(pane->pair) : NULL;
     if (frame->is_empty)
         return;
     frame->heat = heat_view_need(pane);
+    if (frame->heat)
+        share_scale(pane);
     prepare_focus(frame, pane);
     if (frame->heat)
         frame->heat_at_cursor = heat_at_cursor(frame->heat, pane->position.cursor);

@@ -5,6 +5,7 @@
 #include "ui/prepare/arrows.h"
 
 #include "ui/screen/key_value_list.h"
+#include "ui/state/pair.h"
 
 /* The critical path over the lanes. */
 struct path_overlay {
@@ -35,7 +36,8 @@ struct time_line_frame {
     struct arrows arrows;
 
     struct legend legend;
-    const struct finding *finding; /* the first of the whole run, or NULL */
+    const struct finding *finding;       /* the first of the whole run, or NULL */
+    const struct comparison *comparison; /* of a pair's whole runs, or NULL */
     double heat_at_cursor;
     struct key_value_list details; /* laid out, if their box is open */
 };

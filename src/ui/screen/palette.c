@@ -54,11 +54,13 @@ static struct swatch swatch_for(const struct value *value, color own, const stru
                : (struct swatch){{FUNCTION_INK, own, 0}, ' '};
 }
 
-struct swatch *palette_make(const struct trace *trace, const struct theme *theme)
+enum { LETTERS = 256 };
+
+/* Gives a swatch to each value that has none yet. It frees the colours. */
+static void fill_swatches(struct swatch *swatches, const struct trace *trace, color *colors,
+                          const struct theme *theme, bool taken[LETTERS])
 {
-    struct swatch *swatches = NEW(struct swatch, trace_value_count(trace));
-    color *colors = value_colors(trace, theme->colors, theme->trace_palette);
-    bool taken[256] = {['o'] = true, ['v'] = true};
+    taken['o'] = taken['v'] = true;
     for (int of_functions = 0; of_functions <= 1;
          of_functions++) { /* calls choose their letters first */
         ARRAY_EACH (id, trace->used_values) {
@@ -70,5 +72,31 @@ struct swatch *palette_make(const struct trace *trace, const struct theme *theme
         }
     }
     free(colors);
+}
+
+struct swatch *palette_make(const struct trace *trace, const struct theme *theme)
+{
+    struct swatch *swatches = NEW(struct swatch, trace_value_count(trace));
+    fill_swatches(swatches, trace, value_colors(trace, theme->colors, theme->trace_palette), theme,
+                  (bool[LETTERS]){0});
+    return swatches;
+}
+
+struct swatch *palette_make_beside(const struct trace *trace, const struct trace *other,
+                                   const struct swatch *others, const struct theme *theme)
+{
+    struct swatch *swatches = NEW(struct swatch, trace_value_count(trace));
+    uint32_t *counterparts = value_counterparts(trace, other);
+    bool taken[LETTERS] = {0};
+    ARRAY_EACH (id, other->used_values)
+        if (others[*id].fill < LETTERS)
+            taken[others[*id].fill] = true;
+    ARRAY_EACH (id, trace->used_values)
+        if (counterparts[*id] != NO_ID)
+            swatches[trace_value(trace, *id)->display_id] = others[counterparts[*id]];
+    fill_swatches(swatches, trace,
+                  value_colors_beside(trace, other, theme->colors, theme->trace_palette), theme,
+                  taken);
+    free(counterparts);
     return swatches;
 }

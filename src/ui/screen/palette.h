@@ -12,6 +12,10 @@ struct swatch {
 /* One for each value of the trace. The caller frees them. */
 struct swatch *palette_make(const struct trace *trace, const struct theme *theme);
 
+/* The same for a trace that is shown beside `other`, whose swatches its own then agree with. */
+struct swatch *palette_make_beside(const struct trace *trace, const struct trace *other,
+                                   const struct swatch *others, const struct theme *theme);
+
 /* Time outside MPI calls. */
 struct swatch palette_computing(const struct theme *theme);
 

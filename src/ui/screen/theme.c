@@ -81,6 +81,11 @@ static const struct theme full = {
              {.paper = 168, .fill = ' '},
              {.paper = 209, .fill = ' '},
              {.paper = 223, .fill = ' '}},
+    .changes = {{.paper = 39, .fill = ' '},
+                {.paper = 25, .fill = ' '},
+                {.paper = 238, .fill = ' '},
+                {.paper = 130, .fill = ' '},
+                {.paper = 208, .fill = ' '}},
 };
 
 static const color basic_scale[] = {BLACK, BLUE, MAGENTA, YELLOW, WHITE};
@@ -110,6 +115,11 @@ static const struct theme basic = {
              {.paper = MAGENTA, .fill = '+'},
              {.paper = RED, .fill = '#'},
              {.paper = YELLOW, .fill = '#'}},
+    .changes = {{.paper = CYAN, .fill = ' '},
+                {.paper = BLUE, .fill = ' '},
+                {.paper = OWN, .fill = '.'},
+                {.paper = RED, .fill = ' '},
+                {.paper = YELLOW, .fill = ' '}},
 };
 
 static const struct theme colorless = {
@@ -136,6 +146,11 @@ static const struct theme colorless = {
              {.paper = OWN, .fill = '+'},
              {.paper = OWN, .fill = '%'},
              {.paper = OWN, .fill = '#'}},
+    .changes = {{.paper = OWN, .fill = '<'},
+                {.paper = OWN, .fill = '-'},
+                {.paper = OWN, .fill = '.'},
+                {.paper = OWN, .fill = '+'},
+                {.paper = OWN, .fill = '>'}},
 };
 
 struct theme theme_make(int colors, enum glyph_set glyph_set, bool trace_palette)

@@ -19,7 +19,7 @@ struct glyphs {
     const uint32_t *shades; /* SHADES of them, from light to dense */
 };
 
-enum { HEAT_LEVELS = 5 };
+enum { HEAT_LEVELS = 5, CHANGE_LEVELS = 5 };
 
 struct theme {
     int colors; /* 0, 8 or 256 */
@@ -35,7 +35,8 @@ struct theme {
     struct {
         color paper;
         uint32_t fill;
-    } heat[HEAT_LEVELS]; /* coolest first */
+    } heat[HEAT_LEVELS],        /* coolest first */
+        changes[CHANGE_LEVELS]; /* from much less to much more */
 };
 
 struct theme theme_make(int colors, enum glyph_set glyph_set, bool trace_palette);

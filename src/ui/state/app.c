@@ -1,5 +1,7 @@
 #include "ui/state/app.h"
 
+#include "base/text.h"
+
 #include <assert.h>
 #include <unistd.h>
 
@@ -11,10 +13,28 @@ static struct box box_of_pane(const struct app *app, size_t index, size_t count)
     return (struct box){0, top, app->width, bottom - top};
 }
 
+/* A pair's panels show both runs, and a low screen has room for only one time line. */
+static bool focus_takes_all(const struct app *app)
+{
+    return app_const_pane(app)->pair && (app_const_pane(app)->panel != TIME_LINE ||
+                                         app->height < RUNS * SMALLEST_PANE_HEIGHT + FOOTER_LINES);
+}
+
 static void place_panes(struct app *app)
 {
-    for (size_t i = 0; i < app->panes.count; i++)
-        pane_set_box(app->panes.at[i], box_of_pane(app, i, app->panes.count));
+    bool is_solo = focus_takes_all(app);
+    for (size_t i = 0; i < app->panes.count; i++) {
+        struct pane *pane = app->panes.at[i];
+        pane->is_hidden = is_solo && i != app->focused;
+        pane_set_box(pane, is_solo && !pane->is_hidden ? box_of_pane(app, 0, 1)
+                                                       : box_of_pane(app, i, app->panes.count));
+    }
+}
+
+void app_settle_panes(struct app *app)
+{
+    place_panes(app);
+    pair_follow(app_pane(app));
 }
 
 struct document *app_add_document(struct app *app, const struct trace *trace, const char *path,
@@ -44,6 +64,67 @@ struct pane *app_add_pane(struct app *app, struct document *document, const char
     return pane;
 }
 
+static void match_colors(struct app *app)
+{
+    const struct document *first = app->pair.panes[RUN_A]->document;
+    struct document *second = app->pair.panes[RUN_B]->document;
+    free(second->swatches);
+    second->swatches =
+        palette_make_beside(second->trace, first->trace, first->swatches, &app->theme);
+}
+
+/* Runs are often kept as one name in two folders. */
+static void tell_names_apart(struct document *first, struct document *second)
+{
+    struct document *both[RUNS] = {first, second};
+    bool are_confusable = strcmp(buffer_text(&first->name), buffer_text(&second->name)) == 0 &&
+                          strcmp(first->path, second->path) != 0;
+    for (int run = RUN_A; are_confusable && run < RUNS; run++) {
+        buffer_clear(&both[run]->name);
+        text_add_clean(&both[run]->name, slice_of(both[run]->path));
+    }
+}
+
+void app_open_second(struct app *app, const struct trace *trace, const char *path,
+                     struct loader loader)
+{
+    struct filter_error err;
+    app_close_second(app);
+    struct pane *first = app_pane(app);
+    struct document *document = app_add_document(app, trace, path, loader);
+    struct pane *second = app_add_pane(app, document, first->filtered.filter, &err);
+    if (!second) {
+        pane_clear_filter(first);
+        second = app_add_pane(app, document, "", &err);
+    }
+    app->pair.panes[RUN_A] = first;
+    app->pair.panes[RUN_B] = second;
+    first->pair = second->pair = &app->pair;
+    first->panel = TIME_LINE;
+    match_colors(app);
+    tell_names_apart(first->document, document);
+    pane_rearrange(second);
+    pane_rearrange(first);
+    app_settle_panes(app);
+}
+
+void app_close_second(struct app *app)
+{
+    if (!app->pair.panes[RUN_B])
+        return;
+    assert(app->panes.count == RUNS && app->documents.count == RUNS);
+    struct pane *first = app->pair.panes[RUN_A];
+    pair_drop_comparisons(&app->pair);
+    app->pair.panes[RUN_A] = app->pair.panes[RUN_B] = NULL;
+    pane_free(app->panes.at[--app->panes.count]);
+    document_free(app->documents.at[--app->documents.count]);
+    app->focused = 0;
+    first->pair = NULL;
+    first->panel = TIME_LINE;
+    place_panes(app);
+    pane_rearrange(first);
+}
+
 struct app *app_open(const struct app_setup *setup, struct filter_error *err)
 {
     struct app *app = NEW(struct app, 1);
@@ -70,6 +151,7 @@ static void free_prompt(struct prompt *prompt)
 
 void app_free(struct app *app)
 {
+    pair_drop_comparisons(&app->pair);
     ARRAY_EACH (pane, app->panes)
         pane_free(*pane);
     ARRAY_EACH (document, app->documents)
@@ -153,6 +235,8 @@ bool app_replace_trace(struct app *app, struct document *document, const struct 
         document_set_trace(document, order, &app->theme);
     else
         link_order_free(order);
+    if (valid && app->pair.panes[RUN_B])
+        match_colors(app);
     ARRAY_FREE(moves);
     return valid;
 }

@@ -4,6 +4,7 @@
 
 #include "ui/screen/key_value_list.h"
 #include "ui/state/click_target.h"
+#include "ui/state/pair.h"
 #include "ui/state/prompt.h"
 
 struct app {
@@ -15,6 +16,7 @@ struct app {
     ARRAY(struct document *) documents;
     ARRAY(struct pane *) panes; /* from top to bottom; there is at least one */
     size_t focused;             /* the pane that gets the keys */
+    struct run_pair pair;       /* its panes are NULL unless two runs are compared */
 
     struct prompt prompt;
     bool help_open, quit;
@@ -46,6 +48,15 @@ struct document *app_add_document(struct app *app, const struct trace *trace, co
  * filter is not valid. */
 struct pane *app_add_pane(struct app *app, struct document *document, const char *filter,
                           struct filter_error *err);
+
+/* Compares the first pane's run with this one, in place of any that it was compared with. */
+void app_open_second(struct app *app, const struct trace *trace, const char *path,
+                     struct loader loader);
+void app_close_second(struct app *app);
+
+/* Call after every event and before every frame. It makes a tied pane follow, and shares the lines
+ * out. */
+void app_settle_panes(struct app *app);
 
 /* The focused pane, to change or only to read. */
 struct pane *app_pane(struct app *app);

@@ -49,6 +49,8 @@ struct document *document_new(const struct trace *trace, const char *path, struc
 void document_free(struct document *document)
 {
     drop_caches(document);
+    if (document->loader.close)
+        document->loader.close(document->loader.context);
     buffer_free(&document->name);
     free(document);
 }

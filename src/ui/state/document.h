@@ -13,7 +13,6 @@ struct document {
     struct buffer name; /* of the file, fit to show */
     struct loader loader;
     struct progress progress; /* watches long work on the trace */
-    time_ns earlier_elapsed;  /* before the first rerun, or 0 */
 
     uint64_t rank_count;
     struct swatch *swatches; /* by value */

@@ -1,6 +1,6 @@
 #include "ui/state/heat_view.h"
 
-#include "ui/state/pane.h"
+#include "ui/state/pair.h"
 
 /* With few lanes, each is at most this many lines thick. */
 enum { THICKEST_ROW = 3 };
@@ -8,21 +8,26 @@ enum { THICKEST_ROW = 3 };
 /* Many lanes are a heat map, however few their calls, until the window is this part of the run. */
 enum { PARTS_OF_RUN = 3 };
 
-enum show heat_view_measure(const struct pane *pane)
+/* Half a screen is too little to scroll through, so a pair counts its lanes as many once they do
+ * not fit. */
+static bool is_crowded(const struct pane *pane)
 {
     const struct filtered_trace *filtered = &pane->filtered;
-    struct viewport viewport = pane->position.viewport;
+    struct span window = viewport_span(pane->position.viewport);
+    bool has_many_lanes =
+        pane->rows.lane_count > (pane->pair ? (size_t)pane->layout.capacity : MANY_LANES);
+    return (has_many_lanes && span_length(window) > span_length(filtered->extent) / PARTS_OF_RUN) ||
+           heat_suits(filtered->selection, filtered->times, window, pane->position.viewport.width);
+}
+
+enum show heat_view_measure(const struct pane *pane)
+{
+    const struct pane *tied = pair_tied(pane);
     if (pane->show != SHOW_AUTO)
         return pane->show;
-    if (!filtered->has_ranks || pane->shows_path || pane->arrangement.fit_all)
+    if (!pane->filtered.has_ranks || pane->shows_path || pane->arrangement.fit_all)
         return SHOW_STATES;
-    bool is_wide =
-        pane->rows.lane_count > MANY_LANES &&
-        span_length(viewport_span(viewport)) > span_length(filtered->extent) / PARTS_OF_RUN;
-    return is_wide || heat_suits(filtered->selection, filtered->times, viewport_span(viewport),
-                                 viewport.width)
-               ? SHOW_MPI
-               : SHOW_STATES;
+    return is_crowded(pane) || (tied && is_crowded(tied)) ? SHOW_MPI : SHOW_STATES;
 }
 
 static void need_heat(struct pane *pane, enum show measure)

@@ -13,23 +13,23 @@ enum { NARROWEST_LABELS = 9, LABELS_ALWAYS_ALLOWED = 14 };
 /* With few rows, bars grow to this thickness and the rest of the pitch is left for arrows. */
 enum { WIDEST_PITCH = 8, THICKEST_BAR = 3, PITCH_OF_THICKEST_BAR = 5 };
 
-struct layout layout_make(int width, int height, bool has_finding, bool has_details)
+struct layout layout_make(int width, int height, struct layout_parts parts)
 {
     struct layout layout = {.width = MAX(width, SMALLEST_WIDTH),
                             .height = MAX(height, SMALLEST_PANE_HEIGHT),
                             .header = 0,
-                            .tabs = 1,
-                            .axis = 2};
+                            .tabs = parts.tabs ? 1 : -1,
+                            .axis = parts.tabs ? 2 : 1};
     int bottom = layout.height;
 
     layout.detail = --bottom;
-    int spare = bottom - 1 - has_finding - (layout.axis + 1) - FEWEST_LANE_LINES;
+    int spare = bottom - 1 - parts.finding - (layout.axis + 1) - FEWEST_LANE_LINES;
     int third = (layout.height + FOOTER_LINES) / 3;
     int details_height =
-        has_details ? MIN(CLAMP(third, FEWEST_DETAIL_LINES, MOST_DETAIL_LINES), spare) : 0;
+        parts.details ? MIN(CLAMP(third, FEWEST_DETAIL_LINES, MOST_DETAIL_LINES), spare) : 0;
     bottom -= details_height;
     layout.details = (struct box){0, bottom, layout.width, details_height};
-    layout.finding = has_finding ? --bottom : -1;
+    layout.finding = parts.finding ? --bottom : -1;
     layout.legend = --bottom;
     layout.lanes = (struct box){0, layout.axis + 1, layout.width, bottom - layout.axis - 1};
     return layout;

@@ -11,15 +11,20 @@ enum { FOOTER_LINES = 1 };
 
 struct layout {
     int width, height;                               /* never below the smallest */
-    int header, tabs, axis, legend, finding, detail; /* lines; finding may be -1 */
+    int header, tabs, axis, legend, finding, detail; /* lines; tabs and finding may be -1 */
     struct box lanes;     /* the bars: labels lie to their left, the scroll bar to their right */
     struct box details;   /* it has no lines unless Enter opened it, or there is room to spare */
     int pitch, thickness; /* lines from one row to the next, and of its bar */
     int capacity;         /* rows that fit */
 };
 
+/* Those that a pane may do without. */
+struct layout_parts {
+    bool tabs, finding, details;
+};
+
 /* Shares out the lines. */
-struct layout layout_make(int width, int height, bool has_finding, bool has_details);
+struct layout layout_make(int width, int height, struct layout_parts parts);
 
 /* Sizes the rows and their labels. Lines that they leave blank go to the details, if those fit. */
 void layout_fit_rows(struct layout *layout, int row_count, int label_width);

@@ -1,5 +1,7 @@
 #include "ui/state/pane.h"
 
+#include "ui/state/pair.h"
+
 #include <assert.h>
 
 static int label_width(const struct pane *pane)
@@ -30,12 +32,31 @@ static void fit_viewport(struct pane *pane, bool zoomed)
     pane_set_viewport(pane, viewport);
 }
 
+struct span pane_extent(const struct pane *pane)
+{
+    const struct pane *tied = pair_tied(pane);
+    struct span extent = selection_clip(pane->filtered.selection, pane->trace->span);
+    if (tied) {
+        time_ns length = span_length(selection_clip(tied->filtered.selection, tied->trace->span));
+        extent.to = MAX(extent.to, extent.from + MIN(length, TIME_MAX - extent.from));
+    }
+    return extent;
+}
+
+/* A pair has one line of tabs at its top, and one that compares its runs at its bottom. */
 void pane_lay_out(struct pane *pane, bool zoomed)
 {
-    pane->layout = layout_make(pane->box.width, pane->box.height, pane->filtered.has_ranks,
-                               pane->details_open);
+    const struct pane *tied = pair_tied(pane);
+    struct layout_parts parts = {.tabs = !pane->pair || pane->box.y == 0,
+                                 .finding = pane->pair ? pair_run_of(pane) == RUN_B
+                                                       : pane->filtered.has_ranks,
+                                 .details = pane->details_open};
+    pane->filtered.extent = pane_extent(pane);
+    pane->layout = layout_make(pane->box.width, pane->box.height, parts);
     rows_build(&pane->rows, &pane->filtered, &pane->arrangement, pane->layout.lanes.height);
-    layout_fit_rows(&pane->layout, (int)pane->rows.list.count, label_width(pane));
+    pane->label_width = label_width(pane);
+    layout_fit_rows(&pane->layout, (int)pane->rows.list.count,
+                    MAX(pane->label_width, tied ? tied->label_width : 0));
     fit_viewport(pane, zoomed);
     pane_reveal_cursor(pane);
 }
@@ -67,7 +88,8 @@ void pane_sort(struct pane *pane, enum show measure, struct span span)
 
 void pane_set_box(struct pane *pane, struct box box)
 {
-    bool resized = box.width != pane->box.width || box.height != pane->box.height;
+    bool resized =
+        box.width != pane->box.width || box.height != pane->box.height || box.y != pane->box.y;
     pane->box = box;
     if (resized)
         pane_rearrange(pane);

@@ -53,9 +53,12 @@ struct pane {
     const struct trace *trace; /* the document's */
     const struct theme *theme; /* the app's */
     history *filter_history;   /* the app's: a filter that a key replaces can be recalled */
+    struct run_pair *pair;     /* the app's, if this pane is compared with another; else NULL */
 
     struct box box; /* on the screen; it may be too small for the layout */
+    bool is_hidden; /* behind another pane */
     struct layout layout;
+    int label_width; /* that its own rows need */
     struct filtered_trace filtered;
     struct analysis_cache analyses;
     struct arrangement arrangement;
@@ -138,6 +141,10 @@ void pane_reveal_cursor(struct pane *pane);
 void pane_set_viewport(struct pane *pane, struct viewport viewport);
 
 bool pane_is_zoomed(const struct pane *pane);
+
+/* The time that it can show. Panes that are tied have the same length, which is the longer of
+ * theirs. */
+struct span pane_extent(const struct pane *pane);
 
 /* The marked range; with one mark, from there to the cursor. False without marks. */
 bool pane_range(const struct pane *pane, struct span *range);

@@ -124,7 +124,9 @@ static void arrange_first_rows(struct pane *pane)
     rows_build(&pane->rows, &pane->filtered, &pane->arrangement, 0);
     size_t lanes = pane->rows.lane_count;
     if ((int)pane->rows.list.count >
-        layout_make(pane->box.width, pane->box.height, true, false).lanes.height)
+        layout_make(pane->box.width, pane->box.height,
+                    (struct layout_parts){.tabs = true, .finding = true})
+            .lanes.height)
         lanes -= MIN(lanes, fold_threads(pane));
     pane->arrangement.fit_all = has_states && !pane->filtered.has_ranks && lanes > MANY_LANES;
 }

@@ -11,6 +11,7 @@ enum prompt_kind {
     PROMPT_GO,
     PROMPT_EXPORT,
     PROMPT_RERUN,
+    PROMPT_WHAT_IF,
     PROMPTS
 };
 

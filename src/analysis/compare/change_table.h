@@ -1,0 +1,29 @@
+/* One figure of both runs for each operation, rank or pair of ranks. */
+#pragma once
+
+#include "analysis/compare/comparison.h"
+#include "analysis/matrix.h"
+
+struct change_row {
+    char *name;
+    double values[RUNS]; /* NAN where it is unknown */
+};
+
+/* The largest change first. */
+typedef ARRAY(struct change_row) change_rows;
+
+/* Times of the average lane. */
+change_rows changes_by_operation(const struct comparison *comparison);
+
+/* Each rank's waiting, or else its computing. */
+change_rows changes_by_rank(const struct comparison *comparison, bool of_waiting);
+
+/* Walks the links of both runs. */
+change_rows changes_by_pair(const struct comparison *comparison, enum measure measure);
+
+void change_rows_free(change_rows *rows);
+
+static inline double change_of(const struct change_row *row)
+{
+    return row->values[RUN_B] - row->values[RUN_A];
+}

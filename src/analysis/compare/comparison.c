@@ -1,0 +1,97 @@
+#include "analysis/compare/comparison_internal.h"
+
+#include "model/query/counts.h"
+
+#include <math.h>
+
+static int compare_ranks(const void *left, const void *right)
+{
+    return COMPARE(((const struct rank_change *)left)->rank,
+                   ((const struct rank_change *)right)->rank);
+}
+
+static struct rank_change *row_of_rank(struct comparison *comparison, struct pair_map *places,
+                                       int32_t rank)
+{
+    uint32_t *place = pair_map_at(places, (uint32_t)rank, 0);
+    if (*place == NO_ID) {
+        *place = (uint32_t)comparison->ranks.count;
+        ARRAY_PUSH(comparison->ranks, (struct rank_change){rank, {NAN, NAN}, {NAN, NAN}});
+    }
+    return &comparison->ranks.at[*place];
+}
+
+static void add_ranks(struct comparison *comparison, struct pair_map *places, int run)
+{
+    const struct diagnosis *d = comparison->runs[run];
+    ARRAY_EACH (lane, d->computing) {
+        int32_t rank = trace_container(d->waits->trace, lane->container)->rank;
+        if (rank == NO_RANK)
+            continue;
+        struct rank_change *row = row_of_rank(comparison, places, rank);
+        row->computing[run] = (double)lane->time;
+        row->waiting[run] = 0;
+        ARRAY_EACH (wait, d->waits->timelines[lane->container].waits)
+            row->waiting[run] += (double)selection_wait_time(d->selection, wait);
+    }
+}
+
+struct comparison *comparison_new(const struct diagnosis *a, const struct diagnosis *b)
+{
+    struct comparison *comparison = NEW(struct comparison, 1);
+    struct pair_map places = {0};
+    *comparison = (struct comparison){.runs = {a, b},
+                                      .elapsed = {span_length(a->span), span_length(b->span)}};
+    for (int run = RUN_A; run < RUNS; run++)
+        add_ranks(comparison, &places, run);
+    pair_map_free(&places);
+    ARRAY_SORT(comparison->ranks, compare_ranks);
+    compare_operations(comparison);
+    compare_faults(comparison);
+    explain_change(comparison);
+    return comparison;
+}
+
+void comparison_free(struct comparison *comparison)
+{
+    if (!comparison)
+        return;
+    ARRAY_FREE(comparison->operations);
+    ARRAY_FREE(comparison->ranks);
+    ARRAY_FREE(comparison->faults);
+    buffer_free(&comparison->headline);
+    buffer_free(&comparison->reason);
+    free(comparison);
+}
+
+double comparison_slowdown(const struct comparison *comparison)
+{
+    const time_ns *elapsed = comparison->elapsed;
+    return elapsed[RUN_A] == elapsed[RUN_B] ? 0
+           : elapsed[RUN_A] == 0
+               ? INFINITY
+               : (double)(elapsed[RUN_B] - elapsed[RUN_A]) / (double)elapsed[RUN_A];
+}
+
+void run_add_title(struct buffer *out, const struct trace *trace, const char *name, time_ns elapsed)
+{
+    uint64_t ranks = count_ranks(trace, NULL);
+    buffer_printf(out, "%s: %s%s%s", name,
+                  ranks > 0 ? decimal_format_amount(ranks, "rank").text : "",
+                  ranks > 0 ? " in " : "", time_format(elapsed).text);
+    if (trace->predicted)
+        buffer_printf(out, ", predicted for %s", trace->predicted);
+    else if (trace->platform)
+        buffer_printf(out, ", simulated on %s", trace->platform);
+}
+
+const char *run_unfinished(const struct trace *trace)
+{
+    if (trace->anomalies[ANOMALY_DEADLOCK].count > 0)
+        return "the run deadlocks";
+    bool is_cut = trace->anomalies[ANOMALY_DAMAGED].count +
+                      trace->anomalies[ANOMALY_TRUNCATED].count +
+                      trace->anomalies[ANOMALY_MISSING_FILE].count >
+                  0;
+    return is_cut || trace->partial ? trace_doubt(trace) : NULL;
+}

@@ -1,0 +1,12 @@
+/* The steps that fill a comparison, in their order. */
+#pragma once
+
+#include "analysis/compare/comparison.h"
+
+void compare_operations(struct comparison *comparison);
+void compare_faults(struct comparison *comparison);
+void explain_change(struct comparison *comparison);
+
+/* Appends where in the run the change lies, as in ", mostly in iterations 32-39", if that is known.
+ */
+void add_changed_phase(struct buffer *out, const struct comparison *comparison);

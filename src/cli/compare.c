@@ -1,0 +1,232 @@
+#include "base/text.h"
+#include "cli/commands.h"
+#include "cli/compare_options.h"
+#include "cli/progress_line.h"
+#include "cli/reload.h"
+#include "cli/save.h"
+#include "cli/variant.h"
+#include "report/comparison_report.h"
+#include "report/trials_report.h"
+#include "ui/panels/panel.h"
+
+#include <unistd.h>
+
+struct compared {
+    struct job *jobs[RUNS];
+    struct buffer names[RUNS];
+};
+
+static bool wants_report(const struct compare_settings *settings)
+{
+    return settings->json || settings->has_limit;
+}
+
+static bool wants_frame(const struct compare_settings *settings)
+{
+    const struct appearance *appearance = &settings->view.appearance;
+    return !isatty(STDOUT_FILENO) && (appearance->width > 0 || appearance->keys);
+}
+
+static bool wants_viewer(const struct compare_settings *settings)
+{
+    return !wants_report(settings) && !settings->figure.destination.path &&
+           (isatty(STDOUT_FILENO) || wants_frame(settings));
+}
+
+static enum status show(struct job *job, const struct compare_settings *settings,
+                        struct view_opening opening)
+{
+    return (wants_frame(settings) ? view_render : view_run)(job, &settings->view.appearance,
+                                                            opening);
+}
+
+static void open_algorithms(struct app *app, void *unused)
+{
+    extern const struct panel algorithms_panel;
+    (void)unused;
+    panel_open(app_pane(app), &algorithms_panel);
+}
+
+static enum status try_algorithms(struct job *job, struct compare_settings *settings)
+{
+    trial_list trials = {0};
+    struct error err;
+    job->tried_key = settings->tried_key;
+    enum status status = job_load(job, &compare_command, settings);
+    if (status != STATUS_DONE)
+        return status;
+    if (wants_viewer(settings) && job->trace->is_replay)
+        return show(job, settings, (struct view_opening){open_algorithms, NULL});
+    job_warn(job);
+    bool is_done = variant_try_algorithms(job, progress_line_start(), &trials, &err);
+    progress_line_clear();
+    if (!is_done)
+        return report(job->trace->is_replay ? STATUS_FAILED : STATUS_USAGE, "--try: %s",
+                      err.message);
+    struct buffer text = {0};
+    (settings->json ? trials_report_write_json
+                    : trials_report_write_text)(&text, &trials, span_length(job->trace->span));
+    status = job_print_text(job, &text);
+    buffer_free(&text);
+    trials_free(&trials);
+    return status;
+}
+
+/* Only the second run has the changes of --what-if. */
+static enum status load_run(struct compared *runs, int run, const struct job *job,
+                            struct compare_settings *settings)
+{
+    struct job *own = runs->jobs[run] = variant_new(job, (struct run_variant){0});
+    bool is_prediction = run == RUN_B && job->options.paths.count == 1;
+    struct error err;
+    own->title = run == RUN_A ? "the first trace: " : is_prediction ? "" : "the second trace: ";
+    own->options.paths.at[0] =
+        run == RUN_A ? job->options.paths.at[0] : ARRAY_LAST(job->options.paths);
+    own->options.paths.count = 1;
+    own->options.what_ifs.count = run == RUN_A ? 0 : own->options.what_ifs.count;
+    text_add_clean(
+        &runs->names[run],
+        slice_of(is_prediction ? "The prediction" : path_display_name(own->options.paths.at[0])));
+    if (is_prediction && !variant_can_read_again(runs->jobs[RUN_A], &err))
+        return report(STATUS_FAILED, "%s for the prediction", err.message);
+    return job_load(own, &compare_command, settings);
+}
+
+static void open_second(struct app *app, void *context)
+{
+    struct job **second = context;
+    if (!isatty(STDOUT_FILENO))
+        job_warn(*second);
+    app_open_second(app, (*second)->trace, (*second)->options.paths.at[0],
+                    reload_owning_loader(*second));
+    *second = NULL;
+}
+
+static enum status save_figure(const struct compared *runs, struct compare_settings *settings)
+{
+    struct export_request *request = &settings->figure;
+    struct buffer titles[RUNS] = {0};
+    ARRAY(const char *) inputs = {0};
+    for (int run = RUN_A; run < RUNS; run++) {
+        const struct job *job = runs->jobs[run];
+        run_add_title(&titles[run], job->trace, buffer_text(&runs->names[run]),
+                      span_length(job->trace->span));
+        ARRAY_EACH (file, job->trace->files)
+            ARRAY_PUSH(inputs, *file);
+    }
+    struct figure_options second = {.title = buffer_text(&titles[RUN_B])};
+    request->destination.inputs = PATHS_OF(inputs);
+    request->options.trace_palette = settings->view.appearance.palette == PALETTE_TRACE;
+    request->options.figure.show = (enum show)settings->view.appearance.show;
+    request->options.figure.title = buffer_text(&titles[RUN_A]);
+    request->options.figure.second = runs->jobs[RUN_B]->selection;
+    request->options.figure.second_options = &second;
+    enum status status =
+        save_file(runs->jobs[RUN_A]->selection, request, &(struct export_result){0});
+    *request = (struct export_request){0};
+    buffer_free(&titles[RUN_A]);
+    buffer_free(&titles[RUN_B]);
+    ARRAY_FREE(inputs);
+    return status;
+}
+
+/* A run that did not finish would pass for a fast one. */
+static enum status check_limit(const struct comparison *comparison, const char *const names[RUNS],
+                               double limit)
+{
+    for (int run = RUN_A; run < RUNS; run++)
+        if (run_unfinished(comparison_trace(comparison, run)))
+            return report(STATUS_FAILED, "--fail-above cannot be checked, because in %s %s",
+                          names[run], run_unfinished(comparison_trace(comparison, run)));
+    if (comparison_slowdown(comparison) <= limit)
+        return STATUS_DONE;
+    return report(STATUS_FAILED,
+                  "the second run takes %+.2f%% against the first, and the limit is %+g%%",
+                  100 * comparison_slowdown(comparison), 100 * limit);
+}
+
+static enum status print_report(const struct compared *runs,
+                                const struct compare_settings *settings)
+{
+    const char *const names[RUNS] = {buffer_text(&runs->names[RUN_A]),
+                                     buffer_text(&runs->names[RUN_B])};
+    struct waits *waits[RUNS];
+    struct diagnosis *diagnoses[RUNS];
+    struct buffer text = {0};
+    for (int run = RUN_A; run < RUNS; run++) {
+        waits[run] = job_find_waits(runs->jobs[run]);
+        diagnoses[run] = diagnosis_new(waits[run], runs->jobs[run]->selection);
+    }
+    struct comparison *comparison = comparison_new(diagnoses[RUN_A], diagnoses[RUN_B]);
+    (settings->json ? comparison_report_write_json
+                    : comparison_report_write_text)(&text, comparison, names);
+    enum status status = job_print_text(runs->jobs[RUN_A], &text);
+    if (status == STATUS_DONE && settings->has_limit)
+        status = check_limit(comparison, names, settings->limit);
+    comparison_free(comparison);
+    for (int run = RUN_A; run < RUNS; run++) {
+        diagnosis_free(diagnoses[run]);
+        waits_free(waits[run]);
+    }
+    buffer_free(&text);
+    return status;
+}
+
+static enum status present(struct compared *runs, const struct job *job,
+                           struct compare_settings *settings)
+{
+    bool has_figure = settings->figure.destination.path != NULL;
+    if (job->options.has_replay_option && !runs->jobs[RUN_A]->trace->is_replay &&
+        !runs->jobs[RUN_B]->trace->is_replay)
+        report_warning("neither is a replay trace, so the replay options have no effect");
+    if (wants_viewer(settings))
+        return show(runs->jobs[RUN_A], settings,
+                    (struct view_opening){open_second, &runs->jobs[RUN_B]});
+    if (job->options.paths.count > 1)
+        job_warn(runs->jobs[RUN_A]);
+    job_warn(runs->jobs[RUN_B]);
+    enum status status = has_figure ? save_figure(runs, settings) : STATUS_DONE;
+    return status == STATUS_DONE && (!has_figure || wants_report(settings))
+               ? print_report(runs, settings)
+               : status;
+}
+
+static enum status run(struct job *job, void *input)
+{
+    struct compare_settings *settings = input;
+    struct compared runs = {0};
+    if (settings->tries)
+        return try_algorithms(job, settings);
+    enum status status = load_run(&runs, RUN_A, job, settings);
+    if (status == STATUS_DONE)
+        status = load_run(&runs, RUN_B, job, settings);
+    if (status == STATUS_DONE)
+        status = present(&runs, job, settings);
+    for (int each = RUN_A; each < RUNS; each++) {
+        variant_free(runs.jobs[each]);
+        buffer_free(&runs.names[each]);
+    }
+    return status;
+}
+
+static struct progress watch(const struct options *options, void *settings)
+{
+    return wants_viewer(settings) ? view_watch(options, settings) : progress_line_start();
+}
+
+const struct command compare_command = {
+    .name = "compare",
+    .summary = "set two runs side by side",
+    .complete_help = compare_complete_help,
+    .doc = "Compare two runs, A and B: as two panes in a terminal, and otherwise as a report. With "
+           "--what-if, B is re-timed; if only one trace is named, B is its prediction.\v"
+           "Examples:\n  ranklane compare before.paje after.otf2 --fail-above 5%\n"
+           "  ranklane compare run.paje --what-if 'scale:0.5 rank:7'\n"
+           "  ranklane compare replay.txt --try smpi/allreduce",
+    .argp = &compare_argp,
+    .settings_size = sizeof(struct compare_settings),
+    .check = compare_check,
+    .loads_itself = true,
+    .run = run,
+    .watch = watch,
+};

@@ -1,0 +1,150 @@
+#include "ui/state/pair.h"
+
+#include "base/search.h"
+
+static const struct iterations *iterations_of(const struct pane *pane)
+{
+    const struct waits *waits = pane->document->analysis.waits;
+    return waits && waits->facts->iterations.count > 0 ? &waits->facts->iterations : NULL;
+}
+
+/* The set-up is step 0 and the tear-down is the one after the iterations that both runs have. */
+static struct span step_span(const struct pane *pane, size_t step, size_t shared)
+{
+    const time_ns *edges = iterations_of(pane)->edges.at;
+    return (struct span){step == 0 ? pane->trace->span.from : edges[step - 1],
+                         step > shared ? pane->trace->span.to : edges[step]};
+}
+
+/* The moment of the follower's run that answers to one of the leader's. */
+static time_ns same_moment(const struct pane *leader, const struct pane *follower, time_ns at)
+{
+    if (leader->pair->tie != TIE_ITERATION || !iterations_of(leader) || !iterations_of(follower))
+        return follower->filtered.extent.from +
+               MIN(at - leader->filtered.extent.from, span_length(follower->filtered.extent));
+    size_t shared = MIN(iterations_of(leader)->count, iterations_of(follower)->count);
+    size_t step = search_column(iterations_of(leader)->edges.at, shared + 1, at + 1);
+    struct span own = step_span(leader, step, shared);
+    struct span other = step_span(follower, step, shared);
+    long double part = (long double)(at - own.from) / MAX(span_length(own), 1);
+    return other.from + (time_ns)(CLAMP(part, 0, 1) * span_length(other));
+}
+
+/* By rank, and among a rank's threads by their order. Other lanes meet by their labels. */
+static uint32_t same_lane(const struct pane *leader, const struct pane *follower)
+{
+    const struct container *own = trace_container(leader->trace, leader->position.cursor.container);
+    uint32_t found = NO_ID;
+    for (uint32_t position = 0; position < trace_container_count(follower->trace); position++) {
+        uint32_t id = trace_container_at(follower->trace, position);
+        const struct container *other = trace_container(follower->trace, id);
+        if (other->rank != own->rank)
+            continue;
+        if (strcmp(other->label, own->label) == 0)
+            return id;
+        found = found == NO_ID && own->rank != NO_RANK && other->tracks.count > 0 ? id : found;
+    }
+    return found;
+}
+
+static void follow_looks(struct pane *leader, struct pane *follower)
+{
+    struct filter_error err;
+    if (!pane_set_filter(follower, leader->filtered.filter, &err))
+        pane_warn(leader, "The other run keeps its filter: %s", err.error.message);
+    if (follower->show != leader->show)
+        pane_set_show(follower, leader->show);
+    if (follower->arrangement.fit_all != leader->arrangement.fit_all) {
+        follower->arrangement.fit_all = leader->arrangement.fit_all;
+        pane_rearrange(follower);
+    }
+    follower->arrows = leader->arrows;
+    follower->shows_path = leader->shows_path;
+}
+
+/* The two cursors stay in one column as far as the ends of the run allow. */
+static void follow_position(const struct pane *leader, struct pane *follower)
+{
+    struct viewport viewport = leader->position.viewport;
+    struct cursor *cursor = &follower->position.cursor;
+    time_ns at = same_moment(leader, follower, leader->position.cursor.at);
+    uint32_t lane = same_lane(leader, follower);
+    if (at != cursor->at || (lane != NO_ID && lane != cursor->container))
+        *cursor = (struct cursor){
+            at, lane != NO_ID ? lane : cursor->container, ROW_LANE, NO_ID, NO_STATE, NO_ID};
+    viewport.first =
+        floor_divide(at, viewport.cell) - viewport_column(viewport, leader->position.cursor.at);
+    follower->position.viewport =
+        pane_is_zoomed(leader) ? viewport : viewport_fit(follower->filtered.extent, viewport.width);
+    follower->position.top =
+        pane_row_index(follower) - (pane_row_index(leader) - leader->position.top);
+    pane_reveal_cursor(follower);
+    for (enum range_end end = 0; end < RANGE_ENDS; end++) {
+        follower->marked[end] = leader->marked[end];
+        follower->marks[end] =
+            leader->marked[end] ? same_moment(leader, follower, leader->marks[end]) : 0;
+    }
+}
+
+void pair_follow(struct pane *leader)
+{
+    struct pane *follower = pair_tied(leader);
+    if (!follower)
+        return;
+    follow_looks(leader, follower);
+    if (leader->layout.lanes.x != follower->layout.lanes.x ||
+        span_length(leader->filtered.extent) != span_length(pane_extent(leader)) ||
+        span_length(follower->filtered.extent) != span_length(pane_extent(follower))) {
+        pane_rearrange(follower);
+        pane_rearrange(leader);
+    }
+    follow_position(leader, follower);
+}
+
+/* True if it was made anew. */
+static bool refresh(struct cached_comparison *cache, const struct diagnosis *const runs[RUNS],
+                    const unsigned generations[RUNS])
+{
+    if (cache->comparison &&
+        memcmp(cache->generations, generations, sizeof cache->generations) == 0)
+        return false;
+    comparison_free(cache->comparison);
+    *cache = (struct cached_comparison){comparison_new(runs[RUN_A], runs[RUN_B]),
+                                        {generations[RUN_A], generations[RUN_B]}};
+    return true;
+}
+
+const struct comparison *pair_whole_comparison(struct run_pair *pair)
+{
+    const struct diagnosis *runs[RUNS];
+    unsigned generations[RUNS];
+    for (int run = RUN_A; run < RUNS; run++) {
+        runs[run] = pair->panes[run]->document->analysis.diagnosis;
+        generations[run] = pair->panes[run]->document->generation;
+        if (!runs[run])
+            return NULL;
+    }
+    refresh(&pair->whole, runs, generations);
+    return pair->whole.comparison;
+}
+
+const struct comparison *pair_need_comparison(struct run_pair *pair)
+{
+    const struct diagnosis *runs[RUNS];
+    unsigned generations[RUNS];
+    for (int run = RUN_A; run < RUNS; run++) {
+        if (!analysis_cache_need_diagnosis(pair->panes[run]))
+            return NULL;
+        runs[run] = pair->panes[run]->analyses.diagnosis;
+        generations[run] = pair->panes[run]->analyses.diagnosis_generation;
+    }
+    pair->generation += refresh(&pair->filtered, runs, generations) ? 1U : 0U;
+    return pair->filtered.comparison;
+}
+
+void pair_drop_comparisons(struct run_pair *pair)
+{
+    comparison_free(pair->whole.comparison);
+    comparison_free(pair->filtered.comparison);
+    pair->whole = pair->filtered = (struct cached_comparison){0};
+}
