@@ -56,26 +56,31 @@ static void measure(struct app *app, enum show show)
 
 int main(int argc, char **argv)
 {
-    struct filter_error err = {.error.message = "usage: frames TRACE"};
+    struct filter_error err = {.error.message = "usage: frames TRACE [SECOND]"};
     setlocale(LC_CTYPE, "C.UTF-8");
-    struct trace *trace = argc == 2 ? import_trace((struct paths){(const char **)argv + 1, 1},
-                                                   &(struct import_options){0}, &err.error)
-                                    : NULL;
-    if (!trace) {
+    struct trace *traces[RUNS] = {0};
+    for (int run = RUN_A; run < RUNS && run + 1 < argc; run++)
+        traces[run] = import_trace((struct paths){(const char **)argv + 1 + run, 1},
+                                   &(struct import_options){0}, &err.error);
+    if (!traces[RUN_A] || (argc > 2 && !traces[RUN_B])) {
         fprintf(stderr, "%s\n", err.error.message);
         return 1;
     }
-    struct app *app = app_open(&(struct app_setup){.trace = trace,
+    struct app *app = app_open(&(struct app_setup){.trace = traces[RUN_A],
                                                    .path = argv[1],
                                                    .filter = "",
                                                    .theme = theme_make(256, GLYPHS_BRAILLE, false),
                                                    .width = 200,
                                                    .height = 50},
                                &err);
-    document_need_diagnosis(app_pane(app)->document);
+    if (traces[RUN_B])
+        app_open_second(app, traces[RUN_B], argv[2], (struct loader){0});
+    ARRAY_EACH (document, app->documents)
+        document_need_diagnosis(*document);
     for (enum show show = SHOW_STATES; show < SHOWS; show++)
         measure(app, show);
     app_free(app);
-    trace_free(trace);
+    trace_free(traces[RUN_A]);
+    trace_free(traces[RUN_B]);
     return 0;
 }

@@ -1,5 +1,7 @@
 #include "describe.h"
 
+#include "import/replay/setting_keys.h"
+
 /* Each character of `special` is written after a backslash, and a quote as `quote`. */
 static void put_escaped(const char *text, const char *special, const char *quote)
 {
@@ -16,15 +18,35 @@ static bool takes_file(const struct argp_option *option)
     return option->arg && strcmp(option->arg, "FILE") == 0;
 }
 
-static bool takes_choice(const struct argp_option *option)
+static bool takes_setting(const struct argp_option *option)
 {
-    return option->arg && strchr(option->arg, '|');
+    return strcmp(option->name, "cfg") == 0;
 }
 
-static void put_choices(const struct argp_option *option)
+static bool takes_algorithm_key(const struct argp_option *option)
 {
-    for (const char *at = option->arg; *at; at++)
-        putchar(*at == '|' ? ' ' : *at);
+    return strcmp(option->name, "try") == 0;
+}
+
+static bool takes_choice(const struct argp_option *option)
+{
+    return takes_setting(option) || takes_algorithm_key(option) ||
+           (option->arg && strchr(option->arg, '|'));
+}
+
+/* Each character of `special` is escaped. */
+static void put_choices(const struct argp_option *option, const char *special)
+{
+    struct buffer words = {0};
+    if (takes_setting(option))
+        setting_keys_list(&words);
+    for (size_t i = 0; takes_algorithm_key(option) && setting_key_at(i); i++)
+        if (setting_key_at(i)->is_algorithm)
+            buffer_printf(&words, "%s ", setting_key_at(i)->name);
+    for (const char *at = words.length > 0 ? "" : option->arg; *at; at++)
+        buffer_add_byte(&words, (char)(*at == '|' ? ' ' : *at));
+    put_escaped(buffer_text(&words), special, "");
+    buffer_free(&words);
 }
 
 static void each_option(const struct command *command,
@@ -64,7 +86,7 @@ static void put_bash_values(const struct command *command, const struct argp_opt
     }
     fputs(") words='", stdout);
     if (takes_choice(option))
-        put_choices(option);
+        put_choices(option, "");
     puts("' ;;");
 }
 
@@ -76,6 +98,11 @@ void describe_bash(void)
            commands[0]->name);
     puts("    [[ $before != = ]] || before=${COMP_WORDS[COMP_CWORD - 2]}\n    [[ $word != = ]] || "
          "word=\n    COMPREPLY=()");
+    /* bash splits words at a colon, so a setting's key is taken from the line. */
+    puts("    local key=\n    if [[ ${COMP_LINE:0:COMP_POINT} =~ --cfg[=\\ ]+([^\\ ]*:)([^\\ :]*)$ "
+         "]]; then\n"
+         "        key=${BASH_REMATCH[1]} word=${BASH_REMATCH[1]}${BASH_REMATCH[2]} before=--cfg\n  "
+         "  fi");
     fputs("    case ${COMP_WORDS[1]} in ", stdout);
     put_command_names(0, " | ");
     puts(") command=${COMP_WORDS[1]} ;; esac\n    case $command in");
@@ -98,7 +125,10 @@ void describe_bash(void)
     put_command_names(0, " ");
     puts("' -- \"$word\")\n            return\n        fi\n        ;;\n    esac\n    compopt +o "
          "default 2>/dev/null\n"
-         "    mapfile -t COMPREPLY < <(compgen -W \"$words\" -- \"$word\")\n}\ncomplete -o default "
+         "    mapfile -t COMPREPLY < <(compgen -W \"$words\" -- \"$word\")\n"
+         "    [[ ${COMPREPLY[*]} != *: ]] || compopt -o nospace 2>/dev/null\n"
+         "    [[ $COMP_WORDBREAKS != *:* ]] || "
+         "COMPREPLY=(\"${COMPREPLY[@]#\"$key\"}\")\n}\ncomplete -o default "
          "-F _ranklane ranklane");
 }
 
@@ -115,7 +145,7 @@ static void put_zsh_option(const struct command *command, const struct argp_opti
     putchar(']');
     if (takes_choice(option)) {
         fputs(":choice:(", stdout);
-        put_choices(option);
+        put_choices(option, ":");
         putchar(')');
     } else if (option->arg) {
         putchar(':');
@@ -160,7 +190,7 @@ static void put_fish_option(const struct command *command, const struct argp_opt
     printf(" -l %s%s", option->name, takes_file(option) ? " -r" : option->arg ? " -x" : "");
     if (takes_choice(option)) {
         fputs(" -a '", stdout);
-        put_choices(option);
+        put_choices(option, "");
         putchar('\'');
     }
     fputs(" -d '", stdout);

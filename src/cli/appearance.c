@@ -126,7 +126,7 @@ struct theme appearance_theme(const struct appearance *appearance, int colors)
 }
 
 struct app *appearance_open_app(struct job *job, const struct appearance *appearance, int colors,
-                                struct box size)
+                                struct box size, struct view_opening opening)
 {
     struct app_setup setup = {.trace = job->trace,
                               .path = job->options.paths.at[0],
@@ -138,7 +138,10 @@ struct app *appearance_open_app(struct job *job, const struct appearance *appear
                               .loader = reload_loader(job)};
     struct filter_error err;
     struct app *app = app_open(&setup, &err); /* the job has already applied this filter */
+    if (opening.prepare)
+        opening.prepare(app, opening.context);
     if (appearance->view)
         view_text_apply(app_pane(app), appearance->view);
+    app_settle_panes(app);
     return app;
 }

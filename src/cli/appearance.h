@@ -27,5 +27,12 @@ void appearance_set_locale(void);
 
 /* `colors` is what the output can show, if that is left to us. */
 struct theme appearance_theme(const struct appearance *appearance, int colors);
+
+/* What to do to a new app before `--view` applies. Zeroed, it is nothing. */
+struct view_opening {
+    void (*prepare)(struct app *app, void *context);
+    void *context;
+};
+
 struct app *appearance_open_app(struct job *job, const struct appearance *appearance, int colors,
-                                struct box size);
+                                struct box size, struct view_opening opening);

@@ -56,10 +56,10 @@ static void add_path(struct buffer *out, const char *option, const char *path)
     free(folder);
 }
 
-void command_line_add(struct buffer *out, const struct options *options, const char *filter)
+static void add_arguments(struct buffer *out, const struct options *options, const char *filter)
 {
     const struct import_options *import = &options->import;
-    buffer_add_text(out, "ranklane");
+
     ARRAY_EACH (path, options->paths)
         add_path(out, "", *path);
     if (import->has_unit)
@@ -79,4 +79,27 @@ void command_line_add(struct buffer *out, const struct options *options, const c
         command_line_add_option(out, "--what-if", *change);
     if (filter[0] != '\0')
         command_line_add_option(out, "--filter", filter);
+}
+
+void command_line_add(struct buffer *out, const struct options *options, const char *filter)
+{
+    buffer_add_text(out, "ranklane");
+    add_arguments(out, options, filter);
+}
+
+bool command_line_add_pair(struct buffer *out, const struct options *first,
+                           const struct options *second, const char *filter)
+{
+    const struct replay_options *a = &first->import.replay;
+    const struct replay_options *b = &second->import.replay;
+    bool fits = first->paths.count == 1 && first->what_ifs.count == 0 &&
+                a->settings.count == b->settings.count;
+    for (size_t i = 0; fits && i < a->settings.count; i++)
+        fits = strcmp(a->settings.at[i], b->settings.at[i]) == 0;
+    if (fits) {
+        buffer_add_text(out, "ranklane compare");
+        add_path(out, "", first->paths.at[0]);
+        add_arguments(out, second, filter);
+    }
+    return fits;
 }

@@ -55,6 +55,12 @@ static void add_command(void *job, const char *filter, struct buffer *out)
     command_line_add(out, &((const struct job *)job)->options, filter);
 }
 
+static bool add_pair_command(void *job, void *second, const char *filter, struct buffer *out)
+{
+    return command_line_add_pair(out, &((const struct job *)job)->options,
+                                 &((const struct job *)second)->options, filter);
+}
+
 struct loader reload_loader(struct job *job)
 {
     return (struct loader){.context = job,
@@ -63,7 +69,8 @@ struct loader reload_loader(struct job *job)
                            .open_variant = open_variant,
                            .try_algorithms = try_algorithms,
                            .list_settings = setting_keys_list,
-                           .add_command = add_command};
+                           .add_command = add_command,
+                           .add_pair_command = add_pair_command};
 }
 
 struct loader reload_owning_loader(struct job *variant)

@@ -16,10 +16,9 @@ static void paint_frame(struct job *job, const struct appearance *appearance,
     struct box size = {0, 0, DEFAULT_WIDTH, DEFAULT_HEIGHT};
     if (appearance->width > 0)
         size = (struct box){0, 0, appearance->width, appearance->height};
-    struct app *app = appearance_open_app(job, appearance, styled ? 256 : 0, size);
+    struct app *app = appearance_open_app(job, appearance, styled ? 256 : 0, size, opening);
     struct grid grid = {0};
-    if (opening.prepare)
-        opening.prepare(app, opening.context);
+
     viewer_play(app, appearance->keys ? appearance->keys : "", &grid);
     ansi_write(text, &grid, app->theme.colors > 0);
     grid_free(&grid);

@@ -35,13 +35,13 @@ enum status view_run(struct job *job, const struct appearance *appearance,
     struct buffer hint = {0};
     if (!terminal_open(&err))
         return report(STATUS_FAILED, "%s", err.message);
-    struct app *app = appearance_open_app(job, appearance, terminal_colors(), terminal_size());
+    struct app *app =
+        appearance_open_app(job, appearance, terminal_colors(), terminal_size(), opening);
     job_add_hint(&hint, job);
     if (hint.length > 0 && app_pane(app)->note.length == 0)
         pane_note(app_pane(app), "%s", buffer_text(&hint));
     buffer_free(&hint);
-    if (opening.prepare)
-        opening.prepare(app, opening.context);
+
     viewer_run(app, appearance->keys ? appearance->keys : "");
     terminal_close();
     if (app_is_analysing(app)) /* nobody should wait for work that is thrown away */

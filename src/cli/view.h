@@ -13,12 +13,6 @@ struct view_settings {
 /* A command's `watch`. Its settings start with a struct view_settings. */
 struct progress view_watch(const struct options *options, void *input);
 
-/* What to do to the app before its first frame. Zeroed, it is nothing. */
-struct view_opening {
-    void (*prepare)(struct app *app, void *context);
-    void *context;
-};
-
 /* These run the viewer on the terminal, and print one frame. */
 enum status view_run(struct job *job, const struct appearance *appearance,
                      struct view_opening opening);

@@ -2,6 +2,7 @@
 #include "ui/view_text.h"
 
 #include "ui/panels/panel.h"
+#include "ui/state/pair.h"
 
 enum { MOST_VALUES = 3 };
 
@@ -21,6 +22,7 @@ enum view_term {
     MARK,
     ARROWS,
     PATH,
+    TIE,
     PANEL,
     VIEW_TERMS
 };
@@ -44,6 +46,7 @@ static const struct {
     [MARK] = {.name = "mark", .values = 2},
     [ARROWS] = {.name = "arrows", .values = 1},
     [PATH] = {.name = "path"},
+    [TIE] = {.name = "tie", .values = 1},
     [PANEL] = {.name = "panel", .values = 1},
 };
 
@@ -106,6 +109,8 @@ static void write_view(struct buffer *out, const struct pane *pane)
         add_if(out, pane->marked[end], (struct view_part){MARK, {end, pane->marks[end]}});
     add_if(out, pane->arrows != ARROWS_AUTO, (struct view_part){ARROWS, {pane->arrows}});
     add_if(out, pane->shows_path, (struct view_part){.term = PATH});
+    if (pane->pair)
+        add_part(out, (struct view_part){TIE, {pane->pair->tie}});
     add_if(out, pane->panel != TIME_LINE, (struct view_part){PANEL, {(int64_t)pane->panel}});
 }
 
@@ -154,6 +159,8 @@ static void arrange(struct pane *pane, struct view_part part)
     pane->arrangement.variables |= part.term == VARIABLES;
     pane->arrangement.fit_all |= part.term == FIT;
     pane->details_open |= part.term == DETAILS;
+    if (part.term == TIE && pane->pair && is_below(v[0], TIES))
+        pane->pair->tie = (enum tie)v[0];
     if (part.term == SORT && v[0] >= SHOW_MPI && v[0] < SHOWS && v[1] <= v[2] &&
         analysis_cache_need_waits(pane))
         pane_sort(pane, (enum show)v[0], (struct span){v[1], v[2]});
@@ -220,13 +227,20 @@ void view_text_copy_command(struct app *app, int unused)
     struct buffer view = {0};
     if (!loader->add_command)
         return;
-    write_view(&view, pane);
     buffer_clear(&app->clipboard);
-    loader->add_command(loader->context, pane->filtered.filter, &app->clipboard);
+    const struct pane *first = pane->pair ? pane->pair->panes[RUN_A] : pane;
+    bool is_pair =
+        pane->pair && loader->add_pair_command(first->document->loader.context,
+                                               pair_other(first)->document->loader.context,
+                                               first->filtered.filter, &app->clipboard);
+    if (!is_pair)
+        loader->add_command(loader->context, pane->filtered.filter, &app->clipboard);
+    write_view(&view, is_pair ? first : pane);
     buffer_add_text(&app->clipboard, app->theme.trace_palette ? " --palette trace" : "");
     if (pane->show != SHOW_AUTO)
         buffer_printf(&app->clipboard, " --show %s", show_word(pane->show));
     buffer_printf(&app->clipboard, " --view '%s'", buffer_text(&view));
-    pane_note(pane, "Copied: %s", buffer_text(&app->clipboard));
+    pane_note(pane, "Copied%s: %s", pane->pair && !is_pair ? ", for this run alone" : "",
+              buffer_text(&app->clipboard));
     buffer_free(&view);
 }

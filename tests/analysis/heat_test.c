@@ -79,21 +79,14 @@ Test(heat, cells_are_what_brute_force_gives_at_any_zoom)
     }
 }
 
-static int even(int rank, int iteration)
-{
-    (void)rank;
-    (void)iteration;
-    return 400;
-}
-
 /* 100 iterations in 67 columns would beat against each other. */
 Test(heat, an_even_run_has_no_moire)
 {
-    const struct trace *trace = lockstep_load((struct lockstep){3, 100, even});
+    const struct trace *trace = lockstep_load((struct lockstep){3, 100, lockstep_even});
     struct heat_picture picture =
         heat_picture_make(heat_of(trace, "", SHOW_MPI), trace->span, 67, 3);
     for (int column = 0; column < picture.width; column++)
-        cr_assert_float_eq(heat_picture_cell(&picture, column, 1).share, 0.2, 1e-6, "%d", column);
+        cr_assert_float_eq(heat_picture_cell(&picture, column, 1).share, 0.1, 1e-6, "%d", column);
     heat_picture_free(&picture);
 }
 

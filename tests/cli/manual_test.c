@@ -11,7 +11,8 @@ static size_t run_examples(const char *pages)
     output_of("ln -s $SOURCE/data data && ln -s " BINARY_DIR " build");
     ARRAY_EACH (example, examples) {
         struct result result = run("%s", *example);
-        cr_assert(result.status == 0 && !*result.err, "%s\n%s", *example, result.err);
+        bool is_hint = strstr(result.err, "ranklane: hint: ") && split_lines(result.err).count == 1;
+        cr_assert(result.status == 0 && (!*result.err || is_hint), "%s\n%s", *example, result.err);
     }
     return examples.count;
 }

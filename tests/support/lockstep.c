@@ -1,5 +1,17 @@
 #include "support/lockstep.h"
 
+int lockstep_even(int rank, int iteration)
+{
+    (void)rank, (void)iteration;
+    return 1000 - ALLREDUCE_US;
+}
+
+int lockstep_slow_phase(int rank, int iteration)
+{
+    return lockstep_even(rank, iteration) +
+           (rank == 2 && iteration >= 20 && iteration < 30 ? 1000 : 0);
+}
+
 int lockstep_longest(struct lockstep run, int iteration)
 {
     int longest = 0;

@@ -93,5 +93,7 @@ const char *run_unfinished(const struct trace *trace)
                       trace->anomalies[ANOMALY_TRUNCATED].count +
                       trace->anomalies[ANOMALY_MISSING_FILE].count >
                   0;
-    return is_cut || trace->partial ? trace_doubt(trace) : NULL;
+    if (is_cut || trace->partial)
+        return trace_doubt(trace);
+    return span_length(trace->span) == 0 ? "no time passes" : NULL;
 }

@@ -58,37 +58,47 @@ static double usual_change(const struct comparison *c, double sign)
     return usual;
 }
 
-static bool has_moving_imbalance(const struct comparison *c)
+/* Work also shifts among ranks by chance, or because a fault elsewhere has gone. So if some
+ * findings have changed, only the ranks that they name are named. False if none has. */
+static bool list_suspects(const struct comparison *c, struct pair_map *ranks)
 {
-    ARRAY_EACH (fault, c->faults)
-        if (fault->findings[fault_change_run(fault)]->kind == FINDING_MOVING_IMBALANCE &&
-            fault->fate != FAULT_STAYS)
-            return true;
-    return false;
+    bool has_changed = false;
+    ARRAY_EACH (fault, c->faults) {
+        int run = fault_change_run(fault);
+        has_changed |= fault->fate != FAULT_STAYS;
+        ARRAY_EACH (lane, fault->findings[run]->culprits)
+            *pair_map_at(ranks, (uint32_t)trace_container(comparison_trace(c, run), *lane)->rank,
+                         0) = 1;
+    }
+    return has_changed;
 }
 
-/* Only where both runs have the same ranks, and no imbalance moved among them by chance. */
+/* Only where both runs have the same ranks. */
 static void add_changed_ranks(struct buffer *out, const struct comparison *c, double change)
 {
     if (c->ranks.count != comparison_rank_count(c, RUN_A) ||
-        c->ranks.count != comparison_rank_count(c, RUN_B) || has_moving_imbalance(c))
+        c->ranks.count != comparison_rank_count(c, RUN_B))
         return;
     double sign = change < 0 ? -1 : 1;
     double usual = fmax(usual_change(c, sign), 0);
     double sum = 0;
+    struct pair_map suspects = {0};
+    bool has_suspects = list_suspects(c, &suspects);
     id_list ranks = {0};
     ARRAY_EACH (rank, c->ranks) {
-        if (sign * computing_change(rank) - usual >= notable_rank * fabs(change)) {
+        if (sign * computing_change(rank) - usual >= notable_rank * fabs(change) &&
+            (!has_suspects || pair_map_get(&suspects, (uint32_t)rank->rank, 0) != NO_ID)) {
             ARRAY_PUSH(ranks, (uint32_t)rank->rank);
             sum += computing_change(rank);
         }
     }
     if (ranks.count > 0) {
         add_ranks(out, &ranks);
-        buffer_add_text(out, ranks.count == 1 ? " computes for " : " compute for about ");
+        buffer_add_text(out, ranks.count == 1 ? " computes for " : " compute for ");
         add_amount(out, sum / (double)ranks.count);
-        buffer_add_text(out, ranks.count == 1 ? ", and " : " each, and ");
+        buffer_add_text(out, ranks.count == 1 ? ", and " : " on average, and ");
     }
+    pair_map_free(&suspects);
     ARRAY_FREE(ranks);
 }
 
@@ -128,7 +138,7 @@ static void add_fault(struct buffer *out, const struct comparison *c,
                                         [FINDING_LATE_RECEIVES] = "late receiving",
                                         [FINDING_CHAIN] = "chain of blocking sends",
                                         [FINDING_SLOW_LINK] = "slow link",
-                                        [FINDING_TRANSFER] = "bound by transfer"};
+                                        [FINDING_TRANSFER] = "excess of transfer time"};
     const struct finding *finding = fault->findings[fault_change_run(fault)];
     id_list ranks = {0};
     ARRAY_EACH (lane, finding->culprits) {

@@ -132,7 +132,8 @@ static void add_lane(struct run_divider *r, const struct container *lane, uint32
     }
 }
 
-/* Threads that make no calls are left out, since they only idle while their rank is in MPI. */
+/* Threads that make no calls are left out, since they only idle while their rank is in MPI.
+ * In a trace without calls, each type of state counts as a lane. */
 static void add_run(struct divider *d, int run)
 {
     const struct diagnosis *diagnosis = d->comparison->runs[run];
@@ -145,10 +146,10 @@ static void add_run(struct divider *d, int run)
                             .place_of = memory_no_ids(trace_value_count(trace))};
     for (uint32_t id = 0; id < trace_container_count(trace); id++) {
         const struct container *lane = trace_container(trace, id);
-        uint32_t track = time_by_value_lane_track(r.times, id);
-        if (track != NO_ID && (!r.has_calls || container_has_calls(trace, lane))) {
+        size_t tracks = r.has_calls ? container_has_calls(trace, lane) : lane->tracks.count;
+        for (size_t i = 0; i < tracks && selection_has_container(r.selection, id); i++) {
             d->comparison->lanes[run]++;
-            add_lane(&r, lane, track);
+            add_lane(&r, lane, lane->tracks.at[i]);
         }
     }
     time_by_value_free(r.times);

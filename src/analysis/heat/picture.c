@@ -16,8 +16,10 @@ enum { LONGEST_REACH = 4 };
 enum { MOST_MEASURED = 300000, WIDEST_STRIDE = 4 };
 
 /* A lane stands out by so many standard deviations. Showing smaller extremes would only add grain.
- */
+ * Among n lanes none can lie further out than the root of n - 1, so with few, a part of that will
+ * do. */
 static const double odd_deviations = 4;
+static const double odd_part_of_most = 0.55;
 
 /* The scale spans at least this much, so that an even run looks even. */
 static const double narrowest_scale = 0.2;
@@ -186,7 +188,7 @@ struct heat_picture heat_picture_make(const struct heat *heat, struct span windo
             moments[x].count > 0 ? moments[x].sum / moments[x].count : NAN;
         limits[x] =
             fmax(narrowest_scale / 20,
-                 odd_deviations *
+                 fmin(odd_deviations, odd_part_of_most * sqrt(fmax(moments[x].count - 1, 0))) *
                      sqrt(fmax(0, moments[x].squares / fmax(moments[x].count, 1) - mean * mean)));
     }
     for (int row = 0; row < picture.height; row++)

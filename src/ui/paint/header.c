@@ -67,6 +67,11 @@ static void write_platform(struct surface *surface, struct box *line, const char
         grid_write_short(surface->grid, line, buffer_text(&surface->text), surface->theme->header);
 }
 
+static const char *timing_word(const struct trace *trace)
+{
+    return trace->predicted ? " predicted" : trace->platform ? " simulated" : "";
+}
+
 static void write_identity(struct surface *surface, struct box *line)
 {
     struct span span = surface->trace->span;
@@ -77,9 +82,7 @@ static void write_identity(struct surface *surface, struct box *line)
     surface_text(surface, "%s · %s · %s", surface->trace->subset ? " · subset" : "", size.text,
                  time_format(span_length(span)).text);
 
-    buffer_add_text(&surface->text, surface->trace->predicted  ? " predicted"
-                                    : surface->trace->platform ? " simulated"
-                                                               : "");
+    buffer_add_text(&surface->text, timing_word(surface->trace));
     const char *facts = buffer_text(&surface->text);
     int facts_width = grid_text_width(surface->grid, facts);
     int name_width = MIN(grid_text_width(surface->grid, buffer_text(&surface->document->name)),
@@ -116,12 +119,38 @@ static void write_run(struct surface *surface, struct box *line)
                          surface->theme->header_filter);
 }
 
+/* Over a panel that compares them. */
+static void write_both_runs(struct surface *surface, struct box line)
+{
+    for (int run = RUN_A; run < RUNS; run++) {
+        const struct pane *pane = surface->pane->pair->panes[run];
+        struct box half = {line.x + run * line.width / RUNS, line.y, line.width / RUNS - 1, 1};
+        grid_write(surface->grid, &half, surface_text(surface, "%c ", 'A' + run),
+                   surface->theme->header_filter);
+        surface_text(surface, " · %s%s", time_format(span_length(pane->trace->span)).text,
+                     timing_word(pane->trace));
+        int kept = half.width >= 2 * SHORTEST_NAME
+                       ? grid_text_width(surface->grid, buffer_text(&surface->text))
+                       : 0;
+        half.width -= kept;
+        grid_write_short(surface->grid, &half, buffer_text(&pane->document->name),
+                         surface->theme->header_strong);
+        half.width = kept;
+        grid_write(surface->grid, &half, buffer_text(&surface->text), surface->theme->header);
+    }
+}
+
 void paint_header(struct surface *surface)
 {
     int y = surface->layout->header;
     struct box line = surface_line(surface, y);
     grid_fill(surface->grid, (struct box){0, y, surface->layout->width, 1}, ' ',
               surface->theme->header);
+    if (surface->pane->pair && surface->pane->panel != TIME_LINE) {
+        write_selection(surface, &line);
+        write_both_runs(surface, line);
+        return;
+    }
     if (surface->pane->pair)
         write_run(surface, &line);
     if (line.width >= ROOM_FOR_BADGE || surface->filtered->filter[0] == '\0')

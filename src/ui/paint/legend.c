@@ -58,8 +58,7 @@ static void add_arrow_marks(entry_list *entries, const struct theme *theme,
     add_mark(entries, theme->glyphs->down, PLAIN_PEN, "received", true);
     if (theme->colors > 0 &&
         arrows->drawn[ARROW_OF_LANE].count + arrows->drawn[ARROW_HIGHLIGHTED].count > 0)
-        add_mark(entries, theme->glyphs->boundary, theme->accent, "messages of the cursor's lane",
-                 true);
+        add_mark(entries, theme->glyphs->boundary, theme->accent, "cursor lane's messages", true);
 }
 
 static entry_list list_entries(const struct surface *surface, const struct time_line_frame *frame)
@@ -115,7 +114,8 @@ static const char *pattern_text(struct surface *surface, const struct arrows *ar
     static const char *const leads[][WORDINGS] = {
         {"rank n sends only to", "n sends to", "to"},
         {"rank n sends mostly to", "n sends mostly to", "most to"}};
-    for (int i = 0; arrows->pattern.partners.length > 0 && i < WORDINGS; i++) {
+    for (int i = 0; arrows->pattern.partners.length > 0 && i < WORDINGS - (arrows->hidden == 0);
+         i++) {
         surface_text(surface, "%s %s", leads[arrows->pattern.has_exceptions][i],
                      buffer_text(&arrows->pattern.partners));
         if (arrows->hidden > 0)

@@ -135,24 +135,29 @@ static int32_t current_rank(const struct surface *surface, const struct differen
         ->rank;
 }
 
+static void paint_steps(struct surface *surface, const struct difference_state *state)
+{
+    enum { LABEL_SPACING = 8, PERCENT = 100 };
+    struct box area = state->area;
+    int64_t steps = state->map.by_iteration ? (int64_t)state->map.steps : PERCENT;
+    int64_t stride = 1;
+    for (int i = 1; stride * area.width < steps * LABEL_SPACING; i++)
+        stride = time_round_step(i);
+    grid_write_right(surface->grid, &(struct box){1, area.y - 1, LABELS_WIDTH - 2, 1},
+                     state->map.by_iteration ? "iteration" : "% of run", surface->theme->quiet);
+    for (int64_t step = 0; step < steps; step += stride) {
+        int x = area.x + (int)(step * area.width / steps);
+        if (grid_text_width(surface->grid,
+                            surface_text(surface, "%lc%lld", surface->theme->glyphs->boundary,
+                                         (long long)step)) <= surface->layout->width - x)
+            grid_write(surface->grid, &(struct box){x, area.y - 1, LABEL_SPACING, 1},
+                       buffer_text(&surface->text), surface->theme->quiet);
+    }
+}
+
 static void paint_labels(struct surface *surface, const struct difference_state *state)
 {
-    enum { LABEL_SPACING = 8 };
     const struct difference_map *map = &state->map;
-    struct box title = {1, state->area.y - 1, LABELS_WIDTH - 2, 1};
-    grid_write_right(surface->grid, &title, map->by_iteration ? "iteration" : "% of run",
-                     surface->theme->quiet);
-    for (int column = 0, free_from = 0; column < map->width; column++) {
-        struct box box = cell_box(state, 0, column);
-        size_t step = difference_map_steps(map, column).first;
-        if (box.x < free_from || box.x + LABEL_SPACING / 2 > surface->layout->width)
-            continue;
-        grid_write(surface->grid, &(struct box){box.x, title.y, LABEL_SPACING, 1},
-                   surface_text(surface, "%lc%zu", surface->theme->glyphs->boundary,
-                                map->by_iteration ? step : 100 * step / map->steps),
-                   surface->theme->quiet);
-        free_from = box.x + LABEL_SPACING;
-    }
     for (int row = 0; row < map->height; row++) {
         struct box box = cell_box(state, row, 0);
         bool is_current = row == state->row;
@@ -221,6 +226,7 @@ static void paint(struct surface *surface, const void *own)
     }
     for (int item = 0; item < state->map.width * state->map.height; item++)
         paint_cell(surface, state, item / state->map.width, item % state->map.width);
+    paint_steps(surface, state);
     paint_labels(surface, state);
     paint_scale(surface, state);
     paint_details(surface, state);

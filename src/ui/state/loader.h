@@ -35,4 +35,7 @@ struct loader {
 
     /* Appends the shell command that opens the trace as it is now read, under the filter. */
     void (*add_command)(void *context, const char *filter, struct buffer *out);
+    /* The same for it and a second run. False, with nothing added, if no command gives that pair.
+     */
+    bool (*add_pair_command)(void *context, void *second, const char *filter, struct buffer *out);
 };

@@ -16,16 +16,28 @@ static struct span step_span(const struct pane *pane, size_t step, size_t shared
                          step > shared ? pane->trace->span.to : edges[step]};
 }
 
+static bool goes_by_iteration(const struct pane *pane)
+{
+    return pane->pair->tie == TIE_ITERATION && iterations_of(pane) &&
+           iterations_of(pair_other(pane));
+}
+
+/* The step of `pane` that answers to the one in which the leader is at that moment. */
+static struct span same_step(const struct pane *leader, const struct pane *pane, time_ns at)
+{
+    size_t shared = MIN(iterations_of(leader)->count, iterations_of(pair_other(leader))->count);
+    return step_span(pane, search_column(iterations_of(leader)->edges.at, shared + 1, at + 1),
+                     shared);
+}
+
 /* The moment of the follower's run that answers to one of the leader's. */
 static time_ns same_moment(const struct pane *leader, const struct pane *follower, time_ns at)
 {
-    if (leader->pair->tie != TIE_ITERATION || !iterations_of(leader) || !iterations_of(follower))
+    if (!goes_by_iteration(leader))
         return follower->filtered.extent.from +
                MIN(at - leader->filtered.extent.from, span_length(follower->filtered.extent));
-    size_t shared = MIN(iterations_of(leader)->count, iterations_of(follower)->count);
-    size_t step = search_column(iterations_of(leader)->edges.at, shared + 1, at + 1);
-    struct span own = step_span(leader, step, shared);
-    struct span other = step_span(follower, step, shared);
+    struct span own = same_step(leader, leader, at);
+    struct span other = same_step(leader, follower, at);
     long double part = (long double)(at - own.from) / MAX(span_length(own), 1);
     return other.from + (time_ns)(CLAMP(part, 0, 1) * span_length(other));
 }
@@ -62,7 +74,15 @@ static void follow_looks(struct pane *leader, struct pane *follower)
     follower->shows_path = leader->shows_path;
 }
 
-/* The two cursors stay in one column as far as the ends of the run allow. */
+/* The moment that lies in the same column in both panes: the start of the cursor's iteration if
+ * that is in view, or else the cursor. */
+static time_ns anchor_of(const struct pane *leader)
+{
+    time_ns at = leader->position.cursor.at;
+    time_ns start = goes_by_iteration(leader) ? same_step(leader, leader, at).from : at;
+    return viewport_column(leader->position.viewport, start) >= 0 ? start : at;
+}
+
 static void follow_position(const struct pane *leader, struct pane *follower)
 {
     struct viewport viewport = leader->position.viewport;
@@ -72,8 +92,8 @@ static void follow_position(const struct pane *leader, struct pane *follower)
     if (at != cursor->at || (lane != NO_ID && lane != cursor->container))
         *cursor = (struct cursor){
             at, lane != NO_ID ? lane : cursor->container, ROW_LANE, NO_ID, NO_STATE, NO_ID};
-    viewport.first =
-        floor_divide(at, viewport.cell) - viewport_column(viewport, leader->position.cursor.at);
+    viewport.first = floor_divide(same_moment(leader, follower, anchor_of(leader)), viewport.cell) -
+                     viewport_column(viewport, anchor_of(leader));
     follower->position.viewport =
         pane_is_zoomed(leader) ? viewport : viewport_fit(follower->filtered.extent, viewport.width);
     follower->position.top =
