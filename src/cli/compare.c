@@ -84,9 +84,11 @@ static enum status load_run(struct compared *runs, int run, const struct job *jo
         run == RUN_A ? job->options.paths.at[0] : ARRAY_LAST(job->options.paths);
     own->options.paths.count = 1;
     own->options.what_ifs.count = run == RUN_A ? 0 : own->options.what_ifs.count;
-    text_add_clean(
-        &runs->names[run],
-        slice_of(is_prediction ? "The prediction" : path_display_name(own->options.paths.at[0])));
+    if (own->options.what_ifs.count > 0)
+        buffer_add_text(&runs->names[run],
+                        is_prediction ? "The prediction" : "The prediction for ");
+    if (!is_prediction)
+        text_add_clean(&runs->names[run], slice_of(path_display_name(own->options.paths.at[0])));
     if (is_prediction && !variant_can_read_again(runs->jobs[RUN_A], &err))
         return report(STATUS_FAILED, "%s for the prediction", err.message);
     return job_load(own, &compare_command, settings);

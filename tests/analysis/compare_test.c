@@ -182,6 +182,7 @@ Test(compare, one_trace_is_set_against_its_prediction)
     save_sick_and_well();
     cr_assert_str_eq(ask("sick --what-if 'scale:0 iter:0-9'", ".elapsed"), "[0.11,0.101]");
     expect_has(output_of("ranklane compare sick --what-if balance"), "predicted for balance");
+    expect_has(ask("well sick --what-if balance", ".text"), "The prediction for sick is ");
 }
 
 #define PLATFORM "--platform $SOURCE/data/replay/platform.xml"
