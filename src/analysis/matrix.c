@@ -24,7 +24,7 @@ double pair_amount(const struct pair *pair, enum measure measure)
     }
 }
 
-static void add_pair(struct pair *sum, const struct pair *part)
+void pair_add(struct pair *sum, const struct pair *part)
 {
     sum->messages += part->messages;
     sum->bytes += part->bytes;
@@ -107,7 +107,7 @@ struct matrix matrix_make(const struct waits *waits, const struct selection *sel
             message.measured.bytes = message.bytes;
             message.measured.time = transfers[id];
         }
-        add_pair(pair_of(&matrix, &known, &link), &message);
+        pair_add(pair_of(&matrix, &known, &link), &message);
     }
     for (uint32_t id = 0; id < trace_container_count(trace); id++)
         ARRAY_EACH (wait, waits->timelines[id].waits)
@@ -137,7 +137,7 @@ struct heat_map matrix_bin(const struct matrix *matrix, int largest_size)
         struct pair *cell =
             &map.cells[matrix->place_of[pair->ends[SEND]] / (size_t)map.per_bin * size +
                        matrix->place_of[pair->ends[RECEIVE]] / (size_t)map.per_bin];
-        add_pair(cell, pair);
+        pair_add(cell, pair);
     }
     for (size_t cell = 0; cell < size * size; cell++)
         for (enum measure measure = 0; measure < MEASURES; measure++)

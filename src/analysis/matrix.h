@@ -36,6 +36,9 @@ struct pair {
     } measured; /* those whose transfer the trace shows */
 };
 
+/* Adds up all but the ends. */
+void pair_add(struct pair *sum, const struct pair *part);
+
 /* The transfer is that of the average measured message. NAN if it is unknown. */
 double pair_amount(const struct pair *pair, enum measure measure);
 

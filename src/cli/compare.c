@@ -133,13 +133,11 @@ static enum status save_figure(const struct compared *runs, struct compare_setti
 }
 
 /* A run that did not finish would pass for a fast one. */
-static enum status check_limit(const struct comparison *comparison, const char *const names[RUNS],
-                               double limit)
+static enum status check_limit(const struct comparison *comparison, double limit)
 {
-    for (int run = RUN_A; run < RUNS; run++)
-        if (run_unfinished(comparison_trace(comparison, run)))
-            return report(STATUS_FAILED, "--fail-above cannot be checked, because in %s %s",
-                          names[run], run_unfinished(comparison_trace(comparison, run)));
+    if (comparison->doubt.length > 0)
+        return report(STATUS_FAILED, "--fail-above cannot tell which run is faster, because %s",
+                      buffer_text(&comparison->doubt));
     if (comparison_slowdown(comparison) <= limit)
         return STATUS_DONE;
     return report(STATUS_FAILED,
@@ -164,7 +162,7 @@ static enum status print_report(const struct compared *runs,
                     : comparison_report_write_text)(&text, comparison, names);
     enum status status = job_print_text(runs->jobs[RUN_A], &text);
     if (status == STATUS_DONE && settings->has_limit)
-        status = check_limit(comparison, names, settings->limit);
+        status = check_limit(comparison, settings->limit);
     comparison_free(comparison);
     for (int run = RUN_A; run < RUNS; run++) {
         diagnosis_free(diagnoses[run]);

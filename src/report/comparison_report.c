@@ -120,6 +120,9 @@ void comparison_report_write_text(struct buffer *out, const struct comparison *c
     ARRAY_EACH (fault, c->faults)
         buffer_printf(out, "  %-7s  %s\n", fate_name(fault->fate),
                       buffer_text(&fault->findings[fault_change_run(fault)]->text));
+    for (int run = RUN_A; run < RUNS; run++)
+        if (c->runs[run]->health == UNSURE && c->ranks.count > 0)
+            buffer_printf(out, "\n%c  %s\n", 'A' + run, buffer_text(&c->runs[run]->verdict));
 }
 
 static void json_pair(struct json *json, const char *key, enum quantity quantity, double a,
@@ -166,8 +169,7 @@ static void json_faults(struct json *json, const struct comparison *c)
 {
     json_begin_array(json, "findings", JSON_INDENTED);
     ARRAY_EACH (fault, c->faults) {
-        const struct finding *const *both = fault->findings;
-        const struct finding *finding = both[fault_change_run(fault)];
+        const struct finding *finding = fault->findings[fault_change_run(fault)];
         json_begin_object(json, NULL, JSON_SPACED);
         json_string(json, "fate", fate_name(fault->fate));
         json_string(json, "kind", finding_kind_name(finding->kind));
@@ -177,8 +179,7 @@ static void json_faults(struct json *json, const struct comparison *c)
                 json, NULL,
                 trace_container(comparison_trace(c, fault_change_run(fault)), *lane)->rank);
         json_end(json);
-        json_pair(json, "gain", QUANTITY_TIME, both[RUN_A] ? both[RUN_A]->gain : NAN,
-                  both[RUN_B] ? both[RUN_B]->gain : NAN);
+        json_pair(json, "gain", QUANTITY_TIME, fault->gains[RUN_A], fault->gains[RUN_B]);
         json_string(json, "text", buffer_text(&finding->text));
         json_end(json);
     }
@@ -192,8 +193,9 @@ void comparison_report_write_json(struct buffer *out, const struct comparison *c
     struct buffer text = {0};
     const struct diagnosis *a = c->runs[RUN_A];
     const struct diagnosis *b = c->runs[RUN_B];
-    double speedup =
-        c->elapsed[RUN_B] > 0 ? (double)c->elapsed[RUN_A] / (double)c->elapsed[RUN_B] : NAN;
+    double speedup = c->elapsed[RUN_B] > 0 && c->doubt.length == 0
+                         ? (double)c->elapsed[RUN_A] / (double)c->elapsed[RUN_B]
+                         : NAN;
     comparison_add_text(&text, c, names[RUN_A], names[RUN_B]);
     json_begin_object(&json, NULL, JSON_INDENTED);
     json_string(&json, "text", buffer_text(&text));
@@ -207,8 +209,8 @@ void comparison_report_write_json(struct buffer *out, const struct comparison *c
     json_texts(&json, "health", health_name(a->health), health_name(b->health));
     json_quantity(&json, "speedup", QUANTITY_RATIO, speedup);
     json_quantity(&json, "scaling_efficiency", QUANTITY_RATIO,
-                  b->computing.count > 0
-                      ? speedup * (double)a->computing.count / (double)b->computing.count
+                  b->waits->ranks.count > 0
+                      ? speedup * (double)a->waits->ranks.count / (double)b->waits->ranks.count
                       : NAN);
     json_begin_object(&json, "efficiency", JSON_INDENTED);
     for (enum factor factor = 0; factor < FACTORS; factor++)

@@ -13,6 +13,7 @@ static void add_trials_text(struct buffer *out, const trial_list *trials, time_n
                       time_format(present).text);
     else
         buffer_printf(out, "No algorithm beats the present %s.", time_format(present).text);
+    buffer_add_text(out, " " TRIALS_CAVEAT);
 }
 
 void trials_report_write_text(struct buffer *out, const trial_list *trials, time_ns present)

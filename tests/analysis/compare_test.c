@@ -155,7 +155,51 @@ Test(compare, fail_above_is_a_check_that_a_cut_trace_cannot_pass)
     struct result cut = run("head -c 9001 sick | ranklane compare well - --fail-above 5%%");
     cr_assert_eq(cut.status, 1);
     expect_has(cut.out,
-               "Cannot tell which run is faster, because in (standard input) the trace is cut off");
+               "Cannot tell which run is faster, because in the second the trace is cut off");
+}
+
+Test(compare, a_window_or_a_subset_says_nothing_of_speed)
+{
+    save_sick_and_well();
+    output_of("ranklane export sick --rank 0-1 --to 50ms -o part.paje");
+    const char *ways[] = {"well sick --to 50ms", "well part.paje"};
+    for (size_t i = 0; i < COUNT_OF(ways); i++) {
+        cr_assert_eq(run("ranklane compare %s --fail-above 5%%", ways[i]).status, 1);
+        expect_has(ask(ways[i], ".text"), "Cannot tell which run is faster");
+        expect_lacks(ask(ways[i], ".text"), "speed-up");
+    }
+    cr_assert_eq(run("ranklane compare well sick --filter iter:0-9 --fail-above 0").status, 0);
+}
+
+static int stall_of_2_ms(int rank, int iteration)
+{
+    return lockstep_even(rank, iteration) + (rank == 1 && iteration == 50 ? 2000 : 0);
+}
+
+static int stall_of_1_2_ms(int rank, int iteration)
+{
+    return lockstep_even(rank, iteration) + (rank == 1 && iteration == 50 ? 1200 : 0);
+}
+
+/* The second is too small to be a finding by itself. */
+Test(compare, a_fault_that_only_shrinks_is_not_gone)
+{
+    save("a", (struct lockstep){4, 100, stall_of_2_ms});
+    save("b", (struct lockstep){4, 100, stall_of_1_2_ms});
+    cr_assert_str_eq(ask("a b", "[.health, (.findings | map([.fate, (.gain[] * 1e4 | round)]))]"),
+                     "[[\"faults\",\"healthy\"],[[\"stays\",20,12]]]");
+}
+
+/* Both get a Barrier after their loop, and the second then computes for 30 ms. */
+Test(compare, a_loss_that_a_gain_hides_is_told)
+{
+    save_sick_and_well();
+    output_of("for r in 0 1 2 3; do echo set 0.11 S r$r PMPI_Barrier; echo reset 0.111 S r$r; done "
+              ">>sick; "
+              "for r in 0 1 2 3; do echo set 0.1 S r$r PMPI_Barrier; echo set 0.101 S r$r "
+              "computing; echo reset 0.131 S r$r; done >>well");
+    expect_has(ask("sick well", ".text"),
+               "But while the loop takes 10.00 ms less, the tear-down takes 30.00 ms more.");
 }
 
 Test(compare, errors_name_the_trace_and_one_may_be_piped)

@@ -53,17 +53,6 @@ struct pair_sums {
     struct pair runs[RUNS];
 };
 
-static void add_pair(struct pair *sum, const struct pair *part)
-{
-    sum->messages += part->messages;
-    sum->bytes += part->bytes;
-    sum->waiting += part->waiting;
-    sum->has_bytes |= part->has_bytes;
-    sum->measured.messages += part->measured.messages;
-    sum->measured.bytes += part->measured.bytes;
-    sum->measured.time += part->measured.time;
-}
-
 static double amount_of(const struct pair *pair, enum measure measure)
 {
     return pair->messages == 0 && measure < MEASURE_TRANSFER ? 0 : pair_amount(pair, measure);
@@ -87,7 +76,7 @@ change_rows changes_by_pair(const struct comparison *comparison, enum measure me
             if (place == sums.count)
                 ARRAY_PUSH(sums, (struct pair_sums){0});
             assert(sums.at);
-            add_pair(&sums.at[place].runs[run], pair);
+            pair_add(&sums.at[place].runs[run], pair);
         }
         matrix_free(&matrix);
     }

@@ -36,6 +36,30 @@ static void add_ranks(struct comparison *comparison, struct pair_map *places, in
     }
 }
 
+/* A window of time is as long in both runs, however far each gets in it. */
+static bool share_their_end(const struct diagnosis *a, const struct diagnosis *b)
+{
+    return a->selection->window.to == b->selection->window.to &&
+           !filter_has(&a->selection->filter, TERM_ITERATION) &&
+           a->selection->window.to < MAX(a->waits->trace->span.to, b->waits->trace->span.to);
+}
+
+static void find_doubt(struct comparison *c)
+{
+    static const char *const ordinals[RUNS] = {"first", "second"};
+    for (int run = RUN_B; run >= RUN_A && c->doubt.length == 0; run--) {
+        const struct trace *trace = comparison_trace(c, run);
+        if (run_unfinished(trace))
+            buffer_printf(&c->doubt, "in the %s %s", ordinals[run], run_unfinished(trace));
+        else if (trace->subset && !comparison_trace(c, RUN_B - run)->subset)
+            buffer_printf(&c->doubt, "the %s is only a subset of its run", ordinals[run]);
+    }
+    if (c->doubt.length == 0 && share_their_end(c->runs[RUN_A], c->runs[RUN_B]))
+        buffer_add_text(&c->doubt, "both are cut to one window of time");
+    else if (c->doubt.length == 0 && comparison_trace(c, RUN_A)->subset)
+        buffer_add_text(&c->doubt, "both are only subsets of their runs");
+}
+
 struct comparison *comparison_new(const struct diagnosis *a, const struct diagnosis *b)
 {
     struct comparison *comparison = NEW(struct comparison, 1);
@@ -46,6 +70,7 @@ struct comparison *comparison_new(const struct diagnosis *a, const struct diagno
         add_ranks(comparison, &places, run);
     pair_map_free(&places);
     ARRAY_SORT(comparison->ranks, compare_ranks);
+    find_doubt(comparison);
     compare_operations(comparison);
     compare_faults(comparison);
     explain_change(comparison);
@@ -59,6 +84,7 @@ void comparison_free(struct comparison *comparison)
     ARRAY_FREE(comparison->operations);
     ARRAY_FREE(comparison->ranks);
     ARRAY_FREE(comparison->faults);
+    buffer_free(&comparison->doubt);
     buffer_free(&comparison->headline);
     buffer_free(&comparison->reason);
     free(comparison);

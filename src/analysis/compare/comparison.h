@@ -29,6 +29,7 @@ enum fate {
 struct fault_change {
     enum fate fate;
     const struct finding *findings[RUNS]; /* NULL in a run that does not show it */
+    double gains[RUNS];                   /* of its fix; NAN where it is gone or cannot be told */
 };
 
 struct comparison {
@@ -38,8 +39,9 @@ struct comparison {
     ARRAY(struct operation_change) operations; /* the largest change for the average lane first */
     ARRAY(struct rank_change) ranks;           /* by rank */
     ARRAY(struct fault_change) faults;         /* by fate, and then by gain */
-    struct buffer headline;                    /* "31% faster" */
-    struct buffer reason;                      /* the sentences that follow it */
+    struct buffer doubt;    /* why the lengths may not be those of the runs, or empty */
+    struct buffer headline; /* "31% faster" */
+    struct buffer reason;   /* the sentences that follow it */
 };
 
 /* The diagnoses must outlive every use of the result but comparison_free. */
@@ -72,9 +74,10 @@ static inline const struct trace *comparison_trace(const struct comparison *comp
     return comparison->runs[run]->waits->trace;
 }
 
-static inline size_t comparison_rank_count(const struct comparison *comparison, int run)
+/* Of the whole run, whatever is selected. */
+static inline size_t comparison_run_size(const struct comparison *comparison, int run)
 {
-    return comparison->runs[run]->computing.count;
+    return comparison->runs[run]->waits->ranks.count;
 }
 
 /* The later of the runs that show it. */

@@ -8,5 +8,6 @@ void compare_faults(struct comparison *comparison);
 void explain_change(struct comparison *comparison);
 
 /* Appends where in the run the change lies, as in ", mostly in iterations 32-39", if that is known.
- */
-void add_changed_phase(struct buffer *out, const struct comparison *comparison);
+ * Parts that pull in opposite ways are always told, and a single part only if the change
+ * `is_clear`. */
+void add_changed_phase(struct buffer *out, const struct comparison *comparison, bool is_clear);

@@ -44,11 +44,15 @@ static shared_ranks find_shared_ranks(const struct comparison *comparison)
 struct span difference_map_span(const struct difference_map *map, const struct diagnosis *run,
                                 uint32_t lane, int column)
 {
+    const time_ns *edges =
+        map->by_iteration ? iteration_edges(&run->waits->facts->iterations, lane) : NULL;
+    if (edges && difference_map_is_edge(map, column))
+        return span_clip(column == 0 ? (struct span){TIME_MIN, edges[0]}
+                                     : (struct span){edges[map->steps], TIME_MAX},
+                         run->span);
     struct index_range steps = difference_map_steps(map, column);
-    if (map->by_iteration) {
-        const time_ns *edges = iteration_edges(&run->waits->facts->iterations, lane);
+    if (edges)
         return span_clip((struct span){edges[steps.first], edges[steps.last]}, run->span);
-    }
     long double part = (long double)span_length(run->span) / map->steps;
     return (struct span){run->span.from + (time_ns)(part * steps.first),
                          run->span.from + (time_ns)(part * steps.last)};
@@ -60,7 +64,9 @@ static struct difference_cell measure_cell(const struct difference_map *map,
                                            const struct shared_rank *rank, int column)
 {
     struct difference_cell cell = {.lanes = {rank->lanes[RUN_A], rank->lanes[RUN_B]}};
-    struct index_range steps = difference_map_steps(map, column);
+    struct index_range steps = difference_map_is_edge(map, column)
+                                   ? (struct index_range){0, 1}
+                                   : difference_map_steps(map, column);
     for (int run = RUN_A; run < RUNS; run++) {
         const struct timeline *line = &comparison->runs[run]->waits->timelines[rank->lanes[run]];
         cell.times[run] =
@@ -105,14 +111,18 @@ struct difference_map difference_map_make(const struct comparison *comparison,
     if (ranks.count == 0)
         return map;
     map.per_row = bin_size(ranks.count, (size_t)most_rows);
-    map.width = (int)MIN(map.steps, (size_t)most_columns);
+    map.width = (int)MIN(map.steps + (map.by_iteration ? 2 : 0), (size_t)most_columns);
     map.height = (int)((ranks.count + map.per_row - 1) / map.per_row);
     map.cells = NEW(struct difference_cell, (size_t)map.width * (size_t)map.height);
     map.first_ranks = NEW(int32_t, (size_t)map.height);
     fill(&map, comparison, measure, &ranks);
     double step =
         (double)MIN(comparison->elapsed[RUN_A], comparison->elapsed[RUN_B]) / (double)map.steps;
-    map.scale = fmax(fmax(fabs(difference_of(&map.cells[map.largest])), narrowest_scale * step), 1);
+    double largest = 0;
+    for (int item = 0; item < map.width * map.height; item++) /* an edge can dwarf all iterations */
+        if (!difference_map_is_edge(&map, item % map.width))
+            largest = fmax(largest, fabs(difference_of(&map.cells[item])));
+    map.scale = fmax(fmax(largest, narrowest_scale * step), 1);
     ARRAY_FREE(ranks);
     return map;
 }

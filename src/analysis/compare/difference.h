@@ -11,7 +11,8 @@ struct difference_cell {
     double times[RUNS]; /* in the average step of its column */
 };
 
-/* A step is an iteration that both runs have. If they have none, each is cut into equal parts. */
+/* A step is an iteration that both runs have, and the first and last columns then hold all that
+ * comes before and after. Without iterations, each run is cut into equal parts. */
 struct difference_map {
     int width, height; /* 0 if the runs share no rank */
     size_t steps, ranks, per_row;
@@ -27,10 +28,17 @@ struct difference_map difference_map_make(const struct comparison *comparison,
                                           int most_rows);
 void difference_map_free(struct difference_map *map);
 
+static inline bool difference_map_is_edge(const struct difference_map *map, int column)
+{
+    return map->by_iteration && (column == 0 || column == map->width - 1);
+}
+
+/* Not for an edge. */
 static inline struct index_range difference_map_steps(const struct difference_map *map, int column)
 {
-    return (struct index_range){(size_t)column * map->steps / (size_t)map->width,
-                                (size_t)(column + 1) * map->steps / (size_t)map->width};
+    size_t inner = (size_t)(column - map->by_iteration);
+    size_t width = (size_t)(map->width - 2 * map->by_iteration);
+    return (struct index_range){inner * map->steps / width, (inner + 1) * map->steps / width};
 }
 
 /* The time that a column stands for on one lane. */

@@ -10,12 +10,15 @@
 /* A change of less than this share of the run is not worth explaining. */
 static const double least_change = 0.005;
 
+/* Two recordings of one program often differ by less than this. */
+static const double least_sure_change = 0.02;
+
 /* An operation is named if it changes by the first share of the run's change. A rank is named if
  * its computing changes by the second share more than the median rank's. */
 static const double notable_operation = 0.15;
 static const double notable_rank = 0.4;
 
-enum { MOST_OPERATIONS = 3, MOST_FAULTS = 3, LONGEST_LIST = 30 };
+enum { MOST_OPERATIONS = 3, MOST_FAULTS = 4, LONGEST_LIST = 30 };
 
 static void add_amount(struct buffer *out, double change)
 {
@@ -58,32 +61,39 @@ static double usual_change(const struct comparison *c, double sign)
     return usual;
 }
 
-/* Work also shifts among ranks by chance, or because a fault elsewhere has gone. So if some
- * findings have changed, only the ranks that they name are named. False if none has. */
-static bool list_suspects(const struct comparison *c, struct pair_map *ranks)
+static bool some_fault_changes(const struct comparison *c)
 {
-    bool has_changed = false;
+    ARRAY_EACH (fault, c->faults)
+        if (fault->fate != FAULT_STAYS)
+            return true;
+    return false;
+}
+
+/* Work also shifts among ranks by chance, or because a fault elsewhere has gone. So if some
+ * findings have changed, only the ranks that findings name are named. */
+static void list_suspects(const struct comparison *c, struct pair_map *ranks)
+{
+
     ARRAY_EACH (fault, c->faults) {
         int run = fault_change_run(fault);
-        has_changed |= fault->fate != FAULT_STAYS;
+
         ARRAY_EACH (lane, fault->findings[run]->culprits)
             *pair_map_at(ranks, (uint32_t)trace_container(comparison_trace(c, run), *lane)->rank,
                          0) = 1;
     }
-    return has_changed;
 }
 
 /* Only where both runs have the same ranks. */
 static void add_changed_ranks(struct buffer *out, const struct comparison *c, double change)
 {
-    if (c->ranks.count != comparison_rank_count(c, RUN_A) ||
-        c->ranks.count != comparison_rank_count(c, RUN_B))
+    if (comparison_run_size(c, RUN_A) != comparison_run_size(c, RUN_B))
         return;
     double sign = change < 0 ? -1 : 1;
     double usual = fmax(usual_change(c, sign), 0);
     double sum = 0;
     struct pair_map suspects = {0};
-    bool has_suspects = list_suspects(c, &suspects);
+    bool has_suspects = some_fault_changes(c);
+    list_suspects(c, &suspects);
     id_list ranks = {0};
     ARRAY_EACH (rank, c->ranks) {
         if (sign * computing_change(rank) - usual >= notable_rank * fabs(change) &&
@@ -96,7 +106,7 @@ static void add_changed_ranks(struct buffer *out, const struct comparison *c, do
         add_ranks(out, &ranks);
         buffer_add_text(out, ranks.count == 1 ? " computes for " : " compute for ");
         add_amount(out, sum / (double)ranks.count);
-        buffer_add_text(out, ranks.count == 1 ? ", and " : " on average, and ");
+        buffer_add_text(out, ranks.count == 1 ? "" : " on average");
     }
     pair_map_free(&suspects);
     ARRAY_FREE(ranks);
@@ -113,8 +123,7 @@ static size_t count_notable(const struct comparison *c, double least)
 
 static void add_operations(struct buffer *out, const struct comparison *c, size_t count)
 {
-    buffer_printf(out, "the average %s spends ",
-                  comparison_rank_count(c, RUN_A) > 0 ? "rank" : "lane");
+    buffer_printf(out, "the average %s spends ", c->ranks.count > 0 ? "rank" : "lane");
     for (size_t i = 0; i < count; i++) {
         add_and(out, i, count);
         add_amount(out, comparison_mean_change(c, &c->operations.at[i]));
@@ -147,45 +156,55 @@ static void add_fault(struct buffer *out, const struct comparison *c,
             ARRAY_PUSH(ranks, (uint32_t)rank);
     }
     ARRAY_SORT(ranks, compare_ids);
-    buffer_printf(out, "the %s%s", names[finding->kind], ranks.count > 0 ? " of " : "");
+    buffer_printf(out, "The %s%s", names[finding->kind], ranks.count > 0 ? " of " : "");
     if (ranks.count > 0)
         add_ranks(out, &ranks);
     ARRAY_FREE(ranks);
 }
 
-static void add_faults(struct buffer *out, const struct comparison *c, enum fate fate)
+static void add_fate(struct buffer *out, const struct comparison *c,
+                     const struct fault_change *fault)
 {
-    static const char *const endings[][2] = {
-        [FAULT_GONE] = {"is gone", "are gone"},
-        [FAULT_NEW] = {"is new", "are new"},
-        [FAULT_STAYS] = {"stays", "stay"},
-        [FAULT_UNKNOWN] = {"shows in one trace, but the other cannot tell",
-                           "show in one trace, but the other cannot tell"}};
-    size_t count = 0;
-    size_t place = 0;
-    size_t start = out->length + 1;
-    ARRAY_EACH (fault, c->faults)
-        count += fault->fate == fate ? 1U : 0U;
-    if (count == 0)
-        return;
-    buffer_add_byte(out, ' ');
-    ARRAY_EACH (fault, c->faults) {
-        if (fault->fate == fate && place < MOST_FAULTS) {
-            add_and(out, place++, count);
-            add_fault(out, c, fault);
-        }
+    double shares[RUNS];
+    for (int run = RUN_A; run < RUNS; run++)
+        shares[run] = fault->gains[run] / (double)c->elapsed[run];
+    if (fault->fate == FAULT_UNKNOWN)
+        buffer_add_text(
+            out,
+            fault->findings[RUN_A]
+                ? " shows in the first run, but the second trace cannot tell whether it has it."
+                : " shows in the second run, but the first trace cannot tell whether it has it.");
+    else if (fault->fate != FAULT_STAYS)
+        buffer_printf(out, " is %s.", fate_name(fault->fate));
+    else if (fabs(shares[RUN_B] - shares[RUN_A]) >= least_sure_change)
+        buffer_printf(out, " stays, and its fix would now gain %s in place of %s.",
+                      decimal_format_percent(shares[RUN_B]).text,
+                      decimal_format_percent(shares[RUN_A]).text);
+    else
+        buffer_add_text(out, " stays.");
+}
+
+/* A sentence for each, but none twice. */
+static void add_faults(struct buffer *out, const struct comparison *c)
+{
+    struct buffer sentence = {0};
+    for (size_t i = 0; i < MIN(c->faults.count, (size_t)MOST_FAULTS); i++) {
+        buffer_clear(&sentence);
+        add_fault(&sentence, c, &c->faults.at[i]);
+        add_fate(&sentence, c, &c->faults.at[i]);
+        if (!strstr(buffer_text(out), buffer_text(&sentence)))
+            buffer_printf(out, " %s", buffer_text(&sentence));
     }
-    if (count > place)
-        buffer_printf(out, " and %zu more", count - place);
-    out->at[start] = 'T';
-    buffer_printf(out, " %s.", endings[fate][count > 1]);
+    if (c->faults.count > MOST_FAULTS)
+        buffer_printf(out, " The findings list %zu more.", c->faults.count - MOST_FAULTS);
+    buffer_free(&sentence);
 }
 
 static void add_scaling(struct buffer *out, const struct comparison *c)
 {
-    size_t a = comparison_rank_count(c, RUN_A);
-    size_t b = comparison_rank_count(c, RUN_B);
-    if (a == b || a == 0 || b == 0 || c->elapsed[RUN_B] == 0)
+    size_t a = comparison_run_size(c, RUN_A);
+    size_t b = comparison_run_size(c, RUN_B);
+    if (a == b || a == 0 || b == 0 || c->elapsed[RUN_B] == 0 || c->doubt.length > 0)
         return;
     double speedup = (double)c->elapsed[RUN_A] / (double)c->elapsed[RUN_B];
     buffer_printf(out,
@@ -221,50 +240,49 @@ static void write_headline(struct comparison *c)
                       100 * fabs(slowdown), slowdown < 0 ? "faster" : "slower");
 }
 
+static const char *no_operation_text(const struct comparison *c)
+{
+    if (c->operations.count == 0 && !selection_keeps_everything(c->runs[RUN_A]->selection))
+        return "the filter keeps no state";
+    return differs_anywhere(c) ? "no operation changes by much for the average rank"
+                               : "the two differ nowhere";
+}
+
 void explain_change(struct comparison *c)
 {
     struct buffer *out = &c->reason;
     double change = (double)(c->elapsed[RUN_B] - c->elapsed[RUN_A]);
-    double floor = least_change * (double)c->elapsed[RUN_A];
-    bool is_small = fabs(change) < floor;
-    size_t notable = count_notable(c, is_small ? floor : notable_operation * fabs(change));
+    double size = fabs(comparison_slowdown(c));
+    bool may_be_noise = size < least_sure_change && !some_fault_changes(c);
+    size_t notable = count_notable(c, size < least_change ? least_change * (double)c->elapsed[RUN_A]
+                                                          : notable_operation * fabs(change));
     write_headline(c);
-    if (notable > 0) {
-        if (!is_small)
-            add_changed_ranks(out, c, change);
+    if (!may_be_noise && size >= least_change)
+        add_changed_ranks(out, c, change);
+    buffer_add_text(out, out->length > 0 && notable > 0 ? ", and " : "");
+    if (notable > 0)
         add_operations(out, c, notable);
-        if (!is_small)
-            add_changed_phase(out, c);
-        buffer_add_byte(out, '.');
-    } else {
-        buffer_add_text(out, differs_anywhere(c) ? "no operation changes by much."
-                                                 : "the two differ nowhere.");
-    }
-    for (enum fate fate = FAULT_GONE; fate <= FAULT_UNKNOWN; fate++)
-        add_faults(out, c, fate);
+    else if (out->length == 0)
+        buffer_add_text(out, no_operation_text(c));
+    add_changed_phase(out, c, !may_be_noise && size >= least_change);
+    buffer_add_byte(out, '.');
+    if (may_be_noise && size >= least_change && !comparison_trace(c, RUN_B)->predicted &&
+        !comparison_trace(c, RUN_B)->is_replay)
+        buffer_add_text(out, " So small a change can be noise.");
+    add_faults(out, c);
     add_scaling(out, c);
-}
-
-static void add_caveat(struct buffer *out, const struct trace *trace, const char *name)
-{
-    if (run_unfinished(trace))
-        buffer_printf(
-            out, "Cannot tell which run is faster, because in %s %s. As far as the traces go, ",
-            name, run_unfinished(trace));
 }
 
 void comparison_add_text(struct buffer *out, const struct comparison *c, const char *name_a,
                          const char *name_b)
 {
     bool is_even = fabs(comparison_slowdown(c)) < least_change;
-    bool is_b_cut = run_unfinished(comparison_trace(c, RUN_B)) != NULL;
-    add_caveat(out, comparison_trace(c, is_b_cut ? RUN_B : RUN_A), is_b_cut ? name_b : name_a);
+    if (c->doubt.length > 0)
+        buffer_printf(out, "Cannot tell which run is faster, because %s. As far as they go, ",
+                      buffer_text(&c->doubt));
     buffer_printf(out, "%s is %s %s %s (%s", name_b, buffer_text(&c->headline),
                   is_even ? "as" : "than", name_a, time_format(c->elapsed[RUN_B]).text);
     if (c->elapsed[RUN_A] != c->elapsed[RUN_B])
         buffer_printf(out, " against %s", time_format(c->elapsed[RUN_A]).text);
     buffer_printf(out, "): %s", buffer_text(&c->reason));
-    if (!comparison_trace(c, RUN_A)->subset != !comparison_trace(c, RUN_B)->subset)
-        buffer_printf(out, " Note that %s is only a subset of its run.",
-                      comparison_trace(c, RUN_A)->subset ? name_a : name_b);
 }

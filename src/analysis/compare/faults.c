@@ -1,6 +1,14 @@
 /* Finds each fault of one run again in the other. */
 #include "analysis/compare/comparison_internal.h"
 
+#include "analysis/retime/retime.h"
+#include "base/quantile.h"
+
+#include <math.h>
+
+/* A fault has gone once less than this share of it is left. */
+static const double least_left = 0.5;
+
 const char *fate_name(enum fate fate)
 {
     return (const char *const[]){[FAULT_GONE] = "gone",
@@ -58,27 +66,96 @@ static int compare_fates(const void *left, const void *right)
                                         a->findings[fault_change_run(a)]->cost);
 }
 
+/* What the fix for one run's fault would gain in the other. NAN if that cannot be told. */
+static double gain_elsewhere(const struct finding *finding, const struct diagnosis *other)
+{
+    const struct run_graph *graph = other->computing.count > 0 ? run_graph_of(other->waits) : NULL;
+    if (isnan(finding->gain) || !graph || graph_is_unreliable(graph) ||
+        span_length(other->span) != span_length(other->waits->trace->span))
+        return NAN;
+    struct run_change *changes = NEW(struct run_change, finding->what_ifs.count);
+    const struct run_change **list = NEW(const struct run_change *, finding->what_ifs.count);
+    struct retiming retiming = {.graph = graph};
+    size_t count = 0;
+    for (; count < finding->what_ifs.count &&
+           change_parse(&changes[count], other->waits->trace, finding->what_ifs.at[count],
+                        &(struct error){0});
+         count++)
+        list[count] = &changes[count];
+    retiming_run(&retiming, list, count);
+    double gain = count == finding->what_ifs.count ? retiming_gain(&retiming, NULL) : NAN;
+    retiming_free(&retiming);
+    while (count > 0)
+        change_free(&changes[--count]);
+    free(list);
+    free(changes);
+    return gain;
+}
+
+/* Computing is measured even where waits cannot be told. This is whether the worst rank of a
+ * finding in `run` has lost most of its excess in the other, beyond what the median rank has. */
+static bool excess_is_gone(const struct comparison *c, const struct finding *finding, int run)
+{
+    enum finding_kind family = family_of(finding->kind);
+    if ((family != FINDING_SLOW_RANKS && family != FINDING_SLOW_PHASE) ||
+        finding->culprits.count == 0)
+        return false;
+    int32_t culprit = trace_container(comparison_trace(c, run), finding->culprits.at[0])->rank;
+    double *losses = NEW(double, c->ranks.count);
+    double own = NAN;
+    size_t count = 0;
+    ARRAY_EACH (rank, c->ranks) {
+        double loss = rank->computing[run] - rank->computing[RUN_B - run];
+        if (rank->rank == culprit)
+            own = loss;
+        else if (!isnan(loss))
+            losses[count++] = loss;
+    }
+    double usual = quantile(losses, count, 0.5);
+    free(losses);
+    return own - usual >= (1 - least_left) * finding->cost;
+}
+
+/* A fault can fall just below what is reported, so its fix is tried on the run that does not show
+ * it. */
+static struct fault_change judge_lone(const struct comparison *c, const struct finding *finding,
+                                      int run)
+{
+    const struct diagnosis *other = c->runs[RUN_B - run];
+    struct fault_change fault = {.fate = run == RUN_A ? FAULT_GONE : FAULT_NEW,
+                                 .gains = {NAN, NAN}};
+    double left = gain_elsewhere(finding, other);
+    fault.findings[run] = finding;
+    fault.gains[run] = finding->gain;
+    bool is_whole = !run_unfinished(other->waits->trace) && !other->waits->trace->subset;
+    bool is_left = left > 0 && left >= least_left * finding->gain;
+    /* A rank's total says little of one phase of it, so there the fix has the last word. */
+    if (is_whole && excess_is_gone(c, finding, run) &&
+        !(is_left && family_of(finding->kind) == FINDING_SLOW_PHASE))
+        return fault;
+    if (is_whole && is_left) {
+        fault.fate = FAULT_STAYS;
+        fault.gains[RUN_B - run] = left;
+    } else if (!is_whole || other->health == UNSURE) {
+        fault.fate = FAULT_UNKNOWN;
+    }
+    return fault;
+}
+
 void compare_faults(struct comparison *comparison)
 {
-    const struct diagnosis *a = comparison->runs[RUN_A];
-    const struct diagnosis *b = comparison->runs[RUN_B];
-    bool *is_taken = NEW(bool, b->findings.count);
-    bool is_blind[RUNS];
-    for (int run = RUN_A; run < RUNS; run++)
-        is_blind[run] = comparison->runs[run]->health == UNSURE ||
-                        run_unfinished(comparison_trace(comparison, run));
-    ARRAY_EACH (finding, a->findings) {
+    const finding_list *later = &comparison->runs[RUN_B]->findings;
+    bool *is_taken = NEW(bool, later->count);
+    ARRAY_EACH (finding, comparison->runs[RUN_A]->findings) {
         const struct finding *other = counterpart(comparison, finding, is_taken);
-        ARRAY_PUSH(comparison->faults, (struct fault_change){other             ? FAULT_STAYS
-                                                             : is_blind[RUN_B] ? FAULT_UNKNOWN
-                                                                               : FAULT_GONE,
-                                                             {finding, other}});
+        ARRAY_PUSH(comparison->faults, other ? (struct fault_change){FAULT_STAYS,
+                                                                     {finding, other},
+                                                                     {finding->gain, other->gain}}
+                                             : judge_lone(comparison, finding, RUN_A));
     }
-    for (size_t i = 0; i < b->findings.count; i++)
+    for (size_t i = 0; i < later->count; i++)
         if (!is_taken[i])
-            ARRAY_PUSH(comparison->faults,
-                       (struct fault_change){is_blind[RUN_A] ? FAULT_UNKNOWN : FAULT_NEW,
-                                             {NULL, &b->findings.at[i]}});
+            ARRAY_PUSH(comparison->faults, judge_lone(comparison, &later->at[i], RUN_B));
     ARRAY_SORT(comparison->faults, compare_fates);
     free(is_taken);
 }

@@ -1,8 +1,17 @@
 /* Finds the part of the run in which the time was gained or lost. */
 #include "analysis/compare/comparison_internal.h"
 
+#include <math.h>
+
 /* A part accounts for the change if it holds this much of it. */
 static const double most_of_change = 0.6;
+
+/* A part that gains or loses this share of the run is told even if the whole does the opposite. */
+static const double notable_part = 0.03;
+
+enum part { SET_UP, LOOP, TEAR_DOWN, PARTS };
+
+static const char *const part_names[PARTS] = {"the set-up", "the loop", "the tear-down"};
 
 static const struct iterations *iterations_of(const struct comparison *comparison, int run)
 {
@@ -46,30 +55,77 @@ static struct index_range densest(const struct comparison *comparison, size_t co
     return best;
 }
 
-static void add_phase(struct buffer *out, const struct comparison *comparison, size_t count)
+static struct span part_of(const struct comparison *comparison, int run, enum part part)
 {
-    enum { PARTS_OF_RUN = 2 }; /* a range that is longer than one is no phase */
-    struct index_range all = {0, count};
-    struct index_range range = densest(comparison, count);
-    struct span loops[RUNS] = {span_of(comparison, RUN_A, all), span_of(comparison, RUN_B, all)};
-    struct span runs[RUNS] = {comparison->runs[RUN_A]->span, comparison->runs[RUN_B]->span};
-    bool is_dense = share_in(comparison, range) >= most_of_change &&
-                    (double)(range.last - range.first) * PARTS_OF_RUN <= (double)count;
-    if (is_dense && range.last - range.first == 1)
-        buffer_printf(out, ", mostly in iteration %zu", range.first);
-    else if (is_dense)
-        buffer_printf(out, ", mostly in iterations %zu-%zu", range.first, range.last - 1);
-    else if (share_in(comparison, all) >= most_of_change)
-        buffer_printf(out, ", throughout the %s", decimal_format_amount(count, "iteration").text);
-    else if (share_of_change(comparison, (struct span){runs[RUN_A].from, loops[RUN_A].from},
-                             (struct span){runs[RUN_B].from, loops[RUN_B].from}) >= most_of_change)
-        buffer_add_text(out, ", mostly in the set-up");
-    else if (share_of_change(comparison, (struct span){loops[RUN_A].to, runs[RUN_A].to},
-                             (struct span){loops[RUN_B].to, runs[RUN_B].to}) >= most_of_change)
-        buffer_add_text(out, ", mostly in the tear-down");
+    struct span whole = comparison->runs[run]->span;
+    struct span loop =
+        span_of(comparison, run, (struct index_range){0, iterations_of(comparison, run)->count});
+    return part == LOOP     ? loop
+           : part == SET_UP ? (struct span){whole.from, loop.from}
+                            : (struct span){loop.to, whole.to};
 }
 
-void add_changed_phase(struct buffer *out, const struct comparison *comparison)
+static double change_in(const struct comparison *comparison, enum part part)
+{
+    return (double)(span_length(part_of(comparison, RUN_B, part)) -
+                    span_length(part_of(comparison, RUN_A, part)));
+}
+
+/* False, adding nothing, unless one part gains what another loses. */
+static bool add_opposed_parts(struct buffer *out, const struct comparison *comparison)
+{
+    enum part best = SET_UP;
+    enum part worst = SET_UP;
+    for (enum part part = LOOP; part < PARTS; part++) {
+        best = change_in(comparison, part) < change_in(comparison, best) ? part : best;
+        worst = change_in(comparison, part) > change_in(comparison, worst) ? part : worst;
+    }
+    if (fmin(-change_in(comparison, best), change_in(comparison, worst)) <=
+        notable_part * (double)comparison->elapsed[RUN_A])
+        return false;
+    buffer_printf(out, ". But while %s takes %s less, %s takes %s more", part_names[best],
+                  time_format((time_ns)-change_in(comparison, best)).text, part_names[worst],
+                  time_format((time_ns)change_in(comparison, worst)).text);
+    return true;
+}
+
+static void add_loop(struct buffer *out, const struct comparison *comparison, size_t count)
+{
+    enum { PARTS_OF_RUN = 2 }; /* a range that is longer than one is no phase */
+    struct index_range range = densest(comparison, count);
+    if (share_in(comparison, range) < most_of_change ||
+        (range.last - range.first) * PARTS_OF_RUN > count)
+        buffer_printf(out, ", spread over the %s", decimal_format_amount(count, "iteration").text);
+    else if (range.last - range.first == 1)
+        buffer_printf(out, ", mostly in iteration %zu", range.first);
+    else
+        buffer_printf(out, ", mostly in iterations %zu-%zu", range.first, range.last - 1);
+}
+
+static void add_part(struct buffer *out, const struct comparison *comparison, size_t count)
+{
+    for (enum part part = SET_UP; part < PARTS; part++) {
+        if (share_of_change(comparison, part_of(comparison, RUN_A, part),
+                            part_of(comparison, RUN_B, part)) < most_of_change)
+            continue;
+        if (part == LOOP)
+            add_loop(out, comparison, count);
+        else
+            buffer_printf(out, ", mostly in %s", part_names[part]);
+        return;
+    }
+}
+
+/* The same calls can be cut into iterations in more than one way. */
+static bool make_the_same_calls(const struct comparison *comparison)
+{
+    ARRAY_EACH (operation, comparison->operations)
+        if (operation->is_call && operation->calls[RUN_A] != operation->calls[RUN_B])
+            return false;
+    return true;
+}
+
+void add_changed_phase(struct buffer *out, const struct comparison *comparison, bool is_clear)
 {
     struct number_text lengths[RUNS];
     size_t counts[RUNS];
@@ -78,14 +134,13 @@ void add_changed_phase(struct buffer *out, const struct comparison *comparison)
         if (counts[run] == 0 ||
             comparison->elapsed[run] != span_length(comparison_trace(comparison, run)->span))
             return;
-        lengths[run] = time_format(
-            span_length(span_of(comparison, run, (struct index_range){0, counts[run]})) /
-            (time_ns)counts[run]);
+        lengths[run] =
+            time_format(span_length(part_of(comparison, run, LOOP)) / (time_ns)counts[run]);
     }
-    if (counts[RUN_A] != counts[RUN_B])
+    if (counts[RUN_A] != counts[RUN_B] && !make_the_same_calls(comparison))
         buffer_printf(out, ", over %s of %s in place of %s of %s",
                       decimal_format_amount(counts[RUN_B], "iteration").text, lengths[RUN_B].text,
                       decimal_format_count(counts[RUN_A]).text, lengths[RUN_A].text);
-    else if (comparison->elapsed[RUN_A] != comparison->elapsed[RUN_B])
-        add_phase(out, comparison, counts[RUN_A]);
+    else if (counts[RUN_A] == counts[RUN_B] && !add_opposed_parts(out, comparison) && is_clear)
+        add_part(out, comparison, counts[RUN_A]);
 }

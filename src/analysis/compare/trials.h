@@ -4,6 +4,9 @@
 #include "base/array.h"
 #include "base/time.h"
 
+#define TRIALS_CAVEAT                                                                              \
+    "This holds only if the program calls its collectives on all ranks, as a replay does."
+
 struct trial {
     char *setting; /* KEY:VALUE */
     time_ns elapsed;

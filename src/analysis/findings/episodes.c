@@ -41,7 +41,10 @@ struct episode_search {
 
 static double usual_at(const struct episode_search *e, size_t place, size_t k)
 {
-    return e->workload->reference[k] * e->factors[place];
+    const struct workload *w = e->workload;
+    /* While a pipeline fills or drains, most ranks have no work, so they are no yardstick. */
+    bool is_idle_edge = (k == 0 || k + 1 == w->count) && w->reference[k] < e->least_step;
+    return w->reference[is_idle_edge ? w->count / 2 : k] * e->factors[place];
 }
 
 static double time_at(const struct episode_search *e, size_t place, size_t k)

@@ -62,20 +62,19 @@ void paint_comparison_line(struct surface *surface, const struct comparison *com
                          surface->theme->quiet);
         return;
     }
-    for (int run = RUN_A; run < RUNS; run++) {
-        const char *why = run_unfinished(comparison_trace(comparison, run));
-        if (why) {
-            write_whole_words(
-                surface, line,
-                surface_text(surface, "Cannot tell which is faster: in %c %s.", 'A' + run, why),
-                surface->theme->error);
-            return;
-        }
+    if (comparison->doubt.length > 0) {
+        write_whole_words(surface, line,
+                          surface_text(surface, "Cannot tell which is faster: %s.",
+                                       buffer_text(&comparison->doubt)),
+                          surface->theme->error);
+        return;
     }
     line.x--;
     line.width++;
     grid_write(surface->grid, &line,
-               surface_text(surface, " B is %s ", buffer_text(&comparison->headline)),
+               surface_text(surface, " %sB is %s ",
+                            surface->filtered->filter[0] != '\0' ? "Unfiltered, " : "",
+                            buffer_text(&comparison->headline)),
                comparison_slowdown(comparison) > 0 ? surface->theme->badge
                                                    : surface->theme->header_strong);
     write_whole_words(surface, line, surface_text(surface, " %s", buffer_text(&comparison->reason)),

@@ -73,12 +73,10 @@ static void open_beside(struct app *app, int unused)
 
 static void paint(struct surface *surface, const void *own)
 {
-    struct box line = surface_line(surface, surface->layout->detail);
+
     paint_change_list(surface, &((const struct algorithms_state *)own)->list,
                       (const char *const[RUNS]){"now", "with it"});
-    grid_write_short(surface->grid, &line,
-                     "The simulated length of the run under each algorithm, the fastest first.",
-                     surface->theme->quiet);
+    surface_message(surface, surface->layout->detail, TRIALS_CAVEAT, surface->theme->quiet);
 }
 
 // clang-format off

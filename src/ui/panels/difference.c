@@ -119,7 +119,7 @@ static void paint_cell(struct surface *surface, const struct difference_state *s
     int item = row * state->map.width + column;
     double share = difference_of(&state->map.cells[item]) / state->map.scale;
     struct cell swatch = swatch_of(
-        surface->theme, CLAMP((int)floor((share + 1) / 2 * CHANGE_LEVELS), 0, CHANGE_LEVELS - 1));
+        surface->theme, (int)CLAMP(floor((share + 1) / 2 * CHANGE_LEVELS), 0, CHANGE_LEVELS - 1));
     struct box box = cell_box(state, row, column);
     grid_fill(surface->grid, box, swatch.glyph, swatch.pen);
     surface_add_target(surface, box, item);
@@ -141,6 +141,10 @@ static void paint_steps(struct surface *surface, const struct difference_state *
     struct box area = state->area;
     int64_t steps = state->map.by_iteration ? (int64_t)state->map.steps : PERCENT;
     int64_t stride = 1;
+    if (state->map.by_iteration) {
+        area.x = cell_box(state, 0, 1).x;
+        area.width = cell_box(state, 0, state->map.width - 1).x - area.x;
+    }
     for (int i = 1; stride * area.width < steps * LABEL_SPACING; i++)
         stride = time_round_step(i);
     grid_write_right(surface->grid, &(struct box){1, area.y - 1, LABELS_WIDTH - 2, 1},
@@ -198,12 +202,17 @@ static void paint_scale(struct surface *surface, const struct difference_state *
 static void paint_details(struct surface *surface, const struct difference_state *state)
 {
     const struct difference_cell *cell = current_cell(state);
-    struct index_range steps = difference_map_steps(&state->map, state->column);
+    bool is_edge = difference_map_is_edge(&state->map, state->column);
+    struct index_range steps =
+        is_edge ? (struct index_range){0} : difference_map_steps(&state->map, state->column);
     struct box line = surface_line(surface, surface->layout->detail);
     grid_write(surface->grid, &line,
                surface_text(surface, RANK_PREFIX "%d", current_rank(surface, state)),
                surface->theme->accent);
-    if (!state->map.by_iteration)
+    if (is_edge)
+        surface_text(surface,
+                     state->column == 0 ? "  before the iterations" : "  after the iterations");
+    else if (!state->map.by_iteration)
         surface_text(surface, "  at %zu%% of each run", 100 * steps.first / state->map.steps);
     else if (steps.last - steps.first == 1)
         surface_text(surface, "  iteration %zu", steps.first);

@@ -125,10 +125,9 @@ static void paint_figures(struct surface *surface, const struct comparison *comp
 static struct number_text gain_text(const struct comparison *comparison,
                                     const struct fault_change *fault, int run)
 {
-    const struct finding *finding = fault->findings[run];
-    return finding && isnan(finding->gain)
+    return fault->findings[run] && isnan(fault->gains[run])
                ? (struct number_text){"?"}
-               : share_text(finding ? finding->gain / (double)comparison->elapsed[run] : NAN);
+               : share_text(fault->gains[run] / (double)comparison->elapsed[run]);
 }
 
 /* Returns the lines that it takes. */
