@@ -79,8 +79,8 @@ void figure_draw_hatched(struct figure *f, struct area area)
 static void hatch_strip(struct figure *f, size_t strip, const struct timeline *line)
 {
     struct index_range range = interval_set_within(&line->waiting, f->span);
-    for (const struct wait *wait = line->waits.at + range.first; wait < line->waits.at + range.last;
-         wait++) {
+    for (size_t i = range.first; i < range.last; i++) {
+        const struct wait *wait = &line->waits.at[i];
         struct span span = span_clip(wait->span, f->span);
         double width = figure_x(f, span.to) - figure_x(f, span.from);
         if (width < narrowest_wait || selection_wait_time(f->selection, wait) == 0)
