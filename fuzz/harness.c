@@ -42,7 +42,9 @@ static void draw(const struct trace *trace, const char *filter)
 {
     static const char *const tour[] = {
         "",           "X . m Enter + + +", "j M z Space F", "p Down", "Enter 0 End c w W",
-        "Tab Down b", "Enter Tab Tab",     "Enter d",       "Enter"};
+        "Tab Down b", "Enter Tab Tab",     "Enter d",       "Enter",  "0 s",
+        "s S j",      "s S I >",           "s S-Tab"};
+    static const char *const tour_of_pair[] = {"t o +", "Tab", "Tab", "Tab", "d", "Enter"};
     struct filter_error err;
     struct app *app = app_open(&(struct app_setup){.trace = trace,
                                                    .path = "fuzz",
@@ -54,6 +56,9 @@ static void draw(const struct trace *trace, const char *filter)
     struct grid grid = {0};
     for (size_t i = 0; i < COUNT_OF(tour); i++)
         viewer_play(app, tour[i], &grid);
+    app_open_second(app, trace, "fuzz", (struct loader){0});
+    for (size_t i = 0; i < COUNT_OF(tour_of_pair); i++)
+        viewer_play(app, tour_of_pair[i], &grid);
     grid_free(&grid);
     app_free(app);
 }
@@ -63,7 +68,9 @@ static void export_and_reload(const struct selection *selection)
     struct output output = {.descriptor = -1};
     dump_write(selection, (struct dump_options){6, true}, &output);
     for (size_t i = 1; export_formats[i]; i++)
-        export_formats[i]->write(selection, (struct export_options){.table = CSV_LINKS}, &output);
+        if (export_formats[i]->write) /* an archive needs a folder */
+            export_formats[i]->write(selection, (struct export_options){.table = CSV_LINKS},
+                                     &output);
     buffer_clear(&output.text);
     export_formats[0]->write(selection, (struct export_options){0}, &output); /* Paje */
     if (output.failure == 0) { /* it all stayed in the buffer */
