@@ -104,7 +104,8 @@ Test(archive_export, nothing_is_replaced_without_leave_and_nothing_is_left_of_a_
     expect_has(run("%s -o out/a.otf2", export).err, "use --force");
     expect_has(run("ranklane export out -o out/a.otf2 --force").err, "the trace being read");
     /* libotf2 leaks the writer whose file it could not close. */
-cr_assert_eq(run("ulimit -f 1; ASAN_OPTIONS=detect_leaks=0 %s -o out/a.otf2 --force", export).status, 1);
+    cr_assert_eq(
+        run("ulimit -f 1; ASAN_OPTIONS=detect_leaks=0 %s -o out/a.otf2 --force", export).status, 1);
     cr_assert_str_eq(output_of("%s", listing), before);
 
     expect_has(run("mkdir b && touch b/notes && %s -o b.otf2 --force", export).err,
