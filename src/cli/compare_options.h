@@ -17,4 +17,4 @@ extern const struct argp compare_argp;
 void compare_complete_help(struct command_help *help);
 
 /* A command's `check`. */
-enum status compare_check(const struct options *options, void *input);
+enum status compare_check(const struct options *shared, void *input);

@@ -129,8 +129,8 @@ bool variant_try_algorithms(const struct job *job, struct progress progress, tri
 {
     bool is_done = job->trace->is_replay ||
                    error_set(err, "only a replay trace can be run with other algorithms");
-    for (size_t i = 0; setting_key_at(i); i++) {
-        const struct setting_key *key = setting_key_at(i);
+    const struct setting_key *key;
+    for (size_t i = 0; (key = setting_key_at(i)); i++) {
         bool is_wanted = job->tried_key ? algorithm_key(job->tried_key) == key
                                         : calls_collective(job->trace, key);
         for (struct slice rest = slice_of(is_wanted ? key->values : "");

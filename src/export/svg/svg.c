@@ -212,8 +212,9 @@ static struct export_result write_svg(const struct selection *selection,
                                       struct export_options options, struct output *output)
 {
     struct figure_options own = options.figure;
-    struct figure figures[2] = {figure_make(
-        selection, own, value_colors(selection->trace, ALL_COLORS, options.trace_palette), "")};
+    struct figure figures[2];
+    figures[0] = figure_make(selection, own,
+                             value_colors(selection->trace, ALL_COLORS, options.trace_palette), "");
     size_t count = 1;
     if (own.second) {
         own.scores = own.second_options->scores;

@@ -21,6 +21,7 @@ struct glyphs {
 
 enum { HEAT_LEVELS = 5, CHANGE_LEVELS = 5 };
 
+/* NOLINTNEXTLINE(clang-analyzer-optin.performance.Padding): there are few, grouped by topic */
 struct theme {
     int colors; /* 0, 8 or 256 */
     enum glyph_set glyph_set;

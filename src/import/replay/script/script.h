@@ -64,7 +64,8 @@ static inline int32_t script_ranks(const struct script *script)
 static inline const double *script_arguments(const struct script *script,
                                              const struct statement *statement)
 {
-    return script->arguments.at ? script->arguments.at + statement->first : NULL;
+    static const double none = 0;
+    return script->arguments.at ? script->arguments.at + statement->first : &none;
 }
 
 static inline enum action_kind statement_kind(const struct statement *statement)
