@@ -39,6 +39,7 @@ static struct open_request request_for(enum request_kind kind, bool is_persisten
     return request;
 }
 
+/* NOLINTBEGIN(bugprone-macro-parentheses): a qualifier cannot be parenthesised */
 #define POST(name, constness, kind, is_persistent)                                                 \
     int MPI_##name(constness void *data, ENVELOPE, MPI_Request *handle)                            \
     {                                                                                              \
@@ -49,6 +50,7 @@ static struct open_request request_for(enum request_kind kind, bool is_persisten
         request_add(request);                                                                      \
         return result;                                                                             \
     }
+/* NOLINTEND(bugprone-macro-parentheses) */
 
 POST(Isend, const, SENDS, false)
 POST(Issend, const, SENDS, false)

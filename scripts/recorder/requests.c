@@ -107,6 +107,7 @@ static int completion_end(struct completion kept, int done, const int *which, MP
     for (int i = 0; done != MPI_UNDEFINED && i < done; i++) {
         if (!which || which[i] != MPI_UNDEFINED)
             complete(kept.handles[which ? which[i] : i], &kept.statuses[i]);
+        /* NOLINTNEXTLINE(misc-redundant-expression): the two differ in some libraries */
         if (wanted != MPI_STATUS_IGNORE && wanted != MPI_STATUSES_IGNORE)
             wanted[i] = kept.statuses[i];
     }

@@ -4,7 +4,13 @@
 
 /* Up to so many lanes, a frame has the time to measure each cell. More have their totals kept, at
  * so many cuts for all lanes together and within these bounds for each. */
-enum { FEW_LANES = 48, MOST_TOTALS = 1 << 22, FEWEST_CUTS = 256, MOST_CUTS = 4096 };
+enum {
+    FEW_LANES = 48,
+    FEWEST_STATES = 32,
+    MOST_TOTALS = 1 << 22,
+    FEWEST_CUTS = 256,
+    MOST_CUTS = 4096
+};
 
 const char *show_word(enum show show)
 {
@@ -105,7 +111,9 @@ struct heat *heat_new(const struct selection *selection, struct time_by_value *t
             lane->waiting = &waits->timelines[lane->container].waiting;
     else if (show_needs_waits(measure))
         add_waits(heat, waits);
-    heat->keeps_totals = heat->lanes.count > FEW_LANES;
+    /* Lanes with few states are as quick to measure anew. */
+    heat->keeps_totals = heat->lanes.count > FEW_LANES &&
+                         selection->trace->state_count / heat->lanes.count > FEWEST_STATES;
     choose_cuts(heat, waits ? &waits->facts->iterations : NULL);
     if (heat->keeps_totals)
         keep_totals(heat);
