@@ -65,10 +65,10 @@ static void expect_cells(struct lockstep run, const struct heat *heat, struct sp
     heat_picture_free(&picture);
 }
 
-/* With 50 ranks, cells come from totals that are kept. */
+/* With 100 ranks, cells come from totals that are kept. */
 Test(heat, cells_are_what_brute_force_gives_at_any_zoom)
 {
-    for (int ranks = 5; ranks <= 50; ranks += 45) {
+    for (int ranks = 5; ranks <= 100; ranks += 95) {
         struct lockstep run = {ranks, 60, uneven};
         const struct trace *trace = lockstep_load(run);
         for (enum show measure = SHOW_MPI; measure < SHOWS; measure++)

@@ -5,7 +5,7 @@
 /* Up to so many lanes, a frame has the time to measure each cell. More have their totals kept, at
  * so many cuts for all lanes together and within these bounds for each. */
 enum {
-    FEW_LANES = 48,
+    FEW_LANES = 96,
     FEWEST_STATES = 32,
     MOST_TOTALS = 1 << 22,
     FEWEST_CUTS = 256,

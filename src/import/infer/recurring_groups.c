@@ -77,7 +77,7 @@ static uint32_t nearest_group(const struct partition *p, uint32_t place, int lee
         double distance =
             p->sizes.at[group] > 0 ? distance_to(p, group, place, least, leeway) : INFINITY;
         best = distance < least ? group : best;
-        least = fmin(least, distance);
+        least = MIN(least, distance);
     }
     return best;
 }
