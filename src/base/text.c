@@ -2,6 +2,7 @@
 
 #include "base/memory.h"
 
+#include <ctype.h>
 #include <iconv.h>
 #include <stdint.h>
 #include <wchar.h>
@@ -78,4 +79,10 @@ char *text_printf(const char *format, ...)
     buffer_vprintf(&text, format, arguments);
     va_end(arguments);
     return text.at ? text.at : memory_string("");
+}
+
+void text_add_lower_case(struct buffer *out, const char *text)
+{
+    for (const char *at = text; *at; at++)
+        buffer_add_byte(out, (char)tolower((unsigned char)*at));
 }

@@ -10,6 +10,9 @@ void text_add_clean(struct buffer *out, struct slice bytes);
 /* The bytes themselves if they are plain, else their clean form, held in `scratch`. */
 struct slice text_clean(struct slice bytes, struct buffer *scratch);
 
+/* Appends the text in small letters, for names that meet whatever their case. */
+void text_add_lower_case(struct buffer *out, const char *text);
+
 /* Appends one item of a list such as "a, b or c". */
 void text_add_alternative(struct buffer *out, const char *item, bool first, bool last);
 

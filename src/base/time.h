@@ -26,6 +26,13 @@ static inline time_ns span_middle(struct span span)
     return span.from + span_length(span) / 2;
 }
 
+/* The parts from `first` up to `last` of a span that is cut into so many equal ones. */
+static inline struct span span_parts(struct span span, size_t first, size_t last, size_t parts)
+{
+    long double part = (long double)span_length(span) / parts;
+    return (struct span){span.from + (time_ns)(part * first), span.from + (time_ns)(part * last)};
+}
+
 /* The part within the limits; if there is none, an empty span at their nearer end. */
 static inline struct span span_clip(struct span span, struct span limits)
 {

@@ -9,6 +9,7 @@ void command_line_add(struct buffer *out, const struct options *options, const c
 /* Appends a blank, the option and its value, quoted as the shell needs. */
 void command_line_add_option(struct buffer *out, const char *option, const char *value);
 
-/* The same for two runs. False, with nothing added, if `compare` cannot say how they differ. */
+/* The command that opens two runs. False, with nothing added, if `compare` cannot say how they
+ * differ. */
 bool command_line_add_pair(struct buffer *out, const struct options *first,
                            const struct options *second, const char *filter);

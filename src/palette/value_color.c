@@ -1,10 +1,9 @@
 #include "palette/value_color.h"
 
 #include "base/hash.h"
+#include "base/text.h"
 #include "model/query/time_by_value.h"
 #include "palette/function_shades.h"
-
-#include <ctype.h>
 
 enum { OFF_BLACK = 236, OFF_WHITE = 251, NO_SHADE = 0 };
 
@@ -183,8 +182,7 @@ color *value_colors(const struct trace *trace, int available, bool trace_palette
 static struct slice lower_case(struct buffer *scratch, const char *name)
 {
     buffer_clear(scratch);
-    for (const char *at = name; *at; at++)
-        buffer_add_byte(scratch, (char)tolower((unsigned char)*at));
+    text_add_lower_case(scratch, name);
     return buffer_slice(scratch);
 }
 

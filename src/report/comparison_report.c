@@ -175,9 +175,7 @@ static void json_faults(struct json *json, const struct comparison *c)
         json_string(json, "kind", finding_kind_name(finding->kind));
         json_begin_array(json, "ranks", JSON_SPACED);
         ARRAY_EACH (lane, finding->culprits)
-            json_integer(
-                json, NULL,
-                trace_container(comparison_trace(c, fault_change_run(fault)), *lane)->rank);
+            json_integer(json, NULL, comparison_rank_of(c, fault_change_run(fault), *lane));
         json_end(json);
         json_pair(json, "gain", QUANTITY_TIME, fault->gains[RUN_A], fault->gains[RUN_B]);
         json_string(json, "text", buffer_text(&finding->text));
@@ -193,9 +191,7 @@ void comparison_report_write_json(struct buffer *out, const struct comparison *c
     struct buffer text = {0};
     const struct diagnosis *a = c->runs[RUN_A];
     const struct diagnosis *b = c->runs[RUN_B];
-    double speedup = c->elapsed[RUN_B] > 0 && c->doubt.length == 0
-                         ? (double)c->elapsed[RUN_A] / (double)c->elapsed[RUN_B]
-                         : NAN;
+    double speedup = comparison_speedup(c);
     comparison_add_text(&text, c, names[RUN_A], names[RUN_B]);
     json_begin_object(&json, NULL, JSON_INDENTED);
     json_string(&json, "text", buffer_text(&text));

@@ -99,6 +99,14 @@ double comparison_slowdown(const struct comparison *comparison)
                : (double)(elapsed[RUN_B] - elapsed[RUN_A]) / (double)elapsed[RUN_A];
 }
 
+double comparison_speedup(const struct comparison *comparison)
+{
+    const time_ns *elapsed = comparison->elapsed;
+    return elapsed[RUN_B] > 0 && comparison->doubt.length == 0
+               ? (double)elapsed[RUN_A] / (double)elapsed[RUN_B]
+               : NAN;
+}
+
 void run_add_title(struct buffer *out, const struct trace *trace, const char *name, time_ns elapsed)
 {
     uint64_t ranks = count_ranks(trace, NULL);

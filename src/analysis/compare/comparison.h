@@ -55,6 +55,9 @@ void comparison_add_text(struct buffer *out, const struct comparison *comparison
 /* How much longer B takes, as a share of A. */
 double comparison_slowdown(const struct comparison *comparison);
 
+/* A's time divided by B's. NAN if the lengths are in doubt. */
+double comparison_speedup(const struct comparison *comparison);
+
 /* For the average lane, so that it makes sense for any numbers of ranks. */
 static inline double comparison_mean(const struct comparison *comparison,
                                      const struct operation_change *operation, int run)
@@ -72,6 +75,12 @@ static inline double comparison_mean_change(const struct comparison *comparison,
 static inline const struct trace *comparison_trace(const struct comparison *comparison, int run)
 {
     return comparison->runs[run]->waits->trace;
+}
+
+static inline int32_t comparison_rank_of(const struct comparison *comparison, int run,
+                                         uint32_t lane)
+{
+    return trace_container(comparison_trace(comparison, run), lane)->rank;
 }
 
 /* Of the whole run, whatever is selected. */

@@ -26,12 +26,10 @@ static shared_ranks find_shared_ranks(const struct comparison *comparison)
     struct pair_map lane_in_a = {0};
     shared_ranks ranks = {0};
     ARRAY_EACH (lane, comparison->runs[RUN_A]->computing)
-        *pair_map_at(
-            &lane_in_a,
-            (uint32_t)trace_container(comparison_trace(comparison, RUN_A), lane->container)->rank,
-            0) = lane->container;
+        *pair_map_at(&lane_in_a, (uint32_t)comparison_rank_of(comparison, RUN_A, lane->container),
+                     0) = lane->container;
     ARRAY_EACH (lane, comparison->runs[RUN_B]->computing) {
-        int32_t rank = trace_container(comparison_trace(comparison, RUN_B), lane->container)->rank;
+        int32_t rank = comparison_rank_of(comparison, RUN_B, lane->container);
         uint32_t other = pair_map_get(&lane_in_a, (uint32_t)rank, 0);
         if (rank != NO_RANK && other != NO_ID)
             ARRAY_PUSH(ranks, (struct shared_rank){rank, {other, lane->container}});
@@ -53,9 +51,7 @@ struct span difference_map_span(const struct difference_map *map, const struct d
     struct index_range steps = difference_map_steps(map, column);
     if (edges)
         return span_clip((struct span){edges[steps.first], edges[steps.last]}, run->span);
-    long double part = (long double)span_length(run->span) / map->steps;
-    return (struct span){run->span.from + (time_ns)(part * steps.first),
-                         run->span.from + (time_ns)(part * steps.last)};
+    return span_parts(run->span, steps.first, steps.last, map->steps);
 }
 
 static struct difference_cell measure_cell(const struct difference_map *map,
@@ -106,7 +102,7 @@ struct difference_map difference_map_make(const struct comparison *comparison,
     size_t iterations = MIN(comparison->runs[RUN_A]->waits->facts->iterations.count,
                             comparison->runs[RUN_B]->waits->facts->iterations.count);
     struct difference_map map = {.steps = iterations > 0 ? iterations : (size_t)most_columns,
-                                 .ranks = ranks.count,
+
                                  .by_iteration = iterations > 0};
     if (ranks.count == 0)
         return map;

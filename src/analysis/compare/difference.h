@@ -15,7 +15,7 @@ struct difference_cell {
  * comes before and after. Without iterations, each run is cut into equal parts. */
 struct difference_map {
     int width, height; /* 0 if the runs share no rank */
-    size_t steps, ranks, per_row;
+    size_t steps, per_row;
     bool by_iteration;
     struct difference_cell *cells; /* row by row */
     int32_t *first_ranks;          /* by row */

@@ -14,7 +14,7 @@ static const double least_change = 0.005;
 static const double least_sure_change = 0.02;
 
 /* An operation is named if it changes by the first share of the run's change. A rank is named if
- * its computing changes by the second share more than the median rank's. */
+ * its computing changes by the second share more than that of the ranks which changed least. */
 static const double notable_operation = 0.15;
 static const double notable_rank = 0.4;
 
@@ -78,8 +78,7 @@ static void list_suspects(const struct comparison *c, struct pair_map *ranks)
         int run = fault_change_run(fault);
 
         ARRAY_EACH (lane, fault->findings[run]->culprits)
-            *pair_map_at(ranks, (uint32_t)trace_container(comparison_trace(c, run), *lane)->rank,
-                         0) = 1;
+            *pair_map_at(ranks, (uint32_t)comparison_rank_of(c, run, *lane), 0) = 1;
     }
 }
 
@@ -131,11 +130,6 @@ static void add_operations(struct buffer *out, const struct comparison *c, size_
     }
 }
 
-static int compare_ids(const void *left, const void *right)
-{
-    return COMPARE(*(const uint32_t *)left, *(const uint32_t *)right);
-}
-
 static void add_fault(struct buffer *out, const struct comparison *c,
                       const struct fault_change *fault)
 {
@@ -151,7 +145,7 @@ static void add_fault(struct buffer *out, const struct comparison *c,
     const struct finding *finding = fault->findings[fault_change_run(fault)];
     id_list ranks = {0};
     ARRAY_EACH (lane, finding->culprits) {
-        int32_t rank = trace_container(comparison_trace(c, fault_change_run(fault)), *lane)->rank;
+        int32_t rank = comparison_rank_of(c, fault_change_run(fault), *lane);
         if (rank != NO_RANK)
             ARRAY_PUSH(ranks, (uint32_t)rank);
     }
@@ -204,9 +198,9 @@ static void add_scaling(struct buffer *out, const struct comparison *c)
 {
     size_t a = comparison_run_size(c, RUN_A);
     size_t b = comparison_run_size(c, RUN_B);
-    if (a == b || a == 0 || b == 0 || c->elapsed[RUN_B] == 0 || c->doubt.length > 0)
+    double speedup = comparison_speedup(c);
+    if (a == b || a == 0 || b == 0 || isnan(speedup))
         return;
-    double speedup = (double)c->elapsed[RUN_A] / (double)c->elapsed[RUN_B];
     buffer_printf(out,
                   " Going from %s to %s gives a speed-up of %.3g. That is an efficiency of %s if "
                   "the problem is the same, or %s if it grows with the ranks.",

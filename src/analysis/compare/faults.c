@@ -23,14 +23,10 @@ static bool share_a_rank(const struct comparison *comparison, const struct findi
     struct pair_map ranks = {0};
     bool is_shared = a->culprits.count + b->culprits.count == 0;
     ARRAY_EACH (lane, a->culprits)
-        *pair_map_at(&ranks,
-                     (uint32_t)trace_container(comparison_trace(comparison, RUN_A), *lane)->rank,
-                     0) = 1;
+        *pair_map_at(&ranks, (uint32_t)comparison_rank_of(comparison, RUN_A, *lane), 0) = 1;
     ARRAY_EACH (lane, b->culprits)
-        is_shared |=
-            pair_map_get(
-                &ranks, (uint32_t)trace_container(comparison_trace(comparison, RUN_B), *lane)->rank,
-                0) != NO_ID;
+        is_shared |= pair_map_get(&ranks, (uint32_t)comparison_rank_of(comparison, RUN_B, *lane),
+                                  0) != NO_ID;
     pair_map_free(&ranks);
     return is_shared;
 }
@@ -100,7 +96,7 @@ static bool excess_is_gone(const struct comparison *c, const struct finding *fin
     if ((family != FINDING_SLOW_RANKS && family != FINDING_SLOW_PHASE) ||
         finding->culprits.count == 0)
         return false;
-    int32_t culprit = trace_container(comparison_trace(c, run), finding->culprits.at[0])->rank;
+    int32_t culprit = comparison_rank_of(c, run, finding->culprits.at[0]);
     double *losses = NEW(double, c->ranks.count);
     double own = NAN;
     size_t count = 0;

@@ -1,10 +1,11 @@
 /* Divides the time of both runs among operations that meet whatever their spelling. */
 #include "analysis/compare/comparison_internal.h"
 
+#include "base/text.h"
 #include "model/query/time_by_value.h"
 
 #include <assert.h>
-#include <ctype.h>
+
 #include <math.h>
 
 struct divider {
@@ -18,8 +19,7 @@ static struct slice key_of(struct divider *d, char kind, const char *name)
 {
     buffer_clear(&d->key);
     buffer_add_byte(&d->key, kind);
-    for (const char *at = name; *at; at++)
-        buffer_add_byte(&d->key, (char)tolower((unsigned char)*at));
+    text_add_lower_case(&d->key, name);
     return buffer_slice(&d->key);
 }
 

@@ -115,11 +115,6 @@ static int compare_excess(const void *left, const void *right)
                                 : COMPARE(a->iterations.first, b->iterations.first);
 }
 
-static int compare_ids(const void *left, const void *right)
-{
-    return COMPARE(*(const uint32_t *)left, *(const uint32_t *)right);
-}
-
 static void sort_without_repeats(id_list *ids)
 {
     size_t kept = 0;

@@ -33,11 +33,6 @@ void add_number_list(struct buffer *out, const id_list *rising)
     }
 }
 
-static int compare_ids(const void *left, const void *right)
-{
-    return COMPARE(*(const uint32_t *)left, *(const uint32_t *)right);
-}
-
 /* False, adding nothing, if one has no rank. */
 static bool add_ranks(struct buffer *out, const struct trace *trace, const uint32_t *lanes,
                       size_t count)

@@ -75,13 +75,6 @@ static void measure_lane(const struct heat *heat, const struct heat_lane *lane,
     }
 }
 
-static struct span part_of(struct span window, size_t first, size_t last, size_t parts)
-{
-    long double part = (long double)span_length(window) / parts;
-    return (struct span){window.from + (time_ns)(part * first),
-                         window.from + (time_ns)(part * last)};
-}
-
 /* By lane and column. It also sets the columns' spans. */
 static float *measure_lanes(const struct heat *heat, struct heat_picture *picture,
                             struct span window)
@@ -91,14 +84,14 @@ static float *measure_lanes(const struct heat *heat, struct heat_picture *pictur
     struct index_range *cuts = NEW(struct index_range, width);
     size_t stride = MIN(1 + heat->lanes.count * width / MOST_MEASURED, (size_t)WIDEST_STRIDE);
     for (size_t x = 0; x < width; x++) {
-        struct span cell = part_of(window, x, x + 1, width);
+        struct span cell = span_parts(window, x, x + 1, width);
         cuts[x] = cuts_of(heat, cell,
                           heat->cuts_are_iterations ? span_length(window) / FEWEST_WHOLE_ITERATIONS
                                                     : LONGEST_REACH * span_length(cell));
         picture->columns[x].span =
             cuts[x].first < cuts[x].last
                 ? (struct span){heat->cuts.at[cuts[x].first], heat->cuts.at[cuts[x].last]}
-                : part_of(window, x - x % stride, MIN(x - x % stride + stride, width), width);
+                : span_parts(window, x - x % stride, MIN(x - x % stride + stride, width), width);
     }
     for (size_t place = 0; place < heat->lanes.count; place++)
         measure_lane(heat, &heat->lanes.at[place], picture, cuts, shares + place * width);
