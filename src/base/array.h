@@ -57,6 +57,13 @@ static inline bool array_is_sorted(const void *at, size_t count, size_t size,
          ? (void)0                                                                                 \
          : ARRAY_SORT(array, compare))
 
+/* For an array in a structure that was copied whole: it gets elements of its own. */
+#define ARRAY_UNSHARE(array)                                                                       \
+    ((void)((array).at = (array).count > 0                                                         \
+                             ? memory_copy((array).at, (array).count, ARRAY_ELEMENT_SIZE(array))   \
+                             : NULL,                                                               \
+            (array).capacity = (array).count))
+
 #define ARRAY_FREE(array)                                                                          \
     ((void)(free((array).at), (array).at = NULL, (array).count = (array).capacity = 0))
 

@@ -94,30 +94,47 @@ static uint64_t nearest_integer(struct mantissa number)
     return value + (number.first_dropped >= 5);
 }
 
-/* The usual form, digits with a point and no more decimals than are kept, needs no rounding. */
-static bool parse_exact(struct slice text, int scale, int64_t *value)
+/* Eight digits at once, if that is what follows. A trace's times have six to nine decimals. */
+static inline bool take_eight_digits(const char *at, uint64_t *digits)
 {
-    size_t point = text.length;
-    uint64_t digits = 0;
-    for (size_t i = 0; i < text.length; i++) {
-        if (is_digit(text.at[i]))
-            digits = digits * 10 + (uint64_t)(text.at[i] - '0');
-        else if (text.at[i] == '.' && point == text.length)
-            point = i;
-        else
-            return false;
-    }
-    size_t decimals = text.length - MIN(point + 1, text.length);
-    if (point == 0 || point + (size_t)scale > 18 || decimals > (size_t)scale)
+    const uint64_t each = UINT64_C(0x0101010101010101);
+    uint64_t bytes;
+    memcpy(&bytes, at, sizeof bytes);
+    bytes ^= '0' * each;
+    if ((bytes | (bytes + 6 * each)) & 0xf0 * each)
         return false;
+    bytes = (bytes * 10 + (bytes >> 8)) & UINT64_C(0x00ff00ff00ff00ff);
+    bytes = (bytes * 100 + (bytes >> 16)) & UINT64_C(0x0000ffff0000ffff);
+    *digits = *digits * 100000000 + (uint32_t)(bytes * 10000 + (bytes >> 32));
+    return true;
+}
+
+/* The usual form, digits with a point and no more decimals than are kept, needs no rounding. */
+static inline bool parse_exact(struct slice text, int scale, int64_t *value)
+{
+    uint64_t digits = 0;
+    size_t point = 0;
+    for (; point < text.length && is_digit(text.at[point]); point++)
+        digits = digits * 10 + (uint64_t)(text.at[point] - '0');
+    size_t decimals = text.length - MIN(point + 1, text.length);
+    if (point == 0 || point + (size_t)scale > 18 || decimals > (size_t)scale ||
+        (point < text.length && text.at[point] != '.'))
+        return false;
+    size_t next = point + 1;
+    if (decimals >= 8 && take_eight_digits(text.at + next, &digits))
+        next += 8;
+    for (; next < text.length; next++) {
+        if (!is_digit(text.at[next]))
+            return false;
+        digits = digits * 10 + (uint64_t)(text.at[next] - '0');
+    }
     *value = (int64_t)digits * power_of_ten(scale - (int)decimals);
     return true;
 }
 
-enum decimal_status decimal_parse(struct slice text, int scale, int64_t *value)
+__attribute__((noinline)) static enum decimal_status parse_any(struct slice text, int scale,
+                                                               int64_t *value)
 {
-    if (parse_exact(text, scale, value))
-        return DECIMAL_OK;
     struct mantissa number;
     bool minus = take_minus(&text);
     if (!take_mantissa(&text, &number) || (text.length > 0 && !add_exponent(text, &number)))
@@ -128,6 +145,11 @@ enum decimal_status decimal_parse(struct slice text, int scale, int64_t *value)
         return DECIMAL_TOO_LARGE;
     *value = minus ? -(int64_t)magnitude : (int64_t)magnitude;
     return DECIMAL_OK;
+}
+
+enum decimal_status decimal_parse(struct slice text, int scale, int64_t *value)
+{
+    return parse_exact(text, scale, value) ? DECIMAL_OK : parse_any(text, scale, value);
 }
 
 bool decimal_parse_real(struct slice text, double *value)

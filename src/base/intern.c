@@ -33,7 +33,7 @@ static void grow_slots(struct intern *table)
     table->slot_count = count;
 }
 
-uint32_t intern_add_unique(struct intern *table, struct slice bytes)
+static uint32_t add_string(struct intern *table, struct slice bytes)
 {
     ARRAY_PUSH(table->strings, (struct slice){arena_copy(&table->storage, bytes), bytes.length});
     return (uint32_t)intern_count(table) - 1;
@@ -46,7 +46,7 @@ uint32_t intern_add(struct intern *table, struct slice bytes)
     uint32_t hash = hash_bytes(bytes, 0);
     struct intern_slot *slot = probe(table, bytes, hash);
     if (slot->id_plus_one == 0) {
-        *slot = (struct intern_slot){hash, intern_add_unique(table, bytes) + 1};
+        *slot = (struct intern_slot){hash, add_string(table, bytes) + 1};
         table->slots_used++;
     }
     return slot->id_plus_one - 1;
@@ -58,6 +58,15 @@ uint32_t intern_find(const struct intern *table, struct slice bytes)
         return NO_ID;
     const struct intern_slot *slot = probe(table, bytes, hash_bytes(bytes, 0));
     return slot->id_plus_one == 0 ? NO_ID : slot->id_plus_one - 1;
+}
+
+struct intern intern_copy(const struct intern *table)
+{
+    struct intern copy = *table;
+    copy.storage = (struct arena){0};
+    copy.slots = memory_copy(table->slots, table->slot_count, sizeof *table->slots);
+    ARRAY_UNSHARE(copy.strings);
+    return copy;
 }
 
 void intern_free(struct intern *table)

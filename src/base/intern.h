@@ -19,8 +19,6 @@ struct intern {
 
 uint32_t intern_add(struct intern *table, struct slice bytes);
 
-/* For a string known to be new, and never looked for: it gets an id, but no slot. */
-uint32_t intern_add_unique(struct intern *table, struct slice bytes);
 /* NO_ID when the string was never added. */
 uint32_t intern_find(const struct intern *table, struct slice bytes);
 
@@ -34,4 +32,6 @@ static inline size_t intern_count(const struct intern *table)
     return table->strings.count;
 }
 
+/* The copy borrows the strings, so the original must outlive it. */
+struct intern intern_copy(const struct intern *table);
 void intern_free(struct intern *table);

@@ -29,6 +29,12 @@ void *memory_resized(void *block, size_t count, size_t size)
     return memory_checked(reallocarray(block, count ? count : 1, size));
 }
 
+void *memory_copy(const void *from, size_t count, size_t size)
+{
+    void *copy = memory_resized(NULL, count, size);
+    return count > 0 ? memcpy(copy, from, count * size) : copy;
+}
+
 char *memory_string(const char *text)
 {
     return memory_checked(strdup(text));

@@ -13,6 +13,7 @@ void *memory_checked(void *block) __attribute__((returns_nonnull));
 
 void *memory_zeroed(size_t count, size_t size) __attribute__((returns_nonnull));
 void *memory_resized(void *block, size_t count, size_t size) __attribute__((returns_nonnull));
+void *memory_copy(const void *from, size_t count, size_t size) __attribute__((returns_nonnull));
 char *memory_string(const char *text) __attribute__((returns_nonnull));
 
 /* So many ids, each of them NO_ID. */

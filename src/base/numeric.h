@@ -21,6 +21,21 @@ static inline int64_t ceil_divide(int64_t value, int64_t divisor)
     return value / divisor + (value % divisor > 0);
 }
 
+/* The lowest 0 to 8 bytes of a number. */
+static inline uint64_t low_bytes_mask(size_t bytes)
+{
+    static const uint64_t masks[] = {0,
+                                     0xff,
+                                     0xffff,
+                                     0xffffff,
+                                     0xffffffff,
+                                     0xffffffffff,
+                                     0xffffffffffff,
+                                     0xffffffffffffff,
+                                     0xffffffffffffffff};
+    return masks[bytes];
+}
+
 /* 10 to the power of 0 to 18. */
 static inline int64_t power_of_ten(int exponent)
 {

@@ -1,13 +1,17 @@
 #include "base/parallel.h"
 
+#include "base/memory.h"
 #include "base/numeric.h"
 
 #include <sched.h>
 #include <signal.h>
 #include <stdatomic.h>
+#include <unistd.h>
 
-/* A login node has many cores, but they are everyone's. */
-enum { MOST_THREADS = 4, STEPS_PER_THREAD = 30000, CLAIMS = 256 };
+enum { USUAL_THREADS = 8, STEPS_PER_THREAD = 30000, CLAIMS = 256 };
+
+/* Stacks count against `ulimit -d`, and nothing here recurses deeply. */
+enum { STACK_BYTES = 1 << 20 };
 
 struct team {
     void (*work)(void *context, size_t number);
@@ -16,16 +20,43 @@ struct team {
     atomic_size_t next;
 };
 
-/* Left alone, the kernel often wakes a helper on its waker's core, where the two only take turns.
- */
-static void avoid_this_core(pthread_attr_t *attributes)
+size_t parallel_threads(void)
 {
+    const char *setting = getenv("RANKLANE_THREADS");
+    long wanted = setting ? strtol(setting, NULL, 10) : 0;
     cpu_set_t cores;
+    if (wanted > 0)
+        return (size_t)MIN(wanted, MOST_THREADS);
+    return sched_getaffinity(0, sizeof cores, &cores) == 0
+               ? (size_t)MIN(CPU_COUNT(&cores), USUAL_THREADS)
+               : USUAL_THREADS;
+}
+
+struct launch {
+    void *(*run)(void *context);
+    void *context;
+    cpu_set_t cores; /* that it may use once it runs; none if they are unchanged */
+};
+
+static void *launch_thread(void *context)
+{
+    struct launch launch = *(struct launch *)context;
+    free(context);
+    if (CPU_COUNT(&launch.cores) > 0)
+        sched_setaffinity(0, sizeof launch.cores, &launch.cores);
+    return launch.run(launch.context);
+}
+
+/* Left alone, the kernel often starts a helper on this core, where the two only take turns. */
+static void start_elsewhere(pthread_attr_t *attributes, struct launch *launch)
+{
+    cpu_set_t others;
     int own = sched_getcpu();
-    if (own < 0 || sched_getaffinity(0, sizeof cores, &cores) != 0 || CPU_COUNT(&cores) < 2)
+    if (own < 0 || sched_getaffinity(0, sizeof others, &others) != 0 || CPU_COUNT(&others) < 2)
         return;
-    CPU_CLR((size_t)own, &cores);
-    pthread_attr_setaffinity_np(attributes, sizeof cores, &cores);
+    launch->cores = others;
+    CPU_CLR((size_t)own, &others);
+    pthread_attr_setaffinity_np(attributes, sizeof others, &others);
 }
 
 bool parallel_start(pthread_t *thread, void *(*run)(void *context), void *context)
@@ -33,14 +64,20 @@ bool parallel_start(pthread_t *thread, void *(*run)(void *context), void *contex
     sigset_t all;
     sigset_t before;
     pthread_attr_t attributes;
+    struct launch *launch = NEW(struct launch, 1);
+    *launch = (struct launch){.run = run, .context = context};
     pthread_attr_init(&attributes);
-    avoid_this_core(&attributes);
+    pthread_attr_setstacksize(&attributes, STACK_BYTES);
+    start_elsewhere(&attributes, launch);
     sigfillset(&all);
     sigdelset(&all, SIGTTIN); /* blocked, it would turn a background read into an error */
+    sigdelset(&all, SIGBUS);  /* and this one would end the program without its message */
     pthread_sigmask(SIG_BLOCK, &all, &before);
-    bool started = pthread_create(thread, &attributes, run, context) == 0;
+    bool started = pthread_create(thread, &attributes, launch_thread, launch) == 0;
     pthread_sigmask(SIG_SETMASK, &before, NULL);
     pthread_attr_destroy(&attributes);
+    if (!started)
+        free(launch);
     return started;
 }
 
@@ -54,20 +91,13 @@ static void *take_part(void *context)
     return NULL;
 }
 
-static size_t usable_cores(void)
-{
-    cpu_set_t cores;
-    return sched_getaffinity(0, sizeof cores, &cores) == 0 ? (size_t)CPU_COUNT(&cores)
-                                                           : MOST_THREADS;
-}
-
 void parallel_each(size_t count, size_t steps, void (*work)(void *context, size_t number),
                    void *context)
 {
     struct team team = {work, context, count, 0};
     pthread_t helpers[MOST_THREADS];
-    size_t wanted = MIN(MIN(count, steps / STEPS_PER_THREAD), (size_t)MOST_THREADS);
-    size_t cores = wanted > 1 ? usable_cores() : 1;
+    size_t wanted = MIN(count, steps / STEPS_PER_THREAD);
+    size_t cores = wanted > 1 ? parallel_threads() : 1;
     size_t started = 0;
     while (started + 1 < MIN(wanted, cores) && parallel_start(&helpers[started], take_part, &team))
         started++;

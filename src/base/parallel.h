@@ -5,6 +5,11 @@
 #include <stdbool.h>
 #include <stddef.h>
 
+/* How many threads a job may use: the cores that the process is allowed, up to eight, since a login
+ * node's cores are everyone's. RANKLANE_THREADS overrides that. */
+enum { MOST_THREADS = 16 };
+size_t parallel_threads(void);
+
 /* False if the system has no thread to give, and the caller must do the work itself. */
 bool parallel_start(pthread_t *thread, void *(*run)(void *context), void *context);
 

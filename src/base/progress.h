@@ -8,6 +8,7 @@ struct progress_update {
     const char *work; /* "Reading"; a string that lasts */
     double fraction;  /* done; negative if that is unknown */
     uint64_t bytes;   /* so far, or 0 for work that has none */
+    bool is_idle;     /* all that has arrived is done, and the work waits for more */
 };
 
 struct progress {

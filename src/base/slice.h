@@ -45,8 +45,12 @@ static inline bool slice_equals(struct slice a, struct slice b)
 {
     if (a.length != b.length)
         return false;
-    return a.length <= SHORT_SLICE ? slice_packed(a) == slice_packed(b)
-                                   : memcmp(a.at, b.at, a.length) == 0;
+    if (a.length <= SHORT_SLICE)
+        return slice_packed(a) == slice_packed(b);
+    size_t last = a.length - SHORT_SLICE;
+    return last > SHORT_SLICE ? memcmp(a.at, b.at, a.length) == 0
+                              : memcmp(a.at, b.at, SHORT_SLICE) == 0 &&
+                                    memcmp(a.at + last, b.at + last, SHORT_SLICE) == 0;
 }
 
 /* Whether `s` is `word`, ignoring case. */

@@ -1,19 +1,26 @@
 #include "base/text.h"
 
 #include "base/memory.h"
+#include "base/numeric.h"
 
 #include <ctype.h>
 #include <iconv.h>
 #include <stdint.h>
 #include <wchar.h>
 
-/* Printable ASCII needs no cleaning. */
+/* Printable ASCII needs no cleaning. Any other byte sets a top bit here. */
 static bool text_is_plain(struct slice bytes)
 {
-    for (size_t i = 0; i < bytes.length; i++)
-        if ((unsigned char)(bytes.at[i] - ' ') > '~' - ' ')
-            return false;
-    return true;
+    const uint64_t each = UINT64_C(0x0101010101010101);
+    uint64_t odd = 0;
+    for (size_t i = 0; bytes.length < sizeof odd && i < bytes.length; i++)
+        odd |= (unsigned char)(bytes.at[i] - ' ') > '~' - ' ' ? 0x80 : 0;
+    for (size_t i = 0; bytes.length >= sizeof odd && i < bytes.length; i += sizeof odd) {
+        uint64_t word;
+        memcpy(&word, bytes.at + MIN(i, bytes.length - sizeof word), sizeof word);
+        odd |= word | (word + each) | (word - ' ' * each);
+    }
+    return (odd & 0x80 * each) == 0;
 }
 
 static bool is_harmless(wchar_t code)

@@ -21,6 +21,12 @@ static inline time_ns span_length(struct span span)
     return span.to - span.from;
 }
 
+/* Whether they overlap or touch. */
+static inline bool spans_meet(struct span a, struct span b)
+{
+    return a.from <= b.to && b.from <= a.to;
+}
+
 static inline time_ns span_middle(struct span span)
 {
     return span.from + span_length(span) / 2;

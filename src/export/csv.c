@@ -97,7 +97,7 @@ static void write_link(void *context, uint32_t id, const struct link *link)
     add_span(csv, (struct span){link->half[SEND].at, link->half[RECEIVE].at});
     add_number(csv, label.tag);
     add_number(csv, label.bytes);
-    add_text(csv, link->key);
+    add_text(csv, trace_link_key(csv->trace, link));
     add_number(csv, label.inferred);
     add_place(csv, link->half[label.role == LINK_GET ? RECEIVE : SEND].state, label.communicator);
     end_row(csv);

@@ -132,7 +132,7 @@ static void write_link(void *context, uint32_t id, const struct link *link)
     add_text(dump, trace_value(dump->trace, start->value)->name);
     add_text(dump, name_of(dump, link->half[SEND].container));
     add_text(dump, name_of(dump, link->half[RECEIVE].container));
-    add_text(dump, link->key);
+    add_text(dump, trace_link_key(dump->trace, link));
     end_line(dump, start->fields, end->fields);
 }
 

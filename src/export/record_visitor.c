@@ -1,6 +1,5 @@
 #include "export/record_visitor.h"
 
-#include "base/search.h"
 #include "model/query/counts.h"
 #include "model/query/track_walk.h"
 
@@ -21,7 +20,9 @@ static void visit_track(const struct record_visitor *visitor, const struct selec
 static void visit_variable(const struct record_visitor *visitor, const struct selection *selection,
                            const struct variable *variable, struct output *output)
 {
-    for (size_t i = 0; i < variable_step_count(variable) && output_continue(output); i++) {
+    size_t first = MAX(variable_first_step(variable, selection->window.from), 1) - 1;
+    size_t last = variable_first_step(variable, selection->window.to + 1);
+    for (size_t i = first; i < last && output_continue(output); i++) {
         struct span span = trace_step_span(selection->trace, variable, i);
         if (selection_has_span(selection, span))
             visitor->step(visitor->context, variable, variable_step(variable, i),
@@ -46,7 +47,7 @@ static void visit_contents(const struct record_visitor *visitor, const struct se
             visitor->event(visitor->context, container_id, container_event(container, i));
 }
 
-/* For the progress bar. Links are counted as they are looked at, selected or not. */
+/* For the progress bar. All links are counted, selected or not. */
 static uint64_t expected_records(const struct record_visitor *visitor,
                                  const struct selection *selection)
 {
@@ -71,12 +72,12 @@ void visit_records(const struct record_visitor *visitor, const struct selection 
         if (selection_has_container(selection, id))
             visit_contents(visitor, selection, id, output);
     }
-    for (uint32_t id = 0; visitor->link && id < trace_link_count(trace) && output_continue(output);
-         id++) {
-        struct link link = trace_link(trace, id);
-        if (link_is_paired(&link) && selection_has_link(selection, &link))
+    struct link link;
+    for (uint32_t id = 0;
+         visitor->link && selection_next_link(selection, &id, &link) && output_continue(output);
+         id++)
+        if (link_is_paired(&link))
             visitor->link(visitor->context, id, &link);
-    }
 }
 
 static bool has_own_lane(const struct selection *selection, uint32_t id)
@@ -94,8 +95,8 @@ struct exported_lanes exported_lanes(const struct selection *selection)
     const struct trace *trace = selection->trace;
     struct exported_lanes lanes = {0};
     bool *has_arrows = NEW(bool, trace_container_count(trace));
-    for (uint32_t id = 0; id < trace_link_count(trace); id++) {
-        struct link link = trace_link(trace, id);
+    struct link link;
+    for (uint32_t id = 0; selection_next_link(selection, &id, &link); id++) {
         if (is_exported_arrow(selection, &link)) {
             has_arrows[link.half[SEND].container] = has_arrows[link.half[RECEIVE].container] = true;
             lanes.arrows++;

@@ -2,7 +2,6 @@
 #pragma once
 
 #include "export/output.h"
-#include "model/query/link_order.h"
 #include "model/query/selection.h"
 
 /* Each function writes one row, and may be NULL. Spans arrive clipped to the window. */

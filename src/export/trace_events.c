@@ -27,7 +27,7 @@ struct writer {
     struct pair_map
         thread_of; /* by container and state type; NO_ID for that gives the lane's own */
     uint32_t threads;
-    uint32_t *flow_of;           /* by link: its number among the selected ones */
+    struct pair_map flow_of;     /* by link: its number among the selected ones */
     ARRAY(struct flow_end) ends; /* of those whose state is selected, by state */
     struct buffer name;
 };
@@ -172,7 +172,7 @@ static void write_flow_end(struct writer *w, uint32_t id, enum side side)
     if (side == RECEIVE)
         json_string(&w->json, "bp", "e"); /* binds to the enclosing slice, not to the next */
     name_event(w, thread, trace_value(w->trace, label.value)->name, type);
-    json_integer(&w->json, "id", w->flow_of[id]);
+    json_integer(&w->json, "id", pair_map_get(&w->flow_of, id, 0));
     add_time(w, at);
     if (side == SEND)
         add_message_arguments(w, &link, side);
@@ -264,11 +264,11 @@ static void write_unbound_ends(void *context, uint32_t id, const struct link *li
 static void plan_flows(struct writer *w)
 {
     uint32_t flows = 0;
-    for (uint32_t id = 0; id < trace_link_count(w->trace); id++) {
-        struct link link = trace_link(w->trace, id);
+    struct link link;
+    for (uint32_t id = 0; selection_next_link(w->selection, &id, &link); id++) {
         if (!is_exported_arrow(w->selection, &link))
             continue;
-        w->flow_of[id] = ++flows;
+        *pair_map_at(&w->flow_of, id, 0) = ++flows;
         for (enum side side = SEND; side <= RECEIVE; side++)
             if (has_slice(w, &link.half[side]))
                 ARRAY_PUSH(w->ends, (struct flow_end){link.half[side].state, id, side});
@@ -306,7 +306,6 @@ static struct export_result write_trace_events(const struct selection *selection
     struct writer w = {.selection = selection,
                        .trace = selection->trace,
                        .json.out = &output->text,
-                       .flow_of = NEW(uint32_t, trace_link_count(selection->trace)),
                        .origin = span.from < 0 || span.from > LATEST_EXACT ? span.from : 0};
     begin_file(&w);
     add_lanes(&w);
@@ -321,7 +320,7 @@ static struct export_result write_trace_events(const struct selection *selection
     json_end(&w.json);
     pair_map_free(&w.thread_of);
     ARRAY_FREE(w.ends);
-    free(w.flow_of);
+    pair_map_free(&w.flow_of);
     buffer_free(&w.name);
     return (struct export_result){0};
 }

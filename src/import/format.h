@@ -3,6 +3,7 @@
 
 #include "import/import.h"
 #include "import/text/source.h"
+#include "model/build/builder.h"
 
 struct import_input {
     struct paths paths;
@@ -22,6 +23,9 @@ struct import_format {
     struct trace *(*load)(const struct import_input *input, const struct import_options *options,
                           struct error *err);
 };
+
+/* A builder that keeps its trace where the options say. */
+struct builder *import_builder_new(const struct import_options *options);
 
 /* It ends with NULL. */
 extern const struct import_format *const import_formats[];

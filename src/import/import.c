@@ -13,6 +13,14 @@ const struct import_format *import_format_of(const struct import_input *input)
     return import_formats[i];
 }
 
+struct builder *import_builder_new(const struct import_options *options)
+{
+    struct builder *builder = builder_new();
+    if (options->scratch_folder)
+        builder_spill_into(builder, options->scratch_folder);
+    return builder;
+}
+
 static void refuse_folder(const char *path, struct error *err)
 {
     struct buffer titles = {0};

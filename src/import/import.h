@@ -27,10 +27,10 @@ struct replay_options {
 struct import_options {
     bool has_unit; /* overrides the unit that the producer is known to write */
     enum time_unit unit;
-    bool no_repair;           /* links pair only as their keys say */
-    struct progress progress; /* stopping it gives a partial trace */
-    const struct filter
-        *needed; /* unless NULL, what lies outside its ranks and window may be left out */
+    bool no_repair;              /* links pair only as their keys say */
+    struct progress progress;    /* stopping it gives a partial trace */
+    const struct filter *needed; /* unless NULL, the ranks that it leaves out need not be read */
+    const char *scratch_folder;  /* unless NULL, a large trace is kept in a nameless file there */
     struct replay_options replay;
 };
 

@@ -1,5 +1,6 @@
 #include "model/fields.h"
 
+#include "base/hash.h"
 #include "base/text.h"
 
 #include <assert.h>
@@ -29,19 +30,23 @@ static struct slice pack(struct field_store *store, uint32_t schema, const struc
 
 uint32_t fields_add(struct field_store *store, uint32_t schema, const struct slice *values)
 {
-    return intern_add(&store->sets, pack(store, schema, values));
+    struct slice bytes = pack(store, schema, values);
+    uint32_t *set = pair_map_at(&store->set_of_hash, hash_bytes(bytes, 0), hash_bytes(bytes, 1));
+    if (*set == NO_ID || !slice_equals(text_table_get(&store->sets, *set), bytes))
+        *set = text_table_add(&store->sets, bytes);
+    return *set;
 }
 
 uint32_t fields_add_unique(struct field_store *store, uint32_t schema, const struct slice *values)
 {
-    return intern_add_unique(&store->sets, pack(store, schema, values));
+    return text_table_add(&store->sets, pack(store, schema, values));
 }
 
 uint32_t fields_schema(const struct field_store *store, uint32_t set)
 {
     uint32_t schema = NO_ID;
     if (set != NO_ID)
-        memcpy(&schema, intern_get(&store->sets, set).at, sizeof schema);
+        memcpy(&schema, text_table_get(&store->sets, set).at, sizeof schema);
     return schema;
 }
 
@@ -51,7 +56,7 @@ struct field fields_first(const struct field_store *store, uint32_t set)
         return (struct field){0};
     const struct schema *schema = &store->schemas.at[fields_schema(store, set)];
     return (struct field){schema->columns.at, schema->columns.at + schema->columns.count,
-                          intern_get(&store->sets, set).at + sizeof(uint32_t)};
+                          text_table_get(&store->sets, set).at + sizeof(uint32_t)};
 }
 
 void fields_next(struct field *field)
@@ -59,11 +64,28 @@ void fields_next(struct field *field)
     field->value = ++field->column < field->end ? field->value + strlen(field->value) + 1 : NULL;
 }
 
+struct field_store fields_copy(const struct field_store *store, struct store *blocks)
+{
+    struct field_store copy = {.schemas = store->schemas,
+                               .sets = text_table_copy(&store->sets, blocks)};
+    ARRAY_UNSHARE(copy.schemas);
+    ARRAY_EACH (schema, copy.schemas)
+        ARRAY_UNSHARE(schema->columns);
+    return copy;
+}
+
+void fields_seal(struct field_store *store)
+{
+    text_table_seal(&store->sets);
+    pair_map_free(&store->set_of_hash);
+}
+
 void fields_free(struct field_store *store)
 {
     ARRAY_EACH (schema, store->schemas)
         ARRAY_FREE(schema->columns);
     ARRAY_FREE(store->schemas);
-    intern_free(&store->sets);
+    text_table_free(&store->sets);
+    pair_map_free(&store->set_of_hash);
     buffer_free(&store->scratch);
 }

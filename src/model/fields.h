@@ -2,8 +2,9 @@
  * is the empty set. */
 #pragma once
 
-#include "base/buffer.h"
-#include "base/intern.h"
+#include "base/array.h"
+#include "base/pair_map.h"
+#include "model/table/text_table.h"
 
 /* The kind of record that a set of fields came with. */
 enum field_owner {
@@ -30,7 +31,8 @@ struct schema {
 
 struct field_store {
     ARRAY(struct schema) schemas;
-    struct intern sets; /* a schema id, then each value with a terminator */
+    struct pair_map set_of_hash; /* only while the trace is built */
+    struct text_table sets;      /* a schema id, then each value with a terminator */
     struct buffer scratch;
 };
 
@@ -55,4 +57,8 @@ struct field {
 struct field fields_first(const struct field_store *store, uint32_t set);
 void fields_next(struct field *field);
 
+/* The copy seals its own sets into `blocks`. The original must outlive it. */
+struct field_store fields_copy(const struct field_store *store, struct store *blocks);
+/* No set can be added after this. */
+void fields_seal(struct field_store *store);
 void fields_free(struct field_store *store);

@@ -1,111 +1,83 @@
 #include "model/level.h"
 
-#include "base/numeric.h"
-#include "base/search.h"
+#include "model/table/table_search.h"
 
-#include <assert.h>
-
-/* States between two rows of running totals: few enough to add up by hand for each cell. */
-enum { SHORTEST_STRIDE = 64 };
-
-static void resize_ids(uint32_t **column, size_t capacity)
+static struct span reach_of_states(const void *rows, size_t count)
 {
-    *column = memory_resized(*column, capacity, sizeof **column);
+    const struct state_row *states = rows;
+    return (struct span){states[0].start, states[count - 1].start + states[count - 1].length};
 }
 
-static void grow(struct level *level)
+static const struct row_layout state_layout = {.columns = STATE_COLUMNS,
+                                               .row_size = sizeof(struct state_row),
+                                               .offsets = {0, 8, 16, 20, 24, 28, 32, 36, 40},
+                                               .reach = reach_of_states,
+                                               .is_sealed_by_owner = true};
+
+struct level level_new(uint32_t id, uint32_t track, uint32_t depth, struct store *store)
 {
-    level->capacity += level->capacity / 2 + 4;
-    level->start = memory_resized(level->start, level->capacity, sizeof *level->start);
-    level->end = memory_resized(level->end, level->capacity, sizeof *level->end);
-    resize_ids(&level->path, level->capacity);
-    if (level->depth > 0)
-        resize_ids(&level->parent, level->capacity);
-    if (level->opening)
-        resize_ids(&level->opening, level->capacity);
-    if (level->closing)
-        resize_ids(&level->closing, level->capacity);
-    if (level->details)
-        resize_ids(&level->details, level->capacity);
-    if (level->line)
-        resize_ids(&level->line, level->capacity);
+    return (struct level){
+        .states = table_new(&state_layout, store), .id = id, .track = track, .depth = depth};
 }
 
-void level_append(struct level *level, time_ns at, uint32_t path, uint32_t parent)
+/* It doubles, so the rows that were kept for fewer paths include all that more paths need. */
+size_t totals_stride(size_t width)
 {
-    assert(level->count == 0 ||
-           level->end[level->count - 1] <= at); /* searches rely on the order */
-    if (level->count == level->capacity)
-        grow(level);
-    size_t i = level->count++;
-    level->start[i] = level->end[i] = at;
-    level->path[i] = path;
-    level->paths.at[path].count++;
-    if (level->parent)
-        level->parent[i] = parent;
-    if (level->opening)
-        level->opening[i] = NO_ID;
-    if (level->closing)
-        level->closing[i] = NO_ID;
-    if (level->details)
-        level->details[i] = NO_ID;
-    if (level->line)
-        level->line[i] = NO_ID;
+    size_t stride = BLOCK_ROWS;
+    while (stride < 2 * width)
+        stride *= 2;
+    return stride;
 }
 
-void level_set(struct level *level, uint32_t **column, size_t index, uint32_t id)
+void level_seal_last(struct level *level)
 {
-    if (id == NO_ID && !*column)
-        return;
-    if (!*column) {
-        resize_ids(column, level->capacity);
-        memset(*column, 0xff, level->count * sizeof **column);
+    size_t number = table_block_count(&level->states) - 1;
+    const struct state_row *first = table_edit(&level->states, number * BLOCK_ROWS);
+    const struct state_row *end = first + table_rows_in(&level->states, number);
+    for (const struct state_row *state = first; state < end; state++) {
+        struct path *path = &level->paths.at[state->path];
+        path->count++;
+        path->time += state->length;
+        path->has_instants |= state->length == 0;
     }
-    (*column)[index] = id;
+    size_t width =
+        level->states.count % totals_stride(level->paths.count) == 0 ? level->paths.count : 0;
+    time_ns *totals = memory_resized(NULL, width, sizeof *totals);
+    for (size_t path = 0; path < width; path++)
+        totals[path] = level->paths.at[path].time;
+    table_seal_block(&level->states, number,
+                     (struct slice){(char *)totals, width * sizeof *totals});
+    free(totals);
 }
 
-struct totals totals_new(size_t states, size_t width)
+struct totals_row level_totals(const struct level *level, size_t row)
 {
-    /* A stride that grows with the width keeps the index within four bytes a state. */
-    size_t stride = MAX((size_t)SHORTEST_STRIDE, 2 * width);
-    return (struct totals){stride, width,
-                           states < stride ? NULL : NEW(time_ns, (states / stride + 1) * width)};
+    if (row == 0)
+        return (struct totals_row){0};
+    struct slice extra = block_extra(
+        table_block(&level->states, row * totals_stride(level->paths.count) / BLOCK_ROWS - 1));
+    return (struct totals_row){(const void *)extra.at, extra.length / sizeof(time_ns)};
 }
 
-time_ns *totals_next_row(struct totals *totals, size_t block)
+size_t level_first_starting(const struct level *level, time_ns at, size_t guess)
 {
-    time_ns *row = totals->rows + (block + 1) * totals->width;
-    return memcpy(row, row - totals->width, totals->width * sizeof *row);
+    return table_first_from(&level->states, at, guess);
 }
 
-void level_add_up(struct level *level)
+size_t level_first_ending(const struct level *level, time_ns at, size_t guess)
 {
-    level->totals = totals_new(level->count, level->paths.count);
-    size_t stride = level->totals.stride;
-    for (size_t block = 0; level->totals.rows && block < level->count / stride; block++) {
-        time_ns *row = totals_next_row(&level->totals, block);
-        for (size_t i = block * stride; i < (block + 1) * stride; i++)
-            row[level->path[i]] += level->end[i] - level->start[i];
-    }
+    return table_first_ending_from(&level->states, at, guess);
 }
 
 struct index_range level_touching(const struct level *level, struct span span)
 {
-    size_t first = search_column(level->end, level->count, span.from);
-    return (struct index_range){
-        first, MAX(first, search_column_near(level->start, level->count, span.to + 1, first))};
+    size_t first = level_first_ending(level, span.from, 0);
+    size_t last = level_first_starting(level, span.to + 1, first);
+    return (struct index_range){first, MAX(first, last)};
 }
 
 void level_free(struct level *level)
 {
-    free(level->start);
-    free(level->end);
-    free(level->path);
-    free(level->parent);
-    free(level->opening);
-    free(level->closing);
-    free(level->details);
-    free(level->line);
-    free(level->totals.rows);
+    table_clear(&level->states);
     ARRAY_FREE(level->paths);
 }

@@ -1,11 +1,11 @@
-/* The states of one container and state type at one nesting depth, as columns. They never overlap,
+/* The states of one container and state type at one nesting depth. They never overlap,
  * so both time columns are sorted. */
 #pragma once
 
 #include "base/array.h"
 #include "base/id.h"
-#include "base/time.h"
 #include "model/storage.h"
+#include "model/table/table.h"
 
 /* A value together with the values that enclose it. Numbered per level, so that the index stays
  * narrow in a trace with thousands of values. */
@@ -14,26 +14,36 @@ struct path {
     uint32_t parent;   /* a path of the level above, or NO_ID */
     uint32_t count;    /* of states */
     bool has_instants; /* some have no length */
+    time_ns time;      /* of them all */
 };
 
-/* Row k holds the time spent under each id in the first k * stride states. */
-struct totals {
-    size_t stride, width;
-    time_ns *rows; /* NULL for a level too short to need them */
+struct state_row {
+    time_ns start, length;
+    uint32_t path;
+    uint32_t parent;           /* the enclosing state in the level above; 0 at depth 0 */
+    uint32_t opening, closing; /* user fields */
+    uint32_t details;          /* of a call */
+    uint32_t line;             /* of a call that is the only one of its site, or NO_ID */
 };
 
+enum state_column {
+    STATE_START,
+    STATE_LENGTH,
+    STATE_PATH,
+    STATE_PARENT,
+    STATE_OPENING,
+    STATE_CLOSING,
+    STATE_DETAILS,
+    STATE_LINE,
+    STATE_COLUMNS
+};
+
+/* The extra bytes of some blocks hold each path's time up to the block's end: see level_totals. */
 struct level {
+    struct table states STORAGE;
+    ARRAY(struct path) paths STORAGE; /* their counts and times are those of the sealed states */
     uint32_t id, track, depth;
-    size_t count STORAGE, capacity STORAGE;
-    time_ns *start STORAGE, *end STORAGE;
-    uint32_t *path STORAGE;
-    uint32_t *parent STORAGE; /* the enclosing state in the level above; NULL at depth 0 */
-    uint32_t *opening STORAGE, *closing STORAGE; /* user fields; NULL while no state has any */
-    uint32_t *details STORAGE;                   /* of calls; likewise */
-    uint32_t *line STORAGE; /* of a call that is the only one of its site; likewise */
-    bool last_unfinished STORAGE;
-    ARRAY(struct path) paths STORAGE;
-    struct totals totals STORAGE; /* by path */
+    bool last_unfinished STORAGE, has_lines STORAGE;
 };
 
 struct state_ref {
@@ -63,28 +73,30 @@ STORAGE_ACCESS_BEGIN
 /* No level is empty. */
 static inline size_t level_count(const struct level *level)
 {
-    return level->count;
+    return level->states.count;
 }
 
 static inline struct span level_span(const struct level *level, size_t index)
 {
-    return (struct span){level->start[index], level->end[index]};
-}
-
-static inline uint32_t level_value(const struct level *level, size_t index)
-{
-    return level->paths.at[level->path[index]].value;
+    const struct block *block = table_block(&level->states, index / BLOCK_ROWS);
+    time_ns start = block_get(block, index % BLOCK_ROWS, STATE_START);
+    return (struct span){start, start + block_get(block, index % BLOCK_ROWS, STATE_LENGTH)};
 }
 
 static inline uint32_t level_state_path(const struct level *level, size_t index)
 {
-    return level->path[index];
+    return (uint32_t)table_get(&level->states, index, STATE_PATH);
+}
+
+static inline uint32_t level_value(const struct level *level, size_t index)
+{
+    return level->paths.at[level_state_path(level, index)].value;
 }
 
 /* The index, in the level above, of the state that encloses this one. */
 static inline size_t level_parent(const struct level *level, size_t index)
 {
-    return level->parent[index];
+    return (uint32_t)table_get(&level->states, index, STATE_PARENT);
 }
 
 /* Whether the trace ended inside the level's last state. */
@@ -105,18 +117,28 @@ static inline struct path level_path(const struct level *level, size_t path)
 
 STORAGE_ACCESS_END
 
-/* Adds a state that opens at `at`, with no length and no fields yet. */
-void level_append(struct level *level, time_ns at, uint32_t path, uint32_t parent);
+struct level level_new(uint32_t id, uint32_t track, uint32_t depth, struct store *store);
 
-/* Gives a state its entry in `opening`, `closing`, `details` or `line`. */
-void level_set(struct level *level, uint32_t **column, size_t index, uint32_t id);
+/* Adds the last block to the paths' counts and times, and seals it. Call it when that block is full
+ * and another state follows, and at the end. */
+void level_seal_last(struct level *level);
 
-/* Room for running totals over `width` ids, and the way to start row `block + 1` from the one
- * before. */
-struct totals totals_new(size_t states, size_t width);
-time_ns *totals_next_row(struct totals *totals, size_t block);
-/* Fills in the level's own. */
-void level_add_up(struct level *level);
+/* How many states lie between two rows of running totals over so many ids. It grows with their
+ * number, which keeps the totals within four bytes a state. */
+size_t totals_stride(size_t width);
+
+/* The time of each path in the first `row * totals_stride(paths)` states. Paths that come only
+ * later are left out. */
+struct totals_row {
+    const time_ns *at;
+    size_t count;
+};
+
+struct totals_row level_totals(const struct level *level, size_t row);
+
+/* The first state that starts, or ends, at or after the time. They are cheapest near `guess`. */
+size_t level_first_starting(const struct level *level, time_ns at, size_t guess);
+size_t level_first_ending(const struct level *level, time_ns at, size_t guess);
 
 /* The states from `first` up to `last`, which is excluded. */
 struct index_range {

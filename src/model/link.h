@@ -47,8 +47,63 @@ struct link_half {
 
 struct link {
     struct link_half half[2]; /* by side */
-    const char *key;
+    uint32_t key;             /* for trace_link_key */
 };
+
+struct link_row {
+    time_ns sent, flight;
+    struct link_row_half {
+        uint32_t container, label;
+        struct state_ref state;
+    } half[2];
+    uint32_t key;
+};
+
+/* Those of a half come twice: for the send, and HALF_COLUMNS later for the receive. */
+enum link_column_id {
+    LINK_SENT,
+    LINK_FLIGHT,
+    LINK_CONTAINER,
+    LINK_LABEL,
+    LINK_LEVEL,
+    LINK_INDEX,
+    HALF_COLUMNS = 4,
+    LINK_KEY = LINK_CONTAINER + 2 * HALF_COLUMNS,
+    LINK_COLUMNS
+};
+
+extern const struct row_layout link_layout;
+
+/* Where it is inlined, only the columns that the caller uses are read. */
+__attribute__((always_inline)) static inline struct link_half
+link_half_in(const struct block *block, size_t row, enum side side)
+{
+    int half = (int)side * HALF_COLUMNS;
+    return (struct link_half){.at = block_get(block, row, LINK_SENT) +
+                                    (side == SEND ? 0 : block_get(block, row, LINK_FLIGHT)),
+                              .container = (uint32_t)block_get(block, row, half + LINK_CONTAINER),
+                              .label = (uint32_t)block_get(block, row, half + LINK_LABEL),
+                              .state = {(uint32_t)block_get(block, row, half + LINK_LEVEL),
+                                        (uint32_t)block_get(block, row, half + LINK_INDEX)}};
+}
+
+__attribute__((always_inline)) static inline struct link link_in(const struct block *block,
+                                                                 size_t row)
+{
+    return (struct link){{link_half_in(block, row, SEND), link_half_in(block, row, RECEIVE)},
+                         (uint32_t)block_get(block, row, LINK_KEY)};
+}
+
+static inline struct link_row link_to_row(const struct link *link)
+{
+    const struct link_half *send = &link->half[SEND];
+    const struct link_half *receive = &link->half[RECEIVE];
+    return (struct link_row){send->at,
+                             receive->at - send->at,
+                             {{send->container, send->label, send->state},
+                              {receive->container, receive->label, receive->state}},
+                             link->key};
+}
 
 static inline bool link_has(const struct link *link, enum side side)
 {

@@ -5,7 +5,7 @@
 struct call_details stored_call_details(const struct trace *trace, struct state_ref call)
 {
     const struct level *level = trace_level(trace, call.level);
-    uint32_t id = level->details ? level->details[call.index] : NO_ID;
+    uint32_t id = (uint32_t)table_get(&level->states, call.index, STATE_DETAILS);
     return id == NO_ID ? NO_CALL_DETAILS : trace->mpi->details.at[id];
 }
 
@@ -57,12 +57,37 @@ bool trace_states_requests(const struct trace *trace)
     return trace->mpi->states_requests;
 }
 
+const struct row_layout request_layout = {.columns = 3,
+                                          .row_size = sizeof(struct request_row),
+                                          .offsets = {0, 4, 8, 12},
+                                          .is_sealed_by_owner = true};
+
+struct request_row request_to_row(struct request request, enum side side)
+{
+    return (struct request_row){side == SEND ? request.completion : request.post,
+                                REQUEST_KNOWN | (request.guessed ? REQUEST_GUESSED : 0U) |
+                                    (request.needs_receiver ? REQUEST_NEEDS_RECEIVER : 0U) |
+                                    (request.unknown_protocol ? REQUEST_UNKNOWN_PROTOCOL : 0U)};
+}
+
+struct request_row stored_request(const struct mpi_facts *facts, uint32_t link, enum side side)
+{
+    const struct request_columns *columns = &facts->requests[side];
+    const struct table *stated = &facts->stated_requests[side];
+    if (link < columns->flags.count && columns->flags.at[link] != 0)
+        return (struct request_row){columns->other_call.at[link], columns->flags.at[link]};
+    if (link >= stated->count)
+        return (struct request_row){NO_STATE, 0};
+    return (struct request_row){
+        {(uint32_t)table_get(stated, link, 0), (uint32_t)table_get(stated, link, 1)},
+        (uint32_t)table_get(stated, link, 2)};
+}
+
 bool trace_stated_request(const struct trace *trace, uint32_t link, enum side side,
                           struct request *request)
 {
-    const struct request_columns *columns = &trace->mpi->requests[side];
-    if (link >= columns->flags.count ||
-        (columns->flags.at[link] & (REQUEST_KNOWN | REQUEST_GUESSED)) != REQUEST_KNOWN)
+    if ((stored_request(trace->mpi, link, side).flags & (REQUEST_KNOWN | REQUEST_GUESSED)) !=
+        REQUEST_KNOWN)
         return false;
     *request = mpi_message_request(trace, trace->mpi, link, side);
     return true;
@@ -113,14 +138,15 @@ static struct request receive_request(struct state_ref call, enum operation oper
 struct request mpi_message_request(const struct trace *trace, const struct mpi_facts *facts,
                                    uint32_t link, enum side side)
 {
-    struct state_ref state = trace->links.at[link].half[side].state;
-    const struct request_columns *columns = &facts->requests[side];
-    unsigned flags = link < columns->flags.count ? columns->flags.at[link] : 0;
+    struct state_ref state =
+        link_half_in(table_block(&trace->links, link / BLOCK_ROWS), link % BLOCK_ROWS, side).state;
+    struct request_row row = stored_request(facts, link, side);
+    unsigned flags = row.flags;
     if (flags & REQUEST_KNOWN) {
         struct state_ref call = state;
         if (state_exists(state) && trace_level(trace, state.level)->depth > 0)
             call = trace_call_around(trace, state);
-        struct state_ref other = columns->other_call.at[link];
+        struct state_ref other = row.other_call;
         return (struct request){.post = side == SEND ? call : other,
                                 .completion = side == SEND ? other : call,
                                 .guessed = flags & REQUEST_GUESSED,
@@ -193,6 +219,7 @@ struct span mpi_call_span(const struct trace *trace, const struct mpi_facts *fac
 void mpi_facts_free(struct mpi_facts *facts)
 {
     for (enum side side = SEND; side <= RECEIVE; side++) {
+        table_clear(&facts->stated_requests[side]);
         ARRAY_FREE(facts->requests[side].other_call);
         ARRAY_FREE(facts->requests[side].flags);
     }

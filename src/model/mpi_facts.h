@@ -95,11 +95,19 @@ struct mpi_facts;
 /* One step of the inference. It adds its guesses through model/build/facts.h. */
 typedef void inference_step(const struct trace *trace, struct mpi_facts *facts);
 
-/* A link has the call that posted its send and the call that completed its receive. These columns,
- * by link, add the other call of each non-blocking end. They may be shorter than the links. */
+/* A link has the call that posted its send and the call that completed its receive. Such rows, by
+ * link, add the other call of each non-blocking end. There may be fewer of them than links. */
+struct request_row {
+    struct state_ref other_call;
+    uint32_t flags; /* 0 where there is no such call */
+};
+
+extern const struct row_layout request_layout;
+
+/* The same for what is worked out later, which takes the place of what was stated. */
 struct request_columns {
     ARRAY(struct state_ref) other_call;
-    ARRAY(uint8_t) flags; /* 0 where there is no such call */
+    ARRAY(uint8_t) flags;
 };
 
 enum request_flag {
@@ -114,7 +122,8 @@ struct mpi_facts {
     ARRAY(struct communicator) communicators STORAGE;
     ARRAY(int32_t) communicator_members STORAGE;
     ARRAY(struct call_details) details STORAGE;
-    struct request_columns requests[2] STORAGE; /* by side */
+    struct table stated_requests[2] STORAGE; /* by side */
+    struct request_columns requests[2] STORAGE;
     ARRAY(struct request) stated_collective_requests STORAGE;
     ARRAY(struct collective) collectives STORAGE;
     ARRAY(struct request) members STORAGE;
@@ -135,6 +144,8 @@ struct mpi_facts {
 
 #ifdef BUILDING_MODEL
 struct call_details stored_call_details(const struct trace *trace, struct state_ref call);
+struct request_row stored_request(const struct mpi_facts *facts, uint32_t link, enum side side);
+struct request_row request_to_row(struct request request, enum side side);
 #endif
 
 /* These facts are only ever stated, and are ready as soon as the trace is. */

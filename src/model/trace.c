@@ -1,20 +1,26 @@
 #include "model/trace.h"
 
 #include "base/numeric.h"
-#include "base/search.h"
+#include "model/lanes/mapped_file.h"
 #include "model/mpi_facts.h"
+#include "model/table/table_search.h"
+
+const struct row_layout step_layout = {
+    .columns = 4, .row_size = sizeof(struct step), .offsets = {0, 8, 16, 24, 28}};
+const struct row_layout event_layout = {
+    .columns = 3, .row_size = sizeof(struct event), .offsets = {0, 8, 12, 16}};
 
 struct state trace_state(const struct trace *trace, struct state_ref state)
 {
     const struct level *level = &trace->levels.at[state.level];
     return (struct state){
-        .span = {level->start[state.index], level->end[state.index]},
+        .span = level_span(level, state.index),
         .container = trace->tracks.at[level->track].container,
-        .value = trace_state_value(trace, state),
+        .value = level_value(level, state.index),
         .depth = level->depth,
-        .opening = level->opening ? level->opening[state.index] : NO_ID,
-        .closing = level->closing ? level->closing[state.index] : NO_ID,
-        .unfinished = level->last_unfinished && state.index + 1 == level->count,
+        .opening = (uint32_t)table_get(&level->states, state.index, STATE_OPENING),
+        .closing = (uint32_t)table_get(&level->states, state.index, STATE_CLOSING),
+        .unfinished = level->last_unfinished && state.index + 1 == level_count(level),
         .ref = state,
     };
 }
@@ -25,7 +31,7 @@ struct state_ref trace_state_parent(const struct trace *trace, struct state_ref 
     if (level->depth == 0)
         return NO_STATE;
     return (struct state_ref){trace->tracks.at[level->track].levels.at[level->depth - 1],
-                              level->parent[state.index]};
+                              (uint32_t)level_parent(level, state.index)};
 }
 
 struct state_ref trace_call_around(const struct trace *trace, struct state_ref state)
@@ -60,19 +66,19 @@ struct link_label trace_link_label(const struct trace *trace, const struct link 
 struct span trace_step_span(const struct trace *trace, const struct variable *variable, size_t step)
 {
     bool last = step + 1 == variable->steps.count;
-    return (struct span){variable->steps.at[step].at,
+    return (struct span){table_get(&variable->steps, step, 0),
                          last ? trace->containers.at[variable->container].life.to
-                              : variable->steps.at[step + 1].at};
+                              : table_get(&variable->steps, step + 1, 0)};
 }
 
 size_t container_first_event(const struct container *container, time_ns at)
 {
-    return SEARCH_ARRAY(container->events, at);
+    return table_first_from(&container->events, at, 0);
 }
 
 size_t variable_first_step(const struct variable *variable, time_ns at)
 {
-    return SEARCH_ARRAY(variable->steps, at);
+    return table_first_from(&variable->steps, at, 0);
 }
 
 bool trace_step_at(const struct trace *trace, const struct variable *variable, time_ns at,
@@ -88,16 +94,15 @@ bool trace_step_at(const struct trace *trace, const struct variable *variable, t
 bool trace_variable_mean(const struct trace *trace, const struct variable *variable,
                          struct span span, double *mean)
 {
-    const struct step *steps = variable->steps.at;
-    time_ns from = MAX(span.from, steps[0].at);
+    time_ns from = MAX(span.from, variable->steps.summaries[0].first);
     time_ns to = MIN(span.to, trace->containers.at[variable->container].life.to);
     if (from >= to)
         return false;
-    const struct step *first = &steps[SEARCH_ARRAY(variable->steps, from + 1) - 1];
-    const struct step *last = &steps[SEARCH_ARRAY(variable->steps, to) - 1];
-    double area = last->area - first->area + last->value * (double)(to - last->at) -
-                  first->value * (double)(from - first->at);
-    *mean = first == last ? first->value : area / (double)(to - from);
+    struct step first = variable_step(variable, variable_first_step(variable, from + 1) - 1);
+    struct step last = variable_step(variable, variable_first_step(variable, to) - 1);
+    double area = last.area - first.area + last.value * (double)(to - last.at) -
+                  first.value * (double)(from - first.at);
+    *mean = first.at == last.at ? first.value : area / (double)(to - from);
     return true;
 }
 
@@ -142,21 +147,25 @@ const char *path_display_name(const char *path)
     return strcmp(path, "-") == 0 ? "(standard input)" : path;
 }
 
-void trace_free(struct trace *trace)
+const struct link_order *trace_link_order(const struct trace *trace)
 {
-    if (!trace)
-        return;
+    link_order_complete(trace->link_order, trace);
+    return trace->link_order;
+}
+
+static void free_parts(struct trace *trace)
+{
     ARRAY_EACH (container, trace->containers) {
         ARRAY_FREE(container->tracks);
         ARRAY_FREE(container->variables);
-        ARRAY_FREE(container->events);
+        table_clear(&container->events);
     }
     ARRAY_EACH (track, trace->tracks)
         ARRAY_FREE(track->levels);
     ARRAY_EACH (level, trace->levels)
         level_free(level);
     ARRAY_EACH (variable, trace->variables)
-        ARRAY_FREE(variable->steps);
+        table_clear(&variable->steps);
     ARRAY_FREE(trace->files);
     ARRAY_FREE(trace->problems);
     ARRAY_FREE(trace->types);
@@ -166,15 +175,29 @@ void trace_free(struct trace *trace)
     ARRAY_FREE(trace->tracks);
     ARRAY_FREE(trace->levels);
     ARRAY_FREE(trace->variables);
-    ARRAY_FREE(trace->links);
+    table_clear(&trace->links);
+    text_table_free(&trace->keys);
+    link_order_clear(trace->link_order);
+    free(trace->link_order);
 
     ARRAY_FREE(trace->labels);
     mpi_facts_free(trace->mpi);
     fields_free(&trace->fields);
     intern_free(&trace->names);
-    arena_free(&trace->keys);
+    arena_free(&trace->paths);
     free(trace->order);
-    free(trace);
+    store_free(trace->store);
+    mapped_file_close(trace->file);
+}
+
+void trace_free(struct trace *trace)
+{
+    while (trace && atomic_fetch_sub(&trace->borrowers, 1) == 0) {
+        struct trace *lender = trace->lender;
+        free_parts(trace);
+        free(trace);
+        trace = lender;
+    }
 }
 
 const char *trace_lane_label(const struct trace *trace, uint32_t container)

@@ -1,10 +1,15 @@
 /* A loaded trace. It is read-only, and every name in it is clean UTF-8 (base/text.h). */
 #pragma once
 
+#include "base/intern.h"
+#include "base/paths.h"
 #include "model/anomaly.h"
 #include "model/fields.h"
 #include "model/link.h"
+#include "model/link_order.h"
 #include "model/operation.h"
+
+#include <stdatomic.h>
 
 enum { ROOT = 0 }; /* the id of the root container, and of its type */
 enum { NO_RANK = -1 };
@@ -67,15 +72,17 @@ struct step {
 /* A step function. Its last step lasts until its container ends. */
 struct variable {
     uint32_t container, type;
-    ARRAY(struct step) steps STORAGE;
+    struct table steps STORAGE;
     double lowest, highest;
 };
 
 struct event {
     time_ns at;
     uint32_t value, fields;
-    uint32_t sequence; /* keeps file order among equal times */
 };
+
+/* These two are rows as they are. */
+extern const struct row_layout step_layout, event_layout;
 
 struct container {
     const char *name;
@@ -87,7 +94,7 @@ struct container {
     uint32_t depth;
     ARRAY(uint32_t) tracks; /* those with MPI calls first */
     ARRAY(uint32_t) variables;
-    ARRAY(struct event) events STORAGE; /* by time */
+    struct table events STORAGE; /* by time */
 };
 
 struct trace {
@@ -96,12 +103,13 @@ struct trace {
     enum time_unit unit;  /* that the file's times are in */
     struct span span;
     ARRAY(const char *) files; /* all that were read, as they were opened: not clean text */
+    uint32_t first_input;      /* the files before it were read when the trace was converted */
     const char *platform;      /* what the times were simulated on, or NULL if they were recorded */
     const char *platform_name; /* the same without its details */
-    bool is_replay;      /* we simulated it just now, and can do so again with other settings */
-    const char *dialect; /* of a replay's actions */
+    bool is_replay;            /* we simulated it */
+    const char *dialect;       /* of a replay's actions */
     uint64_t actions;
-    bool partial;          /* the user stopped the load */
+    bool partial;          /* the load was stopped, or is still going on */
     const char *subset;    /* the filter that cut it out of a larger trace, or NULL */
     const char *predicted; /* the changes that its times were re-timed for, or NULL */
     const char *doubt;     /* see trace_doubt */
@@ -115,7 +123,9 @@ struct trace {
     ARRAY(struct level) levels STORAGE;
     size_t state_count;
     ARRAY(struct variable) variables STORAGE;
-    ARRAY(struct link) links STORAGE;
+    struct table links STORAGE;
+    struct text_table keys STORAGE;
+    struct link_order *link_order STORAGE; /* it may cover only the first links */
 
     ARRAY(struct link_label) labels STORAGE;
     struct mpi_facts *mpi STORAGE; /* see model/mpi_facts.h */
@@ -124,7 +134,11 @@ struct trace {
     ARRAY(struct problem) problems; /* by origin, but damage comes first */
 
     struct intern names;
-    struct arena keys;
+    struct arena paths;
+    struct store *store STORAGE;
+    struct mapped_file *file STORAGE; /* that its tables lie in, or NULL */
+    struct trace *lender STORAGE;     /* whose texts and sealed blocks it shares, or NULL */
+    atomic_uint borrowers STORAGE;    /* it is freed with the last of them */
 };
 
 /* One state, gathered from its columns. */
@@ -222,16 +236,26 @@ static inline uint32_t trace_link_count(const struct trace *trace)
     return (uint32_t)trace->links.count;
 }
 
-static inline struct link trace_link(const struct trace *trace, size_t id)
+__attribute__((always_inline)) static inline struct link trace_link(const struct trace *trace,
+                                                                    size_t id)
 {
-    return trace->links.at[id];
+    return link_in(table_block(&trace->links, id / BLOCK_ROWS), id % BLOCK_ROWS);
 }
 
-/* For a walk that jumps between links, and knows which comes soon. */
+/* Empty for a link from a format that has none. */
+static inline const char *trace_link_key(const struct trace *trace, const struct link *link)
+{
+    return link->key == NO_ID ? "" : text_table_get(&trace->keys, link->key).at;
+}
+
+/* For a walk that jumps between links, and knows which comes soon. Rows have about this size. */
 static inline void trace_prefetch_link(const struct trace *trace, size_t id)
 {
-    __builtin_prefetch(&trace->links.at[id].half[SEND]);
-    __builtin_prefetch(&trace->links.at[id].key);
+    const size_t usual_row = 17;
+    const struct block *block = table_block(&trace->links, id / BLOCK_ROWS);
+    __builtin_prefetch(block);
+    __builtin_prefetch(&block->bases[LINK_KEY]);
+    __builtin_prefetch((const char *)&block->bases[LINK_COLUMNS] + id % BLOCK_ROWS * usual_row);
 }
 
 static inline size_t container_event_count(const struct container *container)
@@ -241,7 +265,9 @@ static inline size_t container_event_count(const struct container *container)
 
 static inline struct event container_event(const struct container *container, size_t index)
 {
-    return container->events.at[index];
+    struct event event;
+    table_read(&container->events, index, &event);
+    return event;
 }
 
 static inline size_t variable_step_count(const struct variable *variable)
@@ -251,7 +277,9 @@ static inline size_t variable_step_count(const struct variable *variable)
 
 static inline struct step variable_step(const struct variable *variable, size_t index)
 {
-    return variable->steps.at[index];
+    struct step step;
+    table_read(&variable->steps, index, &step);
+    return step;
 }
 
 STORAGE_ACCESS_END
@@ -299,6 +327,11 @@ static inline bool value_is_tracer(const struct value *value)
 static inline bool link_is_message(const struct trace *trace, const struct link *link)
 {
     return trace_label(trace, link->half[SEND].label)->role == LINK_MESSAGE;
+}
+
+static inline bool link_is_drawn(const struct trace *trace, const struct link *link)
+{
+    return trace_label(trace, link->half[SEND].label)->role != LINK_EDGE;
 }
 
 static inline bool container_has_calls(const struct trace *trace, const struct container *container)
@@ -354,6 +387,22 @@ static inline void trace_add_origin(struct buffer *out, const struct trace *trac
 {
     origin_add(out, trace_file_name(trace, origin.file), origin);
 }
+
+/* The files that it was read from this time. */
+static inline struct paths trace_inputs(const struct trace *trace)
+{
+    return (struct paths){trace->files.at + trace->first_input,
+                          trace->files.count - trace->first_input};
+}
+
+/* Whether it can be simulated again with other settings. */
+static inline bool trace_can_be_replayed(const struct trace *trace)
+{
+    return trace->is_replay && trace->first_input == 0;
+}
+
+/* Its links by container and time. The first call lists those that are not listed yet. */
+const struct link_order *trace_link_order(const struct trace *trace);
 
 void trace_free(struct trace *trace);
 

@@ -25,7 +25,7 @@ static const struct table_row lv08_latency_factor = {.value = 13.01};
 static const struct table_row lv08_bandwidth_factor = {.value = 0.97};
 
 static const struct {
-    struct table latency_factors, bandwidth_factors;
+    struct size_table latency_factors, bandwidth_factors;
     double weight_s;
     bool models_tcp; /* its window, and the traffic of its acknowledgements */
 } models[] = {
@@ -59,7 +59,7 @@ struct config config_default(enum network_model model, enum simgrid_version vers
 }
 
 /* The row with the largest threshold strictly below the size, or NULL. */
-static const struct table_row *row_for(const struct table *table, double bytes)
+static const struct table_row *row_for(const struct size_table *table, double bytes)
 {
     for (size_t i = 0; i < table->count; i++)
         if (table->rows[i].threshold < bytes)
@@ -79,7 +79,7 @@ double config_bandwidth_factor(const struct config *config, double bytes)
     return row ? row->value : 1;
 }
 
-double config_overhead(const struct config *config, const struct table *table, double payload)
+double config_overhead(const struct config *config, const struct size_table *table, double payload)
 {
     /* SimGrid lengthens any shorter sleep to this. */
     const double shortest_sleep = 1e-9;

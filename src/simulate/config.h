@@ -9,7 +9,7 @@ struct table_row {
 };
 
 /* Borrowed rows, by falling threshold. */
-struct table {
+struct size_table {
     const struct table_row *rows;
     size_t count;
 };
@@ -46,8 +46,8 @@ struct config {
     bool computes;  /* compute actions take their time */
     bool backs_off; /* each test or probe that fails makes the next one longer */
 
-    struct table latency_factors, bandwidth_factors;
-    struct table overheads[OVERHEAD_KINDS];
+    struct size_table latency_factors, bandwidth_factors;
+    struct size_table overheads[OVERHEAD_KINDS];
 };
 
 struct config config_default(enum network_model model, enum simgrid_version version);
@@ -57,4 +57,4 @@ double config_latency_factor(const struct config *config, double bytes);
 double config_bandwidth_factor(const struct config *config, double bytes);
 
 /* In seconds. The table is one of the config's, or a host's own. */
-double config_overhead(const struct config *config, const struct table *table, double payload);
+double config_overhead(const struct config *config, const struct size_table *table, double payload);

@@ -15,7 +15,8 @@ static int32_t owner_of(const struct posted_end *request)
     return request->side == SEND ? request->message.source : request->message.destination;
 }
 
-static const struct table *overheads_of(const struct engine *e, int32_t rank, enum overhead kind)
+static const struct size_table *overheads_of(const struct engine *e, int32_t rank,
+                                             enum overhead kind)
 {
     const struct platform *platform = e->setup.platform;
     const struct node *host = &platform->nodes.at[e->setup.starts[rank].host];

@@ -86,12 +86,12 @@ Test(long_input, the_meter_waits_and_then_extrapolates)
 {
     struct buffer text = {0};
     struct progress_meter meter = progress_meter_start(0);
-    cr_assert_not(
-        progress_meter_update(&meter, (struct progress_update){"Reading", 0.01, 100}, 10000000));
-    cr_assert(
-        progress_meter_update(&meter, (struct progress_update){"Reading", 0.02, 200}, 99000000));
-    cr_assert(progress_meter_update(&meter, (struct progress_update){"Reading", 0.25, 6 << 20},
-                                    1999999999));
+    cr_assert_not(progress_meter_update(
+        &meter, (struct progress_update){"Reading", 0.01, 100, false}, 10000000));
+    cr_assert(progress_meter_update(&meter, (struct progress_update){"Reading", 0.02, 200, false},
+                                    99000000));
+    cr_assert(progress_meter_update(
+        &meter, (struct progress_update){"Reading", 0.25, 6 << 20, false}, 1999999999));
     progress_meter_describe(&meter, &text);
     cr_assert_str_eq(buffer_text(&text), "25%, 6 MiB, 3 MiB/s, 6 s left");
     buffer_free(&text);

@@ -11,7 +11,8 @@ struct visits {
 static bool note_visit(void *context, uint32_t link, enum side side)
 {
     struct visits *visits = context;
-    visits->counts[2 * strtol(strrchr(trace_link(visits->trace, link).key, '_') + 1, NULL, 10) +
+    struct link whole = trace_link(visits->trace, link);
+    visits->counts[2 * strtol(strrchr(trace_link_key(visits->trace, &whole), '_') + 1, NULL, 10) +
                    side]++;
     return true;
 }
@@ -50,11 +51,9 @@ Test(link_index, finds_the_links_in_a_window_that_brute_force_does)
     for (int seed = 0; seed < 60; seed++) {
         random_seed(seed);
         const struct sample *sample = sample_make(400);
-        struct link_order *order = link_order_new(sample->trace);
         for (int round = 0; round < 8; round++) {
             struct plain_filter filter = filter_make(sample);
-            struct link_index *index =
-                link_index_new(order, select_from(sample->trace, filter.text));
+            struct link_index *index = link_index_new(select_from(sample->trace, filter.text));
             for (int window = 0; window < 8; window++) {
                 time_ns from = random_below(sample->end);
                 found +=
@@ -63,7 +62,6 @@ Test(link_index, finds_the_links_in_a_window_that_brute_force_does)
             }
             link_index_free(index);
         }
-        link_order_free(order);
     }
     cr_assert_gt(found, 10000, "the samples hardly hold any links");
 }

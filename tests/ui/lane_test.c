@@ -74,17 +74,16 @@ Test(lane, each_cell_shows_the_state_that_brute_force_finds_dominant)
     for (int seed = 0; seed < 40; seed++) {
         random_seed(seed);
         check.sample = sample_make(1500);
-        struct link_order *order = link_order_new(check.sample->trace);
         for (int round = 0; round < 8; round++) {
             struct filter_error err;
             check.filter = filter_make(check.sample);
-            cr_assert(filtered_trace_make(&check.filtered, order, check.filter.text, &err));
+            cr_assert(
+                filtered_trace_make(&check.filtered, check.sample->trace, check.filter.text, &err));
             check.instants = keep(paint_instants(check.sample, &check.filter), free);
             for (int row = 0; row < 12; row++)
                 check_random_row(&check);
             filtered_trace_free(&check.filtered);
         }
-        link_order_free(order);
     }
     cr_assert_gt(check.filled, 5000, "the samples hardly fill a cell");
 }

@@ -6,11 +6,9 @@ SUITE(window);
 
 static size_t drawn_links(const struct selection *selection)
 {
-    struct link_order *order = link_order_new(selection->trace);
-    struct link_index *index = link_index_new(order, selection);
+    struct link_index *index = link_index_new(selection);
     size_t count = index->link_count;
     link_index_free(index);
-    link_order_free(order);
     return count;
 }
 

@@ -102,10 +102,10 @@ static void plan_halves(struct plan *plan, const struct selection *s)
 {
     const struct trace *trace = s->trace;
     bool by_container = plan->layout == PLAN_BY_CONTAINER;
-    for (uint32_t id = 0; id < trace_link_count(trace); id++) {
-        struct link link = trace_link(trace, id);
+    struct link link;
+    for (uint32_t id = 0; selection_next_link(s, &id, &link); id++) {
         unsigned role = trace_label(trace, link.half[SEND].label)->role;
-        if (!link_is_paired(&link) || !selection_has_link(s, &link) ||
+        if (!link_is_paired(&link) ||
             (by_container && role != LINK_MESSAGE && !link_role_is_one_sided(role)))
             continue;
         for (enum side side = SEND; side <= RECEIVE; side++) {

@@ -90,13 +90,15 @@ static void name_containers(struct writer *w)
 /* A link from a format without keys gets its number. */
 static const char *spell_key(struct writer *w, uint32_t link)
 {
-    const char *key = trace_link(w->out.trace, link).key;
-    if (key[0] != '\0' && w->key_copies[link] == 0)
+    struct link whole = trace_link(w->out.trace, link);
+    const char *key = trace_link_key(w->out.trace, &whole);
+    uint32_t copy = pair_map_get(&w->copy_of_key, link, 0);
+    if (key[0] != '\0' && copy == NO_ID)
         return key;
     buffer_clear(&w->scratch);
     buffer_add_text(&w->scratch, key[0] != '\0' ? key : decimal_format(link, 0, 0).text);
-    if (w->key_copies[link] > 0)
-        buffer_printf(&w->scratch, "~%u", w->key_copies[link] + 1);
+    if (copy != NO_ID)
+        buffer_printf(&w->scratch, "~%u", copy + 1);
     return buffer_text(&w->scratch);
 }
 
@@ -107,14 +109,14 @@ static void make_keys_unique(struct writer *w)
     struct intern used = {0};
     struct buffer scoped = {0};
     ARRAY(uint32_t) copies = {0};
-    w->key_copies = NEW(uint32_t, trace_link_count(trace));
-    for (uint32_t id = 0; id < trace_link_count(trace); id++) {
-        struct link link = trace_link(trace, id);
-        if (!link_is_paired(&link) || !selection_has_link(w->selection, &link))
+    struct link link;
+    for (uint32_t id = 0; selection_next_link(w->selection, &id, &link); id++) {
+        if (!link_is_paired(&link))
             continue;
         const struct link_label *label = trace_label(trace, link.half[SEND].label);
         uint32_t scope[2] = {w->containers[label->owner].alias, label->type};
-        for (uint32_t original = NO_ID;; w->key_copies[id] = ++copies.at[original]) {
+        for (uint32_t original = NO_ID;;
+             *pair_map_at(&w->copy_of_key, id, 0) = ++copies.at[original]) {
             buffer_clear(&scoped);
             buffer_add(&scoped, (struct slice){(const char *)scope, sizeof scope});
             buffer_add_text(&scoped, spell_key(w, id));
@@ -147,7 +149,7 @@ void writer_free(struct writer *writer)
 {
     exported_facts_free(&writer->facts);
     free(writer->containers);
-    free(writer->key_copies);
+    pair_map_free(&writer->copy_of_key);
     pair_map_free(&writer->types);
     pair_map_free(&writer->values);
     pair_map_free(&writer->contexts);
@@ -234,7 +236,7 @@ static void write_event(void *context, uint32_t container, const struct event *e
  * those. */
 static uint32_t start_record_for(const struct link *link, const struct link_label *label)
 {
-    if (link->key[0] != '\0' || label->fields != NO_ID)
+    if (link->key != NO_ID || label->fields != NO_ID)
         return ON_LINK_START;
     return label->tag != NO_NUMBER     ? RECORD_TAGGED_START
            : label->bytes != NO_NUMBER ? RECORD_SIZED_START

@@ -23,7 +23,7 @@ struct writer {
     struct pair_map types, values; /* aliases by a type's or value's id and its context */
     struct pair_map contexts;      /* numbers a pair of aliases or contexts */
     uint32_t last_alias;
-    uint32_t *key_copies; /* by link: above 0 where its key has to be made unique */
+    struct pair_map copy_of_key; /* by link, where its key has to be made unique */
     struct buffer scratch;
 };
 

@@ -178,8 +178,8 @@ void figure_draw_arrows(struct figure *f)
     figure_begin(f, "g", "arrows");
     canvas_set(f->canvas, "stroke", "#000000");
     canvas_set(f->canvas, "stroke-width", "%g", f->lanes.arrows > MANY_ARROWS ? 0.4 : 0.7);
-    for (uint32_t id = 0; id < trace_link_count(f->trace); id++) {
-        struct link link = trace_link(f->trace, id);
+    struct link link;
+    for (uint32_t id = 0; selection_next_link(f->selection, &id, &link); id++) {
         if (!is_exported_arrow(f->selection, &link))
             continue;
         canvas_begin_line(f->canvas, figure_x(f, link.half[SEND].at),

@@ -61,6 +61,7 @@ void infer_protocols(const struct trace *trace, struct mpi_facts *facts)
     if (!facts->states_requests && largest <= SURELY_EAGER_BYTES)
         return;
     int64_t eager = largest_eager_size(trace, facts);
+    facts_reserve_requests(facts, SEND, trace_link_count(trace));
     for (uint32_t id = 0; id < trace_link_count(trace); id++) {
         int64_t bytes = trace_label(trace, trace_link(trace, id).half[SEND].label)->bytes;
         if (!facts->states_requests && bytes <= MAX(eager, SURELY_EAGER_BYTES))

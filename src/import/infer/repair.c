@@ -86,7 +86,7 @@ void repair_links(struct builder *builder, const struct trace *trace, int64_t si
 {
     struct repair r = {.builder = builder,
                        .trace = trace,
-                       .halves = repair_read_halves(trace, simgrid_version),
+                       .halves = repair_read_halves(builder, trace, simgrid_version),
                        .schema = NO_ID};
     if (r.halves.count == 0)
         return;

@@ -25,7 +25,8 @@ struct loose_half {
 typedef ARRAY(struct loose_half) loose_halves;
 
 /* In repair_keys.c. Empty if no key is broken in a way that can be repaired. */
-loose_halves repair_read_halves(const struct trace *trace, int64_t simgrid_version);
+loose_halves repair_read_halves(const struct builder *builder, const struct trace *trace,
+                                int64_t simgrid_version);
 
 /* In repair_match.c. Sets each `partner`. */
 void repair_match(loose_halves *halves);

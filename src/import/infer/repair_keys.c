@@ -42,7 +42,7 @@ static bool read_half(const struct trace *trace, uint32_t id, enum side side,
     struct link link = trace_link(trace, id);
     struct simgrid_key key;
     if (!link_has(&link, side) || !is_simgrid_message(trace, &link.half[side]) ||
-        !simgrid_split_key(slice_of(link.key), &key))
+        !simgrid_split_key(slice_of(trace_link_key(trace, &link)), &key))
         return false;
     int32_t rank = trace_container(trace, link.half[side].container)->rank;
     int64_t peer = key.ends[side_opposite(side)];
@@ -81,27 +81,14 @@ static bool is_suspect(const struct loose_half *half)
 }
 
 /* A wrong pair always leaves some other half over, so a trace with none needs no repair. */
-static bool has_suspect_leftover(const struct trace *trace)
+static bool has_suspect_leftover(const struct builder *builder, const struct trace *trace)
 {
     struct loose_half half;
-    for (uint32_t id = 0; id < trace_link_count(trace); id++) {
+    uint32_t id;
+    for (size_t place = 0; builder_next_lone_link(builder, &place, &id);) {
         struct link link = trace_link(trace, id);
-        if (!link_is_paired(&link) &&
-            read_half(trace, id, link_has(&link, SEND) ? SEND : RECEIVE, &half) &&
+        if (read_half(trace, id, link_has(&link, SEND) ? SEND : RECEIVE, &half) &&
             is_suspect(&half))
-            return true;
-    }
-    return false;
-}
-
-bool repair_may_apply(const struct trace *trace, bool odd_keys)
-{
-    bool suspect = odd_keys;
-    for (uint32_t id = 0; id < trace_value_count(trace); id++)
-        suspect |= is_sendrecv(trace_value(trace, id)) || loses_tags(trace_value(trace, id));
-    for (uint32_t id = 0; suspect && id < trace_link_count(trace); id++) {
-        struct link link = trace_link(trace, id);
-        if (!link_is_paired(&link) && is_simgrid_message(trace, &link.half[SEND]))
             return true;
     }
     return false;
@@ -187,10 +174,11 @@ static void settle_sendrecv_peers(loose_halves *halves, bool ranks)
     }
 }
 
-loose_halves repair_read_halves(const struct trace *trace, int64_t simgrid_version)
+loose_halves repair_read_halves(const struct builder *builder, const struct trace *trace,
+                                int64_t simgrid_version)
 {
     loose_halves halves = {0};
-    if (!has_suspect_leftover(trace))
+    if (!has_suspect_leftover(builder, trace))
         return halves;
     for (uint32_t id = 0; id < trace_link_count(trace); id++) {
         struct link link = trace_link(trace, id);

@@ -1,17 +1,25 @@
 #include "import/infer/simgrid.h"
 
+/* A number and the underscore after it. */
+static inline bool take_part(const char **at, const char *end, int64_t *part)
+{
+    enum { MOST_DIGITS = 18 };
+    bool minus = *at < end && **at == '-';
+    const char *first = *at + minus;
+    const char *next = first;
+    uint64_t number = 0;
+    for (; next < end && (unsigned char)(*next - '0') <= 9; next++)
+        number = number * 10 + (uint64_t)(*next - '0');
+    *part = (int64_t)(minus ? -number : number);
+    *at = next + 1;
+    return next > first && next - first <= MOST_DIGITS && next < end && *next == '_';
+}
+
 bool simgrid_split_key(struct slice text, struct simgrid_key *key)
 {
-    int64_t *parts[] = {&key->ends[SEND], &key->ends[RECEIVE], &key->tag};
-    for (size_t i = 0; i < COUNT_OF(parts); i++) {
-        bool minus = text.length > 0 && text.at[0] == '-';
-        text = slice_from(text, minus);
-        if (!decimal_take_digits(&text, parts[i]) || text.length == 0 || text.at[0] != '_')
-            return false;
-        text = slice_from(text, 1);
-        *parts[i] = minus ? -*parts[i] : *parts[i];
-    }
-    return true;
+    const char *end = text.at + text.length;
+    return take_part(&text.at, end, &key->ends[SEND]) &&
+           take_part(&text.at, end, &key->ends[RECEIVE]) && take_part(&text.at, end, &key->tag);
 }
 
 /* SimGrid's own colours, in alphabetical order. */

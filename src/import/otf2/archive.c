@@ -1,6 +1,7 @@
 /* The steps of a load, and what is said about files that are cut or missing. */
 #include "import/otf2/archive.h"
 
+#include "import/format.h"
 #include "import/infer/infer.h"
 #include "import/otf2/anchor.h"
 #include "import/otf2/streams.h"
@@ -234,7 +235,7 @@ static void loader_free(struct loader *l)
 struct trace *archive_load(const char *anchor, const struct import_options *options,
                            struct error *err)
 {
-    struct loader l = {.options = options, .builder = builder_new()};
+    struct loader l = {.options = options, .builder = import_builder_new(options)};
     bool is_read = anchor_read(&l, anchor, err);
     if (is_read)
         build(&l);

@@ -22,7 +22,8 @@ static struct state_ref push(struct loader *l, struct location_state *location, 
 {
     if (location->track == NO_ID)
         location->track = builder_track(l->builder, record_at(l, location, at));
-    return builder_push_on_track(l->builder, location->track, at, value);
+    return builder_push_on_track(l->builder, location->track, at,
+                                 (struct new_state){value, NO_ID, NO_ID});
 }
 
 static void note(struct loader *l, uint32_t id, const struct archive_event *event,
@@ -106,7 +107,7 @@ static void pop(struct loader *l, uint32_t id, const struct archive_event *event
             check_silent_call(l, id, event, ARRAY_LAST(location->stack).operation);
         location->call_depth = 0;
     }
-    builder_pop_on_track(l->builder, location->track, event->at);
+    builder_pop_on_track(l->builder, location->track, event->at, NO_ID);
     location->stack.count--;
 }
 
@@ -168,7 +169,7 @@ static void show_stall(struct loader *l, struct location_state *location, time_n
     uint32_t value = value_named(
         l, l->state_type, slice_of(location->stall_role == VALUE_GAP ? GAP_NAME : FLUSH_NAME));
     if (state_exists(push(l, location, location->stall.from, value)))
-        builder_pop_on_track(l->builder, location->track, until);
+        builder_pop_on_track(l->builder, location->track, until, NO_ID);
     location->stall.from = until;
 }
 
@@ -275,6 +276,6 @@ void stack_end_location(struct loader *l, uint32_t location)
         show_stall(l, state, state->seen.to);
     }
     for (; state->stack.count > 0; state->stack.count--)
-        builder_pop_on_track(l->builder, state->track, state->seen.to);
+        builder_pop_on_track(l->builder, state->track, state->seen.to, NO_ID);
     ARRAY_FREE(state->stack);
 }

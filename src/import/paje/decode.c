@@ -1,4 +1,4 @@
-/* Looks up the things that a record names, or recalls them. */
+/* Looks up the things that a record names. */
 #include "import/paje/reader.h"
 
 struct record reader_record(struct paje *paje, enum type_kind kind, enum field_owner owner_kind)
@@ -76,35 +76,4 @@ void reader_decode(struct paje *paje, struct decoded *decoded)
     decoded->details = kinds[kind].owner_kind == ON_STATE_OPEN ? call_details(paje) : NO_ID;
     if (kinds[kind].type == TYPE_LINK)
         look_up_half(paje, decoded, kind == START_LINK ? SEND : RECEIVE);
-}
-
-/* A record with too many or too few values is not remembered, since each must be counted. Nor is
- * one that defines something by using it: that starts a new generation of the symbols. */
-static const struct cached_record *remember(struct paje *paje, const struct source *source,
-                                            struct cached_record *cached)
-{
-    tokens_split_masked(&paje->tokens, source->line.text, source->mask);
-    if (paje->tokens.at[0].at[0] == '%')
-        return NULL;
-    paje->definition = symbols_meanings(&paje->symbols, paje->tokens.at[0])->definition;
-    const struct definition *definition =
-        paje->definition == NO_ID ? NULL : reader_definition(paje);
-    if (!definition || !record_is_decoded(definition->kind) ||
-        definition->token_of[FIELD_TIME] != 1 ||
-        definition->token_of[FIELD_KEY] != source->line_template.key_token ||
-        paje->tokens.count != definition->declared)
-        return NULL;
-    cached->generation = paje->symbols.generation;
-    cached->kind = definition->kind;
-    reader_decode(paje, &cached->decoded);
-    return cached;
-}
-
-const struct cached_record *reader_recall(struct paje *paje, const struct source *source)
-{
-    struct cached_record *cached = &paje->cached_records[source->line_template.number];
-    __builtin_prefetch(&paje->cached_records[source->coming_template]);
-    if (source->line_template.number == NO_LINE_TEMPLATE || paje->defining)
-        return NULL;
-    return cached->generation == paje->symbols.generation ? cached : remember(paje, source, cached);
 }

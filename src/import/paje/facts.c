@@ -46,11 +46,8 @@ static void read_caveat(struct paje *paje, struct slice rest)
     builder_add_caveat(paje->builder, rest);
 }
 
-/* A load filter would drop calls that the requests refer to. */
 static void expect_requests(struct paje *paje)
 {
-    paje->options.needed = NULL;
-    builder_set_load_filter(paje->builder, NULL, false);
     builder_guess_no_requests(paje->builder);
 }
 

@@ -4,8 +4,6 @@
 
 #include "import/format.h"
 #include "import/infer/infer.h"
-#include "import/infer/repair.h"
-#include "import/text/locate.h"
 #include "model/subset.h"
 
 #include <inttypes.h>
@@ -25,25 +23,20 @@ static struct paje *paje_new(const char *path, const struct import_options *opti
 {
     struct paje *paje = NEW(struct paje, 1);
     paje->options = *options;
-    paje->builder = builder_new();
+    paje->builder = import_builder_new(options);
 
     builder_add_file(paje->builder, path);
     parts_init(&paje->parts, path);
     paje->producer.unit = UNIT_S;
 
-    bool can_read_again = strcmp(path, "-") != 0 && path_is_file(path);
-    if (options->needed && (can_read_again || options->no_repair))
-        builder_set_load_filter(paje->builder, options->needed, can_read_again);
-    else
-        paje->options.needed = NULL;
     symbols_init(&paje->symbols, paje->builder);
     return paje;
 }
 
 static void advise_key(const struct paje *paje, const struct definition *definition)
 {
-    line_templates_advise_key(paje->templates, intern_get(&paje->symbols.words, definition->word),
-                              definition->token_of[FIELD_KEY]);
+    line_advise_key(paje->advice, intern_get(&paje->symbols.words, definition->word),
+                    definition->token_of[FIELD_KEY]);
 }
 
 static void end_definition(struct paje *paje)
@@ -113,6 +106,14 @@ static void unpad_blank_values(struct paje *paje)
             token->length--;
 }
 
+void reader_split_record(struct paje *paje, struct slice line)
+{
+    tokens_split(&paje->tokens, line);
+    if (paje->producer.subset_version > 0)
+        unpad_blank_values(paje);
+    paje->definition = symbols_meanings(&paje->symbols, paje->tokens.at[0])->definition;
+}
+
 static bool is_cut_in_quotes(const struct paje *paje, const struct line *line)
 {
     struct slice last = ARRAY_LAST(paje->tokens);
@@ -124,10 +125,7 @@ static bool read_record(struct paje *paje, const struct line *line, struct error
 {
     end_definition(paje);
 
-    tokens_split(&paje->tokens, line->text);
-    if (paje->producer.subset_version > 0)
-        unpad_blank_values(paje);
-    paje->definition = symbols_meanings(&paje->symbols, paje->tokens.at[0])->definition;
+    reader_split_record(paje, line->text);
     bool known = paje->definition != NO_ID && reader_definition(paje)->kind != UNKNOWN_RECORD;
     if (known && paje->tokens.count >= reader_definition(paje)->required &&
         !is_cut_in_quotes(paje, line))
@@ -152,33 +150,34 @@ static bool read_line(struct paje *paje, const struct line *line, struct error *
     return true;
 }
 
-/* The short way, which nearly all lines of a long trace take. */
-static bool read_usual_record(struct paje *paje, const struct source *source)
+static bool is_within_limits(const struct paje *paje, struct error *err)
 {
-    struct slice text = source->line.text;
-    time_ns at = source->time;
-    if (source->line_template.is_new)
-        paje->cached_records[source->line_template.number].generation = 0;
-    if (!paje->unit_settled ||
-        (paje->unit == UNIT_S
-             ? at == NO_TIME
-             : decimal_parse(tokens_at(text, source->mask, 1), (int)paje->unit, &at) != DECIMAL_OK))
-        return false;
-    const struct cached_record *cached = reader_recall(paje, source);
-    if (cached)
-        reader_apply_decoded(paje, cached->kind, &cached->decoded, at,
-                             tokens_at(text, source->mask, source->line_template.key_token));
-    return cached != NULL;
+    const char *limit = builder_passed_limit(paje->builder);
+    return !limit || error_set(err, "%s, which is beyond the limit", limit);
 }
 
 static bool read_current_line(struct paje *paje, const struct source *source, struct error *err)
 {
     paje->origin.number = source->line.number;
     builder_at(paje->builder, paje->origin);
-    if (!read_usual_record(paje, source) && !read_line(paje, &source->line, err))
-        return false;
-    const char *limit = builder_passed_limit(paje->builder);
-    return !limit || error_set(err, "%s, which is beyond the limit", limit);
+    return read_line(paje, &source->line, err) && is_within_limits(paje, err);
+}
+
+static bool read_batch(struct paje *paje, struct source *source, struct error *err)
+{
+    for (size_t count = source->batch->lines.count; source->next < count;) {
+        size_t unusual = reader_apply_usual_lines(paje, source->batch, source->next);
+        if (unusual > source->next)
+            source_move_to(source, unusual - 1);
+        if (!is_within_limits(paje, err))
+            return false;
+        if (unusual == count)
+            break;
+        source_move_to(source, unusual);
+        if (!read_current_line(paje, source, err))
+            return false;
+    }
+    return true;
 }
 
 static bool repairs(const struct paje *paje)
@@ -206,7 +205,7 @@ static struct trace *paje_finish(struct paje *paje)
     reader_settle_unit(paje);
     builder_set_unit(paje->builder, paje->unit);
     return infer_and_finish(
-        paje->builder, (struct infer_hints){.repair_links = repairs(paje) && !paje->options.needed,
+        paje->builder, (struct infer_hints){.repair_links = repairs(paje),
                                             .simgrid_version = paje->producer.simgrid_version});
 }
 
@@ -216,6 +215,8 @@ static void paje_free(struct paje *paje)
     ARRAY_EACH (definition, paje->definitions)
         ARRAY_FREE(definition->user_fields);
     ARRAY_FREE(paje->definitions);
+    for (size_t splitter = 0; splitter < MOST_THREADS; splitter++)
+        ARRAY_FREE(paje->cached_records[splitter]);
     ARRAY_FREE(paje->tokens);
     ARRAY_FREE(paje->field_values);
     pair_map_free(&paje->schemas);
@@ -253,18 +254,20 @@ static void note_bad_ending(struct paje *paje, const struct source *source,
 
 static bool read_source(struct paje *paje, struct source *source, struct error *err)
 {
-    paje->templates = source->templates = line_templates_new();
+    paje->advice = source->advice = NEW(struct line_advice, 1);
+    paje->advice->unit = paje->unit_settled ? paje->unit : UNIT_S;
     ARRAY_EACH (definition, paje->definitions)
         advise_key(paje, definition);
     if (!read_opening_comments(paje, buffer_slice(&source->comments), err))
         return error_prefix(err, "%s: ", path_display_name(source->path));
     source->progress = paje->options.progress;
-    do {
-        if (!read_current_line(paje, source, err))
-            return source_blame(source, err);
-    } while (source_next(source, err));
+    bool is_read = read_current_line(paje, source, err);
+    while (is_read && source_next_batch(source, err))
+        is_read = read_batch(paje, source, err);
+    if (!is_read)
+        return source_blame(source, err);
     paje->parts.list.at[paje->parts.current].end_definition = paje->definitions.count;
-    paje->stopped = source->status == INPUT_STOPPED;
+    paje->stopped = source->status == INPUT_STOPPED || source->status == INPUT_REPLACED;
     note_bad_ending(paje, source, err);
     return source->status != INPUT_FAILED || source_blame(source, err);
 }
@@ -298,40 +301,23 @@ static bool read_next_part(struct paje *paje, struct error *err)
                                                : source_refuse(&source, err))
                     : source.status == INPUT_END;
     source_close(&source);
+    paje->advice = NULL;
     return read;
-}
-
-/* Sets `again` if the load filter dropped something that turned out to matter. */
-static struct trace *read_trace(struct source *source, const struct import_options *options,
-                                bool *again, struct error *err)
-{
-    struct paje *paje = paje_new(source->path, options);
-    bool read = read_source(paje, source, err);
-    while (read && !paje->stopped && paje->parts.current + 1 < paje->parts.list.count)
-        read = read_next_part(paje, err);
-    bool dropped_too_much = builder_needs_reload(paje->builder);
-    struct trace *trace = paje_finish(paje);
-    *again = read && paje->options.needed &&
-             (dropped_too_much || (repairs(paje) && repair_may_apply(trace, paje->has_odd_keys)));
-    paje_free(paje);
-    if (read && !*again)
-        return trace;
-    trace_free(trace);
-    return NULL;
 }
 
 static struct trace *load(const struct import_input *input, const struct import_options *options,
                           struct error *err)
 {
-    struct source *source = input->text;
-    bool again;
-    struct trace *trace = read_trace(source, options, &again, err);
-    if (!again)
+    struct paje *paje = paje_new(input->text->path, options);
+    bool read = read_source(paje, input->text, err);
+    while (read && !paje->stopped && paje->parts.current + 1 < paje->parts.list.count)
+        read = read_next_part(paje, err);
+    struct trace *trace = paje_finish(paje);
+    paje_free(paje);
+    if (read)
         return trace;
-    struct import_options whole = *options;
-    whole.needed = NULL;
-    source_close(source);
-    return source_open(source, source->path, err) ? read_trace(source, &whole, &again, err) : NULL;
+    trace_free(trace);
+    return NULL;
 }
 
 const struct import_format paje_import = {

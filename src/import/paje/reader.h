@@ -1,6 +1,7 @@
 /* What the Paje reader's own files share. */
 #pragma once
 
+#include "base/parallel.h"
 #include "import/import.h"
 #include "import/paje/deferred_pushes.h"
 #include "import/paje/definition.h"
@@ -20,10 +21,11 @@ struct decoded {
     struct link_label label;
 };
 
-/* What the lines of one template mean. */
+/* What the lines of one template mean. The tag of a link may differ from line to line. */
 struct cached_record {
     uint32_t generation; /* of the symbols when it was decoded, or 0 */
     enum record_kind kind;
+    uint32_t track; /* of a state that is only pushed or popped, or NO_ID */
     struct decoded decoded;
 };
 
@@ -41,7 +43,6 @@ struct paje {
     bool defining;          /* the last definition has not ended yet */
     bool has_call_location; /* states carry SimGrid's Fname and Lnumber */
 
-    bool has_odd_keys; /* noted only under a load filter */
     struct origin origin;
     struct parts parts;
     struct deferred_pushes deferred;
@@ -51,8 +52,8 @@ struct paje {
     uint32_t definition;     /* of the current record */
     struct pair_map schemas; /* by definition and number of tokens */
     token_list field_values;
-    struct line_templates *templates; /* of the current source */
-    struct cached_record cached_records[LINE_TEMPLATES];
+    struct line_advice *advice;                               /* to the current source */
+    ARRAY(struct cached_record) cached_records[MOST_THREADS]; /* by splitter and template */
 };
 
 static inline const struct definition *reader_definition(const struct paje *paje)
@@ -78,13 +79,19 @@ static inline void reader_settle_unit(struct paje *paje)
     if (!paje->unit_settled)
         paje->unit = paje->options.has_unit ? paje->options.unit : paje->producer.unit;
     paje->unit_settled = true;
+    if (paje->advice)
+        paje->advice->unit = paje->unit;
 }
 
 /* Of the current record. */
 void reader_decode(struct paje *paje, struct decoded *decoded);
-/* The same for the source's line, without splitting it if its template is known. NULL for any other
- * line, or one that is at all unusual. */
-const struct cached_record *reader_recall(struct paje *paje, const struct source *source);
+/* Splits the line into `tokens`, and finds its `definition`. */
+void reader_split_record(struct paje *paje, struct slice line);
+
+/* Applies the batch's lines from `first` on, without splitting those whose templates are known. It
+ * stops at a line that is at all unusual, and returns its place, or the count. `origin` must be
+ * that of the line before. */
+size_t reader_apply_usual_lines(struct paje *paje, const struct batch *batch, size_t first);
 
 void reader_apply_decoded(struct paje *paje, enum record_kind kind, const struct decoded *decoded,
                           time_ns at, struct slice key);

@@ -79,7 +79,6 @@ static void add_link_half(struct paje *paje, const struct decoded *half, time_ns
 {
     struct link_label label = half->label;
     producer_explain_key(paje->builder, half->key_content, key, &label);
-    paje->has_odd_keys |= paje->options.needed && memchr(key.at, '-', key.length);
     if (paje->facts.are_pending)
         facts_apply_to_label(paje, &label);
     uint32_t link = builder_add_link_half(paje->builder, side, at, half->end, &label, key);

@@ -86,7 +86,8 @@ static bool report_files(void *context, struct progress_update update)
     const struct file_count *count = context;
     if (count->total > 1)
         update = (struct progress_update){
-            update.work, ((double)count->done + MAX(update.fraction, 0)) / (double)count->total, 0};
+            update.work, ((double)count->done + MAX(update.fraction, 0)) / (double)count->total, 0,
+            false};
     return progress_report(count->whole, update);
 }
 
@@ -100,7 +101,7 @@ static bool read_action_files(struct script *script, struct paths paths, struct 
     for (size_t i = 0; read && i < paths.count; i++, count.done++) {
         size_t known = intern_count(&seen);
         if (intern_add(&seen, slice_of(paths.at[i])) == known)
-            read = report_files(&count, (struct progress_update){"Reading", 0, 0})
+            read = report_files(&count, (struct progress_update){.work = "Reading"})
                        ? read_action_file(script, paths.at[i], err)
                        : script_stopped(paths.at[i], err);
     }

@@ -156,7 +156,7 @@ static bool probe(const struct import_input *input)
 static struct trace *load(const struct import_input *input, const struct import_options *options,
                           struct error *err)
 {
-    struct builder *builder = builder_new();
+    struct builder *builder = import_builder_new(options);
     struct replay r = {.options = &options->replay,
                        .builder = builder,
                        .script = {.builder = builder, .progress = options->progress},

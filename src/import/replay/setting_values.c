@@ -193,7 +193,7 @@ void setting_value_store(const struct setting_key *key, const struct setting_val
     case SETTING_LATENCY_FACTORS:
     case SETTING_BANDWIDTH_FACTORS:
     case SETTING_OVERHEADS:
-        *(struct table *)member = (struct table){value->rows.at, value->rows.count};
+        *(struct size_table *)member = (struct size_table){value->rows.at, value->rows.count};
         break;
     default:
         break;

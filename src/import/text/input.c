@@ -10,9 +10,9 @@ struct input {
     uint64_t lines;
 };
 
-struct input *input_open(const char *path, struct error *err)
+struct input *input_open(const char *path, struct following following, struct error *err)
 {
-    struct stream *stream = stream_open(path, err);
+    struct stream *stream = stream_open(path, following, err);
     if (!stream)
         return NULL;
     struct input *input = NEW(struct input, 1);
@@ -68,37 +68,28 @@ static enum input_status join_blocks(struct input *input, struct line *line, str
     return INPUT_LINE;
 }
 
-static void strip(struct slice *text)
-{
-    while (text->length > 0 && text->at[text->length - 1] == '\r')
-        text->length--;
-    if (text->length > 0 && text->at[0] == '\xef')
-        slice_skip(text, "\xef\xbb\xbf");
-}
-
 enum input_status input_next(struct input *input, struct line *line, struct error *err)
 {
     line->number = ++input->lines;
     line->terminated = take_from_block(input, &line->text);
     enum input_status status = line->terminated ? INPUT_LINE : join_blocks(input, line, err);
-    strip(&line->text);
+    line->text = input_strip(line->text);
     return status;
 }
 
-bool input_next_ready(struct input *input, struct slice *text)
+struct slice input_take_ready_lines(struct input *input)
 {
-    if (!take_from_block(input, text)) {
-        input->block = *text;
-        return false;
-    }
-    input->lines++;
-    strip(text);
-    return true;
+    struct slice block = input->block;
+    const char *last = block.length ? memrchr(block.at, '\n', block.length) : NULL;
+    struct slice lines = {block.at, last ? (size_t)(last + 1 - block.at) : 0};
+    if (last)
+        input->block = slice_from(block, lines.length);
+    return lines;
 }
 
-struct slice input_ready(const struct input *input)
+bool input_may_stall(const struct input *input)
 {
-    return input->block;
+    return stream_may_stall(input->stream);
 }
 
 bool input_is_long(const struct input *input)

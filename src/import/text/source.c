@@ -7,9 +7,6 @@
 
 #include <inttypes.h>
 
-/* A line's cached record is fetched this many lines early, which hides a cache miss. */
-enum { PREFETCHED_LINES = 6 };
-
 static bool has_byte(struct slice text, char byte)
 {
     return memchr(text.at, byte, text.length) != NULL;
@@ -22,43 +19,45 @@ static bool is_comment(struct slice text)
            (text.at[0] == '#' && !has_byte(text, '\r') && !has_byte(text, '\0'));
 }
 
-static bool take_batch(struct source *source, struct error *err)
+bool source_next_batch(struct source *source, struct error *err)
 {
     if (source->status != INPUT_LINE)
         return false;
     if (!source->ahead)
-        source->ahead = read_ahead_new(source->input, source->templates, source->progress);
+        source->ahead = read_ahead_new((struct read_ahead_setup){
+            source->input, source->advice, source->progress, source->is_followed});
     source->batch = read_ahead_next(source->ahead);
     source->next = 0;
     source->status = source->batch ? source->batch->status : INPUT_STOPPED;
+    if (source->status == INPUT_LINE)
+        return true;
+    source->line = (struct line){.number = source->line.number + 1};
     if (source->batch)
-        source->line = source->batch->first;
-    if (source->batch && source->status != INPUT_LINE)
         *err = source->batch->error;
-    return source->status == INPUT_LINE;
+    return false;
+}
+
+void source_move_to(struct source *source, size_t index)
+{
+    const struct batch_line *line = &source->batch->lines.at[index];
+    source->line = (struct line){{source->batch->text.at + line->offset, line->length},
+                                 source->line.number + index + 1 - source->next,
+                                 source->batch->is_terminated};
+    source->next = index + 1;
 }
 
 bool source_next(struct source *source, struct error *err)
 {
-    if ((!source->batch || source->next == source->batch->lines.count) && !take_batch(source, err))
+    if ((!source->batch || source->next == source->batch->lines.count) &&
+        !source_next_batch(source, err))
         return false;
-    struct batch_line line = batch_take(source->batch, source->next);
-    source->line.text =
-        (struct slice){buffer_text(&source->batch->text) + line.offset, line.length};
-    source->line.number = source->batch->first.number + source->next++;
-    source->time = line.time;
-    source->mask = line.mask;
-    source->line_template = line.line_template;
-    source->coming_template =
-        source->batch->lines
-            .at[MIN(source->next + PREFETCHED_LINES, source->batch->lines.count - 1)]
-            .line_template.number;
+    source_move_to(source, source->next);
     return true;
 }
 
 const token_list *source_tokens(struct source *source)
 {
-    tokens_split_masked(&source->tokens, source->line.text, source->mask);
+    tokens_split(&source->tokens, source->line.text);
     return &source->tokens;
 }
 
@@ -72,10 +71,18 @@ bool source_next_content(struct source *source, struct error *err)
 
 bool source_open(struct source *source, const char *path, struct error *err)
 {
+    return source_open_following(source, path, (struct following){0}, err);
+}
+
+bool source_open_following(struct source *source, const char *path, struct following following,
+                           struct error *err)
+{
     /* In bytes. A producer names itself in its first few lines. */
     enum { MOST_COMMENTS = 1 << 16 };
-    *source = (struct source){
-        .path = path, .input = input_open(path, err), .time = NO_TIME, .status = INPUT_FAILED};
+    *source = (struct source){.path = path,
+                              .input = input_open(path, following, err),
+                              .is_followed = following.is_on,
+                              .status = INPUT_FAILED};
     while (source->input &&
            (source->status = input_next(source->input, &source->line, err)) == INPUT_LINE) {
         if (!is_comment(source->line.text))
@@ -85,6 +92,8 @@ bool source_open(struct source *source, const char *path, struct error *err)
             buffer_add_byte(&source->comments, '\n');
         }
     }
+    if (source->status == INPUT_STOPPED || source->status == INPUT_REPLACED)
+        error_set(err, "stopped before its first line");
     if (source->status == INPUT_END)
         error_set(err, source->line.number == 1 ? "the file is empty"
                                                 : "the file holds only comments and blank lines");
@@ -97,8 +106,8 @@ void source_close(struct source *source)
         read_ahead_free(source->ahead);
     if (source->input)
         input_close(source->input);
-    line_templates_free(source->templates);
-    source->templates = NULL;
+    free(source->advice);
+    source->advice = NULL;
     source->input = NULL;
     source->ahead = NULL;
     ARRAY_FREE(source->tokens);
@@ -108,9 +117,10 @@ void source_close(struct source *source)
 bool source_blame(struct source *source, struct error *err)
 {
     uint64_t line = source->line.number;
-    if (source->status == INPUT_LINE && input_is_compressed(source->input)) {
+    if (source->status == INPUT_LINE && !source->is_followed &&
+        input_is_compressed(source->input)) {
         struct error later;
-        while (take_batch(source, &later))
+        while (source_next_batch(source, &later))
             continue;
         if (source->status == INPUT_DAMAGED)
             *err = later;

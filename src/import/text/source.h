@@ -9,26 +9,29 @@ struct source {
     const char *path;
     struct input *input;
     struct line line;
-    uint64_t mask; /* these two are of that line: see batch.h */
-    time_ns time;
     enum input_status status; /* of the last read */
     struct buffer comments;   /* those before the first line, each ended by a newline */
 
     struct progress progress; /* set it after opening, if the file may be long */
 
     token_list tokens;
-    struct line_templates
-        *templates; /* set it after opening to have lines numbered; closing frees it */
-    struct line_template line_template; /* of the current line */
-    uint16_t coming_template;           /* of a line soon after, for prefetching */
-    struct read_ahead *ahead;           /* takes over after the first line */
+    struct line_advice *advice; /* set it after opening to have lines numbered; closing frees it */
+    bool is_followed;
+    struct read_ahead *ahead; /* takes over after the first line */
     struct batch *batch;
     size_t next; /* of its lines */
 };
 
 /* Fails, with the file's name, if it cannot be read or holds no such line. Close it either way. */
 bool source_open(struct source *source, const char *path, struct error *err);
+bool source_open_following(struct source *source, const char *path, struct following following,
+                           struct error *err);
 void source_close(struct source *source);
+
+/* For a reader that goes through `batch` itself: takes the next one, and makes a line of that the
+ * current one. The last line must be current before the next batch is taken. */
+bool source_next_batch(struct source *source, struct error *err);
+void source_move_to(struct source *source, size_t index);
 
 /* Moves to the next line. */
 bool source_next(struct source *source, struct error *err);

@@ -3,18 +3,11 @@
 #include "base/memory.h"
 #include "compress/codec.h"
 
-#include <errno.h>
-#include <fcntl.h>
 #include <inttypes.h>
-#include <poll.h>
-#include <stdatomic.h>
-#include <sys/stat.h>
-#include <unistd.h>
 
 enum {
     BLOCK_BYTES = 64 * 1024,
     LONG_FILE = 256 * 1024, /* a shorter one is read before a thread has started */
-    PATIENCE_MS = 50,       /* short enough for Esc to seem instant */
     MOST_LAYERS = 4, /* a download can get compressed once more, but a file can also hold itself */
 };
 
@@ -29,41 +22,11 @@ struct layer {
 };
 
 struct stream {
-    int descriptor;
-    int64_t size; /* negative unless it is a regular file */
-    uint64_t bytes_read;
-    atomic_bool abandoned;
+    struct file_reader file;
     struct layer layers[MOST_LAYERS];
     size_t top;
     struct error fault; /* of the first layer that had one */
 };
-
-static char *end_of_ready(const struct layer *layer)
-{
-    return layer->block + layer->ready.length;
-}
-
-/* A pipe can stay silent for ever, so it is waited for in short spells. */
-static void read_file(struct stream *stream, struct layer *file)
-{
-    struct pollfd pipe = {.fd = stream->descriptor, .events = POLLIN};
-    while (stream->size < 0 && poll(&pipe, 1, PATIENCE_MS) == 0) {
-        if (stream->abandoned) {
-            file->status = INPUT_STOPPED;
-            return;
-        }
-    }
-    ssize_t count = TEMP_FAILURE_RETRY(
-        read(stream->descriptor, end_of_ready(file), BLOCK_BYTES - file->ready.length));
-    if (count < 0) {
-        error_set(&stream->fault, "%s", strerror(errno));
-        file->status = INPUT_FAILED;
-        return;
-    }
-    file->status = count > 0 ? INPUT_LINE : INPUT_END;
-    file->ready.length += (size_t)count;
-    stream->bytes_read += (uint64_t)count;
-}
 
 static void fill(struct stream *stream, size_t index);
 
@@ -156,7 +119,8 @@ static void fill(struct stream *stream, size_t index)
     layer->ready.at = memmove(layer->block, layer->ready.at, known);
     while (layer->status == INPUT_LINE && layer->ready.length == known) {
         if (index == 0) {
-            read_file(stream, layer);
+            layer->status = file_reader_read(&stream->file, layer->block, BLOCK_BYTES - known,
+                                             &layer->ready.length, &stream->fault);
         } else if (!layer->decoder) {
             begin_member(stream, index);
         } else if (!decode(stream, layer, layer - 1)) {
@@ -174,17 +138,13 @@ static void start_layer(struct layer *layer, const struct codec *codec)
     *layer = (struct layer){.codec = codec, .block = block, .ready = {block, 0}};
 }
 
-struct stream *stream_open(const char *path, struct error *err)
+struct stream *stream_open(const char *path, struct following following, struct error *err)
 {
-    int descriptor = strcmp(path, "-") == 0 ? dup(STDIN_FILENO) : open(path, O_RDONLY | O_CLOEXEC);
-    if (descriptor < 0) {
-        error_set(err, "%s", strerror(errno));
+    struct file_reader file;
+    if (!file_reader_open(&file, path, following, err))
         return NULL;
-    }
     struct stream *stream = NEW(struct stream, 1);
-    struct stat status;
-    stream->descriptor = descriptor;
-    stream->size = fstat(descriptor, &status) == 0 && S_ISREG(status.st_mode) ? status.st_size : -1;
+    stream->file = file;
     start_layer(&stream->layers[0], NULL);
     for (const struct codec *codec;
          stream->top + 1 < MOST_LAYERS && (codec = peek_codec(stream, stream->top));)
@@ -199,7 +159,7 @@ void stream_close(struct stream *stream)
             layer->codec->decoder.close(layer->decoder);
         free(layer->block);
     }
-    close(stream->descriptor);
+    file_reader_close(&stream->file);
     free(stream);
 }
 
@@ -222,20 +182,26 @@ bool stream_is_compressed(const struct stream *stream)
     return stream->top > 0;
 }
 
+bool stream_may_stall(const struct stream *stream)
+{
+    return file_reader_may_stall(&stream->file);
+}
+
 bool stream_is_long(const struct stream *stream)
 {
-    return stream->size < 0 || stream->size > LONG_FILE;
+    return stream_may_stall(stream) || stream->file.size > LONG_FILE;
 }
 
 struct progress_update stream_progress(const struct stream *stream)
 {
-    double read = (double)stream->bytes_read;
-    return (struct progress_update){.work = "Reading",
-                                    .fraction = stream->size > 0 ? read / (double)stream->size : -1,
-                                    .bytes = stream->bytes_read};
+    double read = (double)stream->file.bytes_read;
+    return (struct progress_update){
+        .work = "Reading",
+        .fraction = stream->file.size > 0 ? read / (double)stream->file.size : -1,
+        .bytes = stream->file.bytes_read};
 }
 
 void stream_abandon(struct stream *stream)
 {
-    stream->abandoned = true;
+    file_reader_abandon(&stream->file);
 }

@@ -1,29 +1,20 @@
 /* The bytes of a file or of standard input, decompressed if need be. */
 #pragma once
 
-#include "base/error.h"
 #include "base/progress.h"
-#include "base/slice.h"
-
-enum input_status {
-    INPUT_LINE, /* or, from a stream, some bytes */
-    INPUT_END,
-    INPUT_CUT,     /* compressed data ends too early. What came before has no known fault */
-    INPUT_DAMAGED, /* compressed data is wrong, and what came before may be too */
-    INPUT_FAILED,
-    INPUT_STOPPED, /* at the user's wish */
-};
+#include "import/text/file_reader.h"
 
 struct stream;
 
 /* "-" is standard input. NULL on failure. */
-struct stream *stream_open(const char *path, struct error *err);
+struct stream *stream_open(const char *path, struct following following, struct error *err);
 void stream_close(struct stream *stream);
 
 /* Gives some bytes, which are valid until the next call. All that can be decoded is given before a
  * fault is. For INPUT_CUT, INPUT_DAMAGED and INPUT_FAILED, `err` says what is wrong. */
 enum input_status stream_read(struct stream *stream, struct slice *bytes, struct error *err);
 
+bool stream_may_stall(const struct stream *stream);
 bool stream_is_compressed(const struct stream *stream);
 
 /* Whether there may be enough of it to be worth a thread. */

@@ -9,6 +9,13 @@ struct builder *builder_new(void)
     struct builder *b = NEW(struct builder, 1);
     b->trace = NEW(struct trace, 1);
     b->trace->mpi = NEW(struct mpi_facts, 1);
+    b->trace->store = store_new();
+    b->trace->links = table_new(&link_layout, b->trace->store);
+    b->trace->keys = text_table_new(b->trace->store);
+    b->trace->fields.sets = text_table_new(b->trace->store);
+    b->trace->link_order = NEW(struct link_order, 1);
+    for (enum side side = SEND; side <= RECEIVE; side++)
+        b->trace->mpi->stated_requests[side] = table_new(&request_layout, b->trace->store);
     b->trace->unit = UNIT_S;
     b->trace->span = (struct span){TIME_MAX, TIME_MIN};
     b->last_container = NO_ID;
@@ -20,6 +27,11 @@ struct builder *builder_new(void)
     b->trace->containers.at[ROOT].parent = NO_ID;
     b->containers.at[ROOT].phase = CONTAINER_ALIVE;
     return b;
+}
+
+void builder_spill_into(struct builder *builder, const char *folder)
+{
+    store_spill_into(builder->trace->store, folder);
 }
 
 void builder_set_unit(struct builder *builder, enum time_unit unit)
@@ -165,6 +177,9 @@ const struct trace *builder_end_input(struct builder *builder)
     struct trace *trace = builder->trace;
     assert(!builder->input_ended);
     builder->input_ended = true;
+    ARRAY_EACH (container, trace->containers)
+        trace->span = (struct span){MIN(trace->span.from, container->life.from),
+                                    MAX(trace->span.to, container->life.to)};
     if (trace->span.from > trace->span.to)
         trace->span = (struct span){0, 0};
     merge_display_ids(trace);
@@ -181,6 +196,7 @@ struct trace *builder_finish(struct builder *builder)
     tree_arrange(trace);
     build_finish_links(builder);
     build_finish_series(builder);
+    fields_seal(&trace->fields);
     build_finish_problems(builder);
 
     ARRAY_FREE(builder->containers);
@@ -190,13 +206,13 @@ struct trace *builder_finish(struct builder *builder)
     ARRAY_FREE(builder->spare_slots);
     pair_map_free(&builder->slot_of_link);
     pair_map_free(&builder->unplaced);
-    ARRAY_FREE(builder->load_filter.spare_links);
+    ARRAY_FREE(builder->link_blocks);
     ARRAY_FREE(builder->variables);
     pair_map_free(&builder->track_of);
     pair_map_free(&builder->variable_of);
     pair_map_free(&builder->context_of);
     pair_map_free(&builder->path_of);
-    intern_free(&builder->labels);
+    pair_map_free(&builder->label_of_hash);
     intern_free(&builder->sites);
     intern_free(&builder->details);
     matcher_free(builder->matcher);

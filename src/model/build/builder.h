@@ -2,8 +2,8 @@
  * pairing and ordering live here once for every format. */
 #pragma once
 
+#include "base/error.h"
 #include "model/mpi_facts.h"
-#include "model/query/filter.h"
 
 struct builder;
 
@@ -29,12 +29,16 @@ struct trace *builder_finish(struct builder *builder);
 /* Says which limit on nesting a record has passed, or NULL. That record was ignored. */
 const char *builder_passed_limit(const struct builder *builder);
 
-/* From now on, what is sure to lie outside the filter's ranks and window may be dropped. What the
- * filter selects is unchanged, unless builder_needs_reload says so. That can happen only if
- * `can_reread`, and the trace must then be read again without one. The filter must outlive the
- * builder. NULL ends this. */
-void builder_set_load_filter(struct builder *builder, const struct filter *filter, bool can_reread);
-bool builder_needs_reload(const struct builder *builder);
+/* The trace then grows in a nameless file in that folder, so that it need not fit in memory. */
+void builder_spill_into(struct builder *builder, const char *folder);
+
+/* A builder that holds what this one does now, and is only to be finished. The two share what is
+ * sealed, so the cost follows the number of blocks and definitions. Its trace can be read, and
+ * freed, on another thread while this one goes on. */
+struct builder *builder_copy(struct builder *builder);
+
+/* Whether containers were created, and all of them have ended. */
+bool builder_has_ended_all(const struct builder *builder);
 
 /* What `info` says about the trace as a whole. Texts are copied. */
 void builder_set_unit(struct builder *builder, enum time_unit unit);
@@ -119,12 +123,14 @@ enum container_phase builder_container_phase(const struct builder *builder, uint
 struct state_ref builder_push_state(struct builder *builder, struct record record, uint32_t value);
 void builder_pop_state(struct builder *builder, struct record record);
 
-/* The same two, cheaper for an importer that has many states of one track at a time. They have no
- * user fields. */
+/* The same two, cheaper for an importer that has many states of one track at a time. */
+struct new_state {
+    uint32_t value, fields, details; /* the last two may be NO_ID */
+};
 uint32_t builder_track(struct builder *builder, struct record record);
 struct state_ref builder_push_on_track(struct builder *builder, uint32_t track, time_ns at,
-                                       uint32_t value);
-void builder_pop_on_track(struct builder *builder, uint32_t track, time_ns at);
+                                       struct new_state state);
+void builder_pop_on_track(struct builder *builder, uint32_t track, time_ns at, uint32_t fields);
 
 bool builder_has_open_call(const struct builder *builder);
 bool builder_has_open_state(struct builder *builder, struct record record);
@@ -189,7 +195,7 @@ void builder_add_call_communicator(struct builder *builder, struct state_ref cal
 struct state_ref builder_current_call(const struct builder *builder, struct record record);
 
 /* Which calls posted and completed a non-blocking request. Once one is stated, or after the first
- * function, none is guessed for a message. An importer that states them can use no load filter. */
+ * function, none is guessed for a message. */
 void builder_guess_no_requests(struct builder *builder);
 void builder_state_request(struct builder *builder, uint32_t link, enum side side,
                            struct request request);
@@ -200,6 +206,8 @@ void builder_set_inference(struct builder *builder, inference_step *const *steps
 
 /* For repairing links once the input has ended. A link left with no half is dropped. */
 
+/* The links that had only one half when the input ended, in no order. False past the last. */
+bool builder_next_lone_link(const struct builder *builder, size_t *place, uint32_t *link);
 /* Where the one half of a link was written. */
 struct origin builder_lone_origin(const struct builder *builder, uint32_t link);
 

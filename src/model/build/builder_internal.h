@@ -12,26 +12,36 @@ struct container_draft {
     uint32_t depth;
     uint32_t last_track; /* the one used last: a shortcut past the map of tracks */
     uint32_t call_track; /* where its messages look for their state */
-    bool unwanted;       /* it has a rank that the load filter drops */
+    time_ns last_event;
+    bool has_unsorted_events;
 };
 
 struct track_draft {
-    uint32_t open;  /* the open states are the last ones of this many levels */
-    time_ns latest; /* of any change */
+    uint32_t container;
+    uint32_t open;   /* the open states are the last ones of this many levels */
+    uint32_t top;    /* the level of the innermost, or NO_ID */
+    bool is_in_call; /* the innermost is known to be a call */
+    time_ns latest;  /* of any change */
     struct state_ref last_closed;
-    uint32_t pinned; /* the load filter must keep this many of the open states */
+    time_ns latest_half; /* of the links that were tied to its open states */
 };
 
 struct change {
     time_ns at;
     double amount;
-    uint32_t fields, sequence;
-    bool relative;
+    uint32_t fields, relative;
 };
 
 struct variable_draft {
-    ARRAY(struct change) changes;
-    bool folded; /* the first stands for all before the load filter's window */
+    struct table changes;
+    size_t folded; /* so many of them are in the variable's steps */
+    time_ns latest;
+    bool is_unsorted;
+};
+
+struct link_block_draft {
+    uint8_t lone;      /* links that wait for a half. The block is sealed once it has none */
+    bool needs_review; /* a half may not lie in the state that it names */
 };
 
 /* It is reported only if no repair has changed it. */
@@ -46,15 +56,8 @@ struct lone_half {
     struct origin origin;
 };
 
-struct load_filter {
-    const struct filter *filter; /* NULL keeps all */
-    struct span window;
-    bool can_reread, needs_reload;
-    ARRAY(uint32_t) spare_links; /* dropped ones, for halves that will be dropped too */
-};
-
 /* A run has few more distinct tags and sizes than this in use at one time. */
-enum { RECENT_LABELS = 256, RECENT_DETAILS = 16 };
+enum { RECENT_LABELS = 256, RECENT_DETAILS = 16, RECENT_PATHS = 256 };
 
 struct builder {
     struct trace *trace;
@@ -70,18 +73,22 @@ struct builder {
     ARRAY(uint32_t) spare_slots;
     struct pair_map slot_of_link; /* once the input has ended */
     ARRAY(struct backward_link) backward_links;
+    ARRAY(struct link_block_draft) link_blocks;
+    bool all_links_need_review;
+    size_t dropped_links;
     ARRAY(struct container_draft) containers;
     ARRAY(struct track_draft) tracks;
     ARRAY(struct variable_draft) variables;
     struct pair_map track_of, variable_of; /* by container and type */
     struct pair_map context_of;            /* a number for each level and parent path */
     uint32_t context_count;
-    struct pair_map path_of;              /* by context and value */
-    struct intern labels, sites, details; /* these number the distinct ones */
+    struct pair_map path_of; /* by context and value */
+    struct pair_map label_of_hash;
+    struct intern sites, details; /* these number the distinct ones */
     uint32_t recent_labels[RECENT_LABELS];
     uint32_t recent_details[RECENT_DETAILS];
+    uint32_t recent_paths[RECENT_PATHS]; /* by value: ranks mostly number their paths alike */
     struct matcher *matcher;
-    struct load_filter load_filter;
     struct buffer scratch;
 };
 
@@ -102,7 +109,7 @@ static inline void build_place(struct builder *b, uint32_t container, time_ns at
     }
 }
 
-/* Stretches the container's life, and the trace's, over something that happens in it. */
+/* Stretches the container's life over something that happens in it. */
 static inline void build_touch(struct builder *b, uint32_t container, time_ns at)
 {
     struct span *life = &b->trace->containers.at[container].life;
@@ -110,24 +117,26 @@ static inline void build_touch(struct builder *b, uint32_t container, time_ns at
     if (at > life->to && b->containers.at[container].phase == CONTAINER_ENDED)
         builder_note(b, ANOMALY_USED_AFTER_END);
     span_cover(life, at);
-    span_cover(&b->trace->span, at);
 }
 
-/* Whether something of this container that touches the span must be kept. */
-static inline bool load_filter_wants(const struct builder *b, uint32_t container, struct span span)
+/* The last state of a level, whose block is always open until the input ends. */
+static inline struct state_row *build_last_state(const struct level *level)
 {
-    const struct load_filter *load_filter = &b->load_filter;
-    return !load_filter->filter ||
-           (span.to >= load_filter->window.from && span.from <= load_filter->window.to &&
-            !b->containers.at[container].unwanted);
+    return (struct state_row *)(void *)level->states.last;
 }
 
-/* Keeps the state, if it is open, and those around it. */
-void load_filter_pin(struct builder *b, struct state_ref state);
-/* Drops the state that was just closed, unless it is needed. */
-void load_filter_closed_state(struct builder *b, uint32_t track);
-/* Whether the change needs no place of its own. */
-bool load_filter_absorbs_change(struct builder *b, uint32_t variable, struct change change);
+static inline struct link_half build_missing_half(struct link_half other)
+{
+    return (struct link_half){
+        .at = other.at, .container = NO_ID, .label = other.label, .state = NO_STATE};
+}
+
+/* Replaces a link. */
+void build_put_link(struct builder *b, uint32_t id, const struct link *link);
+
+/* Does now what finishing a copy would otherwise do again each time. */
+void build_fold_changes(struct builder *b);
+void build_list_final_links(struct builder *b);
 
 void build_close_states(struct builder *b, uint32_t container, time_ns at);
 

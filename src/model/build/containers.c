@@ -4,17 +4,20 @@
 
 uint32_t builder_add_container(struct builder *builder, struct slice name, uint32_t type)
 {
-    ARRAY_PUSH(builder->trace->containers, (struct container){.name = builder_name(builder, name),
-                                                              .type = type,
-                                                              .parent = ROOT,
-                                                              .fields = NO_ID,
-                                                              .rank = NO_RANK,
-                                                              .life = {TIME_MAX, TIME_MIN}});
+    ARRAY_PUSH(builder->trace->containers,
+               (struct container){.name = builder_name(builder, name),
+                                  .type = type,
+                                  .parent = ROOT,
+                                  .fields = NO_ID,
+                                  .rank = NO_RANK,
+                                  .life = {TIME_MAX, TIME_MIN},
+                                  .events = table_new(&event_layout, builder->trace->store)});
     ARRAY_PUSH(builder->containers, (struct container_draft){.phase = CONTAINER_PLACEHOLDER,
                                                              .first_child = NO_ID,
                                                              .next_sibling = NO_ID,
                                                              .last_track = NO_ID,
-                                                             .call_track = NO_ID});
+                                                             .call_track = NO_ID,
+                                                             .last_event = TIME_MIN});
     return (uint32_t)builder->containers.count - 1;
 }
 
@@ -55,10 +58,7 @@ void builder_create_container(struct builder *builder, struct record record, str
 
 void builder_set_rank(struct builder *builder, uint32_t container, int32_t rank)
 {
-    const struct filter *filter = builder->load_filter.filter;
     builder->trace->containers.at[container].rank = rank;
-    builder->containers.at[container].unwanted =
-        filter && rank != NO_RANK && !filter_accepts(filter, TERM_RANK, rank);
 }
 
 void builder_end_container(struct builder *builder, uint32_t container, time_ns at)
@@ -83,6 +83,14 @@ void builder_end_container(struct builder *builder, uint32_t container, time_ns 
 enum container_phase builder_container_phase(const struct builder *builder, uint32_t container)
 {
     return builder->containers.at[container].phase;
+}
+
+bool builder_has_ended_all(const struct builder *builder)
+{
+    for (size_t id = ROOT + 1; id < builder->containers.count; id++)
+        if (builder->containers.at[id].phase != CONTAINER_ENDED)
+            return false;
+    return builder->containers.count > ROOT + 1;
 }
 
 void build_finish_containers(struct builder *b)

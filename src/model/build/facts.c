@@ -47,19 +47,22 @@ uint32_t builder_add_call_details(struct builder *builder, struct call_details d
     return *recent;
 }
 
+static struct state_row *edit_call(struct builder *builder, struct state_ref call)
+{
+    return table_edit(&builder->trace->levels.at[call.level].states, call.index);
+}
+
 void builder_set_call_details(struct builder *builder, struct state_ref call, uint32_t details)
 {
-    if (state_exists(call)) {
-        struct level *level = &builder->trace->levels.at[call.level];
-        level_set(level, &level->details, call.index, details);
-    }
+    if (state_exists(call))
+        edit_call(builder, call)->details = details;
 }
 
 void builder_set_call_line(struct builder *builder, struct state_ref call, uint32_t line)
 {
     if (state_exists(call)) {
-        struct level *level = &builder->trace->levels.at[call.level];
-        level_set(level, &level->line, call.index, line);
+        edit_call(builder, call)->line = line;
+        builder->trace->levels.at[call.level].has_lines = true;
     }
 }
 
@@ -89,7 +92,6 @@ struct state_ref builder_current_call(const struct builder *builder, struct reco
 
 void builder_guess_no_requests(struct builder *builder)
 {
-    assert(!builder->load_filter.filter); /* it would drop calls that the requests refer to */
     builder->trace->mpi->states_requests = true;
 }
 
@@ -99,8 +101,10 @@ void builder_state_request(struct builder *builder, uint32_t link, enum side sid
     struct mpi_facts *facts = builder->trace->mpi;
     builder_guess_no_requests(builder);
     assert(link < builder->trace->links.count && !request.guessed);
-    facts_reserve_requests(facts, side, link + 1);
-    facts_set_request(facts, link, side, request);
+    struct table *stated = &facts->stated_requests[side];
+    while (stated->count <= link)
+        *TABLE_APPEND(stated, struct request_row) = (struct request_row){NO_STATE, 0};
+    *(struct request_row *)table_edit(stated, link) = request_to_row(request, side);
     facts->has_unknown_protocols |= request.unknown_protocol;
 }
 
@@ -132,22 +136,9 @@ void facts_set_request(struct mpi_facts *facts, uint32_t link, enum side side,
 {
     struct request_columns *columns = &facts->requests[side];
     assert(link < columns->flags.count);
-    columns->other_call.at[link] = side == SEND ? request.completion : request.post;
-    columns->flags.at[link] = REQUEST_KNOWN | (request.guessed ? REQUEST_GUESSED : 0) |
-                              (request.needs_receiver ? REQUEST_NEEDS_RECEIVER : 0) |
-                              (request.unknown_protocol ? REQUEST_UNKNOWN_PROTOCOL : 0);
-}
-
-void facts_move_requests(struct mpi_facts *facts, uint32_t from, uint32_t to)
-{
-    for (enum side side = SEND; side <= RECEIVE; side++) {
-        struct request_columns *columns = &facts->requests[side];
-        if (to >= columns->flags.count)
-            continue;
-        columns->flags.at[to] = from < columns->flags.count ? columns->flags.at[from] : 0;
-        if (columns->flags.at[to] != 0)
-            columns->other_call.at[to] = columns->other_call.at[from];
-    }
+    struct request_row row = request_to_row(request, side);
+    columns->other_call.at[link] = row.other_call;
+    columns->flags.at[link] = (uint8_t)row.flags;
 }
 
 void facts_begin_collective(struct mpi_facts *facts, struct collective collective)

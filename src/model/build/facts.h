@@ -10,9 +10,6 @@ void facts_reserve_requests(struct mpi_facts *facts, enum side side, uint32_t li
 void facts_set_request(struct mpi_facts *facts, uint32_t link, enum side side,
                        struct request request);
 
-/* For when a link gets a lower number. */
-void facts_move_requests(struct mpi_facts *facts, uint32_t from, uint32_t to);
-
 /* Its members are those that are added after it. */
 void facts_begin_collective(struct mpi_facts *facts, struct collective collective);
 void facts_add_member(struct mpi_facts *facts, struct request request);

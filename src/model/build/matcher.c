@@ -11,6 +11,9 @@
 /* A send fits receives of four shapes: exact, any source, any tag, and both. */
 enum { SHAPES = 4, FIRST_BUCKETS = 256 };
 
+/* A bucket with several channels costs a mispredicted branch, so most are left empty. */
+enum { BUCKETS_PER_CHANNEL = 4 };
+
 struct address {
     uint64_t scope;
     struct slice key;
@@ -90,7 +93,7 @@ static uint32_t find_channel(struct matcher *m, const struct address *address)
 static uint32_t open_channel(struct matcher *m, const struct address *address, enum side side)
 {
     if (m->free_channel == NO_ID) {
-        if (m->channels.count >= m->bucket_count)
+        if (m->channels.count * BUCKETS_PER_CHANNEL >= m->bucket_count)
             spread(m, m->bucket_count * 4);
         m->free_channel = (uint32_t)m->channels.count;
         ARRAY_PUSH(m->channels, (struct channel){.next = NO_ID});

@@ -3,7 +3,7 @@
 
 uint32_t builder_add_file(struct builder *builder, const char *path)
 {
-    ARRAY_PUSH(builder->trace->files, arena_copy(&builder->trace->keys, slice_of(path)));
+    ARRAY_PUSH(builder->trace->files, arena_copy(&builder->trace->paths, slice_of(path)));
     return (uint32_t)builder->trace->files.count - 1;
 }
 

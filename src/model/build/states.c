@@ -16,17 +16,20 @@ uint32_t builder_track(struct builder *builder, struct record record)
         *track = (uint32_t)trace->tracks.count;
         ARRAY_PUSH(trace->tracks,
                    (struct track){.container = record.container, .type = record.type});
-        ARRAY_PUSH(builder->tracks,
-                   (struct track_draft){.latest = TIME_MIN, .last_closed = NO_STATE});
+        ARRAY_PUSH(builder->tracks, (struct track_draft){.container = record.container,
+                                                         .top = NO_ID,
+                                                         .latest = TIME_MIN,
+                                                         .last_closed = NO_STATE,
+                                                         .latest_half = TIME_MIN});
     }
     return draft->last_track = *track;
 }
 
 /* The file's order decides the stack, so a time that goes back is moved up. */
-static time_ns advance(struct builder *b, uint32_t track, time_ns at)
+static inline time_ns advance(struct builder *b, uint32_t track, time_ns at)
 {
     struct track_draft *draft = &b->tracks.at[track];
-    build_touch(b, b->trace->tracks.at[track].container, at);
+    build_touch(b, draft->container, at);
     if (at < draft->latest)
         builder_note(b, ANOMALY_TIME_GOES_BACK);
     return draft->latest = MAX(draft->latest, at);
@@ -34,33 +37,36 @@ static time_ns advance(struct builder *b, uint32_t track, time_ns at)
 
 static struct state_ref top_state(const struct builder *b, uint32_t track)
 {
-    uint32_t open = b->tracks.at[track].open;
-    if (open == 0)
+    uint32_t level = b->tracks.at[track].top;
+    if (level == NO_ID)
         return NO_STATE;
-    uint32_t level = b->trace->tracks.at[track].levels.at[open - 1];
-    return (struct state_ref){level, (uint32_t)b->trace->levels.at[level].count - 1};
+    return (struct state_ref){level, (uint32_t)b->trace->levels.at[level].states.count - 1};
 }
 
-static bool is_call(const struct trace *trace, struct state_ref state)
+/* The state must be the last of its level. */
+static inline bool is_call(const struct trace *trace, struct state_ref state)
 {
-    return state_exists(state) &&
-           trace->values.at[trace_state_value(trace, state)].role == VALUE_CALL;
+    if (!state_exists(state))
+        return false;
+    const struct level *level = &trace->levels.at[state.level];
+    return trace->values.at[level->paths.at[build_last_state(level)->path].value].role ==
+           VALUE_CALL;
 }
 
-static uint32_t level_for(struct trace *trace, uint32_t track, uint32_t depth)
+static inline uint32_t level_for(struct trace *trace, uint32_t track, uint32_t depth)
 {
     if (depth == trace->tracks.at[track].levels.count) {
         if (depth == 0)
             ARRAY_PUSH(trace->containers.at[trace->tracks.at[track].container].tracks, track);
         ARRAY_PUSH(trace->tracks.at[track].levels, (uint32_t)trace->levels.count);
-        ARRAY_PUSH(
-            trace->levels,
-            (struct level){.id = (uint32_t)trace->levels.count, .track = track, .depth = depth});
+        ARRAY_PUSH(trace->levels,
+                   level_new((uint32_t)trace->levels.count, track, depth, trace->store));
     }
     return trace->tracks.at[track].levels.at[depth];
 }
 
-static uint32_t path_for(struct builder *b, uint32_t level_id, uint32_t parent, uint32_t value)
+__attribute__((noinline)) static uint32_t look_up_path(struct builder *b, uint32_t level_id,
+                                                       uint32_t parent, uint32_t value)
 {
     enum { SCANNED = 8 }; /* most levels have no more paths, and a scan beats two maps */
     struct level *level = &b->trace->levels.at[level_id];
@@ -81,10 +87,31 @@ static uint32_t path_for(struct builder *b, uint32_t level_id, uint32_t parent, 
     return count;
 }
 
+static uint32_t path_for(struct builder *b, const struct level *level, uint32_t parent,
+                         uint32_t value)
+{
+    uint32_t *recent = &b->recent_paths[value % RECENT_PATHS];
+    if (*recent >= level->paths.count || level->paths.at[*recent].value != value ||
+        level->paths.at[*recent].parent != parent)
+        *recent = look_up_path(b, level->id, parent, value);
+    return *recent;
+}
+
+/* Messages look for their state on the track that had the last call, or else on the first. */
+static void note_role(struct builder *b, uint32_t track, uint32_t value)
+{
+    struct track_draft *draft = &b->tracks.at[track];
+    uint32_t *call_track = &b->containers.at[draft->container].call_track;
+    draft->is_in_call = b->trace->values.at[value].role == VALUE_CALL;
+    b->trace->tracks.at[track].has_calls |= draft->is_in_call;
+    *call_track = *call_track == NO_ID || draft->is_in_call ? track : *call_track;
+}
+
 struct state_ref builder_push_on_track(struct builder *builder, uint32_t track, time_ns at,
-                                       uint32_t value)
+                                       struct new_state state)
 {
     struct trace *trace = builder->trace;
+    uint32_t value = state.value;
     at = advance(builder, track, at);
     if (builder->tracks.at[track].open == DEEPEST_STATE) {
         builder->passed_limit = "states nest more than 65,536 deep (are they never popped?)";
@@ -92,67 +119,55 @@ struct state_ref builder_push_on_track(struct builder *builder, uint32_t track, 
     }
     struct state_ref parent = top_state(builder, track);
     uint32_t parent_path =
-        state_exists(parent) ? trace->levels.at[parent.level].path[parent.index] : NO_ID;
+        state_exists(parent) ? build_last_state(&trace->levels.at[parent.level])->path : NO_ID;
     uint32_t level_id = level_for(trace, track, builder->tracks.at[track].open++);
     struct level *level = &trace->levels.at[level_id];
-    level_append(level, at, path_for(builder, level_id, parent_path, value), parent.index);
+    builder->tracks.at[track].top = level_id;
+    if (level->states.count % BLOCK_ROWS == 0 && level->states.count > 0)
+        level_seal_last(level);
+    uint32_t path = path_for(builder, level, parent_path, value);
+    *TABLE_APPEND(&level->states, struct state_row) =
+        (struct state_row){at, 0, path, parent.index, state.fields, NO_ID, state.details, NO_ID};
 
-    if (level->count == 1) /* no level may be empty */
-        load_filter_pin(builder, (struct state_ref){level_id, 0});
-
-    uint32_t *call_track = &builder->containers.at[trace->tracks.at[track].container].call_track;
-    if (trace->values.at[value].role == VALUE_CALL)
-        trace->tracks.at[track].has_calls = true;
-    if (*call_track == NO_ID || trace->values.at[value].role == VALUE_CALL)
-        *call_track = track;
-    return (struct state_ref){level_id, (uint32_t)level->count - 1};
+    note_role(builder, track, value);
+    return (struct state_ref){level_id, (uint32_t)level->states.count - 1};
 }
 
 struct state_ref builder_push_state(struct builder *builder, struct record record, uint32_t value)
 {
-    struct state_ref state =
-        builder_push_on_track(builder, builder_track(builder, record), record.at, value);
-    if (record.fields != NO_ID && state_exists(state)) {
-        struct level *level = &builder->trace->levels.at[state.level];
-        level_set(level, &level->opening, state.index, record.fields);
-    }
-    return state;
+    return builder_push_on_track(builder, builder_track(builder, record), record.at,
+                                 (struct new_state){value, record.fields, NO_ID});
 }
 
-static struct level *close_top(struct builder *b, uint32_t track, time_ns at)
+static inline struct level *close_top(struct builder *b, uint32_t track, time_ns at)
 {
     struct state_ref state = top_state(b, track);
     assert(state_exists(state));
     struct level *level = &b->trace->levels.at[state.level];
-    level->end[state.index] = at;
-    if (level->start[state.index] == at)
-        level->paths.at[level->path[state.index]].has_instants = true;
-    b->tracks.at[track].open--;
+    struct state_row *row = build_last_state(level);
+    assert(row->start <= at); /* searches rely on the order */
+    row->length = at - row->start;
+    b->all_links_need_review |= at < b->tracks.at[track].latest_half;
+    b->tracks.at[track].is_in_call = false;
+    uint32_t open = --b->tracks.at[track].open;
+    b->tracks.at[track].top = open > 0 ? b->trace->tracks.at[track].levels.at[open - 1] : NO_ID;
     b->tracks.at[track].last_closed = state;
     return level;
 }
 
-static inline void pop(struct builder *builder, uint32_t track, time_ns at, uint32_t fields)
+void builder_pop_on_track(struct builder *builder, uint32_t track, time_ns at, uint32_t fields)
 {
     at = advance(builder, track, at);
     if (builder->tracks.at[track].open == 0) {
         builder_note(builder, ANOMALY_POP_WITHOUT_PUSH);
         return;
     }
-    struct level *level = close_top(builder, track, at);
-    level_set(level, &level->closing, level->count - 1, fields);
-    if (builder->load_filter.filter)
-        load_filter_closed_state(builder, track);
+    build_last_state(close_top(builder, track, at))->closing = fields;
 }
 
 void builder_pop_state(struct builder *builder, struct record record)
 {
-    pop(builder, builder_track(builder, record), record.at, record.fields);
-}
-
-void builder_pop_on_track(struct builder *builder, uint32_t track, time_ns at)
-{
-    pop(builder, track, at, NO_ID);
+    builder_pop_on_track(builder, builder_track(builder, record), record.at, record.fields);
 }
 
 bool builder_has_open_call(const struct builder *builder)
@@ -172,11 +187,8 @@ bool builder_has_open_state(struct builder *builder, struct record record)
 static time_ns close_all(struct builder *b, uint32_t track, time_ns at)
 {
     at = advance(b, track, at);
-    while (b->tracks.at[track].open > 0) {
+    while (b->tracks.at[track].open > 0)
         close_top(b, track, at);
-        if (b->load_filter.filter)
-            load_filter_closed_state(b, track);
-    }
     return at;
 }
 
@@ -206,8 +218,9 @@ struct state_ref build_current_call(const struct builder *b, uint32_t container,
         return NO_STATE;
     struct state_ref top = top_state(b, track);
     struct state_ref closed = b->tracks.at[track].last_closed;
-    if (!is_call(b->trace, top) && is_call(b->trace, closed) &&
-        b->trace->levels.at[closed.level].end[closed.index] == at)
+    if (!b->tracks.at[track].is_in_call && !is_call(b->trace, top) &&
+        trace_state_operation(b->trace, closed) != OP_NONE &&
+        trace_state_span(b->trace, closed).to == at)
         return closed;
     return top;
 }
@@ -220,9 +233,11 @@ static int compare_tracks(const void *left, const void *right, void *context)
     return a->has_calls != b->has_calls ? b->has_calls - a->has_calls : COMPARE(a->type, b->type);
 }
 
-static void add_up_level(void *trace, size_t level)
+static void seal_level(void *trace, size_t id)
 {
-    level_add_up(&((struct trace *)trace)->levels.at[level]);
+    struct level *level = &((struct trace *)trace)->levels.at[id];
+    level_seal_last(level);
+    table_seal(&level->states);
 }
 
 static void list_used_values(struct trace *trace)
@@ -247,9 +262,10 @@ void build_finish_states(struct builder *b)
             close_top(b, track, end)->last_unfinished = true;
     }
     ARRAY_EACH (level, trace->levels)
-        trace->state_count += level->count;
+        trace->state_count += level_count(level);
     list_used_values(trace);
-    parallel_each(trace->levels.count, trace->state_count, add_up_level, trace);
+    parallel_each(trace->levels.count, MIN(trace->state_count, trace->levels.count * BLOCK_ROWS),
+                  seal_level, trace);
     ARRAY_EACH (container, trace->containers) {
         if (container->tracks.count > 1)
             qsort_r(container->tracks.at, container->tracks.count, sizeof *container->tracks.at,

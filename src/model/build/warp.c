@@ -99,12 +99,13 @@ static void move_ends(const struct warp *w)
     struct pair_map replaced_by = {0};
     for (size_t i = 0; i < count; i++)
         ends[i] =
-            (struct link_end){w->trace->links.at[moves[i].other].half[moves[i].side],
+            (struct link_end){trace_link(w->trace, moves[i].other).half[moves[i].side],
                               mpi_message_request(w->trace, facts, moves[i].other, moves[i].side)};
     for (size_t i = 0; i < count; i++) {
-        struct link_half *half = &w->trace->links.at[moves[i].link].half[moves[i].side];
-        ends[i].half.label = half->label;
-        *half = ends[i].half;
+        struct link link = trace_link(w->trace, moves[i].link);
+        ends[i].half.label = link.half[moves[i].side].label;
+        link.half[moves[i].side] = ends[i].half;
+        *(struct link_row *)table_edit(&w->trace->links, moves[i].link) = link_to_row(&link);
         facts_reserve_requests(facts, moves[i].side, moves[i].link + 1);
         facts_set_request(facts, moves[i].link, moves[i].side, ends[i].request);
         *pair_map_at(&replaced_by, moves[i].other, moves[i].side) = moves[i].link;
@@ -129,41 +130,54 @@ static void free_sends(const struct warp *w)
 
 static void move_links(const struct warp *w)
 {
-    ARRAY_EACH (link, w->trace->links) {
+    struct table *links = &w->trace->links;
+    for (uint32_t id = 0; id < links->count; id++) {
+        struct link link = trace_link(w->trace, id);
         for (enum side side = SEND; side <= RECEIVE; side++)
-            if (link_has(link, side))
-                link->half[side].at = moved_half(w, &link->half[side], side);
+            if (link_has(&link, side))
+                link.half[side].at = moved_half(w, &link.half[side], side);
         for (enum side side = SEND; side <= RECEIVE; side++)
-            if (!link_has(link, side))
-                link->half[side].at = link->half[side_opposite(side)].at;
+            if (!link_has(&link, side))
+                link.half[side].at = link.half[side_opposite(side)].at;
+        *(struct link_row *)table_edit(links, id) = link_to_row(&link);
+        if ((id + 1) % BLOCK_ROWS == 0 || id + 1 == links->count)
+            table_seal_block(links, id / BLOCK_ROWS, (struct slice){0});
     }
+    link_order_clear(w->trace->link_order);
 }
 
 static void replace_spans(struct level *level, const struct span *spans)
 {
+    struct table old = level->states;
+    level->states = table_new(old.layout, old.store);
     ARRAY_EACH (path, level->paths)
-        path->has_instants = false;
-    for (size_t i = 0; i < level->count; i++) {
-        level->start[i] = spans[i].from;
-        level->end[i] = spans[i].to;
-        level->paths.at[level->path[i]].has_instants |= spans[i].from == spans[i].to;
+        *path = (struct path){.value = path->value, .parent = path->parent};
+    for (size_t i = 0; i < old.count; i++) {
+        struct state_row *state = TABLE_APPEND(&level->states, struct state_row);
+        table_read(&old, i, state);
+        state->start = spans[i].from;
+        state->length = span_length(spans[i]);
+        if ((i + 1) % BLOCK_ROWS == 0 || i + 1 == old.count)
+            level_seal_last(level);
     }
-    free(level->totals.rows);
-    level_add_up(level);
+    table_clear(&old);
 }
 
 /* Steps that come to share an instant become one, as they do in a load. */
 static void move_variable(const struct warp *w, struct variable *variable)
 {
-    size_t kept = 0;
-    ARRAY_EACH (step, variable->steps) {
-        step->at = moved(w, variable->container, step->at);
-        kept -= kept > 0 && variable->steps.at[kept - 1].at == step->at;
-        const struct step *before = kept > 0 ? &variable->steps.at[kept - 1] : NULL;
-        step->area = before ? before->area + before->value * (double)(step->at - before->at) : 0;
-        variable->steps.at[kept++] = *step;
+    struct table old = variable->steps;
+    variable->steps = table_new(old.layout, old.store);
+    for (size_t i = 0; i < old.count; i++) {
+        struct step *last = (struct step *)(void *)variable->steps.last;
+        struct step step;
+        table_read(&old, i, &step);
+        step.at = moved(w, variable->container, step.at);
+        step.area = last ? last->area + last->value * (double)(step.at - last->at) : 0;
+        *(last && last->at == step.at ? last : TABLE_APPEND(&variable->steps, struct step)) = step;
     }
-    variable->steps.count = kept;
+    table_seal(&variable->steps);
+    table_clear(&old);
 }
 
 static void move_container(const struct warp *w, uint32_t id)
@@ -179,8 +193,11 @@ static void move_container(const struct warp *w, uint32_t id)
         moved(w, id, life.to)};
     trace->span = (struct span){MIN(trace->span.from, container->life.from),
                                 MAX(trace->span.to, container->life.to)};
-    ARRAY_EACH (event, container->events)
+    for (size_t i = 0; i < container->events.count; i++) {
+        struct event *event = table_edit(&container->events, i);
         event->at = moved(w, id, event->at);
+    }
+    table_seal(&container->events);
     ARRAY_EACH (variable, container->variables)
         move_variable(w, &trace->variables.at[*variable]);
 }
@@ -238,7 +255,7 @@ void trace_warp(struct trace *trace, const struct time_maps *maps, const char *c
         .trace = trace, .maps = maps, .spans = NEW(struct span *, trace->levels.count)};
     struct selection *everything = selection_new(trace, "", &(struct filter_error){0});
     ARRAY_EACH (level, trace->levels)
-        w.spans[level->id] = NEW(struct span, level->count);
+        w.spans[level->id] = NEW(struct span, level_count(level));
     for (uint32_t track = 0; track < trace->tracks.count; track++)
         move_track(&w, everything, track);
     selection_free(everything);

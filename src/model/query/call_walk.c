@@ -16,11 +16,11 @@ static bool find_sibling(struct call_walk *walk, const struct level *level)
 {
     size_t *next = &walk->next[walk->depth];
     if (walk->depth == 0)
-        return *next < level->count;
+        return *next < level_count(level);
     size_t parent = walk->next[walk->depth - 1] - 1;
-    while (*next < level->count && level->parent[*next] < parent)
+    while (*next < level_count(level) && level_parent(level, *next) < parent)
         ++*next;
-    return *next < level->count && level->parent[*next] == parent;
+    return *next < level_count(level) && level_parent(level, *next) == parent;
 }
 
 bool call_walk_next(struct call_walk *walk)

@@ -2,7 +2,6 @@
 
 #include "base/pair_map.h"
 #include "base/parallel.h"
-#include "base/search.h"
 
 #include <stdatomic.h>
 
@@ -23,8 +22,8 @@ static void count_level(void *context, size_t id)
 /* Only the steps at the window's edges are in doubt. */
 static uint64_t count_steps(const struct selection *s, const struct variable *variable)
 {
-    size_t first = SEARCH_ARRAY(variable->steps, s->window.from);
-    size_t last = SEARCH_ARRAY(variable->steps, s->window.to);
+    size_t first = variable_first_step(variable, s->window.from);
+    size_t last = variable_first_step(variable, s->window.to);
     uint64_t count = last - first;
     count += first > 0 && selection_has_span(s, trace_step_span(s->trace, variable, first - 1));
     return count + (last < variable->steps.count &&
@@ -40,20 +39,19 @@ static void count_contents(const struct selection *s, const struct container *co
         const struct variable *variable = &trace->variables.at[*id];
         counts->variables += count_steps(s, variable);
     }
-    counts->events += SEARCH_ARRAY(container->events, s->window.to + 1) -
-                      SEARCH_ARRAY(container->events, s->window.from);
+    counts->events += container_first_event(container, s->window.to + 1) -
+                      container_first_event(container, s->window.from);
 }
 
 static void count_links(const struct selection *s, struct counts *counts)
 {
-    ARRAY_EACH (link, s->trace->links) {
-        if (!selection_has_link(s, link))
-            continue;
-        if (!link_is_paired(link)) {
+    struct link link;
+    for (uint32_t id = 0; selection_next_link(s, &id, &link); id++) {
+        if (!link_is_paired(&link)) {
             counts->unmatched++;
             continue;
         }
-        struct link_label label = trace_link_label(s->trace, link);
+        struct link_label label = trace_link_label(s->trace, &link);
         counts->links++;
         counts->inferred += label.inferred;
         counts->messages += label.role == LINK_MESSAGE;

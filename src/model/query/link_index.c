@@ -2,13 +2,14 @@
 
 #include "base/numeric.h"
 #include "base/parallel.h"
-#include "base/search.h"
+#include "model/table/table_search.h"
 
 enum { WORD = 64 };
 
 struct index_maker {
     struct link_index *index;
     const struct selection *selection;
+    const struct link_order *order;
 };
 
 static bool is_selected(const struct link_index *index, uint32_t link)
@@ -16,60 +17,70 @@ static bool is_selected(const struct link_index *index, uint32_t link)
     return !index->selected || index->selected[link / WORD] >> link % WORD & 1;
 }
 
-static void select_word(void *context, size_t word)
+static void select_block(void *context, size_t number)
 {
     const struct index_maker *maker = context;
     const struct trace *trace = maker->selection->trace;
-    uint64_t bits = 0;
-    for (size_t id = word * WORD; id < MIN(trace->links.count, (word + 1) * WORD); id++) {
-        const struct link *link = &trace->links.at[id];
+    if (!spans_meet(trace->links.summaries[number].reach, maker->selection->window))
+        return;
+    const struct block *block = table_block(&trace->links, number);
+    uint64_t *words = maker->index->selected + number * (BLOCK_ROWS / WORD);
+    for (size_t row = 0; row < block->rows; row++) {
+        struct link link = link_in(block, row);
         bool selected =
-            link_is_drawn(trace, link) && selection_touches_link(maker->selection, link);
-        bits |= (uint64_t)selected << id % WORD;
+            link_is_drawn(trace, &link) && selection_touches_link(maker->selection, &link);
+        words[row / WORD] |= (uint64_t)selected << row % WORD;
     }
-    maker->index->selected[word] = bits;
 }
 
-static struct link_list narrowed(const struct link_index *index, const struct link_column *all)
+static struct link_list narrowed(const struct index_maker *maker, const struct table *all)
 {
-    struct link_list list = {all, NULL, index->selected ? 0 : all->count};
-    for (size_t i = 0; index->selected && i < all->count; i++)
-        list.count += is_selected(index, all->link[i]);
-    if (list.count == 0 || list.count == all->count)
-        return list;
-    list.places = memory_resized(NULL, list.count, sizeof *list.places);
-    for (uint32_t place = 0, found = 0; found < list.count; place++) {
-        list.places[found] = place;
-        found += is_selected(index, all->link[place]);
+    ARRAY(uint32_t) places = {0};
+    for (size_t number = 0; number < table_block_count(all); number++) {
+        if (!spans_meet(all->summaries[number].reach, maker->selection->window))
+            continue;
+        const struct block *block = table_block(all, number);
+        struct block_column links = block_column(block, HALF_LINK);
+        ARRAY_RESERVE(places, places.count + BLOCK_ROWS);
+        for (size_t row = 0, rows = block->rows; row < rows; row++) {
+            places.at[places.count] = (uint32_t)(number * BLOCK_ROWS + row);
+            places.count += is_selected(maker->index, (uint32_t)column_get(links, row));
+        }
     }
-    return list;
+    if (places.count > 0 && places.count < all->count)
+        return (struct link_list){all, memory_resized(places.at, places.count, sizeof *places.at),
+                                  places.count};
+    free(places.at);
+    return (struct link_list){all, NULL, places.count};
 }
 
 static void list_container(void *context, size_t container)
 {
     const struct index_maker *maker = context;
     for (enum side side = SEND; side <= RECEIVE; side++) {
-        const struct link_column *all = &maker->index->order->columns[side][container];
+        const struct table *all = &maker->order->columns[side].at[container].halves;
+        bool is_shown = selection_has_container(maker->selection, (uint32_t)container);
         maker->index->lists[container][side] =
-            selection_has_container(maker->selection, (uint32_t)container)
-                ? narrowed(maker->index, all)
-                : (struct link_list){all, NULL, 0};
+            is_shown && maker->index->selected
+                ? narrowed(maker, all)
+                : (struct link_list){all, NULL, is_shown ? all->count : 0};
     }
 }
 
-struct link_index *link_index_new(const struct link_order *order, const struct selection *selection)
+struct link_index *link_index_new(const struct selection *selection)
 {
-    const struct trace *trace = order->trace;
+    const struct trace *trace = selection->trace;
+    const struct link_order *order = trace_link_order(trace);
     struct link_index *index = NEW(struct link_index, 1);
-    struct index_maker maker = {index, selection};
-    size_t words = (trace->links.count + WORD - 1) / WORD;
+    struct index_maker maker = {index, selection, order};
+    size_t words = table_block_count(&trace->links) * (BLOCK_ROWS / WORD);
     *index =
-        (struct link_index){order, memory_zeroed(trace->containers.count, sizeof *index->lists),
+        (struct link_index){trace, memory_zeroed(trace->containers.count, sizeof *index->lists),
                             NULL, order->link_count};
     if (!selection_keeps_everything(selection)) {
         index->selected = NEW(uint64_t, words);
         index->link_count = 0;
-        parallel_each(words, trace->links.count, select_word, &maker);
+        parallel_each(table_block_count(&trace->links), trace->links.count, select_block, &maker);
         for (size_t word = 0; word < words; word++)
             index->link_count += (size_t)__builtin_popcountll(index->selected[word]);
     }
@@ -80,7 +91,7 @@ struct link_index *link_index_new(const struct link_order *order, const struct s
 
 void link_index_free(struct link_index *index)
 {
-    for (size_t container = 0; container < index->order->trace->containers.count; container++)
+    for (size_t container = 0; container < index->trace->containers.count; container++)
         for (enum side side = SEND; side <= RECEIVE; side++)
             free(index->lists[container][side].places);
     free(index->lists);
@@ -88,7 +99,7 @@ void link_index_free(struct link_index *index)
     free(index);
 }
 
-/* The places are searched as search_column_near does times. */
+/* The places are searched as search_time_near does times. */
 static size_t first_place_from(const struct link_list *list, size_t place, size_t guess)
 {
     size_t low = MIN(guess, list->count);
@@ -110,10 +121,9 @@ static size_t first_place_from(const struct link_list *list, size_t place, size_
 size_t link_list_search(const struct link_list *list, time_ns at, size_t guess)
 {
     if (!list->places)
-        return search_column_near(list->all->at, list->count, at, guess);
+        return table_first_from(list->all, at, guess);
     size_t near = list->places[MIN(guess, list->count - 1)];
-    return first_place_from(list, search_column_near(list->all->at, list->all->count, at, near),
-                            guess);
+    return first_place_from(list, table_first_from(list->all, at, near), guess);
 }
 
 struct index_range link_list_within(const struct link_list *list, struct span span)
@@ -125,49 +135,27 @@ struct index_range link_list_within(const struct link_list *list, struct span sp
 
 struct visit {
     const struct link_index *index;
-    const struct link_column *column;
+    const struct table *column;
     enum side side;
     struct span span;
     link_visitor *visit;
     void *context;
 };
 
-static bool meets(struct span a, struct span b)
-{
-    return a.from <= b.to && b.from <= a.to;
-}
-
-static bool visit_places(const struct visit *v, struct index_range places)
-{
-    for (size_t i = places.first; i < places.last; i++) {
-        uint32_t link = v->column->link[i];
-        if (is_selected(v->index, link) &&
-            meets(link_span(&v->index->order->trace->links.at[link]), v->span) &&
-            !v->visit(v->context, link, v->side))
-            return false;
-    }
-    return true;
-}
-
 /* Those of the column's places whose links reach into the span from outside it. */
 static bool visit_reaching(const struct visit *v, struct index_range places)
 {
-    const struct link_column *column = v->column;
-    struct branch {
-        size_t node, first, size;
-    } stack[WORD] = {{1, 0, column->leaves * LINK_BLOCK}};
-    for (size_t height = 1; height > 0;) {
-        struct branch b = stack[--height];
-        struct index_range shared = {MAX(places.first, b.first),
-                                     MIN(places.last, b.first + b.size)};
-        if (shared.first >= shared.last || !meets(column->reach[b.node], v->span))
+    for (size_t i = places.first; i < places.last; i++) {
+        if (!spans_meet(v->column->summaries[i / BLOCK_ROWS].reach, v->span)) {
+            i |= BLOCK_ROWS - 1;
             continue;
-        if (b.node < column->leaves) {
-            stack[height++] = (struct branch){2 * b.node + 1, b.first + b.size / 2, b.size / 2};
-            stack[height++] = (struct branch){2 * b.node, b.first, b.size / 2};
-        } else if (!visit_places(v, shared)) {
-            return false;
         }
+        uint32_t id = (uint32_t)table_get(v->column, i, HALF_LINK);
+        if (!is_selected(v->index, id))
+            continue;
+        struct link link = trace_link(v->index->trace, id);
+        if (spans_meet(link_span(&link), v->span) && !v->visit(v->context, id, v->side))
+            return false;
     }
     return true;
 }

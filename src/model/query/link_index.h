@@ -1,7 +1,6 @@
 /* The links that a selection shows, by container and time. Platform edges are left out. */
 #pragma once
 
-#include "model/query/link_order.h"
 #include "model/query/selection.h"
 
 struct link_entry {
@@ -11,32 +10,28 @@ struct link_entry {
 
 /* The selected halves of one side at one container, by time. */
 struct link_list {
-    const struct link_column *all;
+    const struct table *all;
     uint32_t *places; /* in that column; NULL if all or none are selected */
     size_t count;
 };
 
 struct link_index {
-    const struct link_order *order;
+    const struct trace *trace;
     struct link_list (*lists)[2]; /* by container and side */
     uint64_t *selected;           /* a bit for each link; NULL without a filter */
     size_t link_count;
 };
 
-/* Walks all links once, unless there is no filter. The order must outlive it. */
-struct link_index *link_index_new(const struct link_order *order,
-                                  const struct selection *selection);
+/* Walks the links in the window once, unless there is no filter. */
+struct link_index *link_index_new(const struct selection *selection);
 void link_index_free(struct link_index *index);
-
-STORAGE_ACCESS_BEGIN
 
 static inline struct link_entry link_list_entry(const struct link_list *list, size_t index)
 {
     size_t place = list->places ? list->places[index] : index;
-    return (struct link_entry){list->all->at[place], list->all->link[place]};
+    return (struct link_entry){table_get(list->all, place, HALF_AT),
+                               (uint32_t)table_get(list->all, place, HALF_LINK)};
 }
-
-STORAGE_ACCESS_END
 
 /* The first entry at or after the time. It is cheapest near `guess`. */
 size_t link_list_search(const struct link_list *list, time_ns at, size_t guess);
@@ -47,6 +42,6 @@ struct index_range link_list_within(const struct link_list *list, struct span sp
 typedef bool link_visitor(void *context, uint32_t link, enum side side);
 
 /* Visits the links with this end here that are under way at some time in the span, edges included,
- * in time logarithmic for each. False if the visitor stopped it. */
+ * and reads only the blocks that reach into it. False if the visitor stopped it. */
 bool link_index_visit(const struct link_index *index, uint32_t container, enum side side,
                       struct span span, link_visitor *visit, void *context);

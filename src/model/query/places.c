@@ -49,13 +49,13 @@ static uint8_t site_bits(struct matching *m, struct state_ref state)
 static uint8_t *match_level(struct matching *m, uint32_t id)
 {
     const struct level *level = trace_level(m->trace, id);
-    uint8_t *bits = NEW(uint8_t, level->count);
-    bool is_shared = !level->line || !filter_has(m->filter, TERM_SITE);
+    uint8_t *bits = NEW(uint8_t, level_count(level));
+    bool is_shared = !level->has_lines || !filter_has(m->filter, TERM_SITE);
     struct pair_map known = {0};
-    for (uint32_t i = 0; i < level->count; i++) {
+    for (uint32_t i = 0; i < level_count(level); i++) {
         struct state_ref state = {id, i};
         struct call_details details = trace_call_details(m->trace, state);
-        uint32_t *site = pair_map_at(&known, level->path[i], details.site);
+        uint32_t *site = pair_map_at(&known, level_state_path(level, i), details.site);
         if (*site == NO_ID || !is_shared)
             *site = site_bits(m, state);
         bits[i] = (uint8_t)(*site | communicator_bits(m, details.communicator));
@@ -81,7 +81,7 @@ static void mark_requests(const struct matching *m, struct places *places)
         for (enum side side = SEND; side <= RECEIVE; side++)
             if (trace_stated_request(trace, link, side, &request))
                 mark_request(places, request,
-                             places->of_label[trace->links.at[link].half[side].label]);
+                             places->of_label[trace_link(trace, link).half[side].label]);
     for (uint32_t i = 0; i < trace_stated_collective_request_count(trace); i++) {
         request = trace_stated_collective_request(trace, i);
         mark_request(places, request,
@@ -97,12 +97,12 @@ static void mark_iterations(const struct matching *m, const struct iterations *i
     const struct level *level = trace_level(m->trace, id);
     const time_ns *edges = iteration_edges(iterations, trace_level_container(m->trace, id));
     size_t passed = 0;
-    for (size_t i = 0; i < level->count; i++) {
-        while (passed <= iterations->count && edges[passed] <= level->start[i])
+    for (size_t i = 0; i < level_count(level); i++) {
+        while (passed <= iterations->count && edges[passed] <= level_span(level, i).from)
             passed++;
         bool is_kept = false;
         for (size_t k = passed; !is_kept && k <= iterations->count + 1 &&
-                                (k == passed || edges[k - 1] < level->end[i]);
+                                (k == passed || edges[k - 1] < level_span(level, i).to);
              k++)
             is_kept = filter_accepts(m->filter, TERM_ITERATION,
                                      k > iterations->count ? -1 : (int64_t)k - 1);

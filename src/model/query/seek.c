@@ -1,7 +1,5 @@
 #include "model/query/seek.h"
 
-#include "base/search.h"
-
 struct state_ref seek_state_at(const struct selection *selection, struct level_set levels,
                                time_ns at)
 {
@@ -10,8 +8,8 @@ struct state_ref seek_state_at(const struct selection *selection, struct level_s
         return innermost;
     for (size_t depth = 0; depth < levels.count; depth++) {
         const struct level *level = &selection->trace->levels.at[levels.at[depth]];
-        size_t index = search_column(level->end, level->count, at + 1);
-        if (index == level->count || level->start[index] > at)
+        size_t index = level_first_ending(level, at + 1, 0);
+        if (index == level_count(level) || level_span(level, index).from > at)
             break;
         if (selection_has_state(selection, level, index))
             innermost = (struct state_ref){levels.at[depth], (uint32_t)index};
@@ -43,7 +41,7 @@ static int64_t first_past(const struct level *level, uint32_t level_id, struct b
     if (from.state.level == level_id)
         return (int64_t)from.state.index + direction;
     bool ties_come_before = state_exists(from.state) && level_id < from.state.level;
-    size_t after = search_column(level->start, level->count, from.at + ties_come_before);
+    size_t after = level_first_starting(level, from.at + ties_come_before, 0);
     return (int64_t)after - (direction < 0);
 }
 
@@ -56,12 +54,12 @@ struct bookmark seek_next_state(const struct selection *selection, struct level_
         if (!has_candidates(selection, level, values))
             continue;
         for (int64_t i = first_past(level, levels.at[n], from, direction);
-             i >= 0 && i < (int64_t)level->count; i += direction) {
-            struct bookmark here = {level->start[i], {levels.at[n], (uint32_t)i}};
+             i >= 0 && i < (int64_t)level_count(level); i += direction) {
+            struct bookmark here = {level_span(level, (size_t)i).from, {levels.at[n], (uint32_t)i}};
             if (state_exists(best.state) && bookmark_compare(here, best) == direction)
                 break;
             if (selection_has_state(selection, level, (size_t)i) &&
-                (!values || values[level->paths.at[level->path[i]].value])) {
+                (!values || values[level_value(level, (size_t)i)])) {
                 best = here;
                 break;
             }

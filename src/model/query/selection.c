@@ -217,13 +217,13 @@ uint64_t selection_count_states(const struct selection *s, const struct level *l
     uint64_t count = 0;
     if (!s->by_state && !(s->wanted | s->barred))
         return range.last - range.first;
-    if (!s->by_state && range.last - range.first == level->count) {
+    if (!s->by_state && range.last - range.first == level_count(level)) {
         ARRAY_EACH (path, level->paths)
             count += selection_has_value(s, path->value) ? path->count : 0;
         return count;
     }
     for (size_t i = range.first; i < range.last; i++)
-        count += (unsigned)selection_has_value(s, level->paths.at[level->path[i]].value) &
+        count += (unsigned)selection_has_value(s, level_value(level, i)) &
                  (!s->by_state || selection_has_instance(s, level, i));
     return count;
 }
@@ -231,7 +231,7 @@ uint64_t selection_count_states(const struct selection *s, const struct level *l
 bool selection_has_state(const struct selection *selection, const struct level *level, size_t index)
 {
     struct span span = level_span(level, index);
-    return selection_has_value(selection, level->paths.at[level->path[index]].value) &&
+    return selection_has_value(selection, level_value(level, index)) &&
            selection_has_span(selection, span) && selection_has_instance(selection, level, index);
 }
 
@@ -289,4 +289,19 @@ bool selection_has_link(const struct selection *selection, const struct link *li
             return false;
     }
     return passes_terms(selection, link);
+}
+
+bool selection_next_link(const struct selection *selection, uint32_t *id, struct link *link)
+{
+    const struct table *links = &selection->trace->links;
+    for (; *id < links->count; ++*id) {
+        if (!spans_meet(links->summaries[*id / BLOCK_ROWS].reach, selection->window)) {
+            *id |= BLOCK_ROWS - 1;
+            continue;
+        }
+        *link = trace_link(selection->trace, *id);
+        if (selection_has_link(selection, link))
+            return true;
+    }
+    return false;
 }

@@ -101,3 +101,7 @@ bool selection_touches_link(const struct selection *selection, const struct link
 
 /* A link to count or export: each end that it has is selected and inside the window. */
 bool selection_has_link(const struct selection *selection, const struct link *link);
+
+/* Finds the first such link from `*id` on, and passes over the blocks outside the window unread:
+ * for (uint32_t id = 0; selection_next_link(selection, &id, &link); id++) */
+bool selection_next_link(const struct selection *selection, uint32_t *id, struct link *link);

@@ -16,9 +16,9 @@ struct site site_stated_for(const struct trace *trace, struct state_ref state)
         return (struct site){0};
     const struct level *level = trace_level(trace, state.level);
     struct stated_site stated = trace_stated_site(trace, id);
-    bool has_own_line = level->line && level->line[state.index] != NO_ID;
+    uint32_t own_line = (uint32_t)table_get(&level->states, state.index, STATE_LINE);
     return (struct site){.file = trace_name(trace, stated.file),
-                         .line = has_own_line ? level->line[state.index] : stated.line};
+                         .line = own_line != NO_ID ? own_line : stated.line};
 }
 
 struct site site_of(const struct trace *trace, struct state_ref state)

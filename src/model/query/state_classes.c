@@ -16,7 +16,6 @@ static struct effect effect_of(const struct trace *trace, uint32_t value, bool s
 static void classify_paths(struct state_classes *classes, const struct selection *s,
                            const struct level *level, const struct state_classes *above)
 {
-    classes->totals = level->totals;
     ARRAY_EACH (path, level->paths)
         ARRAY_PUSH(classes->effects,
                    effect_of(s->trace, path->value, selection_has_value(s, path->value), above,
@@ -39,11 +38,11 @@ static void classify_nested(struct state_classes *classes, const struct selectio
     const struct level *outer =
         &s->trace->levels.at[s->trace->tracks.at[level->track].levels.at[level->depth - 1]];
     struct pair_map known = {0};
-    classes->of_state = NEW(uint32_t, level->count);
-    for (size_t i = 0; i < level->count; i++) {
-        struct effect effect = effect_of(s->trace, level->paths.at[level->path[i]].value,
-                                         selection_has_state(s, level, i), above,
-                                         class_of(above, s, outer, level->parent[i]));
+    classes->of_state = NEW(uint32_t, level_count(level));
+    for (size_t i = 0; i < level_count(level); i++) {
+        struct effect effect =
+            effect_of(s->trace, level_value(level, i), selection_has_state(s, level, i), above,
+                      class_of(above, s, outer, level_parent(level, i)));
         uint32_t *class = pair_map_at(&known, effect.gains, effect.loses);
         if (*class == NO_ID) {
             *class = (uint32_t)classes->effects.count;
@@ -54,21 +53,23 @@ static void classify_nested(struct state_classes *classes, const struct selectio
     pair_map_free(&known);
 }
 
-/* Returns how many states are selected, the window aside. The arguments are copies, so that the
- * compiler knows that writing a row changes none of them. */
-static uint64_t add_up(struct state_classes classes, struct selection s, struct level level)
+/* Returns how many of the block's states are selected, the window aside. */
+static uint64_t add_up_block(const struct state_classes *classes, const struct selection *s,
+                             const struct level *level, size_t number, time_ns *restrict row)
 {
-    size_t stride = classes.totals.stride;
+    const struct block *block = table_block(&level->states, number);
+    struct block_column lengths = block_column(block, STATE_LENGTH);
+    struct block_column paths = block_column(block, STATE_PATH);
+    bool is_by_duration_alone = !classes->of_state && !s->places.of_state;
     uint64_t selected = 0;
-    for (size_t first = 0; first < level.count; first += stride) {
-        time_ns *row =
-            first + stride <= level.count ? totals_next_row(&classes.totals, first / stride) : NULL;
-        for (size_t i = first; i < MIN(first + stride, level.count); i++) {
-            uint32_t class = class_of(&classes, &s, &level, i);
-            selected += classes.effects.at[class].gains != NO_ID;
-            if (row)
-                row[class] += level.end[i] - level.start[i];
-        }
+    for (size_t i = 0; i < block->rows; i++) {
+        time_ns length = column_get(lengths, i);
+        uint32_t class =
+            is_by_duration_alone
+                ? 2 * (uint32_t)column_get(paths, i) + selection_has_duration(s, length)
+                : class_of(classes, s, level, number * BLOCK_ROWS + i);
+        selected += classes->effects.at[class].gains != NO_ID;
+        row[class] += length;
     }
     return selected;
 }
@@ -77,10 +78,18 @@ static uint64_t add_up(struct state_classes classes, struct selection s, struct 
 static uint64_t make_totals(struct state_classes *classes, const struct selection *s,
                             const struct level *level)
 {
-    classes->totals = totals_new(level->count, classes->effects.count);
-    uint64_t selected = add_up(*classes, *s, *level);
+    size_t width = classes->effects.count;
+    uint64_t selected = 0;
+    time_ns *row = classes->totals =
+        NEW(time_ns, (level_count(level) / classes->stride + 2) * width);
+    for (size_t first = 0; first < level_count(level); first += BLOCK_ROWS) {
+        if (first % classes->stride == 0)
+            row = memcpy(row + width, row, width * sizeof *row);
+        selected += add_up_block(classes, s, level, first / BLOCK_ROWS, row);
+    }
     struct index_range shown = selection_window_states(s, level);
-    return shown.last - shown.first == level->count ? selected : selection_count_states(s, level);
+    return shown.last - shown.first == level_count(level) ? selected
+                                                          : selection_count_states(s, level);
 }
 
 void state_classes_make(struct state_classes *classes, const struct selection *s,
@@ -92,6 +101,7 @@ void state_classes_make(struct state_classes *classes, const struct selection *s
         classify_nested(classes, s, level, above);
     else
         classify_outermost(classes, s, level);
+    classes->stride = totals_stride(classes->effects.count);
     ARRAY_EACH (effect, classes->effects)
         classes->shows |= effect->gains != NO_ID;
     ARRAY_EACH (path, level->paths)
@@ -102,11 +112,10 @@ void state_classes_make(struct state_classes *classes, const struct selection *s
             s->by_state ? make_totals(classes, s, level) : selection_count_states(s, level);
 }
 
-void state_classes_free(struct state_classes *classes, const struct selection *s)
+void state_classes_free(struct state_classes *classes)
 {
     ARRAY_FREE(classes->effects);
-    if (s->by_state) {
-        free(classes->of_state);
-        free(classes->totals.rows);
-    }
+    free(classes->of_state);
+    free(classes->totals);
+    free(classes->edge_totals);
 }

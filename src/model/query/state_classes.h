@@ -10,10 +10,13 @@ struct effect {
 };
 
 /* A level as the selection sees it. Unless that tells the states of one value apart, its classes
- * are the level's own paths, and the totals are borrowed. */
+ * are the level's own paths, and so are its totals. */
 struct state_classes {
     uint32_t *of_state; /* only for a nested level under such a filter */
-    struct totals totals;
+    time_ns *totals;    /* under such a filter, in rows as level_totals has them */
+    size_t stride;
+    time_ns *edge_totals; /* of the states before `edge`, where the last long span ended */
+    size_t edge;
     ARRAY(struct effect) effects;
     size_t hint, pace; /* where the last span ended, and how many states it took */
     uint64_t states;   /* that are selected */
@@ -25,12 +28,12 @@ static inline uint32_t class_of(const struct state_classes *classes, const struc
                                 const struct level *level, size_t i)
 {
     if (!s->by_state)
-        return level->path[i];
+        return level_state_path(level, i);
     return classes->of_state ? classes->of_state[i]
-                             : 2 * level->path[i] + selection_has_instance(s, level, i);
+                             : 2 * level_state_path(level, i) + selection_has_instance(s, level, i);
 }
 
 /* Fills zeroed classes. `above` is those of the enclosing level, or NULL. */
 void state_classes_make(struct state_classes *classes, const struct selection *s,
                         const struct level *level, const struct state_classes *above);
-void state_classes_free(struct state_classes *classes, const struct selection *s);
+void state_classes_free(struct state_classes *classes);

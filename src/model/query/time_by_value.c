@@ -1,11 +1,13 @@
 #include "model/query/time_by_value.h"
 
 #include "base/parallel.h"
-#include "base/search.h"
 #include "model/query/state_classes.h"
 
 /* Up to this many levels, looking at each is cheaper than finding those that matter. */
 enum { SHALLOW = 2 };
+
+/* Up to this many states, applying each is cheaper than going through totals. */
+enum { FEW_STATES = 8 };
 
 /* A stretch in which a track shows one value, or none. With thousands of short lanes, most cells
  * lie in the same stretch as the cell before. */
@@ -20,7 +22,7 @@ struct time_by_value {
     struct steady *tracks;
     uint32_t *slot_of; /* for each value, its place in `sums` or NO_ID */
     ARRAY(struct share) sums;
-    ARRAY(time_ns) spent; /* by class, for one level and span */
+    ARRAY(time_ns) before; /* by class, for one level and span */
 };
 
 static void classify_track(void *context, size_t id)
@@ -56,12 +58,12 @@ void time_by_value_free(struct time_by_value *times)
     if (!times)
         return;
     for (size_t i = 0; i < times->selection->trace->levels.count; i++)
-        state_classes_free(&times->levels[i], times->selection);
+        state_classes_free(&times->levels[i]);
     free(times->levels);
     free(times->tracks);
     free(times->slot_of);
     ARRAY_FREE(times->sums);
-    ARRAY_FREE(times->spent);
+    ARRAY_FREE(times->before);
     free(times);
 }
 
@@ -90,50 +92,77 @@ static void walk(struct time_by_value *times, uint32_t level_id, struct index_ra
     const struct state_classes *classes = &times->levels[level_id];
     for (size_t i = range.first; i < range.last; i++)
         apply(times, classes->effects.at[class_of(classes, times->selection, level, i)],
-              MIN(level->end[i], span.to) - MAX(level->start[i], span.from), nested);
+              MIN(level_span(level, i).to, span.to) - MAX(level_span(level, i).from, span.from),
+              nested);
 }
 
-/* Adds `sign` times the totals of the states before `index`, starting from the nearest row. */
-static void add_totals(struct time_by_value *times, uint32_t level_id, size_t index, time_ns sign)
+/* Adds `sign` times the length of each state in the range to its class. */
+static void add_lengths(const struct time_by_value *times, uint32_t level_id,
+                        struct index_range range, time_ns sign, time_ns *restrict totals)
 {
     const struct level *level = &times->selection->trace->levels.at[level_id];
-    const struct state_classes *classes = &times->levels[level_id];
-    const struct totals *totals = &classes->totals;
-    size_t row = MIN(index + totals->stride / 2, level->count) / totals->stride;
-    size_t mark = row * totals->stride;
-    time_ns *spent = times->spent.at;
-    for (size_t id = 0; id < totals->width; id++)
-        spent[id] += sign * totals->rows[row * totals->width + id];
-    sign = mark < index ? sign : -sign;
-    for (size_t i = MIN(mark, index); i < MAX(mark, index); i++)
-        spent[class_of(classes, times->selection, level, i)] +=
-            sign * (level->end[i] - level->start[i]);
+    for (size_t i = range.first; i < range.last;) {
+        const struct block *block = table_block(&level->states, i / BLOCK_ROWS);
+        struct block_column lengths = block_column(block, STATE_LENGTH);
+        struct block_column paths = block_column(block, STATE_PATH);
+        size_t end = MIN(range.last, (i / BLOCK_ROWS + 1) * BLOCK_ROWS);
+        for (; times->selection->by_state && i < end; i++)
+            totals[class_of(&times->levels[level_id], times->selection, level, i)] +=
+                sign * column_get(lengths, i % BLOCK_ROWS);
+        for (; i < end; i++)
+            totals[(uint32_t)column_get(paths, i % BLOCK_ROWS)] +=
+                sign * column_get(lengths, i % BLOCK_ROWS);
+    }
+}
+
+/* Brings the level's edge totals to `edge`: from where they are, or from the nearest row. */
+static void move_edge(struct time_by_value *times, uint32_t level_id, size_t edge)
+{
+    const struct level *level = &times->selection->trace->levels.at[level_id];
+    struct state_classes *classes = &times->levels[level_id];
+    size_t width = classes->effects.count;
+    size_t number = MIN(edge + classes->stride / 2, level_count(level)) / classes->stride;
+    size_t mark = number * classes->stride;
+    if (!classes->edge_totals)
+        classes->edge_totals = NEW(time_ns, width);
+    if (labs((long)(mark - edge)) < labs((long)(classes->edge - edge))) {
+        struct totals_row row = classes->totals
+                                    ? (struct totals_row){classes->totals + number * width, width}
+                                    : level_totals(level, number);
+        for (size_t id = 0; id < width; id++)
+            classes->edge_totals[id] = id < row.count ? row.at[id] : 0;
+        classes->edge = mark;
+    }
+    add_lengths(times, level_id,
+                (struct index_range){MIN(classes->edge, edge), MAX(classes->edge, edge)},
+                classes->edge < edge ? 1 : -1, classes->edge_totals);
+    classes->edge = edge;
 }
 
 static void add_level(struct time_by_value *times, uint32_t level_id, struct span span, bool nested)
 {
     const struct level *level = &times->selection->trace->levels.at[level_id];
     struct state_classes *classes = &times->levels[level_id];
+    size_t width = classes->effects.count;
     if (!classes->shows || span.from >= span.to)
         return;
-    size_t first = search_column_near(level->end, level->count, span.from + 1, classes->hint);
-    size_t last = search_column_near(level->start, level->count, span.to, first + classes->pace);
+    size_t first = level_first_ending(level, span.from + 1, classes->hint);
+    size_t last = level_first_starting(level, span.to, first + classes->pace);
     classes->hint = last > 0 ? last - 1 : 0;
-    classes->pace = last - first;
-
-    const struct totals *totals = &classes->totals;
-    if (!totals->rows || last - first <= totals->stride / 2) {
+    classes->pace = last - first > FEW_STATES ? last - first : 0;
+    if (last - first <= MAX((size_t)FEW_STATES, width)) {
         walk(times, level_id, (struct index_range){first, last}, span, nested);
         return;
     }
     /* The totals serve between the first and last states, which may be cut. */
     walk(times, level_id, (struct index_range){first, first + 1}, span, nested);
     walk(times, level_id, (struct index_range){last - 1, last}, span, nested);
-    memset(ARRAY_RESERVE(times->spent, totals->width), 0, totals->width * sizeof(time_ns));
-    add_totals(times, level_id, first + 1, -1);
-    add_totals(times, level_id, last - 1, 1);
-    for (size_t id = 0; id < totals->width; id++)
-        apply(times, classes->effects.at[id], times->spent.at[id], nested);
+    move_edge(times, level_id, first + 1);
+    time_ns *before =
+        memcpy(ARRAY_RESERVE(times->before, width), classes->edge_totals, width * sizeof *before);
+    move_edge(times, level_id, last - 1);
+    for (size_t id = 0; id < width; id++)
+        apply(times, classes->effects.at[id], classes->edge_totals[id] - before[id], nested);
 }
 
 /* Narrows the stretch to the level's state, or gap, where the last span ended. */
@@ -141,12 +170,13 @@ static void narrow(struct steady *steady, const struct time_by_value *times, uin
 {
     const struct level *level = &times->selection->trace->levels.at[level_id];
     const struct state_classes *classes = &times->levels[level_id];
-    size_t i = classes->hint + (level->end[classes->hint] <= steady->span.from);
-    if (!classes->shows || i == level->count)
+    size_t i = classes->hint + (level_span(level, classes->hint).to <= steady->span.from);
+    if (!classes->shows || i == level_count(level))
         return;
-    bool inside = level->start[i] <= steady->span.from;
+    bool inside = level_span(level, i).from <= steady->span.from;
     uint32_t value = classes->effects.at[class_of(classes, times->selection, level, i)].gains;
-    steady->span.to = MIN(steady->span.to, inside ? level->end[i] : level->start[i]);
+    steady->span.to =
+        MIN(steady->span.to, inside ? level_span(level, i).to : level_span(level, i).from);
     steady->value = inside && value != NO_ID ? value : steady->value;
 }
 
@@ -161,8 +191,8 @@ static size_t add_enclosing(struct time_by_value *times, const struct track *tra
     for (size_t end = track->levels.count; depth < end;) {
         size_t middle = (depth + end) / 2;
         const struct level *level = &levels[track->levels.at[middle]];
-        size_t i = search_column(level->end, level->count, span.to + 1);
-        if (i < level->count && level->start[i] <= span.from) {
+        size_t i = level_first_ending(level, span.to + 1, 0);
+        if (i < level_count(level) && level_span(level, i).from <= span.from) {
             inner = (struct state_ref){track->levels.at[middle], (uint32_t)i};
             depth = middle + 1;
         } else {
@@ -175,7 +205,7 @@ static size_t add_enclosing(struct time_by_value *times, const struct track *tra
     struct effect effect =
         classes->effects.at[class_of(classes, times->selection, &levels[inner.level], inner.index)];
     steady->value = effect.gains != NO_ID ? effect.gains : effect.loses;
-    steady->span.to = MIN(steady->span.to, levels[inner.level].end[inner.index]);
+    steady->span.to = MIN(steady->span.to, level_span(&levels[inner.level], inner.index).to);
     if (steady->value != NO_ID)
         credit(times, steady->value, span.to - span.from);
     return depth;
@@ -185,8 +215,8 @@ static size_t add_enclosing(struct time_by_value *times, const struct track *tra
 static bool ends_stack(const struct level *level, struct span span, struct steady *steady)
 {
     struct index_range range = level_touching(level, span);
-    if (range.first == range.last && range.last < level->count)
-        steady->span.to = MIN(steady->span.to, level->start[range.last]);
+    if (range.first == range.last && range.last < level_count(level))
+        steady->span.to = MIN(steady->span.to, level_span(level, range.last).from);
     return range.first == range.last;
 }
 

@@ -19,8 +19,8 @@ static bool can_go_deeper(const struct track_walk *walk)
     size_t depth = walk->open;
     if (depth == walk->track->levels.count || walk->left[depth].first == walk->left[depth].last)
         return false;
-    return depth == 0 ||
-           level_at(walk, depth)->parent[walk->left[depth].first] < walk->left[depth - 1].first;
+    return depth == 0 || level_parent(level_at(walk, depth), walk->left[depth].first) <
+                             walk->left[depth - 1].first;
 }
 
 bool track_walk_next(struct track_walk *walk)

@@ -21,7 +21,7 @@ enum node_kind { NODE_HOST, NODE_ROUTER, NODE_ZONE };
 
 /* The overheads that a host has in place of the config's. The rows are borrowed. */
 struct own_overheads {
-    struct table tables[OVERHEAD_KINDS];
+    struct size_table tables[OVERHEAD_KINDS];
     bool has[OVERHEAD_KINDS];
 };
 

@@ -132,7 +132,7 @@ static void add_message(struct key_value_list *list, const struct pane *pane,
         trace_call_details(trace, focus->state).communicator != label.communicator)
         add_communicator(list, trace, label.communicator);
     key_value_list_add(list, "link", "%s%s%s%s", trace_value(trace, label.value)->name,
-                       link.key[0] != '\0' ? " " : "", link.key,
+                       link.key != NO_ID ? " " : "", trace_link_key(trace, &link),
                        label.inferred ? " (inferred)" : "");
     for (enum side side = SEND; side <= RECEIVE; side++)
         if (link_has(&link, side))

@@ -214,14 +214,13 @@ struct pane_move {
 bool app_replace_trace(struct app *app, struct document *document, const struct trace *trace,
                        struct filter_error *err)
 {
-    struct link_order *order = link_order_new(trace);
     ARRAY(struct pane_move) moves = {0};
     bool valid = true;
     for (size_t i = 0; valid && i < app->panes.count; i++) {
         struct pane_move move = {.pane = app->panes.at[i]};
         if (move.pane->document != document)
             continue;
-        valid = filtered_trace_make(&move.filtered, order, move.pane->filtered.filter, err);
+        valid = filtered_trace_make(&move.filtered, trace, move.pane->filtered.filter, err);
         if (valid)
             ARRAY_PUSH(moves, move);
     }
@@ -232,9 +231,7 @@ bool app_replace_trace(struct app *app, struct document *document, const struct 
             filtered_trace_free(&move->filtered);
     }
     if (valid)
-        document_set_trace(document, order, &app->theme);
-    else
-        link_order_free(order);
+        document_set_trace(document, trace, &app->theme);
     if (valid && app->pair.panes[RUN_B])
         match_colors(app);
     ARRAY_FREE(moves);

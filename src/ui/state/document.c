@@ -18,21 +18,17 @@ static void drop_caches(struct document *document)
 {
     collect(document);
     run_analysis_free(&document->analysis);
-    if (document->link_order)
-        link_order_free(document->link_order);
     free(document->swatches);
 }
 
-void document_set_trace(struct document *document, struct link_order *order,
+void document_set_trace(struct document *document, const struct trace *trace,
                         const struct theme *theme)
 {
-    const struct trace *trace = order->trace;
     drop_caches(document);
     document->trace = trace;
     document->generation++;
     document->rank_count = count_ranks(trace, NULL);
     document->swatches = palette_make(trace, theme);
-    document->link_order = order;
 }
 
 struct document *document_new(const struct trace *trace, const char *path, struct loader loader,
@@ -42,7 +38,7 @@ struct document *document_new(const struct trace *trace, const char *path, struc
     *document = (struct document){.path = path, .loader = loader};
     const char *name = basename(path_display_name(path));
     text_add_clean(&document->name, slice_of(*name && strcmp(name, ".") != 0 ? name : path));
-    document_set_trace(document, link_order_new(trace), theme);
+    document_set_trace(document, trace, theme);
     return document;
 }
 

@@ -1,7 +1,6 @@
 /* A trace that is open, with the caches that hold under any filter. Panes may share one. */
 #pragma once
 
-#include "model/query/link_order.h"
 #include "ui/screen/palette.h"
 #include "ui/state/analyser.h"
 #include "ui/state/loader.h"
@@ -15,8 +14,7 @@ struct document {
     struct progress progress; /* watches long work on the trace */
 
     uint64_t rank_count;
-    struct swatch *swatches; /* by value */
-    struct link_order *link_order;
+    struct swatch *swatches;      /* by value */
     struct run_analysis analysis; /* of the whole run; its parts are NULL until they are found */
     struct analyser *analyser;    /* at work on that, or NULL */
 };
@@ -26,8 +24,8 @@ struct document *document_new(const struct trace *trace, const char *path, struc
                               const struct theme *theme);
 void document_free(struct document *document);
 
-/* Drops all that was known of the old trace, and takes over the new one's order. */
-void document_set_trace(struct document *document, struct link_order *order,
+/* Drops all that was known of the old trace. */
+void document_set_trace(struct document *document, const struct trace *trace,
                         const struct theme *theme);
 
 /* These two are false if the user stopped the work. */

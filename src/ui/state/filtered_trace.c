@@ -1,16 +1,15 @@
 #include "ui/state/filtered_trace.h"
 
-bool filtered_trace_make(struct filtered_trace *filtered, const struct link_order *order,
+bool filtered_trace_make(struct filtered_trace *filtered, const struct trace *trace,
                          const char *filter, struct filter_error *err)
 {
-    const struct trace *trace = order->trace;
     struct selection *selection = selection_new(trace, filter, err);
     if (!selection)
         return false;
     *filtered = (struct filtered_trace){.filter = memory_string(filter),
                                         .selection = selection,
                                         .times = time_by_value_new(selection),
-                                        .links = link_index_new(order, selection),
+                                        .links = link_index_new(selection),
                                         .counts = counts_of_series(selection),
                                         .extent = selection_clip(selection, trace->span),
                                         .lane_track = NEW(uint32_t, trace_container_count(trace))};

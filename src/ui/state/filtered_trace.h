@@ -25,8 +25,8 @@ struct filtered_trace {
     bool has_ranks;              /* the trace has MPI calls, whether or not the filter keeps them */
 };
 
-/* Applies the filter to the order's trace. False, with nothing to free, if it is not valid. */
-bool filtered_trace_make(struct filtered_trace *filtered, const struct link_order *order,
+/* Applies the filter to the trace. False, with nothing to free, if it is not valid. */
+bool filtered_trace_make(struct filtered_trace *filtered, const struct trace *trace,
                          const char *filter, struct filter_error *err);
 void filtered_trace_free(struct filtered_trace *filtered);
 

@@ -102,7 +102,7 @@ bool pane_set_filter(struct pane *pane, const char *filter, struct filter_error 
     struct filtered_trace filtered;
     *err = (struct filter_error){0};
     if (!document_prepare_for_filter(pane->document, filter, &err->error) ||
-        !filtered_trace_make(&filtered, pane->document->link_order, filter, err))
+        !filtered_trace_make(&filtered, pane->trace, filter, err))
         return false;
     bool zoomed = pane_is_zoomed(pane);
     analysis_cache_clear(&pane->analyses);

@@ -144,7 +144,7 @@ void pane_set_show(struct pane *pane, enum show show)
 struct pane *pane_new(const struct pane_setup *setup, struct filter_error *err)
 {
     struct filtered_trace filtered;
-    if (!filtered_trace_make(&filtered, setup->document->link_order, setup->filter, err))
+    if (!filtered_trace_make(&filtered, setup->document->trace, setup->filter, err))
         return NULL;
     struct pane *pane = NEW(struct pane, 1);
     *pane = (struct pane){

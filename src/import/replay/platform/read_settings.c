@@ -55,7 +55,7 @@ static void read_overhead(struct reader *reader, xmlNode *prop, enum overhead ki
     }
     struct own_overheads *own = &platform->overheads.at[host->overheads];
     own->has[kind] = true;
-    own->tables[kind] = (struct table){setting->value.rows.at, setting->value.rows.count};
+    own->tables[kind] = (struct size_table){setting->value.rows.at, setting->value.rows.count};
 }
 
 void read_children(struct reader *reader, xmlNode *element, struct node *host)

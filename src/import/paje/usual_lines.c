@@ -1,0 +1,97 @@
+/* The short way, which nearly all lines of a long trace take: what a line's template means is
+ * remembered, and only its time and key are new. */
+#include "import/paje/reader.h"
+
+/* The other core's cache still holds the lines, and is slow to answer unless asked well ahead. */
+enum { PREFETCHED_LINES = 24, PREFETCHED_RECORDS = 5 };
+
+/* A record with too many or too few values is not remembered, since each must be counted. Nor is
+ * one that defines something by using it: that starts a new generation of the symbols. */
+__attribute__((noinline)) static bool remember(struct paje *paje, struct slice text,
+                                               size_t key_token, struct cached_record *cached)
+{
+    if (slice_trimmed(text).at[0] == '%')
+        return false;
+    reader_split_record(paje, text);
+    const struct definition *definition =
+        paje->definition == NO_ID ? NULL : reader_definition(paje);
+    if (!definition || !record_is_decoded(definition->kind) ||
+        definition->token_of[FIELD_TIME] != 1 || definition->token_of[FIELD_KEY] != key_token ||
+        paje->tokens.count != definition->declared)
+        return false;
+    *cached = (struct cached_record){
+        .generation = paje->symbols.generation, .kind = definition->kind, .track = NO_ID};
+    reader_decode(paje, &cached->decoded);
+    if ((cached->kind == PUSH_STATE || cached->kind == POP_STATE) && !paje->producer.pushes_first)
+        cached->track = builder_track(paje->builder, cached->decoded.record);
+    return true;
+}
+
+static void apply(struct paje *paje, const struct cached_record *cached, time_ns at,
+                  struct slice key)
+{
+    const struct decoded *decoded = &cached->decoded;
+    if (cached->track == NO_ID || paje->facts.are_pending)
+        reader_apply_decoded(paje, cached->kind, decoded, at, key);
+    else if (cached->kind == POP_STATE)
+        builder_pop_on_track(paje->builder, cached->track, at, decoded->record.fields);
+    else
+        builder_push_on_track(
+            paje->builder, cached->track, at,
+            (struct new_state){decoded->value, decoded->record.fields, decoded->details});
+}
+
+static struct cached_record *cached_record_of(struct paje *paje, size_t splitter,
+                                              struct line_template line_template)
+{
+    if (line_template.is_new)
+        ARRAY_RESERVE(paje->cached_records[splitter], line_template.number + 1U)
+        [line_template.number].generation = 0;
+    return &paje->cached_records[splitter].at[line_template.number];
+}
+
+/* Inlined by force, since gcc drops a call to a function that only prefetches. */
+__attribute__((always_inline)) static inline void prefetch(const struct paje *paje,
+                                                           const struct batch *batch, size_t index)
+{
+    if (index + PREFETCHED_LINES >= batch->lines.count)
+        return;
+    const struct batch_line *line = &batch->lines.at[index + PREFETCHED_RECORDS];
+    __builtin_prefetch(&batch->lines.at[index + PREFETCHED_LINES]);
+    __builtin_prefetch(batch->text.at + line->offset + line->line_template.key.start);
+    if (line->line_template.number < paje->cached_records[batch->splitter].capacity) {
+        const struct cached_record *cached =
+            &paje->cached_records[batch->splitter].at[line->line_template.number];
+        __builtin_prefetch(cached);
+        __builtin_prefetch(&cached->decoded.label);
+    }
+}
+
+size_t reader_apply_usual_lines(struct paje *paje, const struct batch *batch, size_t first)
+{
+    bool is_usual = paje->unit_settled && !paje->defining;
+    size_t index = first;
+    for (; index < batch->lines.count; index++) {
+        const struct batch_line *line = &batch->lines.at[index];
+        const char *text = batch->text.at + line->offset;
+        struct line_template line_template = line->line_template;
+        time_ns at = line->time;
+        prefetch(paje, batch, index);
+        if (line_template.number == NO_LINE_TEMPLATE)
+            break;
+        struct cached_record *cached = cached_record_of(paje, batch->splitter, line_template);
+        if (batch->unit != paje->unit && decimal_parse(line_part_of(text, line_template.time),
+                                                       (int)paje->unit, &at) != DECIMAL_OK)
+            break;
+        if (!is_usual || at == NO_TIME)
+            break;
+        paje->origin.number++;
+        builder_at(paje->builder, paje->origin);
+        if (cached->generation != paje->symbols.generation &&
+            !remember(paje, (struct slice){text, line->length}, line_template.key_token, cached))
+            break;
+        apply(paje, cached, at, line_part_of(text, line_template.key));
+        is_usual = !builder_passed_limit(paje->builder);
+    }
+    return index;
+}

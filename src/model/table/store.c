@@ -1,0 +1,140 @@
+#include "model/table/store.h"
+
+#include "base/array.h"
+#include "base/numeric.h"
+#include "base/text.h"
+
+#include <fcntl.h>
+#include <pthread.h>
+#include <stdatomic.h>
+#include <sys/mman.h>
+#include <unistd.h>
+
+/* Chunks double up to the size of a huge page, which costs one fault in place of 512. */
+enum { FIRST_CHUNK = 16 << 10, HUGE_PAGE = 2 << 20, ALIGNMENT = 8 };
+
+/* A trace that needs less than these is not worth a file. */
+enum { SEALED_IN_MEMORY = 8 << 20, OPEN_IN_MEMORY = 24 << 20 };
+
+enum chunk_kind { CHUNK_HEAP, CHUNK_PAGES, CHUNK_FILE };
+
+struct chunk {
+    char *at;
+    size_t size;
+    enum chunk_kind kind;
+};
+
+struct store {
+    pthread_mutex_t lock;
+    ARRAY(struct chunk) chunks;
+    size_t used, total; /* of the last chunk, and the sizes of all */
+    char *folder;       /* NULL unless it spills */
+    int file;
+    off_t file_size;
+    atomic_ptrdiff_t open_bytes;
+};
+
+struct store *store_new(void)
+{
+    struct store *store = NEW(struct store, 1);
+    pthread_mutex_init(&store->lock, NULL);
+    store->file = -1;
+    return store;
+}
+
+void store_free(struct store *store)
+{
+    ARRAY_EACH (chunk, store->chunks) {
+        if (chunk->kind == CHUNK_HEAP)
+            free(chunk->at);
+        else
+            munmap(chunk->at, chunk->size);
+    }
+    if (store->file >= 0)
+        close(store->file);
+    ARRAY_FREE(store->chunks);
+    pthread_mutex_destroy(&store->lock);
+    free(store->folder);
+    free(store);
+}
+
+void store_spill_into(struct store *store, const char *folder)
+{
+    store->folder = memory_string(folder);
+}
+
+static int open_nameless(const char *folder)
+{
+    char *path = text_printf("%s/.ranklane-XXXXXX", folder);
+    int file = mkostemp(path, O_CLOEXEC);
+    if (file >= 0)
+        unlink(path);
+    free(path);
+    return file;
+}
+
+/* The room is booked first, since a full disk would otherwise show as a signal. */
+static char *map_file(struct store *store, size_t size)
+{
+    store->file = store->file >= 0 ? store->file : open_nameless(store->folder);
+    if (store->file < 0 || posix_fallocate(store->file, store->file_size, (off_t)size) != 0)
+        return NULL;
+    char *at = mmap(NULL, size, PROT_READ | PROT_WRITE, MAP_SHARED, store->file, store->file_size);
+    store->file_size += (off_t)size;
+    return at == MAP_FAILED ? NULL : at;
+}
+
+static char *map_huge_pages(size_t size)
+{
+    char *wide =
+        mmap(NULL, size + HUGE_PAGE, PROT_READ | PROT_WRITE, MAP_PRIVATE | MAP_ANONYMOUS, -1, 0);
+    memory_checked(wide == MAP_FAILED ? NULL : wide);
+    size_t before = -(uintptr_t)wide % HUGE_PAGE;
+    munmap(wide, before);
+    munmap(wide + before + size, HUGE_PAGE - before);
+    madvise(wide + before, size, MADV_HUGEPAGE);
+    return wide + before;
+}
+
+static struct chunk new_chunk(struct store *store, size_t needed)
+{
+    size_t size = MAX(needed, MAX(store->total, (size_t)FIRST_CHUNK));
+    if (size < HUGE_PAGE)
+        return (struct chunk){memory_resized(NULL, size, 1), size, CHUNK_HEAP};
+    size = (needed + HUGE_PAGE - 1) / HUGE_PAGE * HUGE_PAGE;
+    char *at = store->folder && store->total >= SEALED_IN_MEMORY ? map_file(store, size) : NULL;
+    return (struct chunk){at ? at : map_huge_pages(size), size, at ? CHUNK_FILE : CHUNK_PAGES};
+}
+
+/* The file keeps what a full chunk holds, so its pages need not count as ours. */
+static void add_chunk(struct store *store, size_t needed)
+{
+    if (store->chunks.count > 1 && store->chunks.at[store->chunks.count - 2].kind == CHUNK_FILE)
+        madvise(store->chunks.at[store->chunks.count - 2].at,
+                store->chunks.at[store->chunks.count - 2].size, MADV_DONTNEED);
+    ARRAY_PUSH(store->chunks, new_chunk(store, needed));
+    store->total += ARRAY_LAST(store->chunks).size;
+    store->used = 0;
+}
+
+void *store_take(struct store *store, size_t size)
+{
+    size = (size + ALIGNMENT - 1) / ALIGNMENT * ALIGNMENT;
+    pthread_mutex_lock(&store->lock);
+    if (store->chunks.count == 0 || store->used + size > ARRAY_LAST(store->chunks).size)
+        add_chunk(store, size);
+    char *at = ARRAY_LAST(store->chunks).at + store->used;
+    store->used += size;
+    pthread_mutex_unlock(&store->lock);
+    return at;
+}
+
+bool store_allows_heap(struct store *store, ptrdiff_t size)
+{
+    if (!store->folder)
+        return true;
+    if (size > 0 && store->open_bytes > OPEN_IN_MEMORY)
+        return false;
+    store->open_bytes += size;
+    return true;
+}
