@@ -32,7 +32,7 @@ else()
     set(OTF2_FOUND FALSE)
 endif()
 
-add_compile_definitions(_GNU_SOURCE HAVE_OTF2=$<BOOL:${OTF2_FOUND}>)
+add_compile_definitions(_GNU_SOURCE HAVE_OTF2=$<BOOL:${OTF2_FOUND}> FUZZING=$<BOOL:${RANKLANE_FUZZ}>)
 add_compile_options(-Wall -Wextra $<$<BOOL:${RANKLANE_WERROR}>:-Werror>)
 if(RANKLANE_FUZZ)
     set(RANKLANE_SANITIZE address,undefined)

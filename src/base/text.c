@@ -93,3 +93,11 @@ void text_add_lower_case(struct buffer *out, const char *text)
     for (const char *at = text; *at; at++)
         buffer_add_byte(out, (char)tolower((unsigned char)*at));
 }
+
+bool text_is_clean(struct slice bytes)
+{
+    struct buffer scratch = {0};
+    bool is_clean = slice_equals(text_clean(bytes, &scratch), bytes);
+    buffer_free(&scratch);
+    return is_clean;
+}

@@ -24,3 +24,6 @@ static inline bool is_continuation_byte(char byte)
 
 /* A new string, which the caller frees. */
 char *text_printf(const char *format, ...) __attribute__((format(printf, 1, 2)));
+
+/* Whether cleaning would leave it as it is. */
+bool text_is_clean(struct slice bytes);

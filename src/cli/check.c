@@ -27,5 +27,6 @@ const struct command check_command = {
     .name = "check",
     .summary = "list every problem, with its line",
     .doc = "List every problem of a trace as FILE:LINE: message. The status is 1 if there is any.",
+    .checks_all = true,
     .run = run,
 };

@@ -1,6 +1,7 @@
 #include "cli/command_line.h"
 
 #include "base/text.h"
+#include "export/export.h"
 #include "import/replay/script/script.h"
 
 #include <ctype.h>
@@ -17,9 +18,7 @@ static bool is_safe(const char *word)
 /* Bytes that are not text need $'...', which bash and zsh read. */
 static void add_word(struct buffer *out, const char *word)
 {
-    struct buffer scratch = {0};
-    bool is_text = slice_equals(text_clean(slice_of(word), &scratch), slice_of(word));
-    buffer_free(&scratch);
+    bool is_text = text_is_clean(slice_of(word));
     if (is_safe(word)) {
         buffer_printf(out, " %s", word);
         return;
@@ -56,12 +55,8 @@ static void add_path(struct buffer *out, const char *option, const char *path)
     free(folder);
 }
 
-static void add_arguments(struct buffer *out, const struct options *options, const char *filter)
+static void add_reading(struct buffer *out, const struct import_options *import)
 {
-    const struct import_options *import = &options->import;
-
-    ARRAY_EACH (path, options->paths)
-        add_path(out, "", *path);
     if (import->has_unit)
         buffer_printf(out, " --time-unit %s", time_unit_name(import->unit));
     buffer_add_text(out, import->no_repair ? " --no-repair" : "");
@@ -75,6 +70,13 @@ static void add_arguments(struct buffer *out, const struct options *options, con
     if (import->replay.dialect != DIALECT_AUTO)
         buffer_printf(out, " --dialect %s", dialect_name(import->replay.dialect));
     buffer_add_text(out, import->replay.internals ? " --internals" : "");
+}
+
+static void add_arguments(struct buffer *out, const struct options *options, const char *filter)
+{
+    ARRAY_EACH (path, options->paths)
+        add_path(out, "", *path);
+    add_reading(out, &options->import);
     ARRAY_EACH (change, options->what_ifs)
         command_line_add_option(out, "--what-if", *change);
     if (filter[0] != '\0')
@@ -85,6 +87,19 @@ void command_line_add(struct buffer *out, const struct options *options, const c
 {
     buffer_add_text(out, "ranklane");
     add_arguments(out, options, filter);
+}
+
+void command_line_add_conversion(struct buffer *out, const struct options *options)
+{
+    struct slice stem = export_stem(basename(options->paths.at[0]));
+    char *name = stem.length > 0 ? text_printf("%.*s.lanes", (int)stem.length, stem.at)
+                                 : memory_string("run.lanes");
+    buffer_add_text(out, "ranklane export");
+    ARRAY_EACH (path, options->paths)
+        add_word(out, *path);
+    add_reading(out, &options->import);
+    command_line_add_option(out, "-o", name);
+    free(name);
 }
 
 bool command_line_add_pair(struct buffer *out, const struct options *first,

@@ -6,6 +6,9 @@
 /* It opens the viewer with these reading options, from any folder, under the filter. */
 void command_line_add(struct buffer *out, const struct options *options, const char *filter);
 
+/* The one that converts the trace to a .lanes file in this folder. */
+void command_line_add_conversion(struct buffer *out, const struct options *options);
+
 /* Appends a blank, the option and its value, quoted as the shell needs. */
 void command_line_add_option(struct buffer *out, const char *option, const char *value);
 

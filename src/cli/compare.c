@@ -55,13 +55,13 @@ static enum status try_algorithms(struct job *job, struct compare_settings *sett
     enum status status = job_load(job, &compare_command, settings);
     if (status != STATUS_DONE)
         return status;
-    if (wants_viewer(settings) && job->trace->is_replay)
+    if (wants_viewer(settings) && trace_can_be_replayed(job->trace))
         return show(job, settings, (struct view_opening){open_algorithms, NULL});
     job_warn(job);
     bool is_done = variant_try_algorithms(job, progress_line_start(), &trials, &err);
     progress_line_clear();
     if (!is_done)
-        return report(job->trace->is_replay ? STATUS_FAILED : STATUS_USAGE, "--try: %s",
+        return report(trace_can_be_replayed(job->trace) ? STATUS_FAILED : STATUS_USAGE, "--try: %s",
                       err.message);
     struct buffer text = {0};
     (settings->json ? trials_report_write_json
@@ -113,8 +113,8 @@ static enum status save_figure(const struct compared *runs, struct compare_setti
         const struct job *job = runs->jobs[run];
         run_add_title(&titles[run], job->trace, buffer_text(&runs->names[run]),
                       span_length(job->trace->span));
-        ARRAY_EACH (file, job->trace->files)
-            ARRAY_PUSH(inputs, *file);
+        for (size_t i = 0; i < trace_inputs(job->trace).count; i++)
+            ARRAY_PUSH(inputs, trace_inputs(job->trace).at[i]);
     }
     struct figure_options second = {.title = buffer_text(&titles[RUN_B])};
     request->destination.inputs = PATHS_OF(inputs);
@@ -176,8 +176,8 @@ static enum status present(struct compared *runs, const struct job *job,
                            struct compare_settings *settings)
 {
     bool has_figure = settings->figure.destination.path != NULL;
-    if (job->options.has_replay_option && !runs->jobs[RUN_A]->trace->is_replay &&
-        !runs->jobs[RUN_B]->trace->is_replay)
+    if (job->options.has_replay_option && !trace_can_be_replayed(runs->jobs[RUN_A]->trace) &&
+        !trace_can_be_replayed(runs->jobs[RUN_B]->trace))
         report_warning("neither is a replay trace, so the replay options have no effect");
     if (wants_viewer(settings))
         return show(runs->jobs[RUN_A], settings,
@@ -214,6 +214,11 @@ static struct progress watch(const struct options *options, void *settings)
     return wants_viewer(settings) ? view_watch(options, settings) : progress_line_start();
 }
 
+static bool analyses(const void *settings)
+{
+    return !wants_viewer(settings);
+}
+
 const struct command compare_command = {
     .name = "compare",
     .summary = "set two runs side by side",
@@ -227,6 +232,7 @@ const struct command compare_command = {
     .settings_size = sizeof(struct compare_settings),
     .check = compare_check,
     .loads_itself = true,
+    .analyses = analyses,
     .run = run,
     .watch = watch,
 };

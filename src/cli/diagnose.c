@@ -27,5 +27,6 @@ const struct command diagnose_command = {
            "say what each fix would gain.",
     .argp = &options_json_argp,
     .settings_size = sizeof(bool),
+    .analyses = job_always_analyses,
     .run = run,
 };

@@ -59,10 +59,11 @@ static enum status run(struct job *job, void *input)
 
 static const struct argp argp = {.options = options, .parser = parse};
 
-static bool needs_only_selection(const void *settings)
+static const struct destination *copies_to(const void *settings)
 {
+    static const struct destination standard_output = {.path = "-"};
     (void)settings;
-    return true;
+    return &standard_output;
 }
 
 const struct command dump_command = {
@@ -72,5 +73,5 @@ const struct command dump_command = {
     .argp = &argp,
     .settings_size = sizeof(struct settings),
     .run = run,
-    .needs_only_selection = needs_only_selection,
+    .copies_to = copies_to,
 };

@@ -150,13 +150,16 @@ static enum status run(struct job *job, void *input)
 {
     struct export_request *request = &((struct settings *)input)->request;
     struct export_result result;
+    job->is_being_converted = request->format->holds_everything;
     job_warn(job);
-    request->destination.inputs = PATHS_OF(job->trace->files);
+    request->destination.inputs = trace_inputs(job->trace);
     if (save_file(job->selection, request, &result) != STATUS_DONE)
         return STATUS_FAILED;
     if (result.altered > 0)
         report_warning("Paje cannot hold a double quote within quotes: it became ' in %s",
                        decimal_format_amount(result.altered, "text").text);
+    if (request->format->holds_everything && selection_keeps_everything(job->selection))
+        return STATUS_DONE;
     uint64_t unmatched = counts_of(job->selection).unmatched;
     if (unmatched > 0 && (!request->format->holds_one_table || request->options.table == CSV_LINKS))
         report_warning("left out %s with only one end",
@@ -165,9 +168,14 @@ static enum status run(struct job *job, void *input)
 }
 
 /* A figure shows waits, whose causes can lie anywhere. */
-static bool needs_only_selection(const void *settings)
+static bool analyses(const void *settings)
 {
-    return !((const struct settings *)settings)->request.format->is_figure;
+    return ((const struct settings *)settings)->request.format->is_figure;
+}
+
+static const struct destination *copies_to(const void *settings)
+{
+    return analyses(settings) ? NULL : &((const struct settings *)settings)->request.destination;
 }
 
 static const struct argp argp = {.options = options, .parser = parse};
@@ -182,5 +190,6 @@ const struct command export_command = {
     .settings_size = sizeof(struct settings),
     .run = run,
     .check = check,
-    .needs_only_selection = needs_only_selection,
+    .analyses = analyses,
+    .copies_to = copies_to,
 };

@@ -1,11 +1,15 @@
 #include "cli/job.h"
 
+#include "base/progress_meter.h"
 #include "base/text.h"
 #include "cli/command_line.h"
 #include "cli/progress_line.h"
+#include "cli/variant.h"
 #include "cli/what_if.h"
+#include "cli/window.h"
 
 #include <sys/stat.h>
+#include <unistd.h>
 
 static struct trace *import(const struct command *command, void *settings,
                             const struct options *options, struct error *err)
@@ -14,31 +18,63 @@ static struct trace *import(const struct command *command, void *settings,
     struct filter filter;
     filter_parse(&filter, buffer_text(&options->filter),
                  &(struct filter_error){0}); /* it was checked */
-    bool narrows = filter_has(&filter, TERM_RANK) || filter_has(&filter, TERM_FROM) ||
-                   filter_has(&filter, TERM_TO);
     bool needs_all = options->what_ifs.count > 0 || filter_has(&filter, TERM_ITERATION);
-    import.needed = command->needs_only_selection && command->needs_only_selection(settings) &&
-                            narrows && !needs_all
-                        ? &filter
-                        : NULL;
+    const struct destination *destination =
+        command->copies_to ? command->copies_to(settings) : NULL;
+    char *scratch_folder = destination ? output_scratch_folder(destination) : NULL;
+    import.needed = destination && !needs_all ? &filter : NULL;
+    import.scratch_folder = scratch_folder;
+    import.checks_all = command->checks_all;
     import.progress = command->watch ? command->watch(options, settings) : progress_line_start();
     struct trace *trace = import_trace(PATHS_OF(options->paths), &import, err);
     progress_line_clear();
     filter_free(&filter);
+    free(scratch_folder);
     return trace;
+}
+
+bool job_always_analyses(const void *settings)
+{
+    (void)settings;
+    return true;
+}
+
+static bool needs_analysis(const struct job *job, const struct command *command,
+                           const void *settings)
+{
+    return job->options.what_ifs.count > 0 || (command->analyses && command->analyses(settings));
+}
+
+void job_warn_of_idle_options(const struct job *job)
+{
+    const struct import_options *import = &job->options.import;
+    if (job->options.has_replay_option && !trace_can_be_replayed(job->trace))
+        report_warning("this is no replay trace, so the replay options have no effect");
+    if (job->trace->first_input > 0 && (import->has_unit || import->no_repair))
+        report_warning("--time-unit and --no-repair have no effect on a .lanes file; give them "
+                       "when it is written");
 }
 
 enum status job_load(struct job *job, const struct command *command, void *settings)
 {
+    struct error err;
+    time_ns start = monotonic_now();
+    job->trace = import(command, settings, &job->options, &err);
+    job->load_time = monotonic_now() - start;
+    if (!job->trace)
+        return report(STATUS_FAILED, "%s%s", job->title ? job->title : "", err.message);
+    if (needs_analysis(job, command, settings) && window_fit_job(job) != STATUS_DONE)
+        return STATUS_FAILED;
+    return job_select(job);
+}
+
+enum status job_select(struct job *job)
+{
     struct filter_error err;
     const char *title = job->title ? job->title : "";
-    job->trace = import(command, settings, &job->options, &err.error);
-    if (!job->trace)
-        return report(STATUS_FAILED, "%s%s", title, err.error.message);
     if (!what_if_apply(job->trace, &job->options, (struct progress){0}, &err.error))
         return report(STATUS_USAGE, "%s%s", title, err.error.message);
-    if (job->options.has_replay_option && !job->trace->is_replay)
-        report_warning("this is no replay trace, so the replay options have no effect");
+    job_warn_of_idle_options(job);
     job->selection = selection_new(job->trace, buffer_text(&job->options.filter), &err);
     if (!job->selection)
         return report(STATUS_USAGE, "%s%s", title,
@@ -146,15 +182,32 @@ static void offer_file(struct buffer *out, const char *trace, const char *option
     free(path);
 }
 
-void job_add_hint(struct buffer *out, const struct job *job)
+static void add_replay_hint(struct buffer *out, const struct job *job)
 {
     const struct replay_options *replay = &job->options.import.replay;
-    if (!job->trace->is_replay)
+    if (!trace_can_be_replayed(job->trace))
         return;
     if (!replay->platform)
         offer_file(out, job->options.paths.at[0], "--platform", "platform.xml");
     if ((replay->platform || out->length > 0) && !replay->hostfile && !replay->deployment)
         offer_file(out, job->options.paths.at[0], "--hostfile", "hostfile");
+}
+
+static void add_lanes_hint(struct buffer *out, const struct job *job)
+{
+    const time_ns slow = (time_ns)1000 * 1000 * 1000;
+    if (job->load_time >= slow && job->trace->first_input == 0 && !job->trace->partial &&
+        variant_can_read_again(job, &(struct error){0})) {
+        buffer_add_text(out, "To reopen this at once: ");
+        command_line_add_conversion(out, &job->options);
+    }
+}
+
+void job_add_viewer_hint(struct buffer *out, const struct job *job)
+{
+    add_replay_hint(out, job);
+    if (out->length == 0)
+        add_lanes_hint(out, job);
 }
 
 void job_warn(const struct job *job)
@@ -173,7 +226,12 @@ void job_warn(const struct job *job)
     if (job->options.what_ifs.count > 0 && job->trace->doubt)
         report_warning("%s", job->trace->doubt);
     buffer_clear(&text);
-    job_add_hint(&text, job);
+    add_replay_hint(&text, job);
+    if (text.length > 0)
+        report(STATUS_DONE, "hint: %s", buffer_text(&text));
+    buffer_clear(&text);
+    if (isatty(STDERR_FILENO) && !job->is_being_converted)
+        add_lanes_hint(&text, job);
     if (text.length > 0)
         report(STATUS_DONE, "hint: %s", buffer_text(&text));
     buffer_free(&text);
@@ -193,7 +251,7 @@ enum status job_print(const struct job *job, const void *settings,
 {
     struct output output;
     struct error err;
-    struct destination destination = {.path = "-", .inputs = PATHS_OF(job->trace->files)};
+    struct destination destination = {.path = "-", .inputs = trace_inputs(job->trace)};
     destination.progress = progress_line_for(&destination);
     if (!output_open(&output, &destination, &err))
         return report(STATUS_FAILED, "%s", err.message);

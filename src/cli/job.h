@@ -10,8 +10,11 @@ struct job {
     struct options options;
     struct trace *trace;
     struct selection *selection;
-    const char *title;     /* leads its errors, as in "the second trace: "; or NULL */
-    const char *tried_key; /* of the collective whose algorithms are to be tried; NULL for all */
+
+    time_ns load_time;
+    bool is_being_converted; /* to .lanes, so that needs no hint */
+    const char *title;       /* leads its errors, as in "the second trace: "; or NULL */
+    const char *tried_key;   /* of the collective whose algorithms are to be tried; NULL for all */
 };
 
 /* A command's --help and options, with the parts that come from other tables filled in. */
@@ -32,8 +35,12 @@ struct command {
                          void *settings); /* before the load; may be NULL */
     enum status (*run)(struct job *job, void *settings);
     bool loads_itself; /* `run` gets a job without a trace */
-    /* Whether the rest may be dropped while reading; NULL if it never may. */
-    bool (*needs_only_selection)(const void *settings);
+    bool checks_all;   /* of a file that would be checked only where it is read */
+    /* Whether it looks for waits at once. NULL if it does not. */
+    bool (*analyses)(const void *settings);
+    /* For one that only writes out what is selected: where to. NULL, and it may return NULL, for
+     * any other. */
+    const struct destination *(*copies_to)(const void *settings);
     /* What shows the load in place of a line on standard error; may be NULL. */
     struct progress (*watch)(const struct options *options, void *settings);
 };
@@ -50,9 +57,16 @@ enum status job_run(const struct command *command, int argc, char **argv);
 enum status job_load(struct job *job, const struct command *command, void *settings);
 void job_free(struct job *job);
 
-/* Appends which options would use the platform or the hostfile that lies beside a replay, if any.
- */
-void job_add_hint(struct buffer *out, const struct job *job);
+/* The second half of job_load, for a job that has its trace. */
+enum status job_select(struct job *job);
+void job_warn_of_idle_options(const struct job *job);
+
+/* A command's `analyses`. */
+bool job_always_analyses(const void *settings);
+
+/* Fills an empty buffer with the options that would use the platform or the hostfile beside a
+ * replay, or else with how a trace that was slow to load would open at once. It may stay empty. */
+void job_add_viewer_hint(struct buffer *out, const struct job *job);
 
 /* Says in a line each that the file had oddities, and that the selection is empty. */
 void job_warn(const struct job *job);

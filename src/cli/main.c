@@ -1,20 +1,45 @@
+#include "base/text.h"
 #include "cli/appearance.h"
 #include "cli/commands.h"
+#include "cli/progress_line.h"
+#include "model/lanes/lanes.h"
 #include "ui/screen/terminal.h"
 
 #include <errno.h>
+#include <pthread.h>
 #include <signal.h>
 #include <stdio.h>
 #include <unistd.h>
 
 const char *argp_program_version = "ranklane " RANKLANE_VERSION;
 
-static void end_out_of_memory(void)
+/* Any thread may come here. The first one ends the program, and others wait for that. */
+static void end_at_once(const char *message)
 {
+    static pthread_mutex_t ending = PTHREAD_RECURSIVE_MUTEX_INITIALIZER_NP;
+    pthread_mutex_lock(&ending);
     terminal_close();
     output_abandon();
-    fputs("ranklane: out of memory\n", stderr);
+    progress_line_clear();
+    fprintf(stderr, "ranklane: %s\n", message);
     _exit(STATUS_FAILED);
+}
+
+static void end_out_of_memory(void)
+{
+    end_at_once("out of memory");
+}
+
+static void end_damaged(const char *message)
+{
+    end_at_once(text_clean(slice_of(message), &(struct buffer){0}).at);
+}
+
+/* The signal comes from a read of our own, and not in the middle of a library. */
+static void end_on_bus_error(int unused)
+{
+    (void)unused;
+    end_at_once("a mapped file was cut short while it was open, or its disk failed");
 }
 
 /* Its help lists the others. */
@@ -56,6 +81,8 @@ int main(int argc, char **argv)
 {
     static char program[32] = "ranklane"; /* as help and messages name it */
     memory_on_exhaustion(end_out_of_memory);
+    lanes_on_damage(end_damaged);
+    sigaction(SIGBUS, &(struct sigaction){.sa_handler = end_on_bus_error}, NULL);
     appearance_set_locale();
     atexit(check_standard_output);
     signal(SIGXFSZ, SIG_IGN); /* a file size limit is then an error like a full disk */

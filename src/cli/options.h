@@ -13,6 +13,7 @@ struct options {
     struct import_options import;
     struct buffer filter;
     ARRAY(const char *) what_ifs;
+    struct span window; /* that the trace is cut to, so that its analysis fits; or empty */
     struct arena texts; /* of the settings and changes of a variant */
 };
 

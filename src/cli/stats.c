@@ -60,5 +60,6 @@ const struct command stats_command = {
            "by sender and receiver.",
     .argp = &argp,
     .settings_size = sizeof(struct settings),
+    .analyses = job_always_analyses,
     .run = run,
 };

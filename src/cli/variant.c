@@ -4,6 +4,7 @@
 #include "base/text.h"
 #include "cli/what_if.h"
 #include "import/replay/settings.h"
+#include "model/cut/cut.h"
 
 #include <sys/stat.h>
 
@@ -18,6 +19,7 @@ struct job *variant_new(const struct job *job, struct run_variant variant)
     struct options *options = &copy->options;
     copy->tried_key = job->tried_key;
     options->import = job->options.import;
+    options->window = span_length(variant.window) > 0 ? variant.window : job->options.window;
     memset(&options->import.replay.settings, 0, sizeof options->import.replay.settings);
     buffer_add_text(&options->filter, buffer_text(&job->options.filter));
     ARRAY_EACH (path, job->options.paths)
@@ -51,7 +53,8 @@ static bool is_stream(const char *path)
 
 bool variant_can_read_again(const struct job *job, struct error *err)
 {
-    ARRAY_EACH (file, job->trace->files)
+    struct paths inputs = trace_inputs(job->trace);
+    for (const char *const *file = inputs.at; file < inputs.at + inputs.count; file++)
         if (is_stream(*file))
             return error_set(err, "%s is a pipe, and cannot be read again",
                              path_display_name(*file));
@@ -63,9 +66,15 @@ struct trace *variant_read(const struct job *job, const struct options *options,
 {
     struct import_options import = options->import;
     import.progress = progress;
+    import.follows = false;
     struct trace *trace = variant_can_read_again(job, err)
                               ? import_trace(PATHS_OF(options->paths), &import, err)
                               : NULL;
+    if (trace && !trace->partial && span_length(options->window) > 0) {
+        struct trace *whole = trace;
+        trace = trace_cut_window(whole, options->window);
+        trace_free(whole);
+    }
     if (trace && (!trace->partial || error_set(err, "stopped")) &&
         what_if_apply(trace, options, progress, err))
         return trace;
@@ -127,7 +136,7 @@ static bool try_setting(const struct job *job, char *setting, struct progress pr
 bool variant_try_algorithms(const struct job *job, struct progress progress, trial_list *trials,
                             struct error *err)
 {
-    bool is_done = job->trace->is_replay ||
+    bool is_done = trace_can_be_replayed(job->trace) ||
                    error_set(err, "only a replay trace can be run with other algorithms");
     const struct setting_key *key;
     for (size_t i = 0; (key = setting_key_at(i)); i++) {

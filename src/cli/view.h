@@ -8,6 +8,7 @@ struct view_settings {
     struct appearance appearance; /* first, since it is also the argp's input */
     struct progress_meter meter;
     const char *path;
+    bool follows;
 };
 
 /* A command's `watch`. Its settings start with a struct view_settings. */

@@ -44,10 +44,12 @@ struct export_format {
     const char *extensions[MOST_EXTENSIONS]; /* the usual one first */
     const char *title;                       /* "SVG figure" */
     bool holds_one_table, is_figure;
+    bool holds_everything; /* even links with one end, and the problems */
     struct export_result (*write)(const struct selection *selection, struct export_options options,
                                   struct output *output);
-    /* A format of several files has these two in place of `write`. */
+    /* In place of output_check; may be NULL. */
     bool (*check)(const struct destination *destination, struct error *err);
+    /* A format of several files has this in place of `write`. */
     bool (*save)(const struct selection *selection, const struct destination *destination,
                  struct error *err);
 };

@@ -8,7 +8,8 @@
     ROW(csv_export) \
     ROW(trace_events_export) \
     ROW(svg_export) \
-    ROW(otf2_export)
+    ROW(otf2_export) \
+    ROW(lanes_export)
 // clang-format on
 
 #define DECLARE(format) extern const struct export_format format;

@@ -224,6 +224,15 @@ bool output_close(struct output *output, struct error *err)
     return output->failure == 0 || fail(output, output->failure, err);
 }
 
+/* /tmp is often memory itself. */
+char *output_scratch_folder(const struct destination *destination)
+{
+    const char *path = destination->path;
+    const char *usual = getenv("TMPDIR");
+    return output_is_file(destination) ? text_printf("%.*s.", (int)(basename(path) - path), path)
+                                       : memory_string(usual && *usual ? usual : "/var/tmp");
+}
+
 char *output_hidden_folder(const char *path)
 {
     char *folder = temporary_beside(path);

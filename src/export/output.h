@@ -43,6 +43,10 @@ bool output_continue(struct output *output);
 /* Puts the file in place, or removes it if anything failed. */
 bool output_close(struct output *output, struct error *err);
 
+/* Where a trace that is too large for memory can lie while it is written there. The caller frees
+ * it. */
+char *output_scratch_folder(const struct destination *destination);
+
 /* Makes a folder beside the path, to write several files in. NULL with errno on failure. Call
  * output_abandon before freeing the result. */
 char *output_hidden_folder(const char *path);

@@ -16,7 +16,7 @@ struct import_format {
     const char *name;    /* as `info` prints it */
     const char *title;   /* in a sentence: "Paje" */
     const char *summary; /* for --help: "a Paje file" */
-    bool reads_folders;
+    bool reads_folders, can_be_followed;
     /* Whether the input is of this format. It must not read on in `text`. */
     bool (*probe)(const struct import_input *input);
     /* NULL on failure, with a message that starts with a file's name. */

@@ -6,7 +6,8 @@
 #define FORMATS(ROW) \
     ROW(paje_import) \
     ROW(otf2_import) \
-    ROW(replay_import)
+    ROW(replay_import) \
+    ROW(lanes_import)
 // clang-format on
 
 #define DECLARE(format) extern const struct import_format format;

@@ -1,6 +1,7 @@
 #include "import/import.h"
 
 #include "import/format.h"
+#include "import/infer/infer.h"
 #include "import/text/locate.h"
 
 #include <assert.h>
@@ -49,17 +50,51 @@ static struct trace *load(const struct import_input *input, const struct import_
     return trace;
 }
 
+static bool check_followed(const struct import_input *input, struct error *err)
+{
+    const struct import_format *format = import_format_of(input);
+    return !format || format->can_be_followed ||
+           error_set(err, "%s: only a Paje file can be followed, and this is %s",
+                     path_display_name(input->paths.at[0]), format->summary);
+}
+
+/* A binary file might never end its first line, so it is looked at without waiting first. */
+static bool can_follow(struct paths paths, struct error *err)
+{
+    if (paths.count > 1 || path_is_folder(paths.at[0]))
+        return check_followed(&(struct import_input){.paths = paths}, err);
+    if (!path_is_file(paths.at[0]))
+        return true;
+    struct source source;
+    bool can = !source_open(&source, paths.at[0], err) ||
+               check_followed(&(struct import_input){.paths = paths, .text = &source}, err);
+    source_close(&source);
+    return can;
+}
+
 struct trace *import_trace(struct paths paths, const struct import_options *options,
                            struct error *err)
 {
     assert(paths.count > 0);
+    if (options->follows && !can_follow(paths, err))
+        return NULL;
     if (paths.count > 1 || path_is_folder(paths.at[0]))
         return load(&(struct import_input){.paths = paths}, options, err);
 
     struct source source;
-    struct trace *trace = NULL;
-    if (source_open(&source, paths.at[0], err))
-        trace = load(&(struct import_input){.paths = paths, .text = &source}, options, err);
+    struct import_input input = {.paths = paths, .text = &source};
+    bool is_open = options->follows
+                       ? source_follow(&source, paths.at[0], err) && check_followed(&input, err)
+                       : source_open(&source, paths.at[0], err);
+    struct trace *trace = is_open ? load(&input, options, err) : NULL;
     source_close(&source);
     return trace;
+}
+
+struct trace *import_nothing(const char *path)
+{
+    struct builder *builder = builder_new();
+    builder_add_file(builder, path);
+    builder_set_partial(builder);
+    return infer_and_finish(builder, (struct infer_hints){0});
 }

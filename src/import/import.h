@@ -24,13 +24,26 @@ struct replay_options {
     bool internals;
 };
 
+/* Gets what has been read so far, on the thread that loads. Zeroed, it wants nothing. */
+struct preview_sink {
+    bool (*wants)(void *context, struct progress_update update);
+    /* The trace is its own. It covers about that share of the run's time; 0 if that is unknown. */
+    void (*take)(void *context, struct trace *trace, double share);
+    void *context;
+};
+
 struct import_options {
     bool has_unit; /* overrides the unit that the producer is known to write */
     enum time_unit unit;
     bool no_repair;              /* links pair only as their keys say */
     struct progress progress;    /* stopping it gives a partial trace */
     const struct filter *needed; /* unless NULL, the ranks that it leaves out need not be read */
+    bool checks_all;             /* of a file that would be checked only where it is read */
     const char *scratch_folder;  /* unless NULL, a large trace is kept in a nameless file there */
+    struct preview_sink previews;
+    /* The end of a file is waited at. The load then ends only with a pipe, or with a partial trace
+     * if the file is replaced. */
+    bool follows;
     struct replay_options replay;
 };
 
@@ -38,3 +51,6 @@ struct import_options {
  * failure, with a message that starts with a file's name. */
 struct trace *import_trace(struct paths paths, const struct import_options *options,
                            struct error *err);
+
+/* A preview from before the first record. */
+struct trace *import_nothing(const char *path);

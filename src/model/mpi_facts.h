@@ -128,9 +128,9 @@ struct mpi_facts {
     ARRAY(struct collective) collectives STORAGE;
     ARRAY(struct request) members STORAGE;
     ARRAY(struct probe) probes STORAGE;
-    ARRAY(struct long_call) long_calls STORAGE; /* by container and time */
-    struct pair_map long_call_of STORAGE;       /* by its last state */
-    inference_step *const *next_step STORAGE;   /* they end with NULL */
+    ARRAY(struct long_call) long_calls STORAGE;                      /* by container and time */
+    struct pair_map long_call_of STORAGE;                            /* by its last state */
+    inference_step *const *steps STORAGE, *const *next_step STORAGE; /* they end with NULL */
 
     bool states_requests; /* the importer does, so none is guessed */
     bool has_unknown_protocols;

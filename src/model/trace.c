@@ -153,6 +153,24 @@ const struct link_order *trace_link_order(const struct trace *trace)
     return trace->link_order;
 }
 
+struct trace *trace_new(void)
+{
+    struct trace *trace = NEW(struct trace, 1);
+    trace->unit = UNIT_S;
+    trace->span = (struct span){TIME_MAX, TIME_MIN};
+    trace->store = store_new();
+    trace->links = table_new(&link_layout, trace->store);
+    trace->keys = text_table_new(trace->store);
+    trace->fields.sets = text_table_new(trace->store);
+    trace->link_order = NEW(struct link_order, 1);
+    trace->mpi = NEW(struct mpi_facts, 1);
+    for (enum side side = SEND; side <= RECEIVE; side++)
+        trace->mpi->stated_requests[side] = table_new(&request_layout, trace->store);
+    for (enum anomaly_kind kind = 0; kind < ANOMALY_KINDS; kind++)
+        trace->anomalies[kind].description = anomaly_description(kind);
+    return trace;
+}
+
 static void free_parts(struct trace *trace)
 {
     ARRAY_EACH (container, trace->containers) {

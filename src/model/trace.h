@@ -404,6 +404,11 @@ static inline bool trace_can_be_replayed(const struct trace *trace)
 /* Its links by container and time. The first call lists those that are not listed yet. */
 const struct link_order *trace_link_order(const struct trace *trace);
 
+#ifdef BUILDING_MODEL
+/* It has not even a root. */
+struct trace *trace_new(void);
+#endif
+
 void trace_free(struct trace *trace);
 
 /* A container's label, or that of its rank if it is the only thread. */

@@ -1,5 +1,6 @@
 #include "ui/dispatch.h"
 
+#include "ui/control/analysis_window.h"
 #include "ui/control/mouse.h"
 #include "ui/control/prompt.h"
 #include "ui/help.h"
@@ -95,12 +96,32 @@ static void handle_mouse(struct app *app, struct input_event event)
         panel->move(pane, event.key == MOUSE_WHEEL_UP ? -WHEEL_LINES : WHEEL_LINES);
 }
 
+/* A panel asks for its analysis only when it is updated. */
+static void handle_key_in_budget(struct app *app, uint32_t key)
+{
+    struct pane *pane = app_pane(app);
+    size_t panel = pane->panel;
+    pane->document->needs_window = false;
+    handle_key(app, key);
+    if (app_pane(app) != pane || analysis_fits(pane->document->budget))
+        return;
+    panel_update(pane);
+    if (!analysis_window_open(app))
+        return;
+    pane->panel = panel;
+    buffer_clear(&pane->note);
+    handle_key(app, key);
+    pane_note(pane, "Memory allows the analysis of %s to %s only; r goes back to the whole run.",
+              time_format(pane->trace->span.from).text, time_format(pane->trace->span.to).text);
+}
+
 void dispatch_event(void *context, struct input_event event)
 {
     struct app *app = context;
     bool has_prompt = app->prompt.kind != PROMPT_NONE;
     if (app->quit)
         return;
+    app->is_touched = true;
     if (event.key != MOUSE_RELEASE)
         buffer_clear(&app_pane(app)->note);
     if (app->help_open)
@@ -110,6 +131,6 @@ void dispatch_event(void *context, struct input_event event)
     else if (!has_prompt && event_is_mouse(event))
         handle_mouse(app, event);
     else if (!has_prompt)
-        handle_key(app, event.key);
+        handle_key_in_budget(app, event.key);
     app_settle_panes(app);
 }

@@ -1,6 +1,7 @@
 #include "ui/viewer.h"
 
 #include "base/text.h"
+#include "ui/control/arrivals.h"
 #include "ui/dispatch.h"
 #include "ui/draw.h"
 #include "ui/paint/progress.h"
@@ -53,20 +54,26 @@ void viewer_run(struct app *app, const char *keys)
     struct session session = {.app = app};
     grid_reset(&session.grid, app->width, app->height, app->theme.glyph_set == GLYPHS_ASCII);
     app_set_progress(app, (struct progress){show_progress, &session});
-    app->wake = eventfd(0, EFD_CLOEXEC);
+    if (app->wake < 0)
+        app->wake = eventfd(0, EFD_CLOEXEC);
+    arrivals_note_stop(app_pane(app));
     settle(app, app->wake, keys);
     event_play(keys, handle, &session);
     bool going = true;
     while (going && !app->quit) {
         struct box size = terminal_size();
         app_resize(app, size.width, size.height);
-        session.meter = progress_meter_start(monotonic_now());
+        time_ns start = monotonic_now();
+        session.meter = progress_meter_start(start);
+        bool has_grown = arrivals_take(app);
         draw(app, &session.grid, app->wake);
+        if (has_grown && app->documents.at[0]->feed)
+            feed_charge(app->documents.at[0]->feed, monotonic_now() - start);
         terminal_show(&session.grid);
         if (app->clipboard.length > 0)
             terminal_copy(buffer_slice(&app->clipboard));
         buffer_clear(&app->clipboard);
-        going = terminal_wait(app->wake, handle, &session);
+        going = !app->quit && terminal_wait(app->wake, handle, &session);
     }
     app_set_progress(app, (struct progress){0});
     grid_free(&session.grid);

@@ -110,7 +110,8 @@ Test(panes, a_new_trace_reaches_every_pane_on_its_document)
     struct screen *screen = two_panes(two_ranks(), NULL);
     struct document *document = screen_pane(screen)->document;
     press(screen, "f rank:1 Enter Tab");
-    cr_assert(app_replace_trace(screen->app, document, later, &(struct filter_error){0}));
+    cr_assert(
+        app_replace_trace(screen->app, document, later, TRACE_REPLACED, &(struct filter_error){0}));
     press(screen, "");
     expect_has(screen_line(screen, 0), "rank:1 · 1 of 3 states");
     expect_has(screen_line(screen, 3), ">Barrier");

@@ -1,23 +1,10 @@
 #include "export/ordered/exported_facts.h"
 
-#include "model/subset.h"
-
-static bool has_lane(const struct selection *s, struct state_ref call)
-{
-    return selection_has_container(s, trace_level_container(s->trace, call.level));
-}
-
-static bool has_call(const struct selection *s, struct state_ref call)
-{
-    return state_exists(call) && has_lane(s, call) &&
-           selection_has_state(s, trace_level(s->trace, call.level), call.index);
-}
-
 bool exported_request(const struct exported_facts *facts, uint32_t link, enum side side,
                       struct request *request)
 {
     return trace_stated_request(facts->selection->trace, link, side, request) &&
-           has_call(facts->selection, side == SEND ? request->completion : request->post);
+           selection_has_call(facts->selection, side == SEND ? request->completion : request->post);
 }
 
 static void mark_requests(struct exported_facts *facts, const struct plan *plan)
@@ -32,29 +19,10 @@ static void mark_requests(struct exported_facts *facts, const struct plan *plan)
                            : (struct call_mark){request.post, POSTS_RECEIVE, half->link});
     for (uint32_t id = 0; id < trace_stated_collective_request_count(s->trace); id++) {
         request = trace_stated_collective_request(s->trace, id);
-        if (has_call(s, request.post) && has_call(s, request.completion)) {
+        if (selection_has_call(s, request.post) && selection_has_call(s, request.completion)) {
             ARRAY_PUSH(facts->marks, (struct call_mark){request.post, POSTS_COLLECTIVE, id});
             ARRAY_PUSH(facts->marks,
                        (struct call_mark){request.completion, COMPLETES_COLLECTIVE, id});
-        }
-    }
-}
-
-static void mark_cut_collectives(struct exported_facts *facts)
-{
-    const struct selection *s = facts->selection;
-    const struct mpi_facts *all = trace_mpi_facts(s->trace, (struct progress){0});
-    for (uint32_t id = 0; id < mpi_collective_count(all); id++) {
-        struct collective collective = mpi_collective(all, id);
-        bool is_cut = false;
-        for (uint32_t i = 0; i < collective.member_count; i++) {
-            struct state_ref call = mpi_collective_member(all, collective.first_member + i).post;
-            is_cut |= has_lane(s, call) && !has_call(s, call);
-        }
-        for (uint32_t i = 0; is_cut && i < collective.member_count; i++) {
-            struct state_ref call = mpi_collective_member(all, collective.first_member + i).post;
-            if (has_call(s, call))
-                ARRAY_PUSH(facts->marks, (struct call_mark){.call = call, .kind = CUT_COLLECTIVE});
         }
     }
 }
@@ -69,26 +37,12 @@ static int compare_marks(const void *left, const void *right)
                                 : COMPARE(a->id, b->id);
 }
 
-static void describe_subset(struct buffer *out, const struct selection *selection)
-{
-    const char *earlier = selection->trace->subset;
-    if (earlier)
-        buffer_add_text(out, earlier);
-    if (selection_keeps_everything(selection) ||
-        (earlier && strcmp(earlier, SUBSET_UNKNOWN_FILTER) == 0))
-        return;
-    buffer_add_text(out, earlier ? " " : "");
-    selection_describe(out, selection);
-}
-
 struct exported_facts exported_facts_make(const struct plan *plan)
 {
     struct exported_facts facts = {.selection = plan->selection};
-    describe_subset(&facts.subset, plan->selection);
+    selection_describe_subset(&facts.subset, plan->selection);
     mark_requests(&facts, plan);
-    if (!selection_keeps_everything(plan->selection) &&
-        trace_communicator_count(plan->selection->trace) > 0)
-        mark_cut_collectives(&facts);
+    facts.cut_calls = cut_collective_calls(plan->selection);
     ARRAY_SORT(facts.marks, compare_marks);
     return facts;
 }
@@ -96,6 +50,7 @@ struct exported_facts exported_facts_make(const struct plan *plan)
 void exported_facts_free(struct exported_facts *facts)
 {
     ARRAY_FREE(facts->marks);
+    ARRAY_FREE(facts->cut_calls);
     buffer_free(&facts->subset);
 }
 
@@ -119,11 +74,7 @@ struct call_details exported_details(const struct exported_facts *facts, struct 
 {
     const struct trace *trace = facts->selection->trace;
     struct call_details details = trace_call_details(trace, call);
-    if (details.communicator != NO_ID &&
-        operation_is_collective(trace_state_operation(trace, call))) {
-        struct index_range marks = exported_marks(facts, call);
-        if (marks.first < marks.last && facts->marks.at[marks.last - 1].kind == CUT_COLLECTIVE)
-            details.communicator = NO_ID;
-    }
+    if (state_list_has(&facts->cut_calls, call))
+        details.communicator = NO_ID;
     return details;
 }

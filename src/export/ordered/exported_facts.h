@@ -4,13 +4,13 @@
 
 #include "export/ordered/plan.h"
 #include "model/mpi_facts.h"
+#include "model/query/cut_collectives.h"
 
 enum call_mark_kind {
     POSTS_RECEIVE, /* for these two, `id` is the link */
     COMPLETES_SEND,
     POSTS_COLLECTIVE, /* for these, it is the stated request of a collective */
     COMPLETES_COLLECTIVE,
-    CUT_COLLECTIVE, /* the selection has another member's lane, but not its call */
 };
 
 struct call_mark {
@@ -22,7 +22,8 @@ struct call_mark {
 struct exported_facts {
     const struct selection *selection;
     ARRAY(struct call_mark) marks; /* by call */
-    struct buffer subset;          /* the filter, or empty if the export is the whole run */
+    state_list cut_calls;
+    struct buffer subset; /* the filter, or empty if the export is the whole run */
 };
 
 struct exported_facts exported_facts_make(const struct plan *plan);

@@ -102,8 +102,7 @@ void comment_on_call(struct syntax *out, const struct exported_facts *facts,
     struct index_range marks = exported_marks(facts, state->ref);
     for (size_t i = marks.first; i < marks.last; i++) {
         struct call_mark mark = facts->marks.at[i];
-        if (mark.kind == CUT_COLLECTIVE)
-            continue;
+
         add_numbered(out,
                      mark.kind == POSTS_RECEIVE || mark.kind == POSTS_COLLECTIVE ? FACT_POSTS
                                                                                  : FACT_COMPLETES,

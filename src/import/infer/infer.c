@@ -4,17 +4,17 @@
 #include "import/infer/repair.h"
 #include "import/infer/steps.h"
 
-static inference_step *const steps[] = {infer_rank_lanes,
-                                        infer_receive_posts,
-                                        infer_collectives,
-                                        infer_completions,
-                                        infer_protocols,
-                                        infer_roots,
-                                        infer_long_calls,
-                                        infer_probes,
-                                        infer_iterations,
-                                        infer_caveats,
-                                        NULL};
+inference_step *const infer_steps[] = {infer_rank_lanes,
+                                       infer_receive_posts,
+                                       infer_collectives,
+                                       infer_completions,
+                                       infer_protocols,
+                                       infer_roots,
+                                       infer_long_calls,
+                                       infer_probes,
+                                       infer_iterations,
+                                       infer_caveats,
+                                       NULL};
 
 struct trace *infer_and_finish(struct builder *builder, struct infer_hints hints)
 {
@@ -23,6 +23,6 @@ struct trace *infer_and_finish(struct builder *builder, struct infer_hints hints
         infer_ranks(builder, trace);
     if (hints.repair_links)
         repair_links(builder, trace, hints.simgrid_version);
-    builder_set_inference(builder, steps);
+    builder_set_inference(builder, infer_steps);
     return builder_finish(builder);
 }

@@ -13,3 +13,6 @@ struct infer_hints {
 /* Every importer ends with this, which consumes the builder. Ranks are found and links repaired at
  * once. The steps in steps.h wait until an analysis asks for the MPI facts. */
 struct trace *infer_and_finish(struct builder *builder, struct infer_hints hints);
+
+/* For a trace that needs no builder. They end with NULL. */
+extern inference_step *const infer_steps[];

@@ -5,6 +5,7 @@
 #include "import/infer/infer.h"
 #include "import/otf2/anchor.h"
 #include "import/otf2/streams.h"
+#include "import/preview.h"
 #include "model/subset.h"
 
 #include <sys/stat.h>
@@ -170,15 +171,48 @@ static void apply_batch(struct loader *l, const struct event_batch *batch)
     end_location(l, batch->location);
 }
 
+static void free_lanes(struct loader *l)
+{
+    free(l->nodes);
+    free(l->processes);
+    free(l->locations);
+    ARRAY_FREE(l->location_of_container);
+    intern_free(&l->names);
+    pair_map_free(&l->types);
+    buffer_free(&l->text);
+}
+
+/* The lanes are finished on a copy of all that this changes. Messages are paired only at the end.
+ */
+static struct trace *preview(void *context)
+{
+    const struct loader *l = context;
+    const struct definitions *d = &l->definitions;
+    struct loader copy = *l;
+    copy.builder = builder_copy(l->builder);
+    copy.nodes = memory_copy(l->nodes, d->nodes.count, sizeof *l->nodes);
+    copy.processes = memory_copy(l->processes, d->processes.count, sizeof *l->processes);
+    copy.locations = memory_copy(l->locations, d->locations.count, sizeof *l->locations);
+    copy.names = (struct intern){0};
+    copy.types = (struct pair_map){0};
+    copy.text = (struct buffer){0};
+    ARRAY_UNSHARE(copy.location_of_container);
+    lanes_finish(&copy);
+    free_lanes(&copy);
+    builder_set_partial(copy.builder);
+    return infer_and_finish(copy.builder, (struct infer_hints){.states_ranks = true});
+}
+
 static void read_events(struct loader *l)
 {
+    struct previewer previewer = {l->options, false, preview, l};
     struct reading_plan plan = plan_reading(l);
     struct streams *streams = streams_new(&l->setup, plan.locations.at, plan.locations.count);
     double bytes = 0;
     for (const struct event_batch *batch;
          !builder_passed_limit(l->builder) && (batch = streams_next(streams));) {
         l->stopped = !progress_report(
-            l->options->progress,
+            previewer_progress(&previewer),
             (struct progress_update){.work = "Reading",
                                      .fraction = bytes / (double)MAX(plan.total_size, 1),
                                      .bytes = (uint64_t)bytes});
@@ -217,19 +251,13 @@ static void build(struct loader *l)
 
 static void loader_free(struct loader *l)
 {
+    free_lanes(l);
     definitions_free(&l->definitions);
-    free(l->nodes);
-    free(l->processes);
-    free(l->locations);
     free(l->region_values);
     free(l->site_details);
     free(l->communicator_name_uses);
-    ARRAY_FREE(l->location_of_container);
-    intern_free(&l->names);
-    pair_map_free(&l->types);
     pair_map_free(&l->values);
     pair_map_free(&l->communicators);
-    buffer_free(&l->text);
 }
 
 struct trace *archive_load(const char *anchor, const struct import_options *options,

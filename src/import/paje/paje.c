@@ -185,6 +185,36 @@ static bool repairs(const struct paje *paje)
     return !paje->options.no_repair && paje->producer.subset_version == 0;
 }
 
+static struct trace *finish_builder(const struct paje *paje, struct builder *builder,
+                                    bool may_repair)
+{
+    if (paje->producer.name[0] != '\0')
+        builder_set_producer(builder, paje->producer.name);
+    builder_set_unit(builder, paje->unit_settled ? paje->unit : UNIT_S);
+    return infer_and_finish(
+        builder, (struct infer_hints){.repair_links = may_repair && repairs(paje),
+                                      .simgrid_version = paje->producer.simgrid_version});
+}
+
+/* A followed file has no end, but its run has: every container is destroyed. Some files leave work
+ * to paje_finish, which a copy does not get. */
+static bool is_complete(const struct paje *paje)
+{
+    return paje->options.follows && builder_has_ended_all(paje->builder) &&
+           paje->deferred.changes.count == 0 && paje->facts.requests.count == 0 &&
+           paje->parts.list.count == 1;
+}
+
+/* Repair reads every link, so it waits for the end of a load that has one. */
+static struct trace *preview(void *context)
+{
+    struct paje *paje = context;
+    struct builder *copy = builder_copy(paje->builder);
+    if (!is_complete(paje))
+        builder_set_partial(copy);
+    return finish_builder(paje, copy, paje->options.follows);
+}
+
 static struct trace *paje_finish(struct paje *paje)
 {
     deferred_flush(&paje->deferred, paje->builder);
@@ -198,15 +228,11 @@ static struct trace *paje_finish(struct paje *paje)
                         "the file ends inside an MPI call: it is cut off, or the run was");
     ARRAY_EACH (end, paje->parts.ends)
         builder_end_container(paje->builder, end->container, end->at);
-    if (paje->producer.name[0] != '\0')
-        builder_set_producer(paje->builder, paje->producer.name);
+
     if (paje->stopped)
         builder_set_partial(paje->builder);
     reader_settle_unit(paje);
-    builder_set_unit(paje->builder, paje->unit);
-    return infer_and_finish(
-        paje->builder, (struct infer_hints){.repair_links = repairs(paje),
-                                            .simgrid_version = paje->producer.simgrid_version});
+    return finish_builder(paje, paje->builder, true);
 }
 
 static void paje_free(struct paje *paje)
@@ -260,7 +286,9 @@ static bool read_source(struct paje *paje, struct source *source, struct error *
         advise_key(paje, definition);
     if (!read_opening_comments(paje, buffer_slice(&source->comments), err))
         return error_prefix(err, "%s: ", path_display_name(source->path));
-    source->progress = paje->options.progress;
+    paje->previewer =
+        (struct previewer){&paje->options, paje->parts.list.count == 1, preview, paje};
+    source->progress = previewer_progress(&paje->previewer);
     bool is_read = read_current_line(paje, source, err);
     while (is_read && source_next_batch(source, err))
         is_read = read_batch(paje, source, err);
@@ -324,6 +352,7 @@ const struct import_format paje_import = {
     .name = "paje",
     .title = "Paje",
     .summary = "a Paje file",
+    .can_be_followed = true,
     .probe = probe,
     .load = load,
 };

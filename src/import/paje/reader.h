@@ -8,6 +8,7 @@
 #include "import/paje/facts.h"
 #include "import/paje/parts.h"
 #include "import/paje/producer.h"
+#include "import/preview.h"
 #include "import/text/source.h"
 #include "import/text/tokens.h"
 
@@ -31,6 +32,7 @@ struct cached_record {
 
 struct paje {
     struct import_options options;
+    struct previewer previewer;
     struct builder *builder;
 
     struct symbols symbols;

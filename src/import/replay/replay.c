@@ -2,6 +2,7 @@
 #include "import/format.h"
 #include "import/infer/infer.h"
 
+#include "import/preview.h"
 #include "import/replay/files.h"
 #include "import/replay/placement.h"
 #include "import/replay/platform/reader.h"
@@ -17,6 +18,7 @@ struct replay {
     struct settings settings;
     struct config config;
     struct platform *platform;
+    struct previewer previewer;
     struct error *err;
 };
 
@@ -97,6 +99,33 @@ static bool make_platform(struct replay *r)
     return true;
 }
 
+static void describe(const struct replay *r, struct builder *builder)
+{
+    const char *name = r->options->platform ? basename(r->options->platform) : BUILTIN_NAME;
+    struct buffer text = {0};
+    buffer_printf(&text, "%s%s", name, r->options->platform ? "" : " (" BUILTIN_DETAILS ")");
+    ARRAY_EACH (setting, r->options->settings)
+        buffer_printf(&text, "%s%s", setting == r->options->settings.at ? " (with " : ", ",
+                      *setting);
+    buffer_add_text(&text, r->options->settings.count > 0 ? ")" : "");
+    buffer_add_text(&text, r->config.version == SIMGRID_4 ? ", by the rules of SimGrid 4" : "");
+    buffer_add_text(&text, r->config.computes
+                               ? ""
+                               : "; computing is switched off by smpi/simulate-computation");
+    builder_set_platform(builder, slice_of(name), buffer_slice(&text));
+    builder_set_replay(builder, dialect_name(r->script.dialect), r->script.action_count);
+    buffer_free(&text);
+}
+
+static struct trace *preview(void *context)
+{
+    const struct replay *r = context;
+    struct builder *copy = builder_copy(r->builder);
+    builder_set_partial(copy);
+    describe(r, copy);
+    return infer_and_finish(copy, (struct infer_hints){0});
+}
+
 static bool simulate(struct replay *r)
 {
     struct recorder *recorder = recorder_new(&r->script);
@@ -115,7 +144,7 @@ static bool simulate(struct replay *r)
                           .platform = r->platform,
                           .starts = starts,
                           .config = &r->config,
-                          .progress = r->script.progress,
+                          .progress = previewer_progress(&r->previewer),
                           .internals = r->options->internals};
     struct origin fault;
     enum run_result result = engine_run(&setup, &fault, r->err);
@@ -125,24 +154,6 @@ static bool simulate(struct replay *r)
     free(starts);
     recorder_free(recorder);
     return result != RUN_FAILED || builder_blame(r->builder, fault, r->err);
-}
-
-static void describe(struct replay *r)
-{
-    const char *name = r->options->platform ? basename(r->options->platform) : BUILTIN_NAME;
-    struct buffer text = {0};
-    buffer_printf(&text, "%s%s", name, r->options->platform ? "" : " (" BUILTIN_DETAILS ")");
-    ARRAY_EACH (setting, r->options->settings)
-        buffer_printf(&text, "%s%s", setting == r->options->settings.at ? " (with " : ", ",
-                      *setting);
-    buffer_add_text(&text, r->options->settings.count > 0 ? ")" : "");
-    buffer_add_text(&text, r->config.version == SIMGRID_4 ? ", by the rules of SimGrid 4" : "");
-    buffer_add_text(&text, r->config.computes
-                               ? ""
-                               : "; computing is switched off by smpi/simulate-computation");
-    builder_set_platform(r->builder, slice_of(name), buffer_slice(&text));
-    builder_set_replay(r->builder, dialect_name(r->script.dialect), r->script.action_count);
-    buffer_free(&text);
 }
 
 /* Only this format comes in several files. An XML file may be a deployment, which names them. */
@@ -162,9 +173,10 @@ static struct trace *load(const struct import_input *input, const struct import_
                        .script = {.builder = builder, .progress = options->progress},
                        .settings = {.builder = builder},
                        .err = err};
+    r.previewer = (struct previewer){options, true, preview, &r};
     bool done = read_script(&r, input->paths, input->text) && place_ranks(&r) &&
                 make_platform(&r) && simulate(&r);
-    describe(&r);
+    describe(&r, builder);
     platform_free(r.platform);
     settings_free(&r.settings);
     placement_free(&r.placement);

@@ -20,8 +20,7 @@ static bool is_standard_input(const char *path)
     return strcmp(path, "-") == 0;
 }
 
-bool file_reader_open(struct file_reader *reader, const char *path, struct following following,
-                      struct error *err)
+bool file_reader_open(struct file_reader *reader, const char *path, bool follows, struct error *err)
 {
     struct stat status;
     int descriptor = is_standard_input(path) ? dup(STDIN_FILENO) : open(path, O_RDONLY | O_CLOEXEC);
@@ -31,12 +30,12 @@ bool file_reader_open(struct file_reader *reader, const char *path, struct follo
         .path = is_standard_input(path) ? "/dev/stdin" : path,
         .descriptor = descriptor,
         .size = fstat(descriptor, &status) == 0 && S_ISREG(status.st_mode) ? status.st_size : -1,
-        .following = following,
+        .follows = follows,
         .abandon = -1,
         .changes = -1};
     if (file_reader_may_stall(reader))
         reader->abandon = eventfd(0, EFD_CLOEXEC);
-    if (following.is_on && reader->size >= 0) {
+    if (follows && reader->size >= 0) {
         reader->changes = inotify_init1(IN_CLOEXEC | IN_NONBLOCK);
         inotify_add_watch(reader->changes, reader->path, IN_MODIFY | IN_ATTRIB | IN_MOVE_SELF);
     }
@@ -54,12 +53,10 @@ void file_reader_close(struct file_reader *reader)
 /* False if the wait was called off. */
 static bool await(const struct file_reader *reader, int descriptor, int patience_ms)
 {
-    struct pollfd sources[] = {
-        {.fd = reader->abandon, .events = POLLIN},
-        {.fd = reader->following.is_on ? reader->following.stop : -1, .events = POLLIN},
-        {.fd = descriptor, .events = POLLIN}};
+    struct pollfd sources[] = {{.fd = reader->abandon, .events = POLLIN},
+                               {.fd = descriptor, .events = POLLIN}};
     TEMP_FAILURE_RETRY(poll(sources, COUNT_OF(sources), patience_ms));
-    return sources[0].revents == 0 && sources[1].revents == 0;
+    return sources[0].revents == 0;
 }
 
 /* A file that was written anew may have grown past the old length already, so its bytes are
@@ -98,7 +95,7 @@ static bool await_change(const struct file_reader *reader)
 enum input_status file_reader_read(struct file_reader *reader, char *out, size_t room,
                                    size_t *count, struct error *err)
 {
-    bool may_grow = reader->following.is_on && reader->size >= 0;
+    bool may_grow = reader->follows && reader->size >= 0;
     ssize_t added = 0;
     if (reader->size < 0 && !await(reader, reader->descriptor, -1))
         return INPUT_STOPPED;

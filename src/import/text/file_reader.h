@@ -16,12 +16,6 @@ enum input_status {
     INPUT_REPLACED, /* a followed file is no longer the one that was read */
 };
 
-/* Zeroed, a file ends where it ends. */
-struct following {
-    bool is_on;
-    int stop; /* an eventfd that ends a wait for more, and stays readable */
-};
-
 enum { REMEMBERED_BYTES = 64 };
 
 struct file_reader {
@@ -29,14 +23,14 @@ struct file_reader {
     int descriptor;
     int64_t size; /* at first; negative unless it is a regular file */
     uint64_t bytes_read;
-    struct following following;
+    bool follows;         /* its end is only the end so far */
     int abandon, changes; /* an eventfd and an inotify descriptor, or -1 */
     char last_bytes[REMEMBERED_BYTES];
     size_t last_count;
 };
 
 /* "-" is standard input. The path must outlive the reader. */
-bool file_reader_open(struct file_reader *reader, const char *path, struct following following,
+bool file_reader_open(struct file_reader *reader, const char *path, bool follows,
                       struct error *err);
 void file_reader_close(struct file_reader *reader);
 
@@ -46,7 +40,7 @@ enum input_status file_reader_read(struct file_reader *reader, char *out, size_t
 
 static inline bool file_reader_may_stall(const struct file_reader *reader)
 {
-    return reader->size < 0 || reader->following.is_on;
+    return reader->size < 0 || reader->follows;
 }
 
 /* Makes a read that is waiting, on another thread, give up. */

@@ -10,9 +10,9 @@ struct input {
     uint64_t lines;
 };
 
-struct input *input_open(const char *path, struct following following, struct error *err)
+struct input *input_open(const char *path, bool follows, struct error *err)
 {
-    struct stream *stream = stream_open(path, following, err);
+    struct stream *stream = stream_open(path, follows, err);
     if (!stream)
         return NULL;
     struct input *input = NEW(struct input, 1);

@@ -11,7 +11,7 @@ struct input;
 enum { INPUT_LONGEST_LINE = 4 << 20 };
 
 /* "-" is standard input. NULL on failure. */
-struct input *input_open(const char *path, struct following following, struct error *err);
+struct input *input_open(const char *path, bool follows, struct error *err);
 void input_close(struct input *input);
 
 struct line {

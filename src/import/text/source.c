@@ -69,19 +69,13 @@ bool source_next_content(struct source *source, struct error *err)
     return false;
 }
 
-bool source_open(struct source *source, const char *path, struct error *err)
-{
-    return source_open_following(source, path, (struct following){0}, err);
-}
-
-bool source_open_following(struct source *source, const char *path, struct following following,
-                           struct error *err)
+static bool open_source(struct source *source, const char *path, bool follows, struct error *err)
 {
     /* In bytes. A producer names itself in its first few lines. */
     enum { MOST_COMMENTS = 1 << 16 };
     *source = (struct source){.path = path,
-                              .input = input_open(path, following, err),
-                              .is_followed = following.is_on,
+                              .input = input_open(path, follows, err),
+                              .is_followed = follows,
                               .status = INPUT_FAILED};
     while (source->input &&
            (source->status = input_next(source->input, &source->line, err)) == INPUT_LINE) {
@@ -92,12 +86,25 @@ bool source_open_following(struct source *source, const char *path, struct follo
             buffer_add_byte(&source->comments, '\n');
         }
     }
-    if (source->status == INPUT_STOPPED || source->status == INPUT_REPLACED)
-        error_set(err, "stopped before its first line");
+
+    if (source->status == INPUT_REPLACED)
+        return false;
     if (source->status == INPUT_END)
         error_set(err, source->line.number == 1 ? "the file is empty"
                                                 : "the file holds only comments and blank lines");
     return error_prefix(err, "%s: ", path_display_name(path));
+}
+
+bool source_open(struct source *source, const char *path, struct error *err)
+{
+    return open_source(source, path, false, err);
+}
+
+bool source_follow(struct source *source, const char *path, struct error *err)
+{
+    while (!open_source(source, path, true, err) && source->status == INPUT_REPLACED)
+        source_close(source);
+    return source->status == INPUT_LINE;
 }
 
 void source_close(struct source *source)

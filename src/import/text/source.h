@@ -24,8 +24,8 @@ struct source {
 
 /* Fails, with the file's name, if it cannot be read or holds no such line. Close it either way. */
 bool source_open(struct source *source, const char *path, struct error *err);
-bool source_open_following(struct source *source, const char *path, struct following following,
-                           struct error *err);
+/* The same, but every read waits at the end of a file for it to grow. */
+bool source_follow(struct source *source, const char *path, struct error *err);
 void source_close(struct source *source);
 
 /* For a reader that goes through `batch` itself: takes the next one, and makes a line of that the

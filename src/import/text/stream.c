@@ -138,10 +138,10 @@ static void start_layer(struct layer *layer, const struct codec *codec)
     *layer = (struct layer){.codec = codec, .block = block, .ready = {block, 0}};
 }
 
-struct stream *stream_open(const char *path, struct following following, struct error *err)
+struct stream *stream_open(const char *path, bool follows, struct error *err)
 {
     struct file_reader file;
-    if (!file_reader_open(&file, path, following, err))
+    if (!file_reader_open(&file, path, follows, err))
         return NULL;
     struct stream *stream = NEW(struct stream, 1);
     stream->file = file;

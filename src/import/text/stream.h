@@ -7,7 +7,7 @@
 struct stream;
 
 /* "-" is standard input. NULL on failure. */
-struct stream *stream_open(const char *path, struct following following, struct error *err);
+struct stream *stream_open(const char *path, bool follows, struct error *err);
 void stream_close(struct stream *stream);
 
 /* Gives some bytes, which are valid until the next call. All that can be decoded is given before a

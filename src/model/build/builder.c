@@ -7,21 +7,9 @@
 struct builder *builder_new(void)
 {
     struct builder *b = NEW(struct builder, 1);
-    b->trace = NEW(struct trace, 1);
-    b->trace->mpi = NEW(struct mpi_facts, 1);
-    b->trace->store = store_new();
-    b->trace->links = table_new(&link_layout, b->trace->store);
-    b->trace->keys = text_table_new(b->trace->store);
-    b->trace->fields.sets = text_table_new(b->trace->store);
-    b->trace->link_order = NEW(struct link_order, 1);
-    for (enum side side = SEND; side <= RECEIVE; side++)
-        b->trace->mpi->stated_requests[side] = table_new(&request_layout, b->trace->store);
-    b->trace->unit = UNIT_S;
-    b->trace->span = (struct span){TIME_MAX, TIME_MIN};
+    b->trace = trace_new();
     b->last_container = NO_ID;
     b->matcher = matcher_new();
-    for (enum anomaly_kind kind = 0; kind < ANOMALY_KINDS; kind++)
-        b->trace->anomalies[kind].description = anomaly_description(kind);
     builder_add_type(b, TYPE_CONTAINER, slice_of("0"), NO_RGB);
     builder_add_container(b, slice_of("0"), ROOT);
     b->trace->containers.at[ROOT].parent = NO_ID;

@@ -131,6 +131,12 @@ static inline struct link_half build_missing_half(struct link_half other)
         .at = other.at, .container = NO_ID, .label = other.label, .state = NO_STATE};
 }
 
+/* `key` is a number among the trace's keys, or NO_ID. */
+static inline void build_set_key(struct builder *b, uint32_t link, uint32_t key)
+{
+    ((struct link_row *)table_edit(&b->trace->links, link))->key = key;
+}
+
 /* Replaces a link. */
 void build_put_link(struct builder *b, uint32_t id, const struct link *link);
 

@@ -116,7 +116,7 @@ void builder_state_collective_request(struct builder *builder, struct request re
 
 void builder_set_inference(struct builder *builder, inference_step *const *steps)
 {
-    builder->trace->mpi->next_step = steps;
+    builder->trace->mpi->steps = builder->trace->mpi->next_step = steps;
 }
 
 /* The calls stay unwritten where the flags are 0, so blocking messages take little memory. */

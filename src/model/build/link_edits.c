@@ -47,7 +47,6 @@ void builder_add_lone_half(struct builder *builder, uint32_t like, enum side sid
                            struct link_half half, struct origin origin)
 {
     uint32_t link = builder_start_link(builder, side, half);
-    ((struct link_row *)table_edit(&builder->trace->links, link))->key =
-        trace_link(builder->trace, like).key;
+    build_set_key(builder, link, trace_link(builder->trace, like).key);
     builder_remove_half(builder, link, side_opposite(side), origin);
 }

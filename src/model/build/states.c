@@ -1,6 +1,7 @@
 /* The stack of open states on each track. */
 #include "base/parallel.h"
 #include "model/build/builder_internal.h"
+#include "model/build/tree.h"
 
 #include <assert.h>
 
@@ -225,32 +226,11 @@ struct state_ref build_current_call(const struct builder *b, uint32_t container,
     return top;
 }
 
-static int compare_tracks(const void *left, const void *right, void *context)
-{
-    const struct trace *trace = context;
-    const struct track *a = &trace->tracks.at[*(const uint32_t *)left];
-    const struct track *b = &trace->tracks.at[*(const uint32_t *)right];
-    return a->has_calls != b->has_calls ? b->has_calls - a->has_calls : COMPARE(a->type, b->type);
-}
-
 static void seal_level(void *trace, size_t id)
 {
     struct level *level = &((struct trace *)trace)->levels.at[id];
     level_seal_last(level);
     table_seal(&level->states);
-}
-
-static void list_used_values(struct trace *trace)
-{
-    bool *is_listed = NEW(bool, trace->values.count);
-    ARRAY_EACH (level, trace->levels) {
-        ARRAY_EACH (path, level->paths) {
-            if (!is_listed[path->value])
-                ARRAY_PUSH(trace->used_values, path->value);
-            is_listed[path->value] = true;
-        }
-    }
-    free(is_listed);
 }
 
 void build_finish_states(struct builder *b)
@@ -261,14 +241,7 @@ void build_finish_states(struct builder *b)
         while (b->tracks.at[track].open > 0)
             close_top(b, track, end)->last_unfinished = true;
     }
-    ARRAY_EACH (level, trace->levels)
-        trace->state_count += level_count(level);
-    list_used_values(trace);
+    tree_list_states(trace);
     parallel_each(trace->levels.count, MIN(trace->state_count, trace->levels.count * BLOCK_ROWS),
                   seal_level, trace);
-    ARRAY_EACH (container, trace->containers) {
-        if (container->tracks.count > 1)
-            qsort_r(container->tracks.at, container->tracks.count, sizeof *container->tracks.at,
-                    compare_tracks, trace);
-    }
 }

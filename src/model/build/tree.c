@@ -134,3 +134,35 @@ void tree_arrange(struct trace *trace)
     free(lowest_rank);
     label_containers(trace);
 }
+
+static int compare_tracks(const void *left, const void *right, void *context)
+{
+    const struct trace *trace = context;
+    const struct track *a = &trace->tracks.at[*(const uint32_t *)left];
+    const struct track *b = &trace->tracks.at[*(const uint32_t *)right];
+    return a->has_calls != b->has_calls ? b->has_calls - a->has_calls : COMPARE(a->type, b->type);
+}
+
+static void list_used_values(struct trace *trace)
+{
+    bool *is_listed = NEW(bool, trace->values.count);
+    ARRAY_EACH (level, trace->levels) {
+        ARRAY_EACH (path, level->paths) {
+            if (!is_listed[path->value])
+                ARRAY_PUSH(trace->used_values, path->value);
+            is_listed[path->value] = true;
+        }
+    }
+    free(is_listed);
+}
+
+void tree_list_states(struct trace *trace)
+{
+    ARRAY_EACH (level, trace->levels)
+        trace->state_count += level_count(level);
+    list_used_values(trace);
+    ARRAY_EACH (container, trace->containers)
+        if (container->tracks.count > 1)
+            qsort_r(container->tracks.at, container->tracks.count, sizeof *container->tracks.at,
+                    compare_tracks, trace);
+}

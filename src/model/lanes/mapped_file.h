@@ -1,6 +1,39 @@
+/* A .lanes file in memory, and the checks that each block passes before it is first read. */
 #pragma once
-struct mapped_file;
-static inline void mapped_file_close(struct mapped_file *f)
-{
-    (void)f;
-}
+
+#include "model/lanes/layout.h"
+
+struct mapped_table {
+    struct block_source source; /* first, since that is what the table points to */
+    const struct mapped_file *file;
+    struct listed_table listed;
+    const struct block_place *places;
+};
+
+struct mapped_file {
+    const struct trace *trace;
+    const char *path;
+    const char *bytes;
+    size_t size;
+    uint64_t end_of_blocks;
+    ARRAY(struct mapped_table) tables;
+};
+
+/* It may be NULL. */
+void mapped_file_close(struct mapped_file *file);
+
+/* The block, or NULL with the reason. */
+struct block *mapped_block(const struct mapped_table *mapped, size_t number, struct error *err);
+
+/* A block_source's `fetch`. */
+struct block *mapped_fetch(const struct table *table, size_t number);
+
+/* Whether the bytes have that checksum. */
+bool mapped_checksum_holds(const struct mapped_file *file, uint64_t offset, size_t size,
+                           uint64_t checksum);
+
+/* In block_rules.c. Whether every id in the block refers to something, and its times are in order.
+ * A checksum shows damage; this keeps a file that something else wrote from leading us astray. */
+bool block_fits_trace(const struct trace *trace, struct listed_table listed, size_t number,
+                      const struct block *block);
+bool state_is_in_trace(const struct trace *trace, struct state_ref state);

@@ -78,3 +78,10 @@ const char *filter_advice(const struct filter *filter);
 struct span filter_window(const struct filter *filter);
 
 void filter_free(struct filter *filter);
+
+/* Whether applying it asks for the trace's MPI facts, which takes an analysis. */
+static inline bool filter_reads_facts(const struct filter *filter)
+{
+    return filter_has(filter, TERM_ITERATION) || filter_has(filter, TERM_COMMUNICATOR) ||
+           filter_has(filter, TERM_SITE);
+}

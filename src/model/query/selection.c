@@ -1,6 +1,7 @@
 #include "model/query/selection.h"
 
 #include "model/mpi_facts.h"
+#include "model/subset.h"
 
 enum { TAG_PASSES = 1, SIZE_PASSES = 2 };
 
@@ -304,4 +305,24 @@ bool selection_next_link(const struct selection *selection, uint32_t *id, struct
             return true;
     }
     return false;
+}
+
+bool selection_has_call(const struct selection *selection, struct state_ref call)
+{
+    const struct trace *trace = selection->trace;
+    return state_exists(call) &&
+           selection_has_container(selection, trace_level_container(trace, call.level)) &&
+           selection_has_state(selection, trace_level(trace, call.level), call.index);
+}
+
+void selection_describe_subset(struct buffer *out, const struct selection *selection)
+{
+    const char *earlier = selection->trace->subset;
+    if (earlier)
+        buffer_add_text(out, earlier);
+    if (selection_keeps_everything(selection) ||
+        (earlier && strcmp(earlier, SUBSET_UNKNOWN_FILTER) == 0))
+        return;
+    buffer_add_text(out, earlier ? " " : "");
+    selection_describe(out, selection);
 }

@@ -105,3 +105,9 @@ bool selection_has_link(const struct selection *selection, const struct link *li
 /* Finds the first such link from `*id` on, and passes over the blocks outside the window unread:
  * for (uint32_t id = 0; selection_next_link(selection, &id, &link); id++) */
 bool selection_next_link(const struct selection *selection, uint32_t *id, struct link *link);
+
+/* By its container too. False for NO_STATE. */
+bool selection_has_call(const struct selection *selection, struct state_ref call);
+
+/* Appends the filter that an export of it is marked with; nothing if that is the whole run. */
+void selection_describe_subset(struct buffer *out, const struct selection *selection);

@@ -38,13 +38,23 @@ uint32_t text_table_add(struct text_table *texts, struct slice text)
     return (uint32_t)texts->ends.count - 1;
 }
 
+static struct slice text_among(const char *texts, const struct block *block, size_t row)
+{
+    uint32_t start = row > 0 ? (uint32_t)block_get(block, row - 1, 0) : 0;
+    return (struct slice){texts + start, (uint32_t)block_get(block, row, 0) - start - 1};
+}
+
+struct slice text_in_block(const struct block *block, size_t row)
+{
+    return text_among(block_extra(block).at, block, row);
+}
+
 struct slice text_table_get(const struct text_table *texts, uint32_t number)
 {
     const struct block *block = table_block(&texts->ends, number / BLOCK_ROWS);
-    const char *all = block->state == BLOCK_SEALED ? block_extra(block).at : texts->open_texts.at;
-    size_t row = number % BLOCK_ROWS;
-    uint32_t start = row > 0 ? (uint32_t)block_get(block, row - 1, 0) : 0;
-    return (struct slice){all + start, (uint32_t)block_get(block, row, 0) - start - 1};
+    return block->state == BLOCK_SEALED
+               ? text_in_block(block, number % BLOCK_ROWS)
+               : text_among(texts->open_texts.at, block, number % BLOCK_ROWS);
 }
 
 bool text_block_is_sound(const struct block *block)

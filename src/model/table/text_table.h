@@ -22,3 +22,4 @@ struct slice text_table_get(const struct text_table *texts, uint32_t number);
 
 /* Whether every text of a block from a file lies within it, and has its terminator. */
 bool text_block_is_sound(const struct block *block);
+struct slice text_in_block(const struct block *block, size_t row);

@@ -171,5 +171,7 @@ void arrange_go_back(struct pane *pane, int unused)
     } else if (pane->filtered.filter[0] != '\0') {
         pane_clear_filter(pane);
         pane_note(pane, "Filter cleared; f then Up brings it back.");
+    } else if (pane->document->feed && !pane->document->loading.follows) {
+        feed_stop(pane->document->feed);
     }
 }

@@ -8,7 +8,8 @@
 static const struct iterations *need_iterations(struct pane *pane, struct error *err)
 {
     if (!document_need_waits(pane->document)) {
-        error_set(err, "Stopped");
+        document_refusal(pane->document, err);
+        error_prefix(err, "No analysis: ");
         return NULL;
     }
     const struct iterations *iterations = &pane->document->analysis.waits->facts->iterations;

@@ -141,7 +141,7 @@ void prompt_open(struct app *app, int kind)
     struct pane *pane = app_pane(app);
     struct prompt *prompt = &app->prompt;
     assert(kind > PROMPT_NONE && kind < PROMPTS);
-    if (kind == PROMPT_RERUN && !pane->trace->is_replay) {
+    if (kind == PROMPT_RERUN && !trace_can_be_replayed(pane->trace)) {
         pane_note(pane, "Only a replay trace can be run again with other settings.");
         return;
     }

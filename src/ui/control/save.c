@@ -116,7 +116,7 @@ static bool write_pair(struct app *app)
     for (int run = RUN_A; saved && run < RUNS; run++) {
         const struct pane *pane = app->pair.panes[run];
         saved = (document_need_waits(pane->document) ||
-                 error_set(&app->prompt.error.error, "stopped")) &&
+                 document_refusal(pane->document, &app->prompt.error.error)) &&
                 (selections[run] = select_export(app, pane));
         run_add_title(&titles[run], pane->trace, buffer_text(&pane->document->name),
                       span_length(pane->trace->span));
@@ -145,8 +145,10 @@ static bool write_pair(struct app *app)
 static bool write_selection(struct app *app)
 {
     struct document *document = app_pane(app)->document;
-    if (document->analyser && !document_need_waits(document)) /* an export reads the MPI facts */
-        return error_set(&app->prompt.error.error, "stopped");
+    /* A figure shows waits, and any export reads the MPI facts that the analyser may be writing. */
+    if ((app->prompt.export.format->is_figure || document->analyser) &&
+        !document_need_waits(document))
+        return document_refusal(document, &app->prompt.error.error);
     struct selection *selection = select_export(app, app_pane(app));
     if (!selection)
         return false;
@@ -184,8 +186,8 @@ bool save_run(struct app *app, bool replace)
     buffer_add(&path, name);
     ARRAY(const char *) inputs = {0};
     ARRAY_EACH (document, app->documents)
-        ARRAY_EACH (file, (*document)->trace->files)
-            ARRAY_PUSH(inputs, *file);
+        for (size_t i = 0; i < trace_inputs((*document)->trace).count; i++)
+            ARRAY_PUSH(inputs, trace_inputs((*document)->trace).at[i]);
     prompt->export.destination =
         (struct destination){buffer_text(&path), PATHS_OF(inputs), replace, app->progress};
     bool named =

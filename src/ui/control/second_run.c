@@ -7,6 +7,10 @@ static bool open_variant(struct app *app, const struct pane *base, struct run_va
 {
     const struct loader *loader = &base->document->loader;
     struct loader opened;
+    if (base->document->whole)
+        variant.window = base->trace->span;
+    if (document_is_growing(base->document))
+        return error_set(err, "the trace is still growing");
     if (!loader->open_variant)
         return error_set(err, "this trace cannot be read again");
     const struct trace *trace =

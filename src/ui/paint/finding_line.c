@@ -34,20 +34,39 @@ static void write_finding(struct surface *surface, struct box line,
     write_whole_words(surface, line, buffer_text(&finding->text), PLAIN_PEN);
 }
 
+static const char *loading_text(struct surface *surface)
+{
+    const struct feed_status *loading = &surface->document->loading;
+    if (loading->phase == FEED_FOLLOWING)
+        return "The run is still going. End keeps up with it, and d looks for faults so far.";
+    surface_text(surface, "Loading: ");
+    progress_meter_describe(&loading->meter, &surface->text);
+    buffer_add_text(&surface->text, loading->follows ? "." : ". Esc stops.");
+    return buffer_text(&surface->text);
+}
+
+static const char *text_without_finding(struct surface *surface)
+{
+    const struct document *document = surface->document;
+    const struct diagnosis *diagnosis = document->analysis.diagnosis;
+    if (diagnosis)
+        return diagnosis->health == HEALTHY
+                   ? "A healthy run: no fault was found whose fix would gain 2%."
+                   : buffer_text(&diagnosis->verdict);
+    if (document_is_growing(document))
+        return loading_text(surface);
+    if (!analysis_fits(document->budget))
+        return "The whole run is too large to analyse here; d analyses the time on screen.";
+    return document->analyser ? "Looking for faults…" : "d looks for faults.";
+}
+
 void paint_finding_line(struct surface *surface, const struct finding *finding)
 {
-    const struct diagnosis *diagnosis = surface->document->analysis.diagnosis;
     struct box line = surface_line(surface, surface->layout->finding);
     if (finding)
-        write_finding(surface, line, diagnosis, finding);
+        write_finding(surface, line, surface->document->analysis.diagnosis, finding);
     else
-        write_whole_words(surface, line,
-                          !diagnosis ? surface->document->analyser ? "Looking for faults…"
-                                                                   : "d looks for faults."
-                          : diagnosis->health == HEALTHY
-                              ? "A healthy run: no fault was found whose fix would gain 2%."
-                              : buffer_text(&diagnosis->verdict),
-                          surface->theme->quiet);
+        write_whole_words(surface, line, text_without_finding(surface), surface->theme->quiet);
 }
 
 void paint_comparison_line(struct surface *surface, const struct comparison *comparison)

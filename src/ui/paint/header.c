@@ -12,11 +12,23 @@ enum {
     ROOM_FOR_COUNT_AND_PLATFORM = 100
 };
 
+static const char *loading_word(struct surface *surface)
+{
+    const struct feed_status *loading = &surface->document->loading;
+    if (!surface->document->feed || surface->document->whole)
+        return surface->trace->partial ? " partial " : "";
+    if (loading->phase == FEED_FOLLOWING)
+        return " following ";
+    double fraction = loading->meter.update.fraction;
+    return fraction > 0 ? surface_text(surface, " loading %d%% ", (int)(100 * MIN(fraction, 0.99)))
+                        : " loading ";
+}
+
 static void write_badge(struct surface *surface, struct box *line)
 {
     uint64_t count = trace_anomaly_count(surface->trace);
-    if (surface->trace->partial &&
-        grid_write_right(surface->grid, line, " partial ", surface->theme->badge))
+    const char *word = loading_word(surface);
+    if (*word && grid_write_right(surface->grid, line, word, surface->theme->badge))
         line->width--;
     if (count == 0)
         return;
@@ -79,8 +91,11 @@ static void write_identity(struct surface *surface, struct box *line)
         surface->document->rank_count > 0
             ? decimal_format_amount(surface->document->rank_count, "rank")
             : decimal_format_amount(trace_container_count(surface->trace) - 1, "container");
-    surface_text(surface, "%s · %s · %s", surface->trace->subset ? " · subset" : "", size.text,
-                 time_format(span_length(span)).text);
+    surface_text(surface, "%s · %s · %s",
+                 surface->document->whole ? " · window"
+                 : surface->trace->subset ? " · subset"
+                                          : "",
+                 size.text, time_format(span_length(span)).text);
 
     buffer_add_text(&surface->text, timing_word(surface->trace));
     const char *facts = buffer_text(&surface->text);

@@ -69,3 +69,7 @@ void paint_histogram(struct surface *surface, const struct histogram *histogram,
 
 /* On the last two lines of the grid. */
 void paint_prompt(struct surface *surface, const struct prompt *prompt);
+
+/* The first goes over the lanes, and the second takes their place. */
+void paint_unloaded(struct surface *surface, bool is_heat);
+void paint_nothing_loaded(struct surface *surface);

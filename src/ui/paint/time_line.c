@@ -46,6 +46,11 @@ static void paint_states(struct surface *surface, const struct time_line_frame *
 
 void paint_time_line(struct surface *surface, const struct time_line_frame *frame)
 {
+    bool is_growing = document_is_growing(surface->document);
+    if (is_growing && surface->trace->state_count == 0 && span_length(surface->trace->span) == 0) {
+        paint_nothing_loaded(surface);
+        return;
+    }
     if (frame->is_empty) {
         paint_emptiness(surface, frame);
         return;
@@ -57,6 +62,8 @@ void paint_time_line(struct surface *surface, const struct time_line_frame *fram
     } else {
         paint_states(surface, frame);
     }
+    if (is_growing && !surface->document->loading.follows)
+        paint_unloaded(surface, frame->heat != NULL);
     if (surface->layout->finding >= 0 && surface->pane->pair)
         paint_comparison_line(surface, frame->comparison);
     else if (surface->layout->finding >= 0)

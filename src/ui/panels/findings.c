@@ -249,7 +249,7 @@ static void paint(struct surface *surface, const void *own)
 
 static bool can_rerun(const struct pane *pane)
 {
-    return pane->trace->is_replay;
+    return trace_can_be_replayed(pane->trace);
 }
 
 // clang-format off

@@ -110,7 +110,7 @@ static void go_to_problem(struct pane *pane, int unused)
 
 static void add_place(struct buffer *out, const struct trace *trace, const struct problem *problem)
 {
-    if (trace->files.count > 1)
+    if (trace->files.count - (trace->first_input > 0) > 1)
         origin_add(out, basename(trace_file_name(trace, problem->origin.file)), problem->origin);
     else
         buffer_add_text(out, origin_place(problem->origin).text);

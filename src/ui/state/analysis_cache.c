@@ -4,9 +4,10 @@
 
 bool analysis_cache_need_waits(struct pane *pane)
 {
-    bool found = document_need_waits(pane->document);
+    struct error err;
+    bool found = document_need_waits(pane->document) || document_refusal(pane->document, &err);
     if (!found)
-        pane_note(pane, "Stopped.");
+        pane_note(pane, "No analysis: %s.", err.message);
     return found;
 }
 

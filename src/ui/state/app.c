@@ -184,10 +184,11 @@ void app_focus(struct app *app, size_t pane)
     app->focused = pane;
 }
 
-bool app_is_analysing(const struct app *app)
+bool app_is_busy(const struct app *app)
 {
     ARRAY_EACH (document, app->documents)
-        if ((*document)->analyser && !analyser_is_done((*document)->analyser))
+        if ((*document)->feed ||
+            ((*document)->analyser && !analyser_is_done((*document)->analyser)))
             return true;
     return false;
 }
@@ -212,7 +213,7 @@ struct pane_move {
 };
 
 bool app_replace_trace(struct app *app, struct document *document, const struct trace *trace,
-                       struct filter_error *err)
+                       enum trace_change change, struct filter_error *err)
 {
     ARRAY(struct pane_move) moves = {0};
     bool valid = true;
@@ -226,7 +227,7 @@ bool app_replace_trace(struct app *app, struct document *document, const struct 
     }
     ARRAY_EACH (move, moves) {
         if (valid)
-            pane_move_to_trace(move->pane, move->filtered);
+            pane_move_to_trace(move->pane, move->filtered, change);
         else
             filtered_trace_free(&move->filtered);
     }

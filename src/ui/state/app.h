@@ -11,7 +11,7 @@ struct app {
     struct theme theme;
     int width, height;        /* of the terminal */
     struct progress progress; /* watches long work that a key starts */
-    int wake;                 /* an eventfd that tells of a finished analysis, or -1 */
+    int wake;                 /* an eventfd that tells of news from another thread, or -1 */
 
     ARRAY(struct document *) documents;
     ARRAY(struct pane *) panes; /* from top to bottom; there is at least one */
@@ -20,6 +20,7 @@ struct app {
 
     struct prompt prompt;
     bool help_open, quit;
+    bool is_touched;            /* by a key or the mouse */
     int help_page;              /* preparing a frame keeps it in bounds */
     struct key_value_list help; /* as last prepared */
     click_targets targets;      /* of the frame on screen */
@@ -65,8 +66,8 @@ const struct pane *app_const_pane(const struct app *app);
 /* No prompt may be open, since that belongs to the pane that had the focus. */
 void app_focus(struct app *app, size_t pane);
 
-/* Freeing the app would then have to wait for that work. */
-bool app_is_analysing(const struct app *app);
+/* A thread is loading or analysing, and freeing the app would have to wait for it. */
+bool app_is_busy(const struct app *app);
 
 void app_resize(struct app *app, int width, int height);
 void app_set_progress(struct app *app, struct progress progress);
@@ -74,4 +75,4 @@ void app_set_progress(struct app *app, struct progress progress);
 /* Every pane on the document keeps its filter, window and cursor. False, with nothing changed, if
  * one of their filters fails on the new trace. */
 bool app_replace_trace(struct app *app, struct document *document, const struct trace *trace,
-                       struct filter_error *err);
+                       enum trace_change change, struct filter_error *err);

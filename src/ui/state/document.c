@@ -29,6 +29,7 @@ void document_set_trace(struct document *document, const struct trace *trace,
     document->generation++;
     document->rank_count = count_ranks(trace, NULL);
     document->swatches = palette_make(trace, theme);
+    document->budget = analysis_budget_of(trace);
 }
 
 struct document *document_new(const struct trace *trace, const char *path, struct loader loader,
@@ -45,6 +46,8 @@ struct document *document_new(const struct trace *trace, const char *path, struc
 void document_free(struct document *document)
 {
     drop_caches(document);
+    if (document->whole)
+        trace_free((struct trace *)document->trace);
     if (document->loader.close)
         document->loader.close(document->loader.context);
     buffer_free(&document->name);
@@ -60,29 +63,54 @@ bool document_need_diagnosis(struct document *document)
 bool document_prepare_for_filter(struct document *document, const char *filter, struct error *err)
 {
     struct filter parsed;
-    if (!document->analyser || !filter_parse(&parsed, filter, &(struct filter_error){0}))
+    if ((!document->analyser && analysis_fits(document->budget)) ||
+        !filter_parse(&parsed, filter, &(struct filter_error){0}))
         return true;
-    bool reads_facts = filter_has(&parsed, TERM_ITERATION) ||
-                       filter_has(&parsed, TERM_COMMUNICATOR) || filter_has(&parsed, TERM_SITE);
+    bool reads_facts = filter_reads_facts(&parsed);
     filter_free(&parsed);
-    return !reads_facts || document_need_waits(document) || error_set(err, "stopped");
+    return !reads_facts || document_need_waits(document) || document_refusal(document, err);
+}
+
+static size_t record_count(const struct document *document)
+{
+    return document->trace->state_count + trace_link_count(document->trace);
+}
+
+bool document_is_small(const struct document *document)
+{
+    return record_count(document) <= FEW_RECORDS;
 }
 
 void document_advance(struct document *document, int wake)
 {
-    size_t records = document->trace->state_count + trace_link_count(document->trace);
     if (document->analyser && analyser_is_done(document->analyser))
         collect(document);
-    if (document->analyser || document->analysis.diagnosis)
+    if (document->analyser || document->analysis.diagnosis || document_is_growing(document) ||
+        !analysis_fits(document->budget))
         return;
-    if (records <= (wake < 0 ? FEW_RECORDS_FOR_PRINT : FEW_RECORDS) || document->analysis.waits)
+    if (record_count(document) <= (wake < 0 ? FEW_RECORDS_FOR_PRINT : FEW_RECORDS) ||
+        document->analysis.waits)
         document_need_diagnosis(document);
     else if (wake >= 0)
         document->analyser = analyser_start(document->trace, wake);
 }
 
+bool document_refusal(const struct document *document, struct error *err)
+{
+    if (analysis_fits(document->budget))
+        return error_set(err, "stopped");
+    struct buffer text = {0};
+    analysis_budget_describe(&text, document->budget);
+    error_set(err, "%s; d analyses the time on screen", buffer_text(&text));
+    buffer_free(&text);
+    return false;
+}
+
 bool document_need_waits(struct document *document)
 {
+    document->needs_window = !analysis_fits(document->budget);
+    if (document->needs_window)
+        return false;
     if (document->analyser && !analyser_await(document->analyser, document->progress))
         return false;
     collect(document);

@@ -1,8 +1,10 @@
 /* A trace that is open, with the caches that hold under any filter. Panes may share one. */
 #pragma once
 
+#include "analysis/budget.h"
 #include "ui/screen/palette.h"
 #include "ui/state/analyser.h"
+#include "ui/state/feed.h"
 #include "ui/state/loader.h"
 
 struct document {
@@ -12,6 +14,15 @@ struct document {
     struct buffer name; /* of the file, fit to show */
     struct loader loader;
     struct progress progress; /* watches long work on the trace */
+
+    struct feed *feed; /* that brings more of the trace, or NULL */
+    struct feed_status loading;
+    double loaded_share; /* of the run's time; 0 if that is unknown, or all is there */
+
+    struct analysis_budget budget;
+    const struct trace
+        *whole;        /* unless NULL, `trace` is a window of this, and the document's own */
+    bool needs_window; /* an analysis was asked for that does not fit */
 
     uint64_t rank_count;
     struct swatch *swatches;      /* by value */
@@ -28,9 +39,21 @@ void document_free(struct document *document);
 void document_set_trace(struct document *document, const struct trace *trace,
                         const struct theme *theme);
 
-/* These two are false if the user stopped the work. */
+/* More of the run is on its way. A followed file whose run has ended does not count. */
+static inline bool document_is_growing(const struct document *document)
+{
+    return document->feed && document->trace->partial && !document->whole;
+}
+
+/* Whether its analysis takes less time than a frame. */
+bool document_is_small(const struct document *document);
+
+/* These two are false if the user stopped the work, or it does not fit in memory. */
 bool document_need_waits(struct document *document);
 bool document_need_diagnosis(struct document *document);
+
+/* Says why that was, as a clause. Returns false. */
+bool document_refusal(const struct document *document, struct error *err);
 
 /* Call before a filter is applied. Some terms read the MPI facts, which the analyser may be
  * writing. */

@@ -11,6 +11,7 @@ struct run_variant {
     const char *setting;  /* one more KEY:VALUE for a replay, or NULL */
     char *const *changes; /* as --what-if takes them */
     size_t change_count;
+    struct span window; /* that it is cut to; or empty */
 };
 
 struct loader {

@@ -32,10 +32,19 @@ static void fit_viewport(struct pane *pane, bool zoomed)
     pane_set_viewport(pane, viewport);
 }
 
+static struct span expected_span(const struct pane *pane)
+{
+    struct span span = pane->trace->span;
+    double share = pane->document->loaded_share;
+    double length = share > 0 ? (double)span_length(span) / share : 0;
+    span.to = MAX(span.to, span.from + (time_ns)MIN(length, (double)(TIME_MAX - span.from) / 2));
+    return span;
+}
+
 struct span pane_extent(const struct pane *pane)
 {
     const struct pane *tied = pair_tied(pane);
-    struct span extent = selection_clip(pane->filtered.selection, pane->trace->span);
+    struct span extent = selection_clip(pane->filtered.selection, expected_span(pane));
     if (tied) {
         time_ns length = span_length(selection_clip(tied->filtered.selection, tied->trace->span));
         extent.to = MAX(extent.to, extent.from + MIN(length, TIME_MAX - extent.from));

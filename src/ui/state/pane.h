@@ -99,9 +99,15 @@ struct pane_setup {
 struct pane *pane_new(const struct pane_setup *setup, struct filter_error *err);
 void pane_free(struct pane *pane);
 
+enum trace_change { TRACE_REPLACED, TRACE_GREW };
+
 /* Takes over its own filter applied to another trace, and keeps the window and the cursor. Call it
  * just before the document changes to that trace. */
-void pane_move_to_trace(struct pane *pane, struct filtered_trace filtered);
+void pane_move_to_trace(struct pane *pane, struct filtered_trace filtered,
+                        enum trace_change change);
+
+/* Arranges it as if it had just been opened. The filter and what the lanes show stay. */
+void pane_start_over(struct pane *pane);
 
 void pane_set_box(struct pane *pane, struct box box);
 
@@ -143,7 +149,7 @@ void pane_set_viewport(struct pane *pane, struct viewport viewport);
 bool pane_is_zoomed(const struct pane *pane);
 
 /* The time that it can show. Panes that are tied have the same length, which is the longer of
- * theirs. */
+ * theirs. While a trace loads, it reaches to where the run is expected to end. */
 struct span pane_extent(const struct pane *pane);
 
 /* The marked range; with one mark, from there to the cursor. False without marks. */

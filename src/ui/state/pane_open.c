@@ -45,49 +45,103 @@ static void show_deadlock(struct pane *pane)
 static void release_trace(struct pane *pane)
 {
     analysis_cache_clear(&pane->analyses);
-    ARRAY_FREE(pane->undo);
     lane_cache_clear(&pane->lanes);
     free(pane->arrangement.marks);
     free(pane->arrangement.scores);
-    pane->arrangement.scores = NULL;
-    pane->arrangement.sorted_by = SHOW_AUTO;
     heat_view_clear(&pane->heat);
     filtered_trace_free(&pane->filtered);
 }
 
-/* The container of the new trace that has an old one's label, or the root. */
-static uint32_t counterpart(const struct trace *trace, const struct container *old)
+static bool keeps_id(const struct trace *from, const struct trace *to, uint32_t id)
 {
-    for (uint32_t id = 0; id < trace_container_count(trace); id++)
-        if (strcmp(trace_container(trace, id)->label, old->label) == 0)
+    return id < MIN(trace_container_count(from), trace_container_count(to)) &&
+           strcmp(trace_container(from, id)->label, trace_container(to, id)->label) == 0;
+}
+
+/* The container of the new trace that has an old one's label, or the root. */
+static uint32_t counterpart(const struct trace *from, const struct trace *to, uint32_t old)
+{
+    if (keeps_id(from, to, old))
+        return old;
+    for (uint32_t id = 0; id < trace_container_count(to); id++)
+        if (strcmp(trace_container(to, id)->label, trace_container(from, old)->label) == 0)
             return id;
     return ROOT;
 }
 
-static uint8_t *carry_marks(const struct pane *pane, const struct trace *trace)
+/* A copy of a list by container, with zeros for those that are new or have moved. */
+static void *carry_list(const void *old, size_t size, const struct trace *from,
+                        const struct trace *to)
 {
-    uint8_t *marks = NEW(uint8_t, trace_container_count(trace));
-    for (size_t id = 0; id < MIN(trace_container_count(trace), trace_container_count(pane->trace));
-         id++)
-        if (strcmp(trace_container(trace, id)->label, trace_container(pane->trace, id)->label) == 0)
-            marks[id] = pane->arrangement.marks[id];
-    return marks;
+    char *list = memory_zeroed(trace_container_count(to), size);
+    for (uint32_t id = 0; id < trace_container_count(to); id++)
+        if (keeps_id(from, to, id))
+            memcpy(list + id * size, (const char *)old + id * size, size);
+    return list;
 }
 
-void pane_move_to_trace(struct pane *pane, struct filtered_trace filtered)
+static bool keeps_state(const struct trace *from, const struct trace *to, struct state_ref state)
+{
+    return state.level < trace_level_count(to) &&
+           state.index < level_count(trace_level(to, state.level)) &&
+           trace_level_container(to, state.level) ==
+               counterpart(from, to, trace_level_container(from, state.level)) &&
+           trace_state_span(to, state).from == trace_state_span(from, state).from;
+}
+
+/* Repair moves links. */
+static bool keeps_link(const struct trace *from, const struct trace *to, uint32_t id)
+{
+    if (id >= trace_link_count(to))
+        return false;
+    struct link_half old = trace_link(from, id).half[SEND];
+    struct link_half now = trace_link(to, id).half[SEND];
+    return old.at == now.at && old.container == now.container;
+}
+
+static void carry_cursor(struct cursor *cursor, const struct trace *from, const struct trace *to,
+                         enum trace_change change)
+{
+    struct cursor old = *cursor;
+    *cursor = (struct cursor){
+        old.at, counterpart(from, to, old.container), ROW_LANE, NO_ID, NO_STATE, NO_ID};
+    if (change == TRACE_GREW) {
+        cursor->kind = old.kind;
+        cursor->item = old.item;
+        cursor->state = keeps_state(from, to, old.state) ? old.state : NO_STATE;
+        cursor->link = keeps_link(from, to, old.link) ? old.link : NO_ID;
+    }
+}
+
+static struct arrangement carry_arrangement(const struct pane *pane, const struct trace *trace,
+                                            enum trace_change change)
+{
+    struct arrangement carried = pane->arrangement;
+    bool stays_sorted = change == TRACE_GREW && carried.scores;
+    carried.marks = carry_list(carried.marks, sizeof *carried.marks, pane->trace, trace);
+    carried.scores = stays_sorted
+                         ? carry_list(carried.scores, sizeof *carried.scores, pane->trace, trace)
+                         : NULL;
+    carried.sorted_by = stays_sorted ? carried.sorted_by : SHOW_AUTO;
+    return carried;
+}
+
+void pane_move_to_trace(struct pane *pane, struct filtered_trace filtered, enum trace_change change)
 {
     assert(strcmp(filtered.filter, pane->filtered.filter) == 0);
     const struct trace *trace = filtered.selection->trace;
-    struct cursor *cursor = &pane->position.cursor;
-    uint32_t container = counterpart(trace, trace_container(pane->trace, cursor->container));
-    uint8_t *marks = carry_marks(pane, trace);
+    struct arrangement arrangement = carry_arrangement(pane, trace, change);
     bool zoomed = pane_is_zoomed(pane);
+    if (change == TRACE_REPLACED)
+        ARRAY_FREE(pane->undo);
+    ARRAY_EACH (entry, pane->undo)
+        carry_cursor(&entry->position.cursor, pane->trace, trace, change);
+    carry_cursor(&pane->position.cursor, pane->trace, trace, change);
     release_trace(pane);
     pane->trace = trace;
     pane->filtered = filtered;
-    pane->arrangement.marks = marks;
+    pane->arrangement = arrangement;
     pane->root_cause.container = NO_ID;
-    *cursor = (struct cursor){cursor->at, container, ROW_LANE, NO_ID, NO_STATE, NO_ID};
     pane_lay_out(pane, zoomed);
 }
 
@@ -141,6 +195,23 @@ void pane_set_show(struct pane *pane, enum show show)
     }
 }
 
+void pane_start_over(struct pane *pane)
+{
+    free(pane->arrangement.marks);
+    free(pane->arrangement.scores);
+    ARRAY_FREE(pane->undo);
+    heat_view_clear(&pane->heat);
+    pane->marked[RANGE_START] = pane->marked[RANGE_END] = false;
+    pane->position = (struct position){
+        .cursor = {pane->filtered.extent.from, ROOT, ROW_LANE, NO_ID, NO_STATE, NO_ID}};
+    arrange_first_rows(pane);
+    pane_lay_out(pane, false);
+    place_cursor(pane);
+    show_deadlock(pane);
+    if (pane->show != SHOW_AUTO)
+        pane_set_show(pane, pane->show);
+}
+
 struct pane *pane_new(const struct pane_setup *setup, struct filter_error *err)
 {
     struct filtered_trace filtered;
@@ -154,15 +225,9 @@ struct pane *pane_new(const struct pane_setup *setup, struct filter_error *err)
         .filter_history = setup->filter_history,
         .box = setup->box,
         .filtered = filtered,
-        .position.cursor = {filtered.extent.from, ROOT, ROW_LANE, NO_ID, NO_STATE, NO_ID},
         .root_cause.container = NO_ID,
     };
-    arrange_first_rows(pane);
-    pane_lay_out(pane, false);
-    place_cursor(pane);
-    show_deadlock(pane);
-    if (pane->trace->partial)
-        pane_note(pane, "Stopped: this is only the first part of the trace.");
+    pane_start_over(pane);
     return pane;
 }
 
@@ -175,6 +240,7 @@ void pane_free(struct pane *pane)
     }
     ARRAY_FREE(pane->panel_slots);
     buffer_free(&pane->note);
+    ARRAY_FREE(pane->undo);
     rows_free(&pane->rows);
     release_trace(pane);
     free(pane);

@@ -1,0 +1,59 @@
+#include "analysis/budget.h"
+
+#include "base/memory_room.h"
+
+/* The analysis of a program that blocks in most of its calls takes this much for each state and
+ * link, and a cut adds its own copy of them. docs/lanes.md has the measurements. */
+enum { ANALYSIS_BYTES = 80, CUT_BYTES = 30 };
+
+/* So little always counts as fitting, which spares a small trace the question. */
+enum { SURE_ROOM = 8 << 20 };
+
+struct analysis_budget analysis_budget_of(const struct trace *trace)
+{
+    uint64_t needed = ANALYSIS_BYTES * (trace->state_count + trace_link_count(trace));
+    return (struct analysis_budget){needed, needed <= SURE_ROOM ? SURE_ROOM : memory_room()};
+}
+
+void analysis_budget_describe(struct buffer *out, struct analysis_budget budget)
+{
+    buffer_printf(out, "the analysis of the whole run needs about %s, and %s are free",
+                  decimal_format_bytes((int64_t)budget.needed).text,
+                  decimal_format_bytes((int64_t)budget.room).text);
+}
+
+/* Links are taken to be spread as the states are. */
+static bool window_fits(const struct trace *trace, struct analysis_budget budget,
+                        struct span window)
+{
+    uint64_t states = 0;
+    for (uint32_t id = 0; id < trace_level_count(trace); id++) {
+        struct index_range range = level_touching(trace_level(trace, id), window);
+        states += range.last - range.first;
+    }
+    double share = (double)states / (double)MAX(trace->state_count, 1);
+    return share * (double)budget.needed * (ANALYSIS_BYTES + CUT_BYTES) / ANALYSIS_BYTES <=
+           (double)budget.room;
+}
+
+struct span analysis_margins(const struct trace *trace, struct span window)
+{
+    enum { MARGIN_IS_ONE_IN = 16 };
+    window = span_clip(window, trace->span);
+    time_ns margin = MAX(span_length(window), 0) / MARGIN_IS_ONE_IN;
+    return span_clip((struct span){window.from - margin, MAX(window.from, window.to) + margin},
+                     trace->span);
+}
+
+struct span analysis_window(const struct trace *trace, struct analysis_budget budget,
+                            struct span window, time_ns anchor)
+{
+    enum { SHRINK_BY_ONE_IN = 4 };
+    window = span_clip(window, trace->span);
+    anchor = CLAMP(anchor, window.from, window.to);
+    while (span_length(window) > (time_ns)4 * SHRINK_BY_ONE_IN &&
+           !window_fits(trace, budget, window))
+        window = (struct span){window.from + (anchor - window.from) / SHRINK_BY_ONE_IN,
+                               window.to - (window.to - anchor) / SHRINK_BY_ONE_IN};
+    return window;
+}
