@@ -10,6 +10,9 @@
 enum { MOST_THREADS = 16 };
 size_t parallel_threads(void);
 
+/* With this many, a load gives one to pairing links, beside those that build and split lines. */
+enum { THREADS_FOR_PAIRING = 3 };
+
 /* False if the system has no thread to give, and the caller must do the work itself. */
 bool parallel_start(pthread_t *thread, void *(*run)(void *context), void *context);
 

@@ -114,6 +114,12 @@ struct trace {
     const char *predicted; /* the changes that its times were re-timed for, or NULL */
     const char *doubt;     /* see trace_doubt */
 
+    /* Another thread may build these, so they lie between members that a load seldom touches. */
+    struct table links STORAGE;
+    struct text_table keys STORAGE;
+    struct link_order *link_order STORAGE; /* it may cover only the first links */
+    struct anomaly anomalies[ANOMALY_KINDS];
+
     ARRAY(struct type) types STORAGE;
     ARRAY(struct value) values STORAGE;
     ARRAY(uint32_t) used_values; /* those that some state has, level by level */
@@ -123,14 +129,10 @@ struct trace {
     ARRAY(struct level) levels STORAGE;
     size_t state_count;
     ARRAY(struct variable) variables STORAGE;
-    struct table links STORAGE;
-    struct text_table keys STORAGE;
-    struct link_order *link_order STORAGE; /* it may cover only the first links */
 
     ARRAY(struct link_label) labels STORAGE;
     struct mpi_facts *mpi STORAGE; /* see model/mpi_facts.h */
     struct field_store fields;
-    struct anomaly anomalies[ANOMALY_KINDS];
     ARRAY(struct problem) problems; /* by origin, but damage comes first */
 
     struct intern names;

@@ -191,7 +191,7 @@ Test(terminal, running_out_of_memory_restores)
 {
     start_shell();
     start_viewer("ranklane " TRACE);
-    output_of("prlimit --as=1 --pid %s && " TMUX "resize-window -x 900 -y 300", viewer_pid());
+    output_of("prlimit --as=1 --data=1 --pid %s && " TMUX "resize-window -x 900 -y 300", viewer_pid());
     await_screen("ranklane: out of memory");
     expect_restored(1);
 }

@@ -1,5 +1,6 @@
 #include "export/ordered/plan.h"
 
+#include "base/memory_room.h"
 #include "model/query/seek.h"
 
 /* A half goes inside its state only if that is exported, and is on top at the half's time. */
@@ -73,50 +74,72 @@ static size_t group_of(const struct trace *trace, const struct due_half *half)
 }
 
 /* Grouping by level first leaves many small sorts, which stay in the cache. */
-static void sort_halves(struct plan *plan, const struct trace *trace)
+static void sort_halves(struct plan *plan, const struct trace *trace, const struct due_half *listed)
 {
     size_t groups = trace_level_count(trace) + 1;
     size_t *ends = NEW(size_t, groups);
-    struct due_half *grouped = NEW(struct due_half, plan->halves.count);
+    struct due_half *grouped = plan->halves.at =
+        store_take(plan->store, plan->halves.count * sizeof *grouped);
     plan->first_half = NEW(size_t, groups);
-    ARRAY_EACH (half, plan->halves)
-        ends[group_of(trace, half)]++;
+    for (size_t i = 0; i < plan->halves.count; i++)
+        ends[group_of(trace, &listed[i])]++;
     for (size_t group = 0, start = 0; group < groups; group++) {
         plan->first_half[group] = start;
         start += ends[group];
         ends[group] = plan->first_half[group];
     }
-    ARRAY_EACH (half, plan->halves)
-        grouped[ends[group_of(trace, half)]++] = *half;
+    for (size_t i = 0; i < plan->halves.count; i++)
+        grouped[ends[group_of(trace, &listed[i])]++] = listed[i];
     for (size_t group = 0; group < groups; group++)
         qsort(grouped + plan->first_half[group], ends[group] - plan->first_half[group],
               sizeof *grouped, compare_halves);
-    free(plan->halves.at);
-    plan->halves.at = grouped;
-    plan->halves.capacity = plan->halves.count;
     plan->first_loose_half = plan->first_half[groups - 1];
     free(ends);
 }
 
-static void plan_halves(struct plan *plan, const struct selection *s)
+static void list_halves(struct plan *plan, struct due_half *listed)
 {
-    const struct trace *trace = s->trace;
+    const struct selection *s = plan->selection;
     bool by_container = plan->layout == PLAN_BY_CONTAINER;
     struct link link;
     for (uint32_t id = 0; selection_next_link(s, &id, &link); id++) {
-        unsigned role = trace_label(trace, link.half[SEND].label)->role;
+        unsigned role = trace_label(s->trace, link.half[SEND].label)->role;
         if (!link_is_paired(&link) ||
             (by_container && role != LINK_MESSAGE && !link_role_is_one_sided(role)))
             continue;
         for (enum side side = SEND; side <= RECEIVE; side++) {
-            bool is_moved = by_container && writing_side(trace, &link, side) != side;
-            ARRAY_PUSH(plan->halves,
-                       (struct due_half){is_moved ? NO_STATE : host_of(s, &link.half[side]),
-                                         link.half[side].at, id, side});
+            bool is_moved = by_container && writing_side(s->trace, &link, side) != side;
+            listed[plan->halves.count++] = (struct due_half){
+                is_moved ? NO_STATE : host_of(s, &link.half[side]), link.half[side].at, id, side};
         }
     }
-    sort_halves(plan, trace);
-    if (by_container)
+}
+
+static size_t most_halves(const struct selection *s)
+{
+    size_t count = 0;
+    struct link link;
+    for (uint32_t id = 0; selection_next_link(s, &id, &link); id++)
+        count += 2;
+    return count;
+}
+
+/* The halves are held twice while they are sorted, and the rest of an export needs room too. */
+static void plan_halves(struct plan *plan, const char *scratch_folder)
+{
+    enum { COPIES_TO_FIT = 4 };
+    size_t size = most_halves(plan->selection) * sizeof *plan->halves.at;
+    struct store *unsorted = store_new();
+    plan->store = store_new();
+    if (size > memory_room() / COPIES_TO_FIT) {
+        store_spill_into(unsorted, scratch_folder);
+        store_spill_into(plan->store, scratch_folder);
+    }
+    struct due_half *listed = store_take(unsorted, size);
+    list_halves(plan, listed);
+    sort_halves(plan, plan->selection->trace, listed);
+    store_free(unsorted);
+    if (plan->layout == PLAN_BY_CONTAINER)
         qsort_r(plan->halves.at + plan->first_loose_half,
                 plan->halves.count - plan->first_loose_half, sizeof *plan->halves.at,
                 compare_writers, plan);
@@ -155,10 +178,11 @@ static void plan_containers(struct plan *plan, const struct selection *s)
     free(born);
 }
 
-struct plan plan_make(const struct selection *selection, enum plan_layout layout)
+struct plan plan_make(const struct selection *selection, enum plan_layout layout,
+                      const char *scratch_folder)
 {
     struct plan plan = {.selection = selection, .layout = layout};
-    plan_halves(&plan, selection);
+    plan_halves(&plan, scratch_folder);
     plan_containers(&plan, selection);
     return plan;
 }
@@ -167,6 +191,6 @@ void plan_free(struct plan *plan)
 {
     ARRAY_FREE(plan->creations);
     ARRAY_FREE(plan->ends);
-    ARRAY_FREE(plan->halves);
+    store_free(plan->store);
     free(plan->first_half);
 }

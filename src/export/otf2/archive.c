@@ -113,7 +113,7 @@ bool archive_write(const struct selection *selection, const char *folder, const 
 {
     struct archive_writer w = {.selection = selection,
                                .trace = selection->trace,
-                               .plan = plan_make(selection, PLAN_BY_CONTAINER),
+                               .plan = plan_make(selection, PLAN_BY_CONTAINER, folder),
                                .progress = progress,
                                .attributes = memory_checked(OTF2_AttributeList_New())};
     w.facts = exported_facts_make(&w.plan);

@@ -24,7 +24,9 @@ static struct export_result write_paje(const struct selection *selection,
                                        struct export_options options, struct output *output)
 {
     (void)options;
-    struct plan plan = plan_make(selection, PLAN_ONE_STREAM);
+    char *folder = output_scratch_folder(&output->destination);
+    struct plan plan = plan_make(selection, PLAN_ONE_STREAM, folder);
+    free(folder);
     struct writer writer;
     struct merge merge = {.plan = &plan, .sink = &writer_sink, .context = &writer};
     writer_init(&writer, &plan, output);

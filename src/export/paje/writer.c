@@ -1,6 +1,7 @@
 #include "export/paje/writer.h"
 
 #include "export/paje/fact_comments.h"
+#include "export/paje/link_keys.h"
 #include "model/subset.h"
 
 /* pj_dump refuses a name that equals an alias, so the numbers in use as names are skipped. */
@@ -87,51 +88,6 @@ static void name_containers(struct writer *w)
     }
 }
 
-/* A link from a format without keys gets its number. */
-static const char *spell_key(struct writer *w, uint32_t link)
-{
-    struct link whole = trace_link(w->out.trace, link);
-    const char *key = trace_link_key(w->out.trace, &whole);
-    uint32_t copy = pair_map_get(&w->copy_of_key, link, 0);
-    if (key[0] != '\0' && copy == NO_ID)
-        return key;
-    buffer_clear(&w->scratch);
-    buffer_add_text(&w->scratch, key[0] != '\0' ? key : decimal_format(link, 0, 0).text);
-    if (copy != NO_ID)
-        buffer_printf(&w->scratch, "~%u", copy + 1);
-    return buffer_text(&w->scratch);
-}
-
-/* pj_dump refuses a key that comes twice, so later ones become key~2, key~3 and so on. */
-static void make_keys_unique(struct writer *w)
-{
-    const struct trace *trace = w->out.trace;
-    struct intern used = {0};
-    struct buffer scoped = {0};
-    ARRAY(uint32_t) copies = {0};
-    struct link link;
-    for (uint32_t id = 0; selection_next_link(w->selection, &id, &link); id++) {
-        if (!link_is_paired(&link))
-            continue;
-        const struct link_label *label = trace_label(trace, link.half[SEND].label);
-        uint32_t scope[2] = {w->containers[label->owner].alias, label->type};
-        for (uint32_t original = NO_ID;;
-             *pair_map_at(&w->copy_of_key, id, 0) = ++copies.at[original]) {
-            buffer_clear(&scoped);
-            buffer_add(&scoped, (struct slice){(const char *)scope, sizeof scope});
-            buffer_add_text(&scoped, spell_key(w, id));
-            uint32_t found = intern_add(&used, buffer_slice(&scoped));
-            if (found >= copies.count)
-                break;
-            original = original == NO_ID ? found : original;
-        }
-        ARRAY_PUSH(copies, 0);
-    }
-    ARRAY_FREE(copies);
-    buffer_free(&scoped);
-    intern_free(&used);
-}
-
 void writer_init(struct writer *writer, const struct plan *plan, struct output *output)
 {
     *writer = (struct writer){.out = {.trace = plan->selection->trace, .text = &output->text},
@@ -142,7 +98,7 @@ void writer_init(struct writer *writer, const struct plan *plan, struct output *
     comment_on_file(&writer->out, &writer->facts);
     syntax_define_records(&writer->out);
     name_containers(writer);
-    make_keys_unique(writer);
+    link_keys_make_unique(writer, plan->halves.count / 2);
 }
 
 void writer_free(struct writer *writer)
@@ -260,7 +216,7 @@ static void write_link_half(void *context, uint32_t id, enum side side)
     comment_on_link(&writer->out, &writer->facts, id, side);
     begin_record(writer, head, type);
     syntax_number(&writer->out, writer->containers[link.half[side].container].alias);
-    syntax_text(&writer->out, spell_key(writer, id));
+    syntax_text(&writer->out, link_keys_spell(writer, id));
     if (head.record_id == RECORD_TAGGED_START)
         syntax_number(&writer->out, label->tag);
     if (head.record_id == RECORD_TAGGED_START || head.record_id == RECORD_SIZED_START)

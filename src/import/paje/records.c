@@ -79,11 +79,13 @@ static void add_link_half(struct paje *paje, const struct decoded *half, time_ns
 {
     struct link_label label = half->label;
     producer_explain_key(paje->builder, half->key_content, key, &label);
-    if (paje->facts.are_pending)
-        facts_apply_to_label(paje, &label);
-    uint32_t link = builder_add_link_half(paje->builder, side, at, half->end, &label, key);
-    if (paje->facts.are_pending)
-        facts_apply_to_link(paje, link, side);
+    if (!paje->facts.are_pending) {
+        builder_queue_link_half(paje->builder, side, at, half->end, &label, key);
+        return;
+    }
+    facts_apply_to_label(paje, &label);
+    facts_apply_to_link(
+        paje, builder_add_link_half(paje->builder, side, at, half->end, &label, key), side);
 }
 
 static void change_state(struct paje *paje, enum record_kind kind, const struct decoded *decoded,

@@ -93,7 +93,8 @@ static void *help(void *context)
 /* An input that may stall needs a helper even on one core, so that it can still be stopped. */
 static size_t helpers_for(const struct input *input)
 {
-    size_t others = input_is_long(input) ? parallel_threads() - 1 : 0;
+    size_t threads = input_is_long(input) ? parallel_threads() : 1;
+    size_t others = threads - (threads >= THREADS_FOR_PAIRING ? 2 : 1);
     return MAX(others, input_may_stall(input) ? 1U : 0U);
 }
 

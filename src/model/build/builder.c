@@ -1,6 +1,7 @@
 /* The builder's life, and its types and values. */
 #include "base/text.h"
 #include "model/build/builder_internal.h"
+#include "model/build/half_queue.h"
 #include "model/build/tree.h"
 #include <assert.h>
 
@@ -164,6 +165,8 @@ const struct trace *builder_end_input(struct builder *builder)
 {
     struct trace *trace = builder->trace;
     assert(!builder->input_ended);
+    half_queue_finish(builder->half_queue);
+    builder->half_queue = NULL;
     builder->input_ended = true;
     ARRAY_EACH (container, trace->containers)
         trace->span = (struct span){MIN(trace->span.from, container->life.from),
@@ -205,6 +208,7 @@ struct trace *builder_finish(struct builder *builder)
     intern_free(&builder->details);
     matcher_free(builder->matcher);
     buffer_free(&builder->scratch);
+    buffer_free(&builder->clean_key);
     free(builder);
     return trace;
 }

@@ -150,6 +150,12 @@ uint32_t builder_add_link_half(struct builder *builder, enum side side, time_ns 
                                uint32_t container, const struct link_label *label,
                                struct slice key);
 
+/* The same for a caller that needs no link yet. Where there are cores enough, another thread then
+ * does the pairing. */
+
+void builder_queue_link_half(struct builder *builder, enum side side, time_ns at,
+                             uint32_t container, const struct link_label *label, struct slice key);
+
 /* For an importer that has put the halves through a matcher itself, and reports those left over.
  * The first returns the link's number. */
 uint32_t builder_open_link(struct builder *builder, enum side side, time_ns at, uint32_t container,

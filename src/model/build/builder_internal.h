@@ -56,6 +56,15 @@ struct lone_half {
     struct origin origin;
 };
 
+/* A half as it comes in, with all that pairing needs to know of the states. */
+struct new_half {
+    struct link_half half;
+    struct origin origin;
+    uint64_t scope; /* its key counts only among halves of the same */
+    enum side side;
+    bool lies_in_state; /* for sure */
+};
+
 /* A run has few more distinct tags and sizes than this in use at one time. */
 enum { RECENT_LABELS = 256, RECENT_DETAILS = 16, RECENT_PATHS = 256 };
 
@@ -69,11 +78,10 @@ struct builder {
     const char *passed_limit;
     bool input_ended;
 
-    ARRAY(struct lone_half) lone_halves; /* the matcher knows them by their slot here */
-    ARRAY(uint32_t) spare_slots;
+    struct half_queue *half_queue; /* NULL unless a thread pairs the halves */
+    size_t halves_paired_here;
     struct pair_map slot_of_link; /* once the input has ended */
-    ARRAY(struct backward_link) backward_links;
-    ARRAY(struct link_block_draft) link_blocks;
+
     bool all_links_need_review;
     size_t dropped_links;
     ARRAY(struct container_draft) containers;
@@ -83,13 +91,21 @@ struct builder {
     struct pair_map context_of;            /* a number for each level and parent path */
     uint32_t context_count;
     struct pair_map path_of; /* by context and value */
+    struct buffer scratch;
     struct pair_map label_of_hash;
     struct intern sites, details; /* these number the distinct ones */
     uint32_t recent_labels[RECENT_LABELS];
     uint32_t recent_details[RECENT_DETAILS];
     uint32_t recent_paths[RECENT_PATHS]; /* by value: ranks mostly number their paths alike */
+
+    /* These, and the trace's links and keys, belong to the pairing thread while it runs. They come
+     * last, to share no cache line with what every record changes. */
     struct matcher *matcher;
-    struct buffer scratch;
+    ARRAY(struct lone_half) lone_halves; /* the matcher knows them by their slot here */
+    ARRAY(uint32_t) spare_slots;
+    ARRAY(struct backward_link) backward_links;
+    ARRAY(struct link_block_draft) link_blocks;
+    struct buffer clean_key;
 };
 
 static inline void span_cover(struct span *span, time_ns at)
@@ -136,6 +152,9 @@ static inline void build_set_key(struct builder *b, uint32_t link, uint32_t key)
 {
     ((struct link_row *)table_edit(&b->trace->links, link))->key = key;
 }
+
+/* Gives a half to the link that waits for it, or starts one. Returns that link. */
+uint32_t build_pair_half(struct builder *b, const struct new_half *half, struct slice key);
 
 /* Replaces a link. */
 void build_put_link(struct builder *b, uint32_t id, const struct link *link);

@@ -1,6 +1,7 @@
 /* Copies a builder in the middle of a load, so that what it has so far can be finished and shown.
  */
 #include "model/build/builder_internal.h"
+#include "model/build/half_queue.h"
 
 #include <assert.h>
 
@@ -68,6 +69,7 @@ static struct trace *copy_trace(struct trace *trace)
 struct builder *builder_copy(struct builder *builder)
 {
     assert(!builder->input_ended);
+    half_queue_drain(builder->half_queue);
     build_fold_changes(builder);
     build_list_final_links(builder);
     struct builder *copy = NEW(struct builder, 1);

@@ -2,6 +2,7 @@
 #include "model/build/facts.h"
 
 #include "model/build/builder_internal.h"
+#include "model/build/half_queue.h"
 
 #include <assert.h>
 
@@ -100,6 +101,7 @@ void builder_state_request(struct builder *builder, uint32_t link, enum side sid
 {
     struct mpi_facts *facts = builder->trace->mpi;
     builder_guess_no_requests(builder);
+    half_queue_drain(builder->half_queue);
     assert(link < builder->trace->links.count && !request.guessed);
     struct table *stated = &facts->stated_requests[side];
     while (stated->count <= link)

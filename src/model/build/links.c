@@ -2,6 +2,7 @@
 #include "base/hash.h"
 #include "base/text.h"
 #include "model/build/builder_internal.h"
+#include "model/build/half_queue.h"
 
 #include <assert.h>
 
@@ -60,31 +61,39 @@ static inline bool is_sure_to_lie_in_state(struct builder *b, const struct link_
     return span.from <= half->at && half->at <= span.to;
 }
 
-__attribute__((always_inline)) static inline uint32_t add_link(struct builder *b, enum side side,
-                                                               struct link_half half, uint32_t key)
+__attribute__((always_inline)) static inline struct new_half
+arrive(struct builder *b, enum side side, struct link_half half, uint64_t scope)
 {
-    struct link link = {.half = {half, half}, .key = key};
-    link.half[side_opposite(side)] = build_missing_half(half);
+    return (struct new_half){half, b->origin, scope, side, is_sure_to_lie_in_state(b, &half)};
+}
+
+__attribute__((always_inline)) static inline uint32_t
+add_link(struct builder *b, const struct new_half *first, struct slice key)
+{
+    struct link link = {.half = {first->half, first->half},
+                        .key = key.length > 0
+                                   ? text_table_add(&b->trace->keys, text_clean(key, &b->clean_key))
+                                   : NO_ID};
+    link.half[side_opposite(first->side)] = build_missing_half(first->half);
     if (b->trace->links.count % BLOCK_ROWS == 0)
         ARRAY_PUSH(b->link_blocks, (struct link_block_draft){0});
     ARRAY_LAST(b->link_blocks).lone++;
-    ARRAY_LAST(b->link_blocks).needs_review |= !is_sure_to_lie_in_state(b, &half);
+    ARRAY_LAST(b->link_blocks).needs_review |= !first->lies_in_state;
     *TABLE_APPEND(&b->trace->links, struct link_row) = link_to_row(&link);
     return (uint32_t)b->trace->links.count - 1;
 }
 
 uint32_t builder_start_link(struct builder *builder, enum side side, struct link_half half)
 {
-    return add_link(builder, side, half, NO_ID);
+    struct new_half first = arrive(builder, side, half, 0);
+    return add_link(builder, &first, (struct slice){0});
 }
 
 uint32_t builder_open_link(struct builder *builder, enum side side, time_ns at, uint32_t container,
                            const struct link_label *label, struct slice key)
 {
-    return add_link(builder, side, half_of(builder, at, container, label),
-                    key.length > 0
-                        ? text_table_add(&builder->trace->keys, text_clean(key, &builder->scratch))
-                        : NO_ID);
+    struct new_half first = arrive(builder, side, half_of(builder, at, container, label), 0);
+    return add_link(builder, &first, key);
 }
 
 static int halves_of(const struct link_row *row)
@@ -116,8 +125,9 @@ void build_put_link(struct builder *b, uint32_t id, const struct link *link)
 }
 
 __attribute__((always_inline)) static inline void
-close_link(struct builder *b, struct lone_half first, struct link_half half)
+close_link(struct builder *b, struct lone_half first, const struct new_half *second)
 {
+    struct link_half half = second->half;
     struct link_row *row = table_edit(&b->trace->links, first.link);
     assert(halves_of(row) == 1);
     enum side side = row->half[SEND].container == NO_ID ? SEND : RECEIVE;
@@ -125,25 +135,25 @@ close_link(struct builder *b, struct lone_half first, struct link_half half)
     row->sent = side == SEND ? half.at : row->sent;
     row->flight = received - row->sent;
     row->half[side] = (struct link_row_half){half.container, half.label, half.state};
-    b->link_blocks.at[first.link / BLOCK_ROWS].needs_review |= !is_sure_to_lie_in_state(b, &half);
+    b->link_blocks.at[first.link / BLOCK_ROWS].needs_review |= !second->lies_in_state;
     if (row->flight < 0)
-        ARRAY_PUSH(
-            b->backward_links,
-            (struct backward_link){.link = first.link, .first = first.origin, .second = b->origin});
+        ARRAY_PUSH(b->backward_links, (struct backward_link){.link = first.link,
+                                                             .first = first.origin,
+                                                             .second = second->origin});
     settle_link(b, first.link);
 }
 
 void builder_close_link(struct builder *builder, uint32_t link, time_ns at, uint32_t container,
                         const struct link_label *label)
 {
-    close_link(builder, (struct lone_half){link, builder->origin},
-               half_of(builder, at, container, label));
+    builder_end_link(builder, link, half_of(builder, at, container, label), builder->origin);
 }
 
 void builder_end_link(struct builder *builder, uint32_t link, struct link_half half,
                       struct origin origin)
 {
-    close_link(builder, (struct lone_half){link, origin}, half);
+    struct new_half second = arrive(builder, RECEIVE, half, 0);
+    close_link(builder, (struct lone_half){link, origin}, &second);
 }
 
 void builder_drop_link(struct builder *builder, uint32_t link)
@@ -153,27 +163,53 @@ void builder_drop_link(struct builder *builder, uint32_t link)
     build_put_link(builder, link, &dropped);
 }
 
+uint32_t build_pair_half(struct builder *b, const struct new_half *half, struct slice key)
+{
+    if (b->spare_slots.count == 0) {
+        ARRAY_PUSH(b->spare_slots, (uint32_t)b->lone_halves.count);
+        ARRAY_PUSH(b->lone_halves, (struct lone_half){.link = NO_ID});
+    }
+    uint32_t own = ARRAY_LAST(b->spare_slots);
+    uint32_t other = matcher_offer_key(b->matcher, half->scope, key, half->side, own);
+    if (other == NO_ID) {
+        b->spare_slots.count--;
+        b->lone_halves.at[own] = (struct lone_half){add_link(b, half, key), half->origin};
+        return b->lone_halves.at[own].link;
+    }
+    struct lone_half first = b->lone_halves.at[other];
+    b->lone_halves.at[other].link = NO_ID;
+    ARRAY_PUSH(b->spare_slots, other);
+    close_link(b, first, half);
+    return first.link;
+}
+
+static uint64_t scope_of(const struct link_label *label)
+{
+    return (uint64_t)label->owner << 32 | label->type;
+}
+
 uint32_t builder_add_link_half(struct builder *builder, enum side side, time_ns at,
                                uint32_t container, const struct link_label *label, struct slice key)
 {
-    if (builder->spare_slots.count == 0) {
-        ARRAY_PUSH(builder->spare_slots, (uint32_t)builder->lone_halves.count);
-        ARRAY_PUSH(builder->lone_halves, (struct lone_half){.link = NO_ID});
+    struct new_half half =
+        arrive(builder, side, half_of(builder, at, container, label), scope_of(label));
+    half_queue_drain(builder->half_queue);
+    return build_pair_half(builder, &half, key);
+}
+
+void builder_queue_link_half(struct builder *builder, enum side side, time_ns at,
+                             uint32_t container, const struct link_label *label, struct slice key)
+{
+    enum { WORTH_A_THREAD = 8192 };
+    struct new_half half =
+        arrive(builder, side, half_of(builder, at, container, label), scope_of(label));
+    if (builder->half_queue) {
+        half_queue_add(builder->half_queue, &half, key);
+        return;
     }
-    uint32_t own = ARRAY_LAST(builder->spare_slots);
-    uint32_t other = matcher_offer_key(builder->matcher, (uint64_t)label->owner << 32 | label->type,
-                                       key, side, own);
-    if (other == NO_ID) {
-        builder->spare_slots.count--;
-        builder->lone_halves.at[own] = (struct lone_half){
-            builder_open_link(builder, side, at, container, label, key), builder->origin};
-        return builder->lone_halves.at[own].link;
-    }
-    struct lone_half first = builder->lone_halves.at[other];
-    builder->lone_halves.at[other].link = NO_ID;
-    ARRAY_PUSH(builder->spare_slots, other);
-    close_link(builder, first, half_of(builder, at, container, label));
-    return first.link;
+    build_pair_half(builder, &half, key);
+    if (++builder->halves_paired_here == WORTH_A_THREAD)
+        builder->half_queue = half_queue_start(builder);
 }
 
 void build_list_final_links(struct builder *b)

@@ -2,6 +2,11 @@
 
 #include "model/query/track_walk.h"
 
+static const struct row_layout moved_layout = {
+    .columns = 2,
+    .row_size = sizeof(struct state_ref),
+    .offsets = {0, offsetof(struct state_ref, index), sizeof(struct state_ref)}};
+
 static void create_containers(struct cutter *c)
 {
     c->container_of[ROOT] = ROOT;
@@ -37,9 +42,10 @@ static void end_containers(struct cutter *c)
 static struct state_ref moved_state(const struct cutter *c, struct state_ref state)
 {
     const struct moved_level *level = state_exists(state) ? &c->levels[state.level] : NULL;
-    return level && state.index - level->first < level->states.count
-               ? level->states.at[state.index - level->first]
-               : NO_STATE;
+    struct state_ref moved = NO_STATE;
+    if (level && state.index - level->first < level->states.count)
+        table_read(&level->states, state.index - level->first, &moved);
+    return moved;
 }
 
 static void note_move(struct cutter *c, struct state_ref from, struct state_ref to)
@@ -47,8 +53,8 @@ static void note_move(struct cutter *c, struct state_ref from, struct state_ref 
     struct moved_level *level = &c->levels[from.level];
     level->first = level->states.count == 0 ? from.index : level->first;
     while (level->first + level->states.count < from.index)
-        ARRAY_PUSH(level->states, NO_STATE);
-    ARRAY_PUSH(level->states, to);
+        *TABLE_APPEND(&level->states, struct state_ref) = NO_STATE;
+    *TABLE_APPEND(&level->states, struct state_ref) = to;
 }
 
 static uint32_t details_of(struct cutter *c, struct state_ref call, uint32_t id)
@@ -175,9 +181,14 @@ struct trace *trace_cut(const struct selection *selection, const char *scratch_f
                        .builder = builder_new(),
                        .container_of = memory_no_ids(trace_container_count(whole)),
                        .levels = NEW(struct moved_level, trace_level_count(whole)),
+                       .level_store = store_new(),
                        .cut_calls = cut_collective_calls(selection)};
-    if (scratch_folder)
+    if (scratch_folder) {
         builder_spill_into(c.builder, scratch_folder);
+        store_spill_into(c.level_store, scratch_folder);
+    }
+    for (uint32_t level = 0; level < trace_level_count(whole); level++)
+        c.levels[level].states = table_new(&moved_layout, c.level_store);
     builder_at(c.builder, (struct origin){.kind = ORIGIN_FILE});
     cut_definitions(&c);
     create_containers(&c);
@@ -187,7 +198,8 @@ struct trace *trace_cut(const struct selection *selection, const char *scratch_f
     copy_links(&c);
     end_containers(&c);
     for (uint32_t level = 0; level < trace_level_count(whole); level++)
-        ARRAY_FREE(c.levels[level].states);
+        table_clear(&c.levels[level].states);
+    store_free(c.level_store);
     free(c.levels);
     free(c.container_of);
     pair_map_free(&c.set_of);

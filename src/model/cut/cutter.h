@@ -8,7 +8,7 @@
 /* What became of the states of one level that touch the window. */
 struct moved_level {
     size_t first;
-    ARRAY(struct state_ref) states;
+    struct table states; /* of state_refs */
 };
 
 struct cutter {
@@ -18,6 +18,7 @@ struct cutter {
     uint32_t *container_of; /* by the whole trace's ids; NO_ID for one that is left out */
     struct pair_map set_of; /* likewise, for user fields */
     struct moved_level *levels;
+    struct store *level_store;
     state_list cut_calls;
 };
 

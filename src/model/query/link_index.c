@@ -20,17 +20,8 @@ static bool is_selected(const struct link_index *index, uint32_t link)
 static void select_block(void *context, size_t number)
 {
     const struct index_maker *maker = context;
-    const struct trace *trace = maker->selection->trace;
-    if (!spans_meet(trace->links.summaries[number].reach, maker->selection->window))
-        return;
-    const struct block *block = table_block(&trace->links, number);
-    uint64_t *words = maker->index->selected + number * (BLOCK_ROWS / WORD);
-    for (size_t row = 0; row < block->rows; row++) {
-        struct link link = link_in(block, row);
-        bool selected =
-            link_is_drawn(trace, &link) && selection_touches_link(maker->selection, &link);
-        words[row / WORD] |= (uint64_t)selected << row % WORD;
-    }
+    selection_mark_drawn_links(maker->selection, number,
+                               maker->index->selected + number * (BLOCK_ROWS / WORD));
 }
 
 static struct link_list narrowed(const struct index_maker *maker, const struct table *all)

@@ -280,6 +280,24 @@ bool selection_touches_link(const struct selection *selection, const struct link
            link_span(link).from <= selection->window.to && passes_terms(selection, link);
 }
 
+/* With the tests inlined, only the columns that they need are read. */
+__attribute__((flatten)) void selection_mark_drawn_links(const struct selection *selection,
+                                                         size_t block_number, uint64_t *bits)
+{
+    enum { WORD = 64 };
+    const struct trace *trace = selection->trace;
+    if (!spans_meet(trace->links.summaries[block_number].reach, selection->window))
+        return;
+    const struct block *block = table_block(&trace->links, block_number);
+    uint64_t words[BLOCK_ROWS / WORD] = {0};
+    for (size_t row = 0; row < block->rows; row++) {
+        struct link link = link_in(block, row);
+        bool is_marked = link_is_drawn(trace, &link) && selection_touches_link(selection, &link);
+        words[row / WORD] |= (uint64_t)is_marked << row % WORD;
+    }
+    memcpy(bits, words, sizeof words);
+}
+
 bool selection_has_link(const struct selection *selection, const struct link *link)
 {
     for (enum side side = SEND; side <= RECEIVE; side++) {

@@ -99,6 +99,10 @@ bool selection_has_state(const struct selection *selection, const struct level *
 /* A link to draw: it has an end in a selected container, and crosses the window. */
 bool selection_touches_link(const struct selection *selection, const struct link *link);
 
+/* Sets a bit for each link of a block that it touches and that is drawn. They start zeroed. */
+void selection_mark_drawn_links(const struct selection *selection, size_t block_number,
+                                uint64_t *bits);
+
 /* A link to count or export: each end that it has is selected and inside the window. */
 bool selection_has_link(const struct selection *selection, const struct link *link);
 

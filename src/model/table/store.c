@@ -102,7 +102,8 @@ static struct chunk new_chunk(struct store *store, size_t needed)
     if (size < HUGE_PAGE)
         return (struct chunk){memory_resized(NULL, size, 1), size, CHUNK_HEAP};
     size = (needed + HUGE_PAGE - 1) / HUGE_PAGE * HUGE_PAGE;
-    char *at = store->folder && store->total >= SEALED_IN_MEMORY ? map_file(store, size) : NULL;
+    char *at =
+        store->folder && store->total + size > SEALED_IN_MEMORY ? map_file(store, size) : NULL;
     return (struct chunk){at ? at : map_huge_pages(size), size, at ? CHUNK_FILE : CHUNK_PAGES};
 }
 

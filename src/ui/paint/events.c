@@ -23,7 +23,7 @@ static void mark_events(struct surface *surface, const struct container *contain
 static void mark_unfinished_call(struct surface *surface, uint32_t container, struct box box)
 {
     struct level_set levels = filtered_trace_lane_levels(surface->filtered, container);
-    for (size_t i = 0; i < levels.count; i++) {
+    for (size_t i = 0; i < levels.count && !surface->trace->partial; i++) {
         const struct level *level = trace_level(surface->trace, levels.at[i]);
         size_t last = level_count(level) - 1;
         int column = viewport_column(surface->viewport, level_span(level, last).to);

@@ -7,7 +7,8 @@ bool analysis_cache_need_waits(struct pane *pane)
     struct error err;
     bool found = document_need_waits(pane->document) || document_refusal(pane->document, &err);
     if (!found)
-        pane_note(pane, "No analysis: %s.", err.message);
+        pane_note(pane, pane->document->needs_window ? "No analysis: %s." : "Analysis %s.",
+                  err.message);
     return found;
 }
 

@@ -10,7 +10,7 @@ enum { MILLISECOND = 1000000 };
 /* Previews come at most this often, and each is followed by a pause of so many times its cost. A
  * load should lose little by being watched, while a followed file has time to spare. */
 enum { FIRST_PREVIEW = 20 * MILLISECOND, SHORTEST_PAUSE = 150 * MILLISECOND };
-enum { LOADING_PAUSE = 20, FOLLOWING_PAUSE = 4 };
+enum { LOADING_PAUSE = 15, FOLLOWING_PAUSE = 4 };
 
 /* A blank screen for longer than this no longer seems instant. */
 enum { FIRST_FRAME = 70 * MILLISECOND };

@@ -13,11 +13,17 @@ enum { PARTS_OF_RUN = 3 };
 static bool is_crowded(const struct pane *pane)
 {
     const struct filtered_trace *filtered = &pane->filtered;
-    struct span window = viewport_span(pane->position.viewport);
+    struct viewport viewport = pane->position.viewport;
+    if (pane->document->loaded_share > 0) /* only what has been read can tell */
+        viewport.width = CLAMP(viewport_column(viewport, pane->trace->span.to), 1, viewport.width);
+    struct span window = viewport_span(viewport);
     bool has_many_lanes =
         pane->rows.lane_count > (pane->pair ? (size_t)pane->layout.capacity : MANY_LANES);
-    return (has_many_lanes && span_length(window) > span_length(filtered->extent) / PARTS_OF_RUN) ||
-           heat_suits(filtered->selection, filtered->times, window, pane->position.viewport.width);
+    return (has_many_lanes &&
+            span_length(window) > span_length(pane->document->loaded_share > 0 ? pane->trace->span
+                                                                               : filtered->extent) /
+                                      PARTS_OF_RUN) ||
+           heat_suits(filtered->selection, filtered->times, window, viewport.width);
 }
 
 enum show heat_view_measure(const struct pane *pane)
