@@ -1,65 +1,11 @@
-/* The viewer in a real terminal: a tmux server of the test's own, with a shell in it. */
-#include "support/support.h"
+/* The viewer in a real terminal. */
+#include "support/tmux.h"
 
 #include <unistd.h>
 
 SUITE(terminal);
 
-#define TMUX "tmux -S socket "
 #define TRACE "$SOURCE/data/pipeline.paje"
-
-/* Polls until the command prints the text. The limit only ends a test that has failed. */
-static void await(const char *command, const char *text)
-{
-    for (int attempt = 0; attempt < 1500 && !strstr(run("%s", command).out, text); attempt++)
-        usleep(20000);
-    expect_has(run("%s", command).out, text);
-}
-
-static void await_screen(const char *text)
-{
-    await(TMUX "capture-pane -p", text);
-}
-
-static void send_keys(const char *keys)
-{
-    output_of(TMUX "send-keys %s", keys);
-}
-
-static void stop_server(void *unused)
-{
-    (void)unused;
-    run(TMUX "kill-server");
-}
-
-static void start_shell(void)
-{
-    output_of(TMUX "-f /dev/null new-session -d -x 80 -y 24 "
-                   "'env TERM=xterm-256color PS1=ready: HISTFILE= bash --norc' ';' set status off");
-    keep(NULL, stop_server);
-    await_screen("ready:");
-    send_keys("'stty -g >before' Enter");
-}
-
-static void start_viewer(const char *command)
-{
-    send_keys(format("'clear; %s' Enter", command));
-    await_screen("q quit");
-}
-
-static char *viewer_pid(void)
-{
-    return output_of("shell=$(" TMUX
-                     "display -p '#{pane_pid}'); tr -d ' ' </proc/$shell/task/$shell/children");
-}
-
-/* The main screen, a cursor, no mouse reports, and the modes that the shell had. */
-static void expect_restored(int status)
-{
-    await(TMUX "display -p '#{alternate_on} #{cursor_flag} #{mouse_any_flag}'", "0 1 0");
-    send_keys("'echo status $? $(stty -g | cmp - before && echo same)' Enter");
-    await_screen(format("status %d same", status));
-}
 
 Test(terminal, keys_work_and_quitting_restores)
 {
@@ -191,7 +137,7 @@ Test(terminal, running_out_of_memory_restores)
 {
     start_shell();
     start_viewer("ranklane " TRACE);
-    output_of("prlimit --as=1 --data=1 --pid %s && " TMUX "resize-window -x 900 -y 300", viewer_pid());
+    output_of("prlimit --data=1 --pid %s && " TMUX "resize-window -x 900 -y 300", viewer_pid());
     await_screen("ranklane: out of memory");
     expect_restored(1);
 }

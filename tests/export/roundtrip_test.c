@@ -70,13 +70,18 @@ static char *all_tables(const char *path)
                   table_of(all, "variables"), table_of(all, "events"));
 }
 
-static void export_subset(const struct trace *trace, const char *filter)
+static void export_to(const char *path, const struct trace *trace, const char *filter)
 {
-    struct export_request request = {.destination = {.path = "subset.paje", .replace = true}};
+    struct export_request request = {.destination = {.path = path, .replace = true}};
     cr_assert(export_format_for(request.destination.path, &request.format));
     struct error err;
     struct export_result result;
     cr_assert(export_save(select_from(trace, filter), &request, &result, &err), "%s", err.message);
+}
+
+static void export_subset(const struct trace *trace, const char *filter)
+{
+    export_to("subset.paje", trace, filter);
 }
 
 Test(roundtrip, a_subset_reopens_as_the_selection_and_passes_pj_dump)
@@ -92,6 +97,9 @@ Test(roundtrip, a_subset_reopens_as_the_selection_and_passes_pj_dump)
         export_subset(sample->trace, filter.text);
         expect_same_lines(all_tables("subset.paje"), buffer_text(&expected),
                           format("seed %d, filter '%s'", seed, filter.text));
+        export_to("subset.lanes", sample->trace, filter.text);
+        expect_same_lines(all_tables("subset.lanes"), buffer_text(&expected),
+                          format("lanes, seed %d, filter '%s'", seed, filter.text));
         output_of("pj_dump -q subset.paje");
         buffer_free(&expected);
     }
@@ -155,4 +163,31 @@ Test(roundtrip, a_key_used_twice_is_made_unique_for_pj_dump)
                       "Link, 0, MPI_LINK, 0, 2, 2, PTP, rank-0, rank-1, 011\n"
                       "Link, 0, MPI_LINK, 1, 3, 2, PTP, rank-0, rank-1, 011~2\n",
                       "keys");
+}
+
+/* The archive states communicators and requests, which a cut must treat as an export does. */
+Test(roundtrip, a_subset_is_analysed_alike_as_paje_and_as_lanes)
+{
+    const char *filters[] = {"rank:1-3", "from:3ms to:11ms", "rank:0,2 from:1ms", "!allreduce"};
+    const char *traces[] = {"solver", "replay", "two-faults.paje"};
+    for (size_t i = 0; i < COUNT_OF(filters) * COUNT_OF(traces); i++) {
+        const char *filter = filters[i % COUNT_OF(filters)];
+        const struct trace *trace =
+            load_file(format(SOURCE_DIR "/data/%s", traces[i / COUNT_OF(filters)]));
+        export_to("subset.paje", trace, filter);
+        export_to("subset.lanes", trace, filter);
+        cr_assert_str_eq(output_of("ranklane diagnose --json subset.lanes"),
+                         output_of("ranklane diagnose --json subset.paje"), "case %zu", i);
+    }
+}
+
+Test(roundtrip, a_made_key_never_takes_one_of_the_file)
+{
+    export_subset(
+        load_records(
+            2, "send 0 L 0 PTP r0 k~2 1\nsend 0 L 0 PTP r0 k 1\nsend 1 L 0 PTP r0 k 2\n"
+               "recv 2 L 0 PTP r1 k\nrecv 3 L 0 PTP r1 k\nrecv 3 L 0 PTP r1 k~2\ndestroy 4 P r0\n"),
+        "");
+    expect_same_lines(output_of("pj_dump subset.paje | grep ^Link | sed 's/.* //'"),
+                      "k\nk~2\nk~3\n", "keys");
 }

@@ -33,6 +33,20 @@ Test(long_input, a_frame_is_the_same_on_one_core)
                      output_of("taskset -c $(taskset -cp $$ | grep -o '[0-9]*$') %s", command));
 }
 
+/* Some keys come twice, and some ends before their starts. */
+Test(long_input, the_trace_is_the_same_at_any_number_of_threads)
+{
+    make_long_trace();
+    output_of("awk '$1 == 15 && NR %% 97 == 0 {held = held $0 \"\\n\"; next} NR %% 500 == 0 "
+              "{printf \"%%s\", held; held = \"\"} "
+              "$1 == 16 && NR %% 1009 == 0 {print} {print}' long.paje >odd.paje");
+    expect_has(run("ranklane check odd.paje").out, "never starts");
+    const char *command = "ranklane export odd.paje --format lanes -o - | cksum";
+    char *expected = output_of("RANKLANE_THREADS=1 %s", command);
+    for (int threads = 2; threads <= 8; threads *= 2)
+        cr_assert_str_eq(output_of("RANKLANE_THREADS=%d %s", threads, command), expected);
+}
+
 Test(long_input, an_error_far_into_the_file_has_its_line)
 {
     make_long_trace();

@@ -37,7 +37,9 @@ static void look_up_half(struct paje *paje, struct decoded *half, enum side side
     half->key_content = producer_explain_link(paje->builder, &half->label);
 }
 
-static uint32_t call_details(struct paje *paje)
+/* Each call has its own line in an action file, so that is no part of a site that calls can share.
+ */
+static uint32_t call_details(struct paje *paje, uint32_t *action_line)
 {
     struct call_details details = NO_CALL_DETAILS;
     bool has_action_only =
@@ -45,8 +47,11 @@ static uint32_t call_details(struct paje *paje)
     struct slice file = reader_field(paje, has_action_only ? FIELD_ACTION_FILE : FIELD_SOURCE_FILE);
     int64_t line = number_in(paje, has_action_only ? FIELD_ACTION_LINE : FIELD_SOURCE_LINE);
     int64_t root = number_in(paje, FIELD_ROOT);
-    if (file.length > 0)
-        details.site = builder_add_site(paje->builder, file, (uint32_t)CLAMP(line, 0, INT32_MAX));
+    line = CLAMP(line, 0, INT32_MAX);
+    if (file.length > 0) {
+        details.site = builder_add_site(paje->builder, file, has_action_only ? 0 : (uint32_t)line);
+        *action_line = has_action_only ? (uint32_t)line : 0;
+    }
     if (root >= 0 && root <= INT32_MAX)
         details.root = (int32_t)root;
     return details.site == NO_ID && details.root == NO_RANK
@@ -73,7 +78,8 @@ void reader_decode(struct paje *paje, struct decoded *decoded)
     if (kinds[kind].owner_kind != ON_STATE_CLOSE)
         decoded->value =
             symbols_value(&paje->symbols, decoded->record.type, reader_field(paje, FIELD_VALUE));
-    decoded->details = kinds[kind].owner_kind == ON_STATE_OPEN ? call_details(paje) : NO_ID;
+    decoded->details =
+        kinds[kind].owner_kind == ON_STATE_OPEN ? call_details(paje, &decoded->action_line) : NO_ID;
     if (kinds[kind].type == TYPE_LINK)
         look_up_half(paje, decoded, kind == START_LINK ? SEND : RECEIVE);
 }

@@ -16,8 +16,9 @@
 struct decoded {
     struct record record;
     uint32_t value;
-    uint32_t details; /* of a call, or NO_ID */
-    uint32_t end;     /* the container of a link's half, which also has what follows */
+    uint32_t details;     /* of a call, or NO_ID */
+    uint32_t action_line; /* of a call in an exported replay, or 0 */
+    uint32_t end;         /* the container of a link's half, which also has what follows */
     enum key_content key_content;
     struct link_label label;
 };

@@ -102,6 +102,8 @@ static void change_state(struct paje *paje, enum record_kind kind, const struct 
     struct state_ref opened = state_change_apply(paje->builder, &change);
     if (decoded->details != NO_ID)
         builder_set_call_details(paje->builder, opened, decoded->details);
+    if (decoded->action_line > 0)
+        builder_set_call_line(paje->builder, opened, decoded->action_line);
     if (paje->facts.are_pending)
         facts_apply_to_state(paje, opened);
 }

@@ -22,7 +22,8 @@ __attribute__((noinline)) static bool remember(struct paje *paje, struct slice t
     *cached = (struct cached_record){
         .generation = paje->symbols.generation, .kind = definition->kind, .track = NO_ID};
     reader_decode(paje, &cached->decoded);
-    if ((cached->kind == PUSH_STATE || cached->kind == POP_STATE) && !paje->producer.pushes_first)
+    if ((cached->kind == PUSH_STATE || cached->kind == POP_STATE) && !paje->producer.pushes_first &&
+        cached->decoded.action_line == 0)
         cached->track = builder_track(paje->builder, cached->decoded.record);
     return true;
 }
@@ -46,7 +47,7 @@ static struct cached_record *cached_record_of(struct paje *paje, size_t splitter
 {
     if (line_template.is_new)
         ARRAY_RESERVE(paje->cached_records[splitter], line_template.number + 1U)
-        [line_template.number].generation = 0;
+    [line_template.number].generation = 0;
     return &paje->cached_records[splitter].at[line_template.number];
 }
 

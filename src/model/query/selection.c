@@ -236,7 +236,8 @@ bool selection_has_state(const struct selection *selection, const struct level *
            selection_has_span(selection, span) && selection_has_instance(selection, level, index);
 }
 
-static bool has_operations(const struct selection *s, const struct link *link)
+__attribute__((always_inline)) static inline bool has_operations(const struct selection *s,
+                                                                 const struct link *link)
 {
     uint64_t matches = 0;
     for (enum side side = SEND; side <= RECEIVE; side++)
@@ -245,7 +246,8 @@ static bool has_operations(const struct selection *s, const struct link *link)
     return matches == s->wanted;
 }
 
-static bool has_peers(const struct selection *s, const struct link *link)
+__attribute__((always_inline)) static inline bool has_peers(const struct selection *s,
+                                                            const struct link *link)
 {
     uint64_t matches = 0;
     for (enum side side = SEND; side <= RECEIVE; side++)
@@ -256,7 +258,8 @@ static bool has_peers(const struct selection *s, const struct link *link)
 }
 
 /* The end's label counts for what the start's does not know. */
-static bool has_envelope(const struct selection *s, const struct link *link)
+__attribute__((always_inline)) static inline bool has_envelope(const struct selection *s,
+                                                               const struct link *link)
 {
     const struct link_label *start = &s->trace->labels.at[link->half[SEND].label];
     return s->labels[link->half[start->tag == NO_NUMBER ? RECEIVE : SEND].label] & TAG_PASSES &&
@@ -264,14 +267,16 @@ static bool has_envelope(const struct selection *s, const struct link *link)
            has_peers(s, link);
 }
 
-static bool passes_terms(const struct selection *s, const struct link *link)
+__attribute__((always_inline)) static inline bool passes_terms(const struct selection *s,
+                                                               const struct link *link)
 {
     return (!(s->wanted | s->barred) || has_operations(s, link)) &&
            (!s->by_message || has_envelope(s, link)) &&
            (!s->places.of_state || places_keep_link(&s->places, link));
 }
 
-bool selection_touches_link(const struct selection *selection, const struct link *link)
+__attribute__((always_inline)) static inline bool touches_link(const struct selection *selection,
+                                                               const struct link *link)
 {
     const struct link_half *half = link->half;
     return (selection_has_container(selection, half[SEND].container) ||
@@ -280,9 +285,14 @@ bool selection_touches_link(const struct selection *selection, const struct link
            link_span(link).from <= selection->window.to && passes_terms(selection, link);
 }
 
+bool selection_touches_link(const struct selection *selection, const struct link *link)
+{
+    return touches_link(selection, link);
+}
+
 /* With the tests inlined, only the columns that they need are read. */
-__attribute__((flatten)) void selection_mark_drawn_links(const struct selection *selection,
-                                                         size_t block_number, uint64_t *bits)
+void selection_mark_drawn_links(const struct selection *selection, size_t block_number,
+                                uint64_t *bits)
 {
     enum { WORD = 64 };
     const struct trace *trace = selection->trace;
@@ -292,7 +302,7 @@ __attribute__((flatten)) void selection_mark_drawn_links(const struct selection 
     uint64_t words[BLOCK_ROWS / WORD] = {0};
     for (size_t row = 0; row < block->rows; row++) {
         struct link link = link_in(block, row);
-        bool is_marked = link_is_drawn(trace, &link) && selection_touches_link(selection, &link);
+        bool is_marked = link_is_drawn(trace, &link) && touches_link(selection, &link);
         words[row / WORD] |= (uint64_t)is_marked << row % WORD;
     }
     memcpy(bits, words, sizeof words);
