@@ -65,7 +65,7 @@ static void draw(const struct trace *trace, const char *filter)
 
 static void export_and_reload(const struct selection *selection)
 {
-    struct output output = {.descriptor = -1};
+    struct output output = {.destination.path = "-", .descriptor = -1};
     dump_write(selection, (struct dump_options){6, true}, &output);
     for (size_t i = 1; export_formats[i]; i++)
         if (export_formats[i]->write) /* an archive needs a folder */
