@@ -38,7 +38,7 @@ static uint64_t left_of(uint64_t limit, uint64_t used)
     return limit == UNKNOWN || used == UNKNOWN ? limit : limit - MIN(used, limit);
 }
 
-static uint64_t room_under_limit(int resource, const char *usage)
+static uint64_t room_under_limit(unsigned resource, const char *usage)
 {
     struct rlimit limit;
     if (getrlimit(resource, &limit) != 0 || limit.rlim_cur == RLIM_INFINITY)

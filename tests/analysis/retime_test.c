@@ -106,3 +106,14 @@ Test(retime, a_change_that_makes_no_sense_is_refused_with_its_text)
         expect_has(result.err, changes[i][1]);
     }
 }
+
+/* The model looks only so far up for the outermost call, so this message ends in an inner one. */
+Test(retime, a_message_inside_deeply_nested_calls_is_given_back)
+{
+    const char *records = "push 5 S r1 PMPI_Send\nsend 5 L 0 PTP r1 a 8\npop 6 S r1\n";
+    for (int depth = 0; depth < 20; depth++)
+        records = format("%spush 1 S r0 PMPI_Recv\n", records);
+    load_records(2, format("%srecv 7 L 0 PTP r0 a\nreset 7 S r0\n", records));
+    expect_unchanged("trace.paje");
+    expect_has(output_of("ranklane diagnose trace.paje"), "rank");
+}

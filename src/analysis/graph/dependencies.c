@@ -23,11 +23,18 @@ static bool is_on_lane(const struct graph_builder *b, struct state_ref call)
     return state_exists(call) && b->slots[call.level];
 }
 
+/* An odd file can tie a message to a state that the walk through its lane's calls never came to.
+ * That slot still holds its marks in place of a stage. */
+static bool was_laid_out(struct graph_builder *b, struct state_ref call)
+{
+    return *graph_slot(b, call) < b->graph->stages.count;
+}
+
 struct source graph_source_at(struct graph_builder *b, struct state_ref call)
 {
     if (!is_on_lane(b, call))
         return NO_SOURCE;
-    return (struct source){b->is_counting ? 0 : *graph_slot(b, call),
+    return (struct source){!b->is_counting && was_laid_out(b, call) ? *graph_slot(b, call) : 0,
                            trace_state_span(b->trace, call).from};
 }
 
@@ -58,7 +65,7 @@ static void depend(struct graph_builder *b, struct state_ref call, struct depend
     uint32_t *slot = graph_slot(b, call);
     if (b->is_counting)
         *slot = (*slot | CALL_IS_STAGE | (dependency.kind == ON_SENDER ? CALL_HAS_SENDER : 0)) + 1;
-    else
+    else if (was_laid_out(b, call))
         fill_in(b, *slot + 1, dependency, source, own);
 }
 
