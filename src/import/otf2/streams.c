@@ -55,7 +55,8 @@ struct streams *streams_new(const struct event_setup *setup, const uint32_t *loc
         s->reader = location_reader_new(setup, s->locations.at, s->locations.count);
         pthread_mutex_init(&s->lock, NULL);
         pthread_cond_init(&s->changed, NULL);
-        s->has_thread = s->locations.count > 0 && parallel_start(&s->thread, read_ahead, s);
+        s->has_thread = s->locations.count > 0 && parallel_threads() > 1 &&
+                        parallel_start(&s->thread, read_ahead, s);
     }
     return streams;
 }
