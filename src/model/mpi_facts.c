@@ -70,7 +70,8 @@ struct request_row request_to_row(struct request request, enum side side)
                                     (request.unknown_protocol ? REQUEST_UNKNOWN_PROTOCOL : 0U)};
 }
 
-struct request_row stored_request(const struct mpi_facts *facts, uint32_t link, enum side side)
+static struct request_row stored_request(const struct mpi_facts *facts, uint32_t link,
+                                         enum side side)
 {
     const struct request_columns *columns = &facts->requests[side];
     const struct table *stated = &facts->stated_requests[side];

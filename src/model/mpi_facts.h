@@ -144,7 +144,6 @@ struct mpi_facts {
 
 #ifdef BUILDING_MODEL
 struct call_details stored_call_details(const struct trace *trace, struct state_ref call);
-struct request_row stored_request(const struct mpi_facts *facts, uint32_t link, enum side side);
 struct request_row request_to_row(struct request request, enum side side);
 #endif
 

@@ -37,7 +37,7 @@ static enum side writing_side(const struct trace *trace, const struct link *link
     return role == LINK_PUT ? SEND : role == LINK_GET ? RECEIVE : side;
 }
 
-uint32_t plan_writer_of(const struct plan *plan, const struct due_half *half)
+static uint32_t plan_writer_of(const struct plan *plan, const struct due_half *half)
 {
     struct link link = trace_link(plan->selection->trace, half->link);
     return link.half[writing_side(plan->selection->trace, &link, half->side)].container;

@@ -42,5 +42,4 @@ struct plan plan_make(const struct selection *selection, enum plan_layout layout
 void plan_free(struct plan *plan);
 
 /* The rest is for PLAN_BY_CONTAINER. */
-uint32_t plan_writer_of(const struct plan *plan, const struct due_half *half);
 struct index_range plan_loose_halves_of(const struct plan *plan, uint32_t container);

@@ -109,7 +109,8 @@ static size_t first_place_from(const struct link_list *list, size_t place, size_
     return low;
 }
 
-size_t link_list_search(const struct link_list *list, time_ns at, size_t guess)
+/* The first entry at or after the time. It is cheapest near `guess`. */
+static size_t link_list_search(const struct link_list *list, time_ns at, size_t guess)
 {
     if (!list->places)
         return table_first_from(list->all, at, guess);

@@ -33,8 +33,6 @@ static inline struct link_entry link_list_entry(const struct link_list *list, si
                                (uint32_t)table_get(list->all, place, HALF_LINK)};
 }
 
-/* The first entry at or after the time. It is cheapest near `guess`. */
-size_t link_list_search(const struct link_list *list, time_ns at, size_t guess);
 /* The entries whose own time lies in the span, both edges included. */
 struct index_range link_list_within(const struct link_list *list, struct span span);
 

@@ -190,7 +190,8 @@ static void add_edge(struct buffer *out, const char *name, time_ns at)
     filter_add_term(out, name, time_format_seconds(at).text);
 }
 
-void selection_describe(struct buffer *out, const struct selection *selection)
+/* Appends a filter that selects the same, window included. */
+static void selection_describe(struct buffer *out, const struct selection *selection)
 {
     struct span stated = filter_window(&selection->filter);
     buffer_add_text(out, selection->text);

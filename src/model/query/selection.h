@@ -85,9 +85,6 @@ static inline bool selection_has_instance(const struct selection *selection,
            (!places || places[level->id][index] == PLACE_PASSES);
 }
 
-/* Appends a filter that selects the same, window included. */
-void selection_describe(struct buffer *out, const struct selection *selection);
-
 /* The level's states that lie in the window. */
 struct index_range selection_window_states(const struct selection *selection,
                                            const struct level *level);

@@ -20,11 +20,6 @@ static inline bool site_is_known(struct site site)
     return site.function || site.file;
 }
 
-static inline bool site_equals(struct site a, struct site b)
-{
-    return a.function == b.function && a.file == b.file && a.line == b.line;
-}
-
 enum site_style { SITE_WHOLE_PATH, SITE_FILE_NAME };
 
 /* Appends "solve (cg.c:57)", "solve (cg.c)", "solve" or "cg.c:57", or nothing if it is unknown. */

@@ -17,7 +17,7 @@ static bool is_own(const struct crossing *crossing)
 
 /* A resource that holds nothing back waits for the groups on it, whose new levels may relieve it.
  */
-void bookings_unsettle(struct sharing *s, struct resource *resource)
+static void bookings_unsettle(struct sharing *s, struct resource *resource)
 {
     if (!indexed_heap_holds(resource->in_unsettled))
         indexed_heap_set(&s->unsettled, &resource->in_unsettled,

@@ -152,7 +152,6 @@ void bookings_cancel(struct sharing *s, struct crossing *crossing);
 void bookings_follow_level(struct sharing *s, struct group *group);
 /* Replaces ceilings by levels, so that the resource's load is the true one. */
 void bookings_make_exact(struct resource *resource);
-void bookings_unsettle(struct sharing *s, struct resource *resource);
 
 /* maxmin.c */
 /* Puts a new flow in the group that is likely to be its own. */

@@ -35,11 +35,6 @@ struct lanes {
     uint32_t first, last;
 };
 
-static inline struct lanes filtered_trace_all_lanes(const struct filtered_trace *filtered)
-{
-    return (struct lanes){0, trace_container_count(filtered->selection->trace)};
-}
-
 /* The levels that the container's lane shows. */
 struct level_set filtered_trace_lane_levels(const struct filtered_trace *filtered,
                                             uint32_t container);
