@@ -70,6 +70,7 @@ static void start_afresh(struct line_templates *templates)
     free(templates->slots);
     templates->slots = NEW(struct template_slot, templates->slot_count);
     templates->count = templates->words.count = 0;
+    ARRAY_RESERVE(templates->words, USUAL_WORDS); /* an empty slot points at the first words */
 }
 
 static inline size_t home_of(const struct line_templates *templates,
@@ -160,7 +161,7 @@ void line_templates_number(struct line_templates *templates, const struct line_a
         take_apart(&lines[i], advice, &packed[i]);
         __builtin_prefetch(&templates->slots[home_of(templates, &packed[i])]);
     }
-    for (size_t i = 0; templates->words.at && i < count; i++)
+    for (size_t i = 0; i < count; i++)
         __builtin_prefetch(templates->words.at +
                            templates->slots[home_of(templates, &packed[i])].first_word);
     for (size_t i = 0; i < count; i++)

@@ -51,4 +51,4 @@ struct listed_table {
 typedef ARRAY(struct listed_table) table_list;
 
 /* All tables of a trace, in the order that the catalogue has them in. */
-table_list lanes_list_tables(const struct trace *trace);
+table_list lanes_list_tables(const struct trace *whole);

@@ -30,7 +30,7 @@ static struct block_place put_block(struct writer *w, const struct block *block)
  * part of the file, and a store that has spilled is read in the order that it was written in. */
 static void put_blocks(struct writer *w, const table_list *tables, struct block_place **places)
 {
-    size_t rounds = w->block_count / tables->count + 1;
+    size_t rounds = w->block_count / MAX(tables->count, 1) + 1;
     for (size_t round = 0; round < rounds && !w->is_stopped; round++) {
         for (size_t i = 0; i < tables->count; i++) {
             const struct table *table = tables->at[i].table;
