@@ -33,6 +33,16 @@ Test(long_input, a_frame_is_the_same_on_one_core)
                      output_of("taskset -c $(taskset -cp $$ | grep -o '[0-9]*$') %s", command));
 }
 
+Test(long_input, lanes_are_the_same_at_any_number_of_threads)
+{
+    make_long_trace();
+    const char *command = "for keys in X F; do for show in states mpi blame; do "
+                          "ranklane render long.paje --color always --size 400x70 --show $show "
+                          "--keys \"$keys + L\"; done; done";
+    cr_assert_str_eq(output_of("export RANKLANE_THREADS=1; %s", command),
+                     output_of("export RANKLANE_THREADS=8; %s", command));
+}
+
 /* Some keys come twice, and some ends before their starts. */
 Test(long_input, the_trace_is_the_same_at_any_number_of_threads)
 {

@@ -1,6 +1,7 @@
 #include "analysis/heat/heat.h"
 
 #include "analysis/diagnosis.h"
+#include "base/parallel.h"
 
 /* Up to so many lanes, a frame has the time to measure each cell. More have their totals kept, at
  * so many cuts for all lanes together and within these bounds for each. */
@@ -42,6 +43,11 @@ static void add_lanes(struct heat *heat, bool needs_calls)
     }
 }
 
+static void finish_ramp(void *lanes, size_t place)
+{
+    ramp_finish(&((struct heat_lane *)lanes)[place].waited);
+}
+
 /* A rank is blamed for the waits of all others, whether or not those are selected. */
 static void add_waits(struct heat *heat, const struct waits *waits)
 {
@@ -61,8 +67,7 @@ static void add_waits(struct heat *heat, const struct waits *waits)
                              : wait->owed / (double)MAX(waits->ranks.count - 1, 1));
         }
     }
-    ARRAY_EACH (lane, heat->lanes)
-        ramp_finish(&lane->waited);
+    parallel_each(heat->lanes.count, waits->trace->state_count, finish_ramp, heat->lanes.at);
     free(place_of);
 }
 
@@ -85,15 +90,35 @@ static void choose_cuts(struct heat *heat, const struct iterations *iterations)
     }
 }
 
-static void keep_totals(struct heat *heat)
+struct lane_job {
+    const struct heat *heat;
+    heat_lane_work *work;
+    void *context;
+};
+
+static void work_on_lane(void *context, struct time_by_value *times, size_t place)
 {
-    ARRAY_EACH (lane, heat->lanes) {
-        double total = 0;
-        lane->totals = NEW(float, heat->cuts.count);
-        for (size_t k = 1; k < heat->cuts.count; k++) {
-            total += heat_amount(heat, lane, (struct span){heat->cuts.at[k - 1], heat->cuts.at[k]});
-            lane->totals[k] = (float)total;
-        }
+    const struct lane_job *job = context;
+    struct heat own = *job->heat;
+    own.times = times;
+    job->work(job->context, &own, place);
+}
+
+void heat_each_lane(const struct heat *heat, size_t cells, heat_lane_work *work, void *context)
+{
+    time_by_value_each(heat->times, heat->lanes.count, heat->lanes.count * cells, work_on_lane,
+                       &(struct lane_job){heat, work, context});
+}
+
+static void keep_totals(void *context, const struct heat *heat, size_t place)
+{
+    (void)context;
+    struct heat_lane *lane = &heat->lanes.at[place];
+    double total = 0;
+    lane->totals = NEW(float, heat->cuts.count);
+    for (size_t k = 1; k < heat->cuts.count; k++) {
+        total += heat_amount(heat, lane, (struct span){heat->cuts.at[k - 1], heat->cuts.at[k]});
+        lane->totals[k] = (float)total;
     }
 }
 
@@ -116,7 +141,7 @@ struct heat *heat_new(const struct selection *selection, struct time_by_value *t
                          selection->trace->state_count / heat->lanes.count > FEWEST_STATES;
     choose_cuts(heat, waits ? &waits->facts->iterations : NULL);
     if (heat->keeps_totals)
-        keep_totals(heat);
+        heat_each_lane(heat, heat->cuts.count, keep_totals, NULL);
     return heat;
 }
 

@@ -51,6 +51,11 @@ const char *heat_title(const struct heat *heat);
  * average rank. */
 double heat_amount(const struct heat *heat, const struct heat_lane *lane, struct span span);
 
+/* Calls `work` for each lane, on several threads if so many cells a lane are worth it. The work
+ * must measure with the heat that it is handed. */
+typedef void heat_lane_work(void *context, const struct heat *heat, size_t place);
+void heat_each_lane(const struct heat *heat, size_t cells, heat_lane_work *work, void *context);
+
 /* For qsort_r on containers' ids: the highest of `scores`, which are doubles by container, first.
  */
 int heat_compare_scores(const void *left, const void *right, void *scores);

@@ -57,10 +57,19 @@ static struct index_range cuts_of(const struct heat *heat, struct span cell, tim
     return cuts[range.last] - cuts[range.first] <= longest ? range : (struct index_range){0};
 }
 
-static void measure_lane(const struct heat *heat, const struct heat_lane *lane,
-                         const struct heat_picture *picture, const struct index_range *cuts,
-                         float *shares)
+struct measuring {
+    const struct heat_picture *picture;
+    const struct index_range *cuts; /* by column */
+    float *shares;                  /* by lane and column */
+};
+
+static void measure_lane(void *context, const struct heat *heat, size_t place)
 {
+    const struct measuring *measuring = context;
+    const struct heat_picture *picture = measuring->picture;
+    const struct index_range *cuts = measuring->cuts;
+    const struct heat_lane *lane = &heat->lanes.at[place];
+    float *shares = measuring->shares + place * (size_t)picture->width;
     for (int x = 0; x < picture->width; x++) {
         struct span span = picture->columns[x].span;
         bool is_kept = lane->totals && cuts[x].first < cuts[x].last &&
@@ -93,8 +102,7 @@ static float *measure_lanes(const struct heat *heat, struct heat_picture *pictur
                 ? (struct span){heat->cuts.at[cuts[x].first], heat->cuts.at[cuts[x].last]}
                 : span_parts(window, x - x % stride, MIN(x - x % stride + stride, width), width);
     }
-    for (size_t place = 0; place < heat->lanes.count; place++)
-        measure_lane(heat, &heat->lanes.at[place], picture, cuts, shares + place * width);
+    heat_each_lane(heat, width, measure_lane, &(struct measuring){picture, cuts, shares});
     free(cuts);
     return shares;
 }

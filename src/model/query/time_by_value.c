@@ -53,6 +53,13 @@ struct time_by_value *time_by_value_new(const struct selection *selection)
     return times;
 }
 
+static void free_sums(struct time_by_value *times)
+{
+    free(times->slot_of);
+    ARRAY_FREE(times->sums);
+    ARRAY_FREE(times->before);
+}
+
 void time_by_value_free(struct time_by_value *times)
 {
     if (!times)
@@ -61,10 +68,40 @@ void time_by_value_free(struct time_by_value *times)
         state_classes_free(&times->levels[i]);
     free(times->levels);
     free(times->tracks);
-    free(times->slot_of);
-    ARRAY_FREE(times->sums);
-    ARRAY_FREE(times->before);
+    free_sums(times);
     free(times);
+}
+
+struct team {
+    const struct time_by_value *times;
+    size_t count, parts;
+    time_by_value_work *work;
+    void *context;
+};
+
+static void work_on_part(void *context, size_t part)
+{
+    const struct team *team = context;
+    const struct selection *selection = team->times->selection;
+    struct time_by_value own = {.selection = selection,
+                                .levels = team->times->levels,
+                                .tracks = team->times->tracks,
+                                .slot_of = memory_no_ids(selection->trace->values.count)};
+    for (size_t number = team->count * part / team->parts;
+         number < team->count * (part + 1) / team->parts; number++)
+        team->work(team->context, &own, number);
+    free_sums(&own);
+}
+
+void time_by_value_each(const struct time_by_value *times, size_t count, size_t spans,
+                        time_by_value_work *work, void *context)
+{
+    enum { PARTS_PER_THREAD = 4 };
+    enum { STATES_PER_SPAN = 16 }; /* about what a span costs, unless there are fewer */
+    struct team team = {times, count, MIN(count, PARTS_PER_THREAD * parallel_threads()), work,
+                        context};
+    parallel_each(team.parts, MIN(spans * STATES_PER_SPAN, times->selection->trace->state_count),
+                  work_on_part, &team);
 }
 
 static void credit(struct time_by_value *times, uint32_t value, time_ns time)

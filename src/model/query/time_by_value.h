@@ -15,6 +15,13 @@ struct share {
 struct time_by_value *time_by_value_new(const struct selection *selection);
 void time_by_value_free(struct time_by_value *times);
 
+/* Calls `work` for each number below `count`, on several threads if that many spans in all are
+ * worth it. Each call gets sums of its own over the same indexes. No two numbers may use one track.
+ */
+typedef void time_by_value_work(void *context, struct time_by_value *own, size_t number);
+void time_by_value_each(const struct time_by_value *times, size_t count, size_t spans,
+                        time_by_value_work *work, void *context);
+
 /* Adds each instant to the innermost selected state that holds it. Spans that follow one another
  * are the cheapest. */
 void time_by_value_add_track(struct time_by_value *times, uint32_t track_id, struct span span);

@@ -3,7 +3,7 @@
 #include "base/search.h"
 
 /* Rows this near the guess share its cache lines, so they are tried in turn. */
-enum { NEAR_ROWS = 3 };
+enum { NEAR_ROWS = 3, CACHE_LINE = 64 };
 
 struct block_search {
     struct block_column start, length;
@@ -25,6 +25,10 @@ static inline size_t search_block(struct block_search search, time_ns at, size_t
                 return low;
         count -= low;
     }
+    /* A far block is not in the cache. Asked for together, its lines come in the time of one. */
+    for (size_t at_byte = 0; guess >= search.rows && at_byte < count * search.start.step;
+         at_byte += CACHE_LINE)
+        __builtin_prefetch(search.start.first + at_byte);
     for (; count > 1; count -= count / 2) /* without a branch that could be mispredicted */
         low += time_of(&search, low + count / 2 - 1) < at ? count / 2 : 0;
     return low + (count > 0 && time_of(&search, low) < at);

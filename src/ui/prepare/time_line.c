@@ -18,15 +18,14 @@ static void prepare_focus(struct time_line_frame *frame, struct pane *pane)
 
 static void prepare_lanes(struct time_line_frame *frame, struct pane *pane)
 {
-    for (int index = pane->position.top; index < pane_end_row(pane); index++) {
-        const struct row *row = &pane->rows.list.at[index];
-        const struct lane_cell *cells = NULL;
-        if (row->kind != ROW_VARIABLE)
-            cells = lane_cached_cells(&pane->lanes, frame->lanes.count, &pane->filtered,
-                                      pane->document->analysis.waits, row, pane->position.viewport);
+    size_t count = (size_t)MAX(pane_end_row(pane) - pane->position.top, 0);
+    if (count == 0)
+        return;
+    lane_cache_fill(&pane->lanes, &pane->filtered, pane->document->analysis.waits,
+                    pane->rows.list.at + pane->position.top, count, pane->position.viewport);
+    for (size_t line = 0; line < count; line++)
         /* NOLINTNEXTLINE(bugprone-sizeof-expression): the elements are pointers */
-        ARRAY_PUSH(frame->lanes, cells);
-    }
+        ARRAY_PUSH(frame->lanes, pane->lanes.at[line].cells);
 }
 
 static void prepare_path(struct path_overlay *overlay, const struct critical_path *path,

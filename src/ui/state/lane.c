@@ -184,20 +184,42 @@ static bool is_current(const struct cached_lane *lane, const struct row *row,
            viewport_equals(lane->viewport, viewport);
 }
 
-const struct lane_cell *lane_cached_cells(lane_cache *cache, size_t line,
-                                          struct filtered_trace *filtered,
-                                          const struct waits *waits, const struct row *row,
-                                          struct viewport viewport)
+struct filling {
+    const struct filtered_trace *filtered;
+    const struct waits *waits;
+    struct cached_lane *lines;
+    ARRAY(size_t) stale; /* of those lines */
+};
+
+static void fill_line(void *context, struct time_by_value *times, size_t number)
 {
-    while (cache->count <= line)
+    const struct filling *filling = context;
+    struct cached_lane *lane = &filling->lines[filling->stale.at[number]];
+    struct filtered_trace own = *filling->filtered;
+    own.times = times;
+    lane->cells = lane_cells(&own, filling->waits, &lane->row, lane->viewport);
+}
+
+void lane_cache_fill(lane_cache *cache, struct filtered_trace *filtered, const struct waits *waits,
+                     const struct row *rows, size_t count, struct viewport viewport)
+{
+    while (cache->count < count)
         ARRAY_PUSH(*cache, (struct cached_lane){0});
-    struct cached_lane *lane = &cache->at[line];
-    if (!is_current(lane, row, viewport) || lane->knows_waits != (waits != NULL)) {
+    struct filling filling = {.filtered = filtered, .waits = waits, .lines = cache->at};
+    for (size_t line = 0; line < count; line++) {
+        struct cached_lane *lane = &cache->at[line];
+        if (is_current(lane, &rows[line], viewport) && lane->knows_waits == (waits != NULL))
+            continue;
         free(lane->cells);
-        *lane = (struct cached_lane){*row, viewport, waits != NULL,
-                                     lane_cells(filtered, waits, row, viewport)};
+        *lane = (struct cached_lane){rows[line], viewport, waits != NULL, NULL};
+        if (rows[line].kind == ROW_LEVEL) /* it shares its track with the rows around it */
+            lane->cells = lane_cells(filtered, waits, &rows[line], viewport);
+        else if (rows[line].kind != ROW_VARIABLE)
+            ARRAY_PUSH(filling.stale, line);
     }
-    return lane->cells;
+    time_by_value_each(filtered->times, filling.stale.count,
+                       filling.stale.count * (size_t)viewport.width, fill_line, &filling);
+    ARRAY_FREE(filling.stale);
 }
 
 void lane_cache_clear(lane_cache *cache)

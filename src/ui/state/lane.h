@@ -30,9 +30,7 @@ struct cached_lane {
 /* By line of the screen, for one filtered trace: most keys leave the lanes as they were. */
 typedef ARRAY(struct cached_lane) lane_cache;
 
-/* The same, kept in the cache. */
-const struct lane_cell *lane_cached_cells(lane_cache *cache, size_t line,
-                                          struct filtered_trace *filtered,
-                                          const struct waits *waits, const struct row *row,
-                                          struct viewport viewport);
+/* Gives the first lines the cells of these rows. A variable's row gets none. */
+void lane_cache_fill(lane_cache *cache, struct filtered_trace *filtered, const struct waits *waits,
+                     const struct row *rows, size_t count, struct viewport viewport);
 void lane_cache_clear(lane_cache *cache);
