@@ -70,8 +70,8 @@ static void add_doubt(struct buffer *out, const struct diagnosis *d)
     if (trace_doubt(trace))
         buffer_add_text(out, trace_doubt(trace));
     else if (trace->subset)
-        buffer_add_text(
-            out, "this is a subset, and the rest of the run is not seen. Diagnose the whole trace");
+        buffer_add_text(out, "this is a subset, and the rest of the run is not seen. Diagnose the "
+                             "whole trace, if it fits");
     else if (graph_is_unreliable(run_graph_of(d->waits)))
         explain_unexplained(out, d);
     else if (d->has_idle_excess && g->groups > 0)

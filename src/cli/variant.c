@@ -72,7 +72,7 @@ struct trace *variant_read(const struct job *job, const struct options *options,
                               : NULL;
     if (trace && !trace->partial && span_length(options->window) > 0) {
         struct trace *whole = trace;
-        trace = trace_cut_window(whole, options->window);
+        trace = trace_cut_window(whole, options->window, (struct progress){0});
         trace_free(whole);
     }
     if (trace && (!trace->partial || error_set(err, "stopped")) &&

@@ -38,7 +38,7 @@ enum status window_fit_job(struct job *job)
     enum status status = STATUS_DONE;
     analysis_budget_describe(&need, budget);
     if (span_length(fitting) == span_length(window)) {
-        struct trace *part = trace_cut_window(job->trace, window);
+        struct trace *part = trace_cut_window(job->trace, window, (struct progress){0});
         trace_free(job->trace);
         job->trace = part;
         job->options.window = window;

@@ -151,12 +151,34 @@ static void copy_requests(struct cutter *c, uint32_t link, uint32_t own)
             builder_state_request(c->builder, own, side, moved_request(c, request));
 }
 
+/* The states count as the first half of the work, and the links as the second. */
+static bool goes_on(struct cutter *c, double fraction)
+{
+    c->is_stopped =
+        c->is_stopped ||
+        !progress_report(c->progress, (struct progress_update){.work = "Cutting out a window",
+                                                               .fraction = fraction});
+    return !c->is_stopped;
+}
+
+static bool goes_on_at_link(struct cutter *c, const struct link *link)
+{
+    enum { LINKS_PER_REPORT = 4096 };
+    struct span window = span_clip(c->selection->window, c->whole->span);
+    double share =
+        (double)(link_span(link).from - window.from) / (double)MAX(span_length(window), 1);
+    return trace_link_count(c->builder->trace) % LINKS_PER_REPORT != 0 ||
+           goes_on(c, (1 + share) / 2);
+}
+
 static void copy_links(struct cutter *c)
 {
     struct link link;
     for (uint32_t id = 0; selection_next_link(c->selection, &id, &link); id++) {
         if (!link_is_paired(&link))
             continue;
+        if (!goes_on_at_link(c, &link))
+            return;
         uint32_t own = builder_start_link(c->builder, SEND, moved_half(c, link.half[SEND]));
         build_set_key(c->builder, own,
                       link.key == NO_ID
@@ -173,7 +195,18 @@ static void copy_links(struct cutter *c)
             builder_state_collective_request(c->builder, moved_request(c, *request));
 }
 
-struct trace *trace_cut(const struct selection *selection, const char *scratch_folder)
+static void copy_records(struct cutter *c)
+{
+    uint32_t count = trace_container_count(c->whole);
+    for (uint32_t id = 0; id < count && goes_on(c, (double)id / count / 2); id++)
+        if (selection_has_container(c->selection, id))
+            copy_contents(c, id);
+    if (!c->is_stopped)
+        copy_links(c);
+}
+
+static struct trace *cut(const struct selection *selection, const char *scratch_folder,
+                         struct progress progress)
 {
     const struct trace *whole = selection->trace;
     struct cutter c = {.selection = selection,
@@ -182,7 +215,8 @@ struct trace *trace_cut(const struct selection *selection, const char *scratch_f
                        .container_of = memory_no_ids(trace_container_count(whole)),
                        .levels = NEW(struct moved_level, trace_level_count(whole)),
                        .level_store = store_new(),
-                       .cut_calls = cut_collective_calls(selection)};
+                       .cut_calls = cut_collective_calls(selection),
+                       .progress = progress};
     if (scratch_folder) {
         builder_spill_into(c.builder, scratch_folder);
         store_spill_into(c.level_store, scratch_folder);
@@ -192,10 +226,7 @@ struct trace *trace_cut(const struct selection *selection, const char *scratch_f
     builder_at(c.builder, (struct origin){.kind = ORIGIN_FILE});
     cut_definitions(&c);
     create_containers(&c);
-    for (uint32_t id = 0; id < trace_container_count(whole); id++)
-        if (selection_has_container(selection, id))
-            copy_contents(&c, id);
-    copy_links(&c);
+    copy_records(&c);
     end_containers(&c);
     for (uint32_t level = 0; level < trace_level_count(whole); level++)
         table_clear(&c.levels[level].states);
@@ -205,14 +236,24 @@ struct trace *trace_cut(const struct selection *selection, const char *scratch_f
     pair_map_free(&c.set_of);
     ARRAY_FREE(c.cut_calls);
     builder_end_input(c.builder);
-    return builder_finish(c.builder);
+    struct trace *part = builder_finish(c.builder);
+    if (!c.is_stopped)
+        return part;
+    trace_free(part);
+    return NULL;
 }
 
-struct trace *trace_cut_window(const struct trace *trace, struct span window)
+struct trace *trace_cut(const struct selection *selection, const char *scratch_folder)
+{
+    return cut(selection, scratch_folder, (struct progress){0});
+}
+
+struct trace *trace_cut_window(const struct trace *trace, struct span window,
+                               struct progress progress)
 {
     struct selection *selection =
         selection_new_within(trace, "", window, &(struct filter_error){0});
-    struct trace *part = trace_cut(selection, NULL);
+    struct trace *part = cut(selection, NULL, progress);
     selection_free(selection);
     return part;
 }

@@ -20,6 +20,8 @@ struct cutter {
     struct moved_level *levels;
     struct store *level_store;
     state_list cut_calls;
+    struct progress progress;
+    bool is_stopped;
 };
 
 /* In cut_definitions.c. Types, values, sites and communicators keep their ids. */

@@ -11,9 +11,11 @@ bool analysis_window_open(struct app *app)
     if (!document->needs_window || document->whole || app->prompt.kind != PROMPT_NONE)
         return false;
     pane_window(pane, &wanted);
-    struct trace *part = trace_cut_window(whole, analysis_window(whole, document->budget,
-                                                                 analysis_margins(whole, wanted),
-                                                                 pane->position.cursor.at));
+    struct span fitting = analysis_window(whole, document->budget, analysis_margins(whole, wanted),
+                                          pane->position.cursor.at);
+    struct trace *part = trace_cut_window(whole, fitting, document->progress);
+    if (!part)
+        return false;
     double share = document->loaded_share;
     document->loaded_share = 0;
     if (!app_replace_trace(app, document, part, TRACE_REPLACED, &(struct filter_error){0})) {

@@ -221,7 +221,7 @@ const char *pane_window(const struct pane *pane, struct span *window)
     if (pane_range(pane, window))
         return "the marked range";
     *window = span_clip(viewport_span(pane->position.viewport), pane->filtered.extent);
-    return pane_is_zoomed(pane) ? "the window" : "the whole run";
+    return pane_is_zoomed(pane) || pane->document->whole ? "the window" : "the whole run";
 }
 
 bool pane_time_limits(const struct pane *pane, struct span *limits)
