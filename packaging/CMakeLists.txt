@@ -20,6 +20,7 @@ describe(fish ranklane.fish ${CMAKE_INSTALL_DATADIR}/fish/vendor_completions.d)
 install(TARGETS ranklane)
 install(FILES ../README.md DESTINATION ${CMAKE_INSTALL_DOCDIR})
 install(FILES ../LICENSE DESTINATION ${CMAKE_INSTALL_DOCDIR} RENAME copyright)
+install(FILES ../scripts/live_trace.c DESTINATION ${CMAKE_INSTALL_DOCDIR}/scripts)
 install(DIRECTORY ../docs ../data DESTINATION ${CMAKE_INSTALL_DOCDIR})
 
 set(CPACK_GENERATOR DEB)

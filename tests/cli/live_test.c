@@ -112,6 +112,20 @@ Test(live, following_sleeps_while_nothing_arrives)
     cr_assert_leq(strtol(output_of("sleep 1; %s", switches), NULL, 10) - before, 4);
 }
 
+/* This simulation would take hours. */
+Test(live, a_real_smpirun_is_watched_while_it_runs)
+{
+    output_of("mkdir out && : >out/run.paje");
+    start_shell();
+    start_viewer("ranklane --follow out/run.paje");
+    output_of(
+        "LIVE=1 STEPS=run timeout -s KILL 60 $SOURCE/scripts/make-trace straggler 8 100000000 out "
+        ">/dev/null 2>&1 & until test -s out/run.paje || ! kill -0 $!; do sleep 0.1; done; "
+        "sleep 0.2; kill -KILL -$!");
+    await_screen("8 ranks");
+    await_screen("following");
+}
+
 Test(live, a_real_smpirun_is_watched_to_its_end)
 {
     output_of("mkdir out && : >out/run.paje");

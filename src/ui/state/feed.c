@@ -51,6 +51,12 @@ int feed_wake(const struct feed *feed)
     return feed->wake;
 }
 
+/* A busy writer never lets the reader idle, so it is enough to pass the size that the file had. */
+static bool has_caught_up(struct progress_update update)
+{
+    return update.is_idle || update.fraction < 0 || update.fraction >= 1;
+}
+
 bool feed_report(void *context, struct progress_update update)
 {
     struct feed *feed = context;
@@ -58,7 +64,7 @@ bool feed_report(void *context, struct progress_update update)
     pthread_mutex_lock(&feed->lock);
     bool has_news = status->phase == FEED_LOADING &&
                     progress_meter_update(&status->meter, update, monotonic_now());
-    if (status->follows && update.is_idle && status->phase == FEED_LOADING) {
+    if (status->follows && has_caught_up(update) && status->phase == FEED_LOADING) {
         status->phase = FEED_FOLLOWING;
         has_news = true;
     }
