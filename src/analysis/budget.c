@@ -3,15 +3,36 @@
 #include "base/memory_room.h"
 
 /* The analysis of a program that blocks in most of its calls takes this much for each state and
- * link, and a cut adds its own copy of them. docs/lanes.md has the measurements. */
-enum { ANALYSIS_BYTES = 80, CUT_BYTES = 30 };
+ * link, and that much more for each call of a collective. A cut adds its own copy of the states and
+ * links. docs/lanes.md has the measurements. */
+enum { ANALYSIS_BYTES = 150, COLLECTIVE_BYTES = 240, CUT_BYTES = 30 };
 
 /* So little always counts as fitting, which spares a small trace the question. */
 enum { SURE_ROOM = 8 << 20 };
 
+static uint64_t record_count(const struct trace *trace)
+{
+    return trace->state_count + trace_link_count(trace);
+}
+
+static uint64_t collective_call_count(const struct trace *trace)
+{
+    uint64_t count = 0;
+    for (uint32_t id = 0; id < trace_level_count(trace); id++) {
+        const struct level *level = trace_level(trace, id);
+        for (size_t i = 0; i < level_path_count(level); i++) {
+            struct path path = level_path(level, i);
+            count +=
+                operation_is_collective(trace_value(trace, path.value)->operation) ? path.count : 0;
+        }
+    }
+    return count;
+}
+
 struct analysis_budget analysis_budget_of(const struct trace *trace)
 {
-    uint64_t needed = ANALYSIS_BYTES * (trace->state_count + trace_link_count(trace));
+    uint64_t needed =
+        ANALYSIS_BYTES * record_count(trace) + COLLECTIVE_BYTES * collective_call_count(trace);
     return (struct analysis_budget){needed, needed <= SURE_ROOM ? SURE_ROOM : memory_room()};
 }
 
@@ -32,8 +53,7 @@ static bool window_fits(const struct trace *trace, struct analysis_budget budget
         states += range.last - range.first;
     }
     double share = (double)states / (double)MAX(trace->state_count, 1);
-    return share * (double)budget.needed * (ANALYSIS_BYTES + CUT_BYTES) / ANALYSIS_BYTES <=
-           (double)budget.room;
+    return share * (double)(budget.needed + CUT_BYTES * record_count(trace)) <= (double)budget.room;
 }
 
 struct span analysis_margins(const struct trace *trace, struct span window)

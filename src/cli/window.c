@@ -4,7 +4,7 @@
 #include "model/cut/cut.h"
 
 /* The estimate is generous, so a trace is refused only if it needs this many times the room. */
-enum { HOPELESS = 2 };
+enum { HOPELESS = 3 };
 
 static struct span window_with_margins(const struct job *job)
 {

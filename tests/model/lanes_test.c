@@ -205,4 +205,16 @@ Test(lanes, a_window_is_analysed_where_the_whole_run_does_not_fit)
     cr_assert_str_eq(output_of(CAPPED "ranklane render long.lanes --keys 'd r 0' | head -n 2"),
                      output_of("ranklane render long.lanes | head -n 2"));
 }
+
+/* These programs have the most dependencies for each state. */
+Test(lanes, the_window_fits_whatever_the_program_does)
+{
+    const char *patterns[] = {"collectives", "two-faults"};
+    for (size_t i = 0; i < COUNT_OF(patterns); i++) {
+        output_of("STEPS=run $SOURCE/scripts/make-trace %s 16 20 seed; awk -v bytes=3e7 -f "
+                  "$SOURCE/bench/repeat.awk seed/run.paje | ranklane export --force -o long.lanes",
+                  patterns[i]);
+        expect_has(output_of(CAPPED "ranklane render long.lanes --keys d"), "· window ·");
+    }
+}
 #endif
