@@ -10,6 +10,9 @@ enum { ANALYSIS_BYTES = 150, COLLECTIVE_BYTES = 240, CUT_BYTES = 30 };
 /* So little always counts as fitting, which spares a small trace the question. */
 enum { SURE_ROOM = 8 << 20 };
 
+/* For what a cut takes whatever its size, such as the unused end of its store. */
+enum { SPARE_ROOM = 8 << 20 };
+
 static uint64_t record_count(const struct trace *trace)
 {
     return trace->state_count + trace_link_count(trace);
@@ -53,7 +56,9 @@ static bool window_fits(const struct trace *trace, struct analysis_budget budget
         states += range.last - range.first;
     }
     double share = (double)states / (double)MAX(trace->state_count, 1);
-    return share * (double)(budget.needed + CUT_BYTES * record_count(trace)) <= (double)budget.room;
+    uint64_t spare = MIN(budget.room / 2, (uint64_t)SPARE_ROOM);
+    return share * (double)(budget.needed + CUT_BYTES * record_count(trace)) <=
+           (double)(budget.room - spare);
 }
 
 struct span analysis_margins(const struct trace *trace, struct span window)
