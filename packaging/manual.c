@@ -8,7 +8,7 @@ static void put_text(const char *text)
         fputs("\\&", stdout); /* or it would make a request of the line */
     for (; *text; text++) {
         if (*text == '\n' || *text == '\v')
-            fputs("\n\\&", stdout);
+            fputs(*text == '\v' ? "\n.PP\n\\&" : "\n.br\n\\&", stdout);
         else
             printf("%s%c", *text == '-' || *text == '\\' ? "\\" : "", *text);
     }
