@@ -1,0 +1,64 @@
+/* What the files of the profile panel share. */
+#pragma once
+
+#include "analysis/profile_columns.h"
+#include "ui/paint/painters.h"
+#include "ui/panels/panel.h"
+
+/* It is also above any column's importance. */
+enum { MOST_COLUMNS = 16 };
+
+struct table_plan {
+    int name_width, bar_width;
+    int widths[MOST_COLUMNS]; /* 0 for a column that is left out */
+    int height;               /* the rows that fit */
+    bool splits_by_mpi;       /* a bar shows computing and MPI, and not own time */
+    double longest_bar;       /* the time that fills one */
+};
+
+struct profile_state {
+    enum profile_axis axis;
+    const struct profile_column *sorted_by; /* largest first; NULL for the profile's own order */
+    int current, top;
+
+    bool has_rows, has_histogram;
+    unsigned window_generation; /* that the rows count */
+    struct profile profile;
+    struct histogram histogram;
+    uint32_t histogram_of; /* the id of its row */
+
+    struct table_plan table;
+    struct box histogram_area; /* it has no lines if there is no room */
+};
+
+static inline uint32_t profile_panel_value(const struct profile_state *state,
+                                           const struct profile_row *row)
+{
+    return profile_row_group(&state->profile, row)->value;
+}
+
+static inline const char *profile_panel_name(const struct profile_state *state,
+                                             const struct trace *trace,
+                                             const struct profile_row *row)
+{
+    return state->axis == PROFILE_BY_RANK
+               ? trace_container(trace, row->id)->label
+               : trace_value(trace, profile_panel_value(state, row))->short_name;
+}
+
+static inline double profile_panel_bar_time(const struct profile_state *state,
+                                            const struct profile_row *row)
+{
+    return state->axis == PROFILE_BY_PATH ? row->total : row->own;
+}
+
+/* In profile_layout.c. The label replaces the text. */
+void profile_panel_prepare(struct pane *pane);
+const char *profile_panel_label(struct buffer *text, const struct profile_state *state,
+                                const struct trace *trace, const struct profile_row *row);
+
+/* The histogram's columns. Its area also holds a title, a scale and a line of figures. */
+struct box profile_panel_chart(struct box area);
+
+/* In profile_paint.c. */
+void profile_panel_paint(struct surface *surface, const void *own);
