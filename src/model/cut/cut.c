@@ -164,11 +164,12 @@ static bool goes_on(struct cutter *c, double fraction)
 static bool goes_on_at_link(struct cutter *c, const struct link *link)
 {
     enum { LINKS_PER_REPORT = 4096 };
+    if (trace_link_count(c->builder->trace) % LINKS_PER_REPORT != 0)
+        return true;
     struct span window = span_clip(c->selection->window, c->whole->span);
     double share =
         (double)(link_span(link).from - window.from) / (double)MAX(span_length(window), 1);
-    return trace_link_count(c->builder->trace) % LINKS_PER_REPORT != 0 ||
-           goes_on(c, (1 + share) / 2);
+    return goes_on(c, (1 + share) / 2);
 }
 
 static void copy_links(struct cutter *c)
