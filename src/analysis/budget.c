@@ -13,11 +13,6 @@ enum { SURE_ROOM = 8 << 20 };
 /* For what a cut takes whatever its size, such as the unused end of its store. */
 enum { SPARE_ROOM = 8 << 20 };
 
-static uint64_t record_count(const struct trace *trace)
-{
-    return trace->state_count + trace_link_count(trace);
-}
-
 static uint64_t collective_call_count(const struct trace *trace)
 {
     uint64_t count = 0;
@@ -34,8 +29,8 @@ static uint64_t collective_call_count(const struct trace *trace)
 
 struct analysis_budget analysis_budget_of(const struct trace *trace)
 {
-    uint64_t needed =
-        ANALYSIS_BYTES * record_count(trace) + COLLECTIVE_BYTES * collective_call_count(trace);
+    uint64_t needed = ANALYSIS_BYTES * trace_record_count(trace) +
+                      COLLECTIVE_BYTES * collective_call_count(trace);
     return (struct analysis_budget){needed, needed <= SURE_ROOM ? SURE_ROOM : memory_room()};
 }
 
@@ -57,7 +52,7 @@ static bool window_fits(const struct trace *trace, struct analysis_budget budget
     }
     double share = (double)states / (double)MAX(trace->state_count, 1);
     uint64_t spare = MIN(budget.room / 2, (uint64_t)SPARE_ROOM);
-    return share * (double)(budget.needed + CUT_BYTES * record_count(trace)) <=
+    return share * (double)(budget.needed + CUT_BYTES * trace_record_count(trace)) <=
            (double)(budget.room - spare);
 }
 

@@ -238,6 +238,12 @@ static inline uint32_t trace_link_count(const struct trace *trace)
     return (uint32_t)trace->links.count;
 }
 
+/* States and links, which the time and memory of an analysis follow. */
+static inline uint64_t trace_record_count(const struct trace *trace)
+{
+    return trace->state_count + trace_link_count(trace);
+}
+
 __attribute__((always_inline)) static inline struct link trace_link(const struct trace *trace,
                                                                     size_t id)
 {

@@ -71,14 +71,9 @@ bool document_prepare_for_filter(struct document *document, const char *filter, 
     return !reads_facts || document_need_waits(document) || document_refusal(document, err);
 }
 
-static size_t record_count(const struct document *document)
-{
-    return document->trace->state_count + trace_link_count(document->trace);
-}
-
 bool document_is_small(const struct document *document)
 {
-    return record_count(document) <= FEW_RECORDS;
+    return trace_record_count(document->trace) <= FEW_RECORDS;
 }
 
 void document_advance(struct document *document, int wake)
@@ -88,7 +83,7 @@ void document_advance(struct document *document, int wake)
     if (document->analyser || document->analysis.diagnosis || document_is_growing(document) ||
         !analysis_fits(document->budget))
         return;
-    if (record_count(document) <= (wake < 0 ? FEW_RECORDS_FOR_PRINT : FEW_RECORDS) ||
+    if (trace_record_count(document->trace) <= (wake < 0 ? FEW_RECORDS_FOR_PRINT : FEW_RECORDS) ||
         document->analysis.waits)
         document_need_diagnosis(document);
     else if (wake >= 0)
