@@ -1,6 +1,5 @@
 #include "analysis/diagnosis.h"
 
-#include "analysis/findings/findings.h"
 #include "analysis/verdict.h"
 #include "base/pair_map.h"
 
@@ -105,16 +104,18 @@ static void add_up_waits(struct diagnosis *d)
     }
 }
 
-/* What a deadlocked run did before it stuck is beside the point. */
+/* What a deadlocked run did before it stuck is beside the point, and wrong times would blame
+ * the wrong rank. */
 static void find_faults(struct diagnosis *d)
 {
     const struct trace *trace = d->waits->trace;
-    if (d->computing.count == 0 || span_length(d->span) == 0 ||
-        trace->anomalies[ANOMALY_DEADLOCK].count > 0)
+    if (d->computing.count == 0 || span_length(d->span) == 0 || trace_note(trace, NOTE_DEADLOCK) ||
+        trace_note(trace, NOTE_DISTORTED))
         return;
     struct findings findings = findings_make(d->waits, d->selection);
     d->findings = findings.list;
     d->has_idle_excess = findings.has_idle_excess;
+    d->remedy = findings.remedy;
     if (!isnan(findings.network_gain) && span_length(d->span) == span_length(trace->span))
         d->instant_elapsed =
             MAX(span_length(d->span) -

@@ -2,7 +2,7 @@
 #pragma once
 
 #include "analysis/critical_path.h"
-#include "analysis/findings/finding.h"
+#include "analysis/findings/findings.h"
 #include "model/query/selection.h"
 
 /* The POP metrics. */
@@ -46,6 +46,7 @@ struct diagnosis {
     rank_times on_path;    /* one for each rank on it, longest first */
     finding_list findings; /* by gain */
     bool has_idle_excess;  /* see struct findings */
+    struct remedy remedy;
     enum health health;
     struct buffer verdict; /* what to say beside the findings, or in their place */
     ARRAY(char *) assumptions;

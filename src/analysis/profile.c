@@ -1,19 +1,24 @@
 #include "analysis/profile.h"
 
 #include "analysis/diagnosis.h"
+#include "model/query/track_walk.h"
 
 #include <math.h>
 
 /* The lanes that have states of one type. */
 struct population {
     double life;
-    uint32_t lanes;
+    uint32_t ranks;
+    uint32_t last_rank; /* that was counted, by its first container */
 };
 
 struct group_sums {
     struct profile_row on_lane; /* of the current container */
     struct profile_row in_all;
-    uint32_t lanes; /* that have it */
+    double on_rank; /* its total on the current rank */
+    uint32_t ranks; /* that have it */
+    uint32_t open;  /* states, in a walk through a track */
+    bool is_on_rank;
 };
 
 struct profiler {
@@ -21,8 +26,10 @@ struct profiler {
     const struct selection *selection;
     const struct trace *trace;
     struct profile_groups *groups;
-    ARRAY(struct group_sums) sums;  /* by group */
-    ARRAY(uint32_t) used;           /* the groups with a call on the current container */
+    ARRAY(struct group_sums) sums; /* by group */
+    ARRAY(uint32_t) used;          /* the groups with a call on the current container */
+    ARRAY(uint32_t) used_on_rank;
+    uint32_t rank;                  /* the first container of the current one */
     struct population *populations; /* by type */
 };
 
@@ -40,6 +47,7 @@ static void add_call(struct profile_row *row, struct state_ref state, time_ns le
     }
     row->shortest = row->calls++ == 0 ? length : MIN(row->shortest, length);
     row->total += (double)length;
+    row->lengths += (double)length;
     row->own += (double)length;
 }
 
@@ -72,6 +80,32 @@ static void add_level(struct profiler *p, uint32_t id, const struct level *above
     }
 }
 
+/* Takes the time of each state that lies in another of its group out of that group's total again.
+ * Returns the time of all states that lie in any other. */
+static double discount_nested(struct profiler *p, uint32_t track)
+{
+    double nested = 0;
+    size_t open = 0;
+    struct track_walk walk = track_walk_begin(p->selection, track);
+    while (track_walk_next(&walk)) {
+        const struct level *level = trace_level(p->trace, walk.state.level);
+        uint32_t group = profile_group_of(p->groups, level, walk.state.index);
+        if (group == NO_ID)
+            continue;
+        struct group_sums *sums = &p->sums.at[group];
+        if (!walk.opens) {
+            open--;
+            sums->open--;
+            continue;
+        }
+        double length = (double)clipped_length(p->selection, level, walk.state.index);
+        nested += open++ > 0 ? length : 0;
+        sums->on_lane.total -= sums->open++ > 0 ? length : 0;
+    }
+    track_walk_free(&walk);
+    return nested;
+}
+
 /* A function has the waiting of its calls, whether or not the filter keeps those. */
 static void add_wait(struct profiler *p, const struct wait *wait)
 {
@@ -100,22 +134,55 @@ static void merge(struct profile_row *into, const struct profile_row *part)
     into->shortest = into->calls == 0 ? part->shortest : MIN(into->shortest, part->shortest);
     into->calls += part->calls;
     into->total += part->total;
+    into->lengths += part->lengths;
     into->own += part->own;
     into->waiting += part->waiting;
 }
 
-static void merge_lane(struct group_sums *sums, uint32_t container)
+static void merge_lane(struct profiler *p, uint32_t group)
 {
-    struct profile_row *row = &sums->in_all;
-    double total = sums->on_lane.total;
-    bool first = sums->lanes++ == 0;
-    row->lane_least = first ? total : fmin(row->lane_least, total);
-    if (first || total > row->lane_most) {
-        row->lane_most = total;
-        row->most_on = container;
-    }
-    merge(row, &sums->on_lane);
+    struct group_sums *sums = &p->sums.at[group];
+    if (!sums->is_on_rank)
+        ARRAY_PUSH(p->used_on_rank, group);
+    sums->is_on_rank = true;
+    sums->on_rank += sums->on_lane.total;
+    merge(&sums->in_all, &sums->on_lane);
     sums->on_lane = (struct profile_row){0};
+}
+
+static void end_rank(struct profiler *p)
+{
+    ARRAY_EACH (group, p->used_on_rank) {
+        struct group_sums *sums = &p->sums.at[*group];
+        struct profile_row *row = &sums->in_all;
+        bool first = sums->ranks++ == 0;
+        row->lane_least = first ? sums->on_rank : fmin(row->lane_least, sums->on_rank);
+        if (first || sums->on_rank > row->lane_most) {
+            row->lane_most = sums->on_rank;
+            row->most_on = p->rank;
+        }
+        sums->on_rank = 0;
+        sums->is_on_rank = false;
+    }
+    p->used_on_rank.count = 0;
+}
+
+/* A rank's threads follow it in the order of the lanes. */
+static void move_to_rank_of(struct profiler *p, uint32_t container)
+{
+    int32_t rank = trace_container(p->trace, container)->rank;
+    if (p->rank != NO_ID && rank != NO_RANK && trace_container(p->trace, p->rank)->rank == rank)
+        return;
+    end_rank(p);
+    p->rank = container;
+}
+
+static void count_lane(struct profiler *p, uint32_t type, double life)
+{
+    struct population *all = &p->populations[p->groups->first_types[type]];
+    all->life += life;
+    all->ranks += all->ranks == 0 || all->last_rank != p->rank;
+    all->last_rank = p->rank;
 }
 
 static struct profile_row add_container(struct profiler *p, uint32_t id)
@@ -123,22 +190,26 @@ static struct profile_row add_container(struct profiler *p, uint32_t id)
     const struct container *container = trace_container(p->trace, id);
     const struct timeline *line = &p->waits->timelines[id];
     double life = (double)span_length(selection_clip(p->selection, container->life));
+    double nested = 0;
+    move_to_rank_of(p, id);
     ARRAY_EACH (track_id, container->tracks) {
         const struct track *track = trace_track(p->trace, *track_id);
-        p->populations[track->type].life += life;
-        p->populations[track->type].lanes++;
+        count_lane(p, track->type, life);
         for (size_t depth = 0; depth < track->levels.count; depth++)
             add_level(p, track->levels.at[depth],
                       depth > 0 ? trace_level(p->trace, track->levels.at[depth - 1]) : NULL);
+        if (track->levels.count > 1 && p->groups->axis != PROFILE_BY_PATH)
+            nested += discount_nested(p, *track_id);
     }
     ARRAY_EACH (wait, line->waits)
         add_wait(p, wait);
     struct profile_row row = {.id = id, .longest_state = NO_STATE};
     ARRAY_EACH (group, p->used) {
         merge(&row, on_lane(p, *group));
-        merge_lane(&p->sums.at[*group], id);
+        merge_lane(p, *group);
     }
     p->used.count = 0;
+    row.total = row.lengths - nested;
     struct span active = selection_clip(p->selection, line->life);
     row.share = life > 0 ? row.own / life / (double)container->tracks.count : 0;
     row.computing = (double)interval_set_time(&line->computing, active);
@@ -153,15 +224,16 @@ static void list_groups(const struct profiler *p, profile_rows *rows)
 {
     for (uint32_t id = 0; id < p->sums.count; id++) {
         struct profile_row row = p->sums.at[id].in_all;
-        uint32_t lanes = p->sums.at[id].lanes;
+        uint32_t ranks = p->sums.at[id].ranks;
         if (row.calls == 0)
             continue;
         struct population all =
-            p->populations[trace_value(p->trace, p->groups->list.at[id].value)->type];
+            p->populations
+                [p->groups->first_types[trace_value(p->trace, p->groups->list.at[id].value)->type]];
         row.id = id;
         row.share = all.life > 0 ? row.own / all.life : 0;
-        row.lane_least = lanes < all.lanes ? 0 : row.lane_least;
-        row.lane_mean = row.total / MAX(all.lanes, lanes);
+        row.lane_least = ranks < all.ranks ? 0 : row.lane_least;
+        row.lane_mean = row.total / MAX(all.ranks, ranks);
         ARRAY_PUSH(*rows, row);
     }
 }
@@ -185,6 +257,7 @@ struct profile profile_make(const struct waits *waits, const struct selection *s
                          .selection = selection,
                          .trace = trace,
                          .groups = &profile.groups,
+                         .rank = NO_ID,
                          .populations = NEW(struct population, trace_type_count(trace))};
     for (size_t position = 0; position < trace_container_count(trace); position++) {
         uint32_t id = trace_container_at(trace, position);
@@ -195,6 +268,7 @@ struct profile profile_make(const struct waits *waits, const struct selection *s
         if (axis == PROFILE_BY_RANK)
             ARRAY_PUSH(profile.rows, lane);
     }
+    end_rank(&p);
     if (axis != PROFILE_BY_RANK) {
         list_groups(&p, &profile.rows);
         profile_sort(&profile, axis == PROFILE_BY_PATH ? total_time : own_time);
@@ -202,6 +276,7 @@ struct profile profile_make(const struct waits *waits, const struct selection *s
     free(p.populations);
     ARRAY_FREE(p.sums);
     ARRAY_FREE(p.used);
+    ARRAY_FREE(p.used_on_rank);
     return profile;
 }
 

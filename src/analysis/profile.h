@@ -11,14 +11,15 @@ struct profile_row {
     uint32_t id;    /* a group, or by rank a container */
     uint32_t depth; /* of a path: how many of the rows enclose it */
     uint64_t calls;
-    double total;
-    double own;   /* without the states nested in it, selected or not */
-    double share; /* own time, of the life of the lanes that have such states */
+    double total;   /* a state that lies in another of its row counts once */
+    double lengths; /* of all its states, added up */
+    double own;     /* without the states nested in it, selected or not */
+    double share;   /* own time, of the life of the lanes that have such states */
     time_ns shortest, longest;
     struct state_ref longest_state;
     double waiting; /* of a path: in all that it calls too */
-    /* Of a group: its total on the lanes with the least and the most, and on the average one.
-     */
+    /* Of a group: its total on the ranks with the least and the most, and on the average one. A
+     * rank's threads count together, and a lane without a rank counts as one. */
     double lane_least, lane_mean, lane_most;
     uint32_t most_on;
     /* Of a lane, whatever operations are selected: its time in MPI calls and outside them. NAN
@@ -51,5 +52,5 @@ static inline const struct profile_group *profile_row_group(const struct profile
 
 static inline double profile_mean(const struct profile_row *row)
 {
-    return row->calls > 0 ? row->total / (double)row->calls : 0;
+    return row->calls > 0 ? row->lengths / (double)row->calls : 0;
 }

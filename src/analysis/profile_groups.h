@@ -23,6 +23,9 @@ struct profile_groups {
     const struct trace *trace;
     enum profile_axis axis;
     ARRAY(struct profile_group) list;
+    /* Paje defines a type and its values again for each type of container, such as a thread. These
+     * lead from each to the first that is the same. */
+    uint32_t *first_types, *first_values;
     uint32_t **paths; /* by level and the level's own path: a number that holds for all levels */
     uint32_t path_count;
     struct pair_map site_group_of; /* by that number and a stated site */
@@ -42,7 +45,7 @@ static inline uint32_t profile_group_of(struct profile_groups *groups, const str
         return profile_site_group(groups, level, index);
     return groups->axis == PROFILE_BY_PATH
                ? groups->paths[level->id][level_state_path(level, index)]
-               : level_value(level, index);
+               : groups->first_values[level_value(level, index)];
 }
 
 /* Appends "main;solve;MPI_Send", as flame graphs write a stack. */

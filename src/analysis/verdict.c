@@ -94,11 +94,14 @@ static void add_doubt(struct buffer *out, const struct diagnosis *d)
 
 static void judge_deadlock(struct diagnosis *d)
 {
-    const struct problem *cause = trace_main_problem(d->waits->trace);
-    const struct problem *deadlock = &d->waits->trace->anomalies[ANOMALY_DEADLOCK].first;
-    d->health = HAS_FAULTS;
-    buffer_printf(&d->verdict, "The run never ends: %s",
-                  (cause->kind == ANOMALY_COLLECTIVE_MISMATCH ? cause : deadlock)->text);
+    const struct trace *trace = d->waits->trace;
+    const char *distortion = trace_note(trace, NOTE_DISTORTED);
+    d->health = distortion ? UNSURE : HAS_FAULTS;
+    if (distortion)
+        buffer_printf(&d->verdict, "Cannot tell whether the program deadlocks, since %s. ",
+                      distortion);
+    buffer_printf(&d->verdict, "The %s never ends: %s", distortion ? "replay" : "run",
+                  trace_note(trace, NOTE_DEADLOCK));
 }
 
 static void judge(struct diagnosis *d)
@@ -108,15 +111,22 @@ static void judge(struct diagnosis *d)
         diagnosis_share(d, d->waited[WAIT_LATE_SENDER] + d->waited[WAIT_LATE_RECEIVER] +
                                d->waited[WAIT_COLLECTIVE] - d->waited_for_tracer);
     add_doubt(&doubt, d);
-    d->health = doubt.length > 0             ? UNSURE
-                : d->findings.count > 0      ? HAS_FAULTS
-                : waiting > most_of_the_time ? UNSURE
-                                             : HEALTHY;
+    d->health = doubt.length > 0                               ? UNSURE
+                : d->findings.count > 0                        ? HAS_FAULTS
+                : waiting > most_of_the_time || d->remedy.text ? UNSURE
+                                                               : HEALTHY;
     if (doubt.length > 0)
         buffer_printf(&d->verdict, "Cannot tell %s: %s.",
                       d->findings.count > 0 ? "whether these findings are the whole story"
                                             : "whether the run has a fault",
                       buffer_text(&doubt));
+    else if (d->health == UNSURE && d->remedy.text)
+        buffer_printf(&d->verdict,
+                      "No single fault was found, but the run loses time: %s would gain %s. See it "
+                      "with --what-if %s.",
+                      d->remedy.text,
+                      decimal_format_percent(d->remedy.gain / (double)span_length(d->span)).text,
+                      d->remedy.change);
     else if (d->health == UNSURE)
         buffer_printf(&d->verdict,
                       "Cannot tell why the ranks wait for %s of the time. No rank is slow, so it "
@@ -163,8 +173,9 @@ static void list_assumptions(struct diagnosis *d)
     if (trace->platform)
         ARRAY_PUSH(d->assumptions,
                    text_printf("The times are a model's, simulated on %s.", trace->platform));
-    assume(d, trace->anomalies[ANOMALY_DAMAGED].count > 0,
-           "The file is damaged, so any of these figures may be wrong.");
+    if (trace_note(trace, NOTE_DISTORTED))
+        ARRAY_PUSH(d->assumptions, text_printf("Any of these figures may be wrong, since %s.",
+                                               trace_note(trace, NOTE_DISTORTED)));
     assume(d, trace->partial, "Only the first part of the trace was read.");
     assume(d, trace->subset,
            "This is a subset. Waits for ranks and messages that it lacks are not seen.");

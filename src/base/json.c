@@ -84,6 +84,12 @@ void json_null(struct json *json, const char *key)
     buffer_add_text(json->out, "null");
 }
 
+void json_boolean(struct json *json, const char *key, bool value)
+{
+    begin_item(json, key);
+    buffer_add_text(json->out, value ? "true" : "false");
+}
+
 void json_integer(struct json *json, const char *key, int64_t number)
 {
     json_decimal(json, key, number, 0);

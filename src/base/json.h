@@ -32,6 +32,7 @@ void json_begin_array(struct json *json, const char *key, enum json_layout layou
 void json_end(struct json *json);
 
 void json_null(struct json *json, const char *key);
+void json_boolean(struct json *json, const char *key, bool value);
 void json_integer(struct json *json, const char *key, int64_t number);
 
 /* value / 10^scale, with all its decimals. */

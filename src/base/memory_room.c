@@ -46,33 +46,73 @@ static uint64_t room_under_limit(unsigned resource, const char *usage)
     return left_of(limit.rlim_cur, number_after("/proc/self/status", usage, KIB));
 }
 
-static uint64_t group_number(const char *group, const char *file, const char *label)
+/* Version 2 of control groups has one tree, and version 1 has one for each controller. */
+static const struct group_layout {
+    const char *controller, *tree, *limit, *usage;
+} layouts[] = {
+    {"", "", "memory.max", "anon "},
+    {"memory", "/memory", "memory.limit_in_bytes", "total_rss "},
+};
+
+static uint64_t group_number(const char *folder, const char *file, const char *label)
 {
-    char *path = text_printf("/sys/fs/cgroup%s/%s", group, file);
+    char *path = text_printf("%s/%s", folder, file);
     uint64_t number = number_after(path, label, 1);
     free(path);
     return number;
 }
 
 /* A login node mostly caps the user's slice, which lies some levels up. */
-static uint64_t room_in_control_group(void)
+static uint64_t room_in_group(const char *mount, const struct group_layout *layout, char *group)
+{
+    uint64_t room = UNKNOWN;
+    for (char *end = group + strcspn(group, "\n"); end; end = strrchr(group, '/')) {
+        *end = '\0';
+        char *folder = text_printf("%s%s%s", mount, layout->tree, group);
+        uint64_t left = left_of(group_number(folder, layout->limit, ""),
+                                group_number(folder, "memory.stat", layout->usage));
+        room = MIN(room, left);
+        free(folder);
+    }
+    return room;
+}
+
+static bool lists(struct slice controllers, const char *wanted)
+{
+    bool is_found;
+    do
+        is_found = slice_is(slice_take_until(&controllers, ','), wanted);
+    while (!is_found && controllers.length > 0);
+    return is_found;
+}
+
+/* Each line of the list reads NUMBER:CONTROLLERS:GROUP. */
+uint64_t memory_room_in_groups(const char *list, const char *mount)
 {
     char line[LONGEST_LINE];
-    char *group = text_after("/proc/self/cgroup", "0::", line);
     uint64_t room = UNKNOWN;
-    for (char *end = strchr(group, '\0'); end; end = strrchr(group, '/')) {
-        *end = '\0';
-        uint64_t left = left_of(group_number(group, "memory.max", ""),
-                                group_number(group, "memory.stat", "anon "));
-        room = MIN(room, left);
+    FILE *file = fopen(list, "re");
+    while (file && fgets(line, sizeof line, file)) {
+        struct slice rest = slice_of(line);
+        slice_take_until(&rest, ':');
+        struct slice controllers = slice_take_until(&rest, ':');
+        for (size_t i = 0; i < sizeof layouts / sizeof *layouts; i++) {
+            uint64_t left = lists(controllers, layouts[i].controller)
+                                ? room_in_group(mount, &layouts[i], line + (rest.at - line))
+                                : UNKNOWN;
+            room = MIN(room, left);
+        }
     }
+    if (file)
+        fclose(file);
     return room;
 }
 
 uint64_t memory_room(void)
 {
     const uint64_t rooms[] = {room_under_limit(RLIMIT_DATA, "VmData:"),
-                              room_under_limit(RLIMIT_AS, "VmSize:"), room_in_control_group(),
+                              room_under_limit(RLIMIT_AS, "VmSize:"),
+                              memory_room_in_groups("/proc/self/cgroup", "/sys/fs/cgroup"),
                               number_after("/proc/meminfo", "MemAvailable:", KIB)};
     return MIN(MIN(rooms[0], rooms[1]), MIN(rooms[2], rooms[3]));
 }

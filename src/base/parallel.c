@@ -1,10 +1,10 @@
 #include "base/parallel.h"
 
+#include "base/ending.h"
 #include "base/memory.h"
 #include "base/numeric.h"
 
 #include <sched.h>
-#include <signal.h>
 #include <stdatomic.h>
 #include <unistd.h>
 
@@ -61,20 +61,15 @@ static void start_elsewhere(pthread_attr_t *attributes, struct launch *launch)
 
 bool parallel_start(pthread_t *thread, void *(*run)(void *context), void *context)
 {
-    sigset_t all;
-    sigset_t before;
     pthread_attr_t attributes;
     struct launch *launch = NEW(struct launch, 1);
     *launch = (struct launch){.run = run, .context = context};
     pthread_attr_init(&attributes);
     pthread_attr_setstacksize(&attributes, STACK_BYTES);
     start_elsewhere(&attributes, launch);
-    sigfillset(&all);
-    sigdelset(&all, SIGTTIN); /* blocked, it would turn a background read into an error */
-    sigdelset(&all, SIGBUS);  /* and this one would end the program without its message */
-    pthread_sigmask(SIG_BLOCK, &all, &before);
+    sigset_t before = ending_hold(); /* the new thread inherits this mask */
     bool started = pthread_create(thread, &attributes, launch_thread, launch) == 0;
-    pthread_sigmask(SIG_SETMASK, &before, NULL);
+    ending_release(&before);
     pthread_attr_destroy(&attributes);
     if (!started)
         free(launch);

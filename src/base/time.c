@@ -71,6 +71,11 @@ struct number_text time_format(time_ns time)
     return with_unit(time, time == 0 ? TIME_MAX : llabs(time) / 1000);
 }
 
+struct number_text time_format_instant(time_ns time, time_ns apart)
+{
+    return with_unit(time, time == 0 ? TIME_MAX : MIN(llabs(time) / 1000, apart / 10));
+}
+
 struct number_text time_format_exact(time_ns time)
 {
     time_ns resolution = 1;

@@ -62,6 +62,9 @@ bool time_parse(struct slice text, time_ns *time);
 /* Four significant digits: "3.548 ms". */
 struct number_text time_format(time_ns time);
 
+/* A point in time, with more digits where those are needed to tell it from one that is `apart`. */
+struct number_text time_format_instant(time_ns time, time_ns apart);
+
 /* Every digit, without trailing zeros: "121.402117 ms". */
 struct number_text time_format_exact(time_ns time);
 

@@ -69,6 +69,8 @@ static void add_reading(struct buffer *out, const struct import_options *import)
         buffer_printf(out, " --simgrid %s", import->replay.simgrid == SIMGRID_4 ? "4" : "3.32");
     if (import->replay.dialect != DIALECT_AUTO)
         buffer_printf(out, " --dialect %s", dialect_name(import->replay.dialect));
+    if (import->replay.has_derived_size)
+        buffer_printf(out, " --derived-size %d", (int)import->replay.derived_size);
     buffer_add_text(out, import->replay.internals ? " --internals" : "");
 }
 

@@ -1,9 +1,9 @@
+#include "base/ending.h"
 #include "base/text.h"
 #include "cli/appearance.h"
 #include "cli/commands.h"
 #include "cli/progress_line.h"
 #include "model/lanes/lanes.h"
-#include "ui/screen/terminal.h"
 
 #include <errno.h>
 #include <pthread.h>
@@ -18,28 +18,24 @@ static void end_at_once(const char *message)
 {
     static pthread_mutex_t ending = PTHREAD_RECURSIVE_MUTEX_INITIALIZER_NP;
     pthread_mutex_lock(&ending);
-    terminal_close();
-    output_abandon();
+    ending_undo();
     progress_line_clear();
     fprintf(stderr, "ranklane: %s\n", message);
     _exit(STATUS_FAILED);
 }
 
+/* A .lanes file that is written over can make us ask for any amount. */
 static void end_out_of_memory(void)
 {
+    lanes_check_open_files();
     end_at_once("out of memory");
 }
 
-static void end_damaged(const char *message)
+static void explain_crash(int signal)
 {
-    end_at_once(text_clean(slice_of(message), &(struct buffer){0}).at);
-}
-
-/* The signal comes from a read of our own, and not in the middle of a library. */
-static void end_on_bus_error(int unused)
-{
-    (void)unused;
-    end_at_once("a mapped file was cut short while it was open, or its disk failed");
+    lanes_check_open_files();
+    if (signal == SIGBUS)
+        end_at_once("a mapped file was cut short while it was open, or its disk failed");
 }
 
 /* Its help lists the others. */
@@ -81,11 +77,11 @@ int main(int argc, char **argv)
 {
     static char program[32] = "ranklane"; /* as help and messages name it */
     memory_on_exhaustion(end_out_of_memory);
-    lanes_on_damage(end_damaged);
-    sigaction(SIGBUS, &(struct sigaction){.sa_handler = end_on_bus_error}, NULL);
+    lanes_on_damage(end_at_once);
     appearance_set_locale();
     atexit(check_standard_output);
     signal(SIGXFSZ, SIG_IGN); /* a file size limit is then an error like a full disk */
+    ending_catch_signals(explain_crash);
     accept_help_spellings(argc, argv);
     for (size_t i = 0; argc > 1 && commands[i]; i++) {
         if (strcmp(argv[1], commands[i]->name) == 0) {

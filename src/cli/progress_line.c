@@ -1,6 +1,5 @@
 #include "cli/progress_line.h"
 
-#include "base/interrupt.h"
 #include "base/numeric.h"
 #include "base/progress_meter.h"
 
@@ -39,7 +38,7 @@ static bool report(void *unused, struct progress_update update)
     if (progress_meter_update(&meter, update, monotonic_now()) &&
         tcgetpgrp(STDERR_FILENO) == getpgrp())
         draw();
-    return !interrupt_has_arrived();
+    return true;
 }
 
 struct progress progress_line_start(void)

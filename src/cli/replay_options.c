@@ -10,6 +10,7 @@ enum {
     KEY_CFG,
     KEY_SIMGRID,
     KEY_DIALECT,
+    KEY_DERIVED_SIZE,
     KEY_INTERNALS
 };
 
@@ -42,6 +43,10 @@ static const struct argp_option replay_options[] = {
      .doc = "Whose timing rules to follow (default: 3.32, unless a setting is spelt as only 4 "
             "knows it)"},
     {.name = "dialect", .key = KEY_DIALECT, .arg = DIALECTS, .doc = "The grammar of the actions"},
+    {.name = "derived-size",
+     .key = KEY_DERIVED_SIZE,
+     .arg = "BYTES",
+     .doc = "The size of one element of a derived datatype, which the trace lacks"},
     {.name = "internals", .key = KEY_INTERNALS, .doc = "Show the messages inside collectives"},
     {0},
 };
@@ -63,6 +68,16 @@ static error_t choose_simgrid(struct replay_options *replay, const char *value)
     return failure;
 }
 
+static error_t parse_derived_size(struct replay_options *replay, const char *value)
+{
+    struct slice rest = slice_of(value);
+    replay->has_derived_size = true;
+    return decimal_take_digits(&rest, &replay->derived_size) && rest.length == 0 &&
+                   replay->derived_size <= INT32_MAX
+               ? 0
+               : options_refuse("--derived-size takes a number of bytes up to %d", INT32_MAX);
+}
+
 static error_t parse(int key, char *value, struct argp_state *state)
 {
     struct options *options = state->input;
@@ -78,6 +93,8 @@ static error_t parse(int key, char *value, struct argp_state *state)
         return options_refuse("--hostfile and --deployment both place the ranks; give one");
     if (key == KEY_SIMGRID)
         return choose_simgrid(replay, value);
+    if (key == KEY_DERIVED_SIZE)
+        return parse_derived_size(replay, value);
     if (key != KEY_DIALECT)
         return key == KEY_CFG ? add_setting(replay, value) : 0;
     int dialect;

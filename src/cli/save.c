@@ -1,19 +1,13 @@
 #include "cli/save.h"
 
-#include "base/interrupt.h"
 #include "cli/progress_line.h"
 
 enum status save_file(const struct selection *selection, struct export_request *request,
                       struct export_result *result)
 {
     struct error err;
-    sigset_t held;
-    sigemptyset(&held);
-    if (output_is_file(&request->destination))
-        held = interrupt_hold();
     request->destination.progress = progress_line_for(&request->destination);
     bool saved = export_save(selection, request, result, &err);
     progress_line_clear();
-    interrupt_release(&held);
     return saved ? STATUS_DONE : report(STATUS_FAILED, "%s", err.message);
 }

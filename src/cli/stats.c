@@ -39,6 +39,11 @@ static void write_table(const struct job *job, const void *input, struct output 
     struct waits *waits = job_find_waits(job);
     if (settings->grouping == STATS_BY_ITERATION && waits->facts->iterations.count == 0)
         report_warning("no iterations were found: the ranks' calls repeat no common loop");
+    if (job->trace->predicted && settings->style == TABLE_TEXT)
+        buffer_printf(&output->text, "These times are predicted, for %s.\n\n",
+                      job->trace->predicted);
+    else if (job->trace->predicted)
+        report(STATUS_DONE, "these times are predicted, for %s", job->trace->predicted);
     stats_write(&output->text, waits, job->selection, (enum stats_grouping)settings->grouping,
                 settings->style);
     waits_free(waits);

@@ -121,8 +121,8 @@ static bool try_setting(const struct job *job, char *setting, struct progress pr
 {
     struct job *variant = variant_new(job, (struct run_variant){.setting = setting});
     variant->trace = variant_read(job, &variant->options, progress, err);
-    bool is_done = variant->trace && (!run_unfinished(variant->trace) ||
-                                      error_set(err, "%s", run_unfinished(variant->trace)));
+    bool is_done = variant->trace && (!trace_length_doubt(variant->trace) ||
+                                      error_set(err, "%s", trace_length_doubt(variant->trace)));
     size_t place = trials->count;
     struct trial trial = {setting, is_done ? span_length(variant->trace->span) : 0};
     ARRAY_PUSH(*trials, trial);

@@ -8,6 +8,7 @@
 #include "ui/screen/terminal.h"
 #include "ui/viewer.h"
 
+#include <errno.h>
 #include <unistd.h>
 
 /* The terminal is taken only once a load turns out to be long, so that errors do not flash it. */
@@ -137,6 +138,9 @@ static enum status check(const struct options *options, void *input)
     if (settings->follows && obstacle)
         return report(STATUS_USAGE, "--follow cannot go with %s, which needs the whole run",
                       obstacle);
+    const char *path = options->paths.at[0];
+    if (settings->follows && strcmp(path, "-") != 0 && access(path, F_OK) != 0)
+        return report(STATUS_FAILED, "%s: %s", path, strerror(errno));
     return STATUS_DONE;
 }
 

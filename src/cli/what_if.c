@@ -3,8 +3,8 @@
 #include "analysis/retime/retime.h"
 #include "model/build/warp.h"
 
-static void retime(struct trace *trace, struct waits *waits, const struct options *options,
-                   struct run_change *changes)
+static bool retime(struct trace *trace, struct waits *waits, const struct options *options,
+                   struct run_change *changes, struct error *err)
 {
     const struct run_change **list = NEW(const struct run_change *, options->what_ifs.count);
     struct buffer text = {0};
@@ -14,12 +14,18 @@ static void retime(struct trace *trace, struct waits *waits, const struct option
     }
     struct retiming retiming = {.graph = run_graph_of(waits)};
     retiming_run(&retiming, list, options->what_ifs.count);
-    struct time_maps maps = retiming_time_maps(&retiming);
-    trace_warp(trace, &maps, buffer_text(&text));
-    time_maps_free(&maps);
+    bool fits = retiming_fits(&retiming) ||
+                error_set(err, "--what-if '%s': the run would pass the limit of 126 years",
+                          buffer_text(&text));
+    if (fits) {
+        struct time_maps maps = retiming_time_maps(&retiming);
+        trace_warp(trace, &maps, buffer_text(&text));
+        time_maps_free(&maps);
+    }
     retiming_free(&retiming);
     buffer_free(&text);
     free(list);
+    return fits;
 }
 
 bool what_if_apply(struct trace *trace, const struct options *options, struct progress progress,
@@ -40,8 +46,7 @@ bool what_if_apply(struct trace *trace, const struct options *options, struct pr
     if (is_valid && graph_is_unreliable(run_graph_of(waits)) && !trace->doubt)
         trace->doubt =
             "the times are predicted from a trace that does not show what many calls waited for";
-    if (is_valid)
-        retime(trace, waits, options, changes);
+    is_valid = is_valid && retime(trace, waits, options, changes, err);
     while (parsed > 0)
         change_free(&changes[--parsed]);
     free(changes);

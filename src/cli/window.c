@@ -44,7 +44,8 @@ enum status window_fit_job(struct job *job)
         job->options.window = window;
         report_warning(
             "%s, so only the time from %s to %s is analysed, and iterations are counted from there",
-            buffer_text(&need), time_format(window.from).text, time_format(window.to).text);
+            buffer_text(&need), time_format_instant(window.from, span_length(window)).text,
+            time_format_instant(window.to, span_length(window)).text);
     } else if (budget.needed / HOPELESS > budget.room) {
         status = refuse(job, buffer_text(&need), fitting);
     }

@@ -3,11 +3,12 @@
 #include "base/memory.h"
 #include "base/text.h"
 #include "compress/codec.h"
+#include "export/staging.h"
+#include "model/lanes/lanes.h"
 
 #include <assert.h>
 #include <errno.h>
 #include <fcntl.h>
-#include <ftw.h>
 #include <poll.h>
 #include <stdio.h>
 #include <stdlib.h>
@@ -19,8 +20,6 @@ enum { FLUSH_BYTES = 256 * 1024, COMPRESSED_BLOCK = 32 * 1024 };
 
 /* Short enough for Esc to seem instant. */
 enum { PATIENCE_MS = 50 };
-
-static const char *unfinished; /* the temporary file or folder, for output_abandon */
 
 static bool is_standard(const char *path)
 {
@@ -52,30 +51,25 @@ bool output_would_replace(const struct destination *destination)
            S_ISREG(status.st_mode) && !is_the_input(destination);
 }
 
-static mode_t default_mode(void)
-{
-    mode_t mask = umask(0);
-    umask(mask);
-    return 0666 & ~mask;
-}
-
-static char *temporary_beside(const char *path)
-{
-    return text_printf("%.*s.ranklane-XXXXXX", (int)(basename(path) - path), path);
-}
-
-/* The temporary file lies beside the real target, since a rename cannot cross file systems. */
-static int open_temporary(struct output *output, const struct stat *existing)
+/* A symbolic link keeps pointing to the file. The umask or a default ACL sets a new file's mode. */
+static int open_temporary(struct output *output, bool exists)
 {
     const char *path = output->destination.path;
-    output->target = existing ? realpath(path, NULL) : memory_string(path);
-    if (!output->target || (existing && access(path, W_OK) != 0))
+    output->target = exists ? realpath(path, NULL) : memory_string(path);
+    if (!output->target || (exists && access(path, W_OK) != 0))
         return -1;
-    output->temporary = temporary_beside(output->target);
-    int descriptor = mkostemp(output->temporary, O_CLOEXEC);
-    if (descriptor >= 0)
-        fchmod(descriptor, existing ? existing->st_mode & 0777 : default_mode());
-    return descriptor;
+    output->staging = staging_new(output->target);
+    if (!output->staging)
+        return -1;
+    output->temporary = text_printf("%s/new", output->staging);
+    return open(output->temporary, O_WRONLY | O_CREAT | O_EXCL | O_CLOEXEC, DEFFILEMODE);
+}
+
+static void free_paths(struct output *output)
+{
+    staging_remove(output->staging);
+    free(output->target);
+    free(output->temporary);
 }
 
 static struct progress_update progress_of(const struct output *output)
@@ -140,16 +134,14 @@ bool output_open(struct output *output, const struct destination *destination, s
     else if (!output_is_file(destination)) /* a device or a pipe cannot be swapped */
         output->descriptor = open_stream(output, &status);
     else
-        output->descriptor = open_temporary(output, exists ? &status : NULL);
-    unfinished = output->descriptor >= 0 ? output->temporary : NULL;
+        output->descriptor = open_temporary(output, exists);
     if (output->descriptor >= 0) {
         output->codec = codec_for_path(path);
         output->encoder = output->codec ? output->codec->encoder.open() : NULL;
         return true;
     }
     fail(output, errno, err);
-    free(output->target);
-    free(output->temporary);
+    free_paths(output);
     return false;
 }
 
@@ -186,6 +178,7 @@ static void write_compressed(struct output *output, struct slice text, bool fini
 
 static void flush(struct output *output, bool finish)
 {
+    lanes_check_open_files();
     output->written += output->text.length;
     if (output->codec)
         write_compressed(output, buffer_slice(&output->text), finish);
@@ -202,6 +195,19 @@ bool output_continue(struct output *output)
     return output->failure == 0;
 }
 
+/* Returns an errno, or 0. */
+static int put_in_place(const struct output *output)
+{
+    if (!staging_seal(output->temporary, output->target))
+        return errno;
+    if (!output->destination.replace && output_would_replace(&output->destination))
+        return EEXIST; /* it appeared while we wrote */
+    if (rename(output->temporary, output->target) != 0)
+        return errno;
+    staging_sync_parent(output->target);
+    return 0;
+}
+
 bool output_close(struct output *output, struct error *err)
 {
     flush(output, true);
@@ -209,17 +215,9 @@ bool output_close(struct output *output, struct error *err)
         output->codec->encoder.close(output->encoder);
     if (close(output->descriptor) != 0 && output->failure == 0)
         output->failure = errno;
-    if (output->temporary && output->failure == 0) {
-        if (!output->destination.replace && output_would_replace(&output->destination))
-            output->failure = EEXIST; /* it appeared while we wrote */
-        else if (rename(output->temporary, output->target) != 0)
-            output->failure = errno;
-    }
-    if (output->temporary && output->failure != 0)
-        unlink(output->temporary);
-    unfinished = NULL;
-    free(output->target);
-    free(output->temporary);
+    if (output->temporary && output->failure == 0)
+        output->failure = put_in_place(output);
+    free_paths(output);
     buffer_free(&output->text);
     return output->failure == 0 || fail(output, output->failure, err);
 }
@@ -231,30 +229,4 @@ char *output_scratch_folder(const struct destination *destination)
     const char *usual = getenv("TMPDIR");
     return output_is_file(destination) ? text_printf("%.*s.", (int)(basename(path) - path), path)
                                        : memory_string(usual && *usual ? usual : "/var/tmp");
-}
-
-char *output_hidden_folder(const char *path)
-{
-    char *folder = temporary_beside(path);
-    if (mkdtemp(folder)) {
-        unfinished = folder;
-        return folder;
-    }
-    free(folder);
-    return NULL;
-}
-
-static int remove_entry(const char *path, const struct stat *status, int kind, struct FTW *place)
-{
-    (void)status, (void)kind, (void)place;
-    remove(path);
-    return 0;
-}
-
-void output_abandon(void)
-{
-    enum { OPEN_FOLDERS = 4 };
-    if (unfinished && unlink(unfinished) != 0)
-        nftw(unfinished, remove_entry, OPEN_FOLDERS, FTW_DEPTH | FTW_PHYS);
-    unfinished = NULL;
 }

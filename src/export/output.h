@@ -22,8 +22,8 @@ struct output {
     int descriptor;
     const struct codec *codec; /* NULL for a plain file */
     void *encoder;
-    int failure;              /* an errno, or 0 */
-    char *target, *temporary; /* NULL when writing directly */
+    int failure;                        /* an errno, or 0 */
+    char *target, *staging, *temporary; /* NULL when writing directly */
 };
 
 /* Whether opening would fail only for want of `replace`. */
@@ -46,10 +46,3 @@ bool output_close(struct output *output, struct error *err);
 /* Where a trace that is too large for memory can lie while it is written there. The caller frees
  * it. */
 char *output_scratch_folder(const struct destination *destination);
-
-/* Makes a folder beside the path, to write several files in. NULL with errno on failure. Call
- * output_abandon before freeing the result. */
-char *output_hidden_folder(const char *path);
-
-/* Removes the temporary file or folder, as when the program must end at once. */
-void output_abandon(void);

@@ -17,6 +17,7 @@ struct import_format {
     const char *title;   /* in a sentence: "Paje" */
     const char *summary; /* for --help: "a Paje file" */
     bool reads_folders, can_be_followed;
+    bool has_no_mark; /* so its probe can take another format for it */
     /* Whether the input is of this format. It must not read on in `text`. */
     bool (*probe)(const struct import_input *input);
     /* NULL on failure, with a message that starts with a file's name. */

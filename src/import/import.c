@@ -1,5 +1,6 @@
 #include "import/import.h"
 
+#include "import/foreign.h"
 #include "import/format.h"
 #include "import/infer/infer.h"
 #include "import/text/locate.h"
@@ -33,21 +34,21 @@ static void refuse_folder(const char *path, struct error *err)
     buffer_free(&titles);
 }
 
+/* Other tools' text files can pass for actions, but then they fail to load. */
 static struct trace *load(const struct import_input *input, const struct import_options *options,
                           struct error *err)
 {
     const struct import_format *format = import_format_of(input);
-    if (!format) {
-        if (input->text)
-            source_refuse(input->text, err);
-        else
-            refuse_folder(input->paths.at[0], err);
-        return NULL;
-    }
-    struct trace *trace = format->load(input, options, err);
+    struct trace *trace = format ? format->load(input, options, err) : NULL;
     if (trace)
         trace->format = format->name;
-    return trace;
+    if (trace || (format && !format->has_no_mark) || foreign_explain(input->paths.at[0], err))
+        return trace;
+    if (!format && input->text)
+        source_refuse(input->text, err);
+    else if (!format)
+        refuse_folder(input->paths.at[0], err);
+    return NULL;
 }
 
 static bool check_followed(const struct import_input *input, struct error *err)

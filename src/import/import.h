@@ -21,7 +21,8 @@ struct replay_options {
     ARRAY(const char *) settings;                 /* KEY:VALUE */
     enum dialect dialect;
     enum simgrid_version simgrid;
-    bool internals;
+    bool internals, has_derived_size;
+    int64_t derived_size; /* the bytes of one element of a derived datatype */
 };
 
 /* Gets what has been read so far, on the thread that loads. Zeroed, it wants nothing. */

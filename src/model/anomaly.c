@@ -65,6 +65,10 @@ static const struct {
     [ANOMALY_SHIFTED_CLOCK] = {.name = "shifted_clock",
                                .description =
                                    "rank whose clock was shifted to agree with the others"},
+    [ANOMALY_UNFINISHED] = {.name = "unfinished", .description = "the run did not end"},
+    [ANOMALY_NEWER_RECORD] = {.name = "newer_record",
+                              .description =
+                                  "record of a newer OTF2 than this libotf2 knows, skipped"},
 };
 
 const char *anomaly_name(enum anomaly_kind kind)

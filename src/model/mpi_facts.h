@@ -16,6 +16,7 @@ struct stated_site {
 struct communicator {
     uint32_t name;
     uint32_t first_member, member_count;
+    uint32_t first_group; /* of an intercommunicator, how many members it has; otherwise 0 */
 };
 
 /* What an importer can state about one call. Most calls repeat a few of these, so they are shared.

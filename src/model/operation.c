@@ -106,4 +106,5 @@ const struct operation_info operations[OPERATION_COUNT] = {
     [OP_INIT] = {.name = "Init", .family = FAMILY_LOCAL},
     [OP_INIT_THREAD] = {.name = "Init_thread", .family = FAMILY_LOCAL},
     [OP_COMM_SIZE] = {.name = "Comm_size", .family = FAMILY_LOCAL},
+    [OP_INTERCOMM_CREATE] = {.name = "Intercomm_create", .family = FAMILY_LOCAL},
 };

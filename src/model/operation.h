@@ -98,6 +98,7 @@ enum operation {
     OP_INIT,
     OP_INIT_THREAD,
     OP_COMM_SIZE,
+    OP_INTERCOMM_CREATE,
 
     OPERATION_COUNT
 };

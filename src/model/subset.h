@@ -39,16 +39,15 @@ static inline struct slice subset_platform_name(struct slice platform)
 #define FACT_MARK "#:"
 #define FACT_UNKNOWN "-"
 
-/* These are about the whole file. */
-#define FACT_SUBSET "subset"             /* FILTER */
-#define FACT_PREDICTED "predicted"       /* CHANGES */
-#define FACT_DOUBT "doubt"               /* CLAUSE */
+/* These are about the whole file, and so are the notes of model/notes.h. */
 #define FACT_CAVEAT "caveat"             /* SENTENCE */
 #define FACT_REQUESTS "requests"         /* they are stated, so none is to be guessed */
 #define FACT_COMMUNICATOR "communicator" /* NAME RANK...; they are numbered from 0 */
+#define FACT_FIRST_GROUP "first-group"   /* COUNT; the last communicator is an intercommunicator */
 
 /* These are about the record that follows. */
 #define FACT_FUNCTION "function"   /* [FILE LINE] */
+#define FACT_REGION "region"       /* PARADIGM ROLE, by OTF2's numbers */
 #define FACT_COMPUTING "computing" /* whatever its name */
 #define FACT_CALL "call"           /* COMMUNICATOR ROOT [FILE LINE] */
 #define FACT_POSTS "posts"         /* REQUEST */

@@ -114,34 +114,6 @@ uint64_t trace_anomaly_count(const struct trace *trace)
     return count;
 }
 
-const struct problem *trace_main_problem(const struct trace *trace)
-{
-    static const enum anomaly_kind causes[] = {ANOMALY_DAMAGED, ANOMALY_DEADLOCK, ANOMALY_TRUNCATED,
-                                               ANOMALY_MISSING_FILE};
-    if (trace->anomalies[ANOMALY_DEADLOCK].count > 0 &&
-        trace->anomalies[ANOMALY_COLLECTIVE_MISMATCH].count > 0 &&
-        trace->anomalies[ANOMALY_TRUNCATED].count == 0)
-        return &trace->anomalies[ANOMALY_COLLECTIVE_MISMATCH].first;
-    for (size_t i = 0; i < COUNT_OF(causes); i++)
-        if (trace->anomalies[causes[i]].count > 0)
-            return &trace->anomalies[causes[i]].first;
-    return trace->problems.count > 0 ? trace->problems.at : NULL;
-}
-
-const char *trace_doubt(const struct trace *trace)
-{
-    static const char *const doubts[ANOMALY_KINDS] = {
-        [ANOMALY_DAMAGED] = "the file is damaged",
-        [ANOMALY_TRUNCATED] = "the trace is cut off",
-        [ANOMALY_MISSING_FILE] = "a file of the trace is missing",
-        [ANOMALY_NOT_RECORDED] = "the tracer did not record all messages",
-    };
-    for (enum anomaly_kind kind = 0; kind < ANOMALY_KINDS; kind++)
-        if (doubts[kind] && trace->anomalies[kind].count > 0)
-            return doubts[kind];
-    return trace->partial ? "only the first part of the trace was read" : trace->doubt;
-}
-
 const char *path_display_name(const char *path)
 {
     return strcmp(path, "-") == 0 ? "(standard input)" : path;

@@ -38,6 +38,12 @@ enum value_role {
     VALUE_GAP,      /* the tracer was switched off */
 };
 
+/* The paradigm and the role that an OTF2 archive gave a region, by OTF2's numbers. They are only
+ * kept for exports. Both are 0 if there were none. */
+struct region_kind {
+    uint8_t paradigm, role;
+};
+
 /* What a state, event or link is called. */
 struct value {
     const char *name;
@@ -53,6 +59,7 @@ struct value {
     uint32_t display_id;      /* the first value with the same short name and colour */
     const char *source_file;  /* where a function is defined, or NULL */
     uint32_t source_line;     /* 0 if unknown */
+    struct region_kind region;
 };
 
 /* The nested states of one container and state type. */
@@ -109,10 +116,8 @@ struct trace {
     bool is_replay;            /* we simulated it */
     const char *dialect;       /* of a replay's actions */
     uint64_t actions;
-    bool partial;          /* the load was stopped, or is still going on */
-    const char *subset;    /* the filter that cut it out of a larger trace, or NULL */
-    const char *predicted; /* the changes that its times were re-timed for, or NULL */
-    const char *doubt;     /* see trace_doubt */
+    bool partial; /* the load was stopped, or is still going on */
+    const char *subset, *predicted, *distortion, *doubt; /* see model/notes.h */
 
     /* Another thread may build these, so they lie between members that a load seldom touches. */
     struct table links STORAGE;
@@ -325,6 +330,12 @@ static inline uint32_t trace_level_container(const struct trace *trace, uint32_t
     return trace_track(trace, trace_level(trace, level)->track)->container;
 }
 
+/* As tables list it: a call by its whole name, and a function apart from its namesakes. */
+static inline const char *value_title(const struct value *value)
+{
+    return value->role == VALUE_FUNCTION ? value->short_name : value->name;
+}
+
 /* Whether it is the tracer's time, and so neither the program's computing nor its calls. */
 static inline bool value_is_tracer(const struct value *value)
 {
@@ -374,12 +385,11 @@ bool trace_variable_mean(const struct trace *trace, const struct variable *varia
 
 uint64_t trace_anomaly_count(const struct trace *trace);
 
-/* Damage, a deadlock or a cut, which cause others; else the first problem, else NULL. */
-const struct problem *trace_main_problem(const struct trace *trace);
-
-/* Why waits may be missing or wrong, as a clause such as "the file is cut off". NULL if nothing is
- * known to be amiss. */
-const char *trace_doubt(const struct trace *trace);
+/* With digits enough for a thousandth of the run, however late its clock began. */
+static inline struct number_text trace_format_instant(const struct trace *trace, time_ns at)
+{
+    return time_format_instant(at, span_length(trace->span) / 100);
+}
 
 /* How messages call a file: "-" is standard input. */
 const char *path_display_name(const char *path);

@@ -1,15 +1,26 @@
 #include "otf2/library.h"
 
+#include "base/memory.h"
+
+#include <setjmp.h>
+
 /* A failure is reported by each function that it passes through, and the first knows the cause. */
 static _Thread_local OTF2_ErrorCode first_failure = OTF2_SUCCESS;
+
+static _Thread_local jmp_buf *way_out;
 
 static OTF2_ErrorCode keep_failure(void *context, const char *file, uint64_t line,
                                    const char *function, OTF2_ErrorCode code, const char *format,
                                    va_list arguments)
 {
     (void)context, (void)file, (void)line, (void)function, (void)format, (void)arguments;
+    if (code == OTF2_ERROR_MEM_FAULT || code == OTF2_ERROR_MEM_ALLOC_FAILED ||
+        code == OTF2_ERROR_ENOMEM)
+        memory_checked(NULL);
     if (first_failure == OTF2_SUCCESS && code > OTF2_SUCCESS) /* the lower ones are warnings */
         first_failure = code;
+    if (way_out && first_failure != OTF2_SUCCESS)
+        longjmp(*way_out, 1);
     return code;
 }
 
@@ -26,7 +37,19 @@ const char *otf2_take_failure(void)
     return code == OTF2_SUCCESS ? NULL : OTF2_Error_GetDescription(code);
 }
 
-bool otf2_has_failed(void)
+/* The codes in this range mirror errno. */
+bool otf2_system_has_failed(void)
 {
-    return first_failure != OTF2_SUCCESS;
+    return first_failure >= OTF2_ERROR_E2BIG && first_failure <= OTF2_ERROR_EXDEV;
+}
+
+const char *otf2_run_until_failure(void (*work)(void *context), void *context)
+{
+    jmp_buf here;
+    otf2_silence();
+    way_out = &here;
+    if (setjmp(here) == 0)
+        work(context);
+    way_out = NULL;
+    return otf2_take_failure();
 }

@@ -1,12 +1,17 @@
 /* What an archive that ranklane wrote and its reader agree on. Other tools can ignore all of it. */
 #pragma once
 
+#include "model/notes.h"
+
 #define OWN_CREATOR "ranklane"
 
 /* Properties of the archive. */
-#define OWN_SUBSET "RANKLANE::SUBSET"
-#define OWN_PREDICTED "RANKLANE::PREDICTED_FOR"
-#define OWN_DOUBT "RANKLANE::DOUBT"
+static inline const char *own_note_property(enum note note)
+{
+    return (const char *const[NOTES]){"RANKLANE::SUBSET",     "RANKLANE::PREDICTED_FOR",
+                                      "RANKLANE::UNFINISHED", "RANKLANE::DEADLOCK",
+                                      "RANKLANE::DISTORTED",  "RANKLANE::DOUBT"}[note];
+}
 #define OWN_PLATFORM "RANKLANE::SIMULATED_ON"
 #define OWN_STATES_REQUESTS "RANKLANE::STATES_REQUESTS"
 #define OWN_TIME_OF_ZERO "RANKLANE::TIME_OF_ZERO" /* that of the first tick, in nanoseconds */
@@ -15,8 +20,18 @@
 /* The top of the system tree, which stands for the trace's root and so is no container. */
 #define OWN_ROOT_NODE "all"
 
-/* The type of container that an accelerator's stream becomes, and is known by again. */
+/* The types of container that an archive's tiers become, and are known by again. */
+#define PROCESS_TYPE "process"
+#define ACCELERATOR_TYPE "accelerator"
 #define STREAM_TYPE "stream"
+
+/* The description of a region that is a function. Without it, one of the paradigm USER is a state,
+ * and one of MPI is a call. */
+#define OWN_FUNCTION "function"
+
+/* Properties of a location: its first and last tick. Only a process has a ProgramBegin. */
+#define OWN_BEGIN "ranklane::begin"
+#define OWN_END "ranklane::end"
 
 /* A property of a process. Ranks in an archive have no holes, so this keeps a subset's numbers. */
 #define OWN_RANK "ranklane::rank"
@@ -26,11 +41,12 @@
 #define OWN_MESSAGE "ranklane::message"
 #define OWN_NOTES "ranklane::notes"
 #define OWN_SITE "call site"
+#define OWN_LINE "ranklane::line" /* of a replayed action, which is no line of the program */
 #define OWN_COMMUNICATOR "ranklane::communicator" /* of a call that is no collective */
 
 /* What OTF2 has no field for. An unknown tag, size or communicator is written as 0, 0 and the
  * world. */
-enum own_note {
+enum event_note {
     NOTE_UNKNOWN_TAG = 1,
     NOTE_UNKNOWN_SIZE = 2,
     NOTE_UNKNOWN_COMMUNICATOR = 4,

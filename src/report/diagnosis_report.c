@@ -48,7 +48,8 @@ static void add_finding(struct buffer *out, const struct diagnosis *d,
         buffer_printf(out, "Gains %s, %s of the run.",
                       quantity_format(QUANTITY_TIME, finding->gain).text,
                       decimal_format_percent(finding->gain / (double)span_length(d->span)).text);
-    buffer_printf(out, " Worst at %s.", time_format(finding->worst.span.from).text);
+    buffer_printf(out, " Worst at %s.",
+                  trace_format_instant(d->waits->trace, finding->worst.span.from).text);
     buffer_add_text(out, isnan(finding->gain) ? "" : " See it with");
     for (size_t i = 0; i < finding->what_ifs.count && !isnan(finding->gain); i++) {
         buffer_add_text(out, " --what-if '");
@@ -135,7 +136,6 @@ static void write_finding(struct json *json, const struct diagnosis *d,
     json_quantity(json, "rank", QUANTITY_COUNT,
                   culprit && culprit->rank != NO_RANK ? (double)culprit->rank : NAN);
     json_string(json, "container", culprit ? culprit->label : NULL);
-    json_quantity(json, "cost", QUANTITY_TIME, finding->cost);
     json_decimal(json, "at", finding->worst.span.from, UNIT_S);
     json_string(json, "text", buffer_text(&finding->text));
     json_quantity(json, "gain", QUANTITY_TIME, finding->gain);

@@ -42,7 +42,8 @@ static bool lists_types(const struct figure_table *table, const struct profile *
         return false;
     bool differ = false;
     ARRAY_EACH (row, profile->rows)
-        differ |= value_of(profile, row)->type != value_of(profile, profile->rows.at)->type;
+        differ |= profile->groups.first_types[value_of(profile, row)->type] !=
+                  profile->groups.first_types[value_of(profile, profile->rows.at)->type];
     return differ || table->style != TABLE_TEXT;
 }
 
@@ -87,7 +88,7 @@ static void add_names(struct figure_table *table, const struct profile *profile,
     }
     if (axis == PROFILE_BY_PATH && table->style == TABLE_TEXT) {
         buffer_printf(text, "%*s%s", 2 * (int)MIN(row->depth, (uint32_t)DEEPEST_INDENT), "",
-                      value_of(profile, row)->name);
+                      value_title(value_of(profile, row)));
         table_take_text(table, text);
         return;
     }
@@ -99,7 +100,7 @@ static void add_names(struct figure_table *table, const struct profile *profile,
     } else if (axis == PROFILE_BY_SITE) {
         add_site(table, profile_row_group(profile, row)->site, text);
     }
-    table_add_text(table, value_of(profile, row)->name);
+    table_add_text(table, value_title(value_of(profile, row)));
 }
 
 static void fill_profile(struct figure_table *table, const struct waits *waits,
@@ -162,8 +163,8 @@ static void fill_iterations(struct figure_table *table, const struct waits *wait
         int32_t rank =
             row->slowest == NO_ID ? NO_RANK : trace_container(waits->trace, row->slowest)->rank;
         table_add_figure(table, QUANTITY_COUNT, row->number);
-        table_add_figure(table, QUANTITY_TIME, (double)row->span.from);
-        table_add_figure(table, QUANTITY_TIME, (double)row->span.to);
+        table_add_instant(table, row->span.from, span_length(row->span));
+        table_add_instant(table, row->span.to, span_length(row->span));
         table_add_figure(table, QUANTITY_TIME, (double)span_length(row->span));
         table_add_figure(table, QUANTITY_TIME, row->waiting);
         table_add_figure(table, QUANTITY_COUNT, rank == NO_RANK ? NAN : (double)rank);

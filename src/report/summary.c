@@ -68,6 +68,8 @@ void summary_write_text(struct buffer *out, const struct summary *summary)
         buffer_printf(out, "%-12spredicted for %s\n", "times", trace->predicted);
     if (trace->subset)
         add_line(out, "subset", trace->subset);
+    if (!trace_is_complete(trace))
+        buffer_printf(out, "%-12sno: %s\n", "complete", trace_note(trace, NOTE_UNFINISHED));
     if (summary->filter[0] != '\0')
         add_line(out, "selection", summary->filter);
     buffer_printf(out, "%-12s%s to %s (%s)\n", "time", time_format_exact(span.from).text,
@@ -115,6 +117,7 @@ void summary_write_json(struct buffer *out, const struct summary *summary)
     json_string(&json, "simulated_on", trace->platform);
     json_string(&json, "predicted_for", trace->predicted);
     json_string(&json, "subset", trace->subset);
+    json_boolean(&json, "complete", trace_is_complete(trace));
     json_string(&json, "dialect", trace->dialect);
     json_quantity(&json, "actions", QUANTITY_COUNT,
                   trace->is_replay ? (double)trace->actions : NAN);

@@ -29,6 +29,11 @@ void table_add_figure(struct figure_table *table, enum quantity quantity, double
     ARRAY_PUSH(table->cells, (struct table_cell){.quantity = quantity, .amount = amount});
 }
 
+void table_add_instant(struct figure_table *table, time_ns at, time_ns apart)
+{
+    ARRAY_PUSH(table->cells, (struct table_cell){.is_instant = true, .at = at, .apart = apart});
+}
+
 static void write_json(const struct figure_table *table, struct buffer *out)
 {
     struct json json = {.out = out};
@@ -39,6 +44,8 @@ static void write_json(const struct figure_table *table, struct buffer *out)
             struct table_cell cell = table->cells.at[next++];
             if (column->is_text)
                 json_string(&json, column->key, cell.text);
+            else if (cell.is_instant)
+                json_decimal(&json, column->key, cell.at, UNIT_S);
             else
                 json_quantity(&json, column->key, cell.quantity, cell.amount);
         }
@@ -66,6 +73,8 @@ static void write_csv(const struct figure_table *table, struct buffer *out)
         struct table_cell cell = cell_at(table, i);
         if (cell.text)
             csv_cell_add(out, cell.text);
+        else if (cell.is_instant)
+            buffer_add_text(out, time_format_seconds(cell.at).text);
         else if (!isnan(cell.amount))
             quantity_add_exact(out, cell.quantity, cell.amount);
         buffer_add_text(out, (i + 1) % table->columns.count == 0 ? "\r\n" : ",");
@@ -76,7 +85,8 @@ static const char *readable(struct table_cell cell, struct number_text *number)
 {
     if (cell.text || isnan(cell.amount))
         return cell.text ? cell.text : "-";
-    *number = quantity_format(cell.quantity, cell.amount);
+    *number = cell.is_instant ? time_format_instant(cell.at, cell.apart)
+                              : quantity_format(cell.quantity, cell.amount);
     return number->text;
 }
 

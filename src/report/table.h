@@ -5,6 +5,7 @@
 #include "base/array.h"
 #include "base/buffer.h"
 #include "base/quantity.h"
+#include "base/time.h"
 
 enum table_style { TABLE_TEXT, TABLE_CSV, TABLE_JSON };
 
@@ -17,6 +18,8 @@ struct table_cell {
     const char *text; /* in a column of text */
     enum quantity quantity;
     double amount;
+    bool is_instant; /* a double would lose the last digits of these two */
+    time_ns at, apart;
 };
 
 /* Zeroed but for its style, it is empty. Add the columns, and then the cells row by row. */
@@ -35,6 +38,9 @@ void table_add_text(struct figure_table *table, const char *text);
 /* Takes the text out of the buffer, and leaves that empty. An empty text is unknown. */
 void table_take_text(struct figure_table *table, struct buffer *text);
 void table_add_figure(struct figure_table *table, enum quantity quantity, double amount);
+
+/* A point in time; see time_format_instant. */
+void table_add_instant(struct figure_table *table, time_ns at, time_ns apart);
 
 /* Consumes the table. */
 void table_write(struct figure_table *table, struct buffer *out);

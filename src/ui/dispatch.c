@@ -112,7 +112,8 @@ static void handle_key_in_budget(struct app *app, uint32_t key)
     buffer_clear(&pane->note);
     handle_key(app, key);
     pane_note(pane, "Memory allows the analysis of %s to %s only; r goes back to the whole run.",
-              time_format(pane->trace->span.from).text, time_format(pane->trace->span.to).text);
+              trace_format_instant(pane->trace, pane->trace->span.from).text,
+              trace_format_instant(pane->trace, pane->trace->span.to).text);
 }
 
 void dispatch_event(void *context, struct input_event event)

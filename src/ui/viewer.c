@@ -1,6 +1,7 @@
 #include "ui/viewer.h"
 
 #include "base/text.h"
+#include "model/lanes/lanes.h"
 #include "ui/control/arrivals.h"
 #include "ui/dispatch.h"
 #include "ui/draw.h"
@@ -29,6 +30,7 @@ static void handle(void *context, struct input_event event)
 {
     struct session *session = context;
     session->meter = progress_meter_start(monotonic_now());
+    lanes_check_open_files();
     dispatch_event(session->app, event);
 }
 
@@ -40,6 +42,7 @@ static void draw(struct app *app, struct grid *grid, int wake)
     click_targets targets = draw_paint(grid, app);
     ARRAY_FREE(app->targets);
     app->targets = targets;
+    lanes_check_open_files();
 }
 
 /* Keys that are played beforehand find a small trace analysed, as typed ones would. */

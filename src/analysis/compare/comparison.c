@@ -49,8 +49,10 @@ static void find_doubt(struct comparison *c)
     static const char *const ordinals[RUNS] = {"first", "second"};
     for (int run = RUN_B; run >= RUN_A && c->doubt.length == 0; run--) {
         const struct trace *trace = comparison_trace(c, run);
-        if (run_unfinished(trace))
-            buffer_printf(&c->doubt, "in the %s %s", ordinals[run], run_unfinished(trace));
+        if (trace_length_doubt(trace))
+            buffer_printf(&c->doubt, "in the %s %s", ordinals[run], trace_length_doubt(trace));
+        else if (c->elapsed[run] == 0)
+            buffer_printf(&c->doubt, "the window holds nothing of the %s", ordinals[run]);
         else if (trace->subset && !comparison_trace(c, RUN_B - run)->subset)
             buffer_printf(&c->doubt, "the %s is only a subset of its run", ordinals[run]);
     }
@@ -117,17 +119,4 @@ void run_add_title(struct buffer *out, const struct trace *trace, const char *na
         buffer_printf(out, ", predicted for %s", trace->predicted);
     else if (trace->platform)
         buffer_printf(out, ", simulated on %s", trace->platform);
-}
-
-const char *run_unfinished(const struct trace *trace)
-{
-    if (trace->anomalies[ANOMALY_DEADLOCK].count > 0)
-        return "the run deadlocks";
-    bool is_cut = trace->anomalies[ANOMALY_DAMAGED].count +
-                      trace->anomalies[ANOMALY_TRUNCATED].count +
-                      trace->anomalies[ANOMALY_MISSING_FILE].count >
-                  0;
-    if (is_cut || trace->partial)
-        return trace_doubt(trace);
-    return span_length(trace->span) == 0 ? "no time passes" : NULL;
 }

@@ -101,6 +101,3 @@ const char *fate_name(enum fate fate);
 /* Appends "NAME: 16 ranks in 2.1 s", and what that is predicted for or simulated on. */
 void run_add_title(struct buffer *out, const struct trace *trace, const char *name,
                    time_ns elapsed);
-
-/* Why the trace's length may not be the run's, as in "the trace is cut off". NULL if it is. */
-const char *run_unfinished(const struct trace *trace);

@@ -123,7 +123,7 @@ static struct fault_change judge_lone(const struct comparison *c, const struct f
     double left = gain_elsewhere(finding, other);
     fault.findings[run] = finding;
     fault.gains[run] = finding->gain;
-    bool is_whole = !run_unfinished(other->waits->trace) && !other->waits->trace->subset;
+    bool is_whole = !trace_length_doubt(other->waits->trace) && !other->waits->trace->subset;
     bool is_left = left > 0 && left >= least_left * finding->gain;
     /* A rank's total says little of one phase of it, so there the fix has the last word. */
     if (is_whole && excess_is_gone(c, finding, run) &&

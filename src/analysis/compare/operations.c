@@ -141,9 +141,10 @@ static void add_run(struct divider *d, int run)
     struct run_divider r = {.divider = d,
                             .run = run,
                             .selection = diagnosis->selection,
-                            .times = time_by_value_new(diagnosis->selection),
+                            .times = time_by_value_of_whole_calls(diagnosis->selection),
                             .has_calls = diagnosis->waits->ranks.count > 0,
                             .place_of = memory_no_ids(trace_value_count(trace))};
+    r.times = r.times ? r.times : time_by_value_new(r.selection);
     for (uint32_t id = 0; id < trace_container_count(trace); id++) {
         const struct container *lane = trace_container(trace, id);
         size_t tracks = r.has_calls ? container_has_calls(trace, lane) : lane->tracks.count;

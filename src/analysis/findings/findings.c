@@ -3,6 +3,7 @@
 #include "analysis/findings/findings.h"
 
 #include "analysis/findings/search.h"
+#include "base/text.h"
 #include "base/union_find.h"
 
 #include <math.h>
@@ -19,6 +20,9 @@ static const double least_group_gain = 0.1;
 
 /* Where gains cannot be told, a rank is named only for this much extra computing. */
 static const double least_measured_excess = 0.05;
+
+/* A run is not healthy if one change to all of it gains more than this. */
+static const double least_remedy_gain = 0.1;
 
 struct trial {
     struct fault_search search;
@@ -244,6 +248,28 @@ static double try_transfer(struct trial *t, uint32_t *standing)
     return finding->gain;
 }
 
+static struct remedy find_remedy(struct trial *t)
+{
+    static const struct remedy remedies[] = {
+        {.change = "balance", .text = "sharing the work evenly"},
+        {.change = "overlap", .text = "posting the receives early"},
+        {.change = "network:0", .text = "an instant network"}};
+    struct remedy best = {.gain = least_remedy_gain * t->search.elapsed};
+    for (const struct remedy *each = remedies; each < remedies + COUNT_OF(remedies); each++) {
+        struct run_change change;
+        char *text = text_printf("%s%s", each->change, buffer_text(&t->search.window_terms));
+        if (change_parse(&change, t->search.trace, text, &(struct error){0})) {
+            retiming_run(&t->retiming, &(const struct run_change *){&change}, 1);
+            double gain = fmin(retiming_gain(&t->retiming, NULL), t->search.elapsed);
+            if (gain >= best.gain)
+                best = (struct remedy){each->change, each->text, gain};
+            change_free(&change);
+        }
+        free(text);
+    }
+    return best.text ? best : (struct remedy){0};
+}
+
 static bool concerns(const struct selection *selection, const struct finding *finding)
 {
     ARRAY_EACH (culprit, finding->culprits)
@@ -312,6 +338,8 @@ struct findings findings_make(const struct waits *waits, const struct selection 
             finding_free(&t.search.suspects.at[i]);
     }
     ARRAY_SORT(findings.list, compare_costs);
+    if (can_predict && findings.list.count == 0)
+        findings.remedy = find_remedy(&t);
     trial_free(&t);
     return findings;
 }

@@ -39,7 +39,8 @@ static bool lacks_partner(const struct lane_layout *l, uint32_t marks, enum oper
         return l->has_lone_sends || !(marks & CALL_HAS_SENDER);
     struct operation_info info = operations[operation];
     return !(marks & CALL_IS_STAGE) && !info.nonblocking && info.family != FAMILY_MAY_SYNCHRONISE &&
-           (info.family != FAMILY_LOCAL || operation == OP_OTHER);
+           (info.family != FAMILY_LOCAL || operation == OP_OTHER ||
+            operation == OP_INTERCOMM_CREATE);
 }
 
 static void add_call(struct lane_layout *l, struct state_ref call, struct span span, bool is_loop)

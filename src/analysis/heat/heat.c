@@ -131,6 +131,9 @@ struct heat *heat_new(const struct selection *selection, struct time_by_value *t
     heat->counts_all_states = heat->lanes.count == 0 || filter_has(&selection->filter, TERM_OP);
     if (heat->lanes.count == 0)
         add_lanes(heat, false);
+    if (measure == SHOW_MPI && !heat->counts_all_states)
+        heat->own_times = time_by_value_of_whole_calls(selection);
+    heat->times = heat->own_times ? heat->own_times : times;
     if (measure == SHOW_WAITING && selection_keeps_everything(selection))
         ARRAY_EACH (lane, heat->lanes)
             lane->waiting = &waits->timelines[lane->container].waiting;
@@ -153,6 +156,7 @@ void heat_free(struct heat *heat)
         ARRAY_FREE(lane->waited);
         free(lane->totals);
     }
+    time_by_value_free(heat->own_times);
     ARRAY_FREE(heat->lanes);
     ARRAY_FREE(heat->cuts);
     free(heat);

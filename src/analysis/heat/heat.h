@@ -28,6 +28,7 @@ struct heat_lane {
 struct heat {
     const struct selection *selection;
     struct time_by_value *times;
+    struct time_by_value *own_times; /* the same, if it is not the one that was given */
     enum show measure;
     bool counts_all_states;        /* that the selection keeps, and not only its calls */
     ARRAY(struct heat_lane) lanes; /* those that make calls, or all if none does */

@@ -181,3 +181,12 @@ double retiming_gain(const struct retiming *retiming, const bool *chosen)
     }
     return isinf(gain) ? 0 : gain;
 }
+
+bool retiming_fits(const struct retiming *retiming)
+{
+    const struct run_graph *graph = retiming->graph;
+    for (uint32_t id = 0; id < graph_stage_count(graph); id++)
+        if (!((double)graph->trace->span.to + retiming->shifts[id] < (double)TIME_MAX))
+            return false;
+    return true;
+}

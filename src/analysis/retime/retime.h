@@ -25,6 +25,9 @@ void retiming_free(struct retiming *retiming);
 /* How much sooner the last of these containers ends. `chosen` is by container, or NULL for all. */
 double retiming_gain(const struct retiming *retiming, const bool *chosen);
 
+/* Whether all its times stay within the range of time_ns. */
+bool retiming_fits(const struct retiming *retiming);
+
 /* Whether a change has freed the send from this dependency on its receiver. */
 bool retiming_frees_send(const struct retiming *retiming, const struct dependency *dependency);
 

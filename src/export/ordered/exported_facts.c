@@ -40,7 +40,6 @@ static int compare_marks(const void *left, const void *right)
 struct exported_facts exported_facts_make(const struct plan *plan)
 {
     struct exported_facts facts = {.selection = plan->selection};
-    selection_describe_subset(&facts.subset, plan->selection);
     mark_requests(&facts, plan);
     facts.cut_calls = cut_collective_calls(plan->selection);
     ARRAY_SORT(facts.marks, compare_marks);
@@ -51,7 +50,6 @@ void exported_facts_free(struct exported_facts *facts)
 {
     ARRAY_FREE(facts->marks);
     ARRAY_FREE(facts->cut_calls);
-    buffer_free(&facts->subset);
 }
 
 struct index_range exported_marks(const struct exported_facts *facts, struct state_ref call)

@@ -23,7 +23,6 @@ struct exported_facts {
     const struct selection *selection;
     ARRAY(struct call_mark) marks; /* by call */
     state_list cut_calls;
-    struct buffer subset; /* the filter, or empty if the export is the whole run */
 };
 
 struct exported_facts exported_facts_make(const struct plan *plan);

@@ -5,6 +5,7 @@
 #include "export/otf2/writer.h"
 
 #include <errno.h>
+#include <unistd.h>
 
 static OTF2_FlushType always_flush(void *context, OTF2_FileType type, uint64_t location,
                                    void *caller, bool is_final)
@@ -22,9 +23,11 @@ static void set_property(struct archive_writer *w, const char *name, const char 
 static void set_properties(struct archive_writer *w)
 {
     OTF2_Archive_SetCreator(w->archive, OWN_CREATOR);
-    set_property(w, OWN_SUBSET, buffer_text(&w->facts.subset));
-    set_property(w, OWN_PREDICTED, w->trace->predicted);
-    set_property(w, OWN_DOUBT, trace_doubt(w->trace));
+    struct buffer text = {0};
+    for (enum note note = 0; note < NOTES; note++)
+        if (selection_note(&text, w->selection, note))
+            set_property(w, own_note_property(note), buffer_text(&text));
+    buffer_free(&text);
     set_property(w, OWN_PLATFORM, w->trace->platform);
     set_property(w, OWN_STATES_REQUESTS, trace_states_requests(w->trace) ? "true" : NULL);
     set_property(w, OWN_TIME_OF_ZERO, decimal_format(w->span.from, 0, 0).text);
@@ -35,21 +38,16 @@ static void set_properties(struct archive_writer *w)
     }
 }
 
-static bool may_continue(const struct archive_writer *w)
-{
-    return !w->stopped && !otf2_has_failed();
-}
-
 static void write_locations(struct archive_writer *w)
 {
     OTF2_Archive_OpenEvtFiles(w->archive);
-    for (size_t id = 0; id < w->tiers.locations.count && may_continue(w); id++)
-        events_write(w, &w->tiers.locations.at[id]);
+    for (; w->location < w->tiers.locations.count && !w->stopped; w->location++)
+        events_write(w, &w->tiers.locations.at[w->location]);
     OTF2_Archive_CloseEvtFiles(w->archive);
 
     /* These stay empty, but otf2-print wants them. */
     OTF2_Archive_OpenDefFiles(w->archive);
-    for (size_t id = 0; id < w->tiers.locations.count && may_continue(w); id++)
+    for (size_t id = 0; id < w->tiers.locations.count && !w->stopped; id++)
         OTF2_Archive_CloseDefWriter(w->archive, OTF2_Archive_GetDefWriter(w->archive, id));
     OTF2_Archive_CloseDefFiles(w->archive);
 }
@@ -65,20 +63,19 @@ static uint64_t definition_chunk(const struct archive_writer *w)
     return MIN(OTF2_CHUNK_SIZE_MIN + 2 * longest, OTF2_CHUNK_SIZE_MAX);
 }
 
-static void write_archive(struct archive_writer *w, const char *folder, const char *name)
+static void write_archive(void *context)
 {
+    struct archive_writer *w = context;
     /* Without a second callback, libotf2 writes no event for its own flushes. */
     static const OTF2_FlushCallbacks flush = {.otf2_pre_flush = always_flush};
-    w->archive =
-        OTF2_Archive_Open(folder, name, OTF2_FILEMODE_WRITE, OTF2_CHUNK_SIZE_MIN,
-                          definition_chunk(w), OTF2_SUBSTRATE_POSIX, OTF2_COMPRESSION_NONE);
-    if (!w->archive)
-        return;
+    w->archive = memory_checked(OTF2_Archive_Open(w->folder, w->name, OTF2_FILEMODE_WRITE,
+                                                  OTF2_CHUNK_SIZE_MIN, definition_chunk(w),
+                                                  OTF2_SUBSTRATE_POSIX, OTF2_COMPRESSION_NONE));
     OTF2_Archive_SetFlushCallbacks(w->archive, &flush, NULL);
     OTF2_Archive_SetSerialCollectiveCallbacks(w->archive);
     set_properties(w);
     write_locations(w);
-    if (may_continue(w))
+    if (!w->stopped)
         definitions_write(w);
     OTF2_Archive_Close(w->archive);
 }
@@ -90,6 +87,15 @@ static struct span span_of(const struct plan *plan)
     ARRAY_EACH (half, plan->halves)
         span = (struct span){MIN(span.from, half->at), MAX(span.to, half->at)};
     return span;
+}
+
+/* libotf2 still has the file open that it failed on, so removing that would free no room. */
+static void release_disk(const struct archive_writer *w)
+{
+    char *path = text_printf("%s/%s/%zu.evt", w->folder, w->name, w->location);
+    if (truncate(path, 0) != 0)
+        unlink(path);
+    free(path);
 }
 
 static void writer_free(struct archive_writer *w)
@@ -114,16 +120,18 @@ bool archive_write(const struct selection *selection, const char *folder, const 
     struct archive_writer w = {.selection = selection,
                                .trace = selection->trace,
                                .plan = plan_make(selection, PLAN_BY_CONTAINER, folder),
+                               .folder = folder,
+                               .name = name,
                                .progress = progress,
                                .attributes = memory_checked(OTF2_AttributeList_New())};
     w.facts = exported_facts_make(&w.plan);
     w.tiers = tiers_make(&w.plan);
     w.span = span_of(&w.plan);
     w.expected = merge_count_records(&w.plan);
-    otf2_silence();
-    write_archive(&w, folder, name);
+    const char *failure = otf2_run_until_failure(write_archive, &w);
+    if (failure)
+        release_disk(&w);
     writer_free(&w);
-    const char *failure = otf2_take_failure();
     return (!w.stopped && !failure) ||
            error_set(err, "%s", w.stopped ? strerror(ECANCELED) : failure);
 }

@@ -1,11 +1,15 @@
 /* The global definitions, written once the events have shown what is used. */
 #include "base/text.h"
+#include "export/otf2/region_kinds.h"
 #include "export/otf2/writer.h"
+
+/* Scalasca takes a region for MPI's only if this is its file. */
+#define MPI_SOURCE "MPI"
 
 struct definer {
     struct archive_writer *w;
     OTF2_GlobalDefWriter *out;
-    uint32_t strings_written;
+    uint32_t strings_written, groups;
     struct buffer text;
 };
 
@@ -42,6 +46,9 @@ static void define_attributes(struct definer *d)
         [ATTRIBUTE_COMMUNICATOR] = {.name = OWN_COMMUNICATOR,
                                     .description = "What the call was made on",
                                     .type = OTF2_TYPE_COMM},
+        [ATTRIBUTE_LINE] = {.name = OWN_LINE,
+                            .description = "The line of the replayed action",
+                            .type = OTF2_TYPE_UINT32},
     };
     for (uint32_t id = 0; id < ATTRIBUTES; id++) {
         uint32_t name = string(d, attributes[id].name);
@@ -72,13 +79,21 @@ static void define_processes(struct definer *d)
         else if (process.container != NO_ID)
             buffer_add_text(&d->text, trace_container(d->w->trace, process.container)->name);
         OTF2_GlobalDefWriter_WriteLocationGroup(d->out, id, string(d, buffer_text(&d->text)),
-                                                OTF2_LOCATION_GROUP_TYPE_PROCESS, process.node,
-                                                OTF2_UNDEFINED_LOCATION_GROUP);
+                                                process.is_accelerator
+                                                    ? OTF2_LOCATION_GROUP_TYPE_ACCELERATOR
+                                                    : OTF2_LOCATION_GROUP_TYPE_PROCESS,
+                                                process.node, process.creator);
         if (process.world_place != NO_ID && (int64_t)process.world_place != process.rank)
             OTF2_GlobalDefWriter_WriteLocationGroupProperty(
                 d->out, id, string(d, OWN_RANK), OTF2_TYPE_INT32,
                 (OTF2_AttributeValue){.int32 = process.rank});
     }
+}
+
+static void define_tick(struct definer *d, uint64_t location, const char *name, uint64_t tick)
+{
+    OTF2_GlobalDefWriter_WriteLocationProperty(d->out, location, string(d, name), OTF2_TYPE_UINT64,
+                                               (OTF2_AttributeValue){.uint64 = tick});
 }
 
 static void define_locations(struct definer *d)
@@ -94,33 +109,22 @@ static void define_locations(struct definer *d)
             buffer_printf(
                 &d->text, " (%s)",
                 type_name(d, trace_track(trace, container->tracks.at[location.track])->type));
-        bool is_stream = container && location.track == 0 &&
-                         strcmp(type_name(d, container->type), STREAM_TYPE) == 0 &&
-                         d->w->tiers.processes.at[location.process].first_location != id;
+        bool is_stream = container && location.track == 0 && !location.is_program &&
+                         strcmp(type_name(d, container->type), STREAM_TYPE) == 0;
         OTF2_GlobalDefWriter_WriteLocation(d->out, id, string(d, buffer_text(&d->text)),
                                            is_stream ? OTF2_LOCATION_TYPE_ACCELERATOR_STREAM
                                                      : OTF2_LOCATION_TYPE_CPU_THREAD,
                                            location.events, location.process);
+        if (container && !location.is_program) {
+            define_tick(d, id, OWN_BEGIN, location.first_tick);
+            define_tick(d, id, OWN_END, location.last_tick);
+        }
     }
 }
 
-/* The paradigm and the role tell our reader what kind of value it is. */
 static void define_region(struct definer *d, uint32_t id, const struct value *value)
 {
-    static const struct {
-        OTF2_Paradigm paradigm;
-        OTF2_RegionRole role;
-    } kinds[] = {
-        [VALUE_OTHER] = {.paradigm = OTF2_PARADIGM_USER, .role = OTF2_REGION_ROLE_UNKNOWN},
-        [VALUE_CALL] = {.paradigm = OTF2_PARADIGM_MPI, .role = OTF2_REGION_ROLE_FUNCTION},
-        [VALUE_COMPUTING] = {.paradigm = OTF2_PARADIGM_USER, .role = OTF2_REGION_ROLE_CODE},
-        [VALUE_SLEEPING] = {.paradigm = OTF2_PARADIGM_USER, .role = OTF2_REGION_ROLE_UNKNOWN},
-        [VALUE_FUNCTION] = {.paradigm = OTF2_PARADIGM_COMPILER, .role = OTF2_REGION_ROLE_FUNCTION},
-        [VALUE_FLUSH] = {.paradigm = OTF2_PARADIGM_MEASUREMENT_SYSTEM,
-                         .role = OTF2_REGION_ROLE_ARTIFICIAL},
-        [VALUE_GAP] = {.paradigm = OTF2_PARADIGM_MEASUREMENT_SYSTEM,
-                       .role = OTF2_REGION_ROLE_ARTIFICIAL},
-    };
+    struct region_kind kind = region_kind_of(value);
     /* Only its Paje type shows that a bare word such as "gather" is a call. */
     bool is_bare = value->role == VALUE_CALL && !value->call_alias &&
                    strcmp(value->name, value->short_name) == 0 && !strchr(value->name, ' ');
@@ -128,18 +132,38 @@ static void define_region(struct definer *d, uint32_t id, const struct value *va
     buffer_printf(&d->text, "%s%s", is_bare ? "MPI_" : "", value->name);
     uint32_t name = string(d, buffer_text(&d->text));
     uint32_t canonical_name = value->call_alias ? string(d, value->call_alias) : name;
-    uint32_t file = value->source_file ? string(d, value->source_file) : OTF2_UNDEFINED_STRING;
-    OTF2_GlobalDefWriter_WriteRegion(d->out, id, name, canonical_name, string(d, ""),
-                                     kinds[value->role].role, kinds[value->role].paradigm,
-                                     OTF2_REGION_FLAG_NONE, file, value->source_line,
-                                     value->source_line);
+    const char *source = value->role == VALUE_CALL ? MPI_SOURCE : value->source_file;
+    uint32_t file = source ? string(d, source) : OTF2_UNDEFINED_STRING;
+    OTF2_GlobalDefWriter_WriteRegion(d->out, id, name, canonical_name,
+                                     string(d, value->role == VALUE_FUNCTION ? OWN_FUNCTION : ""),
+                                     kind.role, kind.paradigm, OTF2_REGION_FLAG_NONE, file,
+                                     value->source_line, value->source_line);
 }
 
-static void define_group(struct definer *d, uint32_t id, OTF2_GroupType type, world_places *members)
+static uint32_t define_group(struct definer *d, OTF2_GroupType type, world_places members)
 {
-    OTF2_GlobalDefWriter_WriteGroup(d->out, id, string(d, ""), type, OTF2_PARADIGM_MPI,
-                                    OTF2_GROUP_FLAG_NONE, (uint32_t)members->count, members->at);
-    ARRAY_FREE(*members);
+    OTF2_GlobalDefWriter_WriteGroup(d->out, d->groups, string(d, ""), type, OTF2_PARADIGM_MPI,
+                                    OTF2_GROUP_FLAG_NONE, (uint32_t)members.count, members.at);
+    ARRAY_FREE(members);
+    return d->groups++;
+}
+
+static void define_communicator(struct definer *d, uint32_t id, uint32_t communicator)
+{
+    uint32_t groups[2];
+    bool has_two = is_intercommunicator(d->w, communicator);
+    for (int group = 0; group <= has_two; group++)
+        groups[group] = define_group(d, OTF2_GROUP_TYPE_COMM_GROUP,
+                                     communicator_members(d->w, communicator, group));
+    uint32_t name =
+        string(d, communicator == NO_ID ? "MPI_COMM_WORLD"
+                                        : trace_communicator_name(d->w->trace, communicator));
+    if (has_two)
+        OTF2_GlobalDefWriter_WriteInterComm(d->out, id, name, groups[0], groups[1],
+                                            OTF2_UNDEFINED_COMM, OTF2_COMM_FLAG_NONE);
+    else
+        OTF2_GlobalDefWriter_WriteComm(d->out, id, name, groups[0], OTF2_UNDEFINED_COMM,
+                                       OTF2_COMM_FLAG_NONE);
 }
 
 static void define_communicators(struct definer *d)
@@ -150,19 +174,11 @@ static void define_communicators(struct definer *d)
         ARRAY_PUSH(locations, w->tiers.processes.at[*process].first_location);
     if (locations.count == 0 && w->communicators.pairs.count == 0)
         return;
-    define_group(d, 0, OTF2_GROUP_TYPE_COMM_LOCATIONS, &locations);
+    define_group(d, OTF2_GROUP_TYPE_COMM_LOCATIONS, locations);
     if (w->communicators.pairs.count == 0)
         address_of(w, NO_ID, NO_ID);
-    for (uint32_t id = 0; id < w->communicators.pairs.count; id++) {
-        uint32_t communicator = w->communicators.pairs.at[id].first;
-        world_places members = communicator_members(w, communicator);
-        define_group(d, id + 1, OTF2_GROUP_TYPE_COMM_GROUP, &members);
-        OTF2_GlobalDefWriter_WriteComm(
-            d->out, id,
-            string(d, communicator == NO_ID ? "MPI_COMM_WORLD"
-                                            : trace_communicator_name(w->trace, communicator)),
-            id + 1, OTF2_UNDEFINED_COMM, OTF2_COMM_FLAG_NONE);
-    }
+    for (uint32_t id = 0; id < w->communicators.pairs.count; id++)
+        define_communicator(d, id, w->communicators.pairs.at[id].first);
     for (uint32_t id = 0; id < w->windows.pairs.count; id++)
         OTF2_GlobalDefWriter_WriteRmaWin(d->out, id, string(d, "window"),
                                          w->windows.pairs.at[id].first, OTF2_RMA_WIN_FLAG_NONE);
@@ -189,9 +205,7 @@ static void define_series(struct definer *d)
 void definitions_write(struct archive_writer *w)
 {
     const uint64_t second = 1000000000;
-    struct definer d = {.w = w, .out = OTF2_Archive_GetGlobalDefWriter(w->archive)};
-    if (!d.out)
-        return;
+    struct definer d = {.w = w, .out = memory_checked(OTF2_Archive_GetGlobalDefWriter(w->archive))};
     OTF2_GlobalDefWriter_WriteClockProperties(d.out, second, tick_of(w, w->span.from),
                                               (uint64_t)span_length(w->span),
                                               OTF2_UNDEFINED_TIMESTAMP);

@@ -15,6 +15,10 @@ static void add_call_attributes(struct archive_writer *w, struct state_ref state
 {
     struct site site = site_stated_for(w->trace, state);
     uint32_t communicator = trace_call_details(w->trace, state).communicator;
+    if (site.file && site_has_own_line(w->trace, state)) {
+        OTF2_AttributeList_AddUint32(w->attributes, ATTRIBUTE_LINE, site.line);
+        site.line = 0;
+    }
     if (site.file)
         OTF2_AttributeList_AddSourceCodeLocationRef(
             w->attributes, ATTRIBUTE_SITE,
@@ -67,7 +71,7 @@ static bool may_continue(void *context)
             w->progress,
             (struct progress_update){.work = "Writing",
                                      .fraction = (double)w->records / (double)MAX(w->expected, 1)});
-    return !w->stopped && !otf2_has_failed();
+    return !w->stopped;
 }
 
 static const struct record_sink sink = {.state = write_state,
@@ -97,22 +101,25 @@ static time_ns first_time(const struct archive_writer *w, const struct exported_
     return loose.first < loose.last ? MIN(born, w->plan.halves.at[loose.first].at) : born;
 }
 
-/* The first and last event give the container's life. */
+/* A process's first and last event give its life. That of any other location is a definition. */
 void events_write(struct archive_writer *w, struct exported_location *location)
 {
-    w->events = OTF2_Archive_GetEvtWriter(w->archive, (uint64_t)(location - w->tiers.locations.at));
+    const struct exported_process *process = &w->tiers.processes.at[location->process];
+    w->events = memory_checked(OTF2_Archive_GetEvtWriter(w->archive, w->location));
     w->last_tick = 0;
-    if (!w->events)
-        return;
     if (location->container != NO_ID) {
         const struct container *container = trace_container(w->trace, location->container);
         struct span life = selection_clip(w->selection, container->life);
-        OTF2_EvtWriter_ProgramBegin(w->events, NULL,
-                                    next_tick(w, first_time(w, location, life.from)),
-                                    string_for(w, ""), 0, NULL);
+        location->is_program = process->first_location == w->location && !process->is_accelerator;
+        location->first_tick = next_tick(w, first_time(w, location, life.from));
+        if (location->is_program)
+            OTF2_EvtWriter_ProgramBegin(w->events, NULL, location->first_tick, string_for(w, ""), 0,
+                                        NULL);
         if (selection_has_container(w->selection, location->container))
             write_contents(w, location);
-        OTF2_EvtWriter_ProgramEnd(w->events, NULL, next_tick(w, life.to), OTF2_UNDEFINED_INT64);
+        location->last_tick = next_tick(w, life.to);
+        if (location->is_program)
+            OTF2_EvtWriter_ProgramEnd(w->events, NULL, location->last_tick, OTF2_UNDEFINED_INT64);
     }
     OTF2_EvtWriter_GetNumberOfEvents(w->events, &location->events);
     OTF2_Archive_CloseEvtWriter(w->archive, w->events);

@@ -3,13 +3,19 @@
  * all. This much is built without libotf2 too. */
 #include "export/format.h"
 
+#include "base/ending.h"
 #include "base/text.h"
 #include "export/otf2/archive.h"
+#include "export/staging.h"
+#include "model/lanes/lanes.h"
 
 #include <dirent.h>
 #include <errno.h>
+#include <fcntl.h>
+#include <linux/limits.h>
 #include <stdio.h>
 #include <sys/stat.h>
+#include <unistd.h>
 
 #define ANCHOR_EXTENSION ".otf2"
 #define NEW_NAME "new"
@@ -18,18 +24,26 @@
 /* In the order in which they are put in place. */
 static const char *const endings[] = {"", ".def", ANCHOR_EXTENSION};
 
+static int stem_length(const char *anchor)
+{
+    return (int)(strlen(anchor) - strlen(ANCHOR_EXTENSION));
+}
+
 /* The caller frees it. */
 static char *part_path(const char *anchor, size_t part)
 {
-    return text_printf("%.*s%s", (int)(strlen(anchor) - strlen(ANCHOR_EXTENSION)), anchor,
-                       endings[part]);
+    return text_printf("%.*s%s", stem_length(anchor), anchor, endings[part]);
 }
 
-static bool is_file_of_location(const char *name)
+static bool is_file_of_location(DIR *listing, const char *name)
 {
+    struct stat status;
     const char *ending = name + strspn(name, "0123456789");
-    return ending > name && (strcmp(ending, ".evt") == 0 || strcmp(ending, ".def") == 0 ||
-                             strcmp(ending, ".snap") == 0);
+    return ending > name &&
+           (strcmp(ending, ".evt") == 0 || strcmp(ending, ".def") == 0 ||
+            strcmp(ending, ".snap") == 0) &&
+           fstatat(dirfd(listing), name, &status, AT_SYMLINK_NOFOLLOW) == 0 &&
+           S_ISREG(status.st_mode);
 }
 
 static bool holds_only_locations(const char *folder)
@@ -38,7 +52,7 @@ static bool holds_only_locations(const char *folder)
     bool is_clean = listing != NULL;
     for (const struct dirent *entry; is_clean && (entry = readdir(listing));)
         is_clean = strcmp(entry->d_name, ".") == 0 || strcmp(entry->d_name, "..") == 0 ||
-                   is_file_of_location(entry->d_name);
+                   is_file_of_location(listing, entry->d_name);
     if (listing)
         closedir(listing);
     return is_clean;
@@ -88,17 +102,48 @@ static bool check(const struct destination *destination, struct error *err)
     return true;
 }
 
-/* Moves one part between the hidden folder and its place. One that is not there is no failure. */
+/* Moves one part between the hidden folder and its place. One that is not there is no failure. It
+ * allocates nothing, since running out of memory now would remove the archive that was there. */
 static bool move_part(const char *anchor, const char *hidden, const char *name, size_t part,
                       bool into_place)
 {
-    char *place = part_path(anchor, part);
-    char *aside = text_printf("%s/%s%s", hidden, name, endings[part]);
-    bool is_moved =
-        (into_place ? rename(aside, place) : rename(place, aside)) == 0 || errno == ENOENT;
-    free(place);
-    free(aside);
-    return is_moved;
+    char place[PATH_MAX];
+    char aside[PATH_MAX];
+    snprintf(place, sizeof place, "%.*s%s", stem_length(anchor), anchor, endings[part]);
+    snprintf(aside, sizeof aside, "%s/%s%s", hidden, name, endings[part]);
+    return (into_place ? rename(aside, place) : rename(place, aside)) == 0 || errno == ENOENT;
+}
+
+/* A location's file is as private as its namesake was or, if it has none, as the old anchor. */
+static bool seal_locations(const char *anchor, const char *folder)
+{
+    DIR *listing = opendir(folder);
+    bool is_sealed = listing != NULL;
+    for (const struct dirent *entry; is_sealed && (entry = readdir(listing));) {
+        if (entry->d_name[0] == '.')
+            continue;
+        char *path = text_printf("%s/%s", folder, entry->d_name);
+        char *old = text_printf("%.*s/%s", stem_length(anchor), anchor, entry->d_name);
+        is_sealed = staging_seal(path, access(old, F_OK) == 0 ? old : anchor);
+        free(path);
+        free(old);
+    }
+    if (listing)
+        closedir(listing);
+    return is_sealed;
+}
+
+static bool seal(const char *anchor, const char *hidden)
+{
+    bool is_sealed = true;
+    for (size_t part = 0; is_sealed && part < COUNT_OF(endings); part++) {
+        char *path = text_printf("%s/" NEW_NAME "%s", hidden, endings[part]);
+        char *old = part_path(anchor, part);
+        is_sealed = (part > 0 || seal_locations(anchor, path)) && staging_seal(path, old);
+        free(path);
+        free(old);
+    }
+    return is_sealed;
 }
 
 /* Returns an errno, or 0. After a failure, the archive that was there is put back. */
@@ -136,15 +181,19 @@ static bool save(const struct selection *selection, const struct destination *de
     const char *anchor = destination->path;
     if (!check(destination, err))
         return false;
-    char *hidden = output_hidden_folder(anchor);
+    char *hidden = staging_new(anchor);
     if (!hidden)
         return error_set(err, "%s: %s", anchor, strerror(errno));
     bool is_saved = (archive_write(selection, hidden, NEW_NAME, destination->progress, err) ||
                      error_prefix(err, "%s: ", anchor)) &&
+                    (seal(anchor, hidden) || error_set(err, "%s: %s", anchor, strerror(errno))) &&
                     check(destination, err); /* something may have appeared while we wrote */
+    lanes_check_open_files();
+    sigset_t before = ending_hold();
     int failure = is_saved ? put_in_place(anchor, hidden) : 0;
-    output_abandon();
-    free(hidden);
+    ending_release(&before);
+    staging_sync_parent(anchor);
+    staging_remove(hidden);
     return failure == 0 ? is_saved : error_set(err, "%s: %s", anchor, strerror(failure));
 }
 

@@ -47,8 +47,8 @@ static OTF2_CollectiveOp collective_kind(enum operation operation)
 
 static struct address root_of(struct archive_writer *w, struct call_details details)
 {
-    return address_of(w, details.communicator,
-                      pair_map_get(&w->tiers.process_of_rank, (uint32_t)details.root, 0));
+    return address_of_root(w, details.communicator,
+                           pair_map_get(&w->tiers.process_of_rank, (uint32_t)details.root, 0));
 }
 
 static uint32_t notes_of(struct address address)

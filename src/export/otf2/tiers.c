@@ -1,5 +1,7 @@
 #include "export/otf2/tiers.h"
 
+#include "otf2/own_archive.h"
+
 /* By container. The caller frees it. */
 static bool *list_contents(const struct plan *plan)
 {
@@ -16,15 +18,15 @@ static bool *list_contents(const struct plan *plan)
     return has_content;
 }
 
-static void add_locations(struct tiers *tiers, const struct selection *selection, uint32_t id)
+static void add_locations(struct tiers *tiers, const struct selection *selection, uint32_t id,
+                          uint32_t process)
 {
     size_t tracks = selection_has_container(selection, id)
                         ? trace_container(selection->trace, id)->tracks.count
                         : 0;
     for (uint32_t track = 0; track < MAX(tracks, 1); track++)
-        ARRAY_PUSH(tiers->locations, (struct exported_location){.container = id,
-                                                                .process = tiers->process_of[id],
-                                                                .track = track});
+        ARRAY_PUSH(tiers->locations,
+                   (struct exported_location){.container = id, .process = process, .track = track});
 }
 
 static uint32_t add_process(struct tiers *tiers, uint32_t container, int32_t rank, uint32_t node)
@@ -35,43 +37,73 @@ static uint32_t add_process(struct tiers *tiers, uint32_t container, int32_t ran
                                          .node = node,
                                          .first_location = (uint32_t)tiers->locations.count,
                                          .rank = rank,
-                                         .world_place = NO_ID});
+                                         .world_place = NO_ID,
+                                         .creator = NO_ID});
     if (rank != NO_RANK && pair_map_get(&tiers->process_of_rank, (uint32_t)rank, 0) == NO_ID)
         *pair_map_at(&tiers->process_of_rank, (uint32_t)rank, 0) = id;
     return id;
 }
 
-/* A container without a rank is a node if it holds others. If it has content too, a process of the
- * same name under it takes that. All that lies in a rank is a location of its process. */
+static bool has_type(const struct trace *trace, const struct container *container, const char *name)
+{
+    return strcmp(trace_type(trace, container->type)->name, name) == 0;
+}
+
+/* Where a container lies in the archive. Each of the three is its own, or the nearest above. */
+struct tier_place {
+    uint32_t node, group; /* the latter is a process or an accelerator, or NO_ID */
+    bool holds_locations; /* all that lies in it is a location of its group */
+};
+
+/* A rank, or what was a process or an accelerator in an archive, holds locations. Any other
+ * container is a node if it holds others. If it has content too, a process under it takes that. */
+static struct tier_place place_container(struct tiers *tiers, const struct trace *trace,
+                                         uint32_t id, struct tier_place above, bool has_content)
+{
+    const struct container *container = trace_container(trace, id);
+    bool is_accelerator = has_type(trace, container, ACCELERATOR_TYPE);
+    bool is_inside =
+        above.holds_locations && trace_container(trace, container->parent)->rank == container->rank;
+    struct tier_place place = above;
+    tiers->process_of[id] = is_inside ? tiers->process_of[container->parent] : NO_ID;
+    if (is_inside && !is_accelerator)
+        return place;
+    place.holds_locations =
+        container->rank != NO_RANK || is_accelerator || has_type(trace, container, PROCESS_TYPE);
+    if (id == ROOT || (!place.holds_locations && container->subtree > 1)) {
+        ARRAY_PUSH(tiers->nodes, (struct exported_node){.container = id, .parent = above.node});
+        place.node = (uint32_t)tiers->nodes.count - 1;
+    }
+    place.group = place.holds_locations || has_content
+                      ? add_process(tiers, id, is_inside ? NO_RANK : container->rank, place.node)
+                      : NO_ID;
+    if (is_accelerator) {
+        ARRAY_LAST(tiers->processes).is_accelerator = true;
+        ARRAY_LAST(tiers->processes).creator = tiers->process_of[id];
+    }
+    tiers->process_of[id] = is_inside ? tiers->process_of[id] : place.group;
+    return place;
+}
+
 static void place_containers(struct tiers *tiers, const struct plan *plan)
 {
     const struct selection *selection = plan->selection;
     const struct trace *trace = selection->trace;
     bool *has_content = list_contents(plan);
-    uint32_t *node_of =
-        memory_no_ids(trace_container_count(trace)); /* itself, or the nearest above */
+    struct tier_place *places = NEW(struct tier_place, trace_container_count(trace));
     for (size_t position = 0; position < trace_container_count(trace); position++) {
         uint32_t id = trace_container_at(trace, position);
-        const struct container *container = trace_container(trace, id);
         if (selection->containers[id] == ABSENT)
             continue;
-        node_of[id] = id == ROOT ? NO_ID : node_of[container->parent];
-        if (id == ROOT || (container->rank == NO_RANK && container->subtree > 1)) {
-            ARRAY_PUSH(tiers->nodes,
-                       (struct exported_node){.container = id, .parent = node_of[id]});
-            node_of[id] = (uint32_t)tiers->nodes.count - 1;
-        }
-        bool is_in_rank = container->rank != NO_RANK &&
-                          trace_container(trace, container->parent)->rank == container->rank;
-        bool is_process = !is_in_rank && (has_content[id] || container->rank != NO_RANK);
-        if (is_in_rank || is_process)
-            tiers->process_of[id] = is_in_rank
-                                        ? tiers->process_of[container->parent]
-                                        : add_process(tiers, id, container->rank, node_of[id]);
-        if (is_process || has_content[id])
-            add_locations(tiers, selection, id);
+        struct tier_place above = id == ROOT ? (struct tier_place){NO_ID, NO_ID, false}
+                                             : places[trace_container(trace, id)->parent];
+        size_t known = tiers->processes.count;
+        places[id] = place_container(tiers, trace, id, above, has_content[id]);
+        if (has_content[id] ||
+            (tiers->processes.count > known && !ARRAY_LAST(tiers->processes).is_accelerator))
+            add_locations(tiers, selection, id, places[id].group);
     }
-    free(node_of);
+    free(places);
     free(has_content);
 }
 

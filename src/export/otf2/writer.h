@@ -11,6 +11,7 @@ enum attribute {
     ATTRIBUTE_NOTES,
     ATTRIBUTE_SITE,
     ATTRIBUTE_COMMUNICATOR,
+    ATTRIBUTE_LINE,
     ATTRIBUTES
 };
 
@@ -41,6 +42,7 @@ struct archive_writer {
     struct exported_facts facts;
     struct tiers tiers;
     struct span span;
+    const char *folder, *name;
     OTF2_Archive *archive;
     struct progress progress;
     uint64_t records, expected;
@@ -55,7 +57,8 @@ struct archive_writer {
     struct numbering windows;       /* a communicator's number */
     struct pair_map places;         /* by a communicator's number and a process */
 
-    OTF2_EvtWriter *events; /* of the current location */
+    size_t location;
+    OTF2_EvtWriter *events; /* of that location */
     OTF2_AttributeList *attributes;
     uint64_t last_tick;
 };
@@ -75,8 +78,10 @@ static inline uint64_t tick_of(const struct archive_writer *w, time_ns at)
 
 typedef ARRAY(uint64_t) world_places;
 
-/* Those of its members that the archive has. The caller frees them. */
-world_places communicator_members(const struct archive_writer *w, uint32_t communicator);
+/* Those of its members that the archive has. An intercommunicator has two groups, and any other
+ * only group 0. The caller frees them. */
+world_places communicator_members(const struct archive_writer *w, uint32_t communicator, int group);
+bool is_intercommunicator(const struct archive_writer *w, uint32_t communicator);
 
 struct address {
     uint32_t communicator, rank;
@@ -85,6 +90,9 @@ struct address {
 
 /* `process` may be NO_ID, which has no rank. */
 struct address address_of(struct archive_writer *w, uint32_t communicator, uint32_t process);
+
+/* The same, but on an intercommunicator a root in the caller's own group has a special rank. */
+struct address address_of_root(struct archive_writer *w, uint32_t communicator, uint32_t process);
 
 /* events.c */
 void events_write(struct archive_writer *w, struct exported_location *location);

@@ -23,8 +23,6 @@ static void end(struct syntax *out)
 
 static void add_sentence(struct syntax *out, const char *word, const char *text)
 {
-    if (!text || text[0] == '\0')
-        return;
     begin(out, word);
     buffer_add_byte(out->text, ' ');
     text_add_clean(out->text, slice_of(text));
@@ -34,9 +32,11 @@ static void add_sentence(struct syntax *out, const char *word, const char *text)
 void comment_on_file(struct syntax *out, const struct exported_facts *facts)
 {
     const struct trace *trace = out->trace;
-    add_sentence(out, FACT_SUBSET, buffer_text(&facts->subset));
-    add_sentence(out, FACT_PREDICTED, trace->predicted);
-    add_sentence(out, FACT_DOUBT, trace_doubt(trace));
+    struct buffer text = {0};
+    for (enum note note = 0; note < NOTES; note++)
+        if (selection_note(&text, facts->selection, note))
+            add_sentence(out, note_word(note), buffer_text(&text));
+    buffer_free(&text);
     for (size_t i = 0; trace_stated_caveat(trace, i); i++)
         add_sentence(out, FACT_CAVEAT, trace_stated_caveat(trace, i));
     if (trace_states_requests(trace)) {
@@ -49,6 +49,10 @@ void comment_on_file(struct syntax *out, const struct exported_facts *facts)
         for (uint32_t i = 0; i < trace_communicator(trace, id).member_count; i++)
             syntax_number(out, trace_communicator_member(trace, id, i));
         end(out);
+        if (trace_communicator(trace, id).first_group > 0) {
+            add_numbered(out, FACT_FIRST_GROUP, trace_communicator(trace, id).first_group);
+            end(out);
+        }
     }
 }
 
@@ -62,6 +66,11 @@ static void add_source(struct syntax *out, const char *file, uint32_t line)
 
 void comment_on_value(struct syntax *out, const struct value *value)
 {
+    if (value->region.paradigm != 0 || value->region.role != 0) {
+        add_numbered(out, FACT_REGION, value->region.paradigm);
+        syntax_number(out, value->region.role);
+        end(out);
+    }
     bool is_frame = value->role == VALUE_FUNCTION || value_is_tracer(value);
     if (!is_frame && value->role != VALUE_COMPUTING)
         return;

@@ -95,6 +95,7 @@ void repair_links(struct builder *builder, const struct trace *trace, int64_t si
     r.origins = NEW(struct origin, r.halves.count);
     find_origins(&r);
     repair_match(&r.halves);
+    repair_tested_receives(trace, &r.halves);
     repair_move_early_ends(trace, &r.halves);
     for (uint32_t id = 0; id < r.halves.count; id++)
         if (changes(&r.halves.at[id]))

@@ -31,6 +31,10 @@ loose_halves repair_read_halves(const struct builder *builder, const struct trac
 /* In repair_match.c. Sets each `partner`. */
 void repair_match(loose_halves *halves);
 
+/* In repair_silent.c. After that, corrects for the receives that a Test completed. */
+void repair_tested_receives(const struct trace *trace, loose_halves *halves);
+bool repair_may_have_tested_receives(const struct trace *trace);
+
 /* In repair_isendrecv.c. After that, moves each end that was written when posted to its Wait. */
 void repair_move_early_ends(const struct trace *trace, loose_halves *halves);
 

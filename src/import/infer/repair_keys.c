@@ -85,10 +85,11 @@ static bool has_suspect_leftover(const struct builder *builder, const struct tra
 {
     struct loose_half half;
     uint32_t id;
+    bool has_tests = repair_may_have_tested_receives(trace);
     for (size_t place = 0; builder_next_lone_link(builder, &place, &id);) {
         struct link link = trace_link(trace, id);
         if (read_half(trace, id, link_has(&link, SEND) ? SEND : RECEIVE, &half) &&
-            is_suspect(&half))
+            (is_suspect(&half) || (has_tests && half.side == SEND)))
             return true;
     }
     return false;

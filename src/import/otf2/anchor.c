@@ -27,12 +27,10 @@ static struct slice caveat(struct loader *l, OTF2_Reader *reader, size_t number)
 static void read_own_properties(struct loader *l, OTF2_Reader *reader)
 {
     struct slice text;
-    if ((text = property(l, reader, OWN_SUBSET)).length > 0)
-        builder_set_subset(l->builder, text);
-    if ((text = property(l, reader, OWN_PREDICTED)).length > 0)
-        builder_set_predicted(l->builder, text);
-    if ((text = property(l, reader, OWN_DOUBT)).length > 0)
-        builder_set_doubt(l->builder, text);
+    builder_set_lanes_ended(l->builder, false); /* a note says if its original had not */
+    for (enum note note = 0; note < NOTES; note++)
+        if ((text = property(l, reader, own_note_property(note))).length > 0)
+            builder_set_note(l->builder, note, text);
     if ((text = property(l, reader, OWN_PLATFORM)).length > 0)
         builder_set_platform(l->builder, subset_platform_name(text), text);
     if (property(l, reader, OWN_STATES_REQUESTS).length > 0)
@@ -65,10 +63,12 @@ static bool read_definitions(struct loader *l, OTF2_Reader *reader, struct error
     struct file_extent file = framing_of_definitions(path, l->setup.definition_chunk);
     free(path);
     bool is_sound = file.records > 0 && definitions_read(&l->definitions, reader, file.records);
-    if (file.failure != 0)
+    if (file.failure != 0 || otf2_system_has_failed()) {
         error_set(err, "%s; the archive cannot be read without its definitions",
-                  strerror(file.failure));
-    else if (l->definitions.locations.count == 0)
+                  file.failure != 0 ? strerror(file.failure) : otf2_take_failure());
+        return builder_blame(l->builder, origin, err);
+    }
+    if (l->definitions.locations.count == 0)
         error_set(err, file.is_whole && is_sound
                            ? "the archive defines no location"
                            : "the definitions are cut off or damaged before the first location");
@@ -81,6 +81,9 @@ static bool read_definitions(struct loader *l, OTF2_Reader *reader, struct error
         builder_explain(l->builder, is_sound ? ANOMALY_TRUNCATED : ANOMALY_DAMAGED, origin,
                         "the definitions are %s, so names, ranks and messages may be missing",
                         is_sound ? "cut off" : "damaged");
+    if (l->definitions.has_unknown_records)
+        builder_explain(l->builder, l->unknown_record, origin,
+                        "definitions of an unknown kind were skipped");
     definitions_resolve(&l->definitions);
     return true;
 }
@@ -94,6 +97,12 @@ static bool read_layout(struct loader *l, OTF2_Reader *reader, struct error *err
 {
     OTF2_FileSubstrate substrate = OTF2_SUBSTRATE_UNDEFINED;
     OTF2_Reader_SetSerialCollectiveCallbacks(reader);
+    uint8_t major = 0;
+    uint8_t minor = 0;
+    OTF2_Reader_GetVersion(reader, &major, &minor, &(uint8_t){0});
+    l->unknown_record = (major << 8 | minor) > (OTF2_VERSION_MAJOR << 8 | OTF2_VERSION_MINOR)
+                            ? ANOMALY_NEWER_RECORD
+                            : ANOMALY_UNKNOWN_RECORD;
     OTF2_Reader_GetFileSubstrate(reader, &substrate);
     OTF2_Reader_GetChunkSize(reader, &l->setup.event_chunk, &l->setup.definition_chunk);
     if (substrate != OTF2_SUBSTRATE_POSIX)
@@ -111,8 +120,11 @@ bool anchor_read(struct loader *l, const char *anchor, struct error *err)
                                     .anchor = anchor,
                                     .stem = {anchor, strlen(anchor) - strlen(ANCHOR_EXTENSION)}};
     builder_add_file(l->builder, anchor);
-    if (!framing_anchor_is_whole(anchor))
-        return error_set(err, "%s: the anchor file is cut off", anchor);
+    struct file_extent extent = framing_of_anchor(anchor);
+    if (!extent.is_whole)
+        return error_set(err, "%s: %s", anchor,
+                         extent.failure != 0 ? strerror(extent.failure)
+                                             : "the anchor file is cut off");
     otf2_silence();
     OTF2_Reader *reader = OTF2_Reader_Open(anchor);
     if (!reader) {

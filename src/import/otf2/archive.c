@@ -4,9 +4,11 @@
 #include "import/format.h"
 #include "import/infer/infer.h"
 #include "import/otf2/anchor.h"
+#include "import/otf2/callbacks.h"
 #include "import/otf2/streams.h"
 #include "import/preview.h"
 #include "model/subset.h"
+#include "otf2/own_archive.h"
 
 #include <sys/stat.h>
 
@@ -20,6 +22,19 @@ static bool is_wanted(const struct loader *l, uint32_t process)
     int32_t rank = l->definitions.processes.at[creator != NO_ID ? creator : process].rank;
     return !needed || rank == NO_RANK || l->producer->needs_clock_repair ||
            filter_accepts(needed, TERM_RANK, rank);
+}
+
+/* Even files that are not read are the trace's, so that no export replaces them. Returns the
+ * number of the file of events, which that of definitions follows. */
+static uint32_t add_files(struct loader *l, uint32_t location)
+{
+    char *events = location_path(&l->setup, location, ".evt");
+    char *definitions = location_path(&l->setup, location, ".def");
+    uint32_t file = builder_add_file(l->builder, events);
+    builder_add_file(l->builder, definitions);
+    free(events);
+    free(definitions);
+    return file;
 }
 
 static void make_states(struct loader *l)
@@ -40,6 +55,7 @@ static void make_states(struct loader *l)
         l->locations[id] = (struct location_state){.own_lane = NO_LANE,
                                                    .container = NO_ID,
                                                    .track = NO_ID,
+                                                   .file = add_files(l, id),
                                                    .is_wanted = process->is_wanted};
         process->has_threads = process->unread_locations++ > 0;
     }
@@ -54,6 +70,8 @@ static void make_types(struct loader *l)
     l->link_values[LINK_PUT] = value_named(l, l->transfer_type, slice_of(ONE_SIDED_PUT));
     l->link_values[LINK_GET] = value_named(l, l->transfer_type, slice_of(ONE_SIDED_GET));
     builder_describe_anomaly(l->builder, ANOMALY_DAMAGED, "a file of the archive is damaged");
+    builder_describe_anomaly(l->builder, ANOMALY_UNKNOWN_RECORD,
+                             "record of an unknown kind, from a newer OTF2 or damaged; skipped");
     builder_describe_anomaly(l->builder, ANOMALY_TIME_GOES_BACK,
                              "event earlier than the one before, moved up to it");
     if (l->producer->omission)
@@ -84,12 +102,9 @@ static struct reading_plan plan_reading(struct loader *l)
         qsort_r(plan.locations.at, plan.locations.count, sizeof *plan.locations.at,
                 compare_locations, &l->definitions);
     ARRAY_EACH (id, plan.locations) {
-        char *path = location_path(&l->setup, *id, ".evt");
         struct stat status;
-        l->locations[*id].file = builder_add_file(l->builder, path);
-        plan.total_size += plan.sizes[*id] =
-            stat(path, &status) == 0 ? (uint64_t)status.st_size : 0;
-        free(path);
+        bool exists = stat(builder_file(l->builder, l->locations[*id].file), &status) == 0;
+        plan.total_size += plan.sizes[*id] = exists ? (uint64_t)status.st_size : 0;
     }
     return plan;
 }
@@ -110,7 +125,11 @@ static void report_event_file(struct loader *l, const struct event_batch *batch)
     struct origin origin = {.file = l->locations[batch->location].file, .kind = ORIGIN_FILE};
     struct number_text read = decimal_format_amount(batch->event_file.records, "event");
     buffer_clear(&l->text);
-    if (batch->event_file.failure != 0) {
+    uint64_t stated = l->definitions.locations.at[batch->location].events;
+    if (batch->is_system_failure) {
+        error_set(l->failure, "%s", batch->failure);
+        l->has_failed = !builder_blame(l->builder, origin, l->failure);
+    } else if (batch->event_file.failure != 0) {
         buffer_printf(&l->text, "%s; the events of this location are missing",
                       strerror(batch->event_file.failure));
         report(l, batch->location, ANOMALY_MISSING_FILE, origin);
@@ -120,19 +139,22 @@ static void report_event_file(struct loader *l, const struct event_batch *batch)
     } else if (!batch->event_file.is_whole) {
         buffer_printf(&l->text, "the file is cut off after %s", read.text);
         report(l, batch->location, ANOMALY_TRUNCATED, origin);
+    } else if (batch->event_file.records < stated && stated != OTF2_UNDEFINED_UINT64 &&
+               !l->producer->has_false_counts) {
+        buffer_printf(&l->text, "the file holds %s, but the definitions state %s", read.text,
+                      decimal_format_count(stated).text);
+        report(l, batch->location, ANOMALY_TRUNCATED, origin);
     }
 }
 
 static void report_definition_file(struct loader *l, uint32_t location, bool is_missing)
 {
-    char *path = location_path(&l->setup, location, ".def");
     buffer_clear(&l->text);
     buffer_printf(&l->text,
                   "the file is %s, so the names, peers and times of this location may be wrong",
                   is_missing ? "missing" : "cut off");
     report(l, location, is_missing ? ANOMALY_MISSING_FILE : ANOMALY_TRUNCATED,
-           (struct origin){.file = builder_add_file(l->builder, path), .kind = ORIGIN_FILE});
-    free(path);
+           (struct origin){.file = l->locations[location].file + 1, .kind = ORIGIN_FILE});
 }
 
 /* An archive need not have such files, but then it has none. */
@@ -164,7 +186,7 @@ static void apply_batch(struct loader *l, const struct event_batch *batch)
     if (!batch->is_last)
         return;
     report_event_file(l, batch);
-    l->locations[batch->location].is_whole = batch->event_file.is_whole;
+    l->locations[batch->location].is_whole = batch->event_file.is_whole && !batch->failure;
     l->locations[batch->location].lacks_definitions = batch->definition_file.failure != 0;
     if (batch->definition_file.failure == 0 && !batch->definition_file.is_whole)
         report_definition_file(l, batch->location, false);
@@ -210,7 +232,7 @@ static void read_events(struct loader *l)
     struct streams *streams = streams_new(&l->setup, plan.locations.at, plan.locations.count);
     double bytes = 0;
     for (const struct event_batch *batch;
-         !builder_passed_limit(l->builder) && (batch = streams_next(streams));) {
+         !builder_passed_limit(l->builder) && !l->has_failed && (batch = streams_next(streams));) {
         l->stopped = !progress_report(
             previewer_progress(&previewer),
             (struct progress_update){.work = "Reading",
@@ -230,11 +252,33 @@ static void read_events(struct loader *l)
     free(plan.sizes);
 }
 
+/* A thread of our own archives has no events for its beginning and end. */
+static void apply_stated_lives(struct loader *l)
+{
+    struct decoder decoder = decoder_make(&l->setup);
+    ARRAY_EACH (property, l->definitions.location_properties) {
+        struct slice name = definitions_text(&l->definitions, property->name_id);
+        uint32_t id = definitions_location(&l->definitions, property->location_id);
+        time_ns at;
+        if (id == NO_ID || !l->locations[id].is_whole ||
+            !(slice_is(name, OWN_BEGIN) || slice_is(name, OWN_END)) ||
+            !decoder_time(&decoder, property->value, &at))
+            continue;
+        struct location_state *location = &l->locations[id];
+        location->seen = location->container == NO_ID ? (struct span){at, at}
+                                                      : (struct span){MIN(location->seen.from, at),
+                                                                      MAX(location->seen.to, at)};
+        location->container = location_container(l, id);
+    }
+}
+
 static void build(struct loader *l)
 {
     make_states(l);
     make_types(l);
     read_events(l);
+    apply_stated_lives(l);
+    metrics_finish(l);
     pairing_match(l);
     if (l->producer->needs_clock_repair)
         clocks_repair(l);
@@ -244,9 +288,6 @@ static void build(struct loader *l)
         builder_set_partial(l->builder);
     if (l->producer->caveat)
         builder_add_caveat(l->builder, slice_of(l->producer->caveat));
-    if (l->has_samples)
-        builder_add_caveat(l->builder,
-                           slice_of("The archive's samples of the call stack are not shown."));
 }
 
 static void loader_free(struct loader *l)
@@ -255,6 +296,7 @@ static void loader_free(struct loader *l)
     definitions_free(&l->definitions);
     free(l->region_values);
     free(l->site_details);
+    ARRAY_FREE(l->frames);
     free(l->communicator_name_uses);
     pair_map_free(&l->values);
     pair_map_free(&l->communicators);
@@ -263,10 +305,11 @@ static void loader_free(struct loader *l)
 struct trace *archive_load(const char *anchor, const struct import_options *options,
                            struct error *err)
 {
-    struct loader l = {.options = options, .builder = import_builder_new(options)};
+    struct loader l = {.options = options, .builder = import_builder_new(options), .failure = err};
     bool is_read = anchor_read(&l, anchor, err);
     if (is_read)
         build(&l);
+    is_read &= !l.has_failed;
     if (builder_passed_limit(l.builder))
         is_read = error_set(err, "%s: %s, which is beyond the limit", anchor,
                             builder_passed_limit(l.builder));

@@ -22,6 +22,7 @@ struct decoder decoder_make(const struct event_setup *setup)
         .site_attribute = NO_ID,
         .communicator_attribute = NO_ID,
         .serial_attribute = NO_ID,
+        .line_attribute = NO_ID,
         .notes_attribute = NO_ID,
         .recent.location = NO_ID};
     ARRAY_EACH (attribute, d->attributes) {
@@ -32,6 +33,8 @@ struct decoder decoder_make(const struct event_setup *setup)
             decoder.serial_attribute = attribute->id;
         else if (slice_is(name, OWN_COMMUNICATOR))
             decoder.communicator_attribute = attribute->id;
+        else if (slice_is(name, OWN_LINE))
+            decoder.line_attribute = attribute->id;
         else if (slice_is(name, OWN_NOTES))
             decoder.notes_attribute = attribute->id;
     }
@@ -39,13 +42,15 @@ struct decoder decoder_make(const struct event_setup *setup)
 }
 
 /* Rounded to nearest, without a division. Room is left for shifting a clock. */
-static time_ns time_of(const struct decoder *d, uint64_t tick)
+bool decoder_time(const struct decoder *decoder, uint64_t tick, time_ns *time)
 {
-    uint64_t first = d->definitions->first_tick;
+    uint64_t first = decoder->definitions->first_tick;
     wide_number ticks = tick >= first ? tick - first : first - tick;
-    wide_number ns = ticks * d->whole_ns + ((ticks * d->fraction_ns + (UINT64_C(1) << 63)) >> 64);
-    time_ns length = (time_ns)MIN(ns, (wide_number)TIME_MAX / 2);
-    return CLAMP(d->time_of_zero + (tick >= first ? length : -length), TIME_MIN, TIME_MAX);
+    wide_number ns =
+        ticks * decoder->whole_ns + ((ticks * decoder->fraction_ns + (UINT64_C(1) << 63)) >> 64);
+    time_ns length = (time_ns)MIN(ns, (wide_number)TIME_MAX);
+    *time = CLAMP(decoder->time_of_zero + (tick >= first ? length : -length), TIME_MIN, TIME_MAX);
+    return ticks <= INT64_MAX && ns <= (wide_number)TIME_MAX / 2;
 }
 
 /* What all callbacks start with. */
@@ -62,12 +67,13 @@ struct place_in_file {
 static OTF2_CallbackCode add(struct place_in_file here, enum event_kind kind, uint32_t first,
                              uint32_t second)
 {
-    ARRAY_PUSH(here.decoder->batch->events,
-               (struct archive_event){.at = time_of(here.decoder, here.tick),
-                                      .number = (uint32_t)here.number,
-                                      .first = first,
-                                      .second = second,
-                                      .kind = kind});
+    time_ns at;
+    kind = decoder_time(here.decoder, here.tick, &at) ? kind : EVENT_BAD_TIME;
+    ARRAY_PUSH(here.decoder->batch->events, (struct archive_event){.at = at,
+                                                                   .number = (uint32_t)here.number,
+                                                                   .first = first,
+                                                                   .second = second,
+                                                                   .kind = kind});
     return OTF2_CALLBACK_SUCCESS;
 }
 
@@ -170,6 +176,12 @@ static OTF2_CallbackCode add_transfer(struct place_in_file here, enum event_kind
                        (struct envelope_in_file){target, communicator, NO_NUMBER, bytes, id});
 }
 
+static OTF2_CallbackCode add_context(struct place_in_file here, enum event_kind kind, uint32_t id)
+{
+    uint32_t frame = definitions_find(here.decoder->definitions, DEF_CALLING_CONTEXT, id);
+    return add(here, frame == NO_ID ? EVENT_UNDEFINED : kind, frame, NO_ID);
+}
+
 static double value_of(OTF2_Type type, OTF2_MetricValue value)
 {
     return type == OTF2_TYPE_DOUBLE  ? value.floating_point
@@ -189,6 +201,9 @@ static OTF2_CallbackCode on_enter(EVENT_PARAMETERS, uint32_t id)
     uint32_t communicator = attribute_or(HERE, d->communicator_attribute, NO_ID);
     add(HERE, region == NO_ID ? EVENT_UNDEFINED : EVENT_ENTER, region,
         site == NO_ID ? NO_ID : definitions_find(d->definitions, DEF_SITE, site));
+    uint32_t line = attribute_or(HERE, d->line_attribute, NO_ID);
+    if (line != NO_ID)
+        add(HERE, EVENT_LINE, line, NO_ID);
     return communicator == NO_ID
                ? OTF2_CALLBACK_SUCCESS
                : add_collective(HERE, EVENT_COLLECTIVE, communicator, OTF2_COLLECTIVE_ROOT_NONE, 0);
@@ -200,20 +215,18 @@ static OTF2_CallbackCode on_leave(EVENT_PARAMETERS, uint32_t id)
     return add(HERE, region == NO_ID ? EVENT_UNDEFINED : EVENT_LEAVE, region, NO_ID);
 }
 
-/* With unwinding, these two take the place of Enter and Leave. Only the innermost frame has times.
- */
+/* With unwinding, these two take the place of Enter and Leave. */
 static OTF2_CallbackCode on_context_enter(EVENT_PARAMETERS, uint32_t id, uint32_t distance)
 {
-    return on_enter(
-        location, tick, number, context, attributes,
-        definitions_find(((struct decoder *)context)->definitions, DEF_CALLING_CONTEXT, id));
+    return add_context(HERE, EVENT_CONTEXT_ENTER, id);
 }
 
 static OTF2_CallbackCode on_context_leave(EVENT_PARAMETERS, uint32_t id)
 {
-    return on_leave(
-        location, tick, number, context, attributes,
-        definitions_find(((struct decoder *)context)->definitions, DEF_CALLING_CONTEXT, id));
+    const struct definitions *d = ((struct decoder *)context)->definitions;
+    uint32_t frame = definitions_find(d, DEF_CALLING_CONTEXT, id);
+    return on_leave(location, tick, number, context, attributes,
+                    frame == NO_ID ? NO_ID : d->contexts.at[frame].region_id);
 }
 
 static OTF2_CallbackCode on_program_begin(EVENT_PARAMETERS, uint32_t name, uint32_t count,
@@ -235,14 +248,19 @@ static OTF2_CallbackCode on_thread(EVENT_PARAMETERS, uint32_t threads, uint64_t 
 static OTF2_CallbackCode on_sample(EVENT_PARAMETERS, uint32_t calling_context, uint32_t distance,
                                    uint32_t generator)
 {
-    return add_bare(HERE, EVENT_SAMPLE);
+    return calling_context == OTF2_UNDEFINED_CALLING_CONTEXT
+               ? add_bare(HERE, EVENT_ALIVE)
+               : add_context(HERE, EVENT_SAMPLE, calling_context);
 }
 
 static OTF2_CallbackCode on_flush(EVENT_PARAMETERS, uint64_t stop)
 {
     struct decoder *d = context;
-    ARRAY_PUSH(d->batch->stops, time_of(d, stop));
-    return add(HERE, EVENT_FLUSH, (uint32_t)d->batch->stops.count - 1, NO_ID);
+    time_ns until;
+    bool is_usable = decoder_time(d, stop, &until);
+    ARRAY_PUSH(d->batch->stops, until);
+    return add(HERE, is_usable ? EVENT_FLUSH : EVENT_BAD_TIME, (uint32_t)d->batch->stops.count - 1,
+               NO_ID);
 }
 
 static OTF2_CallbackCode on_switch(EVENT_PARAMETERS, OTF2_MeasurementMode mode)
@@ -377,6 +395,16 @@ static OTF2_CallbackCode on_transfer_complete(EVENT_PARAMETERS, uint32_t window,
     return add_record(HERE, EVENT_TRANSFER_COMPLETE, record_of(HERE, id));
 }
 
+static OTF2_CallbackCode on_transfer_landed(EVENT_PARAMETERS, uint32_t window, uint64_t id)
+{
+    return add_record(HERE, EVENT_TRANSFER_LANDED, record_of(HERE, id));
+}
+
+static OTF2_CallbackCode on_unknown(EVENT_PARAMETERS)
+{
+    return add_bare(HERE, EVENT_UNKNOWN);
+}
+
 /* NOLINTEND(misc-unused-parameters) */
 
 OTF2_EvtReaderCallbacks *decoder_callbacks_new(void)
@@ -411,6 +439,7 @@ OTF2_EvtReaderCallbacks *decoder_callbacks_new(void)
     OTF2_EvtReaderCallbacks_SetRmaAtomicCallback(c, on_atomic);
     OTF2_EvtReaderCallbacks_SetRmaOpCompleteBlockingCallback(c, on_transfer_complete);
     OTF2_EvtReaderCallbacks_SetRmaOpCompleteNonBlockingCallback(c, on_transfer_complete);
-    OTF2_EvtReaderCallbacks_SetRmaOpCompleteRemoteCallback(c, on_transfer_complete);
+    OTF2_EvtReaderCallbacks_SetRmaOpCompleteRemoteCallback(c, on_transfer_landed);
+    OTF2_EvtReaderCallbacks_SetUnknownCallback(c, on_unknown);
     return c;
 }

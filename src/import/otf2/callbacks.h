@@ -9,7 +9,7 @@ struct decoder {
 
     uint64_t whole_ns, fraction_ns; /* of a tick; the latter in parts of 2^64 */
     time_ns time_of_zero;
-    uint32_t site_attribute, communicator_attribute, serial_attribute,
+    uint32_t site_attribute, communicator_attribute, serial_attribute, line_attribute,
         notes_attribute; /* their ids, or NO_ID */
 
     /* Events mostly name the communicator that the one before did. */
@@ -23,3 +23,6 @@ struct decoder decoder_make(const struct event_setup *setup);
 
 /* They take a decoder as their context. The caller deletes them. */
 OTF2_EvtReaderCallbacks *decoder_callbacks_new(void);
+
+/* False for a tick that lies beyond the range of times, as one that has wrapped below 0 does. */
+bool decoder_time(const struct decoder *decoder, uint64_t tick, time_ns *time);

@@ -144,7 +144,7 @@ void clocks_repair(struct loader *l)
         apply_shifts(&a);
     }
     if (a.ranks.count > 1 && (a.meetings == 0 || (disagree && l->options->no_repair)))
-        builder_set_doubt(l->builder, slice_of("the ranks' clocks are not aligned"));
+        builder_set_note(l->builder, NOTE_DOUBT, slice_of("the ranks' clocks are not aligned"));
     ARRAY_FREE(a.ranks);
     free(a.shifts);
 }

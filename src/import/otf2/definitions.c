@@ -84,10 +84,21 @@ static OTF2_CallbackCode on_location(void *context, uint64_t id, uint32_t name,
     if (id != OTF2_UNDEFINED_LOCATION && definitions_location(d, id) == NO_ID) {
         *pair_map_at(&d->location_of, (uint32_t)(id >> 32), (uint32_t)id) =
             (uint32_t)d->locations.count;
-        ARRAY_PUSH(d->locations,
-                   (struct location_definition){
-                       .id = id, .name_id = name, .process_id = process, .type = type});
+        ARRAY_PUSH(
+            d->locations,
+            (struct location_definition){
+                .id = id, .name_id = name, .process_id = process, .type = type, .events = events});
     }
+    return OTF2_CALLBACK_SUCCESS;
+}
+
+static OTF2_CallbackCode on_location_property(void *context, uint64_t location, uint32_t name,
+                                              OTF2_Type type, OTF2_AttributeValue value)
+{
+    struct definitions *d = context;
+    if (type == OTF2_TYPE_UINT64)
+        ARRAY_PUSH(d->location_properties,
+                   (struct location_property){location, value.uint64, name});
     return OTF2_CALLBACK_SUCCESS;
 }
 
@@ -103,6 +114,7 @@ static OTF2_CallbackCode on_region(void *context, uint32_t id, uint32_t name,
         ARRAY_PUSH(d->regions, (struct region_definition){
                                    .name_id = name,
                                    .canonical_name_id = canonical_name,
+                                   .description_id = description,
                                    .file_id = file,
                                    .line = first_line == OTF2_UNDEFINED_UINT32 ? 0 : first_line,
                                    .paradigm = paradigm,
@@ -190,7 +202,9 @@ static OTF2_CallbackCode on_site(void *context, uint32_t id, uint32_t file, uint
 static OTF2_CallbackCode on_calling_context(void *context, uint32_t id, uint32_t region,
                                             uint32_t site, uint32_t parent)
 {
-    claim(context, DEF_CALLING_CONTEXT, id, region);
+    struct definitions *d = context;
+    if (claim(d, DEF_CALLING_CONTEXT, id, d->contexts.count))
+        ARRAY_PUSH(d->contexts, (struct context_definition){region, site, parent});
     return OTF2_CALLBACK_SUCCESS;
 }
 
@@ -236,6 +250,12 @@ static OTF2_CallbackCode on_metric_instance(void *context, uint32_t id, uint32_t
     return OTF2_CALLBACK_SUCCESS;
 }
 
+static OTF2_CallbackCode on_unknown(void *context)
+{
+    ((struct definitions *)context)->has_unknown_records = true;
+    return OTF2_CALLBACK_SUCCESS;
+}
+
 /* NOLINTEND(misc-unused-parameters) */
 
 static OTF2_GlobalDefReaderCallbacks *callbacks_new(void)
@@ -248,6 +268,8 @@ static OTF2_GlobalDefReaderCallbacks *callbacks_new(void)
     OTF2_GlobalDefReaderCallbacks_SetLocationGroupCallback(c, on_process);
     OTF2_GlobalDefReaderCallbacks_SetLocationGroupPropertyCallback(c, on_process_property);
     OTF2_GlobalDefReaderCallbacks_SetLocationCallback(c, on_location);
+    OTF2_GlobalDefReaderCallbacks_SetLocationPropertyCallback(c, on_location_property);
+    OTF2_GlobalDefReaderCallbacks_SetUnknownCallback(c, on_unknown);
     OTF2_GlobalDefReaderCallbacks_SetRegionCallback(c, on_region);
     OTF2_GlobalDefReaderCallbacks_SetGroupCallback(c, on_group);
     OTF2_GlobalDefReaderCallbacks_SetCommCallback(c, on_communicator);
@@ -298,4 +320,6 @@ void definitions_free(struct definitions *d)
     ARRAY_FREE(d->sites);
     ARRAY_FREE(d->attributes);
     ARRAY_FREE(d->properties);
+    ARRAY_FREE(d->location_properties);
+    ARRAY_FREE(d->contexts);
 }

@@ -40,10 +40,21 @@ struct location_definition {
     uint32_t name_id, process_id;
     uint32_t process;
     OTF2_LocationType type;
+    uint64_t events; /* as stated */
+};
+
+struct location_property {
+    uint64_t location_id, value;
+    uint32_t name_id;
+};
+
+/* A frame of an unwound call stack. Its site is the line that it is at. */
+struct context_definition {
+    uint32_t region_id, site_id, parent_id;
 };
 
 struct region_definition {
-    uint32_t name_id, canonical_name_id, file_id, line;
+    uint32_t name_id, canonical_name_id, description_id, file_id, line;
     OTF2_Paradigm paradigm;
     OTF2_RegionRole role;
 };
@@ -106,7 +117,9 @@ struct definitions {
     ARRAY(struct site_definition) sites;
     ARRAY(struct attribute_definition) attributes;
     ARRAY(struct process_property) properties;
-    bool marks_mpi_regions;
+    ARRAY(struct location_property) location_properties;
+    ARRAY(struct context_definition) contexts;
+    bool marks_mpi_regions, has_unknown_records;
 };
 
 /* Fills zeroed definitions from the first `records` of the file. False if libotf2 fails, and what
@@ -117,8 +130,8 @@ bool definitions_read(struct definitions *d, OTF2_Reader *reader, uint64_t recor
 void definitions_resolve(struct definitions *d);
 void definitions_free(struct definitions *d);
 
-/* NO_ID if it is undefined. For a window this is its communicator's id, for a parameter its name's,
- * and for a calling context its region's. */
+/* NO_ID if it is undefined. For a window this is its communicator's id, and for a parameter its
+ * name's. */
 static inline uint32_t definitions_find(const struct definitions *d, enum definition_kind kind,
                                         uint32_t id)
 {

@@ -10,7 +10,11 @@ enum event_kind {
     EVENT_LEAVE,     /* `first` is the region */
     EVENT_ALIVE,     /* only says that the location exists then */
     EVENT_UNDEFINED, /* it refers to something that is not defined */
-    EVENT_SAMPLE,
+    EVENT_UNKNOWN,   /* libotf2 does not know its kind */
+    EVENT_BAD_TIME,  /* it has no usable time */
+    EVENT_LINE,      /* `first` is the line of the replayed call that has just been entered */
+    EVENT_SAMPLE,    /* for these two, `first` is a calling context */
+    EVENT_CONTEXT_ENTER,
     EVENT_FLUSH, /* `first` indexes the batch's stops */
     EVENT_OFF,
     EVENT_ON,
@@ -31,8 +35,10 @@ enum event_kind {
     EVENT_PUT,
     EVENT_GET,
     EVENT_TRANSFER_COMPLETE,
+    EVENT_TRANSFER_LANDED, /* at its target */
 
-    /* No archive has these two. They say that messages may be missing from here on. */
+    /* No archive has these. They say that messages may be missing from here on. */
+    EVENT_GAP,
     EVENT_SENDS_IN_DOUBT,
     EVENT_RECEIVES_IN_DOUBT,
 };
@@ -68,7 +74,8 @@ struct event_batch {
     double share; /* of the location's events */
     bool is_last; /* of the location; only then is the rest filled in */
     struct file_extent event_file, definition_file;
-    const char *failure; /* libotf2's, or NULL */
+    const char *failure;    /* libotf2's, or NULL */
+    bool is_system_failure; /* and no fault of the file */
 };
 
 /* What is the same for all locations. */

@@ -28,6 +28,7 @@ struct chunk {
     uint8_t *at;
     size_t length;
     bool has_events;
+    int failure; /* an errno, or 0 */
 };
 
 static uint64_t number_at(const struct chunk *chunk, size_t offset)
@@ -80,6 +81,7 @@ static void count_records(struct file_extent *extent, const struct chunk *chunk)
 static bool read_chunk(struct chunk *chunk, int file, uint64_t size, uint64_t index)
 {
     ssize_t length = pread(file, chunk->at, size, (off_t)(index * size));
+    chunk->failure = length < 0 ? errno : chunk->failure;
     chunk->length = (size_t)MAX(length, 0);
     return chunk->length >= HEADER_BYTES && chunk->at[0] == CHUNK_HEADER &&
            (chunk->at[1] == LITTLE_END || chunk->at[1] == BIG_END);
@@ -115,6 +117,7 @@ static struct file_extent measure(const char *path, uint64_t chunk_size, bool ha
             for (uint64_t index = 0; !extent.is_whole && read_chunk(&chunk, file, size, index);
                  index++)
                 count_records(&extent, &chunk);
+        extent = chunk.failure != 0 ? (struct file_extent){.failure = chunk.failure} : extent;
         free(chunk.at);
     }
     close(file);
@@ -132,7 +135,7 @@ struct file_extent framing_of_definitions(const char *path, uint64_t chunk_size)
 }
 
 /* Its end mark is followed by a zero, and by a newline if an editor has been at it. */
-bool framing_anchor_is_whole(const char *path)
+struct file_extent framing_of_anchor(const char *path)
 {
     /* The word, the versions, the chunk sizes and the counts come first, and can hold any bytes. */
     enum { FIXED_PART = 48, TAIL = 4 };
@@ -140,10 +143,10 @@ bool framing_anchor_is_whole(const char *path)
     uint8_t tail[TAIL];
     int file = open(path, O_RDONLY | O_CLOEXEC);
     if (file < 0)
-        return false;
+        return (struct file_extent){.failure = errno};
     off_t size = lseek(file, 0, SEEK_END);
     bool is_whole = size > FIXED_PART && pread(file, tail, TAIL, size - TAIL) == TAIL &&
                     memmem(tail, TAIL, mark, sizeof mark);
     close(file);
-    return is_whole;
+    return (struct file_extent){.is_whole = is_whole};
 }

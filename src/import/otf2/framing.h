@@ -14,4 +14,4 @@ struct file_extent {
 struct file_extent framing_of_events(const char *path, uint64_t chunk_size);
 struct file_extent framing_of_definitions(const char *path, uint64_t chunk_size);
 
-bool framing_anchor_is_whole(const char *path);
+struct file_extent framing_of_anchor(const char *path);

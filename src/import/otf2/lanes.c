@@ -96,7 +96,7 @@ static void create_process(struct loader *l, uint32_t process)
     else
         buffer_add(&l->text, definitions_text(&l->definitions, defined->name_id));
     create(l, lane, buffer_slice(&l->text),
-           slice_of(defined->is_accelerator ? "accelerator" : "process"),
+           slice_of(defined->is_accelerator ? ACCELERATOR_TYPE : PROCESS_TYPE),
            creator != NO_ID ? process_container(l, creator) : node_or_root(l, defined->node_id));
     builder_set_rank(l->builder, lane->container, defined->rank);
 }

@@ -17,6 +17,7 @@ struct open_frame {
     enum operation operation;
     struct state_ref state;
     time_ns entered;
+    bool is_unwound; /* only a call stack showed it, so no Leave will come */
 };
 
 struct metric_sample {
@@ -60,6 +61,7 @@ struct mpi_event {
 
 struct sent_message {
     uint32_t link, serial, number;
+    uint32_t gaps; /* that its process had before it */
     bool in_doubt; /* an earlier send of its process may be missing */
 };
 
@@ -68,7 +70,7 @@ struct posted_receive {
     struct link_half half; /* its container is NO_ID until then */
     struct state_ref post; /* NO_STATE for a blocking one */
     uint32_t source;       /* a process */
-    uint32_t serial, number;
+    uint32_t serial, number, gaps;
     bool is_cancelled;
 };
 
@@ -76,6 +78,7 @@ struct open_transfer {
     uint32_t link;
     uint32_t earlier; /* with the same id, or NO_ID */
     struct link_half end;
+    bool is_put, is_complete; /* the latter only at its origin */
 };
 
 enum request_kind {
@@ -99,6 +102,7 @@ struct process_state {
     ARRAY(struct posted_receive) receives;
     uint32_t *partners; /* for each receive, its place in the inbox or NO_ID */
 
+    uint32_t gaps; /* in its measurement so far */
     bool sends_in_doubt;
     size_t first_receive_in_doubt; /* SIZE_MAX if none is */
     ARRAY(struct span) meetings; /* its collectives that hold up all ranks, for repairing clocks */
@@ -111,7 +115,12 @@ struct loader {
     struct definitions definitions;
     struct event_setup setup;
     const struct archive_producer *producer;
-    bool is_own_archive, stopped, has_samples;
+    bool is_own_archive, stopped;
+    enum anomaly_kind unknown_record; /* damage, unless the archive is newer than libotf2 */
+    struct error *failure;            /* it is set, and reading stops, if the system fails us */
+    bool has_failed;
+    ARRAY(uint32_t) frames;    /* of one calling context, the innermost first */
+    struct pair_map variables; /* by container and type: how many series go there */
 
     struct archive_lane *nodes;
     struct process_state *processes;
@@ -161,12 +170,18 @@ static inline uint32_t region_value(struct loader *l, uint32_t region)
 }
 
 /* stack.c */
+void stack_enter(struct loader *l, uint32_t id, struct archive_event event, bool is_unwound);
+void stack_pop(struct loader *l, uint32_t id, const struct archive_event *event);
 void stack_apply_batch(struct loader *l, const struct event_batch *batch);
 void stack_end_location(struct loader *l, uint32_t location);
+
+/* contexts.c: brings the stack in line with the calling context of a sample or an Enter. */
+void contexts_apply(struct loader *l, uint32_t location, const struct archive_event *event);
 
 /* metrics.c */
 void metrics_add(struct location_state *location, time_ns at, struct metric_reading reading);
 void metrics_end_location(struct loader *l, uint32_t location);
+void metrics_finish(struct loader *l);
 
 /* requests.c */
 void requests_add(struct loader *l, const struct mpi_event *event);

@@ -3,6 +3,7 @@
 #include "base/text.h"
 #include "import/otf2/callbacks.h"
 
+#include <errno.h>
 #include <inttypes.h>
 
 /* A batch stays in the cache, and is still long enough to make handing it over cheap. */
@@ -12,7 +13,8 @@ struct location_reader {
     const struct event_setup *setup;
     const uint32_t *locations;
     size_t count, current;
-    OTF2_Reader *archive; /* NULL if it could not be opened again */
+    OTF2_Reader *archive;       /* NULL if it could not be opened again */
+    const char *system_failure; /* which no file is to blame for; or NULL */
     OTF2_EvtReaderCallbacks *callbacks;
     struct decoder decoder;
 
@@ -27,17 +29,36 @@ char *location_path(const struct event_setup *setup, uint32_t location, const ch
                        setup->definitions->locations.at[location].id, extension);
 }
 
+/* libotf2 keeps only its first failure, so each step clears that. Returns it. */
+static const char *take_failure(struct location_reader *r)
+{
+    bool is_of_system = otf2_system_has_failed() || !r->archive;
+    const char *failure = otf2_take_failure();
+    r->system_failure = is_of_system && !r->system_failure ? failure : r->system_failure;
+    return failure;
+}
+
+/* Any other failure, such as a lack of descriptors, says nothing about the archive. */
+static void check_opening(struct location_reader *r, int failure)
+{
+    if (failure != 0 && failure != ENOENT && failure != ENOTDIR && failure != EACCES &&
+        failure != ELOOP)
+        r->system_failure = strerror(failure);
+}
+
 /* Each thread has an OTF2_Reader of its own, which then needs no locks. */
 struct location_reader *location_reader_new(const struct event_setup *setup,
                                             const uint32_t *locations, size_t count)
 {
     struct location_reader *r = NEW(struct location_reader, 1);
+    otf2_take_failure();
     *r = (struct location_reader){.setup = setup,
                                   .locations = locations,
                                   .count = count,
                                   .archive = OTF2_Reader_Open(setup->anchor),
                                   .callbacks = decoder_callbacks_new(),
                                   .decoder = decoder_make(setup)};
+    take_failure(r);
     if (!r->archive)
         return r;
     OTF2_Reader_SetSerialCollectiveCallbacks(r->archive);
@@ -71,11 +92,13 @@ static void open_location(struct location_reader *r, uint32_t location)
     r->events_read = 0;
     free(events);
     free(definitions);
-    if (r->event_file.records == 0)
+    check_opening(r, r->event_file.failure);
+    check_opening(r, r->definition_file.failure);
+    if (r->event_file.records == 0 || r->system_failure)
         return;
     uint64_t id = r->setup->definitions->locations.at[location].id;
     read_own_definitions(r, id);
-    otf2_take_failure();
+    take_failure(r);
     r->file = OTF2_Reader_GetEvtReader(r->archive, id);
     if (r->file)
         OTF2_Reader_RegisterEvtCallbacks(r->archive, r->file, r->callbacks, &r->decoder);
@@ -107,8 +130,12 @@ bool location_reader_fill(struct location_reader *reader, struct event_batch *ba
     if (!batch->is_last)
         return true;
 
-    const char *failure = otf2_take_failure();
-    batch->failure = is_sound ? NULL : failure ? failure : "its events end early";
+    const char *failure = take_failure(reader);
+    batch->is_system_failure = reader->system_failure != NULL;
+    batch->failure = reader->system_failure ? reader->system_failure
+                     : is_sound             ? NULL
+                     : failure              ? failure
+                                            : "its events end early";
     batch->event_file = reader->event_file;
     batch->event_file.records = reader->events_read;
     batch->definition_file = reader->definition_file;

@@ -58,16 +58,32 @@ static bool is_shown_as_rate(const struct member_definition *member,
            member->mode == OTF2_METRIC_ACCUMULATED_NEXT || is_running_total(member, series);
 }
 
-static uint32_t type_for(struct loader *l, const struct member_definition *member, bool is_rate)
+static void name_series(struct loader *l, const struct metric_series *series)
 {
+    const struct member_definition *member = &l->definitions.members.at[series->member];
     struct slice unit = definitions_text(&l->definitions, member->unit_id);
+    bool is_rate = is_shown_as_rate(member, series);
     buffer_clear(&l->text);
     buffer_add(&l->text, slice_trimmed(definitions_text(&l->definitions, member->name_id)));
     if (unit.length > 0 && !slice_is(unit, "#"))
         buffer_printf(&l->text, " (%s%s)", unit.at, is_rate ? "/s" : "");
     else if (is_rate)
         buffer_add_text(&l->text, "/s");
-    return type_named(l, TYPE_VARIABLE, buffer_slice(&l->text));
+}
+
+static uint32_t container_of_series(struct loader *l, uint32_t location,
+                                    const struct metric_series *series)
+{
+    return container_for(l, &l->definitions.metrics.at[series->metric], location);
+}
+
+/* How many series have claimed the name in the loader's text on that container. */
+static uint32_t *claims(struct loader *l, uint32_t container)
+{
+    uint32_t *count =
+        pair_map_at(&l->variables, container, intern_add(&l->names, buffer_slice(&l->text)));
+    *count = *count == NO_ID ? 0 : *count;
+    return count;
 }
 
 /* What was counted from the sample before this one up to it. */
@@ -104,19 +120,52 @@ static void add_levels(struct loader *l, struct record record,
     }
 }
 
+/* Series that would share a variable are told apart by their recorders, and then by number. */
+static void add_series(struct loader *l, uint32_t location, struct metric_series *series)
+{
+    const struct member_definition *member = &l->definitions.members.at[series->member];
+    struct record record = {.container = container_of_series(l, location, series), .fields = NO_ID};
+    name_series(l, series);
+    if (*claims(l, record.container) > 1) {
+        buffer_printf(
+            &l->text, " on %s",
+            definitions_text(&l->definitions, l->definitions.locations.at[location].name_id).at);
+        uint32_t number = ++*claims(l, record.container);
+        if (number > 1)
+            buffer_printf(&l->text, " #%u", number);
+    }
+    record.type = type_named(l, TYPE_VARIABLE, buffer_slice(&l->text));
+    (is_shown_as_rate(member, series) ? add_rates : add_levels)(l, record, member, series);
+    ARRAY_FREE(series->samples);
+}
+
+/* A series that another location may record too waits until all have been read. */
 void metrics_end_location(struct loader *l, uint32_t location)
 {
     struct location_state *state = &l->locations[location];
     ARRAY_EACH (series, state->series) {
-        const struct member_definition *member = &l->definitions.members.at[series->member];
-        bool is_rate = is_shown_as_rate(member, series);
-        struct record record = {
-            .container = container_for(l, &l->definitions.metrics.at[series->metric], location),
-            .type = type_for(l, member, is_rate),
-            .fields = NO_ID};
-        (is_rate ? add_rates : add_levels)(l, record, member, series);
-        ARRAY_FREE(series->samples);
+        uint32_t container = container_of_series(l, location, series);
+        name_series(l, series);
+        ++*claims(l, container);
     }
-    ARRAY_FREE(state->series);
+    size_t waiting = 0;
+    ARRAY_EACH (series, state->series) {
+        if (l->definitions.locations.at[location].type != OTF2_LOCATION_TYPE_METRIC &&
+            container_of_series(l, location, series) == state->container)
+            add_series(l, location, series);
+        else
+            state->series.at[waiting++] = *series;
+    }
+    state->series.count = waiting;
     pair_map_free(&state->series_of);
+}
+
+void metrics_finish(struct loader *l)
+{
+    for (uint32_t id = 0; id < l->definitions.locations.count; id++) {
+        ARRAY_EACH (series, l->locations[id].series)
+            add_series(l, id, series);
+        ARRAY_FREE(l->locations[id].series);
+    }
+    pair_map_free(&l->variables);
 }

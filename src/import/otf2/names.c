@@ -1,6 +1,7 @@
 /* Gives the trace its types, values and communicators. An archive defines far more than it uses. */
 #include "import/infer/spelling.h"
 #include "import/otf2/loader.h"
+#include "otf2/own_archive.h"
 
 uint32_t type_named(struct loader *l, enum type_kind kind, struct slice name)
 {
@@ -21,23 +22,29 @@ uint32_t value_named(struct loader *l, uint32_t type, struct slice name)
     return *value;
 }
 
-/* A program may well have a function called mpi_setup. EZTrace marks no region as MPI's, so there
+static bool is_own_function(const struct loader *l, const struct region_definition *region)
+{
+    return slice_is(definitions_text(&l->definitions, region->description_id), OWN_FUNCTION);
+}
+
+/* A program may well have a function called mpi_start. EZTrace marks no region as MPI's, so there
  * only the name can tell. */
 static bool is_call(const struct loader *l, const struct region_definition *region,
                     struct slice name)
 {
-    enum operation operation = infer_mpi_operation(name);
-    return operation != OP_NONE &&
-           (operation != OP_OTHER || region->paradigm == OTF2_PARADIGM_MPI ||
-            !l->definitions.marks_mpi_regions);
+    if (l->is_own_archive)
+        return region->paradigm == OTF2_PARADIGM_MPI && !is_own_function(l, region);
+    return infer_mpi_operation(name) != OP_NONE &&
+           (region->paradigm == OTF2_PARADIGM_MPI || !l->definitions.marks_mpi_regions);
 }
 
 static void give_meaning(struct loader *l, uint32_t value, const struct region_definition *region,
                          struct slice name)
 {
-    bool is_plain_state = l->is_own_archive && region->paradigm == OTF2_PARADIGM_USER;
-    if (l->is_own_archive ? is_plain_state || region->paradigm == OTF2_PARADIGM_MPI
-                          : is_call(l, region, name))
+    bool is_plain_state =
+        l->is_own_archive && region->paradigm == OTF2_PARADIGM_USER && !is_own_function(l, region);
+    infer_frame_meaning(l->builder, value);
+    if (is_plain_state || is_call(l, region, name))
         infer_value_meaning(l->builder, value,
                             definitions_text(&l->definitions, region->canonical_name_id));
     if (is_plain_state ? region->role == OTF2_REGION_ROLE_CODE
@@ -46,18 +53,30 @@ static void give_meaning(struct loader *l, uint32_t value, const struct region_d
     if (builder_value(l->builder, value)->role == VALUE_FUNCTION)
         builder_set_source(l->builder, value, definitions_text(&l->definitions, region->file_id),
                            region->line);
+    if (builder_value(l->builder, value)->role == VALUE_FUNCTION ||
+        region->paradigm == OTF2_PARADIGM_MPI)
+        builder_set_region_kind(l->builder, value,
+                                (struct region_kind){region->paradigm, region->role});
 }
 
-/* Regions of one name are one value, since EZTrace defines each again for every rank. */
+/* EZTrace defines each region again for every rank, so equal ones are one value. Functions of one
+ * name differ by their file and line. */
 uint32_t region_add_value(struct loader *l, uint32_t region)
 {
     const struct region_definition *defined = &l->definitions.regions.at[region];
     struct slice name = definitions_text(&l->definitions, defined->name_id);
-    bool is_new = pair_map_get(&l->values, l->state_type, intern_add(&l->names, name)) == NO_ID;
-    uint32_t value = l->region_values[region] = value_named(l, l->state_type, name);
-    if (is_new)
-        give_meaning(l, value, defined, name);
-    return value;
+    buffer_clear(&l->text);
+    buffer_add(&l->text, name);
+    if (!is_call(l, defined, name))
+        buffer_printf(&l->text, "\n%s\n%u", definitions_text(&l->definitions, defined->file_id).at,
+                      defined->line);
+    uint32_t *value =
+        pair_map_at(&l->values, l->state_type, intern_add(&l->names, buffer_slice(&l->text)));
+    if (*value == NO_ID) {
+        *value = builder_add_value(l->builder, l->state_type, name, NO_RGB);
+        give_meaning(l, *value, defined, name);
+    }
+    return l->region_values[region] = *value;
 }
 
 uint32_t site_details(struct loader *l, uint32_t site)
@@ -97,29 +116,32 @@ static struct slice communicator_name(struct loader *l,
     return buffer_slice(&l->text);
 }
 
+static int32_t rank_of_location(const struct definitions *d, uint32_t location)
+{
+    return location == NO_ID ? NO_RANK : d->processes.at[d->locations.at[location].process].rank;
+}
+
 /* `own` is the one member of a communicator such as MPI_COMM_SELF, or NO_ID. */
 static uint32_t add_communicator(struct loader *l,
                                  const struct communicator_definition *communicator, uint32_t own)
 {
     const struct definitions *d = &l->definitions;
     ARRAY(int32_t) ranks = {0};
-    if (own != NO_ID)
+    if (own != NO_ID && d->processes.at[own].rank != NO_RANK)
         ARRAY_PUSH(ranks, d->processes.at[own].rank);
+    size_t first_group = 0;
     for (size_t side = 0; own == NO_ID && side < COUNT_OF(communicator->groups) &&
                           communicator->groups[side] != NO_ID;
          side++) {
         const struct group_definition *group = &d->groups.at[communicator->groups[side]];
+        first_group = ranks.count;
         for (size_t i = 0; i < group->member_ids.count; i++)
-            if (group->locations[i] != NO_ID)
-                ARRAY_PUSH(ranks,
-                           d->processes.at[d->locations.at[group->locations[i]].process].rank);
+            if (rank_of_location(d, group->locations[i]) != NO_RANK)
+                ARRAY_PUSH(ranks, rank_of_location(d, group->locations[i]));
     }
-    size_t kept = 0;
-    ARRAY_EACH (rank, ranks)
-        if (*rank != NO_RANK)
-            ranks.at[kept++] = *rank;
     uint32_t id = builder_add_communicator(l->builder, communicator_name(l, communicator), ranks.at,
-                                           (uint32_t)kept);
+                                           (uint32_t)ranks.count);
+    builder_split_communicator(l->builder, id, (uint32_t)first_group);
     ARRAY_FREE(ranks);
     return id;
 }

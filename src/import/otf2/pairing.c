@@ -75,30 +75,46 @@ static struct intern list_uneven_channels(const struct loader *l, const struct p
     return uneven;
 }
 
-static bool lengths_differ(const struct loader *l, const struct sent_message *sent,
-                           const struct posted_receive *receive)
+static bool is_in_doubt(const struct process_state *p, size_t place)
 {
-    return l->producer->has_true_lengths &&
-           builder_label_of(l->builder, builder_link(l->builder, sent->link).half[SEND].label)
-                   .bytes != builder_label_of(l->builder, receive->half.label).bytes;
+    return p->partners[place] != NO_ID &&
+           (p->inbox.at[p->partners[place]].in_doubt || place >= p->first_receive_in_doubt);
 }
 
-/* Counting is only right up to the first record that may be missing, unless the counts agree. */
+/* Where both ends have gaps, their counts can agree by chance. A pair is then believed only if it
+ * lies between the same two gaps at both ends. */
+static bool is_plausible(const struct loader *l, const struct process_state *p, size_t place)
+{
+    const struct posted_receive *receive = &p->receives.at[place];
+    const struct sent_message *sent = &p->inbox.at[p->partners[place]];
+    struct link_half send = builder_link(l->builder, sent->link).half[SEND];
+    bool both_have_gaps = p->gaps > 0 && l->processes[receive->source].gaps > 0;
+    return (l->producer->has_false_lengths ||
+            builder_label_of(l->builder, send.label).bytes ==
+                builder_label_of(l->builder, receive->half.label).bytes) &&
+           (!both_have_gaps || (sent->gaps == receive->gaps && send.at <= receive->half.at));
+}
+
+/* Counting is only right up to the first record that may be missing, unless the counts agree and
+ * every pair of the channel is plausible. */
 static void part_doubtful_pairs(const struct loader *l, struct process_state *p)
 {
-    struct intern uneven = list_uneven_channels(l, p);
+    struct intern broken = list_uneven_channels(l, p);
+    struct channel channel;
     for (size_t i = 0; i < p->receives.count; i++) {
-        if (p->partners[i] == NO_ID)
+        if (is_in_doubt(p, i) && !is_plausible(l, p, i)) {
+            channel = channel_of_receive(l, &p->receives.at[i]);
+            intern_add(&broken, key_of(&channel));
+        }
+    }
+    for (size_t i = 0; i < p->receives.count && intern_count(&broken) > 0; i++) {
+        if (!is_in_doubt(p, i))
             continue;
-        const struct sent_message *sent = &p->inbox.at[p->partners[i]];
-        if (!sent->in_doubt && i < p->first_receive_in_doubt)
-            continue;
-        struct channel channel = channel_of_receive(l, &p->receives.at[i]);
-        if (intern_find(&uneven, key_of(&channel)) != NO_ID ||
-            lengths_differ(l, sent, &p->receives.at[i]))
+        channel = channel_of_receive(l, &p->receives.at[i]);
+        if (intern_find(&broken, key_of(&channel)) != NO_ID)
             p->partners[i] = NO_ID;
     }
-    intern_free(&uneven);
+    intern_free(&broken);
 }
 
 static void match_process(void *context, size_t process)
@@ -146,7 +162,7 @@ struct lone_end {
 static void report_lone_end(struct loader *l, struct lone_end end)
 {
     const struct process_state *receiver = &l->processes[end.receiver];
-    bool is_in_doubt =
+    bool may_be_missing =
         l->processes[end.sender].sends_in_doubt || receiver->first_receive_in_doubt != SIZE_MAX;
     int64_t tag = builder_label_of(l->builder, end.half.label).tag;
     if (l->stopped)
@@ -157,13 +173,14 @@ static void report_lone_end(struct loader *l, struct lone_end end)
     if (tag != NO_NUMBER)
         buffer_printf(&l->text, " with tag %s", decimal_format(tag, 0, 0).text);
     buffer_printf(&l->text,
-                  is_in_doubt ? " is left unpaired: the tracer did not record which %s is its own"
-                              : " has no %s in the trace",
+                  may_be_missing
+                      ? " is left unpaired: the tracer did not record which %s is its own"
+                      : " has no %s in the trace",
                   end.side == SEND ? "receive" : "send");
     builder_add_problem(
         l->builder,
         (struct problem){
-            .kind = is_in_doubt ? ANOMALY_NOT_RECORDED : ANOMALY_UNMATCHED_LINK,
+            .kind = may_be_missing ? ANOMALY_NOT_RECORDED : ANOMALY_UNMATCHED_LINK,
             .origin = event_origin(l, l->location_of_container.at[end.half.container], end.number),
             .text = buffer_text(&l->text),
             .container = end.half.container,

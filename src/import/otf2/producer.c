@@ -12,7 +12,11 @@ static const struct archive_producer tau = {
     .unrecorded = FAMILY_START,
     .maps_ids = true,
     .merges_communicators = true,
+    .has_false_lengths = true,
+    .confuses_intercommunicators = true,
 };
+
+static const struct archive_producer apex = {.has_false_lengths = true, .has_false_counts = true};
 
 static const struct archive_producer eztrace = {
     .name = "EZTrace",
@@ -23,7 +27,8 @@ static const struct archive_producer eztrace = {
     .wrapper = "Working",
     .unrecorded = FAMILY_SEND_RECEIVE,
     .misplaces_last_leave = true,
-    .has_true_lengths = true,
+    .has_false_counts = true,
+    .confuses_intercommunicators = true,
     .needs_clock_repair = true,
 };
 
@@ -35,6 +40,8 @@ const struct archive_producer *archive_producer_of(const char *creator,
         return &score_p;
     if (slice_skip(&name, "TAU"))
         return &tau;
+    if (slice_skip(&name, "APEX"))
+        return &apex;
     /* EZTrace 2.0 does not give its name. */
     bool has_its_region = intern_find(&definitions->strings, slice_of("EZTrace finalize")) != NO_ID;
     return slice_skip(&name, "EZTrace") || (name.length == 0 && has_its_region) ? &eztrace

@@ -12,7 +12,9 @@ struct archive_producer {
     bool maps_ids;          /* a location cannot be read rightly without its own definitions */
     bool merges_communicators;
     bool misplaces_last_leave;
-    bool has_true_lengths; /* a receive gives the length of its message, so that can be checked */
+    bool has_false_lengths;           /* a receive does not give the length of its message */
+    bool has_false_counts;            /* of a location's events */
+    bool confuses_intercommunicators; /* it names the wrong peers on them */
     bool needs_clock_repair;
 };
 

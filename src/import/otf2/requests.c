@@ -53,6 +53,7 @@ static void send_message(struct loader *l, struct process_state *p, const struct
     ARRAY_PUSH(receiver->inbox, (struct sent_message){.link = link,
                                                       .serial = e->record.serial,
                                                       .number = e->number,
+                                                      .gaps = p->gaps,
                                                       .in_doubt = p->sends_in_doubt});
     if (e->kind == EVENT_ISEND) {
         builder_guess_no_requests(l->builder);
@@ -79,7 +80,8 @@ static void complete_send(struct loader *l, struct process_state *p, const struc
 
 static uint32_t add_receive(struct process_state *p, struct state_ref post)
 {
-    ARRAY_PUSH(p->receives, (struct posted_receive){.half.container = NO_ID, .post = post});
+    ARRAY_PUSH(p->receives,
+               (struct posted_receive){.half.container = NO_ID, .post = post, .gaps = p->gaps});
     return (uint32_t)p->receives.count - 1;
 }
 
@@ -175,18 +177,37 @@ static void begin_transfer(struct loader *l, struct process_state *p, const stru
                                .label = own.label,
                                .state = NO_STATE};
     uint32_t *latest = request_slot(p, REQUEST_TRANSFER, e);
+    bool is_reused = *latest != NO_ID && p->transfers.at[*latest].is_complete;
     ARRAY_PUSH(p->transfers, (struct open_transfer){.link = builder_start_link(
                                                         l->builder, SEND, is_put ? own : remote),
-                                                    .earlier = *latest,
+                                                    .earlier = is_reused ? NO_ID : *latest,
+                                                    .is_put = is_put,
                                                     .end = is_put ? remote : own});
     *latest = (uint32_t)p->transfers.count - 1;
 }
 
+/* A put may complete at its origin long before it lands, if the archive tells the two apart. */
 static void complete_transfers(struct process_state *p, const struct mpi_event *e)
 {
-    for (uint32_t id = take_request(p, REQUEST_TRANSFER, e); id != NO_ID;
-         id = p->transfers.at[id].earlier)
-        p->transfers.at[id].end.at = e->at;
+    bool has_landed = e->kind == EVENT_TRANSFER_LANDED;
+    uint32_t id =
+        has_landed ? take_request(p, REQUEST_TRANSFER, e) : *request_slot(p, REQUEST_TRANSFER, e);
+    for (; id != NO_ID; id = p->transfers.at[id].earlier) {
+        struct open_transfer *transfer = &p->transfers.at[id];
+        if (!transfer->is_complete || (has_landed && transfer->is_put))
+            transfer->end.at = e->at;
+        else if (!has_landed)
+            return;
+        transfer->is_complete = true;
+    }
+}
+
+static void doubt_messages(struct process_state *p, enum event_kind kind)
+{
+    p->gaps += kind == EVENT_GAP;
+    p->sends_in_doubt |= kind != EVENT_RECEIVES_IN_DOUBT;
+    if (kind != EVENT_SENDS_IN_DOUBT)
+        p->first_receive_in_doubt = MIN(p->first_receive_in_doubt, p->receives.count);
 }
 
 static void apply(struct loader *l, struct process_state *p, const struct mpi_event *e)
@@ -223,13 +244,11 @@ static void apply(struct loader *l, struct process_state *p, const struct mpi_ev
         begin_transfer(l, p, e);
         break;
     case EVENT_TRANSFER_COMPLETE:
+    case EVENT_TRANSFER_LANDED:
         complete_transfers(p, e);
         break;
-    case EVENT_SENDS_IN_DOUBT:
-        p->sends_in_doubt = true;
-        break;
     default:
-        p->first_receive_in_doubt = MIN(p->first_receive_in_doubt, p->receives.count);
+        doubt_messages(p, e->kind);
     }
 }
 

@@ -64,23 +64,28 @@ static void cast_doubt(struct loader *l, uint32_t id, struct archive_event event
     pass_on(l, id, &event, &(struct mpi_record){0});
 }
 
-static void enter(struct loader *l, struct location_state *location,
-                  const struct archive_event *event)
+void stack_enter(struct loader *l, uint32_t id, struct archive_event event, bool is_unwound)
 {
-    uint32_t value = region_value(l, event->first);
-    struct state_ref state = push(l, location, event->at, value);
+    struct location_state *location = &l->locations[id];
+    uint32_t value = region_value(l, event.first);
+    struct state_ref state = push(l, location, event.at, value);
     if (!state_exists(state))
         return;
-    if (event->second != NO_ID)
-        builder_set_call_details(l->builder, state, site_details(l, event->second));
-    ARRAY_PUSH(location->stack,
-               (struct open_frame){.value = value,
-                                   .operation = builder_value(l->builder, value)->operation,
-                                   .state = state,
-                                   .entered = event->at});
-    if (location->call_depth == 0 && ARRAY_LAST(location->stack).operation != OP_NONE) {
+    if (event.second != NO_ID)
+        builder_set_call_details(l->builder, state, site_details(l, event.second));
+    enum operation operation = builder_value(l->builder, value)->operation;
+    ARRAY_PUSH(location->stack, (struct open_frame){.value = value,
+                                                    .operation = operation,
+                                                    .state = state,
+                                                    .entered = event.at,
+                                                    .is_unwound = is_unwound});
+    if (location->call_depth == 0 && operation != OP_NONE) {
         location->call_depth = location->stack.count;
         location->call_has_record = false;
+    }
+    if (operation == OP_INTERCOMM_CREATE && l->producer->confuses_intercommunicators) {
+        cast_doubt(l, id, event, EVENT_SENDS_IN_DOUBT);
+        cast_doubt(l, id, event, EVENT_RECEIVES_IN_DOUBT);
     }
 }
 
@@ -99,7 +104,7 @@ static void check_silent_call(struct loader *l, uint32_t id, const struct archiv
              "the tracer recorded no message for this Sendrecv");
 }
 
-static void pop(struct loader *l, uint32_t id, const struct archive_event *event)
+void stack_pop(struct loader *l, uint32_t id, const struct archive_event *event)
 {
     struct location_state *location = &l->locations[id];
     if (location->call_depth == location->stack.count) {
@@ -127,6 +132,10 @@ static void note_bad_leave(struct loader *l, uint32_t id, const struct archive_e
     else
         buffer_add_text(&l->text, "without having been entered; ignored");
     note(l, id, event, ANOMALY_BAD_NESTING, buffer_text(&l->text));
+    if (location->call_depth > 0 ||
+        builder_value(l->builder, region_value(l, event->first))->role == VALUE_CALL)
+        builder_set_note(l->builder, NOTE_DISTORTED,
+                         slice_of("some MPI calls are not left as they were entered"));
 }
 
 static void leave_out_of_order(struct loader *l, uint32_t id, const struct archive_event *event,
@@ -141,7 +150,7 @@ static void leave_out_of_order(struct loader *l, uint32_t id, const struct archi
         note_bad_leave(l, id, event, true);
         location->cut_frames += (uint32_t)above;
         for (size_t i = 0; i <= above; i++)
-            pop(l, id, event);
+            stack_pop(l, id, event);
     } else if (location->cut_frames > 0) {
         location->cut_frames--;
     } else {
@@ -153,8 +162,10 @@ static void leave(struct loader *l, uint32_t id, const struct archive_event *eve
 {
     const struct location_state *location = &l->locations[id];
     uint32_t value = region_value(l, event->first);
+    while (location->stack.count > 0 && ARRAY_LAST(location->stack).is_unwound)
+        stack_pop(l, id, event);
     if (location->stack.count > 0 && ARRAY_LAST(location->stack).value == value)
-        pop(l, id, event);
+        stack_pop(l, id, event);
     else
         leave_out_of_order(l, id, event, value);
 }
@@ -190,8 +201,7 @@ static void switch_off(struct loader *l, uint32_t id, const struct archive_event
 {
     begin_stall(&l->locations[id], VALUE_GAP, (struct span){event->at, TIME_MAX});
     l->locations[id].was_off = true;
-    cast_doubt(l, id, *event, EVENT_SENDS_IN_DOUBT);
-    cast_doubt(l, id, *event, EVENT_RECEIVES_IN_DOUBT);
+    cast_doubt(l, id, *event, EVENT_GAP);
 }
 
 static void add_parameter(struct loader *l, const struct location_state *location,
@@ -210,7 +220,7 @@ static void apply(struct loader *l, const struct event_batch *batch,
     struct location_state *location = &l->locations[batch->location];
     switch (event->kind) {
     case EVENT_ENTER:
-        enter(l, location, event);
+        stack_enter(l, batch->location, *event, false);
         break;
     case EVENT_LEAVE:
         leave(l, batch->location, event);
@@ -220,8 +230,16 @@ static void apply(struct loader *l, const struct event_batch *batch,
     case EVENT_UNDEFINED:
         note(l, batch->location, event, ANOMALY_UNDEFINED_ID, NULL);
         break;
+    case EVENT_UNKNOWN:
+        note(l, batch->location, event, l->unknown_record, NULL);
+        break;
+    case EVENT_LINE:
+        if (location->stack.count > 0)
+            builder_set_call_line(l->builder, ARRAY_LAST(location->stack).state, event->first);
+        break;
     case EVENT_SAMPLE:
-        l->has_samples = true;
+    case EVENT_CONTEXT_ENTER:
+        contexts_apply(l, batch->location, event);
         break;
     case EVENT_FLUSH:
         begin_stall(location, VALUE_FLUSH, (struct span){event->at, batch->stops.at[event->first]});
@@ -246,31 +264,66 @@ static void apply(struct loader *l, const struct event_batch *batch,
     }
 }
 
+/* False for an event that has no usable time, and is left out. */
+static bool advance(struct loader *l, uint32_t id, struct archive_event *event)
+{
+    struct location_state *location = &l->locations[id];
+    if (event->kind == EVENT_BAD_TIME) {
+        event->at = location->seen.to;
+        note(l, id, event, ANOMALY_BAD_NUMBER,
+             "its time has wrapped round, or is beyond the limit; the event is left out");
+        return false;
+    }
+    if (location->container == NO_ID) {
+        location->container = location_container(l, id);
+        location->seen = (struct span){event->at, event->at};
+    }
+    if (event->at < location->seen.to) {
+        note(l, id, event, ANOMALY_TIME_GOES_BACK, NULL);
+        builder_count_delay(l->builder, location->seen.to - event->at);
+        event->at = location->seen.to;
+    }
+    location->seen.to = event->at;
+    if (location->stall.from < location->stall.to)
+        show_stall(l, location, event->at);
+    return true;
+}
+
 void stack_apply_batch(struct loader *l, const struct event_batch *batch)
 {
-    struct location_state *location = &l->locations[batch->location];
-    if (location->container == NO_ID && batch->events.count > 0) {
-        location->container = location_container(l, batch->location);
-        location->seen = (struct span){batch->events.at[0].at, batch->events.at[0].at};
-    }
     for (size_t i = 0; i < batch->events.count; i++) {
         struct archive_event *event = &batch->events.at[i];
         /* The reading thread's core still holds them, and is slow to answer unless asked ahead. */
         __builtin_prefetch(&batch->events.at[MIN(i + PREFETCHED, batch->events.count - 1)]);
-        if (event->at < location->seen.to) {
-            note(l, batch->location, event, ANOMALY_TIME_GOES_BACK, NULL);
-            event->at = location->seen.to;
-        }
-        location->seen.to = event->at;
-        if (location->stall.from < location->stall.to)
-            show_stall(l, location, event->at);
-        apply(l, batch, event);
+        if (advance(l, batch->location, event))
+            apply(l, batch, event);
     }
+}
+
+/* A whole file that ends in a call was written when its job was stopped. */
+static void check_last_call(struct loader *l, uint32_t id)
+{
+    const struct location_state *location = &l->locations[id];
+    if (location->call_depth == 0 || !location->is_whole || location->was_off)
+        return;
+    const struct open_frame *call = &location->stack.at[location->call_depth - 1];
+    if (call->operation == OP_FINALIZE || call->is_unwound)
+        return;
+    buffer_clear(&l->text);
+    buffer_printf(&l->text, "a rank never leaves %s, so the run was killed or stuck",
+                  builder_value(l->builder, call->value)->name);
+    builder_add_problem(l->builder,
+                        (struct problem){.kind = ANOMALY_UNFINISHED,
+                                         .origin = {.file = location->file, .kind = ORIGIN_FILE},
+                                         .text = buffer_text(&l->text),
+                                         .container = location->container,
+                                         .at = location->seen.to});
 }
 
 void stack_end_location(struct loader *l, uint32_t location)
 {
     struct location_state *state = &l->locations[location];
+    check_last_call(l, location);
     if (state->stall.from < state->stall.to && !is_off(state)) {
         state->seen.to = MAX(state->seen.to, state->stall.to);
         show_stall(l, state, state->seen.to);

@@ -21,29 +21,10 @@ static struct stated_facts *pending(struct paje *paje)
         facts->details = NO_CALL_DETAILS;
         facts->is_repaired = false;
         facts->role = VALUE_OTHER;
+        facts->region = (struct region_kind){0};
         facts->uses.count = 0;
     }
     return facts;
-}
-
-static void read_subset(struct paje *paje, struct slice rest)
-{
-    builder_set_subset(paje->builder, rest);
-}
-
-static void read_predicted(struct paje *paje, struct slice rest)
-{
-    builder_set_predicted(paje->builder, rest);
-}
-
-static void read_doubt(struct paje *paje, struct slice rest)
-{
-    builder_set_doubt(paje->builder, rest);
-}
-
-static void read_caveat(struct paje *paje, struct slice rest)
-{
-    builder_add_caveat(paje->builder, rest);
 }
 
 static void expect_requests(struct paje *paje)
@@ -60,6 +41,19 @@ static void read_communicator(struct paje *paje)
     builder_add_communicator(paje->builder, paje->tokens.at[1], ranks.at, (uint32_t)ranks.count);
     paje->facts.communicator_count++;
     ARRAY_FREE(ranks);
+}
+
+static void read_first_group(struct paje *paje)
+{
+    if (paje->facts.communicator_count > 0)
+        builder_split_communicator(paje->builder, paje->facts.communicator_count - 1,
+                                   (uint32_t)number_at(paje, 1));
+}
+
+static void read_region(struct paje *paje)
+{
+    pending(paje)->region =
+        (struct region_kind){(uint8_t)number_at(paje, 1), (uint8_t)number_at(paje, 2)};
 }
 
 static void read_function(struct paje *paje)
@@ -135,12 +129,11 @@ static void read_request(struct paje *paje)
         !request->unknown_protocol && slice_is(paje->tokens.at[2], PROTOCOL_RENDEZVOUS);
 }
 
-/* The commonest come first. One that takes the rest of its line as it is has `read_text`. */
+/* The commonest come first. */
 static const struct {
     const char *word;
     size_t values; /* at least */
     void (*read)(struct paje *paje);
-    void (*read_text)(struct paje *paje, struct slice rest);
 } kinds[] = {
     {.word = FACT_CALL, .values = 2, .read = read_call},
     {.word = FACT_ON, .values = 1, .read = read_on},
@@ -152,11 +145,26 @@ static const struct {
     {.word = FACT_COMPUTING, .read = read_computing},
     {.word = FACT_COMMUNICATOR, .values = 1, .read = read_communicator},
     {.word = FACT_REQUESTS, .read = expect_requests},
-    {.word = FACT_SUBSET, .values = 1, .read_text = read_subset},
-    {.word = FACT_PREDICTED, .values = 1, .read_text = read_predicted},
-    {.word = FACT_DOUBT, .values = 1, .read_text = read_doubt},
-    {.word = FACT_CAVEAT, .values = 1, .read_text = read_caveat},
+    {.word = FACT_FIRST_GROUP, .values = 1, .read = read_first_group},
+    {.word = FACT_REGION, .values = 2, .read = read_region},
 };
+
+/* A note or a caveat takes the rest of its line as it is. False if the line is neither. */
+static bool read_sentence(struct paje *paje, struct slice line)
+{
+    if (paje->tokens.count < 2)
+        return false;
+    struct slice word = paje->tokens.at[0];
+    struct slice rest = slice_trimmed(slice_from(line, word.length));
+    enum note note = 0;
+    while (note < NOTES && !slice_is(word, note_word(note)))
+        note++;
+    if (note < NOTES)
+        builder_set_note(paje->builder, note, rest);
+    else if (slice_is(word, FACT_CAVEAT))
+        builder_add_caveat(paje->builder, rest);
+    return note < NOTES || slice_is(word, FACT_CAVEAT);
+}
 
 void facts_read(struct paje *paje, struct slice text)
 {
@@ -166,13 +174,11 @@ void facts_read(struct paje *paje, struct slice text)
     while (i < COUNT_OF(kinds) &&
            !(paje->tokens.count > kinds[i].values && slice_is(paje->tokens.at[0], kinds[i].word)))
         i++;
-    if (i == COUNT_OF(kinds))
+    if (i < COUNT_OF(kinds))
+        kinds[i].read(paje);
+    else if (!read_sentence(paje, text))
         builder_explain(paje->builder, ANOMALY_UNKNOWN_RECORD, paje->origin,
                         "a comment that starts with " FACT_MARK " states no known fact; ignored");
-    else if (kinds[i].read)
-        kinds[i].read(paje);
-    else
-        kinds[i].read_text(paje, slice_trimmed(slice_from(text, strlen(kinds[i].word))));
 }
 
 void facts_apply_to_value(struct paje *paje, uint32_t value)
@@ -185,6 +191,8 @@ void facts_apply_to_value(struct paje *paje, uint32_t value)
     } else if (facts->are_pending && facts->role == VALUE_COMPUTING) {
         infer_computing_meaning(paje->builder, value);
     }
+    if (facts->are_pending)
+        builder_set_region_kind(paje->builder, value, facts->region);
     facts->are_pending = false;
 }
 

@@ -28,6 +28,7 @@ struct stated_facts {
     struct call_details details;
     bool is_repaired;
     enum value_role role;
+    struct region_kind region;
     struct buffer source_file;
     uint32_t source_line;
     ARRAY(struct request_use) uses;

@@ -92,7 +92,7 @@ static bool read_comment(struct paje *paje, struct slice text, struct error *err
         builder_set_platform(paje->builder, subset_platform_name(slice_trimmed(text)),
                              slice_trimmed(text));
     if (paje->producer.subset_version == 1)
-        builder_set_subset(paje->builder, slice_of(SUBSET_UNKNOWN_FILTER));
+        builder_set_note(paje->builder, NOTE_SUBSET, slice_of(SUBSET_UNKNOWN_FILTER));
     return paje->producer.subset_version <= SUBSET_VERSION ||
            error_set(err, "this subset has format %" PRId64 ", which needs a newer ranklane",
                      paje->producer.subset_version);
@@ -215,20 +215,32 @@ static struct trace *preview(void *context)
     return finish_builder(paje, copy, paje->options.follows);
 }
 
+/* SimGrid and our exports destroy each lane at the end, which shows a cut between two lines. */
+static void look_for_cut(struct paje *paje)
+{
+    struct builder *builder = paje->builder;
+    if (!builder_has_living_lane(builder))
+        builder_set_lanes_ended(builder, paje->producer.simgrid_version > 0);
+    if ((paje->producer.simgrid_version == 0 && paje->producer.subset_version == 0) ||
+        builder_has_problem(builder, ANOMALY_TRUNCATED) ||
+        builder_has_problem(builder, ANOMALY_DAMAGED))
+        return;
+    if (builder_has_open_call(builder))
+        builder_explain(builder, ANOMALY_TRUNCATED, paje->origin,
+                        "the file ends inside an MPI call: it is cut off, or the run was");
+    else if (builder_has_living_lane(builder))
+        builder_explain(builder, ANOMALY_TRUNCATED, paje->origin,
+                        "the file ends before its ranks do: it is cut off, or the run was");
+}
+
 static struct trace *paje_finish(struct paje *paje)
 {
     deferred_flush(&paje->deferred, paje->builder);
     facts_finish(paje);
-    /* SimGrid closes every call, so this shows a cut between two lines. */
-    if (paje->producer.simgrid_version > 0 && !paje->stopped &&
-        !builder_has_problem(paje->builder, ANOMALY_TRUNCATED) &&
-        !builder_has_problem(paje->builder, ANOMALY_DAMAGED) &&
-        builder_has_open_call(paje->builder))
-        builder_explain(paje->builder, ANOMALY_TRUNCATED, paje->origin,
-                        "the file ends inside an MPI call: it is cut off, or the run was");
     ARRAY_EACH (end, paje->parts.ends)
         builder_end_container(paje->builder, end->container, end->at);
-
+    if (!paje->stopped)
+        look_for_cut(paje);
     if (paje->stopped)
         builder_set_partial(paje->builder);
     reader_settle_unit(paje);

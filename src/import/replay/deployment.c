@@ -46,9 +46,11 @@ static void read_actor(struct placement *placement, struct document *document, x
                           arguments[3]);
     }
     if (xmlHasProp(element, (const xmlChar *)"start_time") ||
-        xmlHasProp(element, (const xmlChar *)"kill_time"))
+        xmlHasProp(element, (const xmlChar *)"kill_time")) {
+        document_distort(document);
         builder_explain(document->builder, ANOMALY_NOT_MODELLED, document_origin(document, element),
                         "start_time and kill_time are not modelled, and are left out");
+    }
     ARRAY_PUSH(
         placement->requests,
         (struct host_request){

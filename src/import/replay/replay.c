@@ -108,6 +108,9 @@ static void describe(const struct replay *r, struct builder *builder)
         buffer_printf(&text, "%s%s", setting == r->options->settings.at ? " (with " : ", ",
                       *setting);
     buffer_add_text(&text, r->options->settings.count > 0 ? ")" : "");
+    if (r->options->has_derived_size)
+        buffer_printf(&text, ", with derived datatypes of %s",
+                      decimal_format_amount((uint64_t)r->options->derived_size, "byte").text);
     buffer_add_text(&text, r->config.version == SIMGRID_4 ? ", by the rules of SimGrid 4" : "");
     buffer_add_text(&text, r->config.computes
                                ? ""
@@ -170,7 +173,11 @@ static struct trace *load(const struct import_input *input, const struct import_
     struct builder *builder = import_builder_new(options);
     struct replay r = {.options = &options->replay,
                        .builder = builder,
-                       .script = {.builder = builder, .progress = options->progress},
+                       .script = {.builder = builder,
+                                  .progress = options->progress,
+                                  .derived_size = options->replay.has_derived_size
+                                                      ? options->replay.derived_size
+                                                      : UNKNOWN_SIZE},
                        .settings = {.builder = builder},
                        .err = err};
     r.previewer = (struct previewer){options, true, preview, &r};
@@ -193,6 +200,7 @@ const struct import_format replay_import = {
     .title = "replay",
     .summary = "a SimGrid replay trace (an index, action files or their folder)",
     .reads_folders = true,
+    .has_no_mark = true,
     .probe = probe,
     .load = load,
 };

@@ -114,6 +114,8 @@ static void apply(const struct settings *settings, const struct setting *setting
                  "--cfg");
     } else if (setting->value.is_left_out) {
         note(settings, setting, "is not modelled, and is left out");
+        builder_set_note(settings->builder, NOTE_DISTORTED,
+                         slice_of("a setting that changes the times is not modelled"));
     } else if (is_for_another_model(setting, config)) {
         note(settings, setting,
              "has no effect on this network model in SimGrid 3.32; with --simgrid 4 it has");

@@ -20,10 +20,19 @@ static bool is_standard_input(const char *path)
     return strcmp(path, "-") == 0;
 }
 
+/* A followed file may be removed, and written anew by the next run. */
+static int open_path(const char *path, bool follows)
+{
+    int descriptor;
+    while ((descriptor = open(path, O_RDONLY | O_CLOEXEC)) < 0 && follows && errno == ENOENT)
+        poll(NULL, 0, LOOK_EVERY_MS);
+    return descriptor;
+}
+
 bool file_reader_open(struct file_reader *reader, const char *path, bool follows, struct error *err)
 {
     struct stat status;
-    int descriptor = is_standard_input(path) ? dup(STDIN_FILENO) : open(path, O_RDONLY | O_CLOEXEC);
+    int descriptor = is_standard_input(path) ? dup(STDIN_FILENO) : open_path(path, follows);
     if (descriptor < 0)
         return error_set(err, "%s", strerror(errno));
     *reader = (struct file_reader){

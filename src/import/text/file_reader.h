@@ -29,7 +29,8 @@ struct file_reader {
     size_t last_count;
 };
 
-/* "-" is standard input. The path must outlive the reader. */
+/* "-" is standard input. The path must outlive the reader. One that follows waits for a file that
+ * is not there. */
 bool file_reader_open(struct file_reader *reader, const char *path, bool follows,
                       struct error *err);
 void file_reader_close(struct file_reader *reader);

@@ -3,6 +3,8 @@
 #include "model/build/builder_internal.h"
 #include "model/build/half_queue.h"
 #include "model/build/tree.h"
+#include "model/query/site.h"
+
 #include <assert.h>
 
 struct builder *builder_new(void)
@@ -51,19 +53,10 @@ void builder_set_partial(struct builder *builder)
     builder->trace->partial = true;
 }
 
-void builder_set_subset(struct builder *builder, struct slice filter)
+void builder_set_lanes_ended(struct builder *builder, bool closes_every_call)
 {
-    builder->trace->subset = builder_name(builder, filter);
-}
-
-void builder_set_predicted(struct builder *builder, struct slice changes)
-{
-    builder->trace->predicted = builder_name(builder, changes);
-}
-
-void builder_set_doubt(struct builder *builder, struct slice clause)
-{
-    builder->trace->doubt = builder_name(builder, clause);
+    builder->has_orderly_end = !builder->has_ended_in_call;
+    builder->closes_every_call = closes_every_call;
 }
 
 struct field_store *builder_fields(struct builder *builder)
@@ -130,6 +123,11 @@ void builder_set_source(struct builder *builder, uint32_t value, struct slice fi
     defined->source_line = line;
 }
 
+void builder_set_region_kind(struct builder *builder, uint32_t value, struct region_kind kind)
+{
+    builder->trace->values.at[value].region = kind;
+}
+
 const struct type *builder_type(const struct builder *builder, uint32_t type)
 {
     return trace_type(builder->trace, type);
@@ -143,6 +141,38 @@ const struct value *builder_value(const struct builder *builder, uint32_t value)
 const char *builder_passed_limit(const struct builder *builder)
 {
     return builder->passed_limit;
+}
+
+static bool share_source(const struct value *a, const struct value *b)
+{
+    return a->source_file == b->source_file && a->source_line == b->source_line;
+}
+
+/* Functions that share a name are shown with their files and lines. */
+static void tell_namesakes_apart(struct builder *builder)
+{
+    struct trace *trace = builder->trace;
+    struct pair_map first_of = {0}; /* by name, and then by 1 if it has namesakes */
+    struct buffer text = {0};
+    for (int pass = 0; pass < 2; pass++) {
+        ARRAY_EACH (value, trace->values) {
+            if (value->role != VALUE_FUNCTION)
+                continue;
+            uint32_t name = intern_find(&trace->names, slice_of(value->name));
+            uint32_t *first = pair_map_at(&first_of, name, 0);
+            *first = *first == NO_ID ? (uint32_t)(value - trace->values.at) : *first;
+            if (!share_source(value, &trace->values.at[*first]))
+                *pair_map_at(&first_of, name, 1) = 0;
+            if (pass == 0 || !value->source_file || pair_map_get(&first_of, name, 1) == NO_ID)
+                continue;
+            buffer_clear(&text);
+            site_add_text(&text, (struct site){value->name, value->source_file, value->source_line},
+                          SITE_FILE_NAME);
+            value->short_name = builder_name(builder, buffer_slice(&text));
+        }
+    }
+    buffer_free(&text);
+    pair_map_free(&first_of);
 }
 
 /* State values that a viewer could not tell apart are drawn and summed as one. */
@@ -173,6 +203,7 @@ const struct trace *builder_end_input(struct builder *builder)
                                     MAX(trace->span.to, container->life.to)};
     if (trace->span.from > trace->span.to)
         trace->span = (struct span){0, 0};
+    tell_namesakes_apart(builder);
     merge_display_ids(trace);
     build_finish_containers(builder);
     build_finish_states(builder);
@@ -188,6 +219,7 @@ struct trace *builder_finish(struct builder *builder)
     build_finish_links(builder);
     build_finish_series(builder);
     fields_seal(&trace->fields);
+    build_judge_run(builder);
     build_finish_problems(builder);
 
     ARRAY_FREE(builder->containers);

@@ -4,6 +4,7 @@
 
 #include "base/error.h"
 #include "model/mpi_facts.h"
+#include "model/notes.h"
 
 struct builder;
 
@@ -40,15 +41,21 @@ struct builder *builder_copy(struct builder *builder);
 /* Whether containers were created, and all of them have ended. */
 bool builder_has_ended_all(const struct builder *builder);
 
+/* Whether a container that has states has not ended. */
+bool builder_has_living_lane(const struct builder *builder);
+
 /* What `info` says about the trace as a whole. Texts are copied. */
 void builder_set_unit(struct builder *builder, enum time_unit unit);
 void builder_set_producer(struct builder *builder, const char *producer);
 void builder_set_platform(struct builder *builder, struct slice name, struct slice with_details);
 void builder_set_replay(struct builder *builder, const char *dialect, uint64_t actions);
 void builder_set_partial(struct builder *builder);
-void builder_set_subset(struct builder *builder, struct slice filter);
-void builder_set_predicted(struct builder *builder, struct slice changes);
-void builder_set_doubt(struct builder *builder, struct slice clause);
+void builder_set_note(struct builder *builder, enum note note, struct slice text);
+
+/* Says that the file has ended all its lanes. Unless one was in a call then, that shows an orderly
+ * end even without Finalize. If the producer closes every call, one left open shows the opposite.
+ */
+void builder_set_lanes_ended(struct builder *builder, bool closes_every_call);
 
 /* A sentence for the diagnosis, on what the producer leaves unclear. */
 void builder_add_caveat(struct builder *builder, struct slice sentence);
@@ -69,6 +76,9 @@ bool builder_blame(const struct builder *builder, struct origin origin, struct e
 /* Anomalies are noted at the origin last given. */
 void builder_at(struct builder *builder, struct origin origin);
 void builder_note(struct builder *builder, enum anomaly_kind kind);
+
+/* Says that an event was moved so much later, to keep a lane's events in order. */
+void builder_count_delay(struct builder *builder, time_ns delay);
 
 /* With words of their own. A problem's text is copied, and NULL stands for its kind's. */
 void builder_explain(struct builder *builder, enum anomaly_kind kind, struct origin origin,
@@ -100,6 +110,7 @@ struct value_meaning {
 void builder_set_meaning(struct builder *builder, uint32_t value, struct value_meaning meaning);
 
 void builder_set_source(struct builder *builder, uint32_t value, struct slice file, uint32_t line);
+void builder_set_region_kind(struct builder *builder, uint32_t value, struct region_kind kind);
 
 /* Definitions as they stand, valid until the next one. */
 const struct type *builder_type(const struct builder *builder, uint32_t type);
@@ -133,6 +144,7 @@ struct state_ref builder_push_on_track(struct builder *builder, uint32_t track, 
 void builder_pop_on_track(struct builder *builder, uint32_t track, time_ns at, uint32_t fields);
 
 bool builder_has_open_call(const struct builder *builder);
+
 bool builder_has_open_state(struct builder *builder, struct record record);
 
 /* Both close every open state first. */
@@ -185,6 +197,10 @@ uint32_t builder_add_site(struct builder *builder, struct slice file, uint32_t l
 /* The name should be unique. `ranks` are the trace's own, in their order in the communicator. */
 uint32_t builder_add_communicator(struct builder *builder, struct slice name, const int32_t *ranks,
                                   uint32_t count);
+
+/* Makes it an intercommunicator, whose first group is so many of its members. */
+void builder_split_communicator(struct builder *builder, uint32_t communicator,
+                                uint32_t first_group);
 
 /* Equal details share an id. */
 uint32_t builder_add_call_details(struct builder *builder, struct call_details details);

@@ -76,7 +76,8 @@ struct builder {
     size_t placed;            /* the problems from here on are of the current line */
     struct pair_map unplaced; /* by file and line: problems that have no place on the time line */
     const char *passed_limit;
-    bool input_ended;
+    bool input_ended, has_orderly_end, has_ended_in_call, closes_every_call;
+    double delay; /* of all events that were moved to keep their order */
 
     struct half_queue *half_queue; /* NULL unless a thread pairs the halves */
     size_t halves_paired_here;
@@ -174,4 +175,5 @@ void build_finish_states(struct builder *b);
 void build_index_lone_halves(struct builder *b);
 void build_finish_links(struct builder *b);
 void build_finish_series(struct builder *b);
+void build_judge_run(struct builder *b);
 void build_finish_problems(struct builder *b);

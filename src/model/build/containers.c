@@ -93,6 +93,14 @@ bool builder_has_ended_all(const struct builder *builder)
     return builder->containers.count > ROOT + 1;
 }
 
+bool builder_has_living_lane(const struct builder *builder)
+{
+    ARRAY_EACH (track, builder->tracks)
+        if (builder->containers.at[track->container].phase != CONTAINER_ENDED)
+            return true;
+    return false;
+}
+
 void build_finish_containers(struct builder *b)
 {
     struct trace *trace = b->trace;

@@ -31,6 +31,13 @@ uint32_t builder_add_communicator(struct builder *builder, struct slice name, co
     return (uint32_t)facts->communicators.count - 1;
 }
 
+void builder_split_communicator(struct builder *builder, uint32_t communicator,
+                                uint32_t first_group)
+{
+    struct communicator *split = &builder->trace->mpi->communicators.at[communicator];
+    split->first_group = first_group < split->member_count ? first_group : 0;
+}
+
 uint32_t builder_add_call_details(struct builder *builder, struct call_details details)
 {
     struct mpi_facts *facts = builder->trace->mpi;

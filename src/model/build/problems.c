@@ -1,5 +1,9 @@
 /* Where the importer is reading, and what it found wrong there. */
 #include "model/build/builder_internal.h"
+#include "model/build/run_end.h"
+
+/* Events that were moved by less of the run than this, all together, change no finding. */
+static const double harmless_delay = 0.01;
 
 uint32_t builder_add_file(struct builder *builder, const char *path)
 {
@@ -96,6 +100,44 @@ void builder_explain(struct builder *builder, enum anomaly_kind kind, struct ori
                                                   .container = builder->last_container,
                                                   .at = builder->last_time});
     buffer_free(&text);
+}
+
+/* Exports of version 0.1.0 say that their original was cut off only in their doubt. */
+void builder_set_note(struct builder *builder, enum note note, struct slice text)
+{
+    struct trace *trace = builder->trace;
+    const char **texts[NOTES] = {[NOTE_SUBSET] = &trace->subset,
+                                 [NOTE_PREDICTED] = &trace->predicted,
+                                 [NOTE_DISTORTED] = &trace->distortion,
+                                 [NOTE_DOUBT] = &trace->doubt};
+    if (texts[note] && !(note == NOTE_DOUBT && clause_means_unfinished(text)))
+        *texts[note] = builder_name(builder, text);
+    else
+        builder_add_problem(
+            builder,
+            (struct problem){.kind = note == NOTE_DEADLOCK ? ANOMALY_DEADLOCK : ANOMALY_UNFINISHED,
+                             .origin = {.kind = ORIGIN_FILE},
+                             .text = builder_name(builder, text),
+                             .container = NO_ID});
+}
+
+void builder_count_delay(struct builder *builder, time_ns delay)
+{
+    builder->delay += (double)delay;
+}
+
+/* A text file ends at the line that was read last. A replay has been through its lines twice. */
+void build_judge_run(struct builder *b)
+{
+    bool is_at_end = b->origin.kind == ORIGIN_LINE && b->origin.number > 0 && !b->trace->is_replay;
+    if (b->delay > harmless_delay * (double)span_length(b->trace->span))
+        builder_set_note(b, NOTE_DISTORTED,
+                         slice_of("the times of the trace are out of order, so it is damaged"));
+    struct origin end = is_at_end ? b->origin : (struct origin){.kind = ORIGIN_FILE};
+    run_end_check(b->trace, end, b->has_orderly_end);
+    if (b->has_ended_in_call && b->closes_every_call && trace_is_complete(b->trace))
+        builder_explain(b, ANOMALY_UNFINISHED, end,
+                        "a rank never leaves its last call, so the run was killed or stuck");
 }
 
 static int compare_problems(const void *left, const void *right)

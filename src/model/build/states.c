@@ -31,8 +31,10 @@ static inline time_ns advance(struct builder *b, uint32_t track, time_ns at)
 {
     struct track_draft *draft = &b->tracks.at[track];
     build_touch(b, draft->container, at);
-    if (at < draft->latest)
+    if (at < draft->latest) {
         builder_note(b, ANOMALY_TIME_GOES_BACK);
+        builder_count_delay(b, draft->latest - at);
+    }
     return draft->latest = MAX(draft->latest, at);
 }
 
@@ -206,9 +208,14 @@ void builder_reset_state(struct builder *builder, struct record record)
 
 void build_close_states(struct builder *b, uint32_t container, time_ns at)
 {
-    ARRAY_EACH (track, b->trace->containers.at[container].tracks)
-        if (b->tracks.at[*track].open > 0)
-            close_all(b, *track, at);
+    ARRAY_EACH (track, b->trace->containers.at[container].tracks) {
+        struct state_ref top = top_state(b, *track);
+        if (!state_exists(top))
+            continue;
+        b->has_ended_in_call |=
+            is_call(b->trace, top) && trace_state_operation(b->trace, top) != OP_FINALIZE;
+        close_all(b, *track, at);
+    }
 }
 
 /* Some producers write the end of a message just after the call that received it. */

@@ -8,17 +8,16 @@ static const char *own_name(struct cutter *c, const char *name)
 static void copy_whole(struct cutter *c, struct trace *part)
 {
     const struct trace *whole = c->whole;
-    struct buffer subset = {0};
-    selection_describe_subset(&subset, c->selection);
-    part->subset = own_name(c, subset.at);
-    buffer_free(&subset);
+    struct buffer text = {0};
+    for (enum note note = 0; note < NOTES; note++)
+        if (selection_note(&text, c->selection, note))
+            builder_set_note(c->builder, note, buffer_slice(&text));
+    buffer_free(&text);
     part->format = whole->format;
     part->unit = whole->unit;
     part->producer = own_name(c, whole->producer);
     part->platform = own_name(c, whole->platform);
     part->platform_name = own_name(c, whole->platform_name);
-    part->predicted = own_name(c, whole->predicted);
-    part->doubt = own_name(c, trace_doubt(whole));
     part->first_input = whole->first_input;
     ARRAY_EACH (file, whole->files)
         builder_add_file(c->builder, *file);
@@ -59,11 +58,13 @@ static void copy_facts(struct cutter *c, struct mpi_facts *part)
                    (struct stated_site){intern_add(&c->builder->trace->names,
                                                    intern_get(&c->whole->names, site->file)),
                                         site->line});
-    ARRAY_EACH (each, whole->communicators)
-        builder_add_communicator(
+    ARRAY_EACH (each, whole->communicators) {
+        uint32_t id = builder_add_communicator(
             c->builder, intern_get(&c->whole->names, each->name),
             each->member_count > 0 ? whole->communicator_members.at + each->first_member : NULL,
             each->member_count);
+        builder_split_communicator(c->builder, id, each->first_group);
+    }
 }
 
 void cut_definitions(struct cutter *c)

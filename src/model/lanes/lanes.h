@@ -23,5 +23,9 @@ struct trace *lanes_open(const char *path, inference_step *const *steps, bool ch
                          struct error *err);
 
 /* A block can turn out to be damaged in the middle of any work, on any thread. The handler then
- * gets a message that starts with the file's name, and must not return. */
+ * gets a clean message that starts with the file's name, and must not return. */
 void lanes_on_damage(void (*handler)(const char *message));
+
+/* Calls that handler if an open file has been written over, as by cp. Its pages then change under
+ * us, so no result may be shown without this check. A signal handler may call it. */
+void lanes_check_open_files(void);

@@ -1,11 +1,11 @@
-/* What the writer and the reader of a .lanes file agree on. Every change to the bytes that they
- * write needs a new version, and the reader must keep reading the old ones. */
+/* What the writer and the reader of a .lanes file agree on. A new fact goes into a section
+ * (sections.c). Any other change to the bytes needs a new version, and old ones must still open. */
 #pragma once
 
 #include "base/hash.h"
 #include "model/lanes/lanes.h"
 
-enum { LANES_VERSION = 1, WORD_BYTES = sizeof(uint64_t) };
+enum { LANES_VERSION = 2, WORD_BYTES = sizeof(uint64_t) };
 
 #define LANES_END_MARK "end-lanes\n"
 

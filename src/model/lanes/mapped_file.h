@@ -3,6 +3,8 @@
 
 #include "model/lanes/layout.h"
 
+#include <time.h>
+
 struct mapped_table {
     struct block_source source; /* first, since that is what the table points to */
     const struct mapped_file *file;
@@ -12,12 +14,19 @@ struct mapped_table {
 
 struct mapped_file {
     const struct trace *trace;
-    const char *path;
+    char *name; /* as messages give it */
+    int descriptor;
     const char *bytes;
     size_t size;
+    struct timespec modified;
+    struct lanes_footer footer;    /* a copy, which stays as it was when the file changes */
+    struct mapped_file *next_open; /* in the list that lanes_check_open_files walks */
     uint64_t end_of_blocks;
     ARRAY(struct mapped_table) tables;
 };
+
+/* NULL on failure. */
+struct mapped_file *mapped_file_open(const char *path, struct error *err);
 
 /* It may be NULL. */
 void mapped_file_close(struct mapped_file *file);

@@ -1,36 +1,10 @@
+#include "model/build/run_end.h"
 #include "model/build/tree.h"
 #include "model/lanes/catalogue.h"
 #include "model/lanes/mapped_file.h"
+#include "model/lanes/sections.h"
 
-#include <errno.h>
-#include <fcntl.h>
 #include <inttypes.h>
-#include <sys/mman.h>
-#include <sys/stat.h>
-#include <unistd.h>
-
-static struct mapped_file *map_file(const char *path, struct error *err)
-{
-    int descriptor =
-        strcmp(path, "-") == 0 ? dup(STDIN_FILENO) : open(path, O_RDONLY | O_CLOEXEC | O_NONBLOCK);
-    struct stat status;
-    void *bytes = MAP_FAILED;
-    if (descriptor >= 0 && fstat(descriptor, &status) == 0 && S_ISREG(status.st_mode))
-        bytes = mmap(NULL, (size_t)status.st_size, PROT_READ, MAP_PRIVATE, descriptor, 0);
-    else if (descriptor >= 0)
-        errno = ESPIPE;
-    if (bytes == MAP_FAILED)
-        error_set(err, "%s",
-                  errno == ESPIPE ? "a .lanes file cannot come through a pipe; name the file itself"
-                                  : strerror(errno));
-    if (descriptor >= 0)
-        close(descriptor);
-    if (bytes == MAP_FAILED)
-        return NULL;
-    struct mapped_file *file = NEW(struct mapped_file, 1);
-    *file = (struct mapped_file){.bytes = bytes, .size = (size_t)status.st_size};
-    return file;
-}
 
 static bool check_header(const struct mapped_file *file, struct error *err)
 {
@@ -38,7 +12,7 @@ static bool check_header(const struct mapped_file *file, struct error *err)
     if (memcmp(file->bytes, header.mark, MIN(file->size, sizeof header.mark)) != 0)
         return error_set(err, "the file is damaged: it does not start as a .lanes file does");
     memcpy(&header, file->bytes, MIN(file->size, sizeof header));
-    if (header.version != LANES_VERSION)
+    if (header.version < 1 || header.version > LANES_VERSION)
         return error_set(
             err, "the file has format %" PRIu64 ", which needs a newer ranklane, or it is damaged",
             header.version);
@@ -47,10 +21,8 @@ static bool check_header(const struct mapped_file *file, struct error *err)
 
 static bool find_catalogue(struct mapped_file *file, struct slice *catalogue, struct error *err)
 {
-    struct lanes_footer footer = {0};
+    struct lanes_footer footer = file->footer;
     const char mark[sizeof footer.mark] = LANES_END_MARK;
-    if (file->size >= sizeof(struct lanes_header) + sizeof footer)
-        memcpy(&footer, file->bytes + file->size - sizeof footer, sizeof footer);
     if (memcmp(footer.mark, mark, sizeof mark) != 0)
         return error_set(err,
                          "the file is cut off, or its end is damaged; convert the trace again");
@@ -140,13 +112,16 @@ static bool read_catalogue(struct trace *trace, struct slice catalogue, struct e
     buffer_free(&c.text);
     if (!c.has_failed)
         map_tables(&c, trace);
-    coder_expect(&c, c.unread.length == 0 && set_count == trace->fields.sets.ends.count);
+    code_sections(&c);
+    coder_expect(&c, set_count == trace->fields.sets.ends.count);
     ARRAY_EACH (request, trace->mpi->stated_collective_requests)
         coder_expect(&c, state_exists(request->post) && state_is_in_trace(trace, request->post) &&
                              state_is_in_trace(trace, request->completion));
     if (c.has_failed)
         return error_set(err, "the file is damaged: its catalogue does not describe a trace");
     derive_lists(trace);
+    if (((const struct lanes_header *)(const void *)trace->file->bytes)->version == 1)
+        run_end_check(trace, (struct origin){.kind = ORIGIN_FILE}, false);
     return true;
 }
 
@@ -162,7 +137,7 @@ static bool check_blocks(const struct mapped_file *file, struct error *err)
 struct trace *lanes_open(const char *path, inference_step *const *steps, bool checks_all,
                          struct error *err)
 {
-    struct mapped_file *file = map_file(path, err);
+    struct mapped_file *file = mapped_file_open(path, err);
     struct slice catalogue = {0};
     if (!file)
         return NULL;
@@ -170,13 +145,12 @@ struct trace *lanes_open(const char *path, inference_step *const *steps, bool ch
     trace->file = file;
     trace->mpi->steps = trace->mpi->next_step = steps;
     file->trace = trace;
-    file->path = arena_copy(&trace->paths, slice_of(path));
     if (!check_header(file, err) || !find_catalogue(file, &catalogue, err) ||
         !read_catalogue(trace, catalogue, err) || (checks_all && !check_blocks(file, err))) {
         trace_free(trace);
         return NULL;
     }
     trace->first_input = (uint32_t)trace->files.count;
-    ARRAY_PUSH(trace->files, file->path);
+    ARRAY_PUSH(trace->files, arena_copy(&trace->paths, slice_of(path)));
     return trace;
 }

@@ -1,4 +1,5 @@
 #include "model/lanes/catalogue.h"
+#include "model/lanes/sections.h"
 
 struct writer {
     struct lanes_sink sink;
@@ -66,6 +67,9 @@ static void put_catalogue(struct writer *w, const struct trace *trace, const tab
         put_in_catalogue(w, table->summaries, table_block_count(table) * sizeof *table->summaries);
         put_in_catalogue(w, places[i], table_block_count(table) * sizeof **places);
     }
+    buffer_clear(&coder.text);
+    code_sections(&coder);
+    put_in_catalogue(w, coder.text.at, coder.text.length);
     footer.catalogue_checksum = XXH3_64bits_digest(&checksum);
     w->catalogue_checksum = NULL;
     put(w, &footer, sizeof footer);

@@ -344,7 +344,7 @@ bool selection_has_call(const struct selection *selection, struct state_ref call
            selection_has_state(selection, trace_level(trace, call.level), call.index);
 }
 
-void selection_describe_subset(struct buffer *out, const struct selection *selection)
+static void describe_subset(struct buffer *out, const struct selection *selection)
 {
     const char *earlier = selection->trace->subset;
     if (earlier)
@@ -354,4 +354,17 @@ void selection_describe_subset(struct buffer *out, const struct selection *selec
         return;
     buffer_add_text(out, earlier ? " " : "");
     selection_describe(out, selection);
+}
+
+/* A deadlock says by itself that the run is unfinished. */
+bool selection_note(struct buffer *out, const struct selection *selection, enum note note)
+{
+    const struct trace *trace = selection->trace;
+    buffer_clear(out);
+    if (note == NOTE_SUBSET)
+        describe_subset(out, selection);
+    else if (trace_note(trace, note) &&
+             !(note == NOTE_UNFINISHED && trace_note(trace, NOTE_DEADLOCK)))
+        buffer_add_text(out, trace_note(trace, note));
+    return out->length > 0;
 }

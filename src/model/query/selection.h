@@ -2,6 +2,7 @@
 #pragma once
 
 #include "base/numeric.h"
+#include "model/notes.h"
 #include "model/query/filter.h"
 #include "model/query/places.h"
 #include "model/trace.h"
@@ -110,5 +111,6 @@ bool selection_next_link(const struct selection *selection, uint32_t *id, struct
 /* By its container too. False for NO_STATE. */
 bool selection_has_call(const struct selection *selection, struct state_ref call);
 
-/* Appends the filter that an export of it is marked with; nothing if that is the whole run. */
-void selection_describe_subset(struct buffer *out, const struct selection *selection);
+/* Fills the buffer with a note of the trace that the selection would become. False if it has none.
+ */
+bool selection_note(struct buffer *out, const struct selection *selection, enum note note);

@@ -9,16 +9,25 @@ static const struct value *function_around(const struct trace *trace, struct sta
     return value && value->role == VALUE_FUNCTION ? value : NULL;
 }
 
+static uint32_t own_line(const struct trace *trace, struct state_ref state)
+{
+    return (uint32_t)table_get(&trace_level(trace, state.level)->states, state.index, STATE_LINE);
+}
+
+bool site_has_own_line(const struct trace *trace, struct state_ref state)
+{
+    return own_line(trace, state) != NO_ID;
+}
+
 struct site site_stated_for(const struct trace *trace, struct state_ref state)
 {
     uint32_t id = trace_call_details(trace, state).site;
     if (id == NO_ID)
         return (struct site){0};
-    const struct level *level = trace_level(trace, state.level);
     struct stated_site stated = trace_stated_site(trace, id);
-    uint32_t own_line = (uint32_t)table_get(&level->states, state.index, STATE_LINE);
+    uint32_t line = own_line(trace, state);
     return (struct site){.file = trace_name(trace, stated.file),
-                         .line = own_line != NO_ID ? own_line : stated.line};
+                         .line = line != NO_ID ? line : stated.line};
 }
 
 struct site site_of(const struct trace *trace, struct state_ref state)

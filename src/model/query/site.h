@@ -24,3 +24,6 @@ enum site_style { SITE_WHOLE_PATH, SITE_FILE_NAME };
 
 /* Appends "solve (cg.c:57)", "solve (cg.c)", "solve" or "cg.c:57", or nothing if it is unknown. */
 void site_add_text(struct buffer *out, struct site site, enum site_style style);
+
+/* Whether its line is that of a replayed action, which no other call shares. */
+bool site_has_own_line(const struct trace *trace, struct state_ref state);

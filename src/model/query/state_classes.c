@@ -9,6 +9,9 @@ static struct effect effect_of(const struct trace *trace, uint32_t value, bool s
     if (above) {
         struct effect outer = above->effects.at[parent_class];
         effect.loses = outer.gains != NO_ID ? outer.gains : outer.loses;
+        if (above->calls_are_whole && effect.loses != NO_ID &&
+            trace->values.at[effect.loses].role == VALUE_CALL)
+            effect.gains = NO_ID;
     }
     return effect;
 }

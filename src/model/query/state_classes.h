@@ -21,6 +21,7 @@ struct state_classes {
     size_t hint, pace; /* where the last span ended, and how many states it took */
     uint64_t states;   /* that are selected */
     bool shows, has_instants;
+    bool calls_are_whole; /* a call keeps the time of the states inside it */
 };
 
 /* Under such a filter, an outermost state's class is twice its path, plus one if it passes. */
@@ -33,7 +34,8 @@ static inline uint32_t class_of(const struct state_classes *classes, const struc
                              : 2 * level_state_path(level, i) + selection_has_instance(s, level, i);
 }
 
-/* Fills zeroed classes. `above` is those of the enclosing level, or NULL. */
+/* Fills classes that are zeroed but for `calls_are_whole`. `above` is those of the enclosing level,
+ * or NULL. */
 void state_classes_make(struct state_classes *classes, const struct selection *s,
                         const struct level *level, const struct state_classes *above);
 void state_classes_free(struct state_classes *classes);

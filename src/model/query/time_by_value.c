@@ -20,6 +20,7 @@ struct time_by_value {
     const struct selection *selection;
     struct state_classes *levels;
     struct steady *tracks;
+    bool calls_are_whole;
     uint32_t *slot_of; /* for each value, its place in `sums` or NO_ID */
     ARRAY(struct share) sums;
     ARRAY(time_ns) before; /* by class, for one level and span */
@@ -33,17 +34,19 @@ static void classify_track(void *context, size_t id)
     if (!selection_has_container(times->selection, trace->tracks.at[id].container))
         return;
     ARRAY_EACH (level, trace->tracks.at[id].levels) {
+        times->levels[*level].calls_are_whole = times->calls_are_whole;
         state_classes_make(&times->levels[*level], times->selection, &trace->levels.at[*level],
                            above);
         above = &times->levels[*level];
     }
 }
 
-struct time_by_value *time_by_value_new(const struct selection *selection)
+static struct time_by_value *make(const struct selection *selection, bool calls_are_whole)
 {
     const struct trace *trace = selection->trace;
     struct time_by_value *times = NEW(struct time_by_value, 1);
     times->selection = selection;
+    times->calls_are_whole = calls_are_whole;
     times->levels = NEW(struct state_classes, trace->levels.count);
     times->tracks = NEW(struct steady, trace->tracks.count);
     times->slot_of = memory_no_ids(trace->values.count);
@@ -51,6 +54,32 @@ struct time_by_value *time_by_value_new(const struct selection *selection)
                   selection_keeps_everything(selection) ? 0 : trace->state_count, classify_track,
                   times);
     return times;
+}
+
+struct time_by_value *time_by_value_new(const struct selection *selection)
+{
+    return make(selection, false);
+}
+
+/* Deeper states lie in one that lies right inside a call, so only those are looked for. */
+static bool has_state_in_call(const struct trace *trace)
+{
+    ARRAY_EACH (level, trace->levels) {
+        if (level->depth == 0)
+            continue;
+        const struct level *outer =
+            &trace->levels.at[trace->tracks.at[level->track].levels.at[level->depth - 1]];
+        ARRAY_EACH (path, level->paths)
+            if (trace->values.at[path->value].role != VALUE_CALL &&
+                trace->values.at[outer->paths.at[path->parent].value].role == VALUE_CALL)
+                return true;
+    }
+    return false;
+}
+
+struct time_by_value *time_by_value_of_whole_calls(const struct selection *selection)
+{
+    return has_state_in_call(selection->trace) ? make(selection, true) : NULL;
 }
 
 static void free_sums(struct time_by_value *times)

@@ -15,6 +15,10 @@ struct share {
 struct time_by_value *time_by_value_new(const struct selection *selection);
 void time_by_value_free(struct time_by_value *times);
 
+/* The same, but an MPI call keeps the time of what it calls, such as a write to a file. NULL where
+ * that makes no difference. */
+struct time_by_value *time_by_value_of_whole_calls(const struct selection *selection);
+
 /* Calls `work` for each number below `count`, on several threads if that many spans in all are
  * worth it. Each call gets sums of its own over the same indexes. No two numbers may use one track.
  */

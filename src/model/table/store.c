@@ -1,6 +1,7 @@
 #include "model/table/store.h"
 
 #include "base/array.h"
+#include "base/ending.h"
 #include "base/numeric.h"
 #include "base/text.h"
 
@@ -66,9 +67,11 @@ void store_spill_into(struct store *store, const char *folder)
 static int open_nameless(const char *folder)
 {
     char *path = text_printf("%s/.ranklane-XXXXXX", folder);
+    sigset_t before = ending_hold();
     int file = mkostemp(path, O_CLOEXEC);
     if (file >= 0)
         unlink(path);
+    ending_release(&before);
     free(path);
     return file;
 }

@@ -111,7 +111,8 @@ static void follow(struct pane *pane, struct link_end end)
     } else if (!selection_has_container(pane->filtered.selection, far->container) ||
                !selection_has_span(pane->filtered.selection, (struct span){far->at, far->at})) {
         pane_warn(pane, "The filter hides the other end, on %s at %s.",
-                  trace_container(pane->trace, far->container)->label, time_format(far->at).text);
+                  trace_container(pane->trace, far->container)->label,
+                  trace_format_instant(pane->trace, far->at).text);
     } else {
         navigate_remember(pane);
         go_to_end(pane, end);

@@ -34,9 +34,10 @@ static void write_badge(struct surface *surface, struct box *line)
         return;
     const struct anomaly *anomalies = surface->trace->anomalies;
     struct number_text warnings = decimal_format_amount(count, "warning");
-    const char *worst = anomalies[ANOMALY_DAMAGED].count > 0    ? "damaged"
-                        : anomalies[ANOMALY_DEADLOCK].count > 0 ? "deadlock"
-                                                                : warnings.text;
+    const char *worst = anomalies[ANOMALY_DAMAGED].count > 0           ? "damaged"
+                        : anomalies[ANOMALY_DEADLOCK].count > 0        ? "deadlock"
+                        : !*word && !trace_is_complete(surface->trace) ? "unfinished"
+                                                                       : warnings.text;
     grid_write_right(
         surface->grid, line,
         surface_text(surface, " %s%s ", worst,

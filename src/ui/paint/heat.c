@@ -184,6 +184,7 @@ void paint_heat_details(struct surface *surface, const struct time_line_frame *f
     buffer_clear(&surface->text);
     wording_add_span(&surface->text, column.span);
     if (grid_text_width(surface->grid, buffer_text(&surface->text)) > line.width)
-        surface_text(surface, "at %s", time_format(column.span.from).text);
+        surface_text(surface, "at %s",
+                     time_format_instant(column.span.from, span_length(column.span)).text);
     grid_write_short(surface->grid, &line, buffer_text(&surface->text), PLAIN_PEN);
 }

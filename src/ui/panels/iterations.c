@@ -148,15 +148,17 @@ static void paint_chart(struct surface *surface, const struct iterations_state *
                      surface->theme->quiet);
 }
 
-#define COLUMNS "%9s %10s %10s %10s  %s"
+#define COLUMNS "%9s %*s %10s %10s  %s"
 
 static void paint_list(struct surface *surface, const struct iterations_state *state)
 {
     struct box list = list_box(surface->layout);
-    grid_write(
-        surface->grid, &(struct box){list.x, list.y - 1, list.width, 1},
-        surface_text(surface, COLUMNS, "iteration", "start", "duration", "waiting", "slowest rank"),
-        surface->theme->title);
+    int start_width = MAX(
+        10, (int)strlen(time_format_instant(surface->trace->span.to, state->longest / 100).text));
+    grid_write(surface->grid, &(struct box){list.x, list.y - 1, list.width, 1},
+               surface_text(surface, COLUMNS, "iteration", start_width, "start", "duration",
+                            "waiting", "slowest rank"),
+               surface->theme->title);
     for (int i = state->top; i < MIN(state->top + list.height, (int)state->rows.count); i++) {
         const struct iteration_row *row = &state->rows.at[state->order[i]];
         struct box line = {list.x, list.y + i - state->top, list.width, 1};
@@ -164,8 +166,9 @@ static void paint_list(struct surface *surface, const struct iterations_state *s
         surface_add_target(surface, line, i);
         grid_write_short(
             surface->grid, &line,
-            surface_text(surface, COLUMNS, decimal_format(row->number, 0, 0).text,
-                         time_format(row->span.from).text, time_format(span_length(row->span)).text,
+            surface_text(surface, COLUMNS, decimal_format(row->number, 0, 0).text, start_width,
+                         time_format_instant(row->span.from, span_length(row->span)).text,
+                         time_format(span_length(row->span)).text,
                          quantity_format(QUANTITY_TIME, row->waiting).text,
                          row->slowest == NO_ID ? ""
                                                : trace_lane_label(surface->trace, row->slowest)),

@@ -158,6 +158,11 @@ static void paint_heading(struct surface *surface, struct box line, enum anomaly
 }
 
 /* The next column starts `width` further on, however long the text was. */
+static int time_width(const struct trace *trace)
+{
+    return MAX(TIME_WIDTH, (int)strlen(trace_format_instant(trace, trace->span.to).text) + 1);
+}
+
 static void write_column(struct surface *surface, struct box *line, const char *text, int width,
                          struct pen pen)
 {
@@ -186,7 +191,9 @@ static void paint_problem(struct surface *surface, struct box line, const struct
                      ? trace_container(surface->trace, problem->container)->name
                      : "",
                  LANE_WIDTH, pen);
-    write_column(surface, &line, placed ? time_format(problem->at).text : "", TIME_WIDTH, pen);
+    write_column(surface, &line,
+                 placed ? trace_format_instant(surface->trace, problem->at).text : "",
+                 time_width(surface->trace), pen);
     if (problem->detail)
         grid_write_short(surface->grid, &line, problem->detail, pen);
 }

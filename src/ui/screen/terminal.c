@@ -1,8 +1,9 @@
 #include "ui/screen/terminal.h"
 
 #include "base/array.h"
-#include "base/interrupt.h"
+#include "base/ending.h"
 #include "base/memory.h"
+#include "ui/screen/rescue.h"
 
 #include <curses.h>
 #include <errno.h>
@@ -23,9 +24,9 @@ static struct {
     SCREEN *screen;
     FILE *tty;
     bool has_mouse, direct_color;
-    sigset_t held, handled;
-    ARRAY(struct input_event) events;  /* read, and not yet handled */
-    int held_signals, handled_signals; /* descriptors that wake poll() */
+    ARRAY(struct input_event) events; /* read, and not yet handled */
+    sigset_t handled;
+    int handled_signals; /* a descriptor that wakes poll() */
 } terminal;
 
 /* mousemask() leaves drag reports off. */
@@ -37,24 +38,20 @@ static void report_drags(bool on)
     }
 }
 
+static void leave_screen(void)
+{
+    report_drags(false);
+    endwin();
+    ending_set_undo(LEFTOVER_TERMINAL, NULL);
+}
+
 static void watch_signals(void)
 {
-    terminal.held = interrupt_hold();
     sigemptyset(&terminal.handled);
     sigaddset(&terminal.handled, SIGWINCH);
     sigaddset(&terminal.handled, SIGTSTP);
     sigprocmask(SIG_BLOCK, &terminal.handled, NULL);
-    terminal.held_signals = signalfd(-1, &terminal.held, SFD_CLOEXEC);
     terminal.handled_signals = signalfd(-1, &terminal.handled, SFD_CLOEXEC | SFD_NONBLOCK);
-}
-
-/* ncurses installs handlers that would hide from the shell which signal ended us. */
-static void remove_handlers(void)
-{
-    signal(SIGTSTP, SIG_DFL);
-    for (int number = 1; number < SIGRTMIN; number++)
-        if (sigismember(&terminal.held, number) == 1)
-            signal(number, SIG_DFL);
 }
 
 static void configure(void)
@@ -87,12 +84,18 @@ bool terminal_open(struct error *err)
     unsetenv("LINES"); /* these would freeze the size */
     unsetenv("COLUMNS");
     watch_signals();
+    sigset_t before = ending_hold();
+    rescue_note_modes(fileno(terminal.tty));
     terminal.screen = newterm(NULL, terminal.tty, terminal.tty);
-    remove_handlers();
-    if (terminal.screen && tigetstr("cup")) {
+    signal(SIGTSTP, SIG_DFL); /* ncurses has installed a handler of its own */
+    bool can_draw = terminal.screen && tigetstr("cup");
+    if (can_draw) {
         configure();
-        return true;
+        rescue_arm(terminal.has_mouse);
     }
+    ending_release(&before);
+    if (can_draw)
+        return true;
     terminal_close();
     const char *name = getenv("TERM");
     return error_set(err, "cannot draw on a terminal of type '%s'; set TERM, or use render",
@@ -104,17 +107,14 @@ void terminal_close(void)
     if (!terminal.tty)
         return;
     if (terminal.screen) {
-        report_drags(false);
-        endwin();
+        leave_screen();
         delscreen(terminal.screen);
     }
     fclose(terminal.tty);
     terminal.tty = NULL;
     ARRAY_FREE(terminal.events);
-    close(terminal.held_signals);
     close(terminal.handled_signals);
     sigprocmask(SIG_UNBLOCK, &terminal.handled, NULL);
-    interrupt_release(&terminal.held);
 }
 
 int terminal_colors(void)
@@ -241,22 +241,13 @@ static void read_keys(void)
 
 static void suspend(void)
 {
-    report_drags(false);
-    endwin();
+    leave_screen();
     raise(SIGTSTP);
     sigprocmask(SIG_UNBLOCK, &terminal.handled, NULL); /* stops here until continued */
     sigprocmask(SIG_BLOCK, &terminal.handled, NULL);
+    rescue_arm(terminal.has_mouse);
     refresh();
     report_drags(true);
-}
-
-/* A resize that fails leaves ncurses unable to free its screen. */
-static void run_out_of_memory(void)
-{
-    report_drags(false);
-    endwin();
-    terminal.screen = NULL;
-    memory_checked(NULL);
 }
 
 static void handle_signals(void)
@@ -268,21 +259,21 @@ static void handle_signals(void)
     struct winsize size;
     if (ioctl(fileno(terminal.tty), TIOCGWINSZ, &size) == 0 && size.ws_row > 0 && size.ws_col > 0 &&
         resizeterm(size.ws_row, size.ws_col) == ERR)
-        run_out_of_memory();
+        memory_checked(NULL);
     clearok(curscr, TRUE);
 }
 
 /* False when the program must end. */
 static bool gather_events(int patience_ms, int wake)
 {
-    enum { KEYS, HELD, HANDLED, WAKE };
+    enum { KEYS, HANDLED, WAKE };
     struct pollfd sources[] = {[KEYS] = {.fd = fileno(terminal.tty), .events = POLLIN},
-                               [HELD] = {.fd = terminal.held_signals, .events = POLLIN},
+
                                [HANDLED] = {.fd = terminal.handled_signals, .events = POLLIN},
                                [WAKE] = {.fd = wake, .events = POLLIN}};
     if (poll(sources, COUNT_OF(sources), patience_ms) < 0)
         return errno == EINTR;
-    if (sources[HELD].revents || sources[KEYS].revents & ~POLLIN)
+    if (sources[KEYS].revents & ~POLLIN)
         return false;
     if (sources[WAKE].revents)
         eventfd_read(wake, &(eventfd_t){0});

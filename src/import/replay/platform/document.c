@@ -114,10 +114,18 @@ void document_fail(struct document *document, const xmlNode *element, const char
     buffer_free(&text);
 }
 
+void document_distort(struct document *document)
+{
+    builder_set_note(document->builder, NOTE_DISTORTED,
+                     slice_of("a part of the platform that changes the times is not modelled"));
+}
+
 void document_skip(struct document *document, const xmlNode *element)
 {
     builder_explain(document->builder, ANOMALY_NOT_MODELLED, document_origin(document, element),
                     "<%s> is not modelled, and is left out", element->name);
+    if (xmlStrEqual(element->name, (const xmlChar *)"trace_connect"))
+        document_distort(document);
 }
 
 void document_skip_property(struct document *document, xmlNode *prop)
@@ -139,12 +147,15 @@ static bool is_empty(const xmlAttr *attribute)
 
 void document_skip_attributes(struct document *document, const xmlNode *element)
 {
-    for (const xmlAttr *attribute = element->properties; attribute; attribute = attribute->next)
-        if (!attribute->_private && !is_empty(attribute))
-            builder_explain(document->builder, ANOMALY_NOT_MODELLED,
-                            document_origin(document, element),
-                            "the attribute %s of <%s> is not modelled, and is left out",
-                            attribute->name, element->name);
+    for (const xmlAttr *attribute = element->properties; attribute; attribute = attribute->next) {
+        if (attribute->_private || is_empty(attribute))
+            continue;
+        builder_explain(document->builder, ANOMALY_NOT_MODELLED, document_origin(document, element),
+                        "the attribute %s of <%s> is not modelled, and is left out",
+                        attribute->name, element->name);
+        if (xmlStrstr(attribute->name, (const xmlChar *)"_file")) /* a profile */
+            document_distort(document);
+    }
 }
 
 const char *document_text(struct document *document, xmlNode *element, const char *name,
@@ -195,6 +206,11 @@ int64_t document_integer(struct document *document, xmlNode *element, const char
     int64_t value = 0;
     if (!units_parse_whole(slice_of(text), &value))
         document_refuse_value(document, element, name, "be a whole number");
+    double meant = (double)value;
+    if (!document->failed && decimal_parse_real(slice_trimmed(slice_of(text)), &meant) &&
+        meant != (double)value)
+        builder_explain(document->builder, ANOMALY_NOT_MODELLED, document_origin(document, element),
+                        "%s=\"%.60s\" counts as %d, as under smpirun", name, text, (int)value);
     return document->failed ? 0 : value;
 }
 

@@ -63,3 +63,6 @@ int64_t document_integer(struct document *document, xmlNode *element, const char
 /* The value's place among words separated by |. */
 int document_choice(struct document *document, xmlNode *element, const char *name,
                     const char *words, const char *fallback);
+
+/* Says that what was left out would have changed the times. */
+void document_distort(struct document *document);

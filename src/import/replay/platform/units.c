@@ -88,10 +88,16 @@ const char *units_example(enum quantity quantity)
     return examples[quantity];
 }
 
+/* SimGrid takes the digits that a number starts with, so 2.0 and 2.5 are both 2. */
 bool units_parse_whole(struct slice text, int64_t *number)
 {
+    double real;
     text = slice_trimmed(text);
-    return decimal_take_digits(&text, number) && text.length == 0 && *number <= INT32_MAX;
+    if (!decimal_parse_real(text, &real) || real < 0)
+        return false;
+    if (!slice_skip(&text, "+"))
+        slice_skip(&text, "-");
+    return decimal_take_digits(&text, number) && *number <= INT32_MAX;
 }
 
 struct number_text units_name_stray_character(struct slice text)

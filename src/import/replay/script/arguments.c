@@ -2,9 +2,6 @@
 
 #include <math.h>
 
-/* Times 32 bytes an element and a million ranks, a count still fits 64 bits. */
-static const double largest_count = 2e11;
-
 /* By SimGrid's type id, on x86-64. */
 static const uint8_t type_bytes[LAST_TYPE + 1] = {
     8, 4,  1, 2,  8,  4, 1,  8,  1, 1,  2,  4,  8,  8,  16, 4, 1,  1,  2, 4,
@@ -33,6 +30,12 @@ void arguments_remark(struct arguments *arguments, enum anomaly_kind kind, const
 {
     arguments->notes->remark = text;
     arguments->notes->remark_kind = kind;
+}
+
+void arguments_distort(struct arguments *arguments, const char *text)
+{
+    arguments_remark(arguments, ANOMALY_APPROXIMATED, text);
+    arguments->notes->distorts = true;
 }
 
 static struct slice text_of(const struct arguments *arguments)
@@ -67,9 +70,9 @@ double take_amount(struct arguments *arguments, const char *what)
 int64_t take_count(struct arguments *arguments, const char *what)
 {
     double count = take_amount(arguments, what);
-    if (count > largest_count)
+    if (count > LARGEST_COUNT)
         arguments_fail(arguments, "the %s %g is beyond the limit of %g", what, count,
-                       largest_count);
+                       LARGEST_COUNT);
     return arguments->failed ? 0 : (int64_t)count;
 }
 
@@ -142,9 +145,8 @@ int64_t take_type(struct arguments *arguments)
     if (arguments->script->dialect != DIALECT_CURRENT && (type < 0 || type > BYTE))
         type = usual;
     if (type == DERIVED)
-        arguments_remark(arguments, ANOMALY_APPROXIMATED,
-                         "a derived datatype's size is not recorded, and counts as 0 bytes");
-    else if (type < 0 || type > LAST_TYPE)
+        return arguments->script->derived_size;
+    if (type < 0 || type > LAST_TYPE)
         arguments_fail(arguments, "%d is no datatype of SimGrid's", type);
     return type < 0 || type > LAST_TYPE ? 0 : type_bytes[type];
 }

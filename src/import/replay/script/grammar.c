@@ -41,8 +41,9 @@ static void decode_receive(struct arguments *a, struct action *action,
         return;
     action->probes = a->left > 0 && *a->at < 0;
     int64_t count = action->probes ? (int64_t)take_number(a, "count") : take_count(a, "count");
+    bool is_derived = a->left > 0 && *a->at < 0; /* its size is at best the user's guess */
     int64_t element_bytes = take_type(a);
-    if (!action->probes && element_bytes > 0)
+    if (!action->probes && element_bytes > 0 && !is_derived)
         action->room_bytes = count * element_bytes;
 }
 
@@ -85,9 +86,8 @@ static void decode_wait(struct arguments *a, struct action *action)
     action->destination = take_request_end(a, "destination");
     action->tag = take_integer(a, "tag");
     if (action->source == ANY_SOURCE) {
-        arguments_remark(
-            a, ANOMALY_APPROXIMATED,
-            "as in smpirun, this does not find a receive from any source; waitall does");
+        arguments_distort(
+            a, "as in smpirun, this does not find a receive from any source; waitall does");
         action->source = NOBODY;
     }
 }
@@ -184,8 +184,7 @@ static void decode_uneven(struct arguments *a, struct action *action, enum actio
 static void decode_collective(struct arguments *a, struct action *action, enum action_kind kind)
 {
     if (operations[action->call].nonblocking)
-        arguments_remark(a, ANOMALY_APPROXIMATED,
-                         "a non-blocking collective is run as a blocking one");
+        arguments_distort(a, "a non-blocking collective is run as a blocking one");
     if (kind >= ACTION_BCAST && kind <= ACTION_EXSCAN) {
         action->count = take_count(a, "count");
         action->flops = kind == ACTION_BCAST ? 0 : take_amount(a, "number of flops");
@@ -233,8 +232,8 @@ static void decode(struct arguments *a, struct action *action, const struct stat
                          "waitAny does not say which request ended: it takes the first to end");
         break;
     case ACTION_TEST_SEVERAL:
-        arguments_remark(a, ANOMALY_APPROXIMATED,
-                         "a test of several requests does not say which ended: it does nothing");
+        arguments_distort(a,
+                          "a test of several requests does not say which ended: it does nothing");
         break;
     case ACTION_START:
         arguments_fail(
@@ -244,6 +243,23 @@ static void decode(struct arguments *a, struct action *action, const struct stat
         if (action_is_collective(kind))
             decode_collective(a, action, kind);
     }
+}
+
+/* SimGrid does not record a derived datatype's size, on which all later times depend. */
+static void check_size(struct arguments *a, struct action *action)
+{
+    if (a->failed || (action->element_bytes >= 0 && action->element_bytes <= LARGEST_TYPE))
+        return;
+    int64_t most = action->count;
+    for (int32_t rank = 0; action->counts && rank < script_ranks(a->script); rank++)
+        most = MAX(most, action_count_of(action, rank));
+    if (most > 0 && action->element_bytes == UNKNOWN_SIZE)
+        arguments_fail(a, "the size of its derived datatype is not recorded; give the bytes of one "
+                          "element with --derived-size");
+    else if ((double)most * (double)action->element_bytes > LARGEST_COUNT * LARGEST_TYPE)
+        arguments_fail(a, "the message is beyond the limit of %g bytes",
+                       LARGEST_COUNT * LARGEST_TYPE);
+    action->element_bytes = MAX(action->element_bytes, 0);
 }
 
 bool action_decode(const struct script *script, int32_t rank, const struct statement *statement,
@@ -264,5 +280,6 @@ bool action_decode(const struct script *script, int32_t rank, const struct state
                                   .left = statement->count,
                                   .err = err};
     decode(&arguments, action, statement);
+    check_size(&arguments, action);
     return !arguments.failed;
 }

@@ -12,6 +12,7 @@ struct decode_notes {
     bool incomplete;    /* it failed for want of an argument */
     const char *remark; /* how it was bent to be replayed, or NULL */
     enum anomaly_kind remark_kind;
+    bool distorts; /* the times are then not those of the program */
 };
 
 /* The message has no file and line yet. */

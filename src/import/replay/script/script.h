@@ -38,6 +38,7 @@ struct script {
     ARRAY(uint32_t) empty_files;
     size_t action_files; /* the empty ones included */
     struct progress progress;
+    int64_t derived_size; /* UNKNOWN_SIZE unless the user gave it */
 
     uint64_t action_count; /* once validated */
     enum dialect dialect;

@@ -60,6 +60,9 @@ static bool validate_rank(struct validation *v, int32_t rank, struct error *err)
                                                                   .origin = action.origin,
                                                                   .text = notes.remark,
                                                                   .container = NO_ID});
+        if (notes.distorts)
+            builder_set_note(script->builder, NOTE_DISTORTED,
+                             slice_of("some actions can only be replayed approximately"));
         if (action_is_collective(action.kind))
             compare_collective(v, collectives++, (struct collective_call){action, rank});
     }

@@ -1,0 +1,60 @@
+#include "model/lanes/sections.h"
+
+static void code_distortion(struct coder *c)
+{
+    code_optional_name(c, &c->trace->distortion);
+}
+
+static void code_region_kinds(struct coder *c)
+{
+    ARRAY_EACH (value, c->trace->values) {
+        CODE_NUMBER(c, value->region.paradigm, 0, UINT8_MAX);
+        CODE_NUMBER(c, value->region.role, 0, UINT8_MAX);
+    }
+}
+
+static void code_intercommunicators(struct coder *c)
+{
+    ARRAY_EACH (communicator, c->trace->mpi->communicators)
+        CODE_BELOW(c, communicator->first_group, MAX(communicator->member_count, 1U));
+}
+
+static const struct {
+    const char *name;
+    void (*code)(struct coder *c);
+} sections[] = {
+    {"distortion", code_distortion},
+    {"region kinds", code_region_kinds},
+    {"intercommunicators", code_intercommunicators},
+};
+
+static void write_sections(struct coder *c)
+{
+    for (size_t i = 0; i < COUNT_OF(sections); i++) {
+        struct coder section = {.trace = c->trace};
+        sections[i].code(&section);
+        code_bytes(c, slice_of(sections[i].name));
+        code_bytes(c, buffer_slice(&section.text));
+        buffer_free(&section.text);
+    }
+}
+
+static void read_section(struct coder *c)
+{
+    struct slice name = code_bytes(c, (struct slice){0});
+    struct coder section = {
+        .trace = c->trace, .is_reading = true, .unread = code_bytes(c, (struct slice){0})};
+    for (size_t i = 0; i < COUNT_OF(sections); i++)
+        if (slice_equals(name, slice_of(sections[i].name)))
+            sections[i].code(&section);
+    coder_expect(c, !section.has_failed);
+    buffer_free(&section.text);
+}
+
+void code_sections(struct coder *c)
+{
+    if (!c->is_reading)
+        write_sections(c);
+    while (c->is_reading && !c->has_failed && c->unread.length > 0)
+        read_section(c);
+}
