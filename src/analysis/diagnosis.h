@@ -48,6 +48,7 @@ struct diagnosis {
     bool has_idle_excess;  /* see struct findings */
     struct remedy remedy;
     enum health health;
+    bool is_doubted;       /* the trace may hide a fault, or show one that the run did not have */
     struct buffer verdict; /* what to say beside the findings, or in their place */
     ARRAY(char *) assumptions;
 };

@@ -111,11 +111,12 @@ static void judge(struct diagnosis *d)
         diagnosis_share(d, d->waited[WAIT_LATE_SENDER] + d->waited[WAIT_LATE_RECEIVER] +
                                d->waited[WAIT_COLLECTIVE] - d->waited_for_tracer);
     add_doubt(&doubt, d);
-    d->health = doubt.length > 0                               ? UNSURE
+    d->is_doubted = doubt.length > 0;
+    d->health = d->is_doubted ? UNSURE
                 : d->findings.count > 0                        ? HAS_FAULTS
                 : waiting > most_of_the_time || d->remedy.text ? UNSURE
                                                                : HEALTHY;
-    if (doubt.length > 0)
+    if (d->is_doubted)
         buffer_printf(&d->verdict, "Cannot tell %s: %s.",
                       d->findings.count > 0 ? "whether these findings are the whole story"
                                             : "whether the run has a fault",
@@ -217,6 +218,7 @@ static void list_assumptions(struct diagnosis *d)
 void verdict_give(struct diagnosis *d)
 {
     d->health = UNSURE;
+    d->is_doubted = true;
     if (d->waits->ranks.count == 0)
         buffer_add_text(&d->verdict, "This trace has no MPI calls, so it cannot tell who waited "
                                      "for whom. The profile shows where its time went.");

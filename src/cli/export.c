@@ -155,9 +155,8 @@ static enum status run(struct job *job, void *input)
     request->destination.inputs = trace_inputs(job->trace);
     if (save_file(job->selection, request, &result) != STATUS_DONE)
         return STATUS_FAILED;
-    if (result.altered > 0)
-        report_warning("Paje cannot hold a double quote within quotes: it became ' in %s",
-                       decimal_format_amount(result.altered, "text").text);
+    if (result.loss)
+        report_warning("%s", result.loss);
     if (request->format->holds_everything && selection_keeps_everything(job->selection))
         return STATUS_DONE;
     uint64_t unmatched = counts_of(job->selection).unmatched;

@@ -183,7 +183,10 @@ enum status options_parse(struct options *options, const struct argp *own, void 
                               .children = children};
     struct parse parse = {options, own_input};
     *options = (struct options){0};
-    return argp_parse(&argp, argc, argv, 0, NULL, &parse) == 0 ? STATUS_DONE : STATUS_USAGE;
+    error_t failure = argp_parse(&argp, argc, argv, 0, NULL, &parse);
+    if (failure == ENOMEM)
+        memory_checked(NULL);
+    return failure == 0 ? STATUS_DONE : STATUS_USAGE;
 }
 
 void options_free(struct options *options)

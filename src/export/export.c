@@ -61,7 +61,7 @@ bool export_save(const struct selection *selection, const struct export_request 
     struct output output;
     *result = (struct export_result){0};
     if (request->format->save)
-        return request->format->save(selection, &request->destination, err);
+        return request->format->save(selection, &request->destination, result, err);
     if (!output_open(&output, &request->destination, err))
         return false;
     *result = request->format->write(selection, request->options, &output);

@@ -34,7 +34,7 @@ struct export_options {
 };
 
 struct export_result {
-    uint64_t altered; /* texts that the format could not hold as they are */
+    const char *loss; /* what the format could not hold, as a clause; NULL if nothing */
 };
 
 enum { MOST_EXTENSIONS = 3 };
@@ -51,7 +51,7 @@ struct export_format {
     bool (*check)(const struct destination *destination, struct error *err);
     /* A format of several files has this in place of `write`. */
     bool (*save)(const struct selection *selection, const struct destination *destination,
-                 struct error *err);
+                 struct export_result *result, struct error *err);
 };
 
 /* It ends with NULL. The first is the default. */

@@ -25,9 +25,10 @@ static inline const char *own_note_property(enum note note)
 #define ACCELERATOR_TYPE "accelerator"
 #define STREAM_TYPE "stream"
 
-/* The description of a region that is a function. Without it, one of the paradigm USER is a state,
- * and one of MPI is a call. */
-#define OWN_FUNCTION "function"
+/* A region's description is one of these and the name of its type of state. Without the first, a
+ * region of the paradigm USER is a plain state, and one of MPI is a call. */
+#define OWN_FUNCTION "function in "
+#define OWN_STATE "state in "
 
 /* Properties of a location: its first and last tick. Only a process has a ProgramBegin. */
 #define OWN_BEGIN "ranklane::begin"

@@ -19,7 +19,8 @@ Test(diagnosis, the_known_answer)
     expect_answer(KNOWN, ".efficiency | [.load_balance, .communication, .parallel]",
                   "[0.625,0.8,0.5]");
     expect_answer(KNOWN, ".critical_path", "{\"length\":10,\"by_rank\":{\"2\":10}}");
-    expect_answer(KNOWN, ".findings | map(.cost) | . == (sort | reverse)", "true");
+    expect_answer("$SOURCE/data/two-faults.paje",
+                  ".findings | map(.gain) | [length, . == (sort | reverse)]", "[2,true]");
     expect_answer(KNOWN, ".findings[0] | [.kind, .rank]", "[\"imbalance\",2]");
     cr_assert_str_eq(output_of("ranklane stats --by rank --json " KNOWN
                                " | jq -cj 'map([.computing, .waiting])'"),
@@ -152,7 +153,7 @@ Test(diagnosis, every_public_trace_has_sound_figures)
     cr_assert_gt(files.count, 0);
     ARRAY_EACH (file, files) {
         expect_answer(format("%s/%s", corpus("paje"), *file),
-                      "all(.waits[], .findings[].cost; . >= 0) and all(.efficiency[] | values; . "
+                      "all(.waits[], (.findings[].gain | values); . >= 0) and all(.efficiency[] | values; . "
                       ">= 0 and . <= 1)",
                       "true");
         output_of("for by in op rank pair; do ranklane stats --by $by --json %s/%s | jq -e 'type "

@@ -98,7 +98,7 @@ Test(operations, every_call_that_can_wait_produces_a_wait)
         if (!expect_waits_of(operations[operation]))
             never_waiting = format("%s %s", never_waiting, operations[operation].name);
     }
-    cr_assert_str_eq(never_waiting, " Bsend Ibsend Iprobe Improbe Init Init_thread Comm_size");
+    cr_assert_str_eq(never_waiting, " Bsend Ibsend Iprobe Improbe Init Init_thread Comm_size Intercomm_create");
 }
 
 static const struct value *value_named(const char *name)

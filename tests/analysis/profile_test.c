@@ -10,6 +10,18 @@ static time_ns clipped(const struct plain_filter *filter, struct span span)
     return MAX(0, MIN(span.to, filter->window.to) - MAX(span.from, filter->window.from));
 }
 
+/* Such a state's time is already in the total of the one around it. */
+static bool is_within_its_row(const struct sample *sample, const struct plain_filter *filter,
+                              const struct plain_state *state, bool by_operation)
+{
+    for (int id = state->parent; id >= 0; id = sample->states.at[id].parent) {
+        const struct plain_state *outer = &sample->states.at[id];
+        if (plain_has_state(filter, outer) && (!by_operation || outer->operation == state->operation))
+            return true;
+    }
+    return false;
+}
+
 /* A negative rank or a NULL operation means any. */
 static struct profile_row add_up(const struct sample *sample, const struct plain_filter *filter,
                                  int rank, const char *operation)
@@ -22,7 +34,7 @@ static struct profile_row add_up(const struct sample *sample, const struct plain
             (operation && strcmp(operation, operation_names[state->operation]) != 0))
             continue;
         sum.calls++;
-        sum.total += (double)length;
+        sum.total += is_within_its_row(sample, filter, state, operation) ? 0 : (double)length;
         sum.own += (double)length;
         sum.shortest = MIN(sum.shortest, length);
         sum.longest = MAX(sum.longest, length);

@@ -117,3 +117,17 @@ Test(retime, a_message_inside_deeply_nested_calls_is_given_back)
     expect_unchanged("trace.paje");
     expect_has(output_of("ranklane diagnose trace.paje"), "rank");
 }
+
+Test(retime, a_prediction_past_the_longest_time_is_refused)
+{
+    load_calls("Recv@4-7<a Finalize@9-9; Send@6-6>a Finalize@6-6");
+    struct result result = run("ranklane info trace.paje --what-if scale:1e6 --what-if scale:1e6");
+    cr_assert_eq(result.status, 1);
+    expect_has(result.err, "years");
+}
+
+Test(retime, stats_says_that_its_times_are_predicted)
+{
+    expect_has(output_of("ranklane stats $SOURCE/data/solver --what-if balance"), "redicted");
+    expect_has(run("ranklane stats --csv $SOURCE/data/solver --what-if balance").err, "redicted");
+}

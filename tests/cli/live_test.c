@@ -95,6 +95,8 @@ Test(live, following_stays_at_the_end_until_the_user_moves)
     output_of("cp $SOURCE/data/pipeline.paje run.paje");
     await_screen("The file was replaced");
     await_header_of("run.paje");
+    output_of(": >run.paje; rm run.paje; sleep 0.3; cp $SOURCE/data/halo.paje run.paje");
+    await_header_of("run.paje");
     send_keys("q");
     expect_restored(0);
 }

@@ -1,6 +1,7 @@
 /* The viewer in a real terminal. */
 #include "support/tmux.h"
 
+#include <signal.h>
 #include <unistd.h>
 
 SUITE(terminal);
@@ -30,6 +31,29 @@ Test(terminal, signals_restore_and_show_in_the_status)
     start_viewer("ranklane " TRACE);
     output_of("kill -TERM %s", viewer_pid());
     expect_restored(143);
+}
+
+Test(terminal, any_fatal_signal_restores)
+{
+    const int signals[] = {SIGXCPU, SIGUSR1, SIGABRT};
+    start_shell();
+    for (size_t i = 0; i < COUNT_OF(signals); i++) {
+        start_viewer("ulimit -c 0; ranklane " TRACE);
+        output_of("kill -%d %s", signals[i], viewer_pid());
+        expect_restored(128 + signals[i]);
+    }
+}
+
+Test(terminal, a_lanes_file_that_is_written_over_ends_the_viewer_with_a_message)
+{
+    output_of("ranklane export $SOURCE/data/solver -o open.lanes && ranklane export " TRACE
+              " -o other.lanes");
+    start_shell();
+    start_viewer("ranklane open.lanes");
+    output_of("cp other.lanes open.lanes");
+    send_keys("+");
+    await_screen("ranklane: open.lanes");
+    expect_restored(1);
 }
 
 Test(terminal, suspending_restores_and_resuming_redraws)

@@ -65,7 +65,7 @@ Test(usage, info_counts_follow_the_selection)
         output_of("ranklane info --json --rank 0-1 --from 0.5 trace.paje | tr -d ' \\n'"),
         format(
             "{\"format\":\"paje\",\"producer\":null,\"time_unit\":\"s\",\"simulated_on\":null,"
-            "\"predicted_for\":null,\"subset\":null,\"dialect\":null,\"actions\":null,\"ranks\":2,"
+            "\"predicted_for\":null,\"subset\":null,\"complete\":true,\"dialect\":null,\"actions\":null,\"ranks\":2,"
             "\"containers\":2,\"states\":1,\"links\":1,\"messages\":1,\"unmatched\":1,"
             "\"inferred\":0,\"variables\":1,\"events\":1,\"start\":0.500000000,"
             "\"end\":4.000000000,\"warnings\":[{\"kind\":\"unmatched_link\",\"count\":1,"

@@ -76,3 +76,37 @@ Test(output, help_that_cannot_be_written_is_a_failure)
         expect_has(result.err, "No space left");
     }
 }
+
+Test(output, no_file_of_an_archive_that_is_read_is_replaced)
+{
+    output_of("cp -r $SOURCE/data/solver in; chmod -R u+w in");
+    expect_failure(run("ranklane export in --rank 0 --force --format paje -o in/traces/3.evt"),
+                   "being read", "in\n");
+    output_of("diff -r in $SOURCE/data/solver");
+}
+
+Test(output, a_folder_named_like_an_event_file_is_not_deleted)
+{
+    output_of(EXPORT "-o a.otf2 && mkdir a/99.evt && echo precious >a/99.evt/notes");
+    expect_failure(run(EXPORT "-o a.otf2 --force"), "no part of one", "a\na.def\na.otf2\n");
+    cr_assert_str_eq(read_file("a/99.evt/notes"), "precious\n");
+}
+
+/* Only root can give a file to any group. Others use the last of their own. */
+Test(output, what_is_replaced_keeps_its_mode_group_and_acl)
+{
+    const char *rights = "getfacl -n a* a/0.evt";
+    output_of(EXPORT "-o a.otf2 && " EXPORT "-o a.csv && chmod -R go= a* && setfacl -m u:4321:r a.csv && "
+                     "chgrp -R $(((EUID == 0)) && echo 4321 || id -G | sed 's/.* //') a*");
+    char *before = output_of("%s", rights);
+    output_of(EXPORT "-o a.otf2 --force && " EXPORT "-o a.csv --force");
+    cr_assert_str_eq(output_of("%s", rights), before);
+}
+
+Test(output, a_new_file_gets_the_rights_that_its_folder_gives)
+{
+    output_of("setfacl -d -m u:4321:rw,o::- . && touch plain && " EXPORT "-o a.csv && " EXPORT "-o a.otf2");
+    char *plain = output_of("getfacl -cn plain");
+    cr_assert_str_eq(output_of("getfacl -cn a.csv"), plain);
+    cr_assert_str_eq(output_of("getfacl -cn a/0.evt"), plain);
+}

@@ -171,7 +171,7 @@ Test(bad_input, messages_hold_no_control_sequence_and_altered_quotes_are_reporte
         run("ranklane check b*.txt; ranklane info b*.txt; ranklane render b*.txt --keys p").out,
         "\033");
     load_records(1, "event 0 E r0 5\"#disk\n");
-    expect_has(run("ranklane export trace.paje -o out.paje").err, "it became ' in 1 text");
+    expect_has(run("ranklane export trace.paje -o out.paje").err, "some became '");
 }
 
 Test(bad_input, a_cut_inside_quotes_or_between_lines_is_noticed)

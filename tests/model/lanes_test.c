@@ -69,7 +69,7 @@ Test(lanes, a_file_of_format_1_opens_whole)
     for (size_t i = 0; i < COUNT_OF(pairs); i++) {
         output_of("xz -dc $SOURCE/tests/traces/lanes-1/%s.xz >stored.lanes", pairs[i][0]);
         cr_assert_str_eq(output_of("ranklane export stored.lanes -o -"),
-                         output_of("ranklane export $SOURCE/%s -o -", pairs[i][1]));
+                         output_of("ranklane export $SOURCE/%s -o - | grep -v '^#: region'", pairs[i][1])); /* which format 1 did not store */
     }
 }
 
@@ -152,8 +152,8 @@ Test(lanes, a_damaged_block_ends_only_the_commands_that_read_it)
 Test(lanes, a_newer_a_piped_and_a_compressed_file_are_told_apart)
 {
     struct slice whole = small_file();
-    ((char *)whole.at)[16] = 2;
-    expect_has(refusal_of(whole), "format 2, which needs a newer ranklane");
+    ((char *)whole.at)[16] = 3;
+    expect_has(refusal_of(whole), "format 3, which needs a newer ranklane");
     expect_has(run("cat small.lanes | ranklane info").err, "cannot come through a pipe");
     expect_has(run("gzip -k small.lanes; ranklane info small.lanes.gz").err, "unpack it first");
     expect_has(run("ranklane export small.lanes -o again.lanes.zst").err, "cannot be compressed");

@@ -31,6 +31,15 @@ struct result run(const char *command, ...) __attribute__((format(printf, 1, 2))
 #define output_of(...) succeeded(run(__VA_ARGS__))
 char *succeeded(struct result result);
 
+/* jq's answer about the JSON that a ranklane command prints. */
+#define expect_json(arguments, question, answer)                                                   \
+    do {                                                                                           \
+        const char *got = output_of("ranklane %s --json | jq -cj '%s'", arguments, question);      \
+        cr_assert_str_eq(got, answer, "%s: %s is %s, not %s", arguments, question, got, answer);   \
+    } while (0)
+
+#define MISREAD "$SOURCE/tests/traces/misread/"
+
 /* The folder of public "paje" or "replay" traces. Skips the test if there is none. */
 const char *corpus(const char *kind);
 

@@ -220,18 +220,19 @@ static bool differs_anywhere(const struct comparison *c)
     return differs;
 }
 
+/* Where the traces' lengths are not those of the runs, neither run is called faster. */
 static void write_headline(struct comparison *c)
 {
+    static const char *const words[][3] = {{"fast", "faster", "slower"}, {"long", "shorter", "longer"}};
+    const char *const *word = words[c->doubt.length > 0];
     double slowdown = comparison_slowdown(c);
-    if (slowdown == 0)
-        buffer_add_text(&c->headline, "as fast");
+    if (fabs(slowdown) < least_change)
+        buffer_printf(&c->headline, "%sas %s", slowdown == 0 ? "" : "about ", word[0]);
     else if (isinf(slowdown))
-        buffer_add_text(&c->headline, "slower");
-    else if (fabs(slowdown) < least_change)
-        buffer_add_text(&c->headline, "about as fast");
+        buffer_add_text(&c->headline, word[2]);
     else
         buffer_printf(&c->headline, "%.*f%% %s", fabs(slowdown) < 0.1 || (slowdown < -0.99),
-                      100 * fabs(slowdown), slowdown < 0 ? "faster" : "slower");
+                      100 * fabs(slowdown), word[slowdown < 0 ? 1 : 2]);
 }
 
 static const char *no_operation_text(const struct comparison *c)

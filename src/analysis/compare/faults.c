@@ -132,7 +132,7 @@ static struct fault_change judge_lone(const struct comparison *c, const struct f
     if (is_whole && is_left) {
         fault.fate = FAULT_STAYS;
         fault.gains[RUN_B - run] = left;
-    } else if (!is_whole || other->health == UNSURE) {
+    } else if (!is_whole || other->is_doubted) {
         fault.fate = FAULT_UNKNOWN;
     }
     return fault;

@@ -100,21 +100,16 @@ static float bound_of(const struct graph_builder *b, const struct message_calls 
     return MAX(time_until_end(b, calls->receive.completion, calls->start), 0);
 }
 
-/* The first messages of each size are enough to tell how quick a transfer can be. */
 static void find_least_bounds(struct graph_builder *b)
 {
-    enum { ENOUGH = 4096 };
-    uint32_t seen[SIZE_CLASSES] = {0};
     struct message_calls calls;
     for (size_t i = 0; i < SIZE_CLASSES; i++)
         b->least_bounds[i] = INFINITY;
     for (uint32_t id = 0; id < trace_link_count(b->trace); id++) {
         struct link link = trace_link(b->trace, id);
         uint32_t size = graph_size_class(b->trace, &link);
-        if (seen[size] < ENOUGH && find_calls(b, id, &link, &calls) && bound_of(b, &calls) > 0) {
+        if (find_calls(b, id, &link, &calls) && bound_of(b, &calls) > 0)
             b->least_bounds[size] = MIN(b->least_bounds[size], bound_of(b, &calls));
-            seen[size]++;
-        }
     }
 }
 

@@ -73,6 +73,32 @@ static float usual_transfer(struct likes *likes, const struct dependency *depend
     return mean.count > 0 ? expf((float)(mean.log_sum / mean.count)) : -1;
 }
 
+/* Of two transfers that began together, the larger is taken to end last. The other keys only keep
+ * the choice from depending on the order of the links in the file. */
+static bool ends_later(const struct trace *trace, const struct dependency *a,
+                       const struct dependency *b)
+{
+    if (a->transfer != b->transfer)
+        return a->transfer < b->transfer;
+    if (!dependency_is_on_message(a) || !dependency_is_on_message(b))
+        return a->kind > b->kind;
+    int64_t keys[2][5];
+    for (int i = 0; i < 2; i++) {
+        const struct dependency *each = i == 0 ? a : b;
+        struct link link = trace_link(trace, each->subject);
+        struct link_label label = trace_link_label(trace, &link);
+        enum side peer = each->kind == ON_SENDER ? SEND : RECEIVE;
+        memcpy(keys[i],
+               (int64_t[]){label.bytes, each->kind == ON_SENDER, link.half[SEND].at,
+                           trace_container(trace, link.half[peer].container)->position, label.tag},
+               sizeof keys[i]);
+    }
+    size_t first = 0;
+    while (first + 1 < COUNT_OF(keys[0]) && keys[0][first] == keys[1][first])
+        first++;
+    return keys[0][first] > keys[1][first];
+}
+
 /* The one that began last, of those that are not known from their other end to have ended sooner.
  * NULL if the stage has none. */
 static struct dependency *last_to_end(const struct graph_builder *b, uint32_t stage)
@@ -85,7 +111,7 @@ static struct dependency *last_to_end(const struct graph_builder *b, uint32_t st
         bool ended_sooner = dependency_is_on_message(each) &&
                             b->bounds[each->subject] < least_in_call * each->transfer;
         if (!last || (ended_sooner != last_ended_sooner ? last_ended_sooner
-                                                        : each->transfer < last->transfer)) {
+                                                        : ends_later(b->trace, each, last))) {
             last = each;
             last_ended_sooner = ended_sooner;
         }

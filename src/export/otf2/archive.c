@@ -98,6 +98,20 @@ static void release_disk(const struct archive_writer *w)
     free(path);
 }
 
+/* An archive's lanes are named after their rank or process, and each has one stack of states. */
+static bool keeps_lanes(const struct archive_writer *w)
+{
+    bool is_kept = w->tiers.locations.count > 0 && w->tiers.locations.at[0].container != NO_ID;
+    ARRAY_EACH (location, w->tiers.locations) {
+        struct exported_process process = w->tiers.processes.at[location->process];
+        if (location->container == NO_ID || location->container != process.container)
+            continue;
+        struct slice name = slice_of(trace_container(w->trace, process.container)->label);
+        is_kept &= location->track == 0 && slice_skip(&name, RANK_PREFIX);
+    }
+    return is_kept || strcmp(w->trace->format, "otf2") == 0;
+}
+
 static void writer_free(struct archive_writer *w)
 {
     struct numbering *numberings[] = {&w->regions,    &w->sites,         &w->metrics,
@@ -115,7 +129,7 @@ static void writer_free(struct archive_writer *w)
 }
 
 bool archive_write(const struct selection *selection, const char *folder, const char *name,
-                   struct progress progress, struct error *err)
+                   struct progress progress, struct export_result *result, struct error *err)
 {
     struct archive_writer w = {.selection = selection,
                                .trace = selection->trace,
@@ -131,6 +145,8 @@ bool archive_write(const struct selection *selection, const char *folder, const 
     const char *failure = otf2_run_until_failure(write_archive, &w);
     if (failure)
         release_disk(&w);
+    if (!keeps_lanes(&w))
+        result->loss = "OTF2 has only processes and threads, so lanes are renamed, split or dropped";
     writer_free(&w);
     return (!w.stopped && !failure) ||
            error_set(err, "%s", w.stopped ? strerror(ECANCELED) : failure);

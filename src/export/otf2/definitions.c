@@ -132,10 +132,14 @@ static void define_region(struct definer *d, uint32_t id, const struct value *va
     buffer_printf(&d->text, "%s%s", is_bare ? "MPI_" : "", value->name);
     uint32_t name = string(d, buffer_text(&d->text));
     uint32_t canonical_name = value->call_alias ? string(d, value->call_alias) : name;
+    buffer_clear(&d->text);
+    buffer_printf(&d->text, "%s%s", value->role == VALUE_FUNCTION ? OWN_FUNCTION : OWN_STATE,
+                  type_name(d, value->type));
+    uint32_t description = string(d, buffer_text(&d->text));
     const char *source = value->role == VALUE_CALL ? MPI_SOURCE : value->source_file;
     uint32_t file = source ? string(d, source) : OTF2_UNDEFINED_STRING;
     OTF2_GlobalDefWriter_WriteRegion(d->out, id, name, canonical_name,
-                                     string(d, value->role == VALUE_FUNCTION ? OWN_FUNCTION : ""),
+                                     description,
                                      kind.role, kind.paradigm, OTF2_REGION_FLAG_NONE, file,
                                      value->source_line, value->source_line);
 }

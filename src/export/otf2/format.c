@@ -168,15 +168,15 @@ static int put_in_place(const char *anchor, const char *hidden)
 
 #if !HAVE_OTF2
 bool archive_write(const struct selection *selection, const char *folder, const char *name,
-                   struct progress progress, struct error *err)
+                   struct progress progress, struct export_result *result, struct error *err)
 {
-    (void)selection, (void)folder, (void)name, (void)progress;
+    (void)selection, (void)folder, (void)name, (void)progress, (void)result;
     return error_set(err, "libotf2 is missing");
 }
 #endif
 
 static bool save(const struct selection *selection, const struct destination *destination,
-                 struct error *err)
+                 struct export_result *result, struct error *err)
 {
     const char *anchor = destination->path;
     if (!check(destination, err))
@@ -184,7 +184,7 @@ static bool save(const struct selection *selection, const struct destination *de
     char *hidden = staging_new(anchor);
     if (!hidden)
         return error_set(err, "%s: %s", anchor, strerror(errno));
-    bool is_saved = (archive_write(selection, hidden, NEW_NAME, destination->progress, err) ||
+    bool is_saved = (archive_write(selection, hidden, NEW_NAME, destination->progress, result, err) ||
                      error_prefix(err, "%s: ", anchor)) &&
                     (seal(anchor, hidden) || error_set(err, "%s: %s", anchor, strerror(errno))) &&
                     check(destination, err); /* something may have appeared while we wrote */

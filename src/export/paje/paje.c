@@ -35,7 +35,7 @@ static struct export_result write_paje(const struct selection *selection,
     merge_run(&merge);
     plan_free(&plan);
     writer_free(&writer);
-    return (struct export_result){.altered = writer.out.altered};
+    return (struct export_result){writer.out.altered > 0 ? "Paje cannot hold a quote within quotes, so some became '" : NULL};
 }
 
 const struct export_format paje_export = {

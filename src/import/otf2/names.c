@@ -24,7 +24,16 @@ uint32_t value_named(struct loader *l, uint32_t type, struct slice name)
 
 static bool is_own_function(const struct loader *l, const struct region_definition *region)
 {
-    return slice_is(definitions_text(&l->definitions, region->description_id), OWN_FUNCTION);
+    struct slice description = definitions_text(&l->definitions, region->description_id);
+    return slice_skip(&description, OWN_FUNCTION);
+}
+
+static uint32_t type_of_region(struct loader *l, const struct region_definition *region)
+{
+    struct slice name = definitions_text(&l->definitions, region->description_id);
+    return l->is_own_archive && (slice_skip(&name, OWN_FUNCTION) || slice_skip(&name, OWN_STATE))
+               ? type_named(l, TYPE_STATE, name)
+               : l->state_type;
 }
 
 /* A program may well have a function called mpi_start. EZTrace marks no region as MPI's, so there
@@ -65,15 +74,16 @@ uint32_t region_add_value(struct loader *l, uint32_t region)
 {
     const struct region_definition *defined = &l->definitions.regions.at[region];
     struct slice name = definitions_text(&l->definitions, defined->name_id);
+    uint32_t type = type_of_region(l, defined);
     buffer_clear(&l->text);
     buffer_add(&l->text, name);
     if (!is_call(l, defined, name))
         buffer_printf(&l->text, "\n%s\n%u", definitions_text(&l->definitions, defined->file_id).at,
                       defined->line);
     uint32_t *value =
-        pair_map_at(&l->values, l->state_type, intern_add(&l->names, buffer_slice(&l->text)));
+        pair_map_at(&l->values, type, intern_add(&l->names, buffer_slice(&l->text)));
     if (*value == NO_ID) {
-        *value = builder_add_value(l->builder, l->state_type, name, NO_RGB);
+        *value = builder_add_value(l->builder, type, name, NO_RGB);
         give_meaning(l, *value, defined, name);
     }
     return l->region_values[region] = *value;

@@ -9,11 +9,9 @@ enum { DEEPEST_SEARCH = 256 };
 
 enum { PREFETCHED = 32 };
 
-static struct record record_at(const struct loader *l, const struct location_state *location,
-                               time_ns at)
+static struct record record_at(const struct location_state *location, time_ns at, uint32_t type)
 {
-    return (struct record){
-        .at = at, .container = location->container, .type = l->state_type, .fields = NO_ID};
+    return (struct record){.at = at, .container = location->container, .type = type, .fields = NO_ID};
 }
 
 /* A track must not stay empty, so it is made for its first state. */
@@ -21,7 +19,8 @@ static struct state_ref push(struct loader *l, struct location_state *location, 
                              uint32_t value)
 {
     if (location->track == NO_ID)
-        location->track = builder_track(l->builder, record_at(l, location, at));
+        location->track = builder_track(
+            l->builder, record_at(location, at, builder_value(l->builder, value)->type));
     return builder_push_on_track(l->builder, location->track, at,
                                  (struct new_state){value, NO_ID, NO_ID});
 }
@@ -207,8 +206,7 @@ static void switch_off(struct loader *l, uint32_t id, const struct archive_event
 static void add_parameter(struct loader *l, const struct location_state *location,
                           const struct archive_event *event)
 {
-    struct record record = record_at(l, location, event->at);
-    record.type = type_named(l, TYPE_EVENT, definitions_text(&l->definitions, event->first));
+    struct record record = record_at(location, event->at, type_named(l, TYPE_EVENT, definitions_text(&l->definitions, event->first)));
     builder_add_event(
         l->builder, record,
         value_named(l, record.type, definitions_text(&l->definitions, event->second)));

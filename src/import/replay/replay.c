@@ -184,6 +184,7 @@ static struct trace *load(const struct import_input *input, const struct import_
     bool done = read_script(&r, input->paths, input->text) && place_ranks(&r) &&
                 make_platform(&r) && simulate(&r);
     describe(&r, builder);
+    builder_at(builder, script_first_open_end(&r.script)); /* where the run is found not to end */
     platform_free(r.platform);
     settings_free(&r.settings);
     placement_free(&r.placement);

@@ -126,10 +126,10 @@ void builder_count_delay(struct builder *builder, time_ns delay)
     builder->delay += (double)delay;
 }
 
-/* A text file ends at the line that was read last. A replay has been through its lines twice. */
+/* A text file ends at the line that was read last. */
 void build_judge_run(struct builder *b)
 {
-    bool is_at_end = b->origin.kind == ORIGIN_LINE && b->origin.number > 0 && !b->trace->is_replay;
+    bool is_at_end = b->origin.kind == ORIGIN_LINE && b->origin.number > 0;
     if (b->delay > harmless_delay * (double)span_length(b->trace->span))
         builder_set_note(b, NOTE_DISTORTED,
                          slice_of("the times of the trace are out of order, so it is damaged"));

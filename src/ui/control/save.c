@@ -75,7 +75,7 @@ static struct selection *select_export(struct app *app, const struct pane *pane)
     return selection_new_within(pane->trace, pane->filtered.filter, limits, &app->prompt.error);
 }
 
-static void report(struct app *app, const struct counts *counts, uint64_t altered)
+static void report(struct app *app, const struct counts *counts, const char *loss)
 {
     struct pane *pane = app_pane(app);
     const struct export_request *request = &app->prompt.export;
@@ -87,10 +87,10 @@ static void report(struct app *app, const struct counts *counts, uint64_t altere
         pane_note(pane, "Wrote a figure of %s to %s",
                   decimal_format_amount(counts->states, "state").text, name);
     else
-        pane_note(pane, "Wrote %s and %s to %s%s",
+        pane_note(pane, "Wrote %s and %s to %s%s%s",
                   decimal_format_amount(counts->states, "state").text,
                   decimal_format_amount(counts->links, "link").text, name,
-                  altered > 0 ? " (some quotes in names became ')" : "");
+                  loss ? ". " : "", loss ? loss : "");
 }
 
 /* A figure shows what the screen does. */
@@ -161,7 +161,7 @@ static bool write_selection(struct app *app)
                      ? error_set(err, "there is nothing to export in this selection")
                      : export_save(selection, &app->prompt.export, &result, err);
     if (saved)
-        report(app, &counts, result.altered);
+        report(app, &counts, result.loss);
     selection_free(selection);
     return saved;
 }

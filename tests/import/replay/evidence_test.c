@@ -81,7 +81,7 @@ Test(evidence, a_sound_file_may_lack_its_last_newline)
 {
     cr_assert_str_empty(check("0 compute 2500\n", "1 compute 2500"));
     cr_assert_str_empty(check("0 compute 2500", "1 compute 25"));
-    cr_assert_str_empty(check("0 init\n0 compute 7\n", "1 init\n1 compute 25"));
-    cr_assert_str_empty(check("0 init\n0 send 1 0 8 6\n", "1 init\n1 recv 0 0 8 6"));
+    cr_assert_str_empty(check("0 init\n0 finalize\n", "1 init\n1 finalize"));
+    cr_assert_str_empty(check("0 send 1 0 8 6\n", "1 recv 0 0 8 6"));
     cr_assert_str_empty(check("p0 send p1 1e6\n", "p1 recv p0"));
 }

@@ -38,7 +38,7 @@ Test(problems, probes_that_can_never_succeed_are_a_deadlock_and_no_hang)
 
 Test(problems, lost_and_oversized_messages)
 {
-    expect_check("0 send 1 3 100 0\n1 init\n",
+    expect_check("0 send 1 3 100 0\n1 compute 0\n",
                  "a:1: the message from rank 0 to rank 1 (tag 3, 800 B) is never received\n");
     expect_check(
         "0 send 1 3 100 0\n1 recv 0 3 10 0\n",

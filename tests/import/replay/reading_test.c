@@ -70,7 +70,7 @@ Test(reading, no_input_is_ever_replaced)
 Test(reading, dialects_are_told_apart)
 {
     expect_replay("0 send 1 7 100 0\n1 recv 0 7 100 0\n", "", "0 1 7 800;", "");
-    expect_replay("0 init 1\n0 send 1 7 100\n1 recv 0 7 100\n", "", "0 1 7 800;", "");
+    expect_replay("0 init 1\n0 send 1 7 100\n0 finalize\n1 recv 0 7 100\n", "", "0 1 7 800;", "");
     expect_replay("0 Isend 1 100 1\n0 wait\n1 recv 0 100 1\n", "", "0 1 0 400;", "");
     expect_replay("0 send 1 100 -1\n1 recv 0 -1\n", "", "0 1 0 100;", "");
     expect_replay("p1 send p0 1e3\np0 Irecv p1\np0 wait\n", "", "1 0 0 1000;", "");
@@ -96,7 +96,14 @@ Test(reading, what_smpirun_cannot_replay_is_approximated_and_counted)
                   "0 1 0 4;1 0 9 4;", "also matches tag 8");
     expect_replay("0 sendRecv 4 2 4 2 6 6\n1 sendRecv 4 1 4 1 6 6\n", "", "0 1 0 4;1 0 0 4;",
                   "from 1");
-    expect_replay("0 send 1 0 9 -1\n1 recv 0 0 9 -1\n", "", "0 1 0 0;", "derived datatype");
+}
+
+Test(reading, a_derived_datatype_is_refused_until_its_size_is_given)
+{
+    expect_replay("0 send 1 0 9 -1\n1 recv 0 0 9 -1\n", "--derived-size 24", "0 1 0 216;", "");
+    struct result without = run("ranklane info a.txt");
+    cr_assert_eq(without.status, 1);
+    expect_has(without.err, "a.txt:1: send: the size of its derived datatype is not recorded");
 }
 
 Test(reading, states_carry_their_flops_file_line_and_location)

@@ -186,3 +186,11 @@ void script_find_cuts(struct script *script)
     }
     free(habits.last_lines);
 }
+
+struct origin script_first_open_end(const struct script *script)
+{
+    ARRAY_EACH (actor, script->actors)
+        if (actor->statements.count > 0 && !has_kind(actor, ACTION_FINALIZE))
+            return statement_origin(&ARRAY_LAST(actor->statements));
+    return (struct origin){.kind = ORIGIN_FILE};
+}

@@ -91,6 +91,9 @@ void script_settle_dialect(struct script *script, enum dialect wanted);
 bool script_validate(struct script *script, struct error *err);
 void script_balance(struct script *script);
 
+/* The last line of the first rank that has no finalize. */
+struct origin script_first_open_end(const struct script *script);
+
 /* Part of settling the dialect. It notes the finding, if that is yes. */
 bool script_waits_count_from_one(const struct script *script);
 
