@@ -86,7 +86,7 @@ static void add_doubt(struct buffer *out, const struct diagnosis *d)
                       "most of it is over before all ranks have left MPI_Init. Diagnose the rest "
                       "with --from %s",
                       time_format_seconds(last_start(d)).text);
-    else if (trace->is_replay && diagnosis_share(d, time_in_collectives(d)) >= much_in_collectives)
+    else if (trace->platform && diagnosis_share(d, time_in_collectives(d)) >= much_in_collectives)
         buffer_add_text(out, "much of this replay's time is in collectives, which it runs on all "
                              "ranks. If the program has other communicators, these times are "
                              "wrong, and only a recorded trace can tell");
@@ -112,7 +112,7 @@ static void judge(struct diagnosis *d)
                                d->waited[WAIT_COLLECTIVE] - d->waited_for_tracer);
     add_doubt(&doubt, d);
     d->is_doubted = doubt.length > 0;
-    d->health = d->is_doubted ? UNSURE
+    d->health = d->is_doubted                                  ? UNSURE
                 : d->findings.count > 0                        ? HAS_FAULTS
                 : waiting > most_of_the_time || d->remedy.text ? UNSURE
                                                                : HEALTHY;

@@ -122,7 +122,7 @@ Test(retime, a_prediction_past_the_longest_time_is_refused)
 {
     load_calls("Recv@4-7<a Finalize@9-9; Send@6-6>a Finalize@6-6");
     struct result result = run("ranklane info trace.paje --what-if scale:1e6 --what-if scale:1e6");
-    cr_assert_eq(result.status, 1);
+    cr_assert_eq(result.status, 2);
     expect_has(result.err, "years");
 }
 
