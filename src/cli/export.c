@@ -153,16 +153,18 @@ static enum status run(struct job *job, void *input)
     job->is_being_converted = request->format->holds_everything;
     job_warn(job);
     request->destination.inputs = trace_inputs(job->trace);
+    bool keeps_lone_ends =
+        request->format->holds_everything && selection_keeps_everything(job->selection);
+    bool has_links = !request->format->holds_one_table || request->options.table == CSV_LINKS;
+    uint64_t left_out = has_links && !keeps_lone_ends ? counts_of(job->selection).unmatched : 0;
+    /* Nothing may fail after this, since the old file is then gone. */
     if (save_file(job->selection, request, &result) != STATUS_DONE)
         return STATUS_FAILED;
     if (result.loss)
         report_warning("%s", result.loss);
-    if (request->format->holds_everything && selection_keeps_everything(job->selection))
-        return STATUS_DONE;
-    uint64_t unmatched = counts_of(job->selection).unmatched;
-    if (unmatched > 0 && (!request->format->holds_one_table || request->options.table == CSV_LINKS))
+    if (left_out > 0)
         report_warning("left out %s with only one end",
-                       decimal_format_amount(unmatched, "link").text);
+                       decimal_format_amount(left_out, "link").text);
     return STATUS_DONE;
 }
 

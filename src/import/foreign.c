@@ -1,9 +1,9 @@
 #include "import/foreign.h"
 
+#include "base/folder.h"
 #include "base/text.h"
 #include "import/text/locate.h"
 
-#include <dirent.h>
 #include <fnmatch.h>
 #include <stdlib.h>
 
@@ -25,17 +25,6 @@ static const struct {
     {"*.stf", "this is Intel's STF format, which ranklane does not read; record it as OTF2"},
 };
 
-static bool holds(const char *folder, const char *pattern)
-{
-    DIR *listing = opendir(folder);
-    bool is_found = false;
-    for (const struct dirent *entry; listing && !is_found && (entry = readdir(listing));)
-        is_found = fnmatch(pattern, entry->d_name, FNM_EXTMATCH) == 0;
-    if (listing)
-        closedir(listing);
-    return is_found;
-}
-
 /* The events lie in the folder itself, or in one that the tracer names. */
 static bool holds_events(const char *folder)
 {
@@ -43,7 +32,7 @@ static bool holds_events(const char *folder)
     bool is_found = false;
     for (size_t i = 0; i < sizeof names / sizeof *names && !is_found; i++) {
         char *inner = text_printf("%s/%s", folder, names[i]);
-        is_found = holds(inner, "+([0-9]).evt");
+        is_found = folder_holds(inner, "+([0-9]).evt");
         free(inner);
     }
     return is_found;
@@ -54,7 +43,7 @@ bool foreign_explain(const char *path, struct error *err)
     bool is_folder = path_is_folder(path);
     const char *advice = is_folder && holds_events(path) ? DEAD_JOB : NULL;
     for (size_t i = 0; i < sizeof kinds / sizeof *kinds && !advice; i++)
-        if (is_folder ? holds(path, kinds[i].pattern)
+        if (is_folder ? folder_holds(path, kinds[i].pattern)
                       : fnmatch(kinds[i].pattern, basename(path), FNM_EXTMATCH) == 0)
             advice = kinds[i].advice;
     return advice && !error_set(err, "%s: %s", path, advice);

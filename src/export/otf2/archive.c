@@ -7,6 +7,13 @@
 #include <errno.h>
 #include <unistd.h>
 
+/* libotf2 salts an archive's id with this, beside the time and the process id. glibc's version asks
+ * the name server, which can stall, and crashes when memory is short. */
+long gethostid(void)
+{
+    return 0;
+}
+
 static OTF2_FlushType always_flush(void *context, OTF2_FileType type, uint64_t location,
                                    void *caller, bool is_final)
 {
@@ -146,7 +153,8 @@ bool archive_write(const struct selection *selection, const char *folder, const 
     if (failure)
         release_disk(&w);
     if (!keeps_lanes(&w))
-        result->loss = "OTF2 has only processes and threads, so lanes are renamed, split or dropped";
+        result->loss =
+            "OTF2 has only processes and threads, so lanes are renamed, split or dropped";
     writer_free(&w);
     return (!w.stopped && !failure) ||
            error_set(err, "%s", w.stopped ? strerror(ECANCELED) : failure);

@@ -4,12 +4,12 @@
 #include "export/format.h"
 
 #include "base/ending.h"
+#include "base/folder.h"
 #include "base/text.h"
 #include "export/otf2/archive.h"
 #include "export/staging.h"
 #include "model/lanes/lanes.h"
 
-#include <dirent.h>
 #include <errno.h>
 #include <fcntl.h>
 #include <linux/limits.h>
@@ -35,26 +35,23 @@ static char *part_path(const char *anchor, size_t part)
     return text_printf("%.*s%s", stem_length(anchor), anchor, endings[part]);
 }
 
-static bool is_file_of_location(DIR *listing, const char *name)
+static bool is_file_of_location(const char *path)
 {
     struct stat status;
-    const char *ending = name + strspn(name, "0123456789");
-    return ending > name &&
+    const char *ending = basename(path) + strspn(basename(path), "0123456789");
+    return ending > basename(path) &&
            (strcmp(ending, ".evt") == 0 || strcmp(ending, ".def") == 0 ||
             strcmp(ending, ".snap") == 0) &&
-           fstatat(dirfd(listing), name, &status, AT_SYMLINK_NOFOLLOW) == 0 &&
-           S_ISREG(status.st_mode);
+           lstat(path, &status) == 0 && S_ISREG(status.st_mode);
 }
 
 static bool holds_only_locations(const char *folder)
 {
-    DIR *listing = opendir(folder);
-    bool is_clean = listing != NULL;
-    for (const struct dirent *entry; is_clean && (entry = readdir(listing));)
-        is_clean = strcmp(entry->d_name, ".") == 0 || strcmp(entry->d_name, "..") == 0 ||
-                   is_file_of_location(listing, entry->d_name);
-    if (listing)
-        closedir(listing);
+    path_list paths = {0};
+    bool is_clean = folder_list(folder, "*", &paths) && !folder_holds(folder, ".*");
+    ARRAY_EACH (path, paths)
+        is_clean &= is_file_of_location(*path);
+    path_list_free(&paths);
     return is_clean;
 }
 
@@ -117,19 +114,14 @@ static bool move_part(const char *anchor, const char *hidden, const char *name, 
 /* A location's file is as private as its namesake was or, if it has none, as the old anchor. */
 static bool seal_locations(const char *anchor, const char *folder)
 {
-    DIR *listing = opendir(folder);
-    bool is_sealed = listing != NULL;
-    for (const struct dirent *entry; is_sealed && (entry = readdir(listing));) {
-        if (entry->d_name[0] == '.')
-            continue;
-        char *path = text_printf("%s/%s", folder, entry->d_name);
-        char *old = text_printf("%.*s/%s", stem_length(anchor), anchor, entry->d_name);
-        is_sealed = staging_seal(path, access(old, F_OK) == 0 ? old : anchor);
-        free(path);
+    path_list paths = {0};
+    bool is_sealed = folder_list(folder, "*", &paths);
+    for (size_t i = 0; is_sealed && i < paths.count; i++) {
+        char *old = text_printf("%.*s/%s", stem_length(anchor), anchor, basename(paths.at[i]));
+        is_sealed = staging_seal(paths.at[i], access(old, F_OK) == 0 ? old : anchor);
         free(old);
     }
-    if (listing)
-        closedir(listing);
+    path_list_free(&paths);
     return is_sealed;
 }
 
@@ -184,10 +176,11 @@ static bool save(const struct selection *selection, const struct destination *de
     char *hidden = staging_new(anchor);
     if (!hidden)
         return error_set(err, "%s: %s", anchor, strerror(errno));
-    bool is_saved = (archive_write(selection, hidden, NEW_NAME, destination->progress, result, err) ||
-                     error_prefix(err, "%s: ", anchor)) &&
-                    (seal(anchor, hidden) || error_set(err, "%s: %s", anchor, strerror(errno))) &&
-                    check(destination, err); /* something may have appeared while we wrote */
+    bool is_saved =
+        (archive_write(selection, hidden, NEW_NAME, destination->progress, result, err) ||
+         error_prefix(err, "%s: ", anchor)) &&
+        (seal(anchor, hidden) || error_set(err, "%s: %s", anchor, strerror(errno))) &&
+        check(destination, err); /* something may have appeared while we wrote */
     lanes_check_open_files();
     sigset_t before = ending_hold();
     int failure = is_saved ? put_in_place(anchor, hidden) : 0;

@@ -1,10 +1,9 @@
 /* Recognises an OTF2 archive, and finds its anchor file. This much is built without libotf2 too. */
 #include "import/format.h"
+#include "base/folder.h"
 #include "base/text.h"
 #include "import/otf2/archive.h"
 #include "import/text/locate.h"
-
-#include <dirent.h>
 
 #define DEFINITIONS_EXTENSION ".def"
 
@@ -22,28 +21,8 @@ static bool is_anchor(const struct source *source)
            memcmp(line.at + 2, word, sizeof word) == 0;
 }
 
-static int is_named_as_anchor(const struct dirent *entry)
-{
-    return entry->d_name[0] != '.' && ends_with(entry->d_name, ANCHOR_EXTENSION);
-}
-
-typedef ARRAY(char *) anchor_list;
-
-static void add_anchors_in(anchor_list *anchors, const char *folder)
-{
-    struct dirent **entries;
-    int count = scandir(folder, &entries, is_named_as_anchor, alphasort);
-    for (int i = 0; i < count; i++) {
-        ARRAY_PUSH(*anchors, text_printf("%s%s%s", folder, ends_with(folder, "/") ? "" : "/",
-                                         entries[i]->d_name));
-        free(entries[i]);
-    }
-    if (count >= 0)
-        free(entries);
-}
-
 /* A shell that completes "traces" stops at the folder of events, or at the definitions. */
-static void add_anchor_beside(anchor_list *anchors, const char *path, const char *ending)
+static void add_anchor_beside(path_list *anchors, const char *path, const char *ending)
 {
     size_t stem = strlen(path) - (ends_with(path, ending) ? strlen(ending) : 0);
     char *anchor = text_printf("%.*s" ANCHOR_EXTENSION, (int)stem, path);
@@ -53,28 +32,17 @@ static void add_anchor_beside(anchor_list *anchors, const char *path, const char
         free(anchor);
 }
 
-static bool holds_events(const char *folder)
+static path_list find_anchors(const struct import_input *input)
 {
-    DIR *listing = opendir(folder);
-    bool found = false;
-    for (const struct dirent *entry; listing && !found && (entry = readdir(listing));)
-        found = ends_with(entry->d_name, ".evt");
-    if (listing)
-        closedir(listing);
-    return found;
-}
-
-static anchor_list find_anchors(const struct import_input *input)
-{
-    anchor_list anchors = {0};
+    path_list anchors = {0};
     const char *path = input->paths.at[0];
     if (input->paths.count > 1) {
         for (size_t i = 0; i < input->paths.count; i++)
             if (ends_with(input->paths.at[i], ANCHOR_EXTENSION))
                 ARRAY_PUSH(anchors, memory_string(input->paths.at[i]));
     } else if (!input->text) {
-        add_anchors_in(&anchors, path);
-        if (anchors.count == 0 && holds_events(path))
+        folder_list(path, "*" ANCHOR_EXTENSION, &anchors);
+        if (anchors.count == 0 && folder_holds(path, "*.evt"))
             add_anchor_beside(&anchors, path, "/");
     } else if (is_anchor(input->text) ||
                (ends_with(path, ANCHOR_EXTENSION) && input->text->line.text.at[0] == 3)) {
@@ -85,18 +53,11 @@ static anchor_list find_anchors(const struct import_input *input)
     return anchors;
 }
 
-static void free_anchors(anchor_list *anchors)
-{
-    ARRAY_EACH (anchor, *anchors)
-        free(*anchor);
-    ARRAY_FREE(*anchors);
-}
-
 static bool probe(const struct import_input *input)
 {
-    anchor_list anchors = find_anchors(input);
+    path_list anchors = find_anchors(input);
     bool found = anchors.count > 0;
-    free_anchors(&anchors);
+    path_list_free(&anchors);
     return found;
 }
 
@@ -116,7 +77,7 @@ struct trace *archive_load(const char *anchor, const struct import_options *opti
 static struct trace *load(const struct import_input *input, const struct import_options *options,
                           struct error *err)
 {
-    anchor_list anchors = find_anchors(input);
+    path_list anchors = find_anchors(input);
     struct trace *trace = NULL;
     if (anchors.count == 0)
         error_set(err, "%s: the OTF2 archive is gone", input->paths.at[0]);
@@ -130,7 +91,7 @@ static struct trace *load(const struct import_input *input, const struct import_
                   path_display_name(anchors.at[0]));
     else
         trace = archive_load(anchors.at[0], options, err);
-    free_anchors(&anchors);
+    path_list_free(&anchors);
     return trace;
 }
 

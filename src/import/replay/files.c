@@ -1,21 +1,12 @@
 #include "import/replay/files.h"
 
+#include "base/folder.h"
 #include "base/numeric.h"
 #include "import/format.h"
 #include "import/text/locate.h"
 
 #include <ctype.h>
-#include <dirent.h>
 #include <errno.h>
-
-typedef ARRAY(char *) names;
-
-static void names_free(names *list)
-{
-    ARRAY_EACH (name, *list)
-        free(*name);
-    ARRAY_FREE(*list);
-}
 
 /* A known action, or a rank before a word that may be a mistyped one. */
 static bool holds_actions(struct source *source)
@@ -110,13 +101,13 @@ static bool read_action_files(struct script *script, struct paths paths, struct 
     return read;
 }
 
-static bool read_names(struct script *script, const names *list, struct error *err)
+static bool read_names(struct script *script, const path_list *list, struct error *err)
 {
     return read_action_files(script, (struct paths){(const char *const *)list->at, list->count},
                              err);
 }
 
-static bool list_index(struct source *index, names *list, struct error *err)
+static bool list_index(struct source *index, path_list *list, struct error *err)
 {
     do {
         struct slice name = slice_trimmed(index->line.text);
@@ -137,10 +128,10 @@ bool files_read_source(struct script *script, struct source *source, bool *from_
     *from_index = !holds_actions(source);
     if (!*from_index)
         return script_read(script, source, err);
-    names list = {0};
+    path_list list = {0};
     bool read = list_index(source, &list, err) && read_names(script, &list, err);
     builder_add_file(script->builder, source->path); /* last, so that file k is rank k's */
-    names_free(&list);
+    path_list_free(&list);
     return read;
 }
 
@@ -164,33 +155,19 @@ static enum entry_kind entry_kind_of(const char *path)
     return kind;
 }
 
-/* Without hidden files and backups, in the order of their numbers. */
-static bool list_folder(const char *folder, names *paths, struct error *err)
+/* Without hidden files and backups. */
+static bool list_folder(const char *folder, path_list *paths, struct error *err)
 {
-    struct dirent **entries;
-    int count = scandir(folder, &entries, NULL, versionsort);
-    if (count < 0)
-        return error_set(err, "%s: %s", folder, strerror(errno));
-    for (int i = 0; i < count; i++) {
-        struct buffer path = {0};
-        if (entries[i]->d_name[0] != '.' && strchr(entries[i]->d_name, '\0')[-1] != '~') {
-            buffer_printf(&path, "%s%s%s", folder, folder[strlen(folder) - 1] == '/' ? "" : "/",
-                          entries[i]->d_name);
-            ARRAY_PUSH(*paths, path.at);
-        }
-        free(entries[i]);
-    }
-    free(entries);
-    return true;
+    return folder_list(folder, "*[!~]", paths) || error_set(err, "%s: %s", folder, strerror(errno));
 }
 
 bool files_folder_has_trace(const char *folder)
 {
-    names paths = {0};
+    path_list paths = {0};
     bool found = !list_folder(folder, &paths, &(struct error){0});
     for (size_t i = 0; !found && i < paths.count; i++)
         found = entry_kind_of(paths.at[i]) >= ENTRY_ACTIONS;
-    names_free(&paths);
+    path_list_free(&paths);
     return found;
 }
 
@@ -215,7 +192,7 @@ static bool differ_only_in_numbers(const char *a, const char *b)
 }
 
 /* An empty file is a rank's if it is named like the others. */
-static void add_empty_siblings(names *actions, const names *empty)
+static void add_empty_siblings(path_list *actions, const path_list *empty)
 {
     ARRAY_EACH (path, *empty)
         if (actions->count > 0 && differ_only_in_numbers(*path, actions->at[0]))
@@ -226,10 +203,10 @@ static void add_empty_siblings(names *actions, const names *empty)
 static bool read_folder(struct script *script, const char *folder, bool *from_index,
                         struct error *err)
 {
-    names paths = {0};
-    names actions = {0}; /* these three borrow from the paths */
-    names empty = {0};
-    names indexes = {0};
+    path_list paths = {0};
+    path_list actions = {0}; /* these three borrow from the paths */
+    path_list empty = {0};
+    path_list indexes = {0};
     bool read = list_folder(folder, &paths, err);
     ARRAY_EACH (path, paths) {
         enum entry_kind kind = entry_kind_of(*path);
@@ -252,7 +229,7 @@ static bool read_folder(struct script *script, const char *folder, bool *from_in
     ARRAY_FREE(actions);
     ARRAY_FREE(empty);
     ARRAY_FREE(indexes);
-    names_free(&paths);
+    path_list_free(&paths);
     return read;
 }
 
