@@ -1,5 +1,5 @@
 cmake_minimum_required(VERSION 3.19)
-project(ranklane VERSION 0.1.0 DESCRIPTION "Terminal viewer for MPI traces" LANGUAGES C)
+project(ranklane VERSION 0.2.0 DESCRIPTION "Terminal viewer for MPI traces" LANGUAGES C)
 
 option(RANKLANE_TESTS "Build the tests, which need Criterion" OFF)
 option(RANKLANE_FUZZ "Build the fuzzers, which need clang" OFF)

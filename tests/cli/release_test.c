@@ -12,7 +12,9 @@ Test(release, every_promise_of_every_release_still_holds)
                   "$SOURCE/tests/releases/describe %s >../today",
                   *release);
         cr_assert_gt(split_lines(read_file(format("%s/promises.txt", *release))).count, 500);
-        char *broken = output_of("comm -23 <(sort %s/promises.txt) <(sort today)", *release);
+        char *broken = output_of("grep -vFf $SOURCE/tests/releases/withdrawn.txt %s/promises.txt | "
+                                 "sort | comm -23 - <(sort today)",
+                                 *release);
         cr_assert_str_empty(broken, "%s promised:\n%.3000s", *release, broken);
     }
 }
