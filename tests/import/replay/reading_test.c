@@ -70,7 +70,8 @@ Test(reading, no_input_is_ever_replaced)
 Test(reading, dialects_are_told_apart)
 {
     expect_replay("0 send 1 7 100 0\n1 recv 0 7 100 0\n", "", "0 1 7 800;", "");
-    expect_replay("0 init 1\n0 send 1 7 100\n0 finalize\n1 recv 0 7 100\n", "", "0 1 7 800;", "");
+    expect_replay("0 init 1\n0 send 1 7 100\n0 finalize\n1 recv 0 7 100\n1 finalize\n", "",
+                  "0 1 7 800;", "");
     expect_replay("0 Isend 1 100 1\n0 wait\n1 recv 0 100 1\n", "", "0 1 0 400;", "");
     expect_replay("0 send 1 100 -1\n1 recv 0 -1\n", "", "0 1 0 100;", "");
     expect_replay("p1 send p0 1e3\np0 Irecv p1\np0 wait\n", "", "1 0 0 1000;", "");
