@@ -58,29 +58,28 @@ int main(int argc, char **argv)
 {
     struct filter_error err = {.error.message = "usage: frames TRACE [SECOND]"};
     setlocale(LC_CTYPE, "C.UTF-8");
-    struct trace *traces[RUNS] = {0};
+    struct run *runs[RUNS] = {0};
     for (int run = RUN_A; run < RUNS && run + 1 < argc; run++)
-        traces[run] = import_trace((struct paths){(const char **)argv + 1 + run, 1},
-                                   &(struct import_options){0}, &err.error);
-    if (!traces[RUN_A] || (argc > 2 && !traces[RUN_B])) {
+        runs[run] = run_read(&(struct run_source){.paths = {(const char **)argv + 1 + run, 1}},
+                             false, (struct progress){0}, &err.error);
+    if (!runs[RUN_A] || (argc > 2 && !runs[RUN_B])) {
         fprintf(stderr, "%s\n", err.error.message);
         return 1;
     }
-    struct app *app = app_open(&(struct app_setup){.trace = traces[RUN_A],
-                                                   .path = argv[1],
+    struct app *app = app_open(&(struct app_setup){.run = runs[RUN_A],
                                                    .filter = "",
                                                    .theme = theme_make(256, GLYPHS_BRAILLE, false),
                                                    .width = 200,
                                                    .height = 50},
                                &err);
-    if (traces[RUN_B])
-        app_open_second(app, traces[RUN_B], argv[2], (struct loader){0});
+    if (runs[RUN_B])
+        app_open_second(app, runs[RUN_B]);
     ARRAY_EACH (document, app->documents)
-        document_need_diagnosis(*document);
+        document_need(*document, RUN_DIAGNOSIS);
     for (enum show show = SHOW_STATES; show < SHOWS; show++)
         measure(app, show);
     app_free(app);
-    trace_free(traces[RUN_A]);
-    trace_free(traces[RUN_B]);
+    run_release(runs[RUN_A]);
+    run_release(runs[RUN_B]);
     return 0;
 }

@@ -9,6 +9,6 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
                              &(struct import_options){0});
     char *filter = memory_checked(strndup((const char *)data, size));
     harness_use(trace, filter);
-    free(filter);
+    memory_free(filter);
     return 0;
 }

@@ -38,16 +38,16 @@ struct trace *harness_load(const char *path, const struct import_options *option
     return import_trace((struct paths){&path, 1}, options, &err);
 }
 
-static void draw(const struct trace *trace, const char *filter)
+static void draw(struct run *run, const char *filter)
 {
     static const char *const tour[] = {
         "",           "X . m Enter + + +", "j M z Space F", "p Down", "Enter 0 End c w W",
         "Tab Down b", "Enter Tab Tab",     "Enter d",       "Enter",  "0 s",
         "s S j",      "s S I >",           "s S-Tab"};
-    static const char *const tour_of_pair[] = {"t o +", "Tab", "Tab", "Tab", "d", "Enter"};
+    static const char *const tour_of_pair[] = {
+        "t o +", "Tab", "Tab", "Tab", "d", "Enter", "C balance;overlap Enter"};
     struct filter_error err;
-    struct app *app = app_open(&(struct app_setup){.trace = trace,
-                                                   .path = "fuzz",
+    struct app *app = app_open(&(struct app_setup){.run = run,
                                                    .filter = filter,
                                                    .theme = theme_make(256, GLYPHS_BRAILLE, false),
                                                    .width = 60,
@@ -56,21 +56,22 @@ static void draw(const struct trace *trace, const char *filter)
     struct grid grid = {0};
     for (size_t i = 0; i < COUNT_OF(tour); i++)
         viewer_play(app, tour[i], &grid);
-    app_open_second(app, trace, "fuzz", (struct loader){0});
+    app_open_second(app, run);
     for (size_t i = 0; i < COUNT_OF(tour_of_pair); i++)
         viewer_play(app, tour_of_pair[i], &grid);
     grid_free(&grid);
     app_free(app);
 }
 
-static void export_and_reload(const struct selection *selection)
+static void export_and_reload(const struct selection *selection, const struct waits *waits)
 {
     struct output output = {.destination.path = "-", .descriptor = -1};
     dump_write(selection, (struct dump_options){6, true}, &output);
     for (size_t i = 1; export_formats[i]; i++)
         if (export_formats[i]->write) /* an archive needs a folder */
-            export_formats[i]->write(selection, (struct export_options){.table = CSV_LINKS},
-                                     &output);
+            export_formats[i]->write(
+                selection, (struct export_options){.table = CSV_LINKS, .figure.waits = waits},
+                &output);
     buffer_clear(&output.text);
     export_formats[0]->write(selection, (struct export_options){0}, &output); /* Paje */
     if (output.failure == 0) { /* it all stayed in the buffer */
@@ -86,12 +87,16 @@ static void export_and_reload(const struct selection *selection)
 void harness_use(const struct trace *trace, const char *filter)
 {
     struct filter_error err;
-    struct selection *selection = selection_new(trace, filter, &err);
-    if (!selection)
-        return;
-    draw(trace, filter);
-    export_and_reload(selection);
+    struct run *run =
+        run_of_trace(NULL, &(struct run_source){.paths = {(const char *[]){"fuzz"}, 1}});
+    run->trace = trace;
+    struct selection *selection = run_select(run, filter, (struct progress){0}, &err);
+    if (selection && run_need(run, RUN_WAITS, (struct progress){0})) {
+        draw(run, filter);
+        export_and_reload(selection, run->analysis.waits);
+    }
     selection_free(selection);
+    run_release(run);
 }
 
 void harness_load_and_use(const char *path, const struct import_options *options)

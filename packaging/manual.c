@@ -86,5 +86,5 @@ void describe_manual(FILE *page)
         else
             fputs(line, stdout);
     }
-    free(line);
+    memory_free(line);
 }

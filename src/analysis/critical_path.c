@@ -2,11 +2,25 @@
 
 #include "base/search.h"
 
-/* The container's last wait that began before the time, or NULL. */
-static const struct wait *wait_before(const struct timeline *line, time_ns at)
+/* A time for which a lane was held up by a peer. */
+struct hold {
+    struct span span;
+    uint32_t peer;
+};
+
+/* The container's last wait that began before the time, or its last wake if that is later. The peer
+ * is NO_ID if it has neither. */
+static struct hold hold_before(const struct lane_waits *lane, time_ns at)
 {
-    size_t next = SEARCH_ARRAY(line->waiting, at);
-    return next > 0 ? &line->waits.at[next - 1] : NULL;
+    size_t waits = SEARCH_ARRAY(lane->waiting, at);
+    size_t wakes = SEARCH_ARRAY(lane->wakes, at + 1);
+    struct hold hold = {{TIME_MIN, TIME_MIN}, NO_ID};
+    if (waits > 0)
+        hold = (struct hold){lane->waits.at[waits - 1].span, lane->waits.at[waits - 1].peer};
+    if (wakes > 0 && lane->wakes.at[wakes - 1].at > hold.span.to)
+        hold = (struct hold){{lane->wakes.at[wakes - 1].at - 1, lane->wakes.at[wakes - 1].at},
+                             lane->wakes.at[wakes - 1].waker};
+    return hold;
 }
 
 /* Of ranks that finish together, the one that has gone longest without a wait. */
@@ -14,13 +28,16 @@ static uint32_t last_to_finish(const struct waits *waits, time_ns end)
 {
     uint32_t last = NO_ID;
     struct span best = {TIME_MIN, TIME_MIN - 1};
-    ARRAY_EACH (rank, waits->ranks) {
-        const struct wait *wait = wait_before(&waits->timelines[*rank], end);
-        struct span unhindered = {wait ? wait->span.to : TIME_MIN,
-                                  MIN(end, waits->timelines[*rank].life.to)};
+    for (uint32_t position = 0; position < trace_container_count(waits->trace); position++) {
+        uint32_t id = trace_container_at(waits->trace, position);
+        if (waits->facts->containers[id].rank_lane != id &&
+            !container_has_calls(waits->trace, trace_container(waits->trace, id)))
+            continue;
+        struct span unhindered = {hold_before(&waits->lanes[id], end).span.to,
+                                  MIN(end, waits->graph->timelines[id].life.to)};
         if (unhindered.to > best.to || (unhindered.to == best.to && unhindered.from < best.from)) {
             best = unhindered;
-            last = *rank;
+            last = id;
         }
     }
     return last;
@@ -35,17 +52,16 @@ static void walk_back(struct critical_path *path, const struct waits *waits)
         left_at[id] = INT64_MAX;
     uint32_t container = last_to_finish(waits, path->span.to);
     for (time_ns now = path->span.to; now > path->span.from;) {
-        const struct timeline *line = &waits->timelines[container];
-        const struct wait *wait = wait_before(line, now);
-        if (wait && left_at[container] == now)
-            wait = wait_before(line, wait->span.from);
-        time_ns from = wait ? CLAMP(wait->span.to, path->span.from, now) : path->span.from;
+        struct hold hold = hold_before(&waits->lanes[container], now);
+        if (hold.peer != NO_ID && left_at[container] == now)
+            hold = hold_before(&waits->lanes[container], hold.span.from);
+        time_ns from = CLAMP(hold.span.to, path->span.from, now);
         if (from < now)
             ARRAY_PUSH(path->legs, (struct leg){from, container});
         now = left_at[container] = from;
-        container = wait ? wait->peer : container;
+        container = hold.peer != NO_ID ? hold.peer : container;
     }
-    free(left_at);
+    memory_free(left_at);
 }
 
 struct critical_path critical_path_find(const struct waits *waits, struct span span)
@@ -78,7 +94,7 @@ void critical_path_free(struct critical_path *path)
 {
     for (size_t id = 0; id < path->containers; id++)
         ARRAY_FREE(path->on_path[id]);
-    free(path->on_path);
+    memory_free(path->on_path);
     ARRAY_FREE(path->legs);
     *path = (struct critical_path){0};
 }

@@ -39,14 +39,14 @@ static void measure_computing(struct diagnosis *d)
 {
     ARRAY_EACH (rank, d->waits->ranks)
         if (selection_has_container(d->selection, *rank))
-            ARRAY_PUSH(
-                d->computing,
-                (struct rank_time){
-                    *rank, interval_set_time(&d->waits->timelines[*rank].computing, d->span)});
+            ARRAY_PUSH(d->computing,
+                       (struct rank_time){
+                           *rank, interval_set_time(
+                                      &d->waits->graph->timelines[*rank].rank_computing, d->span)});
     rank_times_sort(&d->computing);
     ARRAY_EACH (rank, d->computing)
         d->tracer +=
-            (double)interval_set_time(&d->waits->timelines[rank->container].tracer, d->span);
+            (double)interval_set_time(&d->waits->graph->timelines[rank->container].tracer, d->span);
 }
 
 static void measure_efficiency(struct diagnosis *d)
@@ -96,7 +96,9 @@ static void add_up_waits(struct diagnosis *d)
     for (uint32_t id = 0; id < trace_container_count(d->waits->trace); id++) {
         if (!selection_has_container(d->selection, id))
             continue;
-        ARRAY_EACH (wait, d->waits->timelines[id].waits) {
+        ARRAY_EACH (wait, d->waits->lanes[id].waits) {
+            if (wait->kind == WAIT_THREAD)
+                continue;
             double time = (double)selection_wait_time(d->selection, wait);
             d->waited[wait->kind] += time;
             d->waited_for_tracer += time * wait->tracer;
@@ -106,13 +108,13 @@ static void add_up_waits(struct diagnosis *d)
 
 /* What a deadlocked run did before it stuck is beside the point, and wrong times would blame
  * the wrong rank. */
-static void find_faults(struct diagnosis *d)
+static void find_faults(struct diagnosis *d, struct watch *watch)
 {
     const struct trace *trace = d->waits->trace;
     if (d->computing.count == 0 || span_length(d->span) == 0 || trace_note(trace, NOTE_DEADLOCK) ||
         trace_note(trace, NOTE_DISTORTED))
         return;
-    struct findings findings = findings_make(d->waits, d->selection);
+    struct findings findings = findings_make(d->waits, d->selection, watch);
     d->findings = findings.list;
     d->has_idle_excess = findings.has_idle_excess;
     d->remedy = findings.remedy;
@@ -123,8 +125,10 @@ static void find_faults(struct diagnosis *d)
                 d->computing.at[0].time);
 }
 
-struct diagnosis *diagnosis_new(const struct waits *waits, const struct selection *selection)
+struct diagnosis *diagnosis_new(const struct waits *waits, const struct selection *selection,
+                                struct progress progress)
 {
+    struct watch watch = {progress, "Looking for faults", .parts = 1};
     struct diagnosis *d = NEW(struct diagnosis, 1);
     *d = (struct diagnosis){.waits = waits,
                             .selection = selection,
@@ -132,7 +136,11 @@ struct diagnosis *diagnosis_new(const struct waits *waits, const struct selectio
                             .instant_elapsed = -1};
     measure_computing(d);
     add_up_waits(d);
-    find_faults(d);
+    find_faults(d, &watch);
+    if (watch.is_stopped) {
+        diagnosis_free(d);
+        return NULL;
+    }
     measure_efficiency(d);
     measure_path(d);
     verdict_give(d);
@@ -146,12 +154,12 @@ void diagnosis_free(struct diagnosis *diagnosis)
     ARRAY_EACH (finding, diagnosis->findings)
         finding_free(finding);
     ARRAY_EACH (assumption, diagnosis->assumptions)
-        free(*assumption);
+        memory_free(*assumption);
     ARRAY_FREE(diagnosis->findings);
     ARRAY_FREE(diagnosis->assumptions);
     ARRAY_FREE(diagnosis->computing);
     ARRAY_FREE(diagnosis->on_path);
     critical_path_free(&diagnosis->path);
     buffer_free(&diagnosis->verdict);
-    free(diagnosis);
+    memory_free(diagnosis);
 }

@@ -39,9 +39,9 @@ struct diagnosis {
     rank_times computing;       /* of each selected rank, longest first; empty without MPI calls */
     double efficiency[FACTORS]; /* from 0 to 1, or NAN */
     time_ns instant_elapsed;    /* on an instant network, or -1 */
-    double waited[WAIT_KINDS];  /* by all selected lanes together */
-    double waited_for_tracer;   /* the part of all that which its flushes and gaps explain */
-    double tracer;              /* the time of those, on all selected ranks together */
+    double waited[MPI_WAIT_KINDS]; /* by all selected lanes together */
+    double waited_for_tracer;      /* the part of all that which its flushes and gaps explain */
+    double tracer;                 /* the time of those, on all selected ranks together */
     struct critical_path path;
     rank_times on_path;    /* one for each rank on it, longest first */
     finding_list findings; /* by gain */
@@ -60,8 +60,9 @@ static inline double diagnosis_share(const struct diagnosis *diagnosis, double t
     return whole > 0 ? time / whole : 0;
 }
 
-/* The waits and the selection must outlive the result. */
-struct diagnosis *diagnosis_new(const struct waits *waits, const struct selection *selection);
+/* The waits and the selection must outlive the result. NULL if it is stopped. */
+struct diagnosis *diagnosis_new(const struct waits *waits, const struct selection *selection,
+                                struct progress progress);
 void diagnosis_free(struct diagnosis *diagnosis);
 
 /* How much of a wait a selection keeps, its container aside. */

@@ -11,8 +11,8 @@ static struct iteration_row measure(const struct waits *waits, const struct sele
         if (!selection_has_container(selection, *lane))
             continue;
         struct span span = iteration_span(iterations, *lane, number);
-        time_ns computing = interval_set_time(&waits->timelines[*lane].computing, span);
-        row.waiting += (double)interval_set_time(&waits->timelines[*lane].waiting, span);
+        time_ns computing = interval_set_time(&waits->graph->timelines[*lane].rank_computing, span);
+        row.waiting += (double)interval_set_time(&waits->lanes[*lane].waiting, span);
         row.slowest = computing > longest ? *lane : row.slowest;
         longest = MAX(longest, computing);
     }

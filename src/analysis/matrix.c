@@ -1,7 +1,7 @@
 #include "analysis/matrix.h"
 
-#include "analysis/graph/graph.h"
 #include "base/pair_map.h"
+#include "graph/graph.h"
 
 #include <math.h>
 
@@ -83,7 +83,7 @@ static void list_lanes(struct matrix *matrix, const struct trace *trace)
             ARRAY_PUSH(matrix->lanes, id);
         }
     }
-    free(is_in_pair);
+    memory_free(is_in_pair);
     if (matrix->pairs.count > 1)
         qsort_r(matrix->pairs.at, matrix->pairs.count, sizeof *matrix->pairs.at, compare_pairs,
                 matrix->place_of);
@@ -94,7 +94,7 @@ struct matrix matrix_make(const struct waits *waits, const struct selection *sel
     const struct trace *trace = selection->trace;
     struct matrix matrix = {.place_of = NEW(uint32_t, trace_container_count(trace))};
     struct pair_map known = {0};
-    const float *transfers = run_graph_of(waits)->transfers;
+    const float *transfers = waits->graph->transfers;
     for (uint32_t id = 0; id < trace_link_count(trace); id++) {
         struct link link = trace_link(trace, id);
         if (!is_counted(selection, &link))
@@ -110,7 +110,7 @@ struct matrix matrix_make(const struct waits *waits, const struct selection *sel
         pair_add(pair_of(&matrix, &known, &link), &message);
     }
     for (uint32_t id = 0; id < trace_container_count(trace); id++)
-        ARRAY_EACH (wait, waits->timelines[id].waits)
+        ARRAY_EACH (wait, waits->lanes[id].waits)
             add_wait(&matrix, &known, selection, wait);
     pair_map_free(&known);
     list_lanes(&matrix, trace);
@@ -121,7 +121,7 @@ void matrix_free(struct matrix *matrix)
 {
     ARRAY_FREE(matrix->pairs);
     ARRAY_FREE(matrix->lanes);
-    free(matrix->place_of);
+    memory_free(matrix->place_of);
     matrix->place_of = NULL;
 }
 

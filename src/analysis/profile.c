@@ -185,10 +185,19 @@ static void count_lane(struct profiler *p, uint32_t type, double life)
     all->last_rank = p->rank;
 }
 
+static double time_for_threads(const struct mpi_facts *facts, uint32_t container, struct span span)
+{
+    struct index_range own = facts->containers[container].thread_waits;
+    double time = 0;
+    for (size_t i = own.first; i < own.last; i++)
+        time += (double)MAX(span_length(span_clip(facts->thread_waits.at[i].span, span)), 0);
+    return time;
+}
+
 static struct profile_row add_container(struct profiler *p, uint32_t id)
 {
     const struct container *container = trace_container(p->trace, id);
-    const struct timeline *line = &p->waits->timelines[id];
+    const struct timeline *line = &p->waits->graph->timelines[id];
     double life = (double)span_length(selection_clip(p->selection, container->life));
     double nested = 0;
     move_to_rank_of(p, id);
@@ -201,7 +210,7 @@ static struct profile_row add_container(struct profiler *p, uint32_t id)
         if (track->levels.count > 1 && p->groups->axis != PROFILE_BY_PATH)
             nested += discount_nested(p, *track_id);
     }
-    ARRAY_EACH (wait, line->waits)
+    ARRAY_EACH (wait, p->waits->lanes[id].waits)
         add_wait(p, wait);
     struct profile_row row = {.id = id, .longest_state = NO_STATE};
     ARRAY_EACH (group, p->used) {
@@ -210,11 +219,11 @@ static struct profile_row add_container(struct profiler *p, uint32_t id)
     }
     p->used.count = 0;
     row.total = row.lengths - nested;
-    struct span active = selection_clip(p->selection, line->life);
+    struct span active = span_clip(selection_clip(p->selection, line->life), container->life);
     row.share = life > 0 ? row.own / life / (double)container->tracks.count : 0;
     row.computing = (double)interval_set_time(&line->computing, active);
-    row.in_mpi =
-        (double)(span_length(active) - interval_set_time(&line->tracer, active)) - row.computing;
+    row.in_mpi = (double)(span_length(active) - interval_set_time(&line->tracer, active)) -
+                 row.computing - time_for_threads(p->waits->facts, id, active);
     if (p->waits->ranks.count == 0) /* without MPI, time outside it means nothing */
         row.in_mpi = row.computing = NAN;
     return row;
@@ -273,7 +282,7 @@ struct profile profile_make(const struct waits *waits, const struct selection *s
         list_groups(&p, &profile.rows);
         profile_sort(&profile, axis == PROFILE_BY_PATH ? total_time : own_time);
     }
-    free(p.populations);
+    memory_free(p.populations);
     ARRAY_FREE(p.sums);
     ARRAY_FREE(p.used);
     ARRAY_FREE(p.used_on_rank);

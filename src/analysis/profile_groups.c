@@ -85,10 +85,10 @@ struct profile_groups profile_groups_make(const struct trace *trace, enum profil
 void profile_groups_free(struct profile_groups *groups)
 {
     for (uint32_t level = 0; groups->paths && level < trace_level_count(groups->trace); level++)
-        free(groups->paths[level]);
-    free(groups->paths);
-    free(groups->first_types);
-    free(groups->first_values);
+        memory_free(groups->paths[level]);
+    memory_free(groups->paths);
+    memory_free(groups->first_types);
+    memory_free(groups->first_values);
     ARRAY_FREE(groups->list);
     pair_map_free(&groups->site_group_of);
     intern_free(&groups->sites);

@@ -27,7 +27,7 @@ static uint32_t *list_enclosing_rows(const struct profile *profile)
         if (parent != NO_ID)
             enclosing[id] = row_of[parent] != NO_ID ? row_of[parent] : enclosing[parent];
     }
-    free(row_of);
+    memory_free(row_of);
     return enclosing;
 }
 
@@ -59,9 +59,9 @@ static void arrange_tree(struct profile *profile)
     ARRAY_FREE(profile->rows);
     profile->rows = tree;
     ARRAY_FREE(due);
-    free(earlier_sibling);
-    free(last_child);
-    free(enclosing);
+    memory_free(earlier_sibling);
+    memory_free(last_child);
+    memory_free(enclosing);
 }
 
 void profile_sort(struct profile *profile, double (*figure)(const struct profile_row *row))

@@ -1,8 +1,9 @@
 #include "analysis/verdict.h"
 
-#include "analysis/graph/graph.h"
 #include "base/quantity.h"
 #include "base/text.h"
+#include "graph/graph.h"
+#include "model/query/call_walk.h"
 
 #include <math.h>
 
@@ -18,7 +19,7 @@ static const double many_backwards = 0.05;
 
 static double time_in_collectives(const struct diagnosis *d)
 {
-    const struct run_graph *graph = run_graph_of(d->waits);
+    const struct run_graph *graph = d->waits->graph;
     double time = -d->waited[WAIT_COLLECTIVE];
     ARRAY_EACH (stage, graph->stages)
         if (operation_is_collective(trace_state_operation(graph->trace, stage->call)) &&
@@ -30,8 +31,8 @@ static double time_in_collectives(const struct diagnosis *d)
 
 static void explain_unexplained(struct buffer *out, const struct diagnosis *d)
 {
-    const struct run_graph *graph = run_graph_of(d->waits);
-    const struct guesses *g = &d->waits->guesses;
+    const struct run_graph *graph = d->waits->graph;
+    const struct guesses *g = &d->waits->graph->guesses;
     double share = fmin(1, graph->unexplained / (double)d->waits->ranks.count /
                                (double)span_length(graph->trace->span));
     buffer_printf(out, "%s of the time lies in MPI calls whose partners the trace does not show",
@@ -52,7 +53,7 @@ static time_ns last_start(const struct diagnosis *d)
 {
     time_ns last = d->span.from;
     ARRAY_EACH (rank, d->computing)
-        last = MAX(last, d->waits->timelines[rank->container].started);
+        last = MAX(last, d->waits->graph->timelines[rank->container].started);
     return last;
 }
 
@@ -66,13 +67,13 @@ static bool is_mostly_start_up(const struct diagnosis *d)
 static void add_doubt(struct buffer *out, const struct diagnosis *d)
 {
     const struct trace *trace = d->waits->trace;
-    const struct guesses *g = &d->waits->guesses;
+    const struct guesses *g = &d->waits->graph->guesses;
     if (trace_doubt(trace))
         buffer_add_text(out, trace_doubt(trace));
     else if (trace->subset)
-        buffer_add_text(out, "this is a subset, and the rest of the run is not seen. Diagnose the "
-                             "whole trace, if it fits");
-    else if (graph_is_unreliable(run_graph_of(d->waits)))
+        buffer_add_text(
+            out, "this is a subset, and the rest of the run is not seen. Diagnose the whole trace");
+    else if (graph_is_unreliable(d->waits->graph))
         explain_unexplained(out, d);
     else if (d->has_idle_excess && g->groups > 0)
         buffer_add_text(out,
@@ -159,14 +160,14 @@ static void assume_of(struct diagnosis *d, const char *before, uint64_t count, c
 static void list_assumptions(struct diagnosis *d)
 {
     const struct trace *trace = d->waits->trace;
-    const struct guesses *g = &d->waits->guesses;
+    const struct guesses *g = &d->waits->graph->guesses;
     if (trace->predicted)
         ARRAY_PUSH(d->assumptions,
                    text_printf("The times are predicted, for %s.", trace->predicted));
     assume(d, trace->predicted || (d->findings.count > 0 && !isnan(d->findings.at[0].gain)),
            "Predictions keep each transfer's time and each rank's order of calls. Contention is "
            "not modelled.");
-    assume(d, run_graph_of(d->waits)->turns.count > 0,
+    assume(d, d->waits->graph->turns.count > 0,
            "A master is taken to serve its workers in the order in which they ask. Each worker "
            "keeps its tasks, unless they are balanced.");
     assume(d, d->waits->facts->iterations.count == 0,
@@ -197,12 +198,12 @@ static void list_assumptions(struct diagnosis *d)
     assume_of(d, "Left out", g->unaligned, "collective call",
               " whose other members could not be told.");
     assume_of(d, "The root of", g->roots, "collective", " is inferred from when the ranks left.");
-    assume_of(d, "For", g->posts, "late receiver",
+    assume_of(d, "For", d->waits->guessed_posts, "late receiver",
               ", receives are taken to end in the order of their Irecvs.");
     assume_of(
-        d, "For", g->completions, "wait",
+        d, "For", d->waits->guessed_completions, "wait",
         ", Isends and non-blocking collectives are taken to end in the order of their calls.");
-    assume_of(d, "For", g->probes, "wait",
+    assume_of(d, "For", d->waits->guessed_probes, "wait",
               ", a Probe is taken to find the message of the next receive.");
     assume(d, g->has_unclear_sends,
            "The late receiver of an Isend is seen only where a Wait can have had no other cause.");
@@ -211,7 +212,7 @@ static void list_assumptions(struct diagnosis *d)
     assume_of(d, "No wait is known for", g->unmatched, "message", " with only one end.");
     assume_of(d, "The clocks disagree: the trace has", g->backward, "message",
               " received before being sent. A wait never counts past its call's end.");
-    assume(d, g->messages == 0 && g->has_blocking_sends,
+    assume(d, g->messages == 0 && trace_has_call(trace, operation_is_blocking_send),
            "The trace records no messages, so late senders and receivers cannot be seen.");
 }
 

@@ -1,7 +1,7 @@
 /* Traces each wait to the rank at fault. Both ranks are compared since they were last in step: what
  * its peer computed more is the peer's own doing, and the rest goes to whatever held the peer up in
  * turn. */
-#include "analysis/waits_internal.h"
+#include "analysis/waits.h"
 
 enum tracing { UNTRACED, ON_STACK, TRACED };
 
@@ -18,11 +18,19 @@ struct wait_ref {
 struct delay {
     struct wait *wait;
     uint32_t victim;
-    const struct timeline *own, *peer;
+    uint32_t victim_rank; /* its lane. NO_ID in a wait for a thread, which its own rank can cause */
+    const struct lane_waits *peer;
+    const struct timeline *own_time, *peer_time;
     struct span since;           /* from when the two were in step to the end of this wait */
     struct index_range upstream; /* the peer's waits in that time */
     bool has_more_upstream;
 };
+
+static uint32_t rank_lane_of(const struct waits *waits, uint32_t container)
+{
+    uint32_t lane = waits->facts->containers[container].rank_lane;
+    return lane == NO_ID ? container : lane;
+}
 
 /* If the peer has waited for the victim meanwhile, the two were in step when that wait ended. */
 static void skip_to_last_meeting(struct delay *d)
@@ -40,13 +48,17 @@ static void skip_to_last_meeting(struct delay *d)
 
 static struct delay delay_of(const struct waits *waits, struct wait_ref ref)
 {
-    const struct timeline *own = &waits->timelines[ref.container];
+    const struct lane_waits *own = &waits->lanes[ref.container];
+    const struct timeline *own_time = &waits->graph->timelines[ref.container];
     struct wait *wait = &own->waits.at[ref.index];
-    struct delay d = {.wait = wait,
-                      .victim = ref.container,
-                      .own = own,
-                      .peer = &waits->timelines[wait->peer],
-                      .since = {ref.index > 0 ? wait[-1].span.to : own->life.from, wait->span.to}};
+    struct delay d = {
+        .wait = wait,
+        .victim = ref.container,
+        .victim_rank = wait->kind == WAIT_THREAD ? NO_ID : rank_lane_of(waits, ref.container),
+        .own_time = own_time,
+        .peer_time = &waits->graph->timelines[wait->peer],
+        .peer = &waits->lanes[wait->peer],
+        .since = {ref.index > 0 ? wait[-1].span.to : own_time->life.from, wait->span.to}};
     d.upstream = interval_set_within(&d.peer->waiting, d.since);
     if (d.upstream.first < d.upstream.last &&
         d.peer->waiting.at[d.upstream.last - 1].until > d.since.to)
@@ -85,24 +97,24 @@ static double overlap(const struct delay *d, const struct wait *upstream)
     return (double)span_length(span_clip(upstream->span, d->since));
 }
 
-/* The time that the upstream waits owe to one culprit. */
-static double owed_to(const struct delay *d, uint32_t culprit)
+/* The part of the upstream waits that is blamed on one culprit. */
+static double blamed_on(const struct delay *d, uint32_t culprit)
 {
-    double owed = 0;
+    double blamed = 0;
     for (const struct wait *w = d->peer->waits.at + d->upstream.first;
          w < d->peer->waits.at + d->upstream.last; w++)
-        owed += w->culprit == culprit && w->tracing == TRACED ? overlap(d, w) * w->owed : 0;
-    return culprit == NO_ID || culprit == d->victim ? 0 : owed;
+        blamed += w->culprit == culprit && w->tracing == TRACED ? overlap(d, w) * w->blamed : 0;
+    return culprit == NO_ID || culprit == d->victim_rank ? 0 : blamed;
 }
 
 struct inheritance {
-    double waited, serial, tracer, owed;
-    uint32_t longest, guiltiest; /* among the peer's waits */
+    double waited, serial, tracer, blamed;
+    uint32_t longest, main_cause; /* among the peer's waits */
 };
 
 static struct inheritance inherit(const struct delay *d)
 {
-    struct inheritance all = {.longest = NO_ID, .guiltiest = NO_ID};
+    struct inheritance all = {.longest = NO_ID, .main_cause = NO_ID};
     double longest = 0;
     for (size_t i = d->upstream.last; i-- > d->upstream.first;) {
         const struct wait *upstream = &d->peer->waits.at[i];
@@ -115,10 +127,10 @@ static struct inheritance inherit(const struct delay *d)
             longest = overlap(d, upstream);
             all.longest = (uint32_t)i;
         }
-        double owed = owed_to(d, upstream->culprit);
-        if (owed > all.owed) {
-            all.owed = owed;
-            all.guiltiest = (uint32_t)i;
+        double blamed = blamed_on(d, upstream->culprit);
+        if (blamed > all.blamed) {
+            all.blamed = blamed;
+            all.main_cause = (uint32_t)i;
         }
     }
     return all;
@@ -137,22 +149,22 @@ static void trace_cause(const struct waits *waits, const struct delay *d)
     double length = (double)span_length(wait->span);
     double serial = (double)time_in_the_way(waits, d);
     double tracer =
-        CLAMP(excess_of(&d->peer->tracer, &d->own->tracer, d->since), 0, length - serial);
-    double excess = excess_of(&d->peer->computing, &d->own->computing, d->since);
+        CLAMP(excess_of(&d->peer_time->tracer, &d->own_time->tracer, d->since), 0, length - serial);
+    double excess = excess_of(&d->peer_time->computing, &d->own_time->computing, d->since);
     double direct = CLAMP(excess, 0, length - serial - tracer);
     double rest = length - serial - tracer - direct;
     struct inheritance all = inherit(d);
     double inherited = d->has_more_upstream ? rest : MIN(rest, all.waited);
     double scale = all.waited > 0 ? inherited / all.waited : 0;
-    if (all.owed * scale > direct) {
-        wait->culprit = d->peer->waits.at[all.guiltiest].culprit;
-        wait->owed = (float)(all.owed * scale / length);
+    if (all.blamed * scale > direct) {
+        wait->culprit = d->peer->waits.at[all.main_cause].culprit;
+        wait->blamed = (float)(all.blamed * scale / length);
     } else if (direct > 0) {
-        wait->culprit = wait->peer;
-        wait->owed = (float)(direct / length);
+        wait->culprit = rank_lane_of(waits, wait->peer);
+        wait->blamed = (float)(direct / length);
     }
-    if (all.owed * scale > direct && 2 * wait->owed * length >= inherited)
-        wait->upstream = all.guiltiest;
+    if (all.blamed * scale > direct && 2 * wait->blamed * length >= inherited)
+        wait->upstream = all.main_cause;
     else if (inherited > direct && inherited * MINOR_PART >= length)
         wait->upstream = all.longest;
     wait->serial = (float)((serial + all.serial * scale) / length);
@@ -171,31 +183,35 @@ static uint32_t first_untraced(const struct delay *d)
 
 typedef ARRAY(struct delay) delay_stack;
 
-static void trace_with_upstream(struct wait_finder *finder, struct wait_ref start,
+static void trace_with_upstream(const struct waits *waits, struct wait_ref start,
                                 delay_stack *stack)
 {
-    ARRAY_PUSH(*stack, delay_of(finder->waits, start));
+    ARRAY_PUSH(*stack, delay_of(waits, start));
     while (stack->count > 0) {
         const struct delay *d = &ARRAY_LAST(*stack);
         struct wait_ref next = {d->wait->peer, first_untraced(d)};
         d->wait->tracing = ON_STACK;
         if (next.index != NO_ID) {
-            ARRAY_PUSH(*stack, delay_of(finder->waits, next));
+            ARRAY_PUSH(*stack, delay_of(waits, next));
         } else {
-            trace_cause(finder->waits, d);
+            trace_cause(waits, d);
             stack->count--;
         }
     }
 }
 
-void find_causes(struct wait_finder *finder)
+void waits_find_causes(struct waits *waits, struct watch *watch)
 {
     delay_stack stack = {0};
-    for (uint32_t id = 0; id < trace_container_count(finder->trace); id++) {
-        const struct timeline *line = &finder->waits->timelines[id];
-        for (uint32_t i = 0; i < line->waits.count && wait_finder_step(finder); i++)
-            if (line->waits.at[i].tracing == UNTRACED)
-                trace_with_upstream(finder, (struct wait_ref){id, i}, &stack);
-    }
+    uint32_t containers = trace_container_count(waits->trace);
+    size_t total = 0;
+    size_t done = 0;
+    for (uint32_t id = 0; id < containers; id++)
+        total += waits->lanes[id].waits.count;
+    for (uint32_t id = 0; id < containers && !watch->is_stopped; id++)
+        for (uint32_t i = 0; i < waits->lanes[id].waits.count && watch_loop(watch, done++, total);
+             i++)
+            if (waits->lanes[id].waits.at[i].tracing == UNTRACED)
+                trace_with_upstream(waits, (struct wait_ref){id, i}, &stack);
     ARRAY_FREE(stack);
 }

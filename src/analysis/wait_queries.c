@@ -1,16 +1,33 @@
 /* Looks waits up, and puts them into words. */
 #include "analysis/waits.h"
 
+#include "base/search.h"
+
 const char *wait_kind_name(enum wait_kind kind)
 {
-    static const char *const names[WAIT_KINDS] = {"late_sender", "late_receiver", "collective"};
+    static const char *const names[MPI_WAIT_KINDS] = {"late_sender", "late_receiver", "collective"};
     return names[kind];
 }
 
 const char *wait_kind_title(enum wait_kind kind)
 {
-    static const char *const titles[WAIT_KINDS] = {"late senders", "late receivers", "collectives"};
+    static const char *const titles[MPI_WAIT_KINDS] = {"late senders", "late receivers",
+                                                       "collectives"};
     return titles[kind];
+}
+
+/* The last wait of a barrier or the like that begins by the instant. */
+static const struct wait *thread_wait_in(const struct waits *waits, struct state_ref state,
+                                         time_ns at)
+{
+    if (!state_exists(state))
+        return NULL;
+    const struct lane_waits *lane = &waits->lanes[trace_level_container(waits->trace, state.level)];
+    size_t next =
+        SEARCH_ARRAY(lane->waiting, MIN(at, trace_state_span(waits->trace, state).to - 1) + 1);
+    return next > 0 && state_equals(lane->waits.at[next - 1].call, state)
+               ? &lane->waits.at[next - 1]
+               : NULL;
 }
 
 const struct wait *waits_in_call(const struct waits *waits, struct state_ref state, time_ns at)
@@ -23,9 +40,8 @@ const struct wait *waits_in_call(const struct waits *waits, struct state_ref sta
             trace_track(waits->trace, trace_level(waits->trace, state.level)->track)->levels.count)
         call = state; /* it may be SimGrid's probing */
     if (!state_exists(call))
-        return NULL;
-    const struct timeline *line =
-        &waits->timelines[trace_level_container(waits->trace, call.level)];
+        return thread_wait_in(waits, state, at);
+    const struct lane_waits *line = &waits->lanes[trace_level_container(waits->trace, call.level)];
     struct index_range range =
         interval_set_within(&line->waiting, trace_state_span(waits->trace, call));
     while (range.first + 1 < range.last && line->waiting.at[range.first].until <= at)
@@ -41,7 +57,7 @@ struct trace_location wait_location(const struct trace *trace, const struct wait
 
 const struct wait *wait_upstream(const struct waits *waits, const struct wait *wait)
 {
-    return wait->upstream == NO_ID ? NULL : &waits->timelines[wait->peer].waits.at[wait->upstream];
+    return wait->upstream == NO_ID ? NULL : &waits->lanes[wait->peer].waits.at[wait->upstream];
 }
 
 /* The innermost state of the container's first type that holds the instant. */
@@ -63,15 +79,30 @@ static struct state_ref state_at(const struct trace *trace, uint32_t container, 
 struct trace_location waits_longest_computing(const struct waits *waits, uint32_t container,
                                               struct span span)
 {
-    span = interval_set_longest(&waits->timelines[container].computing, span);
+    span = interval_set_longest(&waits->graph->timelines[container].computing, span);
     return (struct trace_location){container, span,
                                    state_at(waits->trace, container, span_middle(span))};
+}
+
+struct trace_location waits_longest_rank_computing(const struct waits *waits, uint32_t lane,
+                                                   struct span span)
+{
+    struct trace_location longest = waits_longest_computing(waits, lane, span);
+    for (uint32_t id = 0;
+         waits->facts->thread_waits.count > 0 && id < trace_container_count(waits->trace); id++) {
+        if (waits->facts->containers[id].rank_lane != lane ||
+            graph_lane(waits->graph, id).first == graph_lane(waits->graph, id).last)
+            continue;
+        struct trace_location own = waits_longest_computing(waits, id, span);
+        longest = span_length(own.span) > span_length(longest.span) ? own : longest;
+    }
+    return longest;
 }
 
 /* The peer's last work within MPI before it came. */
 static struct trace_location last_work(const struct waits *waits, const struct wait *wait)
 {
-    const struct timeline *peer = &waits->timelines[wait->peer];
+    const struct timeline *peer = &waits->graph->timelines[wait->peer];
     struct span span = wait->span;
     struct index_range gaps = interval_set_within(&peer->computing, span);
     if (gaps.first < gaps.last && peer->computing.at[gaps.last - 1].until >= span.to)
@@ -87,15 +118,17 @@ struct trace_location wait_cause(const struct waits *waits, const struct wait *w
 {
     if (wait->upstream != NO_ID)
         return wait_location(waits->trace, wait_upstream(waits, wait));
-    if (wait->tracer > wait->owed + wait->busy + wait->serial) {
-        struct span span = interval_set_longest(&waits->timelines[wait->peer].tracer, wait->span);
+    if (wait->tracer > wait->blamed + wait->busy + wait->serial) {
+        struct span span =
+            interval_set_longest(&waits->graph->timelines[wait->peer].tracer, wait->span);
         if (span_length(span) > 0)
             return (struct trace_location){wait->peer, span,
                                            state_at(waits->trace, wait->peer, span_middle(span))};
     }
-    time_ns computed = interval_set_time(&waits->timelines[wait->peer].computing, wait->span);
+    time_ns computed =
+        interval_set_time(&waits->graph->timelines[wait->peer].computing, wait->span);
     if (computed > 0 &&
-        (2 * computed >= span_length(wait->span) || wait->owed >= wait->busy + wait->serial))
+        (2 * computed >= span_length(wait->span) || wait->blamed >= wait->busy + wait->serial))
         return waits_longest_computing(waits, wait->peer, wait->span);
     return last_work(waits, wait);
 }
@@ -112,7 +145,7 @@ void wait_describe(struct buffer *out, const struct waits *waits, const struct w
                   trace_container(trace, wait->peer)->label);
     if (upstream)
         buffer_printf(out, "waited for %s", trace_container(trace, upstream->peer)->label);
-    else if (cause.span.to <= waits->timelines[wait->peer].life.from)
+    else if (cause.span.to <= waits->graph->timelines[wait->peer].life.from)
         buffer_add_text(out, "had not started");
     else if (role == VALUE_COMPUTING)
         buffer_add_text(out, "was computing");

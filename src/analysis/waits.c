@@ -1,77 +1,122 @@
-#include "analysis/waits_internal.h"
+/* A stage waits from its start until the last partner of each kind of dependency has come. */
+#include "analysis/waits.h"
 
-#include "analysis/graph/graph.h"
 #include "base/parallel.h"
 
-bool wait_finder_add(struct wait_finder *finder, struct wait wait, time_ns peer_came)
+static enum wait_kind kind_of(const struct dependency *dependency)
 {
-    wait.span = mpi_call_span(finder->trace, finder->facts, wait.call);
-    wait.span.to = MIN(wait.span.to, peer_came);
-    uint32_t container = wait_location(finder->trace, &wait).container;
-    if (wait.span.to <= wait.span.from || container == wait.peer)
-        return false;
-    wait.upstream = wait.culprit = NO_ID;
-    struct timeline *line = &finder->waits->timelines[container];
-    struct wait *last = line->waits.count > 0 ? &ARRAY_LAST(line->waits) : NULL;
-    if (!last || !state_equals(last->call, wait.call) || last->kind != wait.kind)
-        ARRAY_PUSH(line->waits, wait);
-    else if (wait.span.to > last->span.to)
-        *last = wait;
-    return true;
+    return (const enum wait_kind[]){[ON_SENDER] = WAIT_LATE_SENDER,
+                                    [ON_RECEIVER] = WAIT_LATE_RECEIVER,
+                                    [ON_COLLECTIVE] = WAIT_COLLECTIVE,
+                                    [ON_THREAD] = WAIT_THREAD}[dependency->kind];
 }
 
-static int compare_waits(const void *left, const void *right)
+/* The graph's durations are rounded, so this only rules out a partner that came well before. */
+static bool may_have_waited(const struct stage *stage, const struct dependency *dependency)
 {
-    const struct wait *a = left;
-    const struct wait *b = right;
-    if (a->span.from != b->span.from)
-        return COMPARE(a->span.from, b->span.from);
-    if (a->kind != b->kind)
-        return COMPARE(a->kind, b->kind);
-    return a->span.to != b->span.to ? COMPARE(b->span.to, a->span.to) : COMPARE(a->link, b->link);
+    const float margin = 1.001F;
+    return dependency->transfer <= margin * (float)span_length(stage->span) + 1;
+}
+
+static void count_guesses(struct waits *waits, const struct wait *wait)
+{
+    enum operation operation = trace_state_operation(waits->trace, wait->call);
+    if (wait->kind == WAIT_LATE_RECEIVER) {
+        waits->guessed_posts += mpi_message_request(waits->facts, wait->link, RECEIVE).guessed;
+        waits->guessed_completions += mpi_message_request(waits->facts, wait->link, SEND).guessed;
+    } else if (wait->kind == WAIT_COLLECTIVE && operation_completes_requests(operation)) {
+        waits->guessed_completions += trace_stated_collective_request_count(waits->trace) == 0;
+    } else if (wait->kind == WAIT_LATE_SENDER &&
+               (operation == OP_NONE || operations[operation].family == FAMILY_PROBE)) {
+        waits->guessed_probes++;
+    }
+}
+
+/* A send that ended when its receive was posted did not wait for it. */
+static void find_latest(const struct run_graph *graph, const struct stage *stage,
+                        uint32_t container, struct wait latest[WAIT_THREAD + 1])
+{
+    for (size_t i = stage->first_dependency; i < stage[1].first_dependency; i++) {
+        const struct dependency *dependency = &graph->dependencies.at[i];
+        if (!may_have_waited(stage, dependency))
+            continue;
+        struct arrival came = graph_arrival(graph, stage, dependency);
+        struct wait *wait = &latest[kind_of(dependency)];
+        if (MIN(came.at, stage->span.to) <= wait->span.to || came.container == container ||
+            (dependency->kind == ON_RECEIVER && came.at >= stage->span.to))
+            continue;
+        *wait = (struct wait){.span = {stage->span.from, MIN(came.at, stage->span.to)},
+                              .call = stage->call,
+                              .cause = came.call,
+                              .peer = came.container,
+                              .link = dependency_is_on_message(dependency) ? dependency->subject
+                                                                           : NO_ID,
+                              .upstream = NO_ID,
+                              .culprit = NO_ID,
+                              .kind = (uint8_t)kind_of(dependency)};
+    }
 }
 
 /* A call keeps its latest sender, and then whatever it went on waiting for its receiver. */
-static void put_in_order(void *timelines, size_t container)
+static void add_stage(struct waits *waits, uint32_t container, const struct stage *stage)
 {
-    struct timeline *line = (struct timeline *)timelines + container;
-    size_t kept = 0;
-    ARRAY_SORT(line->waits, compare_waits);
-    ARRAY_EACH (wait, line->waits) {
-        if (kept > 0)
-            wait->span.from = MAX(wait->span.from, line->waits.at[kept - 1].span.to);
-        interval_set_add(&line->waiting, wait->span);
-        if (kept < line->waiting.count)
-            line->waits.at[kept++] = *wait;
+    struct lane_waits *lane = &waits->lanes[container];
+    struct wait latest[WAIT_THREAD + 1];
+    time_ns from = lane->waits.count > 0 ? MAX(stage->span.from, ARRAY_LAST(lane->waits).span.to)
+                                         : stage->span.from;
+    for (size_t kind = 0; kind < COUNT_OF(latest); kind++)
+        latest[kind].span.to = from;
+    find_latest(waits->graph, stage, container, latest);
+    for (struct wait *wait = latest; wait < latest + COUNT_OF(latest); wait++) {
+        if (wait->span.to <= from)
+            continue;
+        wait->span.from = from;
+        from = wait->span.to;
+        ARRAY_PUSH(lane->waits, *wait);
+        interval_set_add(&lane->waiting, wait->span);
+        count_guesses(waits, wait);
     }
-    line->waits.count = kept;
 }
 
-struct waits *waits_find(const struct trace *trace, struct progress progress)
+static void read_lane(void *context, size_t container)
 {
-    const struct mpi_facts *facts = trace_mpi_facts(trace, progress);
-    if (!facts)
-        return NULL;
+    struct waits *waits = context;
+    const struct run_graph *graph = waits->graph;
+    struct lane_waits *lane = &waits->lanes[container];
+    struct index_range stages = graph_lane(graph, (uint32_t)container);
+    for (const struct stage *stage = graph->stages.at + stages.first;
+         stage < graph->stages.at + stages.last; stage++) {
+        if (stage->first_dependency == stage[1].first_dependency)
+            continue;
+        if (state_exists(stage->call))
+            add_stage(waits, (uint32_t)container, stage);
+        else
+            ARRAY_PUSH(
+                lane->wakes,
+                (struct wake){stage->span.to,
+                              graph_container_of(
+                                  graph, graph->dependencies.at[stage->first_dependency].source)});
+    }
+    STORE_KEEP(waits->store, lane->waits);
+    STORE_KEEP(waits->store, lane->waiting);
+    STORE_KEEP(waits->store, lane->wakes);
+}
+
+struct waits *waits_find(const struct run_graph *graph, struct progress progress)
+{
+    uint32_t containers = trace_container_count(graph->trace);
+    struct watch watch = {progress, "Finding waits", .parts = 2};
     struct waits *waits = NEW(struct waits, 1);
-    *waits = (struct waits){.trace = trace,
-                            .facts = facts,
-                            .ranks = {facts->rank_lanes.at, facts->rank_lanes.count},
-                            .graph = NEW(struct run_graph *, 1),
-                            .timelines = NEW(struct timeline, trace_container_count(trace))};
-    /* Roughly one step for each link, and one for each wait that links and calls may cause. */
-    struct wait_finder finder = {.waits = waits,
-                                 .trace = trace,
-                                 .facts = facts,
-                                 .progress = progress,
-                                 .expected_steps =
-                                     trace->state_count / 4 + trace_link_count(trace)};
-    find_computing(&finder);
-    find_message_waits(&finder);
-    find_collective_waits(&finder);
-    parallel_each(trace_container_count(trace), trace_link_count(trace), put_in_order,
-                  waits->timelines);
-    find_causes(&finder);
-    if (!finder.stopped)
+    *waits = (struct waits){.graph = graph,
+                            .trace = graph->trace,
+                            .facts = graph->facts,
+                            .store = store_new(),
+                            .lanes = NEW(struct lane_waits, containers),
+                            .ranks = {graph->facts->rank_lanes.at, graph->facts->rank_lanes.count}};
+    parallel_watch_each(&watch, containers, graph->stages.count, read_lane, waits);
+    if (watch_next_part(&watch))
+        waits_find_causes(waits, &watch);
+    if (!watch.is_stopped)
         return waits;
     waits_free(waits);
     return NULL;
@@ -81,16 +126,13 @@ void waits_free(struct waits *waits)
 {
     if (!waits)
         return;
-    for (size_t id = 0; id < trace_container_count(waits->trace); id++) {
-        ARRAY_FREE(waits->timelines[id].computing);
-        ARRAY_FREE(waits->timelines[id].waiting);
-        ARRAY_FREE(waits->timelines[id].tracer);
-        ARRAY_FREE(waits->timelines[id].waits);
-    }
+    store_free(waits->store);
+    memory_free(waits->lanes);
+    memory_free(waits);
+}
 
-    run_graph_free(*waits->graph);
-    free(waits->graph);
-    free(waits->timelines);
-
-    free(waits);
+bool waits_are_hidden_in(const struct waits *waits, enum operation operation)
+{
+    return operations[operation].family != FAMILY_LOCAL && graph_is_unreliable(waits->graph) &&
+           waits->graph->unexplained_in[operation] > 0;
 }

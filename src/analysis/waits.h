@@ -2,67 +2,71 @@
  * docs/analysis.md has the definitions. */
 #pragma once
 
-#include "analysis/interval_set.h"
-#include "model/mpi_facts.h"
+#include "base/buffer.h"
+#include "graph/graph.h"
 
-enum wait_kind { WAIT_LATE_SENDER, WAIT_LATE_RECEIVER, WAIT_COLLECTIVE, WAIT_KINDS };
+enum wait_kind {
+    WAIT_LATE_SENDER,
+    WAIT_LATE_RECEIVER,
+    WAIT_COLLECTIVE,
+    MPI_WAIT_KINDS,
+    WAIT_THREAD = MPI_WAIT_KINDS, /* for another thread of the same rank */
+};
 
 struct wait {
-    struct span span; /* never empty, and within the call or the loop of polls that it ends */
-    struct state_ref call;
-    struct state_ref cause; /* the call whose start ended it, or NO_STATE */
+    struct span span;       /* never empty, and within the call or the poll loop that it ends */
+    struct state_ref call;  /* of a thread, the barrier or the like */
+    struct state_ref cause; /* the call whose start ended the wait, or NO_STATE */
     uint32_t peer;          /* the container that it waited for */
-    uint32_t link;          /* NO_ID in a collective */
+    uint32_t link;          /* NO_ID unless it waited for a message */
     uint32_t upstream;      /* the peer's own wait that explains this one, or NO_ID */
-    uint32_t culprit;       /* the container whose computing explains the most of it, or NO_ID */
-    float owed;             /* that part of its length */
-    float serial;           /* the part that is down to blocking sends which take turns */
-    float busy;             /* the part for which the peer was at work in other MPI calls */
-    float tracer;           /* the part for which a tracer held the peer up, or was off */
-
+    uint32_t culprit;       /* the rank's lane whose computing explains the most of it, or NO_ID */
+    /* Parts of its length. */
+    float blamed; /* on the culprit */
+    float serial; /* down to blocking sends that take turns */
+    float busy;   /* in which the peer was at work in other MPI calls */
+    float tracer; /* in which a tracer held the peer up, or was off */
     uint8_t kind;
-    uint8_t tracing;   /* how far the search for its cause has come */
-    bool is_seen_only; /* MPI does not call for it, but the times show it */
+    uint8_t tracing; /* how far the search for its cause has come */
 };
 
-/* One container's time. What is none of these is work within MPI. */
-struct timeline {
-    struct span life;       /* which ends with MPI_Finalize */
-    time_ns started;        /* when MPI_Init returned */
-    interval_set computing; /* outside MPI calls */
-    interval_set tracer;    /* flushes and gaps, inside calls or not */
-    interval_set waiting;   /* the spans of `waits`, one for one */
+/* The instant at which an idle or new thread is set going by another. */
+struct wake {
+    time_ns at;
+    uint32_t waker;
+};
+
+/* Its arrays lie in the store of the waits. */
+struct lane_waits {
     ARRAY(struct wait) waits;
-};
-
-/* How often the trace left something to be assumed. */
-struct guesses {
-    uint64_t collectives, unaligned; /* calls; those of them that were left out */
-    uint64_t roots, groups;
-    double unclear_time; /* in collectives, for a peer that the guesses cannot name */
-    uint64_t posts, completions, probes; /* waits that rest on such a guess */
-    uint64_t unmatched, backward;        /* links */
-    uint64_t messages;
-    bool has_blocking_sends;
-    bool has_unclear_sends; /* non-blocking ones that may or may not need their receiver */
+    interval_set waiting; /* the spans of `waits`, one for one */
+    ARRAY(struct wake) wakes;
 };
 
 struct waits {
+    const struct run_graph *graph;
     const struct trace *trace;
     const struct mpi_facts *facts;
-    struct timeline *timelines; /* by container */
-
+    struct store *store;
+    struct lane_waits *lanes; /* by container */
     struct {
         const uint32_t *at;
         size_t count;
     } ranks; /* the facts' rank_lanes; there are none in a trace without calls */
-    struct guesses guesses;
-    struct run_graph **graph; /* see analysis/graph/graph.h */
+    /* How many waits rest on a guessed Irecv, on a guessed Wait, and on a probe's guessed message.
+     */
+    atomic_uint_fast64_t guessed_posts, guessed_completions, guessed_probes;
 };
 
-/* Walks all states and links once. NULL if it is stopped. The trace must outlive the result. */
-struct waits *waits_find(const struct trace *trace, struct progress progress);
+/* Reads them from the graph, which must outlive the result. NULL if it is stopped. */
+struct waits *waits_find(const struct run_graph *graph, struct progress progress);
 void waits_free(struct waits *waits);
+
+/* The second half of waits_find. */
+void waits_find_causes(struct waits *waits, struct watch *watch);
+
+/* Whether the trace hides what such calls waited for, so that finding no wait proves nothing. */
+bool waits_are_hidden_in(const struct waits *waits, enum operation operation);
 
 /* "late_sender", as scripts see it. */
 const char *wait_kind_name(enum wait_kind kind);
@@ -97,6 +101,10 @@ struct trace_location wait_cause(const struct waits *waits, const struct wait *w
 /* Where a container computed the longest within a span. */
 struct trace_location waits_longest_computing(const struct waits *waits, uint32_t container,
                                               struct span span);
+
+/* The same on any thread of the lane's rank. */
+struct trace_location waits_longest_rank_computing(const struct waits *waits, uint32_t lane,
+                                                   struct span span);
 
 /* "waited 3.2 ms for rank-11, which was computing" */
 void wait_describe(struct buffer *out, const struct waits *waits, const struct wait *wait);

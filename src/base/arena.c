@@ -21,7 +21,7 @@ const char *arena_copy(struct arena *arena, struct slice bytes)
 void arena_free(struct arena *arena)
 {
     ARRAY_EACH (chunk, arena->chunks)
-        free(*chunk);
-    free(arena->chunks.at);
+        memory_free(*chunk);
+    memory_free(arena->chunks.at);
     *arena = (struct arena){0};
 }

@@ -65,7 +65,7 @@ static inline bool array_is_sorted(const void *at, size_t count, size_t size,
             (array).capacity = (array).count))
 
 #define ARRAY_FREE(array)                                                                          \
-    ((void)(free((array).at), (array).at = NULL, (array).count = (array).capacity = 0))
+    ((void)(memory_free((array).at), (array).at = NULL, (array).count = (array).capacity = 0))
 
 /* NOLINTNEXTLINE(bugprone-sizeof-expression): likewise */
 #define COUNT_OF(fixed_array) (sizeof(fixed_array) / sizeof *(fixed_array))

@@ -14,7 +14,7 @@ void buffer_vprintf(struct buffer *buffer, const char *format, va_list arguments
     char *text = NULL;
     int length = vasprintf(&text, format, arguments);
     buffer_add_text(buffer, memory_checked(length < 0 ? NULL : text));
-    free(text);
+    memory_free(text);
 }
 
 void buffer_printf(struct buffer *buffer, const char *format, ...)
@@ -44,6 +44,6 @@ void buffer_clear(struct buffer *buffer)
 
 void buffer_free(struct buffer *buffer)
 {
-    free(buffer->at);
+    memory_free(buffer->at);
     *buffer = (struct buffer){0};
 }

@@ -26,9 +26,9 @@ bool folder_list(const char *folder, const char *pattern, path_list *paths)
     for (int i = 0; i < count; i++) {
         if (matches(pattern, entries[i]->d_name))
             ARRAY_PUSH(*paths, text_printf("%s%s%s", folder, slash, entries[i]->d_name));
-        free(entries[i]);
+        memory_free(entries[i]);
     }
-    free(entries);
+    memory_free(entries);
     return true;
 }
 
@@ -43,6 +43,6 @@ bool folder_holds(const char *folder, const char *pattern)
 void path_list_free(path_list *paths)
 {
     ARRAY_EACH (path, *paths)
-        free(*path);
+        memory_free(*path);
     ARRAY_FREE(*paths);
 }

@@ -28,7 +28,7 @@ static void grow_slots(struct intern *table)
             i = (i + 1) & (count - 1);
         slots[i] = table->slots[old];
     }
-    free(table->slots);
+    memory_free(table->slots);
     table->slots = slots;
     table->slot_count = count;
 }
@@ -73,6 +73,6 @@ void intern_free(struct intern *table)
 {
     arena_free(&table->storage);
     ARRAY_FREE(table->strings);
-    free(table->slots);
+    memory_free(table->slots);
     *table = (struct intern){0};
 }

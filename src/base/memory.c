@@ -1,7 +1,12 @@
 #include "base/memory.h"
 
+#include "base/numeric.h"
+#include "base/spill.h"
+
+#include <malloc.h>
 #include <stdlib.h>
 #include <string.h>
+#include <sys/mman.h>
 
 static void (*exhaustion_handler)(void);
 
@@ -19,14 +24,49 @@ void *memory_checked(void *block)
     abort();
 }
 
+static size_t bytes_for(size_t count, size_t size)
+{
+    size_t bytes;
+    if (__builtin_mul_overflow(count ? count : 1, size, &bytes))
+        memory_checked(NULL);
+    return bytes;
+}
+
+/* A huge page costs one fault in place of 512. */
+static void *with_huge_pages(char *block, size_t bytes)
+{
+    const size_t huge_page = 2 << 20;
+    size_t before = -(uintptr_t)block % huge_page;
+    if (block && bytes >= before + huge_page)
+        madvise(block + before, (bytes - before) / huge_page * huge_page, MADV_HUGEPAGE);
+    return block;
+}
+
 void *memory_zeroed(size_t count, size_t size)
 {
-    return memory_checked(calloc(count ? count : 1, size));
+    size_t bytes = bytes_for(count, size);
+    void *block = spill_is_due(bytes) ? spill_take(bytes) : NULL;
+    return block ? block : memory_checked(with_huge_pages(calloc(bytes, 1), bytes));
 }
 
 void *memory_resized(void *block, size_t count, size_t size)
 {
-    return memory_checked(reallocarray(block, count ? count : 1, size));
+    size_t bytes = bytes_for(count, size);
+    size_t spilled = spill_size(block);
+    void *moved = spill_is_due(bytes) ? spill_take(bytes) : NULL;
+    if (!moved && spilled == 0)
+        return memory_checked(realloc(block, bytes));
+    moved = moved ? moved : memory_checked(malloc(bytes));
+    if (block)
+        memcpy(moved, block, MIN(bytes, spilled > 0 ? spilled : malloc_usable_size(block)));
+    memory_free(block);
+    return moved;
+}
+
+void memory_free(void *block)
+{
+    if (!spill_free(block))
+        free(block);
 }
 
 void *memory_copy(const void *from, size_t count, size_t size)

@@ -1,4 +1,5 @@
-/* Allocation that never returns NULL: exhaustion ends the program through one handler. */
+/* Allocation that never returns NULL: exhaustion ends the program through one handler. A large
+ * block may lie in a file (base/spill.h), so all blocks go back through memory_free. */
 #pragma once
 
 #include <stddef.h>
@@ -15,6 +16,7 @@ void *memory_zeroed(size_t count, size_t size) __attribute__((returns_nonnull));
 void *memory_resized(void *block, size_t count, size_t size) __attribute__((returns_nonnull));
 void *memory_copy(const void *from, size_t count, size_t size) __attribute__((returns_nonnull));
 char *memory_string(const char *text) __attribute__((returns_nonnull));
+void memory_free(void *block);
 
 /* So many ids, each of them NO_ID. */
 uint32_t *memory_no_ids(size_t count) __attribute__((returns_nonnull));

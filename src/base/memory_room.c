@@ -1,5 +1,6 @@
 #include "base/memory_room.h"
 
+#include "base/memory.h"
 #include "base/numeric.h"
 #include "base/text.h"
 
@@ -58,7 +59,7 @@ static uint64_t group_number(const char *folder, const char *file, const char *l
 {
     char *path = text_printf("%s/%s", folder, file);
     uint64_t number = number_after(path, label, 1);
-    free(path);
+    memory_free(path);
     return number;
 }
 
@@ -72,7 +73,7 @@ static uint64_t room_in_group(const char *mount, const struct group_layout *layo
         uint64_t left = left_of(group_number(folder, layout->limit, ""),
                                 group_number(folder, "memory.stat", layout->usage));
         room = MIN(room, left);
-        free(folder);
+        memory_free(folder);
     }
     return room;
 }
@@ -115,4 +116,10 @@ uint64_t memory_room(void)
                               memory_room_in_groups("/proc/self/cgroup", "/sys/fs/cgroup"),
                               number_after("/proc/meminfo", "MemAvailable:", KIB)};
     return MIN(MIN(rooms[0], rooms[1]), MIN(rooms[2], rooms[3]));
+}
+
+uint64_t memory_in_use(void)
+{
+    uint64_t used = number_after("/proc/self/status", "VmData:", KIB);
+    return used == UNKNOWN ? 0 : used;
 }

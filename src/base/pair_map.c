@@ -29,7 +29,7 @@ static void grow(struct pair_map *map)
     for (size_t i = 0; i < old.slot_count; i++)
         if (old.slots[i].value != NO_ID)
             *probe(map, old.slots[i].first, old.slots[i].second) = old.slots[i];
-    free(old.slots);
+    memory_free(old.slots);
 }
 
 uint32_t *pair_map_at(struct pair_map *map, uint32_t first, uint32_t second)
@@ -71,8 +71,15 @@ uint32_t pair_map_take(struct pair_map *map, uint32_t first, uint32_t second)
     return value;
 }
 
+struct pair_map pair_map_copy(const struct pair_map *map)
+{
+    struct pair_map copy = *map;
+    copy.slots = map->slots ? memory_copy(map->slots, map->slot_count, sizeof *map->slots) : NULL;
+    return copy;
+}
+
 void pair_map_free(struct pair_map *map)
 {
-    free(map->slots);
+    memory_free(map->slots);
     *map = (struct pair_map){0};
 }

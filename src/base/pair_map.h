@@ -24,4 +24,5 @@ uint32_t pair_map_get(const struct pair_map *map, uint32_t first, uint32_t secon
 /* The same, and removes the pair. */
 uint32_t pair_map_take(struct pair_map *map, uint32_t first, uint32_t second);
 
+struct pair_map pair_map_copy(const struct pair_map *map);
 void pair_map_free(struct pair_map *map);

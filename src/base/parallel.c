@@ -18,6 +18,8 @@ struct team {
     void *context;
     size_t count;
     atomic_size_t next;
+    struct watch *watch;
+    pthread_t reporter;
 };
 
 size_t parallel_threads(void)
@@ -41,7 +43,7 @@ struct launch {
 static void *launch_thread(void *context)
 {
     struct launch launch = *(struct launch *)context;
-    free(context);
+    memory_free(context);
     if (CPU_COUNT(&launch.cores) > 0)
         sched_setaffinity(0, sizeof launch.cores, &launch.cores);
     return launch.run(launch.context);
@@ -72,7 +74,7 @@ bool parallel_start(pthread_t *thread, void *(*run)(void *context), void *contex
     ending_release(&before);
     pthread_attr_destroy(&attributes);
     if (!started)
-        free(launch);
+        memory_free(launch);
     return started;
 }
 
@@ -80,16 +82,20 @@ static void *take_part(void *context)
 {
     struct team *team = context;
     size_t claim = 1 + team->count / CLAIMS;
-    for (size_t first; (first = atomic_fetch_add(&team->next, claim)) < team->count;)
+    bool reports = pthread_equal(pthread_self(), team->reporter);
+    for (size_t first; (first = atomic_fetch_add(&team->next, claim)) < team->count;) {
+        if (reports ? !watch_report(team->watch, first, team->count) : team->watch->is_stopped)
+            break;
         for (size_t number = first; number < MIN(team->count, first + claim); number++)
             team->work(team->context, number);
+    }
     return NULL;
 }
 
-void parallel_each(size_t count, size_t steps, void (*work)(void *context, size_t number),
-                   void *context)
+void parallel_watch_each(struct watch *watch, size_t count, size_t steps,
+                         void (*work)(void *context, size_t number), void *context)
 {
-    struct team team = {work, context, count, 0};
+    struct team team = {work, context, count, 0, watch, pthread_self()};
     pthread_t helpers[MOST_THREADS];
     size_t wanted = MIN(count, steps / STEPS_PER_THREAD);
     size_t cores = wanted > 1 ? parallel_threads() : 1;
@@ -99,4 +105,10 @@ void parallel_each(size_t count, size_t steps, void (*work)(void *context, size_
     take_part(&team);
     while (started > 0)
         pthread_join(helpers[--started], NULL);
+}
+
+void parallel_each(size_t count, size_t steps, void (*work)(void *context, size_t number),
+                   void *context)
+{
+    parallel_watch_each(&(struct watch){.parts = 1}, count, steps, work, context);
 }

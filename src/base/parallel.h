@@ -1,6 +1,8 @@
 /* Work on more than one core. Helper threads never take a signal. */
 #pragma once
 
+#include "base/progress.h"
+
 #include <pthread.h>
 #include <stdbool.h>
 #include <stddef.h>
@@ -10,9 +12,6 @@
 enum { MOST_THREADS = 16 };
 size_t parallel_threads(void);
 
-/* With this many, a load gives one to pairing links, beside those that build and split lines. */
-enum { THREADS_FOR_PAIRING = 3 };
-
 /* False if the system has no thread to give, and the caller must do the work itself. */
 bool parallel_start(pthread_t *thread, void *(*run)(void *context), void *context);
 
@@ -20,3 +19,7 @@ bool parallel_start(pthread_t *thread, void *(*run)(void *context), void *contex
  * how many records they go through in all: a small job stays on this thread. */
 void parallel_each(size_t count, size_t steps, void (*work)(void *context, size_t number),
                    void *context);
+
+/* The same with reports from this thread. Once the watch is stopped, the rest is left undone. */
+void parallel_watch_each(struct watch *watch, size_t count, size_t steps,
+                         void (*work)(void *context, size_t number), void *context);

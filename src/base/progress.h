@@ -1,7 +1,9 @@
 /* Lets the caller of long work watch it and stop it. */
 #pragma once
 
+#include <stdatomic.h>
 #include <stdbool.h>
+#include <stddef.h>
 #include <stdint.h>
 
 struct progress_update {
@@ -20,4 +22,36 @@ struct progress {
 static inline bool progress_report(struct progress progress, struct progress_update update)
 {
     return !progress.report || progress.report(progress.context, update);
+}
+
+/* Long work in parts of equal weight, which several threads may share. Once it is stopped, it stays
+ * so. */
+struct watch {
+    struct progress progress;
+    const char *work;
+    size_t part, parts;
+    atomic_bool is_stopped;
+};
+
+/* Reports how much of the current part is done. False once the work is stopped. */
+static inline bool watch_report(struct watch *watch, size_t done, size_t total)
+{
+    double part = (double)watch->part + (total > 0 ? (double)done / (double)total : 0);
+    struct progress_update update = {.work = watch->work, .fraction = part / (double)watch->parts};
+    if (!watch->is_stopped && !progress_report(watch->progress, update))
+        watch->is_stopped = true;
+    return !watch->is_stopped;
+}
+
+/* The same for the condition of a loop over many records. */
+static inline bool watch_loop(struct watch *watch, size_t done, size_t total)
+{
+    enum { RECORDS_PER_REPORT = 16384 };
+    return done < total && (done % RECORDS_PER_REPORT != 0 || watch_report(watch, done, total));
+}
+
+static inline bool watch_next_part(struct watch *watch)
+{
+    watch->part++;
+    return watch_report(watch, 0, 0);
 }

@@ -1,7 +1,22 @@
-/* Binary search in anything sorted by time. */
+/* Binary search. */
 #pragma once
 
 #include "base/time.h"
+
+/* The first index below `count` for which the condition on `index` is false, or else `count`. It
+ * must be true of all before that one. */
+#define LOWER_BOUND(index, count, is_before)                                                       \
+    __extension__({                                                                                \
+        size_t low_ = 0;                                                                           \
+        for (size_t high_ = (count); low_ < high_;) {                                              \
+            size_t index = low_ + (high_ - low_) / 2;                                              \
+            if (is_before)                                                                         \
+                low_ = (index) + 1;                                                                \
+            else                                                                                   \
+                high_ = (index);                                                                   \
+        }                                                                                          \
+        low_;                                                                                      \
+    })
 
 static inline time_ns time_of_item(const time_ns *first, size_t stride, size_t item)
 {
@@ -11,15 +26,7 @@ static inline time_ns time_of_item(const time_ns *first, size_t stride, size_t i
 /* The first of `count` items whose time is at least `at`. Times are `stride` bytes apart. */
 static inline size_t search_time(const time_ns *first, size_t stride, size_t count, time_ns at)
 {
-    size_t low = 0;
-    while (low < count) {
-        size_t middle = low + (count - low) / 2;
-        if (time_of_item(first, stride, middle) < at)
-            low = middle + 1;
-        else
-            count = middle;
-    }
-    return low;
+    return LOWER_BOUND(i, count, time_of_item(first, stride, i) < at);
 }
 
 static inline size_t search_column(const time_ns *column, size_t count, time_ns at)

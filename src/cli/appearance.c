@@ -1,5 +1,4 @@
 #include "cli/appearance.h"
-#include "cli/reload.h"
 #include "ui/view_text.h"
 
 #include <langinfo.h>
@@ -128,14 +127,12 @@ struct theme appearance_theme(const struct appearance *appearance, int colors)
 struct app *appearance_open_app(struct job *job, const struct appearance *appearance, int colors,
                                 struct box size, struct view_opening opening)
 {
-    struct app_setup setup = {.trace = job->trace,
-                              .path = job->options.paths.at[0],
+    struct app_setup setup = {.run = job->run,
                               .filter = buffer_text(&job->options.filter),
                               .show = (enum show)appearance->show,
                               .theme = appearance_theme(appearance, colors),
                               .width = size.width,
-                              .height = size.height,
-                              .loader = reload_loader(job)};
+                              .height = size.height};
     struct filter_error err;
     struct app *app = app_open(&setup, &err); /* the job has already applied this filter */
     if (opening.prepare)

@@ -2,9 +2,7 @@
 #include "cli/commands.h"
 #include "cli/compare_options.h"
 #include "cli/progress_line.h"
-#include "cli/reload.h"
 #include "cli/save.h"
-#include "cli/variant.h"
 #include "report/comparison_report.h"
 #include "report/trials_report.h"
 #include "ui/panels/panel.h"
@@ -12,7 +10,7 @@
 #include <unistd.h>
 
 struct compared {
-    struct job *jobs[RUNS];
+    struct job jobs[RUNS]; /* they borrow the options of the command */
     struct buffer names[RUNS];
 };
 
@@ -40,10 +38,10 @@ static enum status show(struct job *job, const struct compare_settings *settings
                                                             opening);
 }
 
-static void open_algorithms(struct app *app, void *unused)
+static void open_algorithms(struct app *app, void *settings)
 {
     extern const struct panel algorithms_panel;
-    (void)unused;
+    app_pane(app)->document->tried_key = ((struct compare_settings *)settings)->tried_key;
     panel_open(app_pane(app), &algorithms_panel);
 }
 
@@ -51,14 +49,13 @@ static enum status try_algorithms(struct job *job, struct compare_settings *sett
 {
     trial_list trials = {0};
     struct error err;
-    job->tried_key = settings->tried_key;
     enum status status = job_load(job, &compare_command, settings);
     if (status != STATUS_DONE)
         return status;
     if (wants_viewer(settings) && trace_can_be_replayed(job->trace))
-        return show(job, settings, (struct view_opening){open_algorithms, NULL});
+        return show(job, settings, (struct view_opening){open_algorithms, settings});
     job_warn(job);
-    bool is_done = variant_try_algorithms(job, progress_line_start(), &trials, &err);
+    bool is_done = trials_run(job->run, settings->tried_key, progress_line_start(), &trials, &err);
     progress_line_clear();
     if (!is_done)
         return report(trace_can_be_replayed(job->trace) ? STATUS_FAILED : STATUS_USAGE, "--try: %s",
@@ -72,36 +69,46 @@ static enum status try_algorithms(struct job *job, struct compare_settings *sett
     return status;
 }
 
+static enum status predict_second(struct compared *runs, struct compare_settings *settings)
+{
+    struct job *second = &runs->jobs[RUN_B];
+    const struct run_source *source = &second->options.source;
+    struct error err;
+    struct run *run =
+        run_predict(runs->jobs[RUN_A].run, source->what_ifs.at, source->what_ifs.count,
+                    compare_command.watch(&second->options, settings), &err);
+    progress_line_clear();
+    return run ? job_select(second, run) : report(STATUS_USAGE, "%s", err.message);
+}
+
 /* Only the second run has the changes of --what-if. */
 static enum status load_run(struct compared *runs, int run, const struct job *job,
                             struct compare_settings *settings)
 {
-    struct job *own = runs->jobs[run] = variant_new(job, (struct run_variant){0});
-    bool is_prediction = run == RUN_B && job->options.paths.count == 1;
-    struct error err;
+    struct job *own = &runs->jobs[run];
+    struct run_source *source = &own->options.source;
+    bool is_prediction = run == RUN_B && job->options.source.paths.count == 1;
+    own->options = job->options;
+    own->options.has_replay_option = false; /* it is enough if one of the two is a replay */
     own->title = run == RUN_A ? "the first trace: " : is_prediction ? "" : "the second trace: ";
-    own->options.paths.at[0] =
-        run == RUN_A ? job->options.paths.at[0] : ARRAY_LAST(job->options.paths);
-    own->options.paths.count = 1;
-    own->options.what_ifs.count = run == RUN_A ? 0 : own->options.what_ifs.count;
-    if (own->options.what_ifs.count > 0)
+    source->paths.at += run == RUN_A ? 0 : source->paths.count - 1;
+    source->paths.count = 1;
+    source->what_ifs.count = run == RUN_A ? 0 : source->what_ifs.count;
+    if (source->what_ifs.count > 0)
         buffer_add_text(&runs->names[run],
                         is_prediction ? "The prediction" : "The prediction for ");
-    if (!is_prediction)
-        text_add_clean(&runs->names[run], slice_of(path_display_name(own->options.paths.at[0])));
-    if (is_prediction && !variant_can_read_again(runs->jobs[RUN_A], &err))
-        return report(STATUS_FAILED, "%s for the prediction", err.message);
+    if (is_prediction)
+        return predict_second(runs, settings);
+    text_add_clean(&runs->names[run], slice_of(path_display_name(source->paths.at[0])));
     return job_load(own, &compare_command, settings);
 }
 
-static void open_second(struct app *app, void *context)
+static void open_second(struct app *app, void *second)
 {
-    struct job **second = context;
     if (!isatty(STDOUT_FILENO))
-        job_warn(*second);
-    app_open_second(app, (*second)->trace, (*second)->options.paths.at[0],
-                    reload_owning_loader(*second));
-    *second = NULL;
+        job_warn(second);
+    app_open_second(app, ((struct job *)second)->run);
+    job_let_go(second);
 }
 
 static enum status save_figure(const struct compared *runs, struct compare_settings *settings)
@@ -110,21 +117,23 @@ static enum status save_figure(const struct compared *runs, struct compare_setti
     struct buffer titles[RUNS] = {0};
     ARRAY(const char *) inputs = {0};
     for (int run = RUN_A; run < RUNS; run++) {
-        const struct job *job = runs->jobs[run];
+        const struct job *job = &runs->jobs[run];
         run_add_title(&titles[run], job->trace, buffer_text(&runs->names[run]),
                       span_length(job->trace->span));
         for (size_t i = 0; i < trace_inputs(job->trace).count; i++)
             ARRAY_PUSH(inputs, trace_inputs(job->trace).at[i]);
     }
-    struct figure_options second = {.title = buffer_text(&titles[RUN_B])};
+    struct figure_options second = {.title = buffer_text(&titles[RUN_B]),
+                                    .waits = job_find_waits(&runs->jobs[RUN_B])};
+    request->options.figure.waits = job_find_waits(&runs->jobs[RUN_A]);
     request->destination.inputs = PATHS_OF(inputs);
     request->options.trace_palette = settings->view.appearance.palette == PALETTE_TRACE;
     request->options.figure.show = (enum show)settings->view.appearance.show;
     request->options.figure.title = buffer_text(&titles[RUN_A]);
-    request->options.figure.second = runs->jobs[RUN_B]->selection;
+    request->options.figure.second = runs->jobs[RUN_B].selection;
     request->options.figure.second_options = &second;
     enum status status =
-        save_file(runs->jobs[RUN_A]->selection, request, &(struct export_result){0});
+        save_file(runs->jobs[RUN_A].selection, request, &(struct export_result){0});
     *request = (struct export_request){0};
     buffer_free(&titles[RUN_A]);
     buffer_free(&titles[RUN_B]);
@@ -150,24 +159,19 @@ static enum status print_report(const struct compared *runs,
 {
     const char *const names[RUNS] = {buffer_text(&runs->names[RUN_A]),
                                      buffer_text(&runs->names[RUN_B])};
-    struct waits *waits[RUNS];
     struct diagnosis *diagnoses[RUNS];
     struct buffer text = {0};
-    for (int run = RUN_A; run < RUNS; run++) {
-        waits[run] = job_find_waits(runs->jobs[run]);
-        diagnoses[run] = diagnosis_new(waits[run], runs->jobs[run]->selection);
-    }
+    for (int run = RUN_A; run < RUNS; run++)
+        diagnoses[run] = job_diagnose(&runs->jobs[run]);
     struct comparison *comparison = comparison_new(diagnoses[RUN_A], diagnoses[RUN_B]);
     (settings->json ? comparison_report_write_json
                     : comparison_report_write_text)(&text, comparison, names);
-    enum status status = job_print_text(runs->jobs[RUN_A], &text);
+    enum status status = job_print_text(&runs->jobs[RUN_A], &text);
     if (status == STATUS_DONE && settings->has_limit)
         status = check_limit(comparison, settings->limit);
     comparison_free(comparison);
-    for (int run = RUN_A; run < RUNS; run++) {
+    for (int run = RUN_A; run < RUNS; run++)
         diagnosis_free(diagnoses[run]);
-        waits_free(waits[run]);
-    }
     buffer_free(&text);
     return status;
 }
@@ -176,15 +180,15 @@ static enum status present(struct compared *runs, const struct job *job,
                            struct compare_settings *settings)
 {
     bool has_figure = settings->figure.destination.path != NULL;
-    if (job->options.has_replay_option && !trace_can_be_replayed(runs->jobs[RUN_A]->trace) &&
-        !trace_can_be_replayed(runs->jobs[RUN_B]->trace))
+    if (job->options.has_replay_option && !trace_can_be_replayed(runs->jobs[RUN_A].trace) &&
+        !trace_can_be_replayed(runs->jobs[RUN_B].trace))
         report_warning("neither is a replay trace, so the replay options have no effect");
     if (wants_viewer(settings))
-        return show(runs->jobs[RUN_A], settings,
+        return show(&runs->jobs[RUN_A], settings,
                     (struct view_opening){open_second, &runs->jobs[RUN_B]});
-    if (job->options.paths.count > 1)
-        job_warn(runs->jobs[RUN_A]);
-    job_warn(runs->jobs[RUN_B]);
+    if (job->options.source.paths.count > 1)
+        job_warn(&runs->jobs[RUN_A]);
+    job_warn(&runs->jobs[RUN_B]);
     enum status status = has_figure ? save_figure(runs, settings) : STATUS_DONE;
     return status == STATUS_DONE && (!has_figure || wants_report(settings))
                ? print_report(runs, settings)
@@ -203,7 +207,7 @@ static enum status run(struct job *job, void *input)
     if (status == STATUS_DONE)
         status = present(&runs, job, settings);
     for (int each = RUN_A; each < RUNS; each++) {
-        variant_free(runs.jobs[each]);
+        job_let_go(&runs.jobs[each]);
         buffer_free(&runs.names[each]);
     }
     return status;
@@ -214,9 +218,9 @@ static struct progress watch(const struct options *options, void *settings)
     return wants_viewer(settings) ? view_watch(options, settings) : progress_line_start();
 }
 
-static bool analyses(const void *settings)
+static bool needs_link_order(const void *settings)
 {
-    return !wants_viewer(settings);
+    return wants_viewer(settings);
 }
 
 const struct command compare_command = {
@@ -232,7 +236,8 @@ const struct command compare_command = {
     .settings_size = sizeof(struct compare_settings),
     .check = compare_check,
     .loads_itself = true,
-    .analyses = analyses,
+    .needs_link_order = needs_link_order,
+    .keeps_replay = true,
     .run = run,
     .watch = watch,
 };

@@ -1,7 +1,7 @@
 #include "cli/compare_options.h"
 
 #include "cli/figure_options.h"
-#include "cli/variant.h"
+#include "workspace/trials.h"
 
 #include <unistd.h>
 
@@ -56,9 +56,7 @@ static error_t parse_try(struct compare_settings *settings, const char *value,
     }
     settings->tries = true;
     settings->tried_key = value;
-    return !value || variant_check_algorithm_key(value, &err)
-               ? 0
-               : options_refuse("--try: %s", err.message);
+    return !value || trials_check_key(value, &err) ? 0 : options_refuse("--try: %s", err.message);
 }
 
 static error_t parse(int key, char *value, struct argp_state *state)
@@ -100,14 +98,14 @@ static enum status check_figure(const struct options *shared, struct compare_set
                       request->destination.path);
     if (strcmp(request->destination.path, "-") == 0 && (settings->json || settings->has_limit))
         return report(STATUS_USAGE, "the figure and the report cannot both go to standard output");
-    request->destination.inputs = PATHS_OF(shared->paths);
+    request->destination.inputs = PATHS_OF(shared->source.paths);
     return export_check(request, &err) ? STATUS_DONE : report(STATUS_FAILED, "%s", err.message);
 }
 
 enum status compare_check(const struct options *shared, void *input)
 {
     struct compare_settings *settings = input;
-    size_t count = shared->paths.count;
+    size_t count = shared->source.paths.count;
     if (count > 2)
         return report(STATUS_USAGE,
                       "compare takes two traces, not %zu; give a replay as its index or its folder",
@@ -115,11 +113,11 @@ enum status compare_check(const struct options *shared, void *input)
     if (settings->tries && (count > 1 || settings->has_limit || settings->figure.destination.path))
         return report(STATUS_USAGE,
                       "--try takes one replay trace, and neither --fail-above nor -o");
-    if (count == 1 && !settings->tries && shared->what_ifs.count == 0)
+    if (count == 1 && !settings->tries && shared->source.what_ifs.count == 0)
         return report(STATUS_USAGE,
                       "name a second trace (- is standard input), or give --what-if or --try");
-    if (count == 2 && strcmp(shared->paths.at[0], "-") == 0 &&
-        strcmp(shared->paths.at[1], "-") == 0)
+    if (count == 2 && strcmp(shared->source.paths.at[0], "-") == 0 &&
+        strcmp(shared->source.paths.at[1], "-") == 0)
         return report(STATUS_USAGE, "only one of the two traces can come from standard input");
     return settings->figure.destination.path ? check_figure(shared, settings) : STATUS_DONE;
 }

@@ -6,12 +6,10 @@
 static void write_diagnosis(const struct job *job, const void *json, struct output *output)
 {
 
-    struct waits *waits = job_find_waits(job);
-    struct diagnosis *diagnosis = diagnosis_new(waits, job->selection);
+    struct diagnosis *diagnosis = job_diagnose(job);
     (*(const bool *)json ? diagnosis_report_write_json : diagnosis_report_write_text)(&output->text,
                                                                                       diagnosis);
     diagnosis_free(diagnosis);
-    waits_free(waits);
 }
 
 static enum status run(struct job *job, void *json)
@@ -27,6 +25,5 @@ const struct command diagnose_command = {
            "say what each fix would gain.",
     .argp = &options_json_argp,
     .settings_size = sizeof(bool),
-    .analyses = job_always_analyses,
     .run = run,
 };

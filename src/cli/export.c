@@ -139,7 +139,7 @@ static enum status check(const struct options *shared, void *input)
     struct error err;
     if (!destination->path || destination->path[0] == '\0')
         return report(STATUS_USAGE, "say where to write: -o FILE, or -o - for standard output");
-    destination->inputs = PATHS_OF(shared->paths);
+    destination->inputs = PATHS_OF(shared->source.paths);
     enum status status = choose_format(settings);
     if (status == STATUS_DONE && !export_check(&settings->request, &err))
         return report(STATUS_FAILED, "%s", err.message);
@@ -153,6 +153,7 @@ static enum status run(struct job *job, void *input)
     job->is_being_converted = request->format->holds_everything;
     job_warn(job);
     request->destination.inputs = trace_inputs(job->trace);
+    request->options.figure.waits = request->format->is_figure ? job_find_waits(job) : NULL;
     bool keeps_lone_ends =
         request->format->holds_everything && selection_keeps_everything(job->selection);
     bool has_links = !request->format->holds_one_table || request->options.table == CSV_LINKS;
@@ -168,15 +169,16 @@ static enum status run(struct job *job, void *input)
     return STATUS_DONE;
 }
 
-/* A figure shows waits, whose causes can lie anywhere. */
-static bool analyses(const void *settings)
+static bool needs_link_order(const void *settings)
 {
-    return ((const struct settings *)settings)->request.format->is_figure;
+    return ((const struct settings *)settings)->request.format->holds_everything;
 }
 
+/* A figure shows waits, whose causes can lie anywhere. */
 static const struct destination *copies_to(const void *settings)
 {
-    return analyses(settings) ? NULL : &((const struct settings *)settings)->request.destination;
+    const struct export_request *request = &((const struct settings *)settings)->request;
+    return request->format->is_figure ? NULL : &request->destination;
 }
 
 static const struct argp argp = {.options = options, .parser = parse};
@@ -191,6 +193,6 @@ const struct command export_command = {
     .settings_size = sizeof(struct settings),
     .run = run,
     .check = check,
-    .analyses = analyses,
+    .needs_link_order = needs_link_order,
     .copies_to = copies_to,
 };

@@ -4,7 +4,7 @@
 
 static void write_summary(const struct job *job, const void *json, struct output *output)
 {
-    struct summary summary = {path_display_name(job->options.paths.at[0]),
+    struct summary summary = {path_display_name(job->options.source.paths.at[0]),
                               buffer_text(&job->options.filter), job->selection,
                               counts_of(job->selection)};
     (*(const bool *)json ? summary_write_json : summary_write_text)(&output->text, &summary);

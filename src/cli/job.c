@@ -2,55 +2,45 @@
 
 #include "base/progress_meter.h"
 #include "base/text.h"
-#include "cli/command_line.h"
 #include "cli/progress_line.h"
-#include "cli/variant.h"
-#include "cli/what_if.h"
-#include "cli/window.h"
+#include "workspace/command_line.h"
 
-#include <sys/stat.h>
 #include <unistd.h>
 
-static struct trace *import(const struct command *command, void *settings,
-                            const struct options *options, struct error *err)
+static struct run *read_run(const struct options *options, const struct command *command,
+                            const void *settings, struct progress progress, struct error *err)
 {
-    struct import_options import = options->import;
+    struct run_source source = options->source;
     struct filter filter;
     filter_parse(&filter, buffer_text(&options->filter),
                  &(struct filter_error){0}); /* it was checked */
-    bool needs_all = options->what_ifs.count > 0 || filter_has(&filter, TERM_ITERATION);
+    bool needs_all = source.what_ifs.count > 0 || filter_has(&filter, TERM_ITERATION);
     const struct destination *destination =
         command->copies_to ? command->copies_to(settings) : NULL;
-    char *scratch_folder = destination ? output_scratch_folder(destination) : NULL;
-    import.needed = destination && !needs_all ? &filter : NULL;
-    import.scratch_folder = scratch_folder;
-    import.checks_all = command->checks_all;
-    import.progress = command->watch ? command->watch(options, settings) : progress_line_start();
-    struct trace *trace = import_trace(PATHS_OF(options->paths), &import, err);
-    progress_line_clear();
+    if (destination)
+        output_spill_beside(destination);
+    source.import.needed = destination && !needs_all ? &filter : NULL;
+    source.import.is_copied_out = destination != NULL;
+    source.import.skips_link_order =
+        !command->needs_link_order || !command->needs_link_order(settings);
+    source.import.checks_all = command->checks_all;
+    struct run *run = run_read(&source, command->keeps_replay, progress, err);
     filter_free(&filter);
-    free(scratch_folder);
-    return trace;
+    return run;
 }
 
-bool job_always_analyses(const void *settings)
+bool job_always(const void *settings)
 {
     (void)settings;
     return true;
 }
 
-static bool needs_analysis(const struct job *job, const struct command *command,
-                           const void *settings)
+void job_warn_of_idle_options(const struct options *options, const struct trace *trace)
 {
-    return job->options.what_ifs.count > 0 || (command->analyses && command->analyses(settings));
-}
-
-void job_warn_of_idle_options(const struct job *job)
-{
-    const struct import_options *import = &job->options.import;
-    if (job->options.has_replay_option && !trace_can_be_replayed(job->trace))
+    const struct import_options *import = &options->source.import;
+    if (options->has_replay_option && !trace_can_be_replayed(trace))
         report_warning("this is no replay trace, so the replay options have no effect");
-    if (job->trace->first_input > 0 && (import->has_unit || import->no_repair))
+    if (trace->first_input > 0 && (import->has_unit || import->no_repair))
         report_warning("--time-unit and --no-repair have no effect on a .lanes file; give them "
                        "when it is written");
 }
@@ -58,35 +48,37 @@ void job_warn_of_idle_options(const struct job *job)
 enum status job_load(struct job *job, const struct command *command, void *settings)
 {
     struct error err;
-    time_ns start = monotonic_now();
-    job->trace = import(command, settings, &job->options, &err);
-    job->load_time = monotonic_now() - start;
-    if (!job->trace)
-        return report(STATUS_FAILED, "%s%s", job->title ? job->title : "", err.message);
-    if (needs_analysis(job, command, settings) && window_fit_job(job) != STATUS_DONE)
-        return STATUS_FAILED;
-    return job_select(job);
+    struct progress progress =
+        command->watch ? command->watch(&job->options, settings) : progress_line_start();
+    struct run *run = read_run(&job->options, command, settings, progress, &err);
+    enum status failure = run ? STATUS_USAGE : STATUS_FAILED;
+    run = run_replace_by_prediction(run, &job->options.source, progress, &err);
+    progress_line_clear();
+    return run ? job_select(job, run)
+               : report(failure, "%s%s", job->title ? job->title : "", err.message);
 }
 
-enum status job_select(struct job *job)
+enum status job_select(struct job *job, struct run *run)
 {
     struct filter_error err;
-    const char *title = job->title ? job->title : "";
-    if (!what_if_apply(job->trace, &job->options, (struct progress){0}, &err.error))
-        return report(STATUS_USAGE, "%s%s", title, err.error.message);
-    job_warn_of_idle_options(job);
-    job->selection = selection_new(job->trace, buffer_text(&job->options.filter), &err);
-    if (!job->selection)
-        return report(STATUS_USAGE, "%s%s", title,
-                      filter_error_quote(&err, buffer_text(&job->options.filter)));
-    return STATUS_DONE;
+    const char *filter = buffer_text(&job->options.filter);
+    job->run = run;
+    job->trace = run->trace;
+    job_warn_of_idle_options(&job->options, run->trace);
+    job->selection = run_select(run, filter, progress_line_start(), &err);
+    progress_line_clear();
+    return job->selection ? STATUS_DONE
+                          : report(STATUS_USAGE, "%s%s", job->title ? job->title : "",
+                                   filter_error_quote(&err, filter));
 }
 
-void job_free(struct job *job)
+void job_let_go(struct job *job)
 {
     selection_free(job->selection);
-    trace_free(job->trace);
-    options_free(&job->options);
+    run_release(job->run);
+    job->selection = NULL;
+    job->run = NULL;
+    job->trace = NULL;
 }
 
 void command_help_add_options(struct command_help *help, const struct argp_option *options)
@@ -132,8 +124,9 @@ enum status job_run(const struct command *command, int argc, char **argv)
         status = job_load(&job, command, settings);
     if (status == STATUS_DONE)
         status = command->run(&job, settings);
-    job_free(&job);
-    free(settings);
+    job_let_go(&job);
+    options_free(&job.options);
+    memory_free(settings);
     return status;
 }
 
@@ -167,49 +160,6 @@ void job_warn_if_empty(const struct job *job)
     buffer_free(&advice);
 }
 
-static void offer_file(struct buffer *out, const char *trace, const char *option, const char *name)
-{
-    struct stat status;
-    bool is_folder = stat(trace, &status) == 0 && S_ISDIR(status.st_mode);
-    int length = is_folder ? (int)strlen(trace) : (int)(basename(trace) - trace);
-    char *path = text_printf("%.*s%s%s", length, trace,
-                             length > 0 && trace[length - 1] != '/' ? "/" : "", name);
-    if (strcmp(trace, "-") != 0 && stat(path, &status) == 0 && S_ISREG(status.st_mode)) {
-        buffer_add_text(out,
-                        out->length == 0 ? "To replay with what lies beside the trace, add" : "");
-        command_line_add_option(out, option, path);
-    }
-    free(path);
-}
-
-static void add_replay_hint(struct buffer *out, const struct job *job)
-{
-    const struct replay_options *replay = &job->options.import.replay;
-    if (!trace_can_be_replayed(job->trace))
-        return;
-    if (!replay->platform)
-        offer_file(out, job->options.paths.at[0], "--platform", "platform.xml");
-    if ((replay->platform || out->length > 0) && !replay->hostfile && !replay->deployment)
-        offer_file(out, job->options.paths.at[0], "--hostfile", "hostfile");
-}
-
-static void add_lanes_hint(struct buffer *out, const struct job *job)
-{
-    const time_ns slow = (time_ns)1000 * 1000 * 1000;
-    if (job->load_time >= slow && job->trace->first_input == 0 && !job->trace->partial &&
-        variant_can_read_again(job, &(struct error){0})) {
-        buffer_add_text(out, "To reopen this at once: ");
-        command_line_add_conversion(out, &job->options);
-    }
-}
-
-void job_add_viewer_hint(struct buffer *out, const struct job *job)
-{
-    add_replay_hint(out, job);
-    if (out->length == 0)
-        add_lanes_hint(out, job);
-}
-
 void job_warn(const struct job *job)
 {
     const struct problem *problem = trace_main_problem(job->trace);
@@ -223,26 +173,34 @@ void job_warn(const struct job *job)
                           decimal_format_count(count).text);
         report_warning("%s", buffer_text(&text));
     }
-    if (job->options.what_ifs.count > 0 && job->trace->doubt)
+    if (job->options.source.what_ifs.count > 0 && job->trace->doubt)
         report_warning("%s", job->trace->doubt);
     buffer_clear(&text);
-    add_replay_hint(&text, job);
+    command_line_add_replay_hint(&text, job->run);
     if (text.length > 0)
         report(STATUS_DONE, "hint: %s", buffer_text(&text));
     buffer_clear(&text);
     if (isatty(STDERR_FILENO) && !job->is_being_converted)
-        add_lanes_hint(&text, job);
+        command_line_add_lanes_hint(&text, job->run);
     if (text.length > 0)
         report(STATUS_DONE, "hint: %s", buffer_text(&text));
     buffer_free(&text);
     job_warn_if_empty(job);
 }
 
-struct waits *job_find_waits(const struct job *job)
+const struct waits *job_find_waits(const struct job *job)
 {
-    struct waits *waits = waits_find(job->trace, progress_line_start());
+    run_need(job->run, RUN_WAITS, progress_line_start());
     progress_line_clear();
-    return waits;
+    return job->run->analysis.waits;
+}
+
+struct diagnosis *job_diagnose(const struct job *job)
+{
+    const struct waits *waits = job_find_waits(job);
+    struct diagnosis *diagnosis = diagnosis_new(waits, job->selection, progress_line_start());
+    progress_line_clear();
+    return diagnosis;
 }
 
 enum status job_print(const struct job *job, const void *settings,

@@ -8,13 +8,11 @@
 
 struct job {
     struct options options;
-    struct trace *trace;
+    struct run *run;
+    const struct trace *trace; /* the run's */
     struct selection *selection;
-
-    time_ns load_time;
     bool is_being_converted; /* to .lanes, so that needs no hint */
     const char *title;       /* leads its errors, as in "the second trace: "; or NULL */
-    const char *tried_key;   /* of the collective whose algorithms are to be tried; NULL for all */
 };
 
 /* A command's --help and options, with the parts that come from other tables filled in. */
@@ -36,8 +34,9 @@ struct command {
     enum status (*run)(struct job *job, void *settings);
     bool loads_itself; /* `run` gets a job without a trace */
     bool checks_all;   /* of a file that would be checked only where it is read */
-    /* Whether it looks for waits at once. NULL if it does not. */
-    bool (*analyses)(const void *settings);
+    /* Whether it draws the trace or saves it as .lanes. NULL if it does neither. */
+    bool (*needs_link_order)(const void *settings);
+    bool keeps_replay; /* to simulate it again */
     /* For one that only writes out what is selected: where to. NULL, and it may return NULL, for
      * any other. */
     const struct destination *(*copies_to)(const void *settings);
@@ -55,25 +54,24 @@ enum status job_run(const struct command *command, int argc, char **argv);
 
 /* Reads the job's trace and selects from it. It reports what fails. */
 enum status job_load(struct job *job, const struct command *command, void *settings);
-void job_free(struct job *job);
 
-/* The second half of job_load, for a job that has its trace. */
-enum status job_select(struct job *job);
-void job_warn_of_idle_options(const struct job *job);
+/* Frees its selection, and gives up its hold on the run. */
+void job_let_go(struct job *job);
 
-/* A command's `analyses`. */
-bool job_always_analyses(const void *settings);
+/* The second half of job_load: the job takes the hold on the run, and selects from it. */
+enum status job_select(struct job *job, struct run *run);
+void job_warn_of_idle_options(const struct options *options, const struct trace *trace);
 
-/* Fills an empty buffer with the options that would use the platform or the hostfile beside a
- * replay, or else with how a trace that was slow to load would open at once. It may stay empty. */
-void job_add_viewer_hint(struct buffer *out, const struct job *job);
+/* For `needs_link_order`. */
+bool job_always(const void *settings);
 
 /* Says in a line each that the file had oddities, and that the selection is empty. */
 void job_warn(const struct job *job);
 void job_warn_if_empty(const struct job *job);
 
-/* With progress on standard error. The caller frees them. */
-struct waits *job_find_waits(const struct job *job);
+/* These two show their progress on standard error. The caller frees the diagnosis. */
+const struct waits *job_find_waits(const struct job *job);
+struct diagnosis *job_diagnose(const struct job *job);
 
 /* Puts the text on standard output. */
 enum status job_print_text(const struct job *job, const struct buffer *text);

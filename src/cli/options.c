@@ -1,8 +1,8 @@
 #include "cli/options.h"
 
-#include "analysis/retime/change.h"
 #include "cli/replay_options.h"
 #include "model/query/filter.h"
+#include "predict/change.h"
 
 #include <unistd.h>
 
@@ -110,7 +110,7 @@ static error_t add_selection(struct options *options, int key, const char *value
 static error_t add_what_if(struct options *options, const char *change)
 {
     struct error err;
-    ARRAY_PUSH(options->what_ifs, change);
+    ARRAY_PUSH(options->source.what_ifs, change);
     return change_check(change, &err) ? 0
                                       : options_refuse("--what-if '%s': %s", change, err.message);
 }
@@ -123,21 +123,21 @@ static bool is_stray(const char *word)
 
 static error_t add_path(struct options *options, const char *path)
 {
-    if (options->paths.count == 1 && is_stray(options->paths.at[0]))
+    if (options->source.paths.count == 1 && is_stray(options->source.paths.at[0]))
         return options_refuse("'%s' is no file, and a command must come first; see ranklane --help",
-                              options->paths.at[0]);
-    if (options->paths.count == 1 && is_stray(path))
+                              options->source.paths.at[0]);
+    if (options->source.paths.count == 1 && is_stray(path))
         return options_refuse("'%s' is no file; a command must come first, and a value has no "
                               "blanks, as in 3,4 or 5ms",
                               path);
-    ARRAY_PUSH(options->paths, path);
+    ARRAY_PUSH(options->source.paths, path);
     return 0;
 }
 
 /* A deployment can name the action files itself. */
 static error_t add_default_path(struct options *options)
 {
-    const char *deployment = options->import.replay.deployment;
+    const char *deployment = options->source.import.replay.deployment;
     if (isatty(STDIN_FILENO) && !deployment)
         return options_refuse("name a trace to open; see ranklane --help");
     return add_path(options, deployment ? deployment : "-");
@@ -154,12 +154,13 @@ static error_t parse_shared(int key, char *value, struct argp_state *state)
         state->err_stream = NULL; /* getopt's one line is enough */
         return 0;
     case KEY_UNIT:
-        options->import.has_unit = time_unit_parse(slice_of(value), &options->import.unit);
-        return options->import.has_unit
+        options->source.import.has_unit =
+            time_unit_parse(slice_of(value), &options->source.import.unit);
+        return options->source.import.has_unit
                    ? 0
                    : options_refuse("--time-unit takes s|ms|us|ns, not '%s'", value);
     case KEY_NO_REPAIR:
-        options->import.no_repair = true;
+        options->source.import.no_repair = true;
         return 0;
     case KEY_WHAT_IF:
         return add_what_if(options, value);
@@ -191,9 +192,6 @@ enum status options_parse(struct options *options, const struct argp *own, void 
 
 void options_free(struct options *options)
 {
-    ARRAY_FREE(options->paths);
-    ARRAY_FREE(options->what_ifs);
-    ARRAY_FREE(options->import.replay.settings);
-    arena_free(&options->texts);
+    run_source_free(&options->source);
     buffer_free(&options->filter);
 }

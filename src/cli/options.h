@@ -3,18 +3,14 @@
 
 #include "base/buffer.h"
 #include "cli/messages.h"
-#include "import/import.h"
+#include "workspace/run.h"
 
 #include <argp.h>
 
 struct options {
-    ARRAY(const char *) paths;
+    struct run_source source;
     bool has_replay_option;
-    struct import_options import;
     struct buffer filter;
-    ARRAY(const char *) what_ifs;
-    struct span window; /* that the trace is cut to, so that its analysis fits; or empty */
-    struct arena texts; /* of the settings and changes of a variant */
 };
 
 /* `own` parses the command's own options into `own_input`. Prints the help and exits if asked. */

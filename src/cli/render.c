@@ -50,5 +50,7 @@ const struct command render_command = {
            "WheelDown:), or text to type.",
     .argp = &appearance_argp,
     .settings_size = sizeof(struct appearance),
+    .needs_link_order = job_always,
+    .keeps_replay = true,
     .run = run,
 };

@@ -81,7 +81,7 @@ static error_t parse_derived_size(struct replay_options *replay, const char *val
 static error_t parse(int key, char *value, struct argp_state *state)
 {
     struct options *options = state->input;
-    struct replay_options *replay = &options->import.replay;
+    struct replay_options *replay = &options->source.import.replay;
     if (key < KEY_PLATFORM || key > KEY_INTERNALS)
         return ARGP_ERR_UNKNOWN;
     options->has_replay_option = true;

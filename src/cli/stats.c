@@ -36,7 +36,7 @@ static error_t parse(int key, char *value, struct argp_state *state)
 static void write_table(const struct job *job, const void *input, struct output *output)
 {
     const struct settings *settings = input;
-    struct waits *waits = job_find_waits(job);
+    const struct waits *waits = job_find_waits(job);
     if (settings->grouping == STATS_BY_ITERATION && waits->facts->iterations.count == 0)
         report_warning("no iterations were found: the ranks' calls repeat no common loop");
     if (job->trace->predicted && settings->style == TABLE_TEXT)
@@ -46,7 +46,6 @@ static void write_table(const struct job *job, const void *input, struct output 
         report(STATUS_DONE, "these times are predicted, for %s", job->trace->predicted);
     stats_write(&output->text, waits, job->selection, (enum stats_grouping)settings->grouping,
                 settings->style);
-    waits_free(waits);
 }
 
 static enum status run(struct job *job, void *settings)
@@ -65,6 +64,5 @@ const struct command stats_command = {
            "by sender and receiver.",
     .argp = &argp,
     .settings_size = sizeof(struct settings),
-    .analyses = job_always_analyses,
     .run = run,
 };

@@ -1,6 +1,5 @@
 #include "cli/view.h"
 #include "base/text.h"
-#include "cli/background_load.h"
 #include "cli/commands.h"
 #include "cli/progress_line.h"
 #include "import/format.h"
@@ -26,33 +25,32 @@ struct progress view_watch(const struct options *options, void *input)
 {
     struct view_settings *settings = input;
     settings->meter = progress_meter_start(monotonic_now());
-    settings->path = options->paths.at[0];
+    settings->path = options->source.paths.at[0];
     return isatty(STDOUT_FILENO) ? (struct progress){show_loading, settings}
                                  : progress_line_start();
 }
 
+/* The job lets go of its run, so that one which the viewer replaces is freed. */
 static struct app *open_on_terminal(struct job *job, const struct appearance *appearance,
                                     struct view_opening opening)
 {
     struct error err;
-    if (terminal_open(&err))
-        return appearance_open_app(job, appearance, terminal_colors(), terminal_size(), opening);
-    report(STATUS_FAILED, "%s", err.message);
-    return NULL;
+    if (!terminal_open(&err)) {
+        report(STATUS_FAILED, "%s", err.message);
+        return NULL;
+    }
+    struct app *app =
+        appearance_open_app(job, appearance, terminal_colors(), terminal_size(), opening);
+    job_let_go(job);
+    return app;
 }
 
 enum status view_run(struct job *job, const struct appearance *appearance,
                      struct view_opening opening)
 {
-    struct buffer hint = {0};
     struct app *app = open_on_terminal(job, appearance, opening);
     if (!app)
         return STATUS_FAILED;
-    job_add_viewer_hint(&hint, job);
-    if (hint.length > 0 && app_pane(app)->note.length == 0)
-        pane_note(app_pane(app), "%s", buffer_text(&hint));
-    buffer_free(&hint);
-
     viewer_run(app, appearance->keys ? appearance->keys : "");
     terminal_close();
     if (app_is_busy(app)) /* nobody should wait for work that is thrown away */
@@ -76,13 +74,14 @@ static void start_arrivals(struct app *app, void *context)
 static enum status run_while_loading(struct job *job, const struct appearance *appearance,
                                      struct arriving *arriving)
 {
-    job->trace = arriving->first.trace;
-    job->selection = job->trace ? selection_new(job->trace, buffer_text(&job->options.filter),
-                                                &(struct filter_error){0})
-                                : NULL;
+    job->run = arriving->first.run;
+    job->selection = job->run ? run_select(job->run, buffer_text(&job->options.filter),
+                                           (struct progress){0}, &(struct filter_error){0})
+                              : NULL;
     if (!job->selection) {
-        trace_free(job->trace);
-        job->trace = import_nothing(job->options.paths.at[0]);
+        run_release(job->run);
+        job->run =
+            run_of_trace(import_nothing(job->options.source.paths.at[0]), &job->options.source);
     }
     struct app *app =
         open_on_terminal(job, appearance, (struct view_opening){start_arrivals, arriving});
@@ -93,8 +92,8 @@ static enum status run_while_loading(struct job *job, const struct appearance *a
     struct feed_news last = feed_take(arriving->feed, false);
     if (last.status.phase == FEED_FAILED)
         _exit((int)report(STATUS_FAILED, "%s", last.message.message));
-    if (!job->trace->partial)
-        job_warn_of_idle_options(job);
+    if (!app->documents.at[0]->trace->partial)
+        job_warn_of_idle_options(&job->options, app->documents.at[0]->trace);
     if (app_is_busy(app))
         _exit(STATUS_DONE);
     app_free(app);
@@ -110,8 +109,7 @@ static enum status run_on_feed(struct job *job, const struct appearance *appeara
         return report(STATUS_FAILED, "%s", arriving.first.message.message);
     if (arriving.first.status.phase != FEED_DONE)
         return run_while_loading(job, appearance, &arriving);
-    job->trace = arriving.first.trace;
-    enum status status = job_select(job);
+    enum status status = job_select(job, arriving.first.run);
     return status == STATUS_DONE ? view_run(job, appearance, (struct view_opening){0}) : status;
 }
 
@@ -123,10 +121,10 @@ static const char *option_needing_whole_run(const struct options *options,
     filter_parse(&filter, buffer_text(&options->filter), &(struct filter_error){0});
     bool reads_facts = filter_reads_facts(&filter);
     filter_free(&filter);
-    return options->what_ifs.count > 0 ? "--what-if"
-           : appearance->view          ? "--view"
-           : reads_facts               ? "a filter by iter:, comm: or site:"
-                                       : NULL;
+    return options->source.what_ifs.count > 0 ? "--what-if"
+           : appearance->view                 ? "--view"
+           : reads_facts                      ? "a filter by iter:, comm: or site:"
+                                              : NULL;
 }
 
 static enum status check(const struct options *options, void *input)
@@ -138,7 +136,7 @@ static enum status check(const struct options *options, void *input)
     if (settings->follows && obstacle)
         return report(STATUS_USAGE, "--follow cannot go with %s, which needs the whole run",
                       obstacle);
-    const char *path = options->paths.at[0];
+    const char *path = options->source.paths.at[0];
     if (settings->follows && strcmp(path, "-") != 0 && access(path, F_OK) != 0)
         return report(STATUS_FAILED, "%s: %s", path, strerror(errno));
     return STATUS_DONE;
@@ -159,16 +157,13 @@ static enum status run(struct job *job, void *input)
     if (!isatty(STDOUT_FILENO) || option_needing_whole_run(&job->options, &settings->appearance) ||
         (settings->appearance.keys && !settings->follows))
         return load_first(job, settings);
-    job->options.import.follows = settings->follows;
-    struct feed *feed = feed_new(settings->follows);
-    struct background_load *load = background_load_start(&job->options, feed);
-    enum status status =
-        load ? run_on_feed(job, &settings->appearance, feed)
-        : settings->follows
-            ? report(STATUS_FAILED, "--follow needs a thread, and the system has none to give")
-            : load_first(job, settings);
-    if (load)
-        background_load_free(load);
+    struct feed *feed = feed_start(&job->options.source, settings->follows);
+    if (!feed)
+        return settings->follows
+                   ? report(STATUS_FAILED,
+                            "--follow needs a thread, and the system has none to give")
+                   : load_first(job, settings);
+    enum status status = run_on_feed(job, &settings->appearance, feed);
     feed_free(feed);
     return status;
 }
@@ -210,6 +205,8 @@ const struct command view_command = {
     .settings_size = sizeof(struct view_settings),
     .check = check,
     .loads_itself = true,
+    .needs_link_order = job_always,
+    .keeps_replay = true,
     .run = run,
     .watch = view_watch,
 };

@@ -51,7 +51,7 @@ static enum codec_status decode(void *stream, struct codec_buffers *buffers)
 static void close_decoder(void *stream)
 {
     BZ2_bzDecompressEnd(stream);
-    free(stream);
+    memory_free(stream);
 }
 
 static void *open_encoder(void)
@@ -70,7 +70,7 @@ static enum codec_status encode(void *stream, struct codec_buffers *buffers)
 static void close_encoder(void *stream)
 {
     BZ2_bzCompressEnd(stream);
-    free(stream);
+    memory_free(stream);
 }
 
 const struct codec bzip2_codec = {

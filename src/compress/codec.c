@@ -39,3 +39,17 @@ void codec_require_memory(bool had_enough)
     if (!had_enough)
         memory_checked(NULL);
 }
+
+size_t codec_suffix_length(const char *path)
+{
+    const struct codec *codec = codec_for_path(path);
+    return codec ? strlen(codec->suffix) : 0;
+}
+
+struct slice path_stem(const char *path)
+{
+    const char *name = basename(path);
+    const char *end = strchr(name, '\0') - codec_suffix_length(name);
+    const char *dot = memrchr(name, '.', (size_t)(end - name));
+    return (struct slice){path, (size_t)((dot ? dot : end) - path)};
+}

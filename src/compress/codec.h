@@ -50,3 +50,9 @@ void codec_advance(struct codec_buffers *buffers, size_t input_left, size_t room
 
 /* The libraries fail to start only for want of memory. */
 void codec_require_memory(bool had_enough);
+
+/* Of the ending that asks for a compression, or 0. */
+size_t codec_suffix_length(const char *path);
+
+/* The path without that ending and without its extension. */
+struct slice path_stem(const char *path);

@@ -43,7 +43,7 @@ static enum codec_status decode(void *stream, struct codec_buffers *buffers)
 static void close_decoder(void *stream)
 {
     inflateEnd(stream);
-    free(stream);
+    memory_free(stream);
 }
 
 static void *open_encoder(void)
@@ -62,7 +62,7 @@ static enum codec_status encode(void *stream, struct codec_buffers *buffers)
 static void close_encoder(void *stream)
 {
     deflateEnd(stream);
-    free(stream);
+    memory_free(stream);
 }
 
 const struct codec gzip_codec = {

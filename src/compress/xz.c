@@ -44,7 +44,7 @@ static enum codec_status step(void *state, struct codec_buffers *buffers)
 static void close_stream(void *stream)
 {
     lzma_end(stream);
-    free(stream);
+    memory_free(stream);
 }
 
 const struct codec xz_codec = {

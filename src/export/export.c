@@ -14,20 +14,6 @@ void export_list_extensions(struct buffer *out)
         text_add_alternative(out, export_formats[i]->extensions[0], i == 0, !export_formats[i + 1]);
 }
 
-static size_t compression_suffix_length(const char *path)
-{
-    const struct codec *codec = codec_for_path(path);
-    return codec ? strlen(codec->suffix) : 0;
-}
-
-struct slice export_stem(const char *path)
-{
-    const char *name = basename(path);
-    const char *end = strchr(name, '\0') - compression_suffix_length(name);
-    const char *dot = memrchr(name, '.', (size_t)(end - name));
-    return (struct slice){path, (size_t)((dot ? dot : end) - path)};
-}
-
 static bool has_extension(const struct export_format *format, struct slice extension)
 {
     for (size_t i = 0; i < MOST_EXTENSIONS && format->extensions[i]; i++)
@@ -38,8 +24,8 @@ static bool has_extension(const struct export_format *format, struct slice exten
 
 bool export_format_for(const char *path, const struct export_format **format)
 {
-    struct slice extension = slice_from(slice_of(path), export_stem(path).length);
-    extension.length -= compression_suffix_length(path);
+    struct slice extension = slice_from(slice_of(path), path_stem(path).length);
+    extension.length -= codec_suffix_length(path);
     for (size_t i = 0; export_formats[i]; i++) {
         if (has_extension(export_formats[i], extension)) {
             *format = export_formats[i];

@@ -15,9 +15,6 @@ void export_list_names(struct buffer *out);
 /* Appends their usual extensions, as in ".paje, .csv or .svg". */
 void export_list_extensions(struct buffer *out);
 
-/* The file's name without the extensions of its format and compression. */
-struct slice export_stem(const char *path);
-
 /* Sets the format by the file's extension, if it has one. False if that names no format. */
 bool export_format_for(const char *path, const struct export_format **format);
 

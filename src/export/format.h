@@ -15,11 +15,11 @@ enum figure_arrows { FIGURE_ARROWS_AUTO, FIGURE_ARROWS_ALL, FIGURE_ARROWS_NONE }
 struct figure_options {
     enum show show;
     enum figure_arrows arrows;
-    bool shows_path;           /* the critical one */
-    double width, font_size;   /* in pixels */
-    const double *scores;      /* by container, to sort the lanes by; may be NULL */
-    const struct waits *waits; /* if they are known already */
-    const char *title;         /* may be NULL */
+    bool shows_path;         /* the critical one */
+    double width, font_size; /* in pixels */
+    const double *scores;    /* by container, to sort the lanes by; may be NULL */
+    const struct waits *waits;
+    const char *title; /* may be NULL */
 
     /* A second run to draw below the first, on the same scales. Only its scores, waits and title
      * count. */

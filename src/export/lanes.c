@@ -3,7 +3,7 @@
 
 #include "compress/codec.h"
 #include "export/format.h"
-#include "model/cut/cut.h"
+#include "model/derive/derive.h"
 
 enum { PROGRESS_STEPS = 1000 };
 
@@ -24,13 +24,13 @@ static struct export_result write_lanes(const struct selection *selection,
                                         struct export_options options, struct output *output)
 {
     (void)options;
-    char *folder = output_scratch_folder(&output->destination);
+    bool is_ready = selection_keeps_everything(selection) && trace_link_order(selection->trace);
     struct trace *part =
-        selection_keeps_everything(selection) ? NULL : trace_cut(selection, folder);
+        is_ready ? NULL
+                 : trace_derive(&(struct derivation){.selection = selection, .spills_early = true});
     output->expected = PROGRESS_STEPS;
     lanes_write(part ? part : selection->trace, (struct lanes_sink){write_bytes, output});
     trace_free(part);
-    free(folder);
     return (struct export_result){0};
 }
 

@@ -1,6 +1,7 @@
 #include "export/output.h"
 
 #include "base/memory.h"
+#include "base/spill.h"
 #include "base/text.h"
 #include "compress/codec.h"
 #include "export/staging.h"
@@ -68,8 +69,8 @@ static int open_temporary(struct output *output, bool exists)
 static void free_paths(struct output *output)
 {
     staging_remove(output->staging);
-    free(output->target);
-    free(output->temporary);
+    memory_free(output->target);
+    memory_free(output->temporary);
 }
 
 static struct progress_update progress_of(const struct output *output)
@@ -222,11 +223,11 @@ bool output_close(struct output *output, struct error *err)
     return output->failure == 0 || fail(output, output->failure, err);
 }
 
-/* /tmp is often memory itself. */
-char *output_scratch_folder(const struct destination *destination)
+void output_spill_beside(const struct destination *destination)
 {
     const char *path = destination->path;
-    const char *usual = getenv("TMPDIR");
-    return output_is_file(destination) ? text_printf("%.*s.", (int)(basename(path) - path), path)
-                                       : memory_string(usual && *usual ? usual : "/var/tmp");
+    char *folder = text_printf("%.*s.", (int)(basename(path) - path), path);
+    if (output_is_file(destination))
+        spill_set_folder(folder);
+    memory_free(folder);
 }

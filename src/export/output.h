@@ -43,6 +43,5 @@ bool output_continue(struct output *output);
 /* Puts the file in place, or removes it if anything failed. */
 bool output_close(struct output *output, struct error *err);
 
-/* Where a trace that is too large for memory can lie while it is written there. The caller frees
- * it. */
-char *output_scratch_folder(const struct destination *destination);
+/* Lets what does not fit in memory lie beside the output, whose disk has room for the like. */
+void output_spill_beside(const struct destination *destination);

@@ -107,6 +107,6 @@ struct exported_lanes exported_lanes(const struct selection *selection)
         if (has_own_lane(selection, id) || has_arrows[id])
             ARRAY_PUSH(lanes.containers, id);
     }
-    free(has_arrows);
+    memory_free(has_arrows);
     return lanes;
 }

@@ -52,7 +52,7 @@ char *staging_new(const char *beside)
     ending_release(&before);
     if (current)
         return folder;
-    free(folder);
+    memory_free(folder);
     return NULL;
 }
 
@@ -62,7 +62,7 @@ void staging_remove(char *folder)
         return;
     remove_current();
     ending_set_undo(LEFTOVER_FILES, NULL);
-    free(folder);
+    memory_free(folder);
 }
 
 /* A new file may have inherited an ACL that the old one lacks. */
@@ -73,7 +73,7 @@ static bool copy_acl(int file, const char *replaced)
     bool is_copied =
         size > 0 ? fsetxattr(file, ACCESS_ACL, acl, (size_t)size, 0) == 0
                  : fremovexattr(file, ACCESS_ACL) == 0 || errno == ENODATA || errno == ENOTSUP;
-    free(acl);
+    memory_free(acl);
     return is_copied;
 }
 

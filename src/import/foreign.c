@@ -33,7 +33,7 @@ static bool holds_events(const char *folder)
     for (size_t i = 0; i < sizeof names / sizeof *names && !is_found; i++) {
         char *inner = text_printf("%s/%s", folder, names[i]);
         is_found = folder_holds(inner, "+([0-9]).evt");
-        free(inner);
+        memory_free(inner);
     }
     return is_found;
 }

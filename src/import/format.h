@@ -25,8 +25,8 @@ struct import_format {
                           struct error *err);
 };
 
-/* A builder that keeps its trace where the options say. */
-struct builder *import_builder_new(const struct import_options *options);
+/* Has the builder keep its trace as the options say, and returns it. */
+struct builder *import_set_up(struct builder *builder, const struct import_options *options);
 
 /* It ends with NULL. */
 extern const struct import_format *const import_formats[];

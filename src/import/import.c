@@ -1,8 +1,8 @@
 #include "import/import.h"
 
+#include "import/finish.h"
 #include "import/foreign.h"
 #include "import/format.h"
-#include "import/infer/infer.h"
 #include "import/text/locate.h"
 
 #include <assert.h>
@@ -15,11 +15,12 @@ const struct import_format *import_format_of(const struct import_input *input)
     return import_formats[i];
 }
 
-struct builder *import_builder_new(const struct import_options *options)
+struct builder *import_set_up(struct builder *builder, const struct import_options *options)
 {
-    struct builder *builder = builder_new();
-    if (options->scratch_folder)
-        builder_spill_into(builder, options->scratch_folder);
+    if (options->is_copied_out)
+        builder_spill_early(builder);
+    if (options->skips_link_order)
+        builder_skip_link_order(builder);
     return builder;
 }
 
@@ -97,5 +98,5 @@ struct trace *import_nothing(const char *path)
     struct builder *builder = builder_new();
     builder_add_file(builder, path);
     builder_set_partial(builder);
-    return infer_and_finish(builder, (struct infer_hints){0});
+    return import_finish(builder, (struct finish_hints){0});
 }

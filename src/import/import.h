@@ -33,6 +33,8 @@ struct preview_sink {
     void *context;
 };
 
+struct replay;
+
 struct import_options {
     bool has_unit; /* overrides the unit that the producer is known to write */
     enum time_unit unit;
@@ -40,7 +42,9 @@ struct import_options {
     struct progress progress;    /* stopping it gives a partial trace */
     const struct filter *needed; /* unless NULL, the ranks that it leaves out need not be read */
     bool checks_all;             /* of a file that would be checked only where it is read */
-    const char *scratch_folder;  /* unless NULL, a large trace is kept in a nameless file there */
+    bool is_copied_out;          /* it is only written out again, so it need not stay in memory */
+    bool skips_link_order;       /* it will be neither drawn nor saved as .lanes */
+    struct replay **kept_replay; /* unless NULL, it gets what a replay's files say */
     struct preview_sink previews;
     /* The end of a file is waited at. The load then ends only with a pipe, or with a partial trace
      * if the file is replaced. */
@@ -55,3 +59,9 @@ struct trace *import_trace(struct paths paths, const struct import_options *opti
 
 /* A preview from before the first record. */
 struct trace *import_nothing(const char *path);
+
+/* Simulates a kept replay again. Of its options, only the settings may differ. */
+struct trace *replay_simulate(struct replay *replay, const struct import_options *options,
+                              struct error *err);
+
+void replay_free(struct replay *replay);

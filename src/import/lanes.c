@@ -2,7 +2,6 @@
 #include "model/lanes/lanes.h"
 
 #include "import/format.h"
-#include "import/infer/infer.h"
 
 /* It is tried last, and by its name too, so that a file whose start is damaged is called so. */
 static bool probe(const struct import_input *input)
@@ -21,7 +20,7 @@ static struct trace *load(const struct import_input *input, const struct import_
     if (input_is_compressed(input->text->input))
         error_set(err, "a .lanes file cannot be read compressed; unpack it first");
     else
-        trace = lanes_open(path, infer_steps, options->checks_all, err);
+        trace = lanes_open(path, options->checks_all, err);
     if (!trace)
         error_prefix(err, "%s: ", path_display_name(path));
     return trace;

@@ -64,16 +64,6 @@ void fields_next(struct field *field)
     field->value = ++field->column < field->end ? field->value + strlen(field->value) + 1 : NULL;
 }
 
-struct field_store fields_copy(const struct field_store *store, struct store *blocks)
-{
-    struct field_store copy = {.schemas = store->schemas,
-                               .sets = text_table_copy(&store->sets, blocks)};
-    ARRAY_UNSHARE(copy.schemas);
-    ARRAY_EACH (schema, copy.schemas)
-        ARRAY_UNSHARE(schema->columns);
-    return copy;
-}
-
 void fields_seal(struct field_store *store)
 {
     text_table_seal(&store->sets);

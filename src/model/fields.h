@@ -57,8 +57,6 @@ struct field {
 struct field fields_first(const struct field_store *store, uint32_t set);
 void fields_next(struct field *field);
 
-/* The copy seals its own sets into `blocks`. The original must outlive it. */
-struct field_store fields_copy(const struct field_store *store, struct store *blocks);
 /* No set can be added after this. */
 void fields_seal(struct field_store *store);
 void fields_free(struct field_store *store);

@@ -47,7 +47,7 @@ void level_seal_last(struct level *level)
         totals[path] = level->paths.at[path].time;
     table_seal_block(&level->states, number,
                      (struct slice){(char *)totals, width * sizeof *totals});
-    free(totals);
+    memory_free(totals);
 }
 
 struct totals_row level_totals(const struct level *level, size_t row)

@@ -66,7 +66,7 @@ static void sort_column(struct link_column *column, const struct trace *trace, e
     }
     column->is_unsorted = false;
     table_clear(&unsorted);
-    free(rows);
+    memory_free(rows);
 }
 
 static void seal_column(struct link_column *column, const struct trace *trace, enum side side)

@@ -132,7 +132,9 @@ struct operation_info {
     const char *name; /* as the standard spells it, without MPI_ */
     enum family family;
     enum send_mode send_mode;
-    bool nonblocking;       /* it returns at once; its waiting is done in a later Wait */
+    bool nonblocking; /* it returns at once; its waiting is done in a later Wait */
+    bool has_counts;  /* a collective whose members need each other only where a count says so */
+    bool has_no_data; /* a barrier */
     bool completes_several; /* a Wait or Test that can complete more than one request */
 };
 

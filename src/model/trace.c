@@ -2,7 +2,7 @@
 
 #include "base/numeric.h"
 #include "model/lanes/mapped_file.h"
-#include "model/mpi_facts.h"
+#include "model/mpi.h"
 #include "model/table/table_search.h"
 
 const struct row_layout step_layout = {
@@ -23,6 +23,14 @@ struct state trace_state(const struct trace *trace, struct state_ref state)
         .unfinished = level->last_unfinished && state.index + 1 == level_count(level),
         .ref = state,
     };
+}
+
+size_t *trace_number_states(const struct trace *trace)
+{
+    size_t *first = NEW(size_t, trace->levels.count);
+    for (size_t id = 1; id < trace->levels.count; id++)
+        first[id] = first[id - 1] + level_count(&trace->levels.at[id - 1]);
+    return first;
 }
 
 struct state_ref trace_state_parent(const struct trace *trace, struct state_ref state)
@@ -121,8 +129,7 @@ const char *path_display_name(const char *path)
 
 const struct link_order *trace_link_order(const struct trace *trace)
 {
-    link_order_complete(trace->link_order, trace);
-    return trace->link_order;
+    return trace->link_order->is_complete ? trace->link_order : NULL;
 }
 
 struct trace *trace_new(void)
@@ -135,7 +142,7 @@ struct trace *trace_new(void)
     trace->keys = text_table_new(trace->store);
     trace->fields.sets = text_table_new(trace->store);
     trace->link_order = NEW(struct link_order, 1);
-    trace->mpi = NEW(struct mpi_facts, 1);
+    trace->mpi = NEW(struct mpi_records, 1);
     for (enum side side = SEND; side <= RECEIVE; side++)
         trace->mpi->stated_requests[side] = table_new(&request_layout, trace->store);
     for (enum anomaly_kind kind = 0; kind < ANOMALY_KINDS; kind++)
@@ -168,14 +175,14 @@ static void free_parts(struct trace *trace)
     table_clear(&trace->links);
     text_table_free(&trace->keys);
     link_order_clear(trace->link_order);
-    free(trace->link_order);
+    memory_free(trace->link_order);
 
     ARRAY_FREE(trace->labels);
-    mpi_facts_free(trace->mpi);
+    mpi_records_free(trace->mpi);
     fields_free(&trace->fields);
     intern_free(&trace->names);
     arena_free(&trace->paths);
-    free(trace->order);
+    memory_free(trace->order);
     store_free(trace->store);
     mapped_file_close(trace->file);
 }
@@ -185,7 +192,7 @@ void trace_free(struct trace *trace)
     while (trace && atomic_fetch_sub(&trace->borrowers, 1) == 0) {
         struct trace *lender = trace->lender;
         free_parts(trace);
-        free(trace);
+        memory_free(trace);
         trace = lender;
     }
 }

@@ -1,4 +1,5 @@
-/* A loaded trace. It is read-only, and every name in it is clean UTF-8 (base/text.h). */
+/* A loaded trace. It never changes once it is built, and every name in it is clean UTF-8
+ * (base/text.h). */
 #pragma once
 
 #include "base/intern.h"
@@ -16,6 +17,10 @@ enum { NO_RANK = -1 };
 
 /* Where we name a rank ourselves, its number follows this. */
 #define RANK_PREFIX "rank-"
+
+/* The types of container that are a rank's device and its streams, and so none of its threads. */
+#define ACCELERATOR_TYPE "accelerator"
+#define STREAM_TYPE "stream"
 
 /* Colours are 0xRRGGBB, or this. */
 #define NO_RGB UINT32_MAX
@@ -116,13 +121,15 @@ struct trace {
     bool is_replay;            /* we simulated it */
     const char *dialect;       /* of a replay's actions */
     uint64_t actions;
-    bool partial; /* the load was stopped, or is still going on */
+    bool has_plain_gaps; /* time between states is computing, even where some computing has a state
+                          */
+    bool partial;        /* the load was stopped, or is still going on */
     const char *subset, *predicted, *distortion, *doubt; /* see model/notes.h */
 
-    /* Another thread may build these, so they lie between members that a load seldom touches. */
+    /* A copy takes over the members above as they are. */
     struct table links STORAGE;
     struct text_table keys STORAGE;
-    struct link_order *link_order STORAGE; /* it may cover only the first links */
+    struct link_order *link_order STORAGE;
     struct anomaly anomalies[ANOMALY_KINDS];
 
     ARRAY(struct type) types STORAGE;
@@ -136,7 +143,7 @@ struct trace {
     ARRAY(struct variable) variables STORAGE;
 
     ARRAY(struct link_label) labels STORAGE;
-    struct mpi_facts *mpi STORAGE; /* see model/mpi_facts.h */
+    struct mpi_records *mpi STORAGE; /* see model/mpi.h */
     struct field_store fields;
     ARRAY(struct problem) problems; /* by origin, but damage comes first */
 
@@ -363,6 +370,9 @@ static inline const char *trace_value_type_name(const struct trace *trace, uint3
     return trace_type(trace, trace_value(trace, value)->type)->name;
 }
 
+/* Numbers all states from 0: by level, the number of its first. The caller frees the list. */
+size_t *trace_number_states(const struct trace *trace);
+
 /* The state that encloses this one, or NO_STATE. */
 struct state_ref trace_state_parent(const struct trace *trace, struct state_ref state);
 
@@ -419,7 +429,7 @@ static inline bool trace_can_be_replayed(const struct trace *trace)
     return trace->is_replay && trace->first_input == 0;
 }
 
-/* Its links by container and time. The first call lists those that are not listed yet. */
+/* Its links by container and time. NULL if it was built without that index. */
 const struct link_order *trace_link_order(const struct trace *trace);
 
 #ifdef BUILDING_MODEL

@@ -20,10 +20,8 @@ static inline const char *own_note_property(enum note note)
 /* The top of the system tree, which stands for the trace's root and so is no container. */
 #define OWN_ROOT_NODE "all"
 
-/* The types of container that an archive's tiers become, and are known by again. */
+/* The type of container that a process becomes, and is known by again. */
 #define PROCESS_TYPE "process"
-#define ACCELERATOR_TYPE "accelerator"
-#define STREAM_TYPE "stream"
 
 /* A region's description is one of these and the name of its type of state. Without the first, a
  * region of the paradigm USER is a plain state, and one of MPI is a call. */

@@ -115,7 +115,7 @@ uint8_t *function_shades(const struct trace *trace, unsigned shades)
         n.functions[*value].has_shade = true;
         ARRAY_FREE(n.functions[*value].borders);
     }
-    free(n.functions);
+    memory_free(n.functions);
     pair_map_free(&n.border_of);
     ARRAY_FREE(order);
     return shade_of;

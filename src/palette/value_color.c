@@ -128,7 +128,7 @@ static bool is_taken(const color *taken, size_t count, color wanted)
 static void tell_apart(const struct trace *trace, color *colors)
 {
     enum { MOST_THAT_MATTER = 12 };
-    struct selection *everything = selection_new(trace, "", &(struct filter_error){0});
+    struct selection *everything = selection_of_everything(trace);
     struct time_by_value *times = time_by_value_new(everything);
     color taken[MOST_THAT_MATTER] = {function_hues[0].full}; /* the grey of computing */
     for (uint32_t track = 0; track < trace_track_count(trace); track++)
@@ -173,7 +173,7 @@ color *value_colors(const struct trace *trace, int available, bool trace_palette
             colors[*id] = value_color(value, available, trace_palette);
         colors[value->display_id] = colors[*id];
     }
-    free(shade_of);
+    memory_free(shade_of);
     if (!trace_palette && available == ALL_COLORS && has_other_states(trace))
         tell_apart(trace, colors);
     return colors;
@@ -201,7 +201,7 @@ uint32_t *value_counterparts(const struct trace *trace, const struct trace *othe
     }
     buffer_free(&scratch);
     intern_free(&names);
-    free(named);
+    memory_free(named);
     return counterparts;
 }
 
@@ -224,7 +224,7 @@ color *value_colors_beside(const struct trace *trace, const struct trace *other,
             colors[*id] = others[counterparts[*id]];
         colors[trace_value(trace, *id)->display_id] = colors[*id];
     }
-    free(counterparts);
-    free(others);
+    memory_free(counterparts);
+    memory_free(others);
     return colors;
 }

@@ -20,7 +20,7 @@ static void add_figures(struct buffer *out, const struct diagnosis *d)
                           decimal_format_percent(d->efficiency[factor]).text,
                           factor_names[factor].meaning);
     buffer_add_text(out, "\nWaiting, by all ranks together\n");
-    for (enum wait_kind kind = 0; kind < WAIT_KINDS; kind++)
+    for (enum wait_kind kind = 0; kind < MPI_WAIT_KINDS; kind++)
         buffer_printf(out, "  %-16s%4s  %s\n", wait_kind_title(kind),
                       decimal_format_percent(diagnosis_share(d, d->waited[kind])).text,
                       quantity_format(QUANTITY_TIME, d->waited[kind]).text);
@@ -162,7 +162,7 @@ static void write_figures(struct json *json, const struct diagnosis *d)
         json_quantity(json, factor_names[factor].key, QUANTITY_SHARE, d->efficiency[factor]);
     json_end(json);
     json_begin_object(json, "waits", JSON_SPACED);
-    for (enum wait_kind kind = 0; kind < WAIT_KINDS; kind++)
+    for (enum wait_kind kind = 0; kind < MPI_WAIT_KINDS; kind++)
         json_quantity(json, wait_kind_name(kind), QUANTITY_TIME, d->waited[kind]);
     json_end(json);
 }

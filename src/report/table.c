@@ -112,7 +112,7 @@ static void write_aligned(const struct figure_table *table, struct buffer *out)
         buffer_printf(out, "%*s%s%*s%s", left_aligned ? 0 : padding, "", text,
                       left_aligned && !last ? padding : 0, "", last ? "\n" : "  ");
     }
-    free(widths);
+    memory_free(widths);
 }
 
 void table_write(struct figure_table *table, struct buffer *out)

@@ -1,7 +1,7 @@
 /* What `compare --try` prints. */
 #pragma once
 
-#include "analysis/compare/trials.h"
+#include "workspace/trials.h"
 
 /* `present` is how long the replay takes with the settings that it was given. There is at least one
  * trial. */

@@ -45,7 +45,7 @@ static void find_cycles(const struct engine *e, struct stuck_rank *ranks)
              rank = ranks[rank].peer)
             ranks[rank].in_cycle = true;
     }
-    free(reached_from);
+    memory_free(reached_from);
 }
 
 /* A send that its rank is stuck in has been named already, and a collective's has its own report.
@@ -80,5 +80,5 @@ void report_leftovers(struct engine *e)
         e->setup.observer.deadlock(e->setup.observer.context, e->now, ranks);
     ARRAY_EACH (request, e->requests)
         report_unreceived(e, request);
-    free(ranks);
+    memory_free(ranks);
 }

@@ -91,7 +91,7 @@ static void tear_down(struct engine *e)
         ARRAY_FREE(e->ranks[rank].steps);
         ARRAY_FREE(e->ranks[rank].awaited);
     }
-    free(e->ranks);
+    memory_free(e->ranks);
     ARRAY_FREE(e->ready);
     timers_free(&e->timers);
     ARRAY_FREE(e->requests);

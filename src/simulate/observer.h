@@ -2,7 +2,7 @@
 #pragma once
 
 #include "model/anomaly.h"
-#include "model/mpi_facts.h"
+#include "model/mpi.h"
 #include "simulate/action.h"
 
 struct message {

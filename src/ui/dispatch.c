@@ -1,6 +1,5 @@
 #include "ui/dispatch.h"
 
-#include "ui/control/analysis_window.h"
 #include "ui/control/mouse.h"
 #include "ui/control/prompt.h"
 #include "ui/help.h"
@@ -96,26 +95,6 @@ static void handle_mouse(struct app *app, struct input_event event)
         panel->move(pane, event.key == MOUSE_WHEEL_UP ? -WHEEL_LINES : WHEEL_LINES);
 }
 
-/* A panel asks for its analysis only when it is updated. */
-static void handle_key_in_budget(struct app *app, uint32_t key)
-{
-    struct pane *pane = app_pane(app);
-    size_t panel = pane->panel;
-    pane->document->needs_window = false;
-    handle_key(app, key);
-    if (app_pane(app) != pane || analysis_fits(pane->document->budget))
-        return;
-    panel_update(pane);
-    if (!analysis_window_open(app))
-        return;
-    pane->panel = panel;
-    buffer_clear(&pane->note);
-    handle_key(app, key);
-    pane_note(pane, "Memory allows the analysis of %s to %s only; r goes back to the whole run.",
-              trace_format_instant(pane->trace, pane->trace->span.from).text,
-              trace_format_instant(pane->trace, pane->trace->span.to).text);
-}
-
 void dispatch_event(void *context, struct input_event event)
 {
     struct app *app = context;
@@ -132,6 +111,6 @@ void dispatch_event(void *context, struct input_event event)
     else if (!has_prompt && event_is_mouse(event))
         handle_mouse(app, event);
     else if (!has_prompt)
-        handle_key_in_budget(app, event.key);
+        handle_key(app, event.key);
     app_settle_panes(app);
 }

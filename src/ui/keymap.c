@@ -55,15 +55,16 @@ static void predict(struct app *app, int unused)
     panel_update(pane);
     if (panels[pane->panel]->finding)
         finding = panels[pane->panel]->finding(&pane);
-    else if (document_need_diagnosis(pane->document) &&
-             pane->document->analysis.diagnosis->findings.count > 0)
-        finding = pane->document->analysis.diagnosis->findings.at;
+    else if (!document_need(pane->document, RUN_DIAGNOSIS))
+        return;
+    else if (pane->document->run->analysis.diagnosis->findings.count > 0)
+        finding = pane->document->run->analysis.diagnosis->findings.at;
     second_run_without(app, pane, finding);
 }
 
 static bool has_finding(const struct pane *pane)
 {
-    const struct diagnosis *diagnosis = pane->document->analysis.diagnosis;
+    const struct diagnosis *diagnosis = pane->document->run->analysis.diagnosis;
     return !pane->pair && diagnosis && diagnosis->findings.count > 0;
 }
 

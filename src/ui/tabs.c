@@ -15,7 +15,7 @@ static void write_scope(struct surface *surface, struct box line)
         span_length(window) == span_length(surface->filtered->extent)) {
         window = surface->filtered->extent;
         what = span_length(window) < span_length(surface->trace->span) ? "the filter's time"
-               : surface->document->whole                              ? "the analysed window"
+
                                                                        : "the whole run";
     }
     if (surface->pane->pair) { /* each run has its own times */

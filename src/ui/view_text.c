@@ -3,6 +3,7 @@
 
 #include "ui/panels/panel.h"
 #include "ui/state/pair.h"
+#include "workspace/command_line.h"
 
 enum { MOST_VALUES = 3 };
 
@@ -223,18 +224,15 @@ void view_text_copy_command(struct app *app, int unused)
 {
     (void)unused;
     struct pane *pane = app_pane(app);
-    const struct loader *loader = &pane->document->loader;
     struct buffer view = {0};
-    if (!loader->add_command)
-        return;
     buffer_clear(&app->clipboard);
     const struct pane *first = pane->pair ? pane->pair->panes[RUN_A] : pane;
     bool is_pair =
-        pane->pair && loader->add_pair_command(first->document->loader.context,
-                                               pair_other(first)->document->loader.context,
-                                               first->filtered.filter, &app->clipboard);
+        pane->pair &&
+        command_line_add_pair(&app->clipboard, &first->document->run->source,
+                              &pair_other(first)->document->run->source, first->filtered.filter);
     if (!is_pair)
-        loader->add_command(loader->context, pane->filtered.filter, &app->clipboard);
+        command_line_add(&app->clipboard, &pane->document->run->source, pane->filtered.filter);
     write_view(&view, is_pair ? first : pane);
     buffer_add_text(&app->clipboard, app->theme.trace_palette ? " --palette trace" : "");
     if (pane->show != SHOW_AUTO)

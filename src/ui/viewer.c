@@ -59,7 +59,7 @@ void viewer_run(struct app *app, const char *keys)
     app_set_progress(app, (struct progress){show_progress, &session});
     if (app->wake < 0)
         app->wake = eventfd(0, EFD_CLOEXEC);
-    arrivals_note_stop(app_pane(app));
+    arrivals_note_end(app_pane(app));
     settle(app, app->wake, keys);
     event_play(keys, handle, &session);
     bool going = true;

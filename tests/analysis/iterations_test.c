@@ -18,12 +18,12 @@ static const struct trace *load_loop(int iterations, const char *(*step)(int ite
         }
         buffer_printf(&script, "Gather@%d-%d", 10 * iterations + 4, 10 * iterations + 5);
     }
-    return load_calls(keep(script.at, free));
+    return load_calls(keep(script.at, memory_free));
 }
 
 static uint32_t count_of(const struct trace *trace)
 {
-    return trace_mpi_facts(trace, (struct progress){0})->iterations.count;
+    return waits_of(trace)->facts->iterations.count;
 }
 
 static const char *plain_step(int iteration)

@@ -1,6 +1,7 @@
 /* Profiles and matrices of random selections, against sums over a plain list. */
 #include "analysis/matrix.h"
 #include "analysis/profile.h"
+#include "support/calls.h"
 #include "support/sample.h"
 
 SUITE(profile);
@@ -16,7 +17,8 @@ static bool is_within_its_row(const struct sample *sample, const struct plain_fi
 {
     for (int id = state->parent; id >= 0; id = sample->states.at[id].parent) {
         const struct plain_state *outer = &sample->states.at[id];
-        if (plain_has_state(filter, outer) && (!by_operation || outer->operation == state->operation))
+        if (plain_has_state(filter, outer) &&
+            (!by_operation || outer->operation == state->operation))
             return true;
     }
     return false;
@@ -107,13 +109,12 @@ Test(profile, totals_equal_brute_force_under_random_selections)
     for (int seed = 0; seed < 60; seed++) {
         random_seed(seed);
         const struct sample *sample = sample_make(120);
-        struct waits *waits = waits_find(sample->trace, (struct progress){0});
+        const struct waits *waits = waits_of(sample->trace);
         for (int attempt = 0; attempt < 8; attempt++) {
             struct plain_filter filter = filter_make(sample);
             check_profile(sample, &filter, waits, PROFILE_BY_OPERATION);
             check_profile(sample, &filter, waits, PROFILE_BY_RANK);
             check_matrix(sample, &filter, waits);
         }
-        waits_free(waits);
     }
 }

@@ -1,6 +1,7 @@
 /* What holds of the waits and the critical path of any run. */
 #include "analysis/critical_path.h"
 #include "import/import.h"
+#include "support/calls.h"
 #include "support/random_replay.h"
 #include "support/sample.h"
 
@@ -23,16 +24,16 @@ static size_t check_waits(const struct waits *waits, int seed)
 {
     size_t count = 0;
     for (size_t id = 0; id < trace_container_count(waits->trace); id++) {
-        ARRAY_EACH (wait, waits->timelines[id].waits)
+        ARRAY_EACH (wait, waits->lanes[id].waits)
             check_wait(waits, wait, seed);
-        count += waits->timelines[id].waits.count;
+        count += waits->lanes[id].waits.count;
     }
     return count;
 }
 
 static bool ends_a_wait_for(const struct waits *waits, struct leg leg, uint32_t peer)
 {
-    ARRAY_EACH (wait, waits->timelines[leg.container].waits)
+    ARRAY_EACH (wait, waits->lanes[leg.container].waits)
         if (wait->span.to == leg.at && wait->peer == peer)
             return true;
     return false;
@@ -60,7 +61,7 @@ static size_t check_path(const struct waits *waits, int seed)
         struct leg leg = path.legs.at[i];
         struct span span = {leg.at, i + 1 < path.legs.count ? path.legs.at[i + 1].at : run.to};
         cr_assert_gt(span_length(span), 0);
-        cr_assert_eq(interval_set_time(&waits->timelines[leg.container].waiting, span), 0,
+        cr_assert_eq(interval_set_time(&waits->lanes[leg.container].waiting, span), 0,
                      "seed %d: the path waits", seed);
         cr_assert(i == 0 || is_handed_over(waits, path.legs.at[i - 1].container, leg, 16),
                   "seed %d: the path jumps at %ld", seed, leg.at);
@@ -88,11 +89,11 @@ Test(waits, in_random_replays_none_exceeds_its_call_and_the_critical_path_is_who
         struct trace *trace =
             import_trace((struct paths){(const char *[]){"index.txt"}, 1}, &options, &err);
         cr_assert(trace, "%s", err.message);
-        struct waits *waits = waits_find(trace, (struct progress){0});
-        all_waits += check_waits(waits, seed);
-        all_legs += check_path(waits, seed);
-        waits_free(waits);
-        trace_free(trace);
+        struct run *run = run_of_trace(trace, &(struct run_source){0});
+        cr_assert(run_need(run, RUN_WAITS, (struct progress){0}));
+        all_waits += check_waits(run->analysis.waits, seed);
+        all_legs += check_path(run->analysis.waits, seed);
+        run_release(run);
     }
     cr_assert(all_waits > 10UL * SEEDS && all_legs > 2UL * SEEDS, "too little was checked");
 }
@@ -103,9 +104,8 @@ Test(waits, in_random_paje_traces_none_exceeds_its_call)
     size_t count = 0;
     for (int seed = 0; seed < 100; seed++) {
         random_seed(seed);
-        struct waits *waits = waits_find(sample_make(200)->trace, (struct progress){0});
+        const struct waits *waits = waits_of(sample_make(200)->trace);
         count += check_waits(waits, seed);
-        waits_free(waits);
     }
     cr_assert_gt(count, 100);
 }

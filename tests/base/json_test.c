@@ -22,7 +22,7 @@ Test(json, every_layout_holds_the_same_values)
         json_string(&json, NULL, NULL);
         json_end(&json);
         json_end(&json);
-        write_file("out.json", keep(text.at, free));
+        write_file("out.json", keep(text.at, memory_free));
         cr_assert_str_eq(output_of("jq -c 'del(.[\"a\\\"b\"])' out.json"),
                          "{\"empty\":[],\"list\":[-1.5,null,null,null]}\n");
         expect_has(output_of("jq -r '.[\"a\\\"b\"]' out.json"), "tab\\x09 \\ \\x1B \\xFF é\n");

@@ -23,7 +23,8 @@ static void expect_same_waits(const char *path)
                       after.unmatched == 0 && !again->subset,
                   "%s", context);
         if (before.unmatched == 0 ||
-            trace_states_requests(original)) /* else guesses rest on the ends that are left out */
+            trace_has_request_records(
+                original)) /* else guesses rest on the ends that are left out */
             expect_same_lines(list_waits(again), list_waits(original), context);
     }
 }

@@ -42,7 +42,7 @@ Test(svg, its_size_is_bounded_and_it_says_what_it_left_out)
             buffer_printf(&text, "set %d S r%d %c\n", step, rank, 'a' + step % 3);
     for (int i = 0; i < 1000; i++)
         buffer_printf(&text, "send 1000 L 0 m r0 k 8\nrecv 1000 L 0 m r9 k\n");
-    load_records(256, keep(text.at, free));
+    load_records(256, keep(text.at, memory_free));
     output_of("ranklane export trace.paje -o out.svg");
     cr_assert_leq(number("count(" GROUP("lanes") ")"), 50000);
     expect_has(ask(GROUP("note") "/text()"), "main state of 2 lanes. 1,000 messages are not drawn");

@@ -1,4 +1,5 @@
 #include "import/import.h"
+#include "support/calls.h"
 #include "support/screen.h"
 
 #include <stdio.h>
@@ -113,9 +114,9 @@ static void try_every_prefix(const char *path, int where)
         struct trace *trace = import_trace((struct paths){&trace_path, 1}, &options, &err);
         if (trace) {
             struct filter_error unused;
+            struct run *run = run_of(trace, path);
             struct app *app =
-                app_open(&(struct app_setup){.trace = trace,
-                                             .path = path,
+                app_open(&(struct app_setup){.run = run,
                                              .filter = "",
                                              .theme = theme_make(0, GLYPHS_BRAILLE, false),
                                              .width = 50,
@@ -125,6 +126,7 @@ static void try_every_prefix(const char *path, int where)
             viewer_play(app, "Enter", &grid);
             grid_free(&grid);
             app_free(app);
+            run_release(run);
             loaded++;
         } else if (!strstr(err.message, "prefix") && !strstr(err.message, "messages.txt")) {
             cr_assert_fail("%s cut at %zu: %s", path, length, err.message);

@@ -1,6 +1,6 @@
 /* What is guessed about requests, and that each guess is marked. Expected waits are arithmetic. */
-#include "import/infer/infer.h"
-#include "import/infer/spelling.h"
+#include "import/finish.h"
+#include "import/producers/spelling.h"
 #include "model/query/site.h"
 #include "support/calls.h"
 
@@ -67,8 +67,8 @@ Test(infer, a_call_that_only_some_libraries_synchronise_waits_only_where_it_did)
 
 static void expect_request(const struct trace *trace, enum side side, const char *expected)
 {
-    const struct mpi_facts *facts = trace_mpi_facts(trace, (struct progress){0});
-    struct request request = mpi_message_request(trace, facts, 0, side);
+    const struct mpi_facts *facts = waits_of(trace)->facts;
+    struct request request = mpi_message_request(facts, 0, side);
     cr_assert_str_eq(format("%s %s %s", call_name(trace, request.post),
                             call_name(trace, request.completion),
                             request.guessed ? "guessed" : "known"),
@@ -102,7 +102,7 @@ Test(infer, a_replay_knows_that_a_small_isend_needs_no_receiver)
 
 static struct collective first_collective(const struct trace *trace)
 {
-    return mpi_collective(trace_mpi_facts(trace, (struct progress){0}), 0);
+    return waits_of(trace)->facts->collectives.at[0];
 }
 
 Test(infer, a_root_is_stated_by_a_replay_and_its_export_and_else_marked_as_a_guess)
@@ -150,7 +150,7 @@ static const struct trace *build_two_communicators(const char *call, const int *
     uint32_t rank_type = builder_add_type(builder, TYPE_CONTAINER, slice_of("rank"), NO_RGB);
     uint32_t state_type = builder_add_type(builder, TYPE_STATE, slice_of("call"), NO_RGB);
     uint32_t value = builder_add_value(builder, state_type, slice_of(call), NO_RGB);
-    infer_value_meaning(builder, value, slice_of(""));
+    spell_value(builder, value, slice_of(""));
     uint32_t communicators[] = {
         builder_add_communicator(builder, slice_of("even"), (int32_t[]){2, 0}, 2),
         builder_add_communicator(builder, slice_of("odd"), (int32_t[]){3, 1}, 2)};
@@ -170,7 +170,7 @@ static const struct trace *build_two_communicators(const char *call, const int *
         record.at = 9 * second;
         builder_pop_state(builder, record);
     }
-    return keep(infer_and_finish(builder, (struct infer_hints){0}), release_trace);
+    return keep(import_finish(builder, (struct finish_hints){0}), release_trace);
 }
 
 Test(infer, collectives_stay_within_the_communicators_that_an_importer_states)
@@ -179,7 +179,7 @@ Test(infer, collectives_stay_within_the_communicators_that_an_importer_states)
     const struct trace *trace = build_two_communicators("MPI_Allreduce", came);
     cr_assert_str_eq(describe_waits(trace),
                      "0 Allreduce 1-3 collective 2; 3 Allreduce 2-8 collective 1");
-    cr_assert_eq(waits_of(trace)->guesses.collectives, 0);
+    cr_assert_eq(waits_of(trace)->graph->guesses.collectives, 0);
     uint32_t communicator = first_collective(trace).communicator;
     cr_assert_str_eq(trace_name(trace, trace_communicator(trace, communicator).name), "even");
     cr_assert_str_eq(describe_waits(build_two_communicators("MPI_Scan", came)),
@@ -192,14 +192,19 @@ static bool stop_after(void *reports_left, struct progress_update update)
     return (*(int *)reports_left)-- > 0;
 }
 
-Test(infer, guessing_that_was_stopped_goes_on_to_the_same_result)
+Test(infer, an_analysis_that_was_stopped_anywhere_goes_on_to_the_same_result)
 {
-    for (int reports = 0; reports < 7; reports++) {
-        const struct trace *trace = load_calls("Ibarrier@1-1 Wait@2-7; Ibarrier@6-6 Wait@6-7");
+    const struct trace *trace = load_calls("Ibarrier@1-1 Wait@2-7; Ibarrier@6-6 Wait@6-7");
+    int reports = 0;
+    for (bool is_done = false; !is_done; reports++) {
+        struct run *run = kept_run_of(trace, "trace.paje");
         int left = reports;
-        cr_assert_null(waits_find(trace, (struct progress){stop_after, &left}));
-        cr_assert_str_eq(describe_waits(trace), "0 Wait 2-6 collective 1");
+        is_done = run_need(run, RUN_DIAGNOSIS, (struct progress){stop_after, &left});
+        cr_assert_eq(is_done, left >= 0);
+        cr_assert(run_need(run, RUN_DIAGNOSIS, (struct progress){0}));
+        cr_assert_eq(run->analysis.diagnosis->waited[WAIT_COLLECTIVE], 4e9);
     }
+    cr_assert_gt(reports, 30);
 }
 
 Test(infer, a_problem_of_a_binary_file_is_placed_by_its_event_or_its_file)
@@ -208,5 +213,5 @@ Test(infer, a_problem_of_a_binary_file_is_placed_by_its_event_or_its_file)
     origin_add(&text, "0.evt", (struct origin){.kind = ORIGIN_EVENT, .number = 12});
     origin_add(&text, " 1.evt", (struct origin){.kind = ORIGIN_FILE});
     origin_add(&text, " a.paje", origin_line(0, 3));
-    cr_assert_str_eq(keep(text.at, free), "0.evt: event 12 1.evt a.paje:3");
+    cr_assert_str_eq(keep(text.at, memory_free), "0.evt: event 12 1.evt a.paje:3");
 }

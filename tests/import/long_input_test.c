@@ -133,8 +133,8 @@ Test(long_input, a_line_means_what_it_says_however_many_others_there_are)
                       i, value, i, i, value, i, i);
         buffer_printf(&expected, "v%d\nk%d,%d\n", value, i, value);
     }
-    keep(expected.at, free);
-    load_records(2, keep(text.at, free));
+    keep(expected.at, memory_free);
+    load_records(2, keep(text.at, memory_free));
     expect_same_lines(
         output_of("ranklane export trace.paje --table events -o - | tail -n +2 | cut -d, -f5; "
                   "ranklane export trace.paje --table links -o - | awk -F, 'NR > 1 {print $12 "

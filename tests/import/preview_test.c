@@ -119,7 +119,7 @@ static char *follow(const char *const *commands)
                      &err);
     cr_assert(last && last->partial && !*writer.commands);
     trace_free(last);
-    return keep(writer.seen.at, free);
+    return keep(writer.seen.at, memory_free);
 }
 
 Test(preview, a_followed_file_grows_by_whole_lines_until_its_run_ends)

@@ -21,7 +21,7 @@ Test(tokens, lines_split_as_strtok_splits_them)
                 cr_assert_fail("round %d, word %zu", round, count);
         if (count != tokens.count)
             cr_assert_fail("round %d has %zu words, not %zu", round, count, tokens.count);
-        free(line);
+        memory_free(line);
     }
     ARRAY_FREE(tokens);
 }

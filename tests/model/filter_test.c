@@ -64,6 +64,6 @@ Test(filter, a_runaway_pattern_is_an_error_and_not_a_miss)
     const struct trace *trace =
         load_records(1, "set 0 S r0 aaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaa!\n");
     struct filter_error err;
-    cr_assert_null(selection_new(trace, "^(a+)+$", &err));
+    cr_assert_null(selection_new(trace, NULL, "^(a+)+$", &err));
     expect_has(err.error.message, "pattern");
 }

@@ -69,7 +69,8 @@ Test(lanes, a_file_of_format_1_opens_whole)
     for (size_t i = 0; i < COUNT_OF(pairs); i++) {
         output_of("xz -dc $SOURCE/tests/traces/lanes-1/%s.xz >stored.lanes", pairs[i][0]);
         cr_assert_str_eq(output_of("ranklane export stored.lanes -o -"),
-                         output_of("ranklane export $SOURCE/%s -o - | grep -v '^#: region'", pairs[i][1])); /* which format 1 did not store */
+                         output_of("ranklane export $SOURCE/%s -o - | grep -v '^#: region'",
+                                   pairs[i][1])); /* which format 1 did not store */
     }
 }
 
@@ -172,49 +173,30 @@ static void convert_under_cap(void)
 Test(lanes, a_trace_that_does_not_fit_in_memory_is_converted_viewed_and_cut)
 {
     convert_under_cap();
-    expect_has(run(CAPPED "ranklane render long.paje").err, "out of memory");
-    cr_assert_str_eq(
-        output_of(
-            CAPPED
-            "ranklane render long.lanes --keys '+ + L' | grep -v 'analyse\\|faults' | tail -n +2"),
-        output_of(
-            "ranklane render long.paje --keys '+ + L' | grep -v 'analyse\\|faults' | tail -n +2"));
+    const char *frame = "ranklane render %s --keys '+ + L' | tail -n +2";
+    cr_assert_str_eq(output_of(CAPPED "%s", format(frame, "long.lanes")),
+                     output_of(frame, "long.paje"));
     cr_assert_str_eq(output_of(CAPPED "ranklane export long.lanes --rank 0-5 -o - | cksum"),
                      output_of("ranklane export long.paje --rank 0-5 -o - | cksum"));
 }
 
-/* The straggler that scripts/workload.c plants is at fault in every window. */
-Test(lanes, a_window_is_analysed_where_the_whole_run_does_not_fit)
-{
-    convert_under_cap();
-    char *culprit = output_of(
-        "ranklane diagnose $SOURCE/data/straggler.paje --json | jq -c .findings[0].ranks");
-    char *advice = strstr(run(CAPPED "ranklane diagnose long.lanes").err, "--from");
-    cr_assert_not_null(advice);
-    struct result window =
-        run(CAPPED "ranklane diagnose long.lanes --json %.*s | jq -c .findings[0].ranks",
-            (int)strcspn(advice, "\n"), advice);
-    cr_assert_str_eq(window.out, culprit);
-    expect_has(window.err, "so only the time from");
-
-    expect_has(output_of(CAPPED "ranklane render long.lanes"), "too large to analyse here");
-    char *screen = output_of(CAPPED "ranklane render long.lanes --keys d");
-    expect_has(screen, "· window ·");
-    expect_has(screen, "r goes back to the whole run");
-    expect_has(output_of(CAPPED "ranklane render long.lanes --keys 'd Esc'"), "% to gain");
-    cr_assert_str_eq(output_of(CAPPED "ranklane render long.lanes --keys 'd r 0' | head -n 2"),
-                     output_of("ranklane render long.lanes | head -n 2"));
-}
-
-/* These programs have the most dependencies for each state. */
-Test(lanes, the_window_fits_whatever_the_program_does)
+/* These programs have the most dependencies for each state. Their analysis needs over 60 MB. */
+Test(lanes, no_answer_depends_on_how_much_memory_is_free)
 {
     const char *patterns[] = {"collectives", "two-faults"};
+    const char *commands[] = {"diagnose --json", "stats --by iteration",
+                              "export -o - --what-if balance --what-if overlap",
+                              "render --keys 'P d'"};
     for (size_t i = 0; i < COUNT_OF(patterns); i++) {
-        output_of("STEPS=run $SOURCE/scripts/make-trace %s 16 20 seed; awk -v bytes=3e7 -f "
-                  "$SOURCE/bench/repeat.awk seed/run.paje | ranklane export --force -o long.lanes",
+        output_of("STEPS=run $SOURCE/scripts/make-trace %s 16 20 seed; awk -v bytes=2e7 -f "
+                  "$SOURCE/bench/repeat.awk seed/run.paje >long.paje",
                   patterns[i]);
-        expect_has(output_of(CAPPED "ranklane render long.lanes --keys d"), "· window ·");
+        for (size_t k = 0; k < COUNT_OF(commands); k++) {
+            char *command = format("ranklane %s long.paje | cksum", commands[k]);
+            cr_assert_str_eq(output_of(CAPPED "%s", command), output_of("%s", command), "%s",
+                             command);
+        }
     }
+    expect_has(run(CAPPED "TMPDIR=/none ranklane diagnose long.paje").err, "out of memory");
 }
 #endif

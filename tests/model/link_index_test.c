@@ -27,7 +27,7 @@ static bool crosses(const struct plain_link *link, struct span span)
 static int check_window(const struct sample *sample, const struct plain_filter *filter,
                         const struct link_index *index, struct span span)
 {
-    struct visits visits = {sample->trace, keep(NEW(int, 2 * sample->links.count), free)};
+    struct visits visits = {sample->trace, keep(NEW(int, 2 * sample->links.count), memory_free)};
     int found = 0;
     for (uint32_t container = 0; container < trace_container_count(sample->trace); container++)
         for (enum side side = SEND; side <= RECEIVE; side++)

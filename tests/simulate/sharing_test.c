@@ -181,7 +181,7 @@ static void run_incrementally(const struct scene *scene, double *ends)
 static void compare_solvers(enum numbers numbers)
 {
     const char *wanted = getenv("RANKLANE_SEEDS");
-    struct scene *scene = keep(NEW(struct scene, 1), free);
+    struct scene *scene = keep(NEW(struct scene, 1), memory_free);
     for (int seed = 0; seed < (wanted ? strtol(wanted, NULL, 10) : 100); seed++) {
         double ends[MOST_FLOWS] = {0};
         random_seed(seed);

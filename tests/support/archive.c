@@ -2,6 +2,7 @@
 
 #include "analysis/waits.h"
 #include "otf2/library.h"
+#include "support/calls.h"
 #include "support/paje.h"
 
 #include <math.h>
@@ -93,7 +94,7 @@ static void write_event(struct written_archive *w, char *line)
 
 static void define_communicators(OTF2_GlobalDefWriter *out, uint32_t ranks)
 {
-    uint64_t *members = keep(NEW(uint64_t, ranks), free);
+    uint64_t *members = keep(NEW(uint64_t, ranks), memory_free);
     for (uint32_t rank = 0; rank < ranks; rank++)
         members[rank] = rank;
     OTF2_GlobalDefWriter_WriteGroup(out, 0, 0, OTF2_GROUP_TYPE_COMM_LOCATIONS, OTF2_PARADIGM_MPI, 0,
@@ -198,15 +199,14 @@ static const char *lane_name(const struct trace *trace, uint32_t id)
 
 char *list_waits(const struct trace *trace)
 {
-    struct waits *waits = waits_find(trace, (struct progress){0});
+    const struct waits *waits = waits_of(trace);
     struct buffer text = {0};
     for (uint32_t id = 0; id < trace_container_count(trace); id++)
-        ARRAY_EACH (wait, waits->timelines[id].waits)
+        ARRAY_EACH (wait, waits->lanes[id].waits)
             buffer_printf(&text, "%s %s %ld %ld %s %s\n", lane_name(trace, id),
                           operations[trace_state_operation(trace, wait->call)].name,
                           wait->span.from, wait->span.to, wait_kind_name(wait->kind),
                           lane_name(trace, wait->peer));
-    waits_free(waits);
-    keep(text.at, free);
+    keep(text.at, memory_free);
     return format("%s", buffer_text(&text));
 }

@@ -25,17 +25,31 @@ const struct trace *load_calls(const char *script)
     for (char *calls; (calls = strtok_r(rest, ";", &rest)); ranks++)
         for (char *word; (word = strtok_r(calls, " ", &calls));)
             add_call(&records, ranks, word);
-    return load_records(ranks, keep(records.at, free));
+    return load_records(ranks, keep(records.at, memory_free));
 }
 
-static void release_waits(void *waits)
+static void release_run(void *run)
 {
-    waits_free(waits);
+    run_release(run);
+}
+
+struct run *run_of(const struct trace *trace, const char *path)
+{
+    struct run *run = run_of_trace(NULL, &(struct run_source){.paths = {&path, 1}});
+    run->trace = trace;
+    return run;
+}
+
+struct run *kept_run_of(const struct trace *trace, const char *path)
+{
+    return keep(run_of(trace, path), release_run);
 }
 
 const struct waits *waits_of(const struct trace *trace)
 {
-    return keep(waits_find(trace, (struct progress){0}), release_waits);
+    struct run *run = kept_run_of(trace, "trace.paje");
+    cr_assert(run_need(run, RUN_WAITS, (struct progress){0}));
+    return run->analysis.waits;
 }
 
 char *describe_waits(const struct trace *trace)
@@ -43,7 +57,7 @@ char *describe_waits(const struct trace *trace)
     const struct waits *waits = waits_of(trace);
     char *text = "";
     for (uint32_t id = 0; id < trace_container_count(trace); id++)
-        ARRAY_EACH (wait, waits->timelines[id].waits)
+        ARRAY_EACH (wait, waits->lanes[id].waits)
             text = format("%s%s%d %s %g-%g %s %d", text, *text ? "; " : "",
                           trace_container(trace, id)->rank, call_name(trace, wait->call),
                           (double)wait->span.from / 1e9, (double)wait->span.to / 1e9,

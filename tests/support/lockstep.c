@@ -32,5 +32,5 @@ const struct trace *lockstep_load(struct lockstep run)
     }
     for (int rank = 0; rank < run.ranks; rank++)
         buffer_printf(&text, "reset %de-6 S r%d\n", start, rank);
-    return load_records(run.ranks, keep(text.at, free));
+    return load_records(run.ranks, keep(text.at, memory_free));
 }

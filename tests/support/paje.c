@@ -41,7 +41,7 @@ char *paje_ranks(int count)
     struct buffer text = {0};
     for (int rank = 0; rank < count; rank++)
         buffer_printf(&text, "create 0 r%d P 0 rank-%d\n", rank, rank);
-    keep(text.at, free);
+    keep(text.at, memory_free);
     return format("%s", buffer_text(&text));
 }
 
@@ -78,7 +78,7 @@ static void release_selection(void *selection)
 const struct selection *select_from(const struct trace *trace, const char *filter)
 {
     struct filter_error err;
-    struct selection *selection = selection_new(trace, filter, &err);
+    struct selection *selection = selection_new(trace, NULL, filter, &err);
     cr_assert(selection, "%s: %s", filter, err.error.message);
     return keep(selection, release_selection);
 }

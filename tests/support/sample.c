@@ -104,7 +104,7 @@ static void finish_rank(struct buffer *text, struct sample *sample, int rank)
 
 const struct sample *sample_make(int most_states_per_rank)
 {
-    struct sample *sample = keep(NEW(struct sample, 1), free);
+    struct sample *sample = keep(NEW(struct sample, 1), memory_free);
     moves script = {0};
     struct buffer text = {0};
     sample->ranks = 2 + random_below(5);
@@ -116,9 +116,9 @@ const struct sample *sample_make(int most_states_per_rank)
     for (int rank = 0; rank < sample->ranks; rank++)
         finish_rank(&text, sample, rank);
     sample->trace = load_records(sample->ranks, buffer_text(&text));
-    keep(sample->states.at, free);
-    keep(sample->links.at, free);
-    keep(sample->marks.at, free);
+    keep(sample->states.at, memory_free);
+    keep(sample->links.at, memory_free);
+    keep(sample->marks.at, memory_free);
     ARRAY_FREE(script);
     buffer_free(&text);
     return sample;

@@ -1,5 +1,6 @@
 #include "support/screen.h"
 
+#include "support/calls.h"
 #include "ui/screen/ansi.h"
 
 static void release_screen(void *thing)
@@ -7,7 +8,7 @@ static void release_screen(void *thing)
     struct screen *screen = thing;
     grid_free(&screen->grid);
     app_free(screen->app);
-    free(screen);
+    memory_free(screen);
 }
 
 struct screen *screen_open_with(const struct trace *trace, int width, int height,
@@ -15,13 +16,12 @@ struct screen *screen_open_with(const struct trace *trace, int width, int height
 {
     struct filter_error err;
     struct screen *screen = keep(NEW(struct screen, 1), release_screen);
-    screen->app = app_open(&(struct app_setup){.trace = trace,
-                                               .path = "trace.paje",
-                                               .filter = "",
-                                               .theme = theme,
-                                               .width = width,
-                                               .height = height},
-                           &err);
+    struct run *run = run_of(trace, "trace.paje");
+    screen->app = app_open(
+        &(struct app_setup){
+            .run = run, .filter = "", .theme = theme, .width = width, .height = height},
+        &err);
+    run_release(run);
     press(screen, "");
     return screen;
 }
@@ -40,7 +40,7 @@ char *grid_text(const struct grid *grid, bool styled)
 {
     struct buffer text = {0};
     ansi_write(&text, grid, styled);
-    return keep(text.at, free);
+    return keep(text.at, memory_free);
 }
 
 char *screen_text(const struct screen *screen)
@@ -71,7 +71,7 @@ static char letter_for(color paper)
 char *screen_papers(const struct screen *screen, int y)
 {
     struct box lanes = screen_pane(screen)->layout.lanes;
-    char *letters = keep(NEW(char, (size_t)lanes.width + 1), free);
+    char *letters = keep(NEW(char, (size_t)lanes.width + 1), memory_free);
     for (int i = 0; i < lanes.width; i++)
         letters[i] = letter_for(grid_at(&screen->grid, lanes.x + i, y)->pen.paper);
     return letters;

@@ -52,7 +52,7 @@ static char *vformat(const char *pattern, va_list arguments)
 {
     struct buffer text = {0};
     buffer_vprintf(&text, pattern, arguments);
-    return keep(text.at ? text.at : memory_string(""), free);
+    return keep(text.at ? text.at : memory_string(""), memory_free);
 }
 
 char *format(const char *pattern, ...)
@@ -78,7 +78,7 @@ char *read_file(const char *path)
     size_t size = 0;
     bool empty = getdelim(&text, &size, '\0', file) < 0;
     fclose(file);
-    keep(text, free);
+    keep(text, memory_free);
     return empty ? "" : text;
 }
 
@@ -122,7 +122,7 @@ lines split_lines(const char *text)
     char *rest = format("%s", text);
     for (char *line; (line = strtok_r(rest, "\r\n", &rest));)
         ARRAY_PUSH(list, line);
-    keep(list.at, free);
+    keep(list.at, memory_free);
     return list;
 }
 

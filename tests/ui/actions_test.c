@@ -16,7 +16,7 @@ static keymap keys_in(size_t panel)
     ARRAY_EACH (action, own)
         ARRAY_PUSH(keys, *action);
     ARRAY_FREE(own);
-    keep(keys.at, free);
+    keep(keys.at, memory_free);
     return keys;
 }
 
@@ -84,7 +84,7 @@ Test(actions, the_manual_lists_every_key)
         section = entry->label ? "" : entry->text;
     }
     key_value_list_free(&list);
-    keep(table.at, free);
+    keep(table.at, memory_free);
     if (!strstr(read_file(SOURCE_DIR "/docs/viewer.md"), format("%s\n", buffer_text(&table)))) {
         fputs(buffer_text(&table), stderr); /* a message of Criterion's would be cut short */
         cr_assert_fail("docs/viewer.md should hold the table above");

@@ -65,7 +65,7 @@ static void check_random_row(struct check *check)
     struct lane_cell *cells = lane_cells(&check->filtered, NULL, &row, viewport);
     for (int column = 0; column < viewport.width; column++)
         check_cell(check, first, ranks, viewport_cell(viewport, column), cells[column].value);
-    free(cells);
+    memory_free(cells);
 }
 
 Test(lane, each_cell_shows_the_state_that_brute_force_finds_dominant)
@@ -77,9 +77,9 @@ Test(lane, each_cell_shows_the_state_that_brute_force_finds_dominant)
         for (int round = 0; round < 8; round++) {
             struct filter_error err;
             check.filter = filter_make(check.sample);
-            cr_assert(
-                filtered_trace_make(&check.filtered, check.sample->trace, check.filter.text, &err));
-            check.instants = keep(paint_instants(check.sample, &check.filter), free);
+            cr_assert(filtered_trace_make(&check.filtered, selection_new(check.sample->trace, NULL,
+                                                                         check.filter.text, &err)));
+            check.instants = keep(paint_instants(check.sample, &check.filter), memory_free);
             for (int row = 0; row < 12; row++)
                 check_random_row(&check);
             filtered_trace_free(&check.filtered);

@@ -1,5 +1,6 @@
 /* Two runs in the viewer. Both have 100 iterations of 1 ms, but in A rank 2 computes for 1 ms more
  * in iterations 20 to 29. */
+#include "support/calls.h"
 #include "support/lockstep.h"
 #include "support/sample.h"
 #include "support/screen.h"
@@ -9,7 +10,7 @@ SUITE(pair);
 static struct screen *open_pair(const struct trace *a, const struct trace *b, struct theme theme)
 {
     struct screen *screen = screen_open_with(a, 80, 24, theme);
-    app_open_second(screen->app, b, "other.paje", (struct loader){0});
+    app_open_second(screen->app, kept_run_of(b, "other.paje"));
     press(screen, "");
     return screen;
 }

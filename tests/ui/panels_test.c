@@ -113,7 +113,7 @@ Test(panels, the_matrix_bins_thousands_of_ranks)
     for (int rank = 0; rank < 4096; rank++)
         buffer_printf(&text, "send 0 L 0 m r%d k%d 1\nrecv 1 L 0 m r%d k%d\n", rank, rank, rank ^ 1,
                       rank);
-    struct screen *screen = screen_open(load_records(4096, keep(text.at, free)), 80, 24);
+    struct screen *screen = screen_open(load_records(4096, keep(text.at, memory_free)), 80, 24);
     press(screen, "Tab Tab");
     const struct pane *pane = screen_pane(screen);
     int size = 0;
@@ -140,7 +140,7 @@ Test(panels, the_critical_path_is_scrolled_into_view)
     for (int rank = 0; rank < 64; rank++)
         buffer_printf(&text, "push %d S r%d PMPI_Barrier\npop 10 S r%d\n", rank == 50 ? 9 : 1, rank,
                       rank);
-    struct screen *screen = screen_open(load_records(64, keep(text.at, free)), 80, 24);
+    struct screen *screen = screen_open(load_records(64, keep(text.at, memory_free)), 80, 24);
     press(screen, "c");
     expect_has(screen_text(screen), ">rank-50");
 }

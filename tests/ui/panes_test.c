@@ -1,4 +1,5 @@
 /* At 80x41 each of two panes has 20 lines, and the last line is the app's. */
+#include "support/calls.h"
 #include "support/screen.h"
 #include "ui/dispatch.h"
 #include "ui/draw.h"
@@ -28,7 +29,7 @@ static struct screen *two_panes(const struct trace *first, const struct trace *s
 {
     struct screen *screen = screen_open(first, WIDTH, 2 * PANE_LINES + 1);
     struct document *document =
-        second ? app_add_document(screen->app, second, "other.paje", (struct loader){0})
+        second ? app_add_document(screen->app, kept_run_of(second, "other.paje"))
                : screen_pane(screen)->document;
     cr_assert(app_add_pane(screen->app, document, "", &(struct filter_error){0}));
     press(screen, "");
@@ -110,8 +111,8 @@ Test(panes, a_new_trace_reaches_every_pane_on_its_document)
     struct screen *screen = two_panes(two_ranks(), NULL);
     struct document *document = screen_pane(screen)->document;
     press(screen, "f rank:1 Enter Tab");
-    cr_assert(
-        app_replace_trace(screen->app, document, later, TRACE_REPLACED, &(struct filter_error){0}));
+    cr_assert(app_replace_run(screen->app, document, kept_run_of(later, "trace.paje"),
+                              TRACE_REPLACED, &(struct filter_error){0}));
     press(screen, "");
     expect_has(screen_line(screen, 0), "rank:1 · 1 of 3 states");
     expect_has(screen_line(screen, 3), ">Barrier");
@@ -128,7 +129,7 @@ Test(panes, each_needs_room_of_its_own)
 
 static void *copy_of(const void *bytes, size_t size)
 {
-    return memcpy(keep(NEW(char, size), free), bytes, size);
+    return memcpy(keep(NEW(char, size), memory_free), bytes, size);
 }
 
 /* A painter that scrolled, cached or analysed would have to change one of these structs. */
@@ -145,7 +146,7 @@ Test(panes, painting_changes_nothing)
         void *document_before = copy_of(pane->document, sizeof *pane->document);
         const void *state = pane->panel_slots.at[pane->panel].state;
         void *state_before = copy_of(state, panels[pane->panel]->state_size);
-        keep(draw_paint(&screen->grid, screen->app).at, free);
+        keep(draw_paint(&screen->grid, screen->app).at, memory_free);
         cr_assert_arr_eq(screen->app, app_before, sizeof *screen->app, "after %s", key);
         cr_assert_arr_eq(pane, pane_before, sizeof *pane, "after %s", key);
         cr_assert_arr_eq(pane->document, document_before, sizeof *pane->document, "after %s", key);

@@ -160,7 +160,7 @@ Test(screen, too_many_arrows_are_hidden_and_counted)
         buffer_printf(&text, "send %de-5 L 0 m r0 %d 0\nrecv %de-5 L 0 m r1 %d\n", 13 * i, i,
                       13 * i, i);
     buffer_add_text(&text, "set 0 S r0 computing\nreset 0.039999999 S r0\n");
-    struct screen *screen = screen_open(load_records(2, keep(text.at, free)), 50, 12);
+    struct screen *screen = screen_open(load_records(2, keep(text.at, memory_free)), 50, 12);
     press(screen, "j");
     /* The 8 that arrive in the cell of the cursor are selected. */
     expect_has(screen_text(screen), " 292 arrows hidden");
@@ -176,7 +176,7 @@ static char *legend_of_ring(const char *more)
         buffer_printf(&text, "send %d L 0 m r%d k 0\nrecv %d.5 L 0 m r%d k\n", i, i % 8, i,
                       (i + 1) % 8);
     buffer_add_text(&text, more);
-    struct screen *screen = screen_open(load_records(8, keep(text.at, free)), 120, 24);
+    struct screen *screen = screen_open(load_records(8, keep(text.at, memory_free)), 120, 24);
     return screen_line(screen, screen_pane(screen)->layout.legend);
 }
 
@@ -235,7 +235,7 @@ Test(screen, thousands_of_ranks_open_fitted_and_each_can_be_reached)
     struct buffer text = {0};
     for (int rank = 0; rank < 4096; rank++)
         buffer_printf(&text, "set 0 S r%d computing\nreset 1 S r%d\n", rank, rank);
-    struct screen *screen = screen_open(load_records(4096, keep(text.at, free)), 80, 24);
+    struct screen *screen = screen_open(load_records(4096, keep(text.at, memory_free)), 80, 24);
     expect_has(screen_line(screen, 3), ">0–255");
     expect_has(screen_line(screen, 18), "3840–4095");
     press(screen, "g 4000 Enter");

@@ -32,9 +32,12 @@ Test(window, a_span_selects_what_from_and_to_do)
         time_ns from = random_below(sample->end);
         struct span span = {from, from + random_below(sample->end - from)};
         struct filter_error err;
-        struct selection *by_span = selection_new_within(sample->trace, filter, span, &err);
-        struct selection *by_terms = selection_new(
-            sample->trace, format("%s from:%ldns to:%ldns", filter, span.from, span.to), &err);
+        struct selection *wider = selection_new(sample->trace, NULL, filter, &err);
+        struct selection *by_span = selection_within(wider, span, &err);
+        selection_free(wider);
+        struct selection *by_terms =
+            selection_new(sample->trace, NULL,
+                          format("%s from:%ldns to:%ldns", filter, span.from, span.to), &err);
         expect_same(by_span, by_terms);
         selection_free(by_span);
         selection_free(by_terms);

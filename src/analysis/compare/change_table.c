@@ -94,6 +94,6 @@ change_rows changes_by_pair(const struct comparison *comparison, enum measure me
 void change_rows_free(change_rows *rows)
 {
     ARRAY_EACH (row, *rows)
-        free(row->name);
+        memory_free(row->name);
     ARRAY_FREE(*rows);
 }

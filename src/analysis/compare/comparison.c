@@ -31,8 +31,9 @@ static void add_ranks(struct comparison *comparison, struct pair_map *places, in
         struct rank_change *row = row_of_rank(comparison, places, rank);
         row->computing[run] = (double)lane->time;
         row->waiting[run] = 0;
-        ARRAY_EACH (wait, d->waits->timelines[lane->container].waits)
-            row->waiting[run] += (double)selection_wait_time(d->selection, wait);
+        ARRAY_EACH (wait, d->waits->lanes[lane->container].waits)
+            row->waiting[run] +=
+                wait->kind == WAIT_THREAD ? 0 : (double)selection_wait_time(d->selection, wait);
     }
 }
 
@@ -89,7 +90,7 @@ void comparison_free(struct comparison *comparison)
     buffer_free(&comparison->doubt);
     buffer_free(&comparison->headline);
     buffer_free(&comparison->reason);
-    free(comparison);
+    memory_free(comparison);
 }
 
 double comparison_slowdown(const struct comparison *comparison)

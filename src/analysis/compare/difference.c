@@ -64,10 +64,12 @@ static struct difference_cell measure_cell(const struct difference_map *map,
                                    ? (struct index_range){0, 1}
                                    : difference_map_steps(map, column);
     for (int run = RUN_A; run < RUNS; run++) {
-        const struct timeline *line = &comparison->runs[run]->waits->timelines[rank->lanes[run]];
+        const struct waits *waits = comparison->runs[run]->waits;
         cell.times[run] =
             (double)interval_set_time(
-                measure == DIFFERENCE_WAITING ? &line->waiting : &line->computing,
+                measure == DIFFERENCE_WAITING
+                    ? &waits->lanes[rank->lanes[run]].waiting
+                    : &waits->graph->timelines[rank->lanes[run]].rank_computing,
                 difference_map_span(map, comparison->runs[run], rank->lanes[run], column)) /
             (double)(steps.last - steps.first);
     }
@@ -125,7 +127,7 @@ struct difference_map difference_map_make(const struct comparison *comparison,
 
 void difference_map_free(struct difference_map *map)
 {
-    free(map->cells);
-    free(map->first_ranks);
+    memory_free(map->cells);
+    memory_free(map->first_ranks);
     *map = (struct difference_map){0};
 }

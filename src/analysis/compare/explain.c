@@ -57,7 +57,7 @@ static double usual_change(const struct comparison *c, double sign)
         if (!isnan(computing_change(rank)))
             changes[count++] = sign * computing_change(rank);
     double usual = quantile(changes, count, lower_quartile);
-    free(changes);
+    memory_free(changes);
     return usual;
 }
 
@@ -223,7 +223,8 @@ static bool differs_anywhere(const struct comparison *c)
 /* Where the traces' lengths are not those of the runs, neither run is called faster. */
 static void write_headline(struct comparison *c)
 {
-    static const char *const words[][3] = {{"fast", "faster", "slower"}, {"long", "shorter", "longer"}};
+    static const char *const words[][3] = {{"fast", "faster", "slower"},
+                                           {"long", "shorter", "longer"}};
     const char *const *word = words[c->doubt.length > 0];
     double slowdown = comparison_slowdown(c);
     if (fabs(slowdown) < least_change)

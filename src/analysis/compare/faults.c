@@ -1,8 +1,8 @@
 /* Finds each fault of one run again in the other. */
 #include "analysis/compare/comparison_internal.h"
 
-#include "analysis/retime/retime.h"
 #include "base/quantile.h"
+#include "predict/retime.h"
 
 #include <math.h>
 
@@ -65,16 +65,16 @@ static int compare_fates(const void *left, const void *right)
 /* What the fix for one run's fault would gain in the other. NAN if that cannot be told. */
 static double gain_elsewhere(const struct finding *finding, const struct diagnosis *other)
 {
-    const struct run_graph *graph = other->computing.count > 0 ? run_graph_of(other->waits) : NULL;
+    const struct run_graph *graph = other->computing.count > 0 ? other->waits->graph : NULL;
     if (isnan(finding->gain) || !graph || graph_is_unreliable(graph) ||
         span_length(other->span) != span_length(other->waits->trace->span))
         return NAN;
     struct run_change *changes = NEW(struct run_change, finding->what_ifs.count);
     const struct run_change **list = NEW(const struct run_change *, finding->what_ifs.count);
-    struct retiming retiming = {.graph = graph};
+    struct retiming retiming = {.graph = graph, .watch = &(struct watch){.parts = 1}};
     size_t count = 0;
     for (; count < finding->what_ifs.count &&
-           change_parse(&changes[count], other->waits->trace, finding->what_ifs.at[count],
+           change_parse(&changes[count], other->waits->facts, finding->what_ifs.at[count],
                         &(struct error){0});
          count++)
         list[count] = &changes[count];
@@ -83,8 +83,8 @@ static double gain_elsewhere(const struct finding *finding, const struct diagnos
     retiming_free(&retiming);
     while (count > 0)
         change_free(&changes[--count]);
-    free(list);
-    free(changes);
+    memory_free(list);
+    memory_free(changes);
     return gain;
 }
 
@@ -108,7 +108,7 @@ static bool excess_is_gone(const struct comparison *c, const struct finding *fin
             losses[count++] = loss;
     }
     double usual = quantile(losses, count, 0.5);
-    free(losses);
+    memory_free(losses);
     return own - usual >= (1 - least_left) * finding->cost;
 }
 
@@ -153,5 +153,5 @@ void compare_faults(struct comparison *comparison)
         if (!is_taken[i])
             ARRAY_PUSH(comparison->faults, judge_lone(comparison, &later->at[i], RUN_B));
     ARRAY_SORT(comparison->faults, compare_fates);
-    free(is_taken);
+    memory_free(is_taken);
 }

@@ -154,7 +154,7 @@ static void add_run(struct divider *d, int run)
         }
     }
     time_by_value_free(r.times);
-    free(r.place_of);
+    memory_free(r.place_of);
 }
 
 static int compare_changes(const void *left, const void *right, void *comparison)

@@ -202,7 +202,7 @@ static bool add_fix_by_length(struct episode_search *e, struct finding *finding,
     const double leeway = 0.85;
     const struct fault_search *s = e->search;
     uint32_t lane = finding->culprits.at[0];
-    const interval_set *computing = &s->waits->timelines[lane].computing;
+    const interval_set *computing = &s->waits->graph->timelines[lane].rank_computing;
     double shortest = INFINITY;
     double time = 0;
     ARRAY_EACH (k, *iterations) {

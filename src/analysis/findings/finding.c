@@ -15,13 +15,13 @@ const char *finding_kind_name(enum finding_kind kind)
 void finding_free(struct finding *finding)
 {
     ARRAY_EACH (what_if, finding->what_ifs)
-        free(*what_if);
+        memory_free(*what_if);
     ARRAY_FREE(finding->what_ifs);
     ARRAY_EACH (what_if, finding->narrower)
-        free(*what_if);
+        memory_free(*what_if);
     ARRAY_FREE(finding->narrower);
     ARRAY_FREE(finding->culprits);
     ARRAY_FREE(finding->iterations);
-    free(finding->site);
+    memory_free(finding->site);
     buffer_free(&finding->text);
 }

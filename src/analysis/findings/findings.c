@@ -40,21 +40,20 @@ struct parsed_fix {
 static uint32_t *find_groups(const struct run_graph *graph)
 {
     const struct trace *trace = graph->trace;
-    const struct mpi_facts *facts = graph->waits->facts;
+    const struct mpi_facts *facts = graph->facts;
     uint32_t *parents = union_find_new(trace_container_count(trace));
-    ARRAY_EACH (like, graph->like_messages)
+    ARRAY_EACH (like, graph->similar_messages)
         union_find_join(parents, like->ends[SEND], like->ends[RECEIVE]);
-    for (uint32_t id = 0; id < mpi_collective_count(facts); id++) {
-        struct collective collective = mpi_collective(facts, id);
-        uint32_t first = trace_level_container(
-            trace, mpi_collective_member(facts, collective.first_member).post.level);
+    for (uint32_t id = 0; id < facts->collectives.count; id++) {
+        struct collective collective = facts->collectives.at[id];
+        uint32_t first =
+            trace_level_container(trace, facts->members.at[collective.first_member].post.level);
         for (uint32_t i = 1; i < collective.member_count &&
                              operations[collective.operation].family != FAMILY_MAY_SYNCHRONISE;
              i++)
             union_find_join(
                 parents, first,
-                trace_level_container(
-                    trace, mpi_collective_member(facts, collective.first_member + i).post.level));
+                trace_level_container(trace, mpi_member(facts, collective, i).post.level));
     }
     for (uint32_t id = 1; id < trace_container_count(trace); id++) {
         const struct container *container = trace_container(trace, id);
@@ -86,7 +85,7 @@ static void suspect_computing(struct trial *t)
     if (loners.count > 1)
         find_imbalance(&t->search, &loners);
     ARRAY_FREE(loners);
-    free(members);
+    memory_free(members);
 }
 
 static int compare_costs(const void *left, const void *right)
@@ -112,7 +111,7 @@ static struct parsed_fix parse_fix(const struct trial *t, const change_texts *te
     struct parsed_fix fix = {0};
     struct run_change change;
     ARRAY_EACH (text, *texts)
-        if (change_parse(&change, t->search.trace, *text, &(struct error){0}))
+        if (change_parse(&change, t->search.graph->facts, *text, &(struct error){0}))
             ARRAY_PUSH(fix.changes, change);
     return fix;
 }
@@ -182,7 +181,7 @@ static double gain_of_own_group(struct trial *t, const struct finding *finding)
         chosen[id] =
             union_find_root(t->groups, id) == union_find_root(t->groups, finding->worst.container);
     double gain = retiming_gain(&t->retiming, chosen);
-    free(chosen);
+    memory_free(chosen);
     return gain;
 }
 
@@ -258,14 +257,14 @@ static struct remedy find_remedy(struct trial *t)
     for (const struct remedy *each = remedies; each < remedies + COUNT_OF(remedies); each++) {
         struct run_change change;
         char *text = text_printf("%s%s", each->change, buffer_text(&t->search.window_terms));
-        if (change_parse(&change, t->search.trace, text, &(struct error){0})) {
+        if (change_parse(&change, t->search.graph->facts, text, &(struct error){0})) {
             retiming_run(&t->retiming, &(const struct run_change *){&change}, 1);
             double gain = fmin(retiming_gain(&t->retiming, NULL), t->search.elapsed);
             if (gain >= best.gain)
                 best = (struct remedy){each->change, each->text, gain};
             change_free(&change);
         }
-        free(text);
+        memory_free(text);
     }
     return best.text ? best : (struct remedy){0};
 }
@@ -287,7 +286,7 @@ static void trial_free(struct trial *t)
     ARRAY_FREE(t->search.suspects);
     buffer_free(&t->search.window_terms);
     retiming_free(&t->retiming);
-    free(t->groups);
+    memory_free(t->groups);
 }
 
 static struct fault_search begin_search(const struct waits *waits,
@@ -296,7 +295,7 @@ static struct fault_search begin_search(const struct waits *waits,
     struct span whole = waits->trace->span;
     struct fault_search s = {.waits = waits,
                              .trace = waits->trace,
-                             .graph = run_graph_of(waits),
+                             .graph = waits->graph,
                              .iterations = &waits->facts->iterations,
                              .window = selection_clip(selection, whole)};
     s.elapsed = (double)span_length(s.window);
@@ -307,12 +306,13 @@ static struct fault_search begin_search(const struct waits *waits,
     return s;
 }
 
-struct findings findings_make(const struct waits *waits, const struct selection *selection)
+struct findings findings_make(const struct waits *waits, const struct selection *selection,
+                              struct watch *watch)
 {
     struct trial t = {.search = begin_search(waits, selection)};
     struct findings findings = {.network_gain = NAN};
     bool can_predict = !graph_is_unreliable(t.search.graph);
-    t.retiming.graph = t.search.graph;
+    t.retiming = (struct retiming){.graph = t.search.graph, .watch = watch};
     t.groups = find_groups(t.search.graph);
     suspect_computing(&t);
     keep_likeliest(&t.search, can_predict ? LEAST_GAIN / 2 : least_measured_excess);

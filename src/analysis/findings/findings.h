@@ -18,4 +18,5 @@ struct findings {
 };
 
 /* In the selection's window. Those that blame only ranks outside the selection are left out. */
-struct findings findings_make(const struct waits *waits, const struct selection *selection);
+struct findings findings_make(const struct waits *waits, const struct selection *selection,
+                              struct watch *watch);

@@ -36,7 +36,7 @@ static void measure_lane(const struct fault_search *s, const struct workload *w,
 {
     for (uint32_t k = 0; k < w->count; k++)
         row_of(w, lane)[k] = (double)interval_set_time(
-            &s->waits->timelines[w->lanes.at[lane]].computing,
+            &s->waits->graph->timelines[w->lanes.at[lane]].rank_computing,
             iteration_span(s->iterations, w->lanes.at[lane], w->first_iteration + k));
 }
 
@@ -60,7 +60,7 @@ static struct workload measure_workload(const struct fault_search *s, const id_l
             column[lane] = row_of(&w, lane)[k];
         w.reference[k] = quantile(column, lanes->count, 0.5);
     }
-    free(column);
+    memory_free(column);
     return w;
 }
 
@@ -85,7 +85,7 @@ static double find_factors(const struct workload *w, double *factors)
     /* One lane is the reference of each iteration, and so shows no noise. */
     double noise =
         deviations_in_sigma * quantile(scratch, cells, 0.5 + 0.5 / (double)MAX(w->lanes.count, 2));
-    free(scratch);
+    memory_free(scratch);
     return cells < ENOUGH_CELLS && noise > 0 ? fmax(noise, assumed_noise) : noise;
 }
 
@@ -223,7 +223,7 @@ static size_t place_of_median(const double *factors, size_t count)
     size_t place = 0;
     while (factors[place] != median)
         place++;
-    free(copy);
+    memory_free(copy);
     return place;
 }
 
@@ -236,7 +236,7 @@ static bool is_steady(const struct workload *w, size_t place, double excess, dou
         ratios[k] = ratio_at(w, place, k);
     double low = quantile(ratios, w->count, 0.15);
     double high = quantile(ratios, w->count, 0.65);
-    free(ratios);
+    memory_free(ratios);
     return high - low <= fmax(excess / 2, (2 * fmin(noise, assumed_noise) + least_excess) * high);
 }
 
@@ -270,7 +270,7 @@ static uint32_t compare_iterations(struct imbalance *m)
     m->slow.count = kept;
     report_slow_lanes(m);
     uint32_t recurring = find_episodes(m->search, w, factors, noise, bottleneck);
-    free(factors);
+    memory_free(factors);
     return recurring;
 }
 
@@ -296,7 +296,7 @@ static double common_excess(const struct workload *w)
         for (uint32_t k = 0; k < w->count; k++)
             excess[k] = fmax(excess[k], row_of(w, lane)[k] - w->reference[k]);
     double common = quantile(excess, w->count, 0.75);
-    free(excess);
+    memory_free(excess);
     return common;
 }
 
@@ -317,6 +317,6 @@ void find_imbalance(struct fault_search *s, const id_list *lanes)
     }
     ARRAY_FREE(m.slow);
     ARRAY_FREE(m.others);
-    free(m.workload.times);
-    free(m.workload.reference);
+    memory_free(m.workload.times);
+    memory_free(m.workload.reference);
 }

@@ -170,7 +170,7 @@ static void report_late_ranks(struct fault_search *s, const struct lateness *l,
     double *copy = memcpy(NEW(double, count), shares, count * sizeof *shares);
     double least = fmax(least_late_computing, times_the_usual * quantile(copy, count, 0.5));
     size_t latest = 0;
-    free(copy);
+    memory_free(copy);
     for (size_t place = 0; place < count; place++)
         latest = shares[place] > shares[latest] ? place : latest;
     if (shares[latest] < least_late_computing)
@@ -220,7 +220,7 @@ void find_late_receives(struct fault_search *s, const struct retiming *fixed)
                          .computing_waited = NEW(float, graph_stage_count(graph)),
                          .worst_send = NEW(struct state_ref, containers),
                          .worst_wait = NEW(double, containers)};
-    for (uint32_t id = 0; id < graph->first_stage[containers]; id++) {
+    for (uint32_t id = 0; id < graph->first_meeting; id++) {
         const struct stage *stage = &graph->stages.at[id];
         double late = 0;
         if (!state_exists(stage->call) || stage->span.to < s->window.from ||
@@ -241,8 +241,8 @@ void find_late_receives(struct fault_search *s, const struct retiming *fixed)
         report_chain(s, &l);
     else
         report_late_ranks(s, &l, shares);
-    free(shares);
-    free(l.worst_wait);
-    free(l.worst_send);
-    free(l.computing_waited);
+    memory_free(shares);
+    memory_free(l.worst_wait);
+    memory_free(l.worst_send);
+    memory_free(l.computing_waited);
 }

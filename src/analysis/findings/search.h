@@ -3,8 +3,8 @@
 #pragma once
 
 #include "analysis/findings/finding.h"
-#include "analysis/retime/retime.h"
 #include "base/quantity.h"
+#include "predict/retime.h"
 
 typedef ARRAY(uint32_t) id_list;
 
@@ -25,7 +25,7 @@ struct fault_search {
 
 static inline struct span whole_run(const struct fault_search *s, uint32_t lane)
 {
-    const struct timeline *line = &s->waits->timelines[lane];
+    const struct timeline *line = &s->graph->timelines[lane];
     return span_clip((struct span){line->started, MAX(line->started, line->life.to)}, s->window);
 }
 

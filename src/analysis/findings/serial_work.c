@@ -27,7 +27,9 @@ uint32_t find_bottleneck(struct fault_search *s, const id_list *lanes, double le
     double *held_up = NEW(double, trace_container_count(s->trace));
     uint32_t most = lanes->at[0];
     ARRAY_EACH (lane, *lanes) {
-        ARRAY_EACH (wait, s->waits->timelines[*lane].waits) {
+        ARRAY_EACH (wait, s->waits->lanes[*lane].waits) {
+            if (wait->kind == WAIT_THREAD)
+                continue;
             uint32_t blamed = wait->culprit != NO_ID ? wait->culprit : wait->peer;
             held_up[blamed] +=
                 (double)span_length(span_clip(wait->span, s->window)) / (double)(lanes->count - 1);
@@ -35,19 +37,19 @@ uint32_t find_bottleneck(struct fault_search *s, const id_list *lanes, double le
         }
     }
     most = only != NO_ID ? only : most;
-    const interval_set *computing = &s->waits->timelines[most].computing;
+    const interval_set *computing = &s->waits->graph->timelines[most].rank_computing;
     double own = (double)interval_set_time(
         computing,
-        (struct span){MAX(s->window.from, s->waits->timelines[most].started), s->window.to});
+        (struct span){MAX(s->window.from, s->waits->graph->timelines[most].started), s->window.to});
     double alone = 0;
     ARRAY_EACH (lane, *lanes)
         if (*lane != most && held_up[most] >= least_held_up * s->elapsed)
-            ARRAY_EACH (wait, s->waits->timelines[*lane].waits)
-                if (wait->peer == most || wait->culprit == most)
+            ARRAY_EACH (wait, s->waits->lanes[*lane].waits)
+                if (wait->kind != WAIT_THREAD && (wait->peer == most || wait->culprit == most))
                     alone +=
                         (double)interval_set_time(computing, span_clip(wait->span, s->window)) /
                         (double)(lanes->count - 1);
-    free(held_up);
+    memory_free(held_up);
     struct span longest = interval_set_longest(computing, s->window);
     if (alone < least_held_up * s->elapsed || alone < least_alone * own ||
         2 * (double)span_length(longest) > own) /* the last is a stall */
@@ -194,7 +196,7 @@ static void find_usual(struct uneven_work *u)
     u->usual_time = quantile(values, u->lanes->count, 0.5);
     while (u->work[u->usual_place].time != u->usual_time)
         u->usual_place++;
-    free(values);
+    memory_free(values);
 }
 
 /* Steps of unequal length, such as a worker's tasks, vary by about half their own size. */
@@ -216,7 +218,7 @@ static struct uneven_work measure_all(struct fault_search *s, const id_list *lan
                             .when = part.when,
                             .least = fmax(part.least_excess, LEAST_GAIN * s->elapsed)};
     for (size_t place = 0; place < lanes->count; place++)
-        u.work[place] = measure(&s->waits->timelines[lanes->at[place]].computing,
+        u.work[place] = measure(&s->waits->graph->timelines[lanes->at[place]].rank_computing,
                                 part.span_of(s, lanes->at[place]));
     find_usual(&u);
     return u;
@@ -239,7 +241,7 @@ void find_lone_stalls(struct fault_search *s, const id_list *lanes)
             ARRAY_PUSH(stalled, place);
     report_stalls(&u, &stalled);
     ARRAY_FREE(stalled);
-    free(u.work);
+    memory_free(u.work);
 }
 
 void find_uneven_work(struct fault_search *s, const id_list *lanes, struct run_part part,
@@ -271,5 +273,5 @@ void find_uneven_work(struct fault_search *s, const id_list *lanes, struct run_p
         report_slow(&u, &slow);
     ARRAY_FREE(stalled);
     ARRAY_FREE(slow);
-    free(u.work);
+    memory_free(u.work);
 }

@@ -12,7 +12,7 @@ static const double most_pairs = 0.8;
 enum { FEWEST_SAMPLES = 3, FEWEST_PAIRS_TO_COMPARE = 3 };
 
 struct pair_speed {
-    const struct like_messages *messages;
+    const struct similar_messages *messages;
     uint64_t kind; /* equal for pairs that can be compared */
     double time, slowdown;
     bool is_explained;
@@ -42,7 +42,7 @@ static int compare_kinds(const void *left, const void *right)
 static pair_speeds compare_pairs(const struct fault_search *s)
 {
     pair_speeds pairs = {0};
-    ARRAY_EACH (like, s->graph->like_messages)
+    ARRAY_EACH (like, s->graph->similar_messages)
         if (like->count >= FEWEST_SAMPLES && like->size_class > 0)
             ARRAY_PUSH(pairs,
                        (struct pair_speed){.messages = like,
@@ -105,7 +105,7 @@ static uint32_t common_end(const struct fault_search *s, const pair_speeds *pair
 }
 
 static void place_at_slowest(struct fault_search *s, struct finding *finding,
-                             const struct like_messages *like)
+                             const struct similar_messages *like)
 {
     uint32_t slowest = NO_ID;
     for (uint32_t id = 0; id < trace_link_count(s->trace); id++) {
@@ -116,7 +116,7 @@ static void place_at_slowest(struct fault_search *s, struct finding *finding,
             slowest = id;
     }
     suspect_place_call(s, finding,
-                       mpi_message_request(s->trace, s->waits->facts, slowest, RECEIVE).completion);
+                       mpi_message_request(s->waits->facts, slowest, RECEIVE).completion);
 }
 
 static bool is_blamed_already(const struct fault_search *s, uint32_t lane)
@@ -211,7 +211,7 @@ void find_slow_links(struct fault_search *s)
         report(s, &culprits, slowest, slowest->slowdown);
     ARRAY_FREE(culprits);
     ARRAY_FREE(pairs);
-    free(tallies);
+    memory_free(tallies);
 }
 
 /* The time that a call took after its last partner had come. */

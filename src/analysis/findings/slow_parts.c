@@ -54,7 +54,7 @@ static double factor_of(const struct fault_search *s, const id_list *others, str
     size_t count = 0;
     for (size_t i = 0; i < MIN(others->count, (size_t)MOST_OTHERS); i++) {
         uint32_t lane = others->at[i * others->count / MIN(others->count, (size_t)MOST_OTHERS)];
-        lengths[count] = length_beside(&s->waits->timelines[lane].computing, start);
+        lengths[count] = length_beside(&s->waits->graph->timelines[lane].rank_computing, start);
         count += lengths[count] > least_share * (double)span_length(span) ? 1U : 0U;
     }
     return count > 0 ? (double)span_length(span) / quantile(lengths, count, 0.5) : NAN;
@@ -70,7 +70,7 @@ static int compare_lengths(const void *left, const void *right)
 static stretch_list sample_stretches(const struct fault_search *s, uint32_t lane,
                                      const id_list *others)
 {
-    const interval_set *computing = &s->waits->timelines[lane].computing;
+    const interval_set *computing = &s->waits->graph->timelines[lane].rank_computing;
     struct index_range range = interval_set_within(computing, s->window);
     double mean =
         (double)interval_set_time(computing, s->window) / (double)MAX(range.last - range.first, 1);

@@ -116,7 +116,7 @@ static const struct value *function_at_fault(const struct fault_search *s,
                                              struct trace_location slow,
                                              struct trace_location usual)
 {
-    struct selection *everything = selection_new(s->trace, "", &(struct filter_error){0});
+    struct selection *everything = selection_of_everything(s->trace);
     struct time_by_value *times = time_by_value_new(everything);
     double *excess = NEW(double, trace_value_count(s->trace));
     add_own_times(excess, times, slow, 1);
@@ -131,7 +131,7 @@ static const struct value *function_at_fault(const struct fault_search *s,
     }
     const struct value *function =
         most != NO_ID && 2 * excess[most] > all ? trace_value(s->trace, most) : NULL;
-    free(excess);
+    memory_free(excess);
     time_by_value_free(times);
     selection_free(everything);
     return function;
@@ -160,7 +160,7 @@ static void surround(const struct fault_search *s, struct finding *finding)
 void suspect_place_computing(const struct fault_search *s, struct finding *finding,
                              struct trace_location slow, struct trace_location usual)
 {
-    finding->worst = waits_longest_computing(s->waits, slow.container, slow.span);
+    finding->worst = waits_longest_rank_computing(s->waits, slow.container, slow.span);
     const struct value *function = function_at_fault(s, slow, usual);
     struct state_ref call = call_after(s->trace, slow.container, finding->worst.span.to);
     if (function)

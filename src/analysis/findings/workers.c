@@ -89,7 +89,7 @@ static void find_slow_workers(struct fault_search *s, const id_list *workers)
             fmax(least_excess * mean_of(others), standard_errors * error))
             report_slow_worker(s, workers->at[place], own, mean_of(others));
     }
-    free(tasks);
+    memory_free(tasks);
 }
 
 static void share_tasks_anew(struct fault_search *s, struct finding *finding,

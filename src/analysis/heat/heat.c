@@ -56,19 +56,21 @@ static void add_waits(struct heat *heat, const struct waits *waits)
     for (uint32_t place = 0; place < heat->lanes.count; place++)
         place_of[heat->lanes.at[place].container] = place;
     for (uint32_t id = 0; id < containers; id++) {
-        ARRAY_EACH (wait, waits->timelines[id].waits) {
-            uint32_t owner = heat->measure == SHOW_WAITING ? id : wait->culprit;
+        ARRAY_EACH (wait, waits->lanes[id].waits) {
+            uint32_t owner = heat->measure == SHOW_WAITING ? id
+                             : wait->kind == WAIT_THREAD   ? NO_ID
+                                                           : wait->culprit;
             if (owner != NO_ID && place_of[owner] != NO_ID &&
                 selection_wait_time(heat->selection, wait) > 0)
                 ramp_add(&heat->lanes.at[place_of[owner]].waited,
                          selection_clip(heat->selection, wait->span),
                          heat->measure == SHOW_WAITING
                              ? 1
-                             : wait->owed / (double)MAX(waits->ranks.count - 1, 1));
+                             : wait->blamed / (double)MAX(waits->ranks.count - 1, 1));
         }
     }
     parallel_each(heat->lanes.count, waits->trace->state_count, finish_ramp, heat->lanes.at);
-    free(place_of);
+    memory_free(place_of);
 }
 
 static void choose_cuts(struct heat *heat, const struct iterations *iterations)
@@ -136,7 +138,7 @@ struct heat *heat_new(const struct selection *selection, struct time_by_value *t
     heat->times = heat->own_times ? heat->own_times : times;
     if (measure == SHOW_WAITING && selection_keeps_everything(selection))
         ARRAY_EACH (lane, heat->lanes)
-            lane->waiting = &waits->timelines[lane->container].waiting;
+            lane->waiting = &waits->lanes[lane->container].waiting;
     else if (show_needs_waits(measure))
         add_waits(heat, waits);
     /* Lanes with few states are as quick to measure anew. */
@@ -154,12 +156,12 @@ void heat_free(struct heat *heat)
         return;
     ARRAY_EACH (lane, heat->lanes) {
         ARRAY_FREE(lane->waited);
-        free(lane->totals);
+        memory_free(lane->totals);
     }
     time_by_value_free(heat->own_times);
     ARRAY_FREE(heat->lanes);
     ARRAY_FREE(heat->cuts);
-    free(heat);
+    memory_free(heat);
 }
 
 double heat_amount(const struct heat *heat, const struct heat_lane *lane, struct span span)

@@ -103,7 +103,7 @@ static float *measure_lanes(const struct heat *heat, struct heat_picture *pictur
                 : span_parts(window, x - x % stride, MIN(x - x % stride + stride, width), width);
     }
     heat_each_lane(heat, width, measure_lane, &(struct measuring){picture, cuts, shares});
-    free(cuts);
+    memory_free(cuts);
     return shares;
 }
 
@@ -159,7 +159,7 @@ static void choose_scale(struct heat_picture *picture, enum show measure)
         picture->highest = fmax(picture->highest, picture->cells[i].share);
     }
     picture->usual = count > 0 ? quantile(shares, count, 0.5) : 0;
-    free(shares);
+    memory_free(shares);
     picture->lowest =
         measure == SHOW_MPI
             ? CLAMP(floor(picture->lowest * ROUND_SHARES) / ROUND_SHARES, 0, 1 - narrowest_scale)
@@ -198,9 +198,9 @@ struct heat_picture heat_picture_make(const struct heat *heat, struct span windo
                                        MIN((size_t)(row + 1) * picture.per_row, lanes)},
                   limits);
     choose_scale(&picture, heat->measure);
-    free(limits);
-    free(moments);
-    free(shares);
+    memory_free(limits);
+    memory_free(moments);
+    memory_free(shares);
     return picture;
 }
 
@@ -212,8 +212,8 @@ void heat_pictures_share_scale(struct heat_picture *a, struct heat_picture *b)
 
 void heat_picture_free(struct heat_picture *picture)
 {
-    free(picture->columns);
-    free(picture->cells);
+    memory_free(picture->columns);
+    memory_free(picture->cells);
     *picture = (struct heat_picture){0};
 }
 

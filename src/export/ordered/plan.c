@@ -1,6 +1,5 @@
 #include "export/ordered/plan.h"
 
-#include "base/memory_room.h"
 #include "model/query/seek.h"
 
 /* A half goes inside its state only if that is exported, and is on top at the half's time. */
@@ -78,8 +77,7 @@ static void sort_halves(struct plan *plan, const struct trace *trace, const stru
 {
     size_t groups = trace_level_count(trace) + 1;
     size_t *ends = NEW(size_t, groups);
-    struct due_half *grouped = plan->halves.at =
-        store_take(plan->store, plan->halves.count * sizeof *grouped);
+    struct due_half *grouped = plan->halves.at = NEW(struct due_half, plan->halves.count);
     plan->first_half = NEW(size_t, groups);
     for (size_t i = 0; i < plan->halves.count; i++)
         ends[group_of(trace, &listed[i])]++;
@@ -94,7 +92,7 @@ static void sort_halves(struct plan *plan, const struct trace *trace, const stru
         qsort(grouped + plan->first_half[group], ends[group] - plan->first_half[group],
               sizeof *grouped, compare_halves);
     plan->first_loose_half = plan->first_half[groups - 1];
-    free(ends);
+    memory_free(ends);
 }
 
 static void list_halves(struct plan *plan, struct due_half *listed)
@@ -124,21 +122,12 @@ static size_t most_halves(const struct selection *s)
     return count;
 }
 
-/* The halves are held twice while they are sorted, and the rest of an export needs room too. */
-static void plan_halves(struct plan *plan, const char *scratch_folder)
+static void plan_halves(struct plan *plan)
 {
-    enum { COPIES_TO_FIT = 4 };
-    size_t size = most_halves(plan->selection) * sizeof *plan->halves.at;
-    struct store *unsorted = store_new();
-    plan->store = store_new();
-    if (size > memory_room() / COPIES_TO_FIT) {
-        store_spill_into(unsorted, scratch_folder);
-        store_spill_into(plan->store, scratch_folder);
-    }
-    struct due_half *listed = store_take(unsorted, size);
+    struct due_half *listed = NEW(struct due_half, most_halves(plan->selection));
     list_halves(plan, listed);
     sort_halves(plan, plan->selection->trace, listed);
-    store_free(unsorted);
+    memory_free(listed);
     if (plan->layout == PLAN_BY_CONTAINER)
         qsort_r(plan->halves.at + plan->first_loose_half,
                 plan->halves.count - plan->first_loose_half, sizeof *plan->halves.at,
@@ -175,14 +164,13 @@ static void plan_containers(struct plan *plan, const struct selection *s)
     }
     ARRAY_SORT(plan->creations, compare_containers);
     ARRAY_SORT(plan->ends, compare_containers);
-    free(born);
+    memory_free(born);
 }
 
-struct plan plan_make(const struct selection *selection, enum plan_layout layout,
-                      const char *scratch_folder)
+struct plan plan_make(const struct selection *selection, enum plan_layout layout)
 {
     struct plan plan = {.selection = selection, .layout = layout};
-    plan_halves(&plan, scratch_folder);
+    plan_halves(&plan);
     plan_containers(&plan, selection);
     return plan;
 }
@@ -191,6 +179,6 @@ void plan_free(struct plan *plan)
 {
     ARRAY_FREE(plan->creations);
     ARRAY_FREE(plan->ends);
-    store_free(plan->store);
-    free(plan->first_half);
+    memory_free(plan->halves.at);
+    memory_free(plan->first_half);
 }

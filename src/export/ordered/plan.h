@@ -30,15 +30,13 @@ struct plan {
     struct {
         struct due_half *at;
         size_t count;
-    } halves;            /* by state and time; loose ones, in no state, come last */
-    struct store *store; /* that they lie in */
-    size_t *first_half;  /* by level: the next that is to be written */
+    } halves;           /* by state and time; loose ones, in no state, come last */
+    size_t *first_half; /* by level: the next that is to be written */
     size_t first_loose_half;
 };
 
 /* Where memory is short, the halves lie in a nameless file in the folder. */
-struct plan plan_make(const struct selection *selection, enum plan_layout layout,
-                      const char *scratch_folder);
+struct plan plan_make(const struct selection *selection, enum plan_layout layout);
 void plan_free(struct plan *plan);
 
 /* The rest is for PLAN_BY_CONTAINER. */

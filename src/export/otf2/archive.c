@@ -36,12 +36,12 @@ static void set_properties(struct archive_writer *w)
             set_property(w, own_note_property(note), buffer_text(&text));
     buffer_free(&text);
     set_property(w, OWN_PLATFORM, w->trace->platform);
-    set_property(w, OWN_STATES_REQUESTS, trace_states_requests(w->trace) ? "true" : NULL);
+    set_property(w, OWN_STATES_REQUESTS, trace_has_request_records(w->trace) ? "true" : NULL);
     set_property(w, OWN_TIME_OF_ZERO, decimal_format(w->span.from, 0, 0).text);
     for (size_t i = 0; trace_stated_caveat(w->trace, i); i++) {
         char *name = text_printf(OWN_CAVEAT, i);
         set_property(w, name, trace_stated_caveat(w->trace, i));
-        free(name);
+        memory_free(name);
     }
 }
 
@@ -102,7 +102,7 @@ static void release_disk(const struct archive_writer *w)
     char *path = text_printf("%s/%s/%zu.evt", w->folder, w->name, w->location);
     if (truncate(path, 0) != 0)
         unlink(path);
-    free(path);
+    memory_free(path);
 }
 
 /* An archive's lanes are named after their rank or process, and each has one stack of states. */
@@ -131,7 +131,7 @@ static void writer_free(struct archive_writer *w)
     intern_free(&w->strings);
     OTF2_AttributeList_Delete(w->attributes);
     tiers_free(&w->tiers);
-    exported_facts_free(&w->facts);
+    call_marks_free(&w->facts);
     plan_free(&w->plan);
 }
 
@@ -140,12 +140,12 @@ bool archive_write(const struct selection *selection, const char *folder, const 
 {
     struct archive_writer w = {.selection = selection,
                                .trace = selection->trace,
-                               .plan = plan_make(selection, PLAN_BY_CONTAINER, folder),
+                               .plan = plan_make(selection, PLAN_BY_CONTAINER),
                                .folder = folder,
                                .name = name,
                                .progress = progress,
                                .attributes = memory_checked(OTF2_AttributeList_New())};
-    w.facts = exported_facts_make(&w.plan);
+    w.facts = call_marks_make(&w.plan);
     w.tiers = tiers_make(&w.plan);
     w.span = span_of(&w.plan);
     w.expected = merge_count_records(&w.plan);

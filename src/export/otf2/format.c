@@ -74,7 +74,7 @@ static bool check_part(const struct destination *destination, size_t part, struc
         is_free = error_set(err, "%s: the folder exists; use --force to replace it", path);
     else
         is_free = output_check(&same, err);
-    free(path);
+    memory_free(path);
     return is_free;
 }
 
@@ -119,7 +119,7 @@ static bool seal_locations(const char *anchor, const char *folder)
     for (size_t i = 0; is_sealed && i < paths.count; i++) {
         char *old = text_printf("%.*s/%s", stem_length(anchor), anchor, basename(paths.at[i]));
         is_sealed = staging_seal(paths.at[i], access(old, F_OK) == 0 ? old : anchor);
-        free(old);
+        memory_free(old);
     }
     path_list_free(&paths);
     return is_sealed;
@@ -132,8 +132,8 @@ static bool seal(const char *anchor, const char *hidden)
         char *path = text_printf("%s/" NEW_NAME "%s", hidden, endings[part]);
         char *old = part_path(anchor, part);
         is_sealed = (part > 0 || seal_locations(anchor, path)) && staging_seal(path, old);
-        free(path);
-        free(old);
+        memory_free(path);
+        memory_free(old);
     }
     return is_sealed;
 }

@@ -62,7 +62,7 @@ static bool has_collective_records(const struct archive_writer *w, struct state_
     if (!operation_is_collective(trace_state_operation(w->trace, call)))
         return false;
     struct call_details details = exported_details(&w->facts, call);
-    struct index_range marks = exported_marks(&w->facts, call);
+    struct index_range marks = call_marks_of(&w->facts, call);
     for (size_t i = marks.first; i < marks.last; i++)
         if (w->facts.marks.at[i].kind == POSTS_COLLECTIVE)
             return false;
@@ -71,7 +71,7 @@ static bool has_collective_records(const struct archive_writer *w, struct state_
 
 void mpi_events_after_enter(struct archive_writer *w, struct state_ref call, uint64_t tick)
 {
-    struct index_range marks = exported_marks(&w->facts, call);
+    struct index_range marks = call_marks_of(&w->facts, call);
     for (size_t i = marks.first; i < marks.last; i++) {
         struct call_mark mark = w->facts.marks.at[i];
         if (mark.kind == POSTS_RECEIVE)
@@ -87,7 +87,7 @@ void mpi_events_after_enter(struct archive_writer *w, struct state_ref call, uin
 static void complete_send(struct archive_writer *w, struct call_mark mark, uint64_t tick)
 {
     struct request request;
-    exported_request(&w->facts, mark.id, SEND, &request);
+    kept_request(&w->facts.kept, mark.id, SEND, &request);
     uint32_t protocol = request.unknown_protocol ? 0
                         : request.needs_receiver ? NOTE_NEEDS_RECEIVER
                                                  : NOTE_EAGER;
@@ -107,7 +107,7 @@ static void complete_collective(struct archive_writer *w, struct call_mark mark,
 
 void mpi_events_before_leave(struct archive_writer *w, struct state_ref call, uint64_t tick)
 {
-    struct index_range marks = exported_marks(&w->facts, call);
+    struct index_range marks = call_marks_of(&w->facts, call);
     for (size_t i = marks.first; i < marks.last; i++) {
         if (w->facts.marks.at[i].kind == COMPLETES_SEND)
             complete_send(w, w->facts.marks.at[i], tick);
@@ -151,7 +151,7 @@ static void write_message_end(struct archive_writer *w, uint32_t id, const struc
     uint64_t tick = next_tick(w, link->half[side].at);
     struct request request;
     OTF2_AttributeList_AddUint32(with_notes(w, e.notes), ATTRIBUTE_MESSAGE, id);
-    if (exported_request(&w->facts, id, side, &request))
+    if (kept_request(&w->facts.kept, id, side, &request))
         (side == SEND ? OTF2_EvtWriter_MpiIsend : OTF2_EvtWriter_MpiIrecv)(
             w->events, w->attributes, tick, e.peer.rank, e.peer.communicator, e.tag, e.bytes,
             message_request_number(id, side));

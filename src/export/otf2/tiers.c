@@ -103,8 +103,8 @@ static void place_containers(struct tiers *tiers, const struct plan *plan)
             (tiers->processes.count > known && !ARRAY_LAST(tiers->processes).is_accelerator))
             add_locations(tiers, selection, id, places[id].group);
     }
-    free(places);
-    free(has_content);
+    memory_free(places);
+    memory_free(has_content);
 }
 
 static void add_empty_process(struct tiers *tiers, int32_t rank)
@@ -151,7 +151,7 @@ static void make_world(struct tiers *tiers, const struct plan *plan)
     for (uint32_t id = 0; id < tiers->processes.count; id++)
         if (has_messages[id] || tiers->processes.at[id].rank != NO_RANK)
             ARRAY_PUSH(tiers->world, id);
-    free(has_messages);
+    memory_free(has_messages);
     if (tiers->world.count > 1)
         qsort_r(tiers->world.at, tiers->world.count, sizeof *tiers->world.at, compare_ranks, tiers);
     for (uint32_t place = 0; place < tiers->world.count; place++)
@@ -176,6 +176,6 @@ void tiers_free(struct tiers *tiers)
     ARRAY_FREE(tiers->processes);
     ARRAY_FREE(tiers->locations);
     ARRAY_FREE(tiers->world);
-    free(tiers->process_of);
+    memory_free(tiers->process_of);
     pair_map_free(&tiers->process_of_rank);
 }

@@ -3,7 +3,7 @@
 #pragma once
 
 #include "base/pair_map.h"
-#include "export/ordered/exported_facts.h"
+#include "export/ordered/call_marks.h"
 
 struct exported_node {
     uint32_t container, parent; /* the latter is a node, or NO_ID for the first */

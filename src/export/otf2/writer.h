@@ -39,7 +39,7 @@ struct archive_writer {
     const struct selection *selection;
     const struct trace *trace;
     struct plan plan;
-    struct exported_facts facts;
+    struct call_marks facts;
     struct tiers tiers;
     struct span span;
     const char *folder, *name;

@@ -29,17 +29,17 @@ static void add_sentence(struct syntax *out, const char *word, const char *text)
     end(out);
 }
 
-void comment_on_file(struct syntax *out, const struct exported_facts *facts)
+void comment_on_file(struct syntax *out, const struct call_marks *facts)
 {
     const struct trace *trace = out->trace;
     struct buffer text = {0};
     for (enum note note = 0; note < NOTES; note++)
-        if (selection_note(&text, facts->selection, note))
+        if (selection_note(&text, facts->kept.selection, note))
             add_sentence(out, note_word(note), buffer_text(&text));
     buffer_free(&text);
     for (size_t i = 0; trace_stated_caveat(trace, i); i++)
         add_sentence(out, FACT_CAVEAT, trace_stated_caveat(trace, i));
-    if (trace_states_requests(trace)) {
+    if (trace_has_request_records(trace)) {
         begin(out, FACT_REQUESTS);
         end(out);
     }
@@ -104,11 +104,10 @@ static void add_details(struct syntax *out, const struct state *state, struct ca
     end(out);
 }
 
-void comment_on_call(struct syntax *out, const struct exported_facts *facts,
-                     const struct state *state)
+void comment_on_call(struct syntax *out, const struct call_marks *facts, const struct state *state)
 {
     add_details(out, state, exported_details(facts, state->ref));
-    struct index_range marks = exported_marks(facts, state->ref);
+    struct index_range marks = call_marks_of(facts, state->ref);
     for (size_t i = marks.first; i < marks.last; i++) {
         struct call_mark mark = facts->marks.at[i];
 
@@ -120,7 +119,7 @@ void comment_on_call(struct syntax *out, const struct exported_facts *facts,
     }
 }
 
-void comment_on_link(struct syntax *out, const struct exported_facts *facts, uint32_t link,
+void comment_on_link(struct syntax *out, const struct call_marks *facts, uint32_t link,
                      enum side side)
 {
     const struct link_label *label =
@@ -134,7 +133,7 @@ void comment_on_link(struct syntax *out, const struct exported_facts *facts, uin
         begin(out, FACT_REPAIRED);
         end(out);
     }
-    if (exported_request(facts, link, side, &request)) {
+    if (kept_request(&facts->kept, link, side, &request)) {
         add_numbered(out, FACT_REQUEST, message_request_number(link, side));
         if (side == SEND && !request.unknown_protocol)
             syntax_text(out, request.needs_receiver ? PROTOCOL_RENDEZVOUS : PROTOCOL_EAGER);

@@ -80,11 +80,11 @@ void link_keys_make_unique(struct writer *writer, size_t link_count)
     for (uint32_t id = 0; selection_next_link(writer->selection, &id, &link); id++)
         if (link_is_paired(&link))
             note_key(&s, scoped_key(&s, id, &link));
-    free(s.seen);
+    memory_free(s.seen);
     for (uint32_t id = 0; selection_next_link(writer->selection, &id, &link); id++)
         if (link_is_paired(&link) && may_clash(&s, scoped_key(&s, id, &link)))
             make_unique(&s, id, &link);
-    free(s.seen_twice);
+    memory_free(s.seen_twice);
     ARRAY_FREE(s.copies);
     buffer_free(&s.scoped);
     intern_free(&s.used);

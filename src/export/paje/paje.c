@@ -24,9 +24,7 @@ static struct export_result write_paje(const struct selection *selection,
                                        struct export_options options, struct output *output)
 {
     (void)options;
-    char *folder = output_scratch_folder(&output->destination);
-    struct plan plan = plan_make(selection, PLAN_ONE_STREAM, folder);
-    free(folder);
+    struct plan plan = plan_make(selection, PLAN_ONE_STREAM);
     struct writer writer;
     struct merge merge = {.plan = &plan, .sink = &writer_sink, .context = &writer};
     writer_init(&writer, &plan, output);
@@ -35,7 +33,8 @@ static struct export_result write_paje(const struct selection *selection,
     merge_run(&merge);
     plan_free(&plan);
     writer_free(&writer);
-    return (struct export_result){writer.out.altered > 0 ? "Paje cannot hold a quote within quotes, so some became '" : NULL};
+    return (struct export_result){
+        writer.out.altered > 0 ? "Paje cannot hold a quote within quotes, so some became '" : NULL};
 }
 
 const struct export_format paje_export = {

@@ -93,7 +93,7 @@ void writer_init(struct writer *writer, const struct plan *plan, struct output *
     *writer = (struct writer){.out = {.trace = plan->selection->trace, .text = &output->text},
                               .output = output,
                               .selection = plan->selection,
-                              .facts = exported_facts_make(plan)};
+                              .facts = call_marks_make(plan)};
     syntax_first_lines(&writer->out);
     comment_on_file(&writer->out, &writer->facts);
     syntax_define_records(&writer->out);
@@ -103,8 +103,8 @@ void writer_init(struct writer *writer, const struct plan *plan, struct output *
 
 void writer_free(struct writer *writer)
 {
-    exported_facts_free(&writer->facts);
-    free(writer->containers);
+    call_marks_free(&writer->facts);
+    memory_free(writer->containers);
     pair_map_free(&writer->copy_of_key);
     pair_map_free(&writer->types);
     pair_map_free(&writer->values);

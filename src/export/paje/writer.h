@@ -4,7 +4,7 @@
 #pragma once
 
 #include "base/pair_map.h"
-#include "export/ordered/exported_facts.h"
+#include "export/ordered/call_marks.h"
 #include "export/ordered/merge.h"
 #include "export/output.h"
 #include "export/paje/syntax.h"
@@ -18,7 +18,7 @@ struct writer {
     struct syntax out;
     struct output *output;
     const struct selection *selection;
-    struct exported_facts facts;
+    struct call_marks facts;
     struct exported_container *containers;
     struct pair_map types, values; /* aliases by a type's or value's id and its context */
     struct pair_map contexts;      /* numbers a pair of aliases or contexts */

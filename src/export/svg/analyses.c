@@ -76,7 +76,7 @@ void figure_draw_hatched(struct figure *f, struct area area)
     canvas_end(f->canvas);
 }
 
-static void hatch_strip(struct figure *f, size_t strip, const struct timeline *line)
+static void hatch_strip(struct figure *f, size_t strip, const struct lane_waits *line)
 {
     struct index_range range = interval_set_within(&line->waiting, f->span);
     for (size_t i = range.first; i < range.last; i++) {
@@ -101,7 +101,7 @@ void figure_draw_waits(struct figure *f)
     ARRAY_EACH (strip, f->strips)
         if (strip->lanes.last - strip->lanes.first == 1)
             hatch_strip(f, (size_t)(strip - f->strips.at),
-                        &f->options.waits->timelines[f->lanes.containers.at[strip->lanes.first]]);
+                        &f->options.waits->lanes[f->lanes.containers.at[strip->lanes.first]]);
     canvas_end(f->canvas);
 }
 

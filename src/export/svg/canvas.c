@@ -43,7 +43,7 @@ void canvas_close(struct canvas *canvas)
 {
     xmlTextWriterEndDocument(canvas->writer);
     xmlFreeTextWriter(canvas->writer);
-    free(canvas);
+    memory_free(canvas);
 }
 
 void canvas_begin(struct canvas *canvas, const char *element)

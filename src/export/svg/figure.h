@@ -38,8 +38,7 @@ struct figure {
     ARRAY(struct strip) strips;
     uint32_t *strip_of; /* by container, for those that are lanes */
     size_t hidden_variables;
-    double top; /* of all that it draws */
-    struct waits *own_waits;
+    double top;         /* of all that it draws */
     const char *suffix; /* keeps its ids apart from those of a figure above it */
     struct area plot;
     double pitch;   /* from one strip to the next */

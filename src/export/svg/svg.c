@@ -163,7 +163,7 @@ static uint32_t *colors_by_value(const struct trace *trace, color *indexes)
         colors[*id] = colors[value->display_id] =
             value->role == VALUE_COMPUTING ? LIGHT_GREY : color_to_rgb(indexes[*id]);
     }
-    free(indexes);
+    memory_free(indexes);
     return colors;
 }
 
@@ -175,14 +175,13 @@ static struct figure figure_make(const struct selection *selection, struct figur
                        .trace = trace,
                        .options = options,
                        .suffix = suffix,
-                       .own_waits = options.waits ? NULL : waits_find(trace, (struct progress){0}),
+
                        .colors = colors_by_value(trace, colors),
                        .lanes = exported_lanes(selection),
                        .times = time_by_value_new(selection),
                        .span = selection_clip(selection, trace->span),
                        .strip_of = memory_no_ids(trace_container_count(trace)),
                        .is_drawn = NEW(bool, trace_value_count(trace))};
-    f.options.waits = f.own_waits ? f.own_waits : options.waits;
     f.options.font_size = options.font_size > 0 ? options.font_size : FONT_SIZE;
     f.width = (options.width > 0 ? options.width : USUAL_WIDTH) * FONT_SIZE / f.options.font_size;
     if (options.shows_path)
@@ -195,15 +194,14 @@ static void figure_free(struct figure *f)
     critical_path_free(&f->path);
     heat_picture_free(&f->picture);
     heat_free(f->heat);
-    waits_free(f->own_waits);
     time_by_value_free(f->times);
     ARRAY_FREE(f->lanes.containers);
     ARRAY_FREE(f->strips);
-    free(f->strip_of);
-    free(f->is_drawn);
+    memory_free(f->strip_of);
+    memory_free(f->is_drawn);
     buffer_free(&f->text);
     buffer_free(&f->shortened);
-    free(f->colors);
+    memory_free(f->colors);
 }
 
 /* The height comes first in the file, but depends on what the legend has to explain, so all is

@@ -12,7 +12,7 @@ static struct slice property(struct loader *l, OTF2_Reader *reader, const char *
     buffer_clear(&l->text);
     if (OTF2_Reader_GetProperty(reader, name, &value) == OTF2_SUCCESS && value)
         buffer_add_text(&l->text, value);
-    free(value);
+    memory_free(value);
     return buffer_slice(&l->text);
 }
 
@@ -20,7 +20,7 @@ static struct slice caveat(struct loader *l, OTF2_Reader *reader, size_t number)
 {
     char *name = text_printf(OWN_CAVEAT, number);
     struct slice text = property(l, reader, name);
-    free(name);
+    memory_free(name);
     return text;
 }
 
@@ -51,7 +51,7 @@ static void read_creator(struct loader *l, OTF2_Reader *reader)
     l->is_own_archive = strcmp(name, OWN_CREATOR) == 0;
     if (l->producer->name || name[0] != '\0')
         builder_set_producer(l->builder, name[0] != '\0' ? name : l->producer->name);
-    free(creator);
+    memory_free(creator);
     if (l->is_own_archive)
         read_own_properties(l, reader);
 }
@@ -61,7 +61,7 @@ static bool read_definitions(struct loader *l, OTF2_Reader *reader, struct error
     char *path = text_printf("%.*s.def", (int)l->setup.stem.length, l->setup.stem.at);
     struct origin origin = {.file = builder_add_file(l->builder, path), .kind = ORIGIN_FILE};
     struct file_extent file = framing_of_definitions(path, l->setup.definition_chunk);
-    free(path);
+    memory_free(path);
     bool is_sound = file.records > 0 && definitions_read(&l->definitions, reader, file.records);
     if (file.failure != 0 || otf2_system_has_failed()) {
         error_set(err, "%s; the archive cannot be read without its definitions",

@@ -1,8 +1,8 @@
 /* The steps of a load, and what is said about files that are cut or missing. */
 #include "import/otf2/archive.h"
 
+#include "import/finish.h"
 #include "import/format.h"
-#include "import/infer/infer.h"
 #include "import/otf2/anchor.h"
 #include "import/otf2/callbacks.h"
 #include "import/otf2/streams.h"
@@ -32,8 +32,8 @@ static uint32_t add_files(struct loader *l, uint32_t location)
     char *definitions = location_path(&l->setup, location, ".def");
     uint32_t file = builder_add_file(l->builder, events);
     builder_add_file(l->builder, definitions);
-    free(events);
-    free(definitions);
+    memory_free(events);
+    memory_free(definitions);
     return file;
 }
 
@@ -195,9 +195,9 @@ static void apply_batch(struct loader *l, const struct event_batch *batch)
 
 static void free_lanes(struct loader *l)
 {
-    free(l->nodes);
-    free(l->processes);
-    free(l->locations);
+    memory_free(l->nodes);
+    memory_free(l->processes);
+    memory_free(l->locations);
     ARRAY_FREE(l->location_of_container);
     intern_free(&l->names);
     pair_map_free(&l->types);
@@ -222,7 +222,7 @@ static struct trace *preview(void *context)
     lanes_finish(&copy);
     free_lanes(&copy);
     builder_set_partial(copy.builder);
-    return infer_and_finish(copy.builder, (struct infer_hints){.states_ranks = true});
+    return import_finish(copy.builder, (struct finish_hints){.states_ranks = true});
 }
 
 static void read_events(struct loader *l)
@@ -249,7 +249,7 @@ static void read_events(struct loader *l)
             end_location(l, *id);
     report_missing_definition_files(l, &plan);
     ARRAY_FREE(plan.locations);
-    free(plan.sizes);
+    memory_free(plan.sizes);
 }
 
 /* A thread of our own archives has no events for its beginning and end. */
@@ -294,10 +294,10 @@ static void loader_free(struct loader *l)
 {
     free_lanes(l);
     definitions_free(&l->definitions);
-    free(l->region_values);
-    free(l->site_details);
+    memory_free(l->region_values);
+    memory_free(l->site_details);
     ARRAY_FREE(l->frames);
-    free(l->communicator_name_uses);
+    memory_free(l->communicator_name_uses);
     pair_map_free(&l->values);
     pair_map_free(&l->communicators);
 }
@@ -305,7 +305,8 @@ static void loader_free(struct loader *l)
 struct trace *archive_load(const char *anchor, const struct import_options *options,
                            struct error *err)
 {
-    struct loader l = {.options = options, .builder = import_builder_new(options), .failure = err};
+    struct loader l = {
+        .options = options, .builder = import_set_up(builder_new(), options), .failure = err};
     bool is_read = anchor_read(&l, anchor, err);
     if (is_read)
         build(&l);
@@ -313,7 +314,7 @@ struct trace *archive_load(const char *anchor, const struct import_options *opti
     if (builder_passed_limit(l.builder))
         is_read = error_set(err, "%s: %s, which is beyond the limit", anchor,
                             builder_passed_limit(l.builder));
-    struct trace *trace = infer_and_finish(l.builder, (struct infer_hints){.states_ranks = true});
+    struct trace *trace = import_finish(l.builder, (struct finish_hints){.states_ranks = true});
     loader_free(&l);
     if (is_read)
         return trace;

@@ -29,7 +29,7 @@ static void shift_by_meetings(struct alignment *a)
         qsort(differences, a->meetings, sizeof *differences, compare_times);
         a->shifts[*rank] = a->meetings > 0 ? differences[a->meetings / 2] : 0;
     }
-    free(differences);
+    memory_free(differences);
 }
 
 /* Makes a time of the process no earlier than `cause`. Returns whether it was. */
@@ -118,7 +118,7 @@ static void apply_shifts(const struct alignment *a)
         if (l->location_of_container.at[id] != NO_ID)
             by_container[id] = process_of_location(l, l->location_of_container.at[id])->clock_shift;
     builder_shift_clocks(l->builder, by_container);
-    free(by_container);
+    memory_free(by_container);
     ARRAY_EACH (rank, a->ranks)
         if (l->processes[*rank].clock_shift > 0)
             report_shift(l, *rank);
@@ -146,5 +146,5 @@ void clocks_repair(struct loader *l)
     if (a.ranks.count > 1 && (a.meetings == 0 || (disagree && l->options->no_repair)))
         builder_set_note(l->builder, NOTE_DOUBT, slice_of("the ranks' clocks are not aligned"));
     ARRAY_FREE(a.ranks);
-    free(a.shifts);
+    memory_free(a.shifts);
 }

@@ -302,7 +302,7 @@ void definitions_free(struct definitions *d)
 {
     ARRAY_EACH (group, d->groups) {
         ARRAY_FREE(group->member_ids);
-        free(group->locations);
+        memory_free(group->locations);
     }
     ARRAY_EACH (metric, d->metrics)
         ARRAY_FREE(metric->member_ids);

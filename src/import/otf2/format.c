@@ -29,7 +29,7 @@ static void add_anchor_beside(path_list *anchors, const char *path, const char *
     if (path_is_file(anchor))
         ARRAY_PUSH(*anchors, anchor);
     else
-        free(anchor);
+        memory_free(anchor);
 }
 
 static path_list find_anchors(const struct import_input *input)

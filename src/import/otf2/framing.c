@@ -118,7 +118,7 @@ static struct file_extent measure(const char *path, uint64_t chunk_size, bool ha
                  index++)
                 count_records(&extent, &chunk);
         extent = chunk.failure != 0 ? (struct file_extent){.failure = chunk.failure} : extent;
-        free(chunk.at);
+        memory_free(chunk.at);
     }
     close(file);
     return extent;

@@ -90,8 +90,8 @@ static void open_location(struct location_reader *r, uint32_t location)
     r->event_file = framing_of_events(events, r->setup->event_chunk);
     r->definition_file = framing_of_definitions(definitions, r->setup->definition_chunk);
     r->events_read = 0;
-    free(events);
-    free(definitions);
+    memory_free(events);
+    memory_free(definitions);
     check_opening(r, r->event_file.failure);
     check_opening(r, r->definition_file.failure);
     if (r->event_file.records == 0 || r->system_failure)
@@ -151,5 +151,5 @@ void location_reader_free(struct location_reader *reader)
     if (reader->archive)
         OTF2_Reader_Close(reader->archive);
     OTF2_EvtReaderCallbacks_Delete(reader->callbacks);
-    free(reader);
+    memory_free(reader);
 }

@@ -1,6 +1,6 @@
 /* Gives the trace its types, values and communicators. An archive defines far more than it uses. */
-#include "import/infer/spelling.h"
 #include "import/otf2/loader.h"
+#include "import/producers/spelling.h"
 #include "otf2/own_archive.h"
 
 uint32_t type_named(struct loader *l, enum type_kind kind, struct slice name)
@@ -17,7 +17,7 @@ uint32_t value_named(struct loader *l, uint32_t type, struct slice name)
     if (*value == NO_ID) {
         *value = builder_add_value(l->builder, type, name, NO_RGB);
         if (type == l->state_type)
-            infer_frame_meaning(l->builder, *value);
+            spell_frame(l->builder, *value);
     }
     return *value;
 }
@@ -43,7 +43,7 @@ static bool is_call(const struct loader *l, const struct region_definition *regi
 {
     if (l->is_own_archive)
         return region->paradigm == OTF2_PARADIGM_MPI && !is_own_function(l, region);
-    return infer_mpi_operation(name) != OP_NONE &&
+    return spelled_operation(name) != OP_NONE &&
            (region->paradigm == OTF2_PARADIGM_MPI || !l->definitions.marks_mpi_regions);
 }
 
@@ -52,13 +52,13 @@ static void give_meaning(struct loader *l, uint32_t value, const struct region_d
 {
     bool is_plain_state =
         l->is_own_archive && region->paradigm == OTF2_PARADIGM_USER && !is_own_function(l, region);
-    infer_frame_meaning(l->builder, value);
+    spell_frame(l->builder, value);
     if (is_plain_state || is_call(l, region, name))
-        infer_value_meaning(l->builder, value,
-                            definitions_text(&l->definitions, region->canonical_name_id));
+        spell_value(l->builder, value,
+                    definitions_text(&l->definitions, region->canonical_name_id));
     if (is_plain_state ? region->role == OTF2_REGION_ROLE_CODE
                        : l->producer->wrapper && slice_is(name, l->producer->wrapper))
-        infer_computing_meaning(l->builder, value);
+        spell_computing(l->builder, value);
     if (builder_value(l->builder, value)->role == VALUE_FUNCTION)
         builder_set_source(l->builder, value, definitions_text(&l->definitions, region->file_id),
                            region->line);
@@ -80,8 +80,7 @@ uint32_t region_add_value(struct loader *l, uint32_t region)
     if (!is_call(l, defined, name))
         buffer_printf(&l->text, "\n%s\n%u", definitions_text(&l->definitions, defined->file_id).at,
                       defined->line);
-    uint32_t *value =
-        pair_map_at(&l->values, type, intern_add(&l->names, buffer_slice(&l->text)));
+    uint32_t *value = pair_map_at(&l->values, type, intern_add(&l->names, buffer_slice(&l->text)));
     if (*value == NO_ID) {
         *value = builder_add_value(l->builder, type, name, NO_RGB);
         give_meaning(l, *value, defined, name);

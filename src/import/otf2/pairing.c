@@ -65,7 +65,7 @@ static struct intern list_uneven_channels(const struct loader *l, const struct p
     for (size_t i = 0; i < p->inbox.count; i++)
         if (!is_paired[i] && channel_of_send(l, &p->inbox.at[i], &channel))
             intern_add(&uneven, key_of(&channel));
-    free(is_paired);
+    memory_free(is_paired);
     for (size_t i = 0; i < p->receives.count; i++) {
         if (p->partners[i] == NO_ID && p->receives.at[i].half.container != NO_ID) {
             channel = channel_of_receive(l, &p->receives.at[i]);
@@ -229,7 +229,7 @@ static void settle_lone_sends(struct loader *l, uint32_t process)
             report_lone_end(l, (struct lone_end){SEND, half, p->inbox.at[i].number,
                                                  process_of_container(l, half.container), process});
     }
-    free(is_paired);
+    memory_free(is_paired);
 }
 
 void pairing_make_links(struct loader *l)
@@ -243,6 +243,6 @@ void pairing_make_links(struct loader *l)
         ARRAY_FREE(p->inbox);
         ARRAY_FREE(p->receives);
         ARRAY_FREE(p->meetings);
-        free(p->partners);
+        memory_free(p->partners);
     }
 }

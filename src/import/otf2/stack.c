@@ -1,7 +1,7 @@
 /* Follows a location's call stack, and passes its other events on with the call that they lie in.
  */
-#include "import/infer/spelling.h"
 #include "import/otf2/loader.h"
+#include "import/producers/spelling.h"
 
 /* A Leave is looked for this far down the stack, so that an odd file costs no more than a sound
  * one. */
@@ -11,7 +11,8 @@ enum { PREFETCHED = 32 };
 
 static struct record record_at(const struct location_state *location, time_ns at, uint32_t type)
 {
-    return (struct record){.at = at, .container = location->container, .type = type, .fields = NO_ID};
+    return (struct record){
+        .at = at, .container = location->container, .type = type, .fields = NO_ID};
 }
 
 /* A track must not stay empty, so it is made for its first state. */
@@ -206,7 +207,9 @@ static void switch_off(struct loader *l, uint32_t id, const struct archive_event
 static void add_parameter(struct loader *l, const struct location_state *location,
                           const struct archive_event *event)
 {
-    struct record record = record_at(location, event->at, type_named(l, TYPE_EVENT, definitions_text(&l->definitions, event->first)));
+    struct record record =
+        record_at(location, event->at,
+                  type_named(l, TYPE_EVENT, definitions_text(&l->definitions, event->first)));
     builder_add_event(
         l->builder, record,
         value_named(l, record.type, definitions_text(&l->definitions, event->second)));

@@ -112,5 +112,5 @@ void streams_free(struct streams *streams)
         pthread_mutex_destroy(&s->lock);
         pthread_cond_destroy(&s->changed);
     }
-    free(streams);
+    memory_free(streams);
 }

@@ -1,7 +1,7 @@
 #include "import/paje/facts.h"
 
-#include "import/infer/spelling.h"
 #include "import/paje/reader.h"
+#include "import/producers/spelling.h"
 #include "model/subset.h"
 
 /* -1 if the fact has no such number. */
@@ -185,11 +185,11 @@ void facts_apply_to_value(struct paje *paje, uint32_t value)
 {
     struct stated_facts *facts = &paje->facts;
     if (facts->are_pending && facts->role == VALUE_FUNCTION) {
-        infer_frame_meaning(paje->builder, value);
+        spell_frame(paje->builder, value);
         builder_set_source(paje->builder, value, buffer_slice(&facts->source_file),
                            facts->source_line);
     } else if (facts->are_pending && facts->role == VALUE_COMPUTING) {
-        infer_computing_meaning(paje->builder, value);
+        spell_computing(paje->builder, value);
     }
     if (facts->are_pending)
         builder_set_region_kind(paje->builder, value, facts->region);

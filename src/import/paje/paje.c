@@ -2,8 +2,8 @@
  * reading on would be pointless. Lesser faults become anomalies. */
 #include "import/paje/reader.h"
 
+#include "import/finish.h"
 #include "import/format.h"
-#include "import/infer/infer.h"
 #include "model/subset.h"
 
 #include <inttypes.h>
@@ -23,7 +23,7 @@ static struct paje *paje_new(const char *path, const struct import_options *opti
 {
     struct paje *paje = NEW(struct paje, 1);
     paje->options = *options;
-    paje->builder = import_builder_new(options);
+    paje->builder = import_set_up(builder_new(), options);
 
     builder_add_file(paje->builder, path);
     parts_init(&paje->parts, path);
@@ -191,9 +191,9 @@ static struct trace *finish_builder(const struct paje *paje, struct builder *bui
     if (paje->producer.name[0] != '\0')
         builder_set_producer(builder, paje->producer.name);
     builder_set_unit(builder, paje->unit_settled ? paje->unit : UNIT_S);
-    return infer_and_finish(
-        builder, (struct infer_hints){.repair_links = may_repair && repairs(paje),
-                                      .simgrid_version = paje->producer.simgrid_version});
+    return import_finish(builder,
+                         (struct finish_hints){.repair_links = may_repair && repairs(paje),
+                                               .simgrid_version = paje->producer.simgrid_version});
 }
 
 /* A followed file has no end, but its run has: every container is destroyed. Some files leave work
@@ -262,7 +262,7 @@ static void paje_free(struct paje *paje)
     parts_free(&paje->parts);
     symbols_free(&paje->symbols);
 
-    free(paje);
+    memory_free(paje);
 }
 
 static bool read_opening_comments(struct paje *paje, struct slice rest, struct error *err)

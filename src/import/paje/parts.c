@@ -42,5 +42,5 @@ void parts_add(struct parts *parts, struct builder *builder, struct slice name,
     else if (is_new(parts, path))
         ARRAY_PUSH(parts->list, (struct part){.file = builder_add_file(builder, path),
                                               .parent = parts->current});
-    free(path);
+    memory_free(path);
 }

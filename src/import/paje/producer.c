@@ -1,6 +1,6 @@
 #include "import/paje/producer.h"
 
-#include "import/infer/simgrid.h"
+#include "import/producers/simgrid.h"
 #include "model/subset.h"
 
 #include <stdio.h>

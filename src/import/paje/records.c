@@ -1,8 +1,8 @@
 /* Turns each kind of record into builder calls. */
 
-#include "import/infer/ranks.h"
 #include "import/paje/color.h"
 #include "import/paje/reader.h"
+#include "import/producers/ranks.h"
 #include "model/subset.h"
 
 static struct naming naming_of(const struct paje *paje)
@@ -80,7 +80,7 @@ static void add_link_half(struct paje *paje, const struct decoded *half, time_ns
     struct link_label label = half->label;
     producer_explain_key(paje->builder, half->key_content, key, &label);
     if (!paje->facts.are_pending) {
-        builder_queue_link_half(paje->builder, side, at, half->end, &label, key);
+        builder_add_link_half(paje->builder, side, at, half->end, &label, key);
         return;
     }
     facts_apply_to_label(paje, &label);

@@ -1,6 +1,6 @@
 #include "import/paje/symbols.h"
 
-#include "import/infer/spelling.h"
+#include "import/producers/spelling.h"
 
 static uint32_t intern_word(struct symbols *symbols, struct slice word)
 {
@@ -97,7 +97,7 @@ uint32_t symbols_define_value(struct symbols *symbols, struct slice type_word, s
         *value = builder_add_value(symbols->builder, type, naming.name, rgb);
     else
         builder_redefine_value(symbols->builder, *value, naming.name, rgb);
-    infer_value_meaning(symbols->builder, *value, naming.identifier);
+    spell_value(symbols->builder, *value, naming.identifier);
     *pair_map_at(&symbols->values_named, type, word_id(symbols, naming.name)) = *value;
     return *value;
 }
@@ -110,7 +110,7 @@ uint32_t symbols_value(struct symbols *symbols, uint32_t type, struct slice word
         value = pair_map_get(&symbols->values_named, type, id);
     if (value == NO_ID) {
         value = builder_add_value(symbols->builder, type, word, NO_RGB);
-        infer_value_meaning(symbols->builder, value, slice_of(""));
+        spell_value(symbols->builder, value, slice_of(""));
         *pair_map_at(&symbols->values, type, id) = value;
     }
     return value;

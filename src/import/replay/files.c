@@ -26,7 +26,7 @@ static bool is_index(const struct source *source)
 {
     char *first = locate_file(source->path, slice_trimmed(source->line.text));
     bool exists = first != NULL;
-    free(first);
+    memory_free(first);
     return exists;
 }
 

@@ -39,7 +39,7 @@ static const char *choose_instance(const struct placement *placement, const stru
         if (!chosen &&
             sizes[intern_find(&instances, slice_of(request->instance))] == script->actors.count)
             chosen = request->instance;
-    free(sizes);
+    memory_free(sizes);
     intern_free(&instances);
     return chosen;
 }
@@ -104,7 +104,7 @@ struct platform *placement_builtin_platform(struct placement *placement, int32_t
         cores = MAX(cores, guests[own->host]);
     }
     struct platform *platform = platform_builtin(&names, cores);
-    free(guests);
+    memory_free(guests);
     buffer_free(&name);
     intern_free(&names);
     return platform;
@@ -128,7 +128,7 @@ static void use_all_hosts(struct placement *placement, int32_t ranks,
     qsort_r(hosts, count, sizeof *hosts, compare_names, (void *)platform);
     for (size_t rank = 0; rank < (size_t)ranks && count > 0; rank++)
         placement->ranks[rank].host = hosts[rank % count];
-    free(hosts);
+    memory_free(hosts);
 }
 
 bool placement_find_hosts(struct placement *placement, const struct script *script,
@@ -151,5 +151,5 @@ void placement_free(struct placement *placement)
 {
     ARRAY_FREE(placement->requests);
     arena_free(&placement->texts);
-    free(placement->ranks);
+    memory_free(placement->ranks);
 }

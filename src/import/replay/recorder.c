@@ -1,7 +1,7 @@
 #include "import/replay/recorder.h"
 
-#include "import/infer/simgrid.h"
-#include "import/infer/spelling.h"
+#include "import/producers/simgrid.h"
+#include "import/producers/spelling.h"
 #include "import/replay/deadlock.h"
 #include "model/subset.h"
 
@@ -79,7 +79,7 @@ void recorder_free(struct recorder *recorder)
 
     ARRAY_FREE(recorder->file_sites);
     buffer_free(&recorder->text);
-    free(recorder);
+    memory_free(recorder);
 }
 
 /* The ranks' containers follow the root, in order. */
@@ -190,7 +190,7 @@ static uint32_t value_for(struct recorder *r, const struct action *action)
     else
         buffer_add_text(&r->text, sleeps ? "sleeping" : "computing");
     *value = builder_add_value(r->builder, r->state_type, buffer_slice(&r->text), NO_RGB);
-    infer_value_meaning(r->builder, *value, slice_of(""));
+    spell_value(r->builder, *value, slice_of(""));
     return *value;
 }
 

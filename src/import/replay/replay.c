@@ -1,6 +1,6 @@
 /* Rebuilds a timeline from a time-independent trace, as SimGrid's smpirun would time it. */
+#include "import/finish.h"
 #include "import/format.h"
-#include "import/infer/infer.h"
 
 #include "import/preview.h"
 #include "import/replay/files.h"
@@ -10,8 +10,12 @@
 #include "import/replay/script/program.h"
 #include "import/text/locate.h"
 
+extern const struct import_format replay_import;
+
+/* What the files say, and the state of one simulation. */
 struct replay {
     const struct replay_options *options;
+    struct builder *as_read; /* with the files and their problems. Each simulation gets a copy */
     struct builder *builder;
     struct script script;
     struct placement placement;
@@ -39,7 +43,7 @@ static bool read_deployed_files(struct replay *r, const char *deployment)
                 r->err,
                 "this actor names no action file; give the trace, and this with --deployment");
         read = path || builder_blame(r->builder, request->origin, r->err);
-        free(path);
+        memory_free(path);
     }
     read = read && files_read_paths(&r->script, PATHS_OF(paths), &from_index, r->err);
     ARRAY_FREE(paths);
@@ -78,7 +82,6 @@ static bool place_ranks(struct replay *r)
            placement_assign(&r->placement, &r->script, r->err);
 }
 
-/* The command line's settings win over the platform's. */
 static bool make_platform(struct replay *r)
 {
     const char *path = r->options->platform;
@@ -86,9 +89,13 @@ static bool make_platform(struct replay *r)
         return false;
     r->platform = path ? platform_read(path, &r->settings, r->err)
                        : placement_builtin_platform(&r->placement, script_ranks(&r->script));
-    if (!r->platform ||
-        (path && !placement_find_hosts(&r->placement, &r->script, r->platform, r->err)))
-        return false;
+    return r->platform &&
+           (!path || placement_find_hosts(&r->placement, &r->script, r->platform, r->err));
+}
+
+/* The command line's settings win over the platform's. */
+static bool configure(struct replay *r)
+{
     ARRAY_EACH (setting, r->options->settings)
         if (!settings_add_option(&r->settings, *setting, r->err))
             return false;
@@ -126,7 +133,7 @@ static struct trace *preview(void *context)
     struct builder *copy = builder_copy(r->builder);
     builder_set_partial(copy);
     describe(r, copy);
-    return infer_and_finish(copy, (struct infer_hints){0});
+    return import_finish(copy, (struct finish_hints){0});
 }
 
 static bool simulate(struct replay *r)
@@ -154,7 +161,7 @@ static bool simulate(struct replay *r)
     if (result == RUN_STOPPED)
         builder_set_partial(r->builder);
     script_program_free(&setup.program);
-    free(starts);
+    memory_free(starts);
     recorder_free(recorder);
     return result != RUN_FAILED || builder_blame(r->builder, fault, r->err);
 }
@@ -167,33 +174,63 @@ static bool probe(const struct import_input *input)
     return input->paths.count > 1 || files_folder_has_trace(input->paths.at[0]);
 }
 
+struct trace *replay_simulate(struct replay *r, const struct import_options *options,
+                              struct error *err)
+{
+    size_t platform_settings = r->settings.given.count;
+    r->options = &options->replay;
+    r->err = err;
+    r->builder = r->script.builder = r->settings.builder =
+        import_set_up(builder_copy(r->as_read), options);
+    r->previewer = (struct previewer){options, true, preview, r};
+    bool is_done = configure(r) && simulate(r);
+    settings_drop_after(&r->settings, platform_settings);
+    if (!is_done) {
+        builder_discard(r->builder);
+        return NULL;
+    }
+    describe(r, r->builder);
+    builder_at(r->builder,
+               script_first_open_end(&r->script)); /* where the run is found not to end */
+    struct trace *trace = import_finish(r->builder, (struct finish_hints){0});
+    trace->format = replay_import.name;
+    return trace;
+}
+
+void replay_free(struct replay *r)
+{
+    if (!r)
+        return;
+    platform_free(r->platform);
+    settings_free(&r->settings);
+    placement_free(&r->placement);
+    script_free(&r->script);
+    builder_discard(r->as_read);
+    memory_free(r);
+}
+
 static struct trace *load(const struct import_input *input, const struct import_options *options,
                           struct error *err)
 {
-    struct builder *builder = import_builder_new(options);
-    struct replay r = {.options = &options->replay,
-                       .builder = builder,
-                       .script = {.builder = builder,
-                                  .progress = options->progress,
-                                  .derived_size = options->replay.has_derived_size
-                                                      ? options->replay.derived_size
-                                                      : UNKNOWN_SIZE},
-                       .settings = {.builder = builder},
-                       .err = err};
-    r.previewer = (struct previewer){options, true, preview, &r};
-    bool done = read_script(&r, input->paths, input->text) && place_ranks(&r) &&
-                make_platform(&r) && simulate(&r);
-    describe(&r, builder);
-    builder_at(builder, script_first_open_end(&r.script)); /* where the run is found not to end */
-    platform_free(r.platform);
-    settings_free(&r.settings);
-    placement_free(&r.placement);
-    script_free(&r.script);
-    struct trace *trace = infer_and_finish(builder, (struct infer_hints){0});
-    if (done)
-        return trace;
-    trace_free(trace);
-    return NULL;
+    struct builder *builder = builder_new();
+    struct replay *r = NEW(struct replay, 1);
+    *r = (struct replay){.options = &options->replay,
+                         .as_read = builder,
+                         .builder = builder,
+                         .script = {.builder = builder,
+                                    .progress = options->progress,
+                                    .derived_size = options->replay.has_derived_size
+                                                        ? options->replay.derived_size
+                                                        : UNKNOWN_SIZE},
+                         .settings = {.builder = builder},
+                         .err = err};
+    bool is_read = read_script(r, input->paths, input->text) && place_ranks(r) && make_platform(r);
+    struct trace *trace = is_read ? replay_simulate(r, options, err) : NULL;
+    if (trace && options->kept_replay)
+        *options->kept_replay = r;
+    else
+        replay_free(r);
+    return trace;
 }
 
 const struct import_format replay_import = {

@@ -156,12 +156,17 @@ struct config settings_resolve(const struct settings *settings, enum simgrid_ver
     return config;
 }
 
+void settings_drop_after(struct settings *settings, size_t count)
+{
+    while (settings->given.count > count) {
+        ARRAY_FREE(ARRAY_LAST(settings->given)->value.rows);
+        memory_free(settings->given.at[--settings->given.count]);
+    }
+}
+
 void settings_free(struct settings *settings)
 {
-    for (size_t i = 0; i < settings->given.count; i++) {
-        ARRAY_FREE(settings->given.at[i]->value.rows);
-        free(settings->given.at[i]);
-    }
+    settings_drop_after(settings, 0);
     ARRAY_FREE(settings->given);
     arena_free(&settings->texts);
 }

@@ -36,4 +36,6 @@ bool config_check(const char *option, struct error *err);
 /* Notes each setting that is not followed. The result borrows from the settings. */
 struct config settings_resolve(const struct settings *settings, enum simgrid_version wanted);
 
+/* Forgets all but the first ones. */
+void settings_drop_after(struct settings *settings, size_t count);
 void settings_free(struct settings *settings);

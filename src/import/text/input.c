@@ -24,7 +24,7 @@ void input_close(struct input *input)
 {
     stream_close(input->stream);
     buffer_free(&input->joined);
-    free(input);
+    memory_free(input);
 }
 
 /* Damage can be what made the line so long, and is then the thing to report. */

@@ -67,7 +67,7 @@ static void start_afresh(struct line_templates *templates)
 {
     templates->slot_count =
         CLAMP(4 * templates->slot_count, (size_t)FIRST_SLOTS, (size_t)MOST_SLOTS);
-    free(templates->slots);
+    memory_free(templates->slots);
     templates->slots = NEW(struct template_slot, templates->slot_count);
     templates->count = templates->words.count = 0;
     ARRAY_RESERVE(templates->words, USUAL_WORDS); /* an empty slot points at the first words */
@@ -171,6 +171,6 @@ void line_templates_number(struct line_templates *templates, const struct line_a
 
 void line_templates_free(struct line_templates *templates)
 {
-    free(templates->slots);
+    memory_free(templates->slots);
     ARRAY_FREE(templates->words);
 }

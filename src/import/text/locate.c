@@ -46,6 +46,6 @@ char *locate_file(const char *referrer, struct slice name)
     path = path || !relative ? path : try_path(folder, "../", wanted);
     for (const char *slash = wanted; !path && (slash = strchr(slash, '/')); slash++)
         path = try_path(folder, "", slash + 1);
-    free(wanted);
+    memory_free(wanted);
     return path;
 }

@@ -94,8 +94,7 @@ static void *help(void *context)
 static size_t helpers_for(const struct input *input)
 {
     size_t threads = input_is_long(input) ? parallel_threads() : 1;
-    size_t others = threads - (threads >= THREADS_FOR_PAIRING ? 2 : 1);
-    return MAX(others, input_may_stall(input) ? 1U : 0U);
+    return MAX(threads - 1, input_may_stall(input) ? 1U : 0U);
 }
 
 struct read_ahead *read_ahead_new(struct read_ahead_setup setup)
@@ -133,9 +132,9 @@ void read_ahead_free(struct read_ahead *ahead)
     }
     for (size_t i = 0; i < ahead->ring_size; i++)
         batch_free(&ahead->ring[i].batch);
-    free(ahead->ring);
-    free(ahead->splitters);
-    free(ahead);
+    memory_free(ahead->ring);
+    memory_free(ahead->splitters);
+    memory_free(ahead);
 }
 
 static struct place *next_place(const struct read_ahead *ahead)

@@ -113,7 +113,7 @@ void source_close(struct source *source)
         read_ahead_free(source->ahead);
     if (source->input)
         input_close(source->input);
-    free(source->advice);
+    memory_free(source->advice);
     source->advice = NULL;
     source->input = NULL;
     source->ahead = NULL;

@@ -157,10 +157,10 @@ void stream_close(struct stream *stream)
     for (struct layer *layer = stream->layers; layer <= stream->layers + stream->top; layer++) {
         if (layer->decoder)
             layer->codec->decoder.close(layer->decoder);
-        free(layer->block);
+        memory_free(layer->block);
     }
     file_reader_close(&stream->file);
-    free(stream);
+    memory_free(stream);
 }
 
 enum input_status stream_read(struct stream *stream, struct slice *bytes, struct error *err)

@@ -1,11 +1,17 @@
 /* The builder's life, and its types and values. */
 #include "base/text.h"
 #include "model/build/builder_internal.h"
-#include "model/build/half_queue.h"
 #include "model/build/tree.h"
 #include "model/query/site.h"
 
 #include <assert.h>
+
+void build_add_root(struct builder *b)
+{
+    builder_add_container(b, slice_of("0"), ROOT);
+    b->trace->containers.at[ROOT].parent = NO_ID;
+    b->containers.at[ROOT].phase = CONTAINER_ALIVE;
+}
 
 struct builder *builder_new(void)
 {
@@ -14,15 +20,18 @@ struct builder *builder_new(void)
     b->last_container = NO_ID;
     b->matcher = matcher_new();
     builder_add_type(b, TYPE_CONTAINER, slice_of("0"), NO_RGB);
-    builder_add_container(b, slice_of("0"), ROOT);
-    b->trace->containers.at[ROOT].parent = NO_ID;
-    b->containers.at[ROOT].phase = CONTAINER_ALIVE;
+    build_add_root(b);
     return b;
 }
 
-void builder_spill_into(struct builder *builder, const char *folder)
+void builder_spill_early(struct builder *builder)
 {
-    store_spill_into(builder->trace->store, folder);
+    store_spill_early(builder->trace->store);
+}
+
+void builder_skip_link_order(struct builder *builder)
+{
+    builder->skips_link_order = true;
 }
 
 void builder_set_unit(struct builder *builder, enum time_unit unit)
@@ -195,8 +204,6 @@ const struct trace *builder_end_input(struct builder *builder)
 {
     struct trace *trace = builder->trace;
     assert(!builder->input_ended);
-    half_queue_finish(builder->half_queue);
-    builder->half_queue = NULL;
     builder->input_ended = true;
     ARRAY_EACH (container, trace->containers)
         trace->span = (struct span){MIN(trace->span.from, container->life.from),
@@ -211,17 +218,8 @@ const struct trace *builder_end_input(struct builder *builder)
     return trace;
 }
 
-struct trace *builder_finish(struct builder *builder)
+static void free_drafts(struct builder *builder)
 {
-    struct trace *trace = builder->trace;
-    assert(builder->input_ended);
-    tree_arrange(trace);
-    build_finish_links(builder);
-    build_finish_series(builder);
-    fields_seal(&trace->fields);
-    build_judge_run(builder);
-    build_finish_problems(builder);
-
     ARRAY_FREE(builder->containers);
     ARRAY_FREE(builder->tracks);
     ARRAY_FREE(builder->backward_links);
@@ -241,6 +239,30 @@ struct trace *builder_finish(struct builder *builder)
     matcher_free(builder->matcher);
     buffer_free(&builder->scratch);
     buffer_free(&builder->clean_key);
-    free(builder);
+    memory_free(builder);
+}
+
+struct trace *builder_finish(struct builder *builder)
+{
+    struct trace *trace = builder->trace;
+    assert(builder->input_ended);
+    tree_arrange(trace);
+    build_finish_links(builder);
+    if (!builder->skips_link_order)
+        link_order_complete(trace->link_order, trace);
+    build_finish_series(builder);
+    fields_seal(&trace->fields);
+    build_judge_run(builder);
+    build_finish_problems(builder);
+
+    free_drafts(builder);
     return trace;
+}
+
+void builder_discard(struct builder *builder)
+{
+    ARRAY_EACH (variable, builder->variables)
+        table_clear(&variable->changes);
+    trace_free(builder->trace);
+    free_drafts(builder);
 }

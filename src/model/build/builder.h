@@ -3,7 +3,7 @@
 #pragma once
 
 #include "base/error.h"
-#include "model/mpi_facts.h"
+#include "model/mpi.h"
 #include "model/notes.h"
 
 struct builder;
@@ -21,17 +21,23 @@ struct record {
 struct builder *builder_new(void);
 
 /* Says that no more records will come. Containers and states are then final but for their ranks and
- * order, and import/infer can read them here while it adds its guesses. */
+ * order, and an importer can read them here while it finds ranks and repairs links. */
 const struct trace *builder_end_input(struct builder *builder);
 
 /* Consumes the builder, whose input must have ended. */
 struct trace *builder_finish(struct builder *builder);
 
+/* Frees the builder with all that it holds. */
+void builder_discard(struct builder *builder);
+
 /* Says which limit on nesting a record has passed, or NULL. That record was ignored. */
 const char *builder_passed_limit(const struct builder *builder);
 
-/* The trace then grows in a nameless file in that folder, so that it need not fit in memory. */
-void builder_spill_into(struct builder *builder, const char *folder);
+/* For a trace that is read once and written out: most of it then lies in a nameless file. */
+void builder_spill_early(struct builder *builder);
+
+/* Spares the index of links by container and time, which only drawing and .lanes files need. */
+void builder_skip_link_order(struct builder *builder);
 
 /* A builder that holds what this one does now, and is only to be finished. The two share what is
  * sealed, so the cost follows the number of blocks and definitions. Its trace can be read, and
@@ -162,12 +168,6 @@ uint32_t builder_add_link_half(struct builder *builder, enum side side, time_ns 
                                uint32_t container, const struct link_label *label,
                                struct slice key);
 
-/* The same for a caller that needs no link yet. Where there are cores enough, another thread then
- * does the pairing. */
-
-void builder_queue_link_half(struct builder *builder, enum side side, time_ns at,
-                             uint32_t container, const struct link_label *label, struct slice key);
-
 /* For an importer that has put the halves through a matcher itself, and reports those left over.
  * The first returns the link's number. */
 uint32_t builder_open_link(struct builder *builder, enum side side, time_ns at, uint32_t container,
@@ -222,9 +222,6 @@ void builder_guess_no_requests(struct builder *builder);
 void builder_state_request(struct builder *builder, uint32_t link, enum side side,
                            struct request request);
 void builder_state_collective_request(struct builder *builder, struct request request);
-
-/* The steps that trace_mpi_facts takes on its first call. They end with NULL. */
-void builder_set_inference(struct builder *builder, inference_step *const *steps);
 
 /* For repairing links once the input has ended. A link left with no half is dropped. */
 

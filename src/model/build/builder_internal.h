@@ -76,11 +76,9 @@ struct builder {
     size_t placed;            /* the problems from here on are of the current line */
     struct pair_map unplaced; /* by file and line: problems that have no place on the time line */
     const char *passed_limit;
-    bool input_ended, has_orderly_end, has_ended_in_call, closes_every_call;
+    bool skips_link_order, input_ended, has_orderly_end, has_ended_in_call, closes_every_call;
     double delay; /* of all events that were moved to keep their order */
 
-    struct half_queue *half_queue; /* NULL unless a thread pairs the halves */
-    size_t halves_paired_here;
     struct pair_map slot_of_link; /* once the input has ended */
 
     bool all_links_need_review;
@@ -99,8 +97,6 @@ struct builder {
     uint32_t recent_details[RECENT_DETAILS];
     uint32_t recent_paths[RECENT_PATHS]; /* by value: ranks mostly number their paths alike */
 
-    /* These, and the trace's links and keys, belong to the pairing thread while it runs. They come
-     * last, to share no cache line with what every record changes. */
     struct matcher *matcher;
     ARRAY(struct lone_half) lone_halves; /* the matcher knows them by their slot here */
     ARRAY(uint32_t) spare_slots;
@@ -154,8 +150,17 @@ static inline void build_set_key(struct builder *b, uint32_t link, uint32_t key)
     ((struct link_row *)table_edit(&b->trace->links, link))->key = key;
 }
 
-/* Gives a half to the link that waits for it, or starts one. Returns that link. */
-uint32_t build_pair_half(struct builder *b, const struct new_half *half, struct slice key);
+void build_add_root(struct builder *b);
+
+/* Gives the track its level of this depth, unless it has that. It must have those above. */
+uint32_t build_level(struct trace *trace, uint32_t track, uint32_t depth);
+
+/* For making one trace from another, which must outlive it. The builder has that one's types,
+ * values, sites and communicators under the same ids, and no records. */
+struct builder *build_with_definitions(const struct trace *trace);
+void build_share_texts(struct trace *copy,
+                       const struct trace *trace); /* link keys and user fields */
+void build_copy_problems(struct trace *copy, const struct trace *trace);
 
 /* Replaces a link. */
 void build_put_link(struct builder *b, uint32_t id, const struct link *link);

@@ -1,7 +1,5 @@
-/* Copies a builder in the middle of a load, so that what it has so far can be finished and shown.
- */
+/* Starts a builder from a trace's definitions, or from all that another builder has so far. */
 #include "model/build/builder_internal.h"
-#include "model/build/half_queue.h"
 
 #include <assert.h>
 
@@ -26,42 +24,80 @@ static void unshare_lanes(struct trace *copy)
         variable->steps = table_copy(&variable->steps, copy->store);
 }
 
-/* Nothing has been guessed yet. */
-static struct mpi_facts *copy_facts(const struct mpi_facts *facts, struct store *store)
+/* Names stay those of the original, which must outlive the copy. */
+static void copy_definitions(struct trace *copy, const struct trace *trace)
 {
-    struct mpi_facts *copy = memory_copy(facts, 1, sizeof *facts);
-    ARRAY_UNSHARE(copy->sites);
-    ARRAY_UNSHARE(copy->communicators);
-    ARRAY_UNSHARE(copy->communicator_members);
-    ARRAY_UNSHARE(copy->details);
-    ARRAY_UNSHARE(copy->stated_collective_requests);
-    ARRAY_UNSHARE(copy->stated_caveats);
-    for (enum side side = SEND; side <= RECEIVE; side++)
-        copy->stated_requests[side] = table_copy(&facts->stated_requests[side], store);
-    return copy;
+    memcpy(copy, trace, offsetof(struct trace, links));
+    copy->names = intern_copy(&trace->names);
+    copy->types = trace->types;
+    copy->values = trace->values;
+    copy->fields.schemas = trace->fields.schemas;
+    copy->mpi->sites = trace->mpi->sites;
+    copy->mpi->communicators = trace->mpi->communicators;
+    copy->mpi->communicator_members = trace->mpi->communicator_members;
+    copy->mpi->stated_caveats = trace->mpi->stated_caveats;
+    copy->mpi->has_request_records = trace->mpi->has_request_records;
+    ARRAY_UNSHARE(copy->files);
+    ARRAY_UNSHARE(copy->types);
+    ARRAY_UNSHARE(copy->values);
+    ARRAY_UNSHARE(copy->fields.schemas);
+    ARRAY_EACH (schema, copy->fields.schemas)
+        ARRAY_UNSHARE(schema->columns);
+    ARRAY_UNSHARE(copy->mpi->sites);
+    ARRAY_UNSHARE(copy->mpi->communicators);
+    ARRAY_UNSHARE(copy->mpi->communicator_members);
+    ARRAY_UNSHARE(copy->mpi->stated_caveats);
+}
+
+void build_share_texts(struct trace *copy, const struct trace *trace)
+{
+    copy->keys = text_table_copy(&trace->keys, copy->store);
+    copy->fields.sets = text_table_copy(&trace->fields.sets, copy->store);
+}
+
+void build_copy_problems(struct trace *copy, const struct trace *trace)
+{
+    memcpy(copy->anomalies, trace->anomalies, sizeof copy->anomalies);
+    ARRAY_FREE(copy->problems);
+    copy->problems = trace->problems;
+    ARRAY_UNSHARE(copy->problems);
+}
+
+struct builder *build_with_definitions(const struct trace *trace)
+{
+    struct builder *builder = NEW(struct builder, 1);
+    *builder =
+        (struct builder){.trace = trace_new(), .last_container = NO_ID, .matcher = matcher_new()};
+    copy_definitions(builder->trace, trace);
+    builder->trace->span = (struct span){TIME_MAX, TIME_MIN};
+    build_add_root(builder);
+    return builder;
 }
 
 static struct trace *copy_trace(struct trace *trace)
 {
-    /* The count of borrowers comes last. It is left out, since another thread may be changing it.
-     */
-    struct trace *copy = memcpy(NEW(struct trace, 1), trace, offsetof(struct trace, borrowers));
+    struct trace *copy = trace_new();
     trace->borrowers++;
     copy->lender = trace;
-    copy->store = store_new();
-    copy->names = intern_copy(&trace->names);
-    copy->paths = (struct arena){0};
-    copy->fields = fields_copy(&trace->fields, copy->store);
-    copy->mpi = copy_facts(trace->mpi, copy->store);
+    copy_definitions(copy, trace);
+    build_share_texts(copy, trace);
+    build_copy_problems(copy, trace);
     copy->links = table_copy(&trace->links, copy->store);
-    copy->keys = text_table_copy(&trace->keys, copy->store);
-    copy->link_order = NEW(struct link_order, 1);
     *copy->link_order = link_order_copy(trace->link_order, copy->store);
-    ARRAY_UNSHARE(copy->files);
-    ARRAY_UNSHARE(copy->types);
-    ARRAY_UNSHARE(copy->values);
+    for (enum side side = SEND; side <= RECEIVE; side++)
+        copy->mpi->stated_requests[side] =
+            table_copy(&trace->mpi->stated_requests[side], copy->store);
+    copy->mpi->has_unknown_protocols = trace->mpi->has_unknown_protocols;
+    copy->mpi->details = trace->mpi->details;
+    copy->mpi->stated_collective_requests = trace->mpi->stated_collective_requests;
+    copy->labels = trace->labels;
+    copy->containers = trace->containers;
+    copy->tracks = trace->tracks;
+    copy->levels = trace->levels;
+    copy->variables = trace->variables;
+    ARRAY_UNSHARE(copy->mpi->details);
+    ARRAY_UNSHARE(copy->mpi->stated_collective_requests);
     ARRAY_UNSHARE(copy->labels);
-    ARRAY_UNSHARE(copy->problems);
     unshare_lanes(copy);
     return copy;
 }
@@ -69,7 +105,6 @@ static struct trace *copy_trace(struct trace *trace)
 struct builder *builder_copy(struct builder *builder)
 {
     assert(!builder->input_ended);
-    half_queue_drain(builder->half_queue);
     build_fold_changes(builder);
     build_list_final_links(builder);
     struct builder *copy = NEW(struct builder, 1);
@@ -78,6 +113,7 @@ struct builder *builder_copy(struct builder *builder)
                              .last_container = builder->last_container,
                              .last_time = builder->last_time,
                              .placed = builder->placed,
+                             .unplaced = pair_map_copy(&builder->unplaced),
                              .lone_halves = builder->lone_halves,
                              .backward_links = builder->backward_links,
                              .link_blocks = builder->link_blocks,

@@ -2,7 +2,6 @@
 #include "base/hash.h"
 #include "base/text.h"
 #include "model/build/builder_internal.h"
-#include "model/build/half_queue.h"
 
 #include <assert.h>
 
@@ -163,7 +162,7 @@ void builder_drop_link(struct builder *builder, uint32_t link)
     build_put_link(builder, link, &dropped);
 }
 
-uint32_t build_pair_half(struct builder *b, const struct new_half *half, struct slice key)
+static uint32_t pair_half(struct builder *b, const struct new_half *half, struct slice key)
 {
     if (b->spare_slots.count == 0) {
         ARRAY_PUSH(b->spare_slots, (uint32_t)b->lone_halves.count);
@@ -193,23 +192,7 @@ uint32_t builder_add_link_half(struct builder *builder, enum side side, time_ns 
 {
     struct new_half half =
         arrive(builder, side, half_of(builder, at, container, label), scope_of(label));
-    half_queue_drain(builder->half_queue);
-    return build_pair_half(builder, &half, key);
-}
-
-void builder_queue_link_half(struct builder *builder, enum side side, time_ns at,
-                             uint32_t container, const struct link_label *label, struct slice key)
-{
-    enum { WORTH_A_THREAD = 8192 };
-    struct new_half half =
-        arrive(builder, side, half_of(builder, at, container, label), scope_of(label));
-    if (builder->half_queue) {
-        half_queue_add(builder->half_queue, &half, key);
-        return;
-    }
-    build_pair_half(builder, &half, key);
-    if (++builder->halves_paired_here == WORTH_A_THREAD)
-        builder->half_queue = half_queue_start(builder);
+    return pair_half(builder, &half, key);
 }
 
 void build_list_final_links(struct builder *b)

@@ -228,6 +228,6 @@ void matcher_free(struct matcher *matcher)
         buffer_free(&channel->key);
     ARRAY_FREE(matcher->channels);
     ARRAY_FREE(matcher->entries);
-    free(matcher->buckets);
-    free(matcher);
+    memory_free(matcher->buckets);
+    memory_free(matcher);
 }

@@ -49,7 +49,7 @@ static void sort_by_time(struct table *table)
     for (size_t i = 0; i < unsorted.count; i++)
         table_read(&unsorted, rows[i], table_append(table, table->layout->row_size));
     table_clear(&unsorted);
-    free(rows);
+    memory_free(rows);
 }
 
 /* The last step's value counts once no more changes can come at its instant. */

@@ -56,7 +56,7 @@ static inline bool is_call(const struct trace *trace, struct state_ref state)
            VALUE_CALL;
 }
 
-static inline uint32_t level_for(struct trace *trace, uint32_t track, uint32_t depth)
+inline uint32_t build_level(struct trace *trace, uint32_t track, uint32_t depth)
 {
     if (depth == trace->tracks.at[track].levels.count) {
         if (depth == 0)
@@ -123,7 +123,7 @@ struct state_ref builder_push_on_track(struct builder *builder, uint32_t track, 
     struct state_ref parent = top_state(builder, track);
     uint32_t parent_path =
         state_exists(parent) ? build_last_state(&trace->levels.at[parent.level])->path : NO_ID;
-    uint32_t level_id = level_for(trace, track, builder->tracks.at[track].open++);
+    uint32_t level_id = build_level(trace, track, builder->tracks.at[track].open++);
     struct level *level = &trace->levels.at[level_id];
     builder->tracks.at[track].top = level_id;
     if (level->states.count % BLOCK_ROWS == 0 && level->states.count > 0)

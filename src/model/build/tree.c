@@ -45,9 +45,9 @@ static void list_in_order(struct trace *trace, const uint32_t *lowest_rank)
         for (size_t i = children_end[id]; i > 0 && siblings[i - 1].parent == id; i--)
             stack[height++] = siblings[i - 1].id;
     }
-    free(stack);
-    free(children_end);
-    free(siblings);
+    memory_free(stack);
+    memory_free(children_end);
+    memory_free(siblings);
 }
 
 static void inherit_from_parents(struct trace *trace)
@@ -114,7 +114,7 @@ static void label_containers(struct trace *trace)
         container->label =
             (shared || blank) && id != ROOT ? path_of(trace, id, uses) : container->name;
     }
-    free(uses);
+    memory_free(uses);
 }
 
 void tree_list_parents_first(struct trace *trace)
@@ -122,7 +122,7 @@ void tree_list_parents_first(struct trace *trace)
     uint32_t *lowest_rank = memory_no_ids(trace->containers.count);
     trace->order = NEW(uint32_t, trace->containers.count);
     list_in_order(trace, lowest_rank);
-    free(lowest_rank);
+    memory_free(lowest_rank);
 }
 
 void tree_arrange(struct trace *trace)
@@ -131,7 +131,7 @@ void tree_arrange(struct trace *trace)
     inherit_from_parents(trace);
     gather_from_children(trace, lowest_rank);
     list_in_order(trace, lowest_rank);
-    free(lowest_rank);
+    memory_free(lowest_rank);
     label_containers(trace);
 }
 
@@ -153,7 +153,7 @@ static void list_used_values(struct trace *trace)
             is_listed[path->value] = true;
         }
     }
-    free(is_listed);
+    memory_free(is_listed);
 }
 
 void tree_list_states(struct trace *trace)

@@ -181,14 +181,14 @@ static void code_variables(struct coder *c, struct trace *trace)
     }
 }
 
-static void code_communicators(struct coder *c, struct mpi_facts *facts)
+static void code_communicators(struct coder *c, struct mpi_records *mpi)
 {
-    CODE_COUNT(c, facts->communicator_members);
-    ARRAY_EACH (member, facts->communicator_members)
+    CODE_COUNT(c, mpi->communicator_members);
+    ARRAY_EACH (member, mpi->communicator_members)
         CODE_NUMBER(c, *member, NO_RANK, INT32_MAX);
-    CODE_COUNT(c, facts->communicators);
-    ARRAY_EACH (each, facts->communicators) {
-        int64_t members = (int64_t)facts->communicator_members.count;
+    CODE_COUNT(c, mpi->communicators);
+    ARRAY_EACH (each, mpi->communicators) {
+        int64_t members = (int64_t)mpi->communicator_members.count;
         code_name_id(c, &each->name);
         CODE_NUMBER(c, each->first_member, 0, members);
         CODE_NUMBER(c, each->member_count, 0, members - each->first_member);
@@ -201,29 +201,29 @@ static void code_state(struct coder *c, struct state_ref *state)
     CODE_U32(c, state->index);
 }
 
-static void code_facts(struct coder *c, struct mpi_facts *facts)
+static void code_facts(struct coder *c, struct mpi_records *mpi)
 {
-    CODE_FLAG(c, facts->states_requests);
-    CODE_FLAG(c, facts->has_unknown_protocols);
-    CODE_COUNT(c, facts->stated_caveats);
-    ARRAY_EACH (caveat, facts->stated_caveats)
+    CODE_FLAG(c, mpi->has_request_records);
+    CODE_FLAG(c, mpi->has_unknown_protocols);
+    CODE_COUNT(c, mpi->stated_caveats);
+    ARRAY_EACH (caveat, mpi->stated_caveats)
         code_name(c, caveat);
-    CODE_COUNT(c, facts->sites);
-    ARRAY_EACH (site, facts->sites) {
+    CODE_COUNT(c, mpi->sites);
+    ARRAY_EACH (site, mpi->sites) {
         code_name_id(c, &site->file);
         CODE_U32(c, site->line);
     }
-    code_communicators(c, facts);
-    CODE_COUNT(c, facts->details);
-    ARRAY_EACH (details, facts->details) {
-        code_optional_id(c, &details->site, facts->sites.count);
+    code_communicators(c, mpi);
+    CODE_COUNT(c, mpi->details);
+    ARRAY_EACH (details, mpi->details) {
+        code_optional_id(c, &details->site, mpi->sites.count);
         CODE_U32(c, details->communicator);
         CODE_NUMBER(c, details->root, NO_RANK, INT32_MAX);
         coder_expect(c, details->communicator >= SEVERAL_COMMUNICATORS ||
-                            details->communicator < facts->communicators.count);
+                            details->communicator < mpi->communicators.count);
     }
-    CODE_COUNT(c, facts->stated_collective_requests);
-    ARRAY_EACH (request, facts->stated_collective_requests) {
+    CODE_COUNT(c, mpi->stated_collective_requests);
+    ARRAY_EACH (request, mpi->stated_collective_requests) {
         code_state(c, &request->post);
         code_state(c, &request->completion);
     }

@@ -3,7 +3,7 @@
 #pragma once
 
 #include "base/error.h"
-#include "model/mpi_facts.h"
+#include "model/mpi.h"
 
 /* The file's first line. */
 #define LANES_MARK "ranklane-lanes"
@@ -17,10 +17,9 @@ struct lanes_sink {
 void lanes_write(const struct trace *trace, struct lanes_sink sink);
 
 /* Maps the file, and reads its catalogue. Each block is checked when it is first read, or with
- * `checks_all` now. `steps` are for trace_mpi_facts. NULL on failure, with a message that lacks
+ * `checks_all` now. NULL on failure, with a message that lacks
  * the file's name. */
-struct trace *lanes_open(const char *path, inference_step *const *steps, bool checks_all,
-                         struct error *err);
+struct trace *lanes_open(const char *path, bool checks_all, struct error *err);
 
 /* A block can turn out to be damaged in the middle of any work, on any thread. The handler then
  * gets a clean message that starts with the file's name, and must not return. */

@@ -112,8 +112,8 @@ void mapped_file_close(struct mapped_file *file)
     munmap((void *)file->bytes, file->size);
     close(file->descriptor);
     ARRAY_FREE(file->tables);
-    free(file->name);
-    free(file);
+    memory_free(file->name);
+    memory_free(file);
 }
 
 bool mapped_checksum_holds(const struct mapped_file *file, uint64_t offset, size_t size,

@@ -134,8 +134,7 @@ static bool check_blocks(const struct mapped_file *file, struct error *err)
     return true;
 }
 
-struct trace *lanes_open(const char *path, inference_step *const *steps, bool checks_all,
-                         struct error *err)
+struct trace *lanes_open(const char *path, bool checks_all, struct error *err)
 {
     struct mapped_file *file = mapped_file_open(path, err);
     struct slice catalogue = {0};
@@ -143,7 +142,6 @@ struct trace *lanes_open(const char *path, inference_step *const *steps, bool ch
         return NULL;
     struct trace *trace = trace_new();
     trace->file = file;
-    trace->mpi->steps = trace->mpi->next_step = steps;
     file->trace = trace;
     if (!check_header(file, err) || !find_catalogue(file, &catalogue, err) ||
         !read_catalogue(trace, catalogue, err) || (checks_all && !check_blocks(file, err))) {

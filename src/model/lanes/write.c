@@ -94,7 +94,7 @@ void lanes_write(const struct trace *trace, struct lanes_sink sink)
 {
     struct writer w = {.sink = sink};
     struct table requests[2] = {0};
-    trace_link_order(trace);
+    assert(trace_link_order(trace));
     table_list tables = lanes_list_tables(trace);
     struct block_place **places = NEW(struct block_place *, tables.count);
     for (size_t i = 0; i < tables.count; i++) {
@@ -110,8 +110,8 @@ void lanes_write(const struct trace *trace, struct lanes_sink sink)
     put_blocks(&w, &tables, places);
     put_catalogue(&w, trace, &tables, places);
     for (size_t i = 0; i < tables.count; i++)
-        free(places[i]);
-    free(places);
+        memory_free(places[i]);
+    memory_free(places);
     table_clear(&requests[SEND]);
     table_clear(&requests[RECEIVE]);
     ARRAY_FREE(tables);

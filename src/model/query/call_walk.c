@@ -49,6 +49,6 @@ bool call_walk_next(struct call_walk *walk)
 
 void call_walk_free(struct call_walk *walk)
 {
-    free(walk->next);
+    memory_free(walk->next);
     walk->next = NULL;
 }

@@ -14,6 +14,15 @@ struct call_walk {
     struct span span;
 };
 
+/* Whether some state of the trace is such a call. It spares most traces most walks. */
+static inline bool trace_has_call(const struct trace *trace, bool (*test)(enum operation operation))
+{
+    ARRAY_EACH (value, trace->used_values)
+        if (test(trace_value(trace, *value)->operation))
+            return true;
+    return false;
+}
+
 struct call_walk call_walk_begin(const struct trace *trace, uint32_t container);
 
 /* Moves to the next call. False at the end. */

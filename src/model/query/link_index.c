@@ -41,7 +41,7 @@ static struct link_list narrowed(const struct index_maker *maker, const struct t
     if (places.count > 0 && places.count < all->count)
         return (struct link_list){all, memory_resized(places.at, places.count, sizeof *places.at),
                                   places.count};
-    free(places.at);
+    memory_free(places.at);
     return (struct link_list){all, NULL, places.count};
 }
 
@@ -84,10 +84,10 @@ void link_index_free(struct link_index *index)
 {
     for (size_t container = 0; container < index->trace->containers.count; container++)
         for (enum side side = SEND; side <= RECEIVE; side++)
-            free(index->lists[container][side].places);
-    free(index->lists);
-    free(index->selected);
-    free(index);
+            memory_free(index->lists[container][side].places);
+    memory_free(index->lists);
+    memory_free(index->selected);
+    memory_free(index);
 }
 
 /* The places are searched as search_time_near does times. */

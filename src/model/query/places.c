@@ -4,6 +4,8 @@
 
 #include "model/query/site.h"
 
+#include <assert.h>
+
 struct matching {
     const struct trace *trace;
     const struct filter *filter;
@@ -110,10 +112,10 @@ static void mark_iterations(const struct matching *m, const struct iterations *i
     }
 }
 
-bool places_iteration_window(const struct trace *trace, const struct filter *filter,
+bool places_iteration_window(const struct iterations *iterations, const struct filter *filter,
                              struct span *window)
 {
-    const struct iterations *iterations = &trace_mpi_facts(trace, (struct progress){0})->iterations;
+    assert(iterations);
     size_t width = iterations->count + 1;
     *window = (struct span){TIME_MAX, TIME_MIN};
     if (iterations->count > 0 && filter_accepts(filter, TERM_ITERATION, -1))
@@ -127,7 +129,8 @@ bool places_iteration_window(const struct trace *trace, const struct filter *fil
     return window->from <= window->to;
 }
 
-bool places_match(struct places *places, const struct trace *trace, const struct filter *filter,
+bool places_match(struct places *places, const struct trace *trace,
+                  const struct iterations *iterations, const struct filter *filter,
                   struct filter_error *err)
 {
     struct matching m = {.trace = trace,
@@ -146,10 +149,10 @@ bool places_match(struct places *places, const struct trace *trace, const struct
     for (uint32_t id = 0; id < trace->levels.count; id++)
         places->of_state[id] = match_level(&m, id);
     for (uint32_t id = 0; id < trace->levels.count && filter_has(filter, TERM_ITERATION); id++)
-        mark_iterations(&m, &trace->mpi->iterations, id, places->of_state[id]);
+        mark_iterations(&m, iterations, id, places->of_state[id]);
     if (filter_has(filter, TERM_COMMUNICATOR))
         mark_requests(&m, places);
-    free(m.of_communicator);
+    memory_free(m.of_communicator);
     buffer_free(&m.text);
     return !m.failed;
 }
@@ -157,9 +160,9 @@ bool places_match(struct places *places, const struct trace *trace, const struct
 void places_free(struct places *places, const struct trace *trace)
 {
     for (size_t id = 0; places->of_state && id < trace->levels.count; id++)
-        free(places->of_state[id]);
-    free(places->of_state);
-    free(places->of_label);
+        memory_free(places->of_state[id]);
+    memory_free(places->of_state);
+    memory_free(places->of_label);
 }
 
 bool places_keep_link(const struct places *places, const struct link *link)

@@ -1,6 +1,7 @@
 /* Applies a filter's site, comm and iter terms to every state. */
 #pragma once
 
+#include "model/iterations.h"
 #include "model/query/filter.h"
 #include "model/trace.h"
 
@@ -21,13 +22,14 @@ struct places {
 };
 
 /* False if a pattern runs away. Free the result either way. */
-bool places_match(struct places *places, const struct trace *trace, const struct filter *filter,
+bool places_match(struct places *places, const struct trace *trace,
+                  const struct iterations *iterations, const struct filter *filter,
                   struct filter_error *err);
 void places_free(struct places *places, const struct trace *trace);
 
 /* From the first start to the last end that any rank gives the filter's iterations. False if the
  * run has none of them. */
-bool places_iteration_window(const struct trace *trace, const struct filter *filter,
+bool places_iteration_window(const struct iterations *iterations, const struct filter *filter,
                              struct span *window);
 
 /* Its communicator passes, the site of one of its calls is wanted, and neither is barred. */

@@ -1,6 +1,6 @@
 #include "model/query/selection.h"
 
-#include "model/mpi_facts.h"
+#include "model/mpi.h"
 #include "model/subset.h"
 
 enum { TAG_PASSES = 1, SIZE_PASSES = 2 };
@@ -102,8 +102,8 @@ static bool narrow_to_iterations(struct selection *s, struct filter_error *err)
     ARRAY_EACH (term, s->filter.terms)
         if (term->kind == TERM_ITERATION)
             err->place = term->place;
-    if (!places_iteration_window(s->trace, &s->filter, &span)) {
-        uint32_t count = s->trace->mpi->iterations.count;
+    if (!places_iteration_window(s->iterations, &s->filter, &span)) {
+        uint32_t count = s->iterations->count;
         return count == 0 ? error_set(&err->error, "no iterations were found in this run")
                           : error_set(&err->error, "this run has iterations 0 to %u", count - 1);
     }
@@ -137,14 +137,15 @@ static bool apply_filter(struct selection *s, struct filter_error *err)
                     filter_has(&s->filter, TERM_COMMUNICATOR) ||
                     filter_has(&s->filter, TERM_ITERATION);
     s->by_state = s->by_duration || by_place;
-    return !by_place || places_match(&s->places, s->trace, &s->filter, err);
+    return !by_place || places_match(&s->places, s->trace, s->iterations, &s->filter, err);
 }
 
-struct selection *selection_new(const struct trace *trace, const char *filter_text,
-                                struct filter_error *err)
+struct selection *selection_new(const struct trace *trace, const struct iterations *iterations,
+                                const char *filter_text, struct filter_error *err)
 {
     struct selection *selection = NEW(struct selection, 1);
     selection->trace = trace;
+    selection->iterations = iterations;
     selection->text = memory_string(filter_text);
     selection->containers = NEW(uint8_t, trace->containers.count);
     selection->peer_matches = NEW(uint64_t, trace->containers.count);
@@ -155,10 +156,15 @@ struct selection *selection_new(const struct trace *trace, const char *filter_te
     return NULL;
 }
 
-struct selection *selection_new_within(const struct trace *trace, const char *filter_text,
-                                       struct span span, struct filter_error *err)
+struct selection *selection_of_everything(const struct trace *trace)
 {
-    struct selection *selection = selection_new(trace, filter_text, err);
+    return selection_new(trace, NULL, "", &(struct filter_error){0});
+}
+
+struct selection *selection_within(const struct selection *wider, struct span span,
+                                   struct filter_error *err)
+{
+    struct selection *selection = selection_new(wider->trace, wider->iterations, wider->text, err);
     if (!selection)
         return NULL;
     struct span *window = &selection->window;
@@ -176,13 +182,13 @@ void selection_free(struct selection *selection)
     if (!selection)
         return;
     filter_free(&selection->filter);
-    free(selection->containers);
-    free(selection->op_matches);
-    free(selection->labels);
-    free(selection->text);
+    memory_free(selection->containers);
+    memory_free(selection->op_matches);
+    memory_free(selection->labels);
+    memory_free(selection->text);
     places_free(&selection->places, selection->trace);
-    free(selection->peer_matches);
-    free(selection);
+    memory_free(selection->peer_matches);
+    memory_free(selection);
 }
 
 static void add_edge(struct buffer *out, const char *name, time_ns at)

@@ -2,6 +2,7 @@
 #pragma once
 
 #include "base/numeric.h"
+#include "model/iterations.h"
 #include "model/notes.h"
 #include "model/query/filter.h"
 #include "model/query/places.h"
@@ -15,6 +16,7 @@ enum presence {
 
 struct selection {
     const struct trace *trace;
+    const struct iterations *iterations;
     char *text; /* of the filter */
     struct filter filter;
     struct span window;
@@ -30,14 +32,15 @@ struct selection {
     bool by_state; /* states of one value can fare differently */
 };
 
-/* NULL if the text is not a valid filter. The trace must outlive the selection. */
-struct selection *selection_new(const struct trace *trace, const char *filter_text,
-                                struct filter_error *err);
+/* NULL if the text is not a valid filter. The trace must outlive the selection, and so must its
+ * iterations, which may be NULL unless the filter has an iter: term. */
+struct selection *selection_new(const struct trace *trace, const struct iterations *iterations,
+                                const char *filter_text, struct filter_error *err);
+struct selection *selection_of_everything(const struct trace *trace);
 
-/* The same, for only the part of the filter's window that lies in the span. NULL also if the two
- * do not meet. */
-struct selection *selection_new_within(const struct trace *trace, const char *filter_text,
-                                       struct span span, struct filter_error *err);
+/* The same filter, for only the part of its window that lies in the span. NULL if there is none. */
+struct selection *selection_within(const struct selection *wider, struct span span,
+                                   struct filter_error *err);
 void selection_free(struct selection *selection);
 
 /* Whether neither a term nor a span leaves anything out, so that there is nothing to test. */

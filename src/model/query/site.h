@@ -1,7 +1,7 @@
 /* Where in the program a state comes from. */
 #pragma once
 
-#include "model/mpi_facts.h"
+#include "model/mpi.h"
 
 /* Texts are the trace's own, so equal ones have one address. What is unknown is NULL or 0. */
 struct site {

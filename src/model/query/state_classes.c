@@ -118,7 +118,7 @@ void state_classes_make(struct state_classes *classes, const struct selection *s
 void state_classes_free(struct state_classes *classes)
 {
     ARRAY_FREE(classes->effects);
-    free(classes->of_state);
-    free(classes->totals);
-    free(classes->edge_totals);
+    memory_free(classes->of_state);
+    memory_free(classes->totals);
+    memory_free(classes->edge_totals);
 }

@@ -84,7 +84,7 @@ struct time_by_value *time_by_value_of_whole_calls(const struct selection *selec
 
 static void free_sums(struct time_by_value *times)
 {
-    free(times->slot_of);
+    memory_free(times->slot_of);
     ARRAY_FREE(times->sums);
     ARRAY_FREE(times->before);
 }
@@ -95,10 +95,10 @@ void time_by_value_free(struct time_by_value *times)
         return;
     for (size_t i = 0; i < times->selection->trace->levels.count; i++)
         state_classes_free(&times->levels[i]);
-    free(times->levels);
-    free(times->tracks);
+    memory_free(times->levels);
+    memory_free(times->tracks);
     free_sums(times);
-    free(times);
+    memory_free(times);
 }
 
 struct team {

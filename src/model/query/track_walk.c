@@ -40,6 +40,6 @@ bool track_walk_next(struct track_walk *walk)
 
 void track_walk_free(struct track_walk *walk)
 {
-    free(walk->left);
+    memory_free(walk->left);
     walk->left = NULL;
 }

@@ -63,7 +63,7 @@ void block_release(struct store *store, struct block *block)
 {
     if (block && block->state == BLOCK_OPEN_ON_HEAP) {
         store_allows_heap(store, -(ptrdiff_t)size_for(block));
-        free(block);
+        memory_free(block);
     }
 }
 

@@ -1,21 +1,19 @@
 #include "model/table/store.h"
 
 #include "base/array.h"
-#include "base/ending.h"
 #include "base/numeric.h"
-#include "base/text.h"
+#include "base/spill.h"
 
-#include <fcntl.h>
 #include <pthread.h>
 #include <stdatomic.h>
+#include <string.h>
 #include <sys/mman.h>
-#include <unistd.h>
 
 /* Chunks double up to the size of a huge page, which costs one fault in place of 512. */
-enum { FIRST_CHUNK = 16 << 10, HUGE_PAGE = 2 << 20, ALIGNMENT = 8 };
+enum { FIRST_CHUNK = 16 << 10, HUGE_PAGE = 2 << 20, ALIGNMENT = 8, MOST_CHUNKS = 1024 };
 
 /* A trace that needs less than these is not worth a file. */
-enum { SEALED_IN_MEMORY = 8 << 20, OPEN_IN_MEMORY = 24 << 20 };
+enum { SEALED_IN_MEMORY = 8 << 20, OPEN_IN_MEMORY = 24 << 20, LEAST_OPEN = 1 << 20 };
 
 enum chunk_kind { CHUNK_HEAP, CHUNK_PAGES, CHUNK_FILE };
 
@@ -29,9 +27,7 @@ struct store {
     pthread_mutex_t lock;
     ARRAY(struct chunk) chunks;
     size_t used, total; /* of the last chunk, and the sizes of all */
-    char *folder;       /* NULL unless it spills */
-    int file;
-    off_t file_size;
+    bool spills_early;
     atomic_ptrdiff_t open_bytes;
 };
 
@@ -39,52 +35,25 @@ struct store *store_new(void)
 {
     struct store *store = NEW(struct store, 1);
     pthread_mutex_init(&store->lock, NULL);
-    store->file = -1;
     return store;
 }
 
 void store_free(struct store *store)
 {
     ARRAY_EACH (chunk, store->chunks) {
-        if (chunk->kind == CHUNK_HEAP)
-            free(chunk->at);
-        else
+        if (chunk->kind == CHUNK_PAGES)
             munmap(chunk->at, chunk->size);
+        else
+            memory_free(chunk->at);
     }
-    if (store->file >= 0)
-        close(store->file);
     ARRAY_FREE(store->chunks);
     pthread_mutex_destroy(&store->lock);
-    free(store->folder);
-    free(store);
+    memory_free(store);
 }
 
-void store_spill_into(struct store *store, const char *folder)
+void store_spill_early(struct store *store)
 {
-    store->folder = memory_string(folder);
-}
-
-static int open_nameless(const char *folder)
-{
-    char *path = text_printf("%s/.ranklane-XXXXXX", folder);
-    sigset_t before = ending_hold();
-    int file = mkostemp(path, O_CLOEXEC);
-    if (file >= 0)
-        unlink(path);
-    ending_release(&before);
-    free(path);
-    return file;
-}
-
-/* The room is booked first, since a full disk would otherwise show as a signal. */
-static char *map_file(struct store *store, size_t size)
-{
-    store->file = store->file >= 0 ? store->file : open_nameless(store->folder);
-    if (store->file < 0 || posix_fallocate(store->file, store->file_size, (off_t)size) != 0)
-        return NULL;
-    char *at = mmap(NULL, size, PROT_READ | PROT_WRITE, MAP_SHARED, store->file, store->file_size);
-    store->file_size += (off_t)size;
-    return at == MAP_FAILED ? NULL : at;
+    store->spills_early = true;
 }
 
 static char *map_huge_pages(size_t size)
@@ -104,9 +73,10 @@ static struct chunk new_chunk(struct store *store, size_t needed)
     size_t size = MAX(needed, MAX(store->total, (size_t)FIRST_CHUNK));
     if (size < HUGE_PAGE)
         return (struct chunk){memory_resized(NULL, size, 1), size, CHUNK_HEAP};
-    size = (needed + HUGE_PAGE - 1) / HUGE_PAGE * HUGE_PAGE;
-    char *at =
-        store->folder && store->total + size > SEALED_IN_MEMORY ? map_file(store, size) : NULL;
+    size = (MAX(needed, store->total / MOST_CHUNKS) + HUGE_PAGE - 1) / HUGE_PAGE * HUGE_PAGE;
+    bool spills =
+        (store->spills_early && store->total + size > SEALED_IN_MEMORY) || spill_is_due(size);
+    char *at = spills ? spill_take(size) : NULL;
     return (struct chunk){at ? at : map_huge_pages(size), size, at ? CHUNK_FILE : CHUNK_PAGES};
 }
 
@@ -133,11 +103,19 @@ void *store_take(struct store *store, size_t size)
     return at;
 }
 
+void *store_keep(struct store *store, void *block, size_t size)
+{
+    void *kept = size > 0 ? memcpy(store_take(store, size), block, size) : NULL;
+    memory_free(block);
+    return kept;
+}
+
 bool store_allows_heap(struct store *store, ptrdiff_t size)
 {
-    if (!store->folder)
-        return true;
-    if (size > 0 && store->open_bytes > OPEN_IN_MEMORY)
+    enum { PARTS_OF_ALLOWANCE = 4 };
+    if (size > 0 && store->open_bytes > LEAST_OPEN &&
+        (store->open_bytes > (ptrdiff_t)(spill_heap_allowance() / PARTS_OF_ALLOWANCE) ||
+         (store->spills_early && store->open_bytes > OPEN_IN_MEMORY)))
         return false;
     store->open_bytes += size;
     return true;

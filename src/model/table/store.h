@@ -10,13 +10,17 @@ struct store;
 struct store *store_new(void);
 void store_free(struct store *store);
 
-/* Past its first few megabytes, the store then grows in a nameless file in that folder, which the
- * kernel can page out. Where the folder has no room, it grows in memory as before. */
-void store_spill_into(struct store *store, const char *folder);
+/* It then spills (base/spill.h) past its first few megabytes, and not only when memory is short. */
+void store_spill_early(struct store *store);
 
 /* Aligned for any number, and not zeroed. Several threads may ask at once. */
 void *store_take(struct store *store, size_t size);
 
+/* Moves an array's elements into the store. The array must then neither grow nor be freed. */
+#define STORE_KEEP(store, array)                                                                   \
+    ((array).at = store_keep(store, (array).at, (array).count * ARRAY_ELEMENT_SIZE(array)))
+void *store_keep(struct store *store, void *block, size_t size);
+
 /* Counts the heap that open blocks take, which is negative when one is freed. False, with nothing
- * counted, if a store that spills would rather have the block itself. */
+ * counted, if the store would rather have the block itself. */
 bool store_allows_heap(struct store *store, ptrdiff_t size);

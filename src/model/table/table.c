@@ -49,16 +49,18 @@ struct table table_copy(const struct table *table, struct store *store)
     struct table copy = table_new(table->layout, store);
     if (count == 0)
         return copy;
-    assert(!table->source);
     copy.count = table->count;
     copy.capacity = count;
-    copy.blocks = memory_copy(table->blocks, count, sizeof(struct block *));
+    copy.blocks = NEW(struct block *, count);
     copy.summaries = memory_copy(table->summaries, count, sizeof *copy.summaries);
-    copy.is_open = memory_copy(table->is_open, count, sizeof *copy.is_open);
+    copy.is_open = NEW(bool, count);
     for (size_t number = 0; number < count; number++) {
         size_t rows = table_rows_in(table, number);
-        if (!table_block_is_open(table, number))
+        copy.is_open[number] = table_block_is_open(table, number);
+        if (!copy.is_open[number]) {
+            copy.blocks[number] = (struct block *)table_block(table, number);
             continue;
+        }
         copy.blocks[number] = block_open(store, table->layout, rows, table->blocks[number], rows);
         if (number + 1 == count)
             copy.last = block_rows(copy.blocks[number]) + (rows - 1) * table->layout->row_size;
@@ -71,10 +73,10 @@ void table_clear(struct table *table)
     for (size_t number = 0; number < table_block_count(table); number++)
         if (table_block_is_open(table, number))
             block_release(table->store, table->blocks[number]);
-    free(table->is_open);
-    free(table->blocks);
+    memory_free(table->is_open);
+    memory_free(table->blocks);
     if (!table->source)
-        free(table->summaries);
+        memory_free(table->summaries);
     *table = table_new(table->layout, table->store);
 }
 
@@ -163,6 +165,6 @@ uint32_t *table_sorted_rows(const struct table *table)
         firsts[row] = table_get(table, row, 0);
     }
     qsort_r(rows, table->count, sizeof *rows, compare_rows, firsts);
-    free(firsts);
+    memory_free(firsts);
     return rows;
 }

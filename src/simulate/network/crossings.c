@@ -29,7 +29,7 @@ static void grow(struct crossing_table *table)
             put_in_bucket(bucket_of(table, crossing), crossing);
         }
     }
-    free(old.buckets);
+    memory_free(old.buckets);
 }
 
 static struct crossing *find_or_add(struct sharing *s, const struct crossing *key)

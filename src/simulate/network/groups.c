@@ -107,7 +107,7 @@ void groups_free(struct sharing *s)
     ARRAY_EACH (group, s->groups) {
         ARRAY_FREE((*group)->finishes.items);
         ARRAY_FREE((*group)->caps.items);
-        free((*group)->crossings.buckets);
+        memory_free((*group)->crossings.buckets);
         ARRAY_FREE((*group)->exact);
         ARRAY_FREE((*group)->ceilings.items);
     }

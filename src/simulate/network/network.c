@@ -90,7 +90,7 @@ const struct demand *network_processor(struct network *network, uint32_t host)
 void network_free(struct network *network)
 {
     ARRAY_EACH (channel, network->channels)
-        free(*channel);
+        memory_free(*channel);
     ARRAY_FREE(network->channels);
     ARRAY_FREE(network->route.network_links);
     pair_map_free(&network->channel_of);

@@ -47,7 +47,7 @@ void pool_give_back(struct pool *pool, void *block, size_t size)
 void pool_free(struct pool *pool)
 {
     ARRAY_EACH (chunk, pool->chunks)
-        free(*chunk);
+        memory_free(*chunk);
     ARRAY_FREE(pool->chunks);
     ARRAY_FREE(pool->spare);
 }

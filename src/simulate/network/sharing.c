@@ -93,7 +93,7 @@ static void sort_due(struct sharing *s)
     for (uint64_t slot = 0; slot <= last - first; slot++)
         if (slots[slot])
             ARRAY_PUSH(s->due, (struct due_flow){.serial = last - slot, .flow = slots[slot]});
-    free(slots);
+    memory_free(slots);
 }
 
 static void collect_due(struct sharing *s)
@@ -147,5 +147,5 @@ void sharing_free(struct sharing *sharing)
     ARRAY_FREE(sharing->due);
     ARRAY_FREE(sharing->ended);
     ARRAY_FREE(sharing->too_fast);
-    free(sharing);
+    memory_free(sharing);
 }

@@ -129,5 +129,5 @@ void cluster_free(struct cluster *cluster)
         return;
     intern_free(&cluster->network_link_keys);
     ARRAY_FREE(cluster->network_links);
-    free(cluster);
+    memory_free(cluster);
 }

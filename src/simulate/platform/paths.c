@@ -108,7 +108,7 @@ static const uint32_t *last_edges_of(const struct platform *platform, const stru
     for (size_t vertex = 0; vertex < paths->count; vertex++)
         search.labels[vertex] = INT64_MAX;
     (zone->routing == ROUTING_FLOYD ? search_as_floyd : search_as_dijkstra)(&search, paths, root);
-    free(search.labels);
+    memory_free(search.labels);
     ARRAY_FREE(search.frontier.items);
     paths->last_edges[root] = search.last_edges;
     return search.last_edges;
@@ -191,12 +191,12 @@ void paths_free(struct shortest_paths *paths)
     if (!paths)
         return;
     for (size_t i = 0; i < paths->count; i++) {
-        free(paths->last_edges[i]);
+        memory_free(paths->last_edges[i]);
         ARRAY_FREE(paths->outwards[i]);
     }
-    free(paths->last_edges);
-    free(paths->outwards);
-    free(paths->order);
+    memory_free(paths->last_edges);
+    memory_free(paths->outwards);
+    memory_free(paths->order);
     ARRAY_FREE(paths->vertex_at);
-    free(paths);
+    memory_free(paths);
 }

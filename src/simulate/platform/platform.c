@@ -36,7 +36,7 @@ void platform_free(struct platform *platform)
     ARRAY_FREE(platform->nodes);
     ARRAY_FREE(platform->network_links);
     intern_free(&platform->names);
-    free(platform);
+    memory_free(platform);
 }
 
 uint32_t platform_add_node(struct platform *platform, uint32_t zone, struct slice name,

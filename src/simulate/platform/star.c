@@ -14,7 +14,7 @@ void star_free(struct star *star)
     if (!star)
         return;
     ARRAY_FREE(star->spokes);
-    free(star);
+    memory_free(star);
 }
 
 struct spoke *star_spoke(struct star *star, uint32_t vertex)

@@ -1,4 +1,5 @@
 #include "ui/control/arrivals.h"
+#include "workspace/command_line.h"
 
 #include <unistd.h>
 
@@ -24,19 +25,26 @@ static void move_to_end(struct pane *pane)
     pane_reveal_cursor(pane);
 }
 
-void arrivals_note_stop(struct pane *pane)
+void arrivals_note_end(struct pane *pane)
 {
-    if (pane->trace->partial && !pane->document->feed)
+    if (pane->document->feed)
+        return;
+    if (pane->trace->partial)
         pane_note(pane, "Stopped: this is only the first part of the trace.");
+    struct buffer hint = {0};
+    command_line_add_replay_hint(&hint, pane->document->run);
+    if (hint.length == 0)
+        command_line_add_lanes_hint(&hint, pane->document->run);
+    if (pane->note.length == 0)
+        pane_note(pane, "%s", buffer_text(&hint));
+    buffer_free(&hint);
 }
 
 static void note_news(struct pane *pane, const struct feed_news *news)
 {
     if (news->is_restart)
         pane_note(pane, "The file was replaced or cut short, so it is read from its start.");
-    else if (pane->note.length == 0)
-        pane_note(pane, "%s", news->message.message);
-    arrivals_note_stop(pane);
+    arrivals_note_end(pane);
 }
 
 /* A filter may name something that is still to come, so only the whole trace can overrule it. */
@@ -46,12 +54,12 @@ static bool replace(struct app *app, const struct feed_news *news)
     enum trace_change change = news->is_restart ? TRACE_REPLACED : TRACE_GREW;
     struct filter_error err;
 
-    if (!app_replace_trace(app, document, news->trace, change, &err)) {
+    if (!app_replace_run(app, document, news->run, change, &err)) {
         if (document->feed)
             return false;
         pane_clear_filter(app->panes.at[0]);
         pane_warn(app->panes.at[0], "Filter cleared: %s", err.error.message);
-        app_replace_trace(app, document, news->trace, change, &err);
+        app_replace_run(app, document, news->run, change, &err);
     }
 
     return true;
@@ -64,11 +72,10 @@ static bool adopt(struct app *app, const struct feed_news *news)
     bool starts_over = !app->is_touched || pane->trace->state_count == 0 || news->is_restart;
     bool stays_at_end = news->status.follows && (starts_over || is_at_end(pane));
     document->loaded_share = news->status.follows ? 0 : news->share;
-    if (!replace(app, news)) {
-        trace_free(news->trace);
+    bool is_replaced = replace(app, news);
+    run_release(news->run);
+    if (!is_replaced)
         return false;
-    }
-    document->loader.adopt(document->loader.context, news->trace);
     if (starts_over)
         pane_start_over(pane);
     if (stays_at_end)
@@ -93,7 +100,7 @@ void arrivals_start(struct app *app, struct feed *feed, const struct feed_news *
 bool arrivals_take(struct app *app)
 {
     struct document *document = app->documents.at[0];
-    if (!document->feed || document->whole || app->prompt.kind != PROMPT_NONE)
+    if (!document->feed || app->prompt.kind != PROMPT_NONE)
         return false;
     struct feed_news news =
         feed_take(document->feed, document_is_small(document) || !shows_analysis(app->panes.at[0]));
@@ -101,5 +108,5 @@ bool arrivals_take(struct app *app)
     app->quit |= news.status.phase == FEED_FAILED;
     if (news.status.phase == FEED_DONE)
         document->feed = NULL;
-    return news.trace && adopt(app, &news);
+    return news.run && adopt(app, &news);
 }

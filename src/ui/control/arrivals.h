@@ -11,4 +11,4 @@ void arrivals_start(struct app *app, struct feed *feed, const struct feed_news *
 bool arrivals_take(struct app *app);
 
 /* Says so if the pane's trace is only a first part, and no more will come. */
-void arrivals_note_stop(struct pane *pane);
+void arrivals_note_end(struct pane *pane);

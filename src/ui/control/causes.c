@@ -9,15 +9,15 @@ static bool can_tell_waits(struct pane *pane)
 {
     if (!analysis_cache_need_waits(pane))
         return false;
-    if (pane->document->analysis.waits->ranks.count == 0)
+    if (pane->document->run->analysis.waits->ranks.count == 0)
         pane_note(pane, "This trace has no MPI calls, so it cannot tell who waited for whom.");
-    return pane->document->analysis.waits->ranks.count > 0;
+    return pane->document->run->analysis.waits->ranks.count > 0;
 }
 
 /* The lane's longest on screen, or else its nearest. NULL if it never waits. */
 static const struct wait *wait_to_start_from(const struct pane *pane, uint32_t container)
 {
-    const struct timeline *line = &pane->document->analysis.waits->timelines[container];
+    const struct lane_waits *line = &pane->document->run->analysis.waits->lanes[container];
     if (line->waits.count == 0)
         return NULL;
     struct span longest =
@@ -48,7 +48,7 @@ static void follow(struct pane *pane, const struct wait *wait)
     const char *victim =
         trace_container(pane->trace, wait_location(pane->trace, wait).container)->label;
     const char *peer = trace_container(pane->trace, wait->peer)->label;
-    jump_to_location(pane, wait_cause(pane->document->analysis.waits, wait));
+    jump_to_location(pane, wait_cause(pane->document->run->analysis.waits, wait));
     if (wait->upstream != NO_ID) {
         pane_note(pane, "%s was held up too. w goes on, W to the root cause, u back.", peer);
         return;
@@ -65,7 +65,7 @@ void causes_follow_wait(struct pane *pane, int to_root)
     const struct cursor *cursor = &pane->position.cursor;
     struct focus focus = focus_find(pane);
     const struct wait *wait =
-        waits_in_call(pane->document->analysis.waits, focus.state, cursor->at);
+        waits_in_call(pane->document->run->analysis.waits, focus.state, cursor->at);
     bool on_wait = wait != NULL;
     wait = on_wait ? wait : wait_to_start_from(pane, focus.container);
     if (cursor->container == pane->root_cause.container && cursor->at == pane->root_cause.at)
@@ -74,7 +74,7 @@ void causes_follow_wait(struct pane *pane, int to_root)
     else if (!wait)
         pane_note(pane, "This lane never waits for another.");
     else if (on_wait || to_root)
-        follow(pane, to_root ? first_in_chain(pane->document->analysis.waits, wait) : wait);
+        follow(pane, to_root ? first_in_chain(pane->document->run->analysis.waits, wait) : wait);
     else
         go_to_wait(pane, wait);
     focus_free(&focus);

@@ -46,5 +46,5 @@ void complete_line(struct prompt *prompt, const char *words)
     char *line = memory_checked(strndup(common.at, common.length));
     editor_set(&prompt->editor, line);
     list_choices(&prompt->advice, words, common);
-    free(line);
+    memory_free(line);
 }

@@ -7,12 +7,11 @@
 
 static const struct iterations *need_iterations(struct pane *pane, struct error *err)
 {
-    if (!document_need_waits(pane->document)) {
-        document_refusal(pane->document, err);
-        error_prefix(err, "No analysis: ");
+    if (!document_need(pane->document, RUN_WAITS)) {
+        error_set(err, "Analysis stopped");
         return NULL;
     }
-    const struct iterations *iterations = &pane->document->analysis.waits->facts->iterations;
+    const struct iterations *iterations = &pane->document->run->analysis.waits->facts->iterations;
     if (iterations->count == 0)
         error_set(err, "No iterations were found in this run");
     return iterations->count > 0 ? iterations : NULL;
@@ -24,7 +23,7 @@ static double length_at_quantile(const struct iterations *iterations, double sha
     for (uint32_t k = 0; k < iterations->count; k++)
         lengths[k] = (double)span_length(iteration_of_run(iterations, k));
     double length = quantile(lengths, iterations->count, share);
-    free(lengths);
+    memory_free(lengths);
     return length;
 }
 
@@ -69,11 +68,11 @@ void iterations_step(struct pane *pane, int direction)
 static uint32_t slowest_lane(const struct pane *pane, const struct iterations *iterations,
                              uint32_t k)
 {
-    const struct waits *waits = pane->document->analysis.waits;
+    const struct waits *waits = pane->document->run->analysis.waits;
     uint32_t slowest = pane->position.cursor.container;
     time_ns longest = 0;
     ARRAY_EACH (lane, waits->ranks) {
-        time_ns time = interval_set_time(&waits->timelines[*lane].computing,
+        time_ns time = interval_set_time(&waits->graph->timelines[*lane].rank_computing,
                                          iteration_span(iterations, *lane, k));
         if (time > longest && selection_has_container(pane->filtered.selection, *lane)) {
             longest = time;

@@ -5,6 +5,7 @@
 #include "ui/control/search.h"
 #include "ui/control/second_run.h"
 #include "ui/screen/event.h"
+#include "workspace/trials.h"
 
 #include <assert.h>
 
@@ -33,7 +34,7 @@ static bool apply_filter(struct app *app, const char *text)
         trimmed.length--;
     char *filter = memory_checked(strndup(trimmed.at, trimmed.length));
     bool valid = pane_set_filter(pane, filter, &app->prompt.error);
-    free(filter);
+    memory_free(filter);
     const char *advice = filter_advice(&pane->filtered.selection->filter);
     buffer_clear(&app->prompt.advice);
     buffer_add_text(&app->prompt.advice,
@@ -76,10 +77,8 @@ static bool accept_export(struct app *app)
 
 static void complete_setting(struct app *app)
 {
-    const struct loader *loader = &app_pane(app)->document->loader;
     struct buffer words = {0};
-    if (loader->list_settings)
-        loader->list_settings(&words);
+    trials_list_settings(&words);
     complete_line(&app->prompt, buffer_text(&words));
     buffer_free(&words);
 }
@@ -149,7 +148,7 @@ void prompt_open(struct app *app, int kind)
     prompt->title = kinds[kind].title;
     prompt->before = pane->position;
     prompt->was_zoomed = pane_is_zoomed(pane);
-    free(prompt->filter_before);
+    memory_free(prompt->filter_before);
     prompt->filter_before = memory_string(pane->filtered.filter);
     clear_error(prompt);
     buffer_clear(&prompt->advice);

@@ -1,25 +1,18 @@
 #include "ui/control/reload.h"
 
-#include "ui/control/analysis_window.h"
-
 static bool read_again(struct app *app, struct error *err)
 {
-    struct pane *pane = app_pane(app);
-    const struct loader *loader = &pane->document->loader;
+    struct document *document = app_pane(app)->document;
     struct filter_error fault;
-    if (pane->document->feed)
-        return error_set(err, pane->document->loading.follows ? "the file is being followed"
-                                                              : "the trace is still loading");
-    if (!loader->load)
-        return error_set(err, "this trace cannot be read again");
-    struct trace *trace = loader->load(loader->context, app->progress, &fault.error);
-    if (trace && app_replace_trace(app, pane->document, trace, TRACE_REPLACED, &fault)) {
-        loader->adopt(loader->context, trace);
-        return true;
-    }
-    trace_free(trace);
-    *err = fault.error;
-    return false;
+    if (document->feed)
+        return error_set(err, document->loading.follows ? "the file is being followed"
+                                                        : "the trace is still loading");
+    struct run *run = run_reload(document->run, app->progress, &fault.error);
+    bool is_done = run && app_replace_run(app, document, run, TRACE_REPLACED, &fault);
+    run_release(run);
+    if (!is_done)
+        *err = fault.error;
+    return is_done;
 }
 
 void reload_trace(struct app *app, int unused)
@@ -28,10 +21,6 @@ void reload_trace(struct app *app, int unused)
     struct pane *pane = app_pane(app);
     struct error err;
     size_t states = pane->trace->state_count;
-    if (pane->document->whole) {
-        analysis_window_close(app);
-        return;
-    }
     if (!read_again(app, &err)) {
         pane_warn(pane, "Not reloaded: %s", err.message);
         return;

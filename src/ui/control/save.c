@@ -1,5 +1,7 @@
 #include "ui/control/save.h"
 
+#include "compress/codec.h"
+
 void save_describe(struct app *app)
 {
     struct pane *pane = app_pane(app);
@@ -30,8 +32,9 @@ void save_begin(struct app *app)
 {
     struct pane *pane = app_pane(app);
     app->prompt.export = (struct export_request){.format = export_formats[0]};
-    const char *name =
-        strcmp(pane->document->path, "-") == 0 ? "trace" : basename(pane->document->path);
+    const char *name = strcmp(document_path(pane->document), "-") == 0
+                           ? "trace"
+                           : basename(document_path(pane->document));
     suggest(app, (struct slice){name, strcspn(name, ".")}, "-subset");
 }
 
@@ -65,14 +68,14 @@ void save_next_format(struct app *app)
         while (*table != CSV_STATES && rows_in(&counts, *table) == 0);
     if (!request->format->holds_one_table || *table == CSV_STATES)
         *request = (struct export_request){.format = format_after(request->format)};
-    suggest(app, export_stem(buffer_text(&app->prompt.editor.text)), "");
+    suggest(app, path_stem(buffer_text(&app->prompt.editor.text)), "");
 }
 
 static struct selection *select_export(struct app *app, const struct pane *pane)
 {
     struct span limits;
     pane_time_limits(pane, &limits);
-    return selection_new_within(pane->trace, pane->filtered.filter, limits, &app->prompt.error);
+    return selection_within(pane->filtered.selection, limits, &app->prompt.error);
 }
 
 static void report(struct app *app, const struct counts *counts, const char *loss)
@@ -89,8 +92,8 @@ static void report(struct app *app, const struct counts *counts, const char *los
     else
         pane_note(pane, "Wrote %s and %s to %s%s%s",
                   decimal_format_amount(counts->states, "state").text,
-                  decimal_format_amount(counts->links, "link").text, name,
-                  loss ? ". " : "", loss ? loss : "");
+                  decimal_format_amount(counts->links, "link").text, name, loss ? ". " : "",
+                  loss ? loss : "");
 }
 
 /* A figure shows what the screen does. */
@@ -102,7 +105,7 @@ static struct figure_options figure_of(const struct pane *pane)
                                                                            : FIGURE_ARROWS_NONE,
                                    .shows_path = pane->shows_path,
                                    .scores = pane->arrangement.scores,
-                                   .waits = pane->document->analysis.waits};
+                                   .waits = pane->document->run->analysis.waits};
 }
 
 /* A figure shows both runs of a pair. */
@@ -115,8 +118,8 @@ static bool write_pair(struct app *app)
     bool saved = true;
     for (int run = RUN_A; saved && run < RUNS; run++) {
         const struct pane *pane = app->pair.panes[run];
-        saved = (document_need_waits(pane->document) ||
-                 document_refusal(pane->document, &app->prompt.error.error)) &&
+        saved = (document_need(pane->document, RUN_WAITS) ||
+                 error_set(&app->prompt.error.error, "stopped")) &&
                 (selections[run] = select_export(app, pane));
         run_add_title(&titles[run], pane->trace, buffer_text(&pane->document->name),
                       span_length(pane->trace->span));
@@ -145,10 +148,8 @@ static bool write_pair(struct app *app)
 static bool write_selection(struct app *app)
 {
     struct document *document = app_pane(app)->document;
-    /* A figure shows waits, and any export reads the MPI facts that the analyser may be writing. */
-    if ((app->prompt.export.format->is_figure || document->analyser) &&
-        !document_need_waits(document))
-        return document_refusal(document, &app->prompt.error.error);
+    if (app->prompt.export.format->is_figure && !document_need(document, RUN_WAITS))
+        return error_set(&app->prompt.error.error, "stopped");
     struct selection *selection = select_export(app, app_pane(app));
     if (!selection)
         return false;

@@ -31,7 +31,7 @@ static bool go_to_matching_state(struct pane *pane, const struct selection *matc
         if (state_exists(found.state))
             pane_note(pane, "The search went round from the %s.", direction > 0 ? "start" : "end");
     }
-    free(values);
+    memory_free(values);
     if (state_exists(found.state))
         jump_to(pane, trace_state(pane->trace, found.state).container, found.at, found.state,
                 NO_ID);
@@ -62,7 +62,7 @@ static bool seek_term(struct pane *pane, const char *name, const char *value, ma
     struct buffer term = {0};
     struct filter_error failure;
     filter_add_term(&term, name, value);
-    struct selection *matches = selection_new(pane->trace, buffer_text(&term), &failure);
+    struct selection *matches = selection_new(pane->trace, NULL, buffer_text(&term), &failure);
     buffer_free(&term);
     if (!matches) {
         *err = failure.error;
@@ -109,7 +109,7 @@ static bool go_to_matching_event(struct pane *pane, const char *text, int direct
             }
         }
     }
-    free(matches);
+    memory_free(matches);
     if (lane != NO_ID)
         jump_to(pane, lane, at, NO_STATE, NO_ID);
     return lane != NO_ID;

@@ -1,31 +1,40 @@
 #include "ui/control/second_run.h"
+#include "predict/change.h"
 
 #include <math.h>
 
-static bool open_variant(struct app *app, const struct pane *base, struct run_variant variant,
-                         struct error *err)
+static bool is_settled(const struct pane *base, struct error *err)
 {
-    const struct loader *loader = &base->document->loader;
-    struct loader opened;
-    if (base->document->whole)
-        variant.window = base->trace->span;
-    if (document_is_growing(base->document))
-        return error_set(err, "the trace is still growing");
-    if (!loader->open_variant)
-        return error_set(err, "this trace cannot be read again");
-    const struct trace *trace =
-        loader->open_variant(loader->context, variant, app->progress, &opened, err);
-    if (!trace)
+    return !document_is_growing(base->document) || error_set(err, "the trace is still growing");
+}
+
+/* It takes the caller's hold on the run. False if that is NULL. */
+static bool open_beside(struct app *app, const struct pane *base, struct run *run)
+{
+    if (!run)
         return false;
+    const struct trace *trace = run->trace;
     time_ns before = span_length(base->trace->span);
-    time_ns now = span_length(trace->span);
-    app_open_second(app, trace, base->document->path, opened);
+    app_open_second(app, run);
     pane_note(app_pane(app), "%s %s in place of %s. o goes to that run, and O closes it.",
-              trace->predicted ? "Predicted:" : "Simulated:", time_format(now).text,
-              time_format(before).text);
+              trace->predicted ? "Predicted:" : "Simulated:",
+              time_format(span_length(trace->span)).text, time_format(before).text);
     if (trace->doubt)
         pane_warn(app_pane(app), "Take care: %s.", trace->doubt);
+    run_release(run);
     return true;
+}
+
+static bool open_prediction(struct app *app, const struct pane *base, const change_texts *changes,
+                            struct error *err)
+{
+    ARRAY_EACH (change, *changes)
+        if (!change_check(*change, err))
+            return false;
+    return is_settled(base, err) &&
+           open_beside(app, base,
+                       run_predict(base->document->run, (const char *const *)changes->at,
+                                   changes->count, app->progress, err));
 }
 
 void second_run_without(struct app *app, struct pane *pane, const struct finding *finding)
@@ -35,10 +44,7 @@ void second_run_without(struct app *app, struct pane *pane, const struct finding
         pane_note(app_pane(app), "There is no finding here to take away. C predicts any change.");
     else if (isnan(finding->gain) || finding->what_ifs.count == 0)
         pane_note(app_pane(app), "This trace cannot tell what that fix would gain.");
-    else if (!open_variant(app, pane,
-                           (struct run_variant){.changes = finding->what_ifs.at,
-                                                .change_count = finding->what_ifs.count},
-                           &err))
+    else if (!open_prediction(app, pane, &finding->what_ifs, &err))
         pane_warn(app_pane(app), "No prediction: %s.", err.message);
 }
 
@@ -50,14 +56,10 @@ bool second_run_with_changes(struct app *app, const char *changes, struct error 
         if (change.length > 0)
             ARRAY_PUSH(list, memory_checked(strndup(change.at, change.length)));
     }
-    bool is_open =
-        list.count > 0
-            ? open_variant(app, app_pane(app),
-                           (struct run_variant){.changes = list.at, .change_count = list.count},
-                           err)
-            : error_set(err, "name a change, such as overlap");
+    bool is_open = list.count > 0 ? open_prediction(app, app_pane(app), &list, err)
+                                  : error_set(err, "name a change, such as overlap");
     ARRAY_EACH (change, list)
-        free(*change);
+        memory_free(*change);
     ARRAY_FREE(list);
     return is_open;
 }
@@ -67,7 +69,9 @@ bool second_run_with_setting(struct app *app, const char *setting, struct error 
     struct slice text = slice_trimmed(slice_of(setting));
     if (!slice_skip(&text, "--cfg="))
         slice_skip(&text, "--cfg ");
-    return open_variant(app, app_pane(app), (struct run_variant){.setting = text.at}, err);
+    return is_settled(app_pane(app), err) &&
+           open_beside(app, app_pane(app),
+                       run_with_setting(app_pane(app)->document->run, text.at, app->progress, err));
 }
 
 static bool need_pair(struct app *app)
@@ -93,7 +97,7 @@ static bool both_iterate(struct run_pair *pair)
 {
     for (int run = RUN_A; run < RUNS; run++)
         if (!analysis_cache_need_waits(pair->panes[run]) ||
-            pair->panes[run]->document->analysis.waits->facts->iterations.count == 0)
+            pair->panes[run]->document->run->analysis.waits->facts->iterations.count == 0)
             return false;
     return true;
 }

@@ -128,7 +128,7 @@ static bool add_wait(struct buffer *extra, struct surface *surface,
                      const struct time_line_frame *frame, int width)
 {
     struct buffer wait = {0};
-    wait_describe(&wait, surface->document->analysis.waits, frame->wait);
+    wait_describe(&wait, surface->document->run->analysis.waits, frame->wait);
     bool both_fit = grid_text_width(surface->grid,
                                     surface_text(surface, "%s  %s", buffer_text(extra), wait.at)) <=
                     width - ROOM_FOR_STATE;

@@ -48,23 +48,21 @@ static const char *loading_text(struct surface *surface)
 static const char *text_without_finding(struct surface *surface)
 {
     const struct document *document = surface->document;
-    const struct diagnosis *diagnosis = document->analysis.diagnosis;
+    const struct diagnosis *diagnosis = document->run->analysis.diagnosis;
     if (diagnosis)
         return diagnosis->health == HEALTHY
                    ? "A healthy run: no fault was found whose fix would gain 2%."
                    : buffer_text(&diagnosis->verdict);
     if (document_is_growing(document))
         return loading_text(surface);
-    if (!analysis_fits(document->budget))
-        return "The whole run is too large to analyse here; d analyses the time on screen.";
-    return document->analyser ? "Looking for faults…" : "d looks for faults.";
+    return document->run->analyser ? "Looking for faults…" : "d looks for faults.";
 }
 
 void paint_finding_line(struct surface *surface, const struct finding *finding)
 {
     struct box line = surface_line(surface, surface->layout->finding);
     if (finding)
-        write_finding(surface, line, surface->document->analysis.diagnosis, finding);
+        write_finding(surface, line, surface->document->run->analysis.diagnosis, finding);
     else
         write_whole_words(surface, line, text_without_finding(surface), surface->theme->quiet);
 }
@@ -74,8 +72,8 @@ void paint_comparison_line(struct surface *surface, const struct comparison *com
     struct box line = surface_line(surface, surface->layout->finding);
     if (!comparison) {
         grid_write_short(surface->grid, &line,
-                         surface->document->analyser ||
-                                 pair_other(surface->pane)->document->analyser
+                         surface->document->run->analyser ||
+                                 pair_other(surface->pane)->document->run->analyser
                              ? "Comparing…"
                              : "d compares the runs.",
                          surface->theme->quiet);

@@ -15,7 +15,7 @@ enum {
 static const char *loading_word(struct surface *surface)
 {
     const struct feed_status *loading = &surface->document->loading;
-    if (!surface->document->feed || surface->document->whole)
+    if (!surface->document->feed)
         return surface->trace->partial ? " partial " : "";
     if (loading->phase == FEED_FOLLOWING)
         return " following ";
@@ -92,11 +92,8 @@ static void write_identity(struct surface *surface, struct box *line)
         surface->document->rank_count > 0
             ? decimal_format_amount(surface->document->rank_count, "rank")
             : decimal_format_amount(trace_container_count(surface->trace) - 1, "container");
-    surface_text(surface, "%s · %s · %s",
-                 surface->document->whole ? " · window"
-                 : surface->trace->subset ? " · subset"
-                                          : "",
-                 size.text, time_format(span_length(span)).text);
+    surface_text(surface, "%s · %s · %s", surface->trace->subset ? " · subset" : "", size.text,
+                 time_format(span_length(span)).text);
 
     buffer_add_text(&surface->text, timing_word(surface->trace));
     const char *facts = buffer_text(&surface->text);

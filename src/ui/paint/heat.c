@@ -75,7 +75,7 @@ static void paint_names(struct surface *surface, const struct time_line_frame *f
             write_name(surface, line_of_row(view, (int)(place / view->picture.per_row)), container,
                        container == current ? '>' : '!', surface->theme->fault);
     }
-    free(is_at_fault);
+    memory_free(is_at_fault);
 }
 
 static void paint_cursor(struct surface *surface, const struct heat_view *view)
@@ -179,7 +179,7 @@ void paint_heat_details(struct surface *surface, const struct time_line_frame *f
                             heat_title(view->heat)),
                surface->theme->title);
     surface_text(surface, " (all: %s)  ", decimal_format_percent(column.mean).text);
-    add_iterations(&surface->text, surface->document->analysis.waits, column.span);
+    add_iterations(&surface->text, surface->document->run->analysis.waits, column.span);
     grid_write_short(surface->grid, &line, buffer_text(&surface->text), PLAIN_PEN);
     buffer_clear(&surface->text);
     wording_add_span(&surface->text, column.span);

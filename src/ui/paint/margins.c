@@ -64,6 +64,6 @@ void paint_margins(struct surface *surface, const struct finding *finding)
             is_at_fault[surface->pane->rows.row_of[finding->culprits.at[i]]] = true;
     for (int row = surface->first_row; row < surface->end_row; row++)
         paint_label(surface, row, row == current, is_at_fault[row]);
-    free(is_at_fault);
+    memory_free(is_at_fault);
     paint_scroll_bar(surface);
 }

@@ -72,7 +72,7 @@ static void name_bars(struct surface *surface, const bar_list *bars)
         if (named_on[bar->value] != (uint32_t)bar->line.y && name_bar(surface, bar) &&
             trace_value(surface->trace, bar->value)->role != VALUE_CALL)
             named_on[bar->value] = (uint32_t)bar->line.y;
-    free(named_on);
+    memory_free(named_on);
 }
 
 static void paint_range_edge(struct surface *surface, time_ns at, int bottom)

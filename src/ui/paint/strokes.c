@@ -12,8 +12,8 @@ struct strokes strokes_new(struct box area)
 
 void strokes_free(struct strokes *strokes)
 {
-    free(strokes->dots);
-    free(strokes->joins);
+    memory_free(strokes->dots);
+    memory_free(strokes->joins);
 }
 
 static bool holds(const struct strokes *strokes, int x, int y)

@@ -2,6 +2,7 @@
 #include "ui/control/second_run.h"
 #include "ui/paint/changes.h"
 #include "ui/panels/panel.h"
+#include "workspace/trials.h"
 
 extern const struct panel algorithms_panel;
 
@@ -26,12 +27,10 @@ static bool update(struct pane *pane)
     struct algorithms_state *state = panel_state(pane);
     const struct document *document = pane->document;
     trial_list trials = {0};
-    struct error err = {"this trace cannot be read again"};
+    struct error err;
     if (state->generation == document->generation)
         return true;
-    if (!document->loader.try_algorithms ||
-        !document->loader.try_algorithms(document->loader.context, document->progress, &trials,
-                                         &err)) {
+    if (!trials_run(document->run, document->tried_key, document->progress, &trials, &err)) {
         pane_warn(pane, "No algorithms were tried: %s.", err.message);
         return false;
     }
@@ -68,7 +67,7 @@ static void open_beside(struct app *app, int unused)
     struct error err;
     if (!second_run_with_setting(app, setting, &err))
         pane_warn(app_pane(app), "Not run again: %s", err.message);
-    free(setting);
+    memory_free(setting);
 }
 
 static void paint(struct surface *surface, const void *own)

@@ -136,7 +136,7 @@ static void prepare(struct pane *pane)
     int y = state->figures_y = body.y + (body.height >= HEIGHT_FOR_LINE_ABOVE);
     state->has_figures = known_factors(d) > 0 && body.height >= HEIGHT_FOR_FIGURES;
     if (state->has_figures) {
-        y += MAX(known_factors(d), has_two_columns(&pane->layout) ? 1 + WAIT_KINDS : 0);
+        y += MAX(known_factors(d), has_two_columns(&pane->layout) ? 1 + MPI_WAIT_KINDS : 0);
         y += body.height >= HEIGHT_FOR_LINE_BELOW;
         state->rule_y = y++;
     }
@@ -164,7 +164,7 @@ static void paint_waiting(struct surface *surface, const struct diagnosis *d, st
 {
     double all = 0;
     struct box top = line;
-    for (enum wait_kind kind = 0; kind < WAIT_KINDS; kind++) {
+    for (enum wait_kind kind = 0; kind < MPI_WAIT_KINDS; kind++) {
         line.y++;
         all += d->waited[kind];
         paint_gauge(surface, line, surface_text(surface, "  %s", wait_kind_title(kind)),

@@ -20,7 +20,7 @@ static void release(void *own)
 {
     struct iterations_state *state = own;
     ARRAY_FREE(state->rows);
-    free(state->order);
+    memory_free(state->order);
 }
 
 static int compare_lengths(const void *left, const void *right, void *rows)
@@ -51,7 +51,7 @@ static bool update(struct pane *pane)
         return true;
     release(state);
     *state = (struct iterations_state){.generation = pane->analyses.diagnosis_generation,
-                                       .rows = iteration_table(pane->document->analysis.waits,
+                                       .rows = iteration_table(pane->document->run->analysis.waits,
                                                                pane->analyses.diagnosis->selection),
                                        .longest = 1};
     state->order = NEW(uint32_t, state->rows.count);

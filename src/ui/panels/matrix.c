@@ -32,7 +32,7 @@ static void release(void *own)
 {
     struct matrix_state *state = own;
     matrix_free(&state->matrix);
-    free(state->map.cells);
+    memory_free(state->map.cells);
     state->map.cells = NULL;
 }
 
@@ -65,11 +65,11 @@ static bool update(struct pane *pane)
         return false;
     if (state->window_generation != pane->analyses.window_generation) {
         release(state);
-        state->matrix = matrix_make(pane->document->analysis.waits, pane->analyses.window);
+        state->matrix = matrix_make(pane->document->run->analysis.waits, pane->analyses.window);
         state->window_generation = pane->analyses.window_generation;
     }
     if (!state->map.cells || state->largest_size != largest_size) {
-        free(state->map.cells);
+        memory_free(state->map.cells);
         state->map = matrix_bin(&state->matrix, largest_size);
         state->largest_size = largest_size;
     }

@@ -19,7 +19,7 @@ static bool update(struct pane *pane)
         return true;
     drop_rows(state);
     state->profile =
-        profile_make(pane->document->analysis.waits, pane->analyses.window, state->axis);
+        profile_make(pane->document->run->analysis.waits, pane->analyses.window, state->axis);
     state->has_rows = true;
     state->window_generation = pane->analyses.window_generation;
     if (state->sorted_by)

@@ -82,7 +82,7 @@ static void plan_table(struct profile_state *state, const struct pane *pane, int
         .name_width = (int)strlen("operation"),
         .height = height,
         .splits_by_mpi =
-            state->axis == PROFILE_BY_RANK && pane->document->analysis.waits->ranks.count > 0,
+            state->axis == PROFILE_BY_RANK && pane->document->run->analysis.waits->ranks.count > 0,
     };
     struct buffer label = {0};
     ARRAY_EACH (row, state->profile.rows) {

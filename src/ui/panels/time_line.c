@@ -42,7 +42,7 @@ static void follow_mouse(struct pane *pane, struct input_event event)
 
 static bool has_iterations(const struct pane *pane)
 {
-    const struct waits *waits = pane->document->analysis.waits;
+    const struct waits *waits = pane->document->run->analysis.waits;
     return waits && waits->facts->iterations.count > 0;
 }
 

@@ -72,10 +72,10 @@ static bool walk(struct room *room, const struct course *course, bool takes)
 /* Notes the waits that are long enough to show. */
 static void find_waits(struct pair_map *place_of, struct course *courses, const struct pane *pane)
 {
-    const struct waits *waits = pane->document->analysis.waits;
+    const struct waits *waits = pane->document->run->analysis.waits;
     struct viewport viewport = pane->position.viewport;
     for (int row = pane->position.top; waits && row < pane_end_row(pane); row++) {
-        const struct timeline *line = &waits->timelines[pane->rows.list.at[row].container];
+        const struct lane_waits *line = &waits->lanes[pane->rows.list.at[row].container];
         struct index_range range = interval_set_within(&line->waiting, viewport_span(viewport));
         for (size_t i = range.first; i < range.last; i++) {
             uint32_t place = pair_map_get(place_of, line->waits.at[i].link, 0);
@@ -120,8 +120,8 @@ size_t arrow_room_thin_out(struct arrows *arrows, const struct pane *pane, bool 
             walk(&room, course, true))
             ordinary->at[ordinary->count++] = course->link;
     pair_map_free(&place_of);
-    free(courses);
-    free(room.owners);
+    memory_free(courses);
+    memory_free(room.owners);
     return count - ordinary->count;
 }
 
@@ -136,7 +136,7 @@ bool arrow_room_holds_most(const struct arrows *arrows, const struct pane *pane)
         if (is_whole(&course) && !(walk(&room, &course, false) && walk(&room, &course, true)))
             crossing++;
     }
-    free(room.owners);
+    memory_free(room.owners);
     return crossing <=
            MAX(arrows->drawn[ARROW_ORDINARY].count / PARTS_THAT_MAY_CROSS, (size_t)FEW_ARROWS);
 }

@@ -149,7 +149,7 @@ static void take_own_lane(struct arrows *arrows, const struct pane *pane)
         columns += !*start;
         *start = true;
     }
-    free(starts);
+    memory_free(starts);
     if (columns > viewport.width / COLUMNS_PER_OWN_START)
         hide(arrows, ARROW_OF_LANE);
 }

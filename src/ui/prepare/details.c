@@ -73,20 +73,20 @@ static void add_state(struct key_value_list *list, const struct trace *trace, st
 static void add_wait(struct key_value_list *list, const struct pane *pane,
                      const struct time_line_frame *frame)
 {
-    static const char *const titles[WAIT_KINDS] = {[WAIT_LATE_SENDER] = "Late sender",
-                                                   [WAIT_LATE_RECEIVER] = "Late receiver",
-                                                   [WAIT_COLLECTIVE] = "Wait at a collective"};
+    static const char *const titles[MPI_WAIT_KINDS] = {[WAIT_LATE_SENDER] = "Late sender",
+                                                       [WAIT_LATE_RECEIVER] = "Late receiver",
+                                                       [WAIT_COLLECTIVE] = "Wait at a collective"};
     const struct wait *wait = frame->wait;
     key_value_list_add_heading(list, "%s (w follows it)", titles[wait->kind]);
     struct buffer text = {0};
-    wait_describe(&text, pane->document->analysis.waits, wait);
+    wait_describe(&text, pane->document->run->analysis.waits, wait);
     key_value_list_add(list, "why", "%s", buffer_text(&text));
     buffer_free(&text);
     key_value_list_add(list, "until", "%s", time_format_exact(wait->span.to).text);
-    if (wait->culprit != NO_ID && wait->owed >= least_fault)
+    if (wait->culprit != NO_ID && wait->blamed >= least_fault)
         key_value_list_add(list, "at fault", "%s, for %s of it",
                            trace_container(pane->trace, wait->culprit)->label,
-                           decimal_format_percent(wait->owed).text);
+                           decimal_format_percent(wait->blamed).text);
 }
 
 static void add_half(struct key_value_list *list, const struct trace *trace,

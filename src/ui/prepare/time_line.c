@@ -7,7 +7,7 @@ enum { COLUMNS_PER_HOP = 2 };
 
 static void prepare_focus(struct time_line_frame *frame, struct pane *pane)
 {
-    const struct waits *waits = pane->document->analysis.waits;
+    const struct waits *waits = pane->document->run->analysis.waits;
     frame->focus = focus_find(pane);
     if (waits)
         frame->wait = waits_in_call(waits, frame->focus.state, pane->position.cursor.at);
@@ -21,7 +21,7 @@ static void prepare_lanes(struct time_line_frame *frame, struct pane *pane)
     size_t count = (size_t)MAX(pane_end_row(pane) - pane->position.top, 0);
     if (count == 0)
         return;
-    lane_cache_fill(&pane->lanes, &pane->filtered, pane->document->analysis.waits,
+    lane_cache_fill(&pane->lanes, &pane->filtered, pane->document->run->analysis.waits,
                     pane->rows.list.at + pane->position.top, count, pane->position.viewport);
     for (size_t line = 0; line < count; line++)
         /* NOLINTNEXTLINE(bugprone-sizeof-expression): the elements are pointers */
@@ -82,7 +82,7 @@ static void prepare_legend(struct time_line_frame *frame, struct pane *pane)
     for (uint32_t value = 0; value < trace_value_count(pane->trace); value++)
         if (ticked[value])
             ARRAY_PUSH(legend->ticks, value);
-    free(ticked);
+    memory_free(ticked);
 }
 
 static void prepare_states(struct time_line_frame *frame, struct pane *pane)
@@ -131,7 +131,7 @@ void time_line_prepare(struct time_line_frame *frame, struct pane *pane)
         frame->heat_at_cursor = heat_at_cursor(frame->heat, pane->position.cursor);
     else
         prepare_states(frame, pane);
-    const struct diagnosis *diagnosis = pane->document->analysis.diagnosis;
+    const struct diagnosis *diagnosis = pane->document->run->analysis.diagnosis;
     frame->finding = diagnosis && diagnosis->findings.count > 0 ? diagnosis->findings.at : NULL;
     if (layout_shows_details(&pane->layout)) {
         frame->details = details_make(pane, frame);
@@ -146,7 +146,7 @@ void time_line_frame_free(struct time_line_frame *frame)
     ARRAY_FREE(frame->lanes);
     ARRAY_FREE(frame->critical.lanes);
     arrows_free(&frame->arrows);
-    free(frame->legend.lives);
+    memory_free(frame->legend.lives);
     mix_free(&frame->legend.mix);
     ARRAY_FREE(frame->legend.ticks);
     key_value_list_free(&frame->details);

@@ -19,7 +19,7 @@ void grid_reset(struct grid *grid, int width, int height, bool ascii)
 
 void grid_free(struct grid *grid)
 {
-    free(grid->cells);
+    memory_free(grid->cells);
     *grid = (struct grid){0};
 }
 
@@ -115,7 +115,7 @@ void grid_write_slice(struct grid *grid, struct box *line, struct slice text, st
 {
     char *copy = memory_checked(strndup(text.at, text.length));
     grid_write(grid, line, copy, pen);
-    free(copy);
+    memory_free(copy);
 }
 
 void grid_write_short(struct grid *grid, struct box *line, const char *text, struct pen pen)

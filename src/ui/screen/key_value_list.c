@@ -37,8 +37,8 @@ void key_value_list_add(struct key_value_list *list, const char *label, const ch
 void key_value_list_free(struct key_value_list *list)
 {
     ARRAY_EACH (entry, list->entries) {
-        free(entry->label);
-        free(entry->text);
+        memory_free(entry->label);
+        memory_free(entry->text);
     }
     ARRAY_FREE(list->entries);
     ARRAY_FREE(list->lines);

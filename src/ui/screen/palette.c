@@ -71,7 +71,7 @@ static void fill_swatches(struct swatch *swatches, const struct trace *trace, co
             swatches[*id] = *swatch;
         }
     }
-    free(colors);
+    memory_free(colors);
 }
 
 struct swatch *palette_make(const struct trace *trace, const struct theme *theme)
@@ -97,6 +97,6 @@ struct swatch *palette_make_beside(const struct trace *trace, const struct trace
     fill_swatches(swatches, trace,
                   value_colors_beside(trace, other, theme->colors, theme->trace_palette), theme,
                   taken);
-    free(counterparts);
+    memory_free(counterparts);
     return swatches;
 }

@@ -165,7 +165,7 @@ void terminal_copy(struct slice text)
     b64_ntop((const unsigned char *)text.at, text.length, encoded, size);
     fprintf(terminal.tty, "\033]52;c;%s\a", encoded);
     fflush(terminal.tty);
-    free(encoded);
+    memory_free(encoded);
 }
 
 static uint32_t mouse_key(mmask_t state)

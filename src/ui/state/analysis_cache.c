@@ -2,14 +2,16 @@
 
 #include "ui/state/pane.h"
 
+static bool unless_stopped(struct pane *pane, bool is_done)
+{
+    if (!is_done)
+        pane_note(pane, "Analysis stopped.");
+    return is_done;
+}
+
 bool analysis_cache_need_waits(struct pane *pane)
 {
-    struct error err;
-    bool found = document_need_waits(pane->document) || document_refusal(pane->document, &err);
-    if (!found)
-        pane_note(pane, pane->document->needs_window ? "No analysis: %s." : "Analysis %s.",
-                  err.message);
-    return found;
+    return unless_stopped(pane, document_need(pane->document, RUN_WAITS));
 }
 
 bool analysis_cache_need_path(struct pane *pane)
@@ -18,7 +20,7 @@ bool analysis_cache_need_path(struct pane *pane)
         return false;
     if (pane->analyses.path.containers == 0)
         pane->analyses.path =
-            critical_path_find(pane->document->analysis.waits,
+            critical_path_find(pane->document->run->analysis.waits,
                                selection_clip(pane->filtered.selection, pane->trace->span));
     return true;
 }
@@ -48,15 +50,15 @@ bool analysis_cache_need_diagnosis(struct pane *pane)
     cache->diagnosed_range = range;
     cache->diagnosis_generation++;
     if (range.from > TIME_MIN)
-        cache->diagnosed = selection_new_within(pane->trace, pane->filtered.filter, range,
-                                                &(struct filter_error){0});
-    if (!cache->diagnosed && pane->filtered.filter[0] == '\0' && document_need_diagnosis(document))
-        cache->diagnosis = document->analysis.diagnosis;
-    else
-        cache->diagnosis = cache->own_diagnosis =
-            diagnosis_new(document->analysis.waits,
-                          cache->diagnosed ? cache->diagnosed : pane->filtered.selection);
-    return true;
+        cache->diagnosed =
+            selection_within(pane->filtered.selection, range, &(struct filter_error){0});
+    if (cache->diagnosed || pane->filtered.filter[0] != '\0')
+        cache->diagnosis = cache->own_diagnosis = diagnosis_new(
+            document->run->analysis.waits,
+            cache->diagnosed ? cache->diagnosed : pane->filtered.selection, document->progress);
+    else if (document_need(document, RUN_DIAGNOSIS))
+        cache->diagnosis = document->run->analysis.diagnosis;
+    return unless_stopped(pane, cache->diagnosis != NULL);
 }
 
 bool analysis_cache_need_window(struct pane *pane)
@@ -67,7 +69,7 @@ bool analysis_cache_need_window(struct pane *pane)
     pane_time_limits(pane, &limits);
     if (!cache->window || limits.from != cache->limits.from || limits.to != cache->limits.to) {
         selection_free(cache->window);
-        cache->window = selection_new_within(pane->trace, pane->filtered.filter, limits, &err);
+        cache->window = selection_within(pane->filtered.selection, limits, &err);
         cache->limits = limits;
         cache->window_generation++;
         if (!cache->window)

@@ -37,10 +37,9 @@ void app_settle_panes(struct app *app)
     pair_follow(app_pane(app));
 }
 
-struct document *app_add_document(struct app *app, const struct trace *trace, const char *path,
-                                  struct loader loader)
+struct document *app_add_document(struct app *app, struct run *run)
 {
-    struct document *document = document_new(trace, path, loader, &app->theme);
+    struct document *document = document_new(run, &app->theme);
     document->progress = app->progress;
     /* NOLINTNEXTLINE(bugprone-sizeof-expression): the elements are pointers */
     ARRAY_PUSH(app->documents, document);
@@ -68,7 +67,7 @@ static void match_colors(struct app *app)
 {
     const struct document *first = app->pair.panes[RUN_A]->document;
     struct document *second = app->pair.panes[RUN_B]->document;
-    free(second->swatches);
+    memory_free(second->swatches);
     second->swatches =
         palette_make_beside(second->trace, first->trace, first->swatches, &app->theme);
 }
@@ -78,20 +77,19 @@ static void tell_names_apart(struct document *first, struct document *second)
 {
     struct document *both[RUNS] = {first, second};
     bool are_confusable = strcmp(buffer_text(&first->name), buffer_text(&second->name)) == 0 &&
-                          strcmp(first->path, second->path) != 0;
+                          strcmp(document_path(first), document_path(second)) != 0;
     for (int run = RUN_A; are_confusable && run < RUNS; run++) {
         buffer_clear(&both[run]->name);
-        text_add_clean(&both[run]->name, slice_of(both[run]->path));
+        text_add_clean(&both[run]->name, slice_of(document_path(both[run])));
     }
 }
 
-void app_open_second(struct app *app, const struct trace *trace, const char *path,
-                     struct loader loader)
+void app_open_second(struct app *app, struct run *run)
 {
     struct filter_error err;
     app_close_second(app);
     struct pane *first = app_pane(app);
-    struct document *document = app_add_document(app, trace, path, loader);
+    struct document *document = app_add_document(app, run);
     struct pane *second = app_add_pane(app, document, first->filtered.filter, &err);
     if (!second) {
         pane_clear_filter(first);
@@ -130,7 +128,7 @@ struct app *app_open(const struct app_setup *setup, struct filter_error *err)
     struct app *app = NEW(struct app, 1);
     *app = (struct app){
         .theme = setup->theme, .width = setup->width, .height = setup->height, .wake = -1};
-    struct document *document = app_add_document(app, setup->trace, setup->path, setup->loader);
+    struct document *document = app_add_document(app, setup->run);
     struct pane *pane = app_add_pane(app, document, setup->filter, err);
     if (pane) {
         pane_set_show(pane, setup->show);
@@ -146,7 +144,7 @@ static void free_prompt(struct prompt *prompt)
         history_free(&prompt->histories[kind]);
     editor_free(&prompt->editor);
     buffer_free(&prompt->advice);
-    free(prompt->filter_before);
+    memory_free(prompt->filter_before);
 }
 
 void app_free(struct app *app)
@@ -164,7 +162,7 @@ void app_free(struct app *app)
     free_prompt(&app->prompt);
     key_value_list_free(&app->help);
     buffer_free(&app->clipboard);
-    free(app);
+    memory_free(app);
 }
 
 struct pane *app_pane(struct app *app)
@@ -187,8 +185,7 @@ void app_focus(struct app *app, size_t pane)
 bool app_is_busy(const struct app *app)
 {
     ARRAY_EACH (document, app->documents)
-        if ((*document)->feed ||
-            ((*document)->analyser && !analyser_is_done((*document)->analyser)))
+        if ((*document)->feed || run_collect((*document)->run))
             return true;
     return false;
 }
@@ -212,8 +209,8 @@ struct pane_move {
     struct filtered_trace filtered;
 };
 
-bool app_replace_trace(struct app *app, struct document *document, const struct trace *trace,
-                       enum trace_change change, struct filter_error *err)
+bool app_replace_run(struct app *app, struct document *document, struct run *run,
+                     enum trace_change change, struct filter_error *err)
 {
     ARRAY(struct pane_move) moves = {0};
     bool valid = true;
@@ -221,7 +218,8 @@ bool app_replace_trace(struct app *app, struct document *document, const struct 
         struct pane_move move = {.pane = app->panes.at[i]};
         if (move.pane->document != document)
             continue;
-        valid = filtered_trace_make(&move.filtered, trace, move.pane->filtered.filter, err);
+        valid = filtered_trace_make(
+            &move.filtered, run_select(run, move.pane->filtered.filter, app->progress, err));
         if (valid)
             ARRAY_PUSH(moves, move);
     }
@@ -232,7 +230,7 @@ bool app_replace_trace(struct app *app, struct document *document, const struct 
             filtered_trace_free(&move->filtered);
     }
     if (valid)
-        document_set_trace(document, trace, &app->theme);
+        document_set_run(document, run, &app->theme);
     if (valid && app->pair.panes[RUN_B])
         match_colors(app);
     ARRAY_FREE(moves);

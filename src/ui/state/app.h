@@ -28,22 +28,20 @@ struct app {
 };
 
 struct app_setup {
-    const struct trace *trace;
-    const char *path, *filter;
+    struct run *run;
+    const char *filter;
     enum show show;
     struct theme theme;
     int width, height;
-    struct loader loader;
 };
 
-/* An app with one pane on one document. NULL if the filter is not valid. The trace and the path
- * must outlive the app. */
+/* An app with one pane on one document. NULL if the filter is not valid. Each document takes its
+ * own hold on its run. */
 struct app *app_open(const struct app_setup *setup, struct filter_error *err);
 void app_free(struct app *app);
 
 /* The app owns the document. Nothing shows it until it has a pane. */
-struct document *app_add_document(struct app *app, const struct trace *trace, const char *path,
-                                  struct loader loader);
+struct document *app_add_document(struct app *app, struct run *run);
 
 /* Adds a pane below the others, and shares the lines out evenly. The focus stays. NULL if the
  * filter is not valid. */
@@ -51,8 +49,7 @@ struct pane *app_add_pane(struct app *app, struct document *document, const char
                           struct filter_error *err);
 
 /* Compares the first pane's run with this one, in place of any that it was compared with. */
-void app_open_second(struct app *app, const struct trace *trace, const char *path,
-                     struct loader loader);
+void app_open_second(struct app *app, struct run *run);
 void app_close_second(struct app *app);
 
 /* Call after every event and before every frame. It makes a tied pane follow, and shares the lines
@@ -74,5 +71,5 @@ void app_set_progress(struct app *app, struct progress progress);
 
 /* Every pane on the document keeps its filter, window and cursor. False, with nothing changed, if
  * one of their filters fails on the new trace. */
-bool app_replace_trace(struct app *app, struct document *document, const struct trace *trace,
-                       enum trace_change change, struct filter_error *err);
+bool app_replace_run(struct app *app, struct document *document, struct run *run,
+                     enum trace_change change, struct filter_error *err);

@@ -1,63 +1,51 @@
-/* A trace that is open, with the caches that hold under any filter. Panes may share one. */
+/* A run that is open in the viewer, with the caches that hold under any filter. Panes may share
+ * one.
+ */
 #pragma once
 
-#include "analysis/budget.h"
 #include "ui/screen/palette.h"
-#include "ui/state/analyser.h"
-#include "ui/state/feed.h"
-#include "ui/state/loader.h"
+#include "workspace/feed.h"
 
 struct document {
-    const struct trace *trace;
-    unsigned generation; /* counts the traces that it has held, from 1 */
-    const char *path;
-    struct buffer name; /* of the file, fit to show */
-    struct loader loader;
-    struct progress progress; /* watches long work on the trace */
+    struct run *run;
+    const struct trace *trace; /* the run's */
+    unsigned generation;       /* counts the runs that it has held, from 1 */
+    struct buffer name;        /* of the file, fit to show */
+    struct progress progress;  /* watches long work on the run */
 
-    struct feed *feed; /* that brings more of the trace, or NULL */
+    struct feed *feed; /* that brings more of the run, or NULL */
     struct feed_status loading;
     double loaded_share; /* of the run's time; 0 if that is unknown, or all is there */
 
-    struct analysis_budget budget;
-    const struct trace
-        *whole;        /* unless NULL, `trace` is a window of this, and the document's own */
-    bool needs_window; /* an analysis was asked for that does not fit */
-
+    const char *tried_key; /* of the collective whose algorithms are to be tried; NULL for all */
     uint64_t rank_count;
-    struct swatch *swatches;      /* by value */
-    struct run_analysis analysis; /* of the whole run; its parts are NULL until they are found */
-    struct analyser *analyser;    /* at work on that, or NULL */
+    struct swatch *swatches; /* by value */
 };
 
-/* The trace and the path must outlive the document. */
-struct document *document_new(const struct trace *trace, const char *path, struct loader loader,
-                              const struct theme *theme);
+/* These two take their own hold on the run. */
+struct document *document_new(struct run *run, const struct theme *theme);
+void document_set_run(struct document *document, struct run *run, const struct theme *theme);
 void document_free(struct document *document);
 
-/* Drops all that was known of the old trace. */
-void document_set_trace(struct document *document, const struct trace *trace,
-                        const struct theme *theme);
+static inline const char *document_path(const struct document *document)
+{
+    return document->run->source.paths.at[0];
+}
 
 /* More of the run is on its way. A followed file whose run has ended does not count. */
 static inline bool document_is_growing(const struct document *document)
 {
-    return document->feed && document->trace->partial && !document->whole;
+    return document->feed && document->trace->partial;
 }
 
 /* Whether its analysis takes less time than a frame. */
 bool document_is_small(const struct document *document);
 
-/* These two are false if the user stopped the work, or it does not fit in memory. */
-bool document_need_waits(struct document *document);
-bool document_need_diagnosis(struct document *document);
-
-/* Says why that was, as a clause. Returns false. */
-bool document_refusal(const struct document *document, struct error *err);
-
-/* Call before a filter is applied. Some terms read the MPI facts, which the analyser may be
- * writing. */
-bool document_prepare_for_filter(struct document *document, const char *filter, struct error *err);
+/* False if the user stopped the work. */
+static inline bool document_need(struct document *document, enum run_stage stage)
+{
+    return run_need(document->run, stage, document->progress);
+}
 
 /* Call before each frame. It analyses a small trace at once. A larger one goes to a thread, which
  * writes to the eventfd `wake` when it is done; with -1 there is no later frame to wait for. */

@@ -132,6 +132,6 @@ void history_add(history *lines, const char *line)
 void history_free(history *lines)
 {
     ARRAY_EACH (line, *lines)
-        free(*line);
+        memory_free(*line);
     ARRAY_FREE(*lines);
 }

@@ -1,12 +1,11 @@
 #include "ui/state/filtered_trace.h"
 
-bool filtered_trace_make(struct filtered_trace *filtered, const struct trace *trace,
-                         const char *filter, struct filter_error *err)
+bool filtered_trace_make(struct filtered_trace *filtered, struct selection *selection)
 {
-    struct selection *selection = selection_new(trace, filter, err);
     if (!selection)
         return false;
-    *filtered = (struct filtered_trace){.filter = memory_string(filter),
+    const struct trace *trace = selection->trace;
+    *filtered = (struct filtered_trace){.filter = selection->text,
                                         .selection = selection,
                                         .times = time_by_value_new(selection),
                                         .links = link_index_new(selection),
@@ -36,9 +35,8 @@ void filtered_trace_free(struct filtered_trace *filtered)
     time_by_value_free(filtered->times);
     selection_free(filtered->selection);
 
-    free(filtered->lane_track);
-    free(filtered->sources);
-    free(filtered->filter);
+    memory_free(filtered->lane_track);
+    memory_free(filtered->sources);
 }
 
 struct level_set filtered_trace_lane_levels(const struct filtered_trace *filtered,
@@ -99,5 +97,5 @@ struct mix mix_sorted_copy(struct mix mix)
 
 void mix_free(struct mix *copy)
 {
-    free(copy->shares.at);
+    memory_free(copy->shares.at);
 }

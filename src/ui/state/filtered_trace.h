@@ -13,7 +13,7 @@ struct lane_source {
 };
 
 struct filtered_trace {
-    char *filter;
+    const char *filter; /* the selection's */
     struct selection *selection;
     struct time_by_value *times;
     struct link_index *links;
@@ -25,9 +25,8 @@ struct filtered_trace {
     bool has_ranks;              /* the trace has MPI calls, whether or not the filter keeps them */
 };
 
-/* Applies the filter to the trace. False, with nothing to free, if it is not valid. */
-bool filtered_trace_make(struct filtered_trace *filtered, const struct trace *trace,
-                         const char *filter, struct filter_error *err);
+/* It takes the selection. False, with nothing to free, if that is NULL. */
+bool filtered_trace_make(struct filtered_trace *filtered, struct selection *selection);
 void filtered_trace_free(struct filtered_trace *filtered);
 
 /* Containers by their position in the trace's order; `last` is excluded. */

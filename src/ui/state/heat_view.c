@@ -39,7 +39,7 @@ enum show heat_view_measure(const struct pane *pane)
 static void need_heat(struct pane *pane, enum show measure)
 {
     struct heat_view *view = &pane->heat;
-    const struct waits *waits = pane->document->analysis.waits;
+    const struct waits *waits = pane->document->run->analysis.waits;
     if (view->heat && view->heat->measure == measure && view->knows_waits == (waits != NULL))
         return;
     heat_view_clear(view);

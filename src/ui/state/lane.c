@@ -129,12 +129,12 @@ static bool is_mostly_waiting(const struct filtered_trace *filtered, const struc
     double waiting = 0;
     double in_calls = 0;
     for (uint32_t position = row->lanes.first; position < row->lanes.last; position++) {
-        const struct timeline *line =
-            &waits->timelines[trace_container_at(filtered->selection->trace, position)];
+        uint32_t id = trace_container_at(waits->trace, position);
+        const struct timeline *line = &waits->graph->timelines[id];
         struct span span = span_clip(cell, line->life);
         if (filtered->sources[position].track == NO_ID)
             continue;
-        waiting += (double)interval_set_time(&line->waiting, span);
+        waiting += (double)interval_set_time(&waits->lanes[id].waiting, span);
         in_calls += (double)(span_length(span) - interval_set_time(&line->computing, span) -
                              interval_set_time(&line->tracer, span));
     }
@@ -210,7 +210,7 @@ void lane_cache_fill(lane_cache *cache, struct filtered_trace *filtered, const s
         struct cached_lane *lane = &cache->at[line];
         if (is_current(lane, &rows[line], viewport) && lane->knows_waits == (waits != NULL))
             continue;
-        free(lane->cells);
+        memory_free(lane->cells);
         *lane = (struct cached_lane){rows[line], viewport, waits != NULL, NULL};
         if (rows[line].kind == ROW_LEVEL) /* it shares its track with the rows around it */
             lane->cells = lane_cells(filtered, waits, &rows[line], viewport);
@@ -225,6 +225,6 @@ void lane_cache_fill(lane_cache *cache, struct filtered_trace *filtered, const s
 void lane_cache_clear(lane_cache *cache)
 {
     ARRAY_EACH (lane, *cache)
-        free(lane->cells);
+        memory_free(lane->cells);
     ARRAY_FREE(*cache);
 }

@@ -4,7 +4,7 @@
 
 static const struct iterations *iterations_of(const struct pane *pane)
 {
-    const struct waits *waits = pane->document->analysis.waits;
+    const struct waits *waits = pane->document->run->analysis.waits;
     return waits && waits->facts->iterations.count > 0 ? &waits->facts->iterations : NULL;
 }
 
@@ -139,7 +139,7 @@ const struct comparison *pair_whole_comparison(struct run_pair *pair)
     const struct diagnosis *runs[RUNS];
     unsigned generations[RUNS];
     for (int run = RUN_A; run < RUNS; run++) {
-        runs[run] = pair->panes[run]->document->analysis.diagnosis;
+        runs[run] = pair->panes[run]->document->run->analysis.diagnosis;
         generations[run] = pair->panes[run]->document->generation;
         if (!runs[run])
             return NULL;

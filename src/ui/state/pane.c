@@ -78,13 +78,13 @@ void pane_rearrange(struct pane *pane)
 void pane_sort(struct pane *pane, enum show measure, struct span span)
 {
     struct arrangement *arrangement = &pane->arrangement;
-    free(arrangement->scores);
+    memory_free(arrangement->scores);
     arrangement->scores = NULL;
     arrangement->sorted_by = measure;
     arrangement->sorted_span = span;
     if (measure != SHOW_AUTO) {
         struct heat *heat = heat_new(pane->filtered.selection, pane->filtered.times,
-                                     pane->document->analysis.waits, measure);
+                                     pane->document->run->analysis.waits, measure);
         arrangement->scores = NEW(double, trace_container_count(pane->trace));
         ARRAY_EACH (lane, heat->lanes)
             arrangement->scores[lane->container] = heat_amount(heat, lane, span);
@@ -110,8 +110,8 @@ bool pane_set_filter(struct pane *pane, const char *filter, struct filter_error 
         return true;
     struct filtered_trace filtered;
     *err = (struct filter_error){0};
-    if (!document_prepare_for_filter(pane->document, filter, &err->error) ||
-        !filtered_trace_make(&filtered, pane->trace, filter, err))
+    if (!filtered_trace_make(
+            &filtered, run_select(pane->document->run, filter, pane->document->progress, err)))
         return false;
     bool zoomed = pane_is_zoomed(pane);
     analysis_cache_clear(&pane->analyses);
@@ -221,7 +221,7 @@ const char *pane_window(const struct pane *pane, struct span *window)
     if (pane_range(pane, window))
         return "the marked range";
     *window = span_clip(viewport_span(pane->position.viewport), pane->filtered.extent);
-    return pane_is_zoomed(pane) || pane->document->whole ? "the window" : "the whole run";
+    return pane_is_zoomed(pane) ? "the window" : "the whole run";
 }
 
 bool pane_time_limits(const struct pane *pane, struct span *limits)

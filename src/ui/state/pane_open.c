@@ -46,8 +46,8 @@ static void release_trace(struct pane *pane)
 {
     analysis_cache_clear(&pane->analyses);
     lane_cache_clear(&pane->lanes);
-    free(pane->arrangement.marks);
-    free(pane->arrangement.scores);
+    memory_free(pane->arrangement.marks);
+    memory_free(pane->arrangement.scores);
     heat_view_clear(&pane->heat);
     filtered_trace_free(&pane->filtered);
 }
@@ -197,8 +197,8 @@ void pane_set_show(struct pane *pane, enum show show)
 
 void pane_start_over(struct pane *pane)
 {
-    free(pane->arrangement.marks);
-    free(pane->arrangement.scores);
+    memory_free(pane->arrangement.marks);
+    memory_free(pane->arrangement.scores);
     ARRAY_FREE(pane->undo);
     heat_view_clear(&pane->heat);
     pane->marked[RANGE_START] = pane->marked[RANGE_END] = false;
@@ -215,7 +215,8 @@ void pane_start_over(struct pane *pane)
 struct pane *pane_new(const struct pane_setup *setup, struct filter_error *err)
 {
     struct filtered_trace filtered;
-    if (!filtered_trace_make(&filtered, setup->document->trace, setup->filter, err))
+    if (!filtered_trace_make(&filtered, run_select(setup->document->run, setup->filter,
+                                                   setup->document->progress, err)))
         return NULL;
     struct pane *pane = NEW(struct pane, 1);
     *pane = (struct pane){
@@ -236,12 +237,12 @@ void pane_free(struct pane *pane)
     ARRAY_EACH (slot, pane->panel_slots) {
         if (slot->release)
             slot->release(slot->state);
-        free(slot->state);
+        memory_free(slot->state);
     }
     ARRAY_FREE(pane->panel_slots);
     buffer_free(&pane->note);
     ARRAY_FREE(pane->undo);
     rows_free(&pane->rows);
     release_trace(pane);
-    free(pane);
+    memory_free(pane);
 }

@@ -182,7 +182,7 @@ static void add_sorted(struct rows *rows, const struct filtered_trace *filtered,
         add_sub_rows(rows, filtered, row, arrangement->marks[*id] & MARK_EXPANDED,
                      outline[*id].has_variables);
     }
-    free(order);
+    memory_free(order);
 }
 
 void rows_build(struct rows *rows, const struct filtered_trace *filtered,
@@ -205,13 +205,13 @@ void rows_build(struct rows *rows, const struct filtered_trace *filtered,
             position = add_container(rows, filtered,
                                      arrangement->marks[trace_container_at(trace, position)],
                                      outline, position);
-    free(outline);
+    memory_free(outline);
 }
 
 void rows_free(struct rows *rows)
 {
     ARRAY_FREE(rows->list);
-    free(rows->row_of);
+    memory_free(rows->row_of);
 }
 
 void row_add_label(struct buffer *out, const struct trace *trace, const struct row *row)

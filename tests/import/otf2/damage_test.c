@@ -4,6 +4,7 @@
 #include "import/import.h"
 #include "model/query/counts.h"
 #include "support/archive.h"
+#include "support/calls.h"
 #include "support/paje.h"
 #include "support/sample.h"
 
@@ -32,7 +33,9 @@ static long load_damaged(const char *what)
     }
     long states = (long)trace->state_count;
     cr_assert(trace_doubt(trace), "%s goes unnoticed", what);
-    waits_free(waits_find(trace, (struct progress){0}));
+    struct run *run = run_of(trace, "archive");
+    cr_assert(run_need(run, RUN_WAITS, (struct progress){0}));
+    run_release(run);
     trace_free(trace);
     return states;
 }
@@ -67,7 +70,7 @@ Test(otf2_damage, a_cut_in_a_later_chunk_gives_the_events_before_it)
     struct buffer events = {0};
     for (int i = 0; i < CALLS; i++)
         buffer_printf(&events, "0 %d enter work; 0 %d.5 leave work;", i, i);
-    write_archive(1, keep(events.at, free));
+    write_archive(1, keep(events.at, memory_free));
     const off_t cuts[] = {3 * CHUNK + 5000, 3 * CHUNK + 10, 3 * (off_t)CHUNK,
                           2 * CHUNK - 1,    CHUNK + 19,     CHUNK + 1};
     for (size_t i = 0; i < COUNT_OF(cuts); i++) {
@@ -101,7 +104,7 @@ static char *random_events(void)
                           random_below(20) ? random_below(3) : random_below(99) - 2,
                           random_below(2), random_below(3), random_below(2));
     }
-    return keep(events.at, free);
+    return keep(events.at, memory_free);
 }
 
 Test(otf2_damage, random_events_load_and_export_as_valid_files)

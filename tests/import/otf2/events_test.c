@@ -190,7 +190,7 @@ Test(otf2, more_locations_than_descriptors)
     struct buffer events = {0};
     for (int rank = 0; rank < 100; rank++)
         buffer_printf(&events, "%d 0 enter main; %d 1 leave main;", rank, rank);
-    write_archive(100, keep(events.at, free));
+    write_archive(100, keep(events.at, memory_free));
     expect_has(
         output_of(
             "ulimit -n 32; ranklane export archive -o again.otf2 && ranklane info again.otf2"),

@@ -94,7 +94,7 @@ static char *printed_events(const char *folder, bool with_peers)
         add_printed_event(&out, &d, *line, with_peers);
     pair_map_free(&d.group_of);
     pair_map_free(&d.rank_of);
-    return keep(out.at, free);
+    return keep(out.at, memory_free);
 }
 
 static void add_states(struct buffer *out, const struct trace *trace)
@@ -131,7 +131,7 @@ static char *loaded_events(const struct trace *trace, bool with_peers)
                     label->bytes);
         }
     }
-    return keep(out.at, free);
+    return keep(out.at, memory_free);
 }
 
 static void release_trace(void *trace)

@@ -1,6 +1,7 @@
 /* Records a program that says what it did, under a simulated and a real MPI. */
-#include "model/mpi_facts.h"
+#include "model/mpi.h"
 #include "model/query/call_walk.h"
+#include "support/calls.h"
 #include "support/paje.h"
 
 SUITE(otf2_recorder);
@@ -29,8 +30,8 @@ static void add_messages(struct buffer *out, const struct trace *trace,
                          const struct mpi_facts *facts)
 {
     for (uint32_t id = 0; id < trace_link_count(trace); id++) {
-        struct request send = mpi_message_request(trace, facts, id, SEND);
-        struct request receive = mpi_message_request(trace, facts, id, RECEIVE);
+        struct request send = mpi_message_request(facts, id, SEND);
+        struct request receive = mpi_message_request(facts, id, RECEIVE);
         int64_t bytes = trace_label(trace, trace_link(trace, id).half[SEND].label)->bytes;
         cr_assert(!send.guessed && !receive.guessed);
         buffer_printf(out, "send %d %ld %d %d\n", rank_of(trace, send.post), bytes,
@@ -44,21 +45,17 @@ static void add_messages(struct buffer *out, const struct trace *trace,
 static void add_collective(struct buffer *out, const struct trace *trace,
                            const struct mpi_facts *facts, struct collective collective)
 {
-    int root =
-        collective.root == NO_ID
-            ? -1
-            : rank_of(trace,
-                      mpi_collective_member(facts, collective.first_member + collective.root).post);
+    int root = collective.root == NO_ID
+                   ? -1
+                   : rank_of(trace, mpi_member(facts, collective, collective.root).post);
     cr_assert(!collective.root_guessed);
     for (uint32_t i = 0; i < collective.member_count; i++) {
-        struct request member = mpi_collective_member(facts, collective.first_member + i);
+        struct request member = mpi_member(facts, collective, i);
         cr_assert(!member.guessed);
         buffer_printf(out, "collective %d %d %d %d", rank_of(trace, member.post),
                       number_of(trace, member.post), number_of(trace, member.completion), root);
         for (uint32_t k = 0; k < collective.member_count; k++)
-            buffer_printf(
-                out, " %d",
-                rank_of(trace, mpi_collective_member(facts, collective.first_member + k).post));
+            buffer_printf(out, " %d", rank_of(trace, mpi_member(facts, collective, k).post));
         buffer_add_byte(out, '\n');
     }
 }
@@ -69,14 +66,14 @@ static void expect_as_reported(const char *report)
     const char *paths[] = {"archive", "again.otf2", "again.paje"};
     for (size_t i = 0; i < COUNT_OF(paths); i++) {
         const struct trace *trace = load_file(paths[i]);
-        const struct mpi_facts *facts = trace_mpi_facts(trace, (struct progress){0});
+        const struct mpi_facts *facts = waits_of(trace)->facts;
         struct buffer found = {0};
         cr_assert_eq(trace_anomaly_count(trace), 0);
         add_messages(&found, trace, facts);
-        for (uint32_t id = 0; id < mpi_collective_count(facts); id++)
-            if (operations[mpi_collective(facts, id).operation].family != FAMILY_MAY_SYNCHRONISE)
-                add_collective(&found, trace, facts, mpi_collective(facts, id));
-        expect_same_lines(keep(found.at, free), report, paths[i]);
+        for (uint32_t id = 0; id < facts->collectives.count; id++)
+            if (operations[facts->collectives.at[id].operation].family != FAMILY_MAY_SYNCHRONISE)
+                add_collective(&found, trace, facts, facts->collectives.at[id]);
+        expect_same_lines(keep(found.at, memory_free), report, paths[i]);
     }
 }
 

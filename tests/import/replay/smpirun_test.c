@@ -40,7 +40,7 @@ static double compare_once(int seed, int platform_kind, bool tuned)
     lines ends = split_lines(succeeded(ours));
     if (theirs.status != 0 || strstr(theirs.err, "Deadlock detected"))
         return -1;
-    double *finishes = keep(NEW(double, (size_t)ranks), free);
+    double *finishes = keep(NEW(double, (size_t)ranks), memory_free);
     double worst = 0;
     read_finishes(theirs.err, finishes, ranks);
     cr_assert_eq(ends.count, (size_t)ranks + 1);

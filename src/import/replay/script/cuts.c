@@ -184,7 +184,7 @@ void script_find_cuts(struct script *script)
                             "the file may be cut off after this line: other ranks end in finalize, "
                             "and this one does not");
     }
-    free(habits.last_lines);
+    memory_free(habits.last_lines);
 }
 
 struct origin script_first_open_end(const struct script *script)

@@ -62,6 +62,6 @@ struct program script_program_new(const struct script *script)
 void script_program_free(struct program *program)
 {
     struct script_reader *reader = program->context;
-    free(reader->ranks);
-    free(reader);
+    memory_free(reader->ranks);
+    memory_free(reader);
 }

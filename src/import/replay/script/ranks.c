@@ -83,7 +83,7 @@ static void number_named(const struct script *script, int64_t *ranks)
         if (ranks[i] == UNNUMBERED)
             ranks[i] = (int64_t)next++;
     }
-    free(taken);
+    memory_free(taken);
 }
 
 static bool number_actors(struct script *script, int64_t *ranks, struct error *err)
@@ -140,7 +140,7 @@ static void order_by_rank(struct script *script, const int64_t *ranks)
     ARRAY_EACH (word, script->words)
         if (word->actor != NO_ID)
             word->actor = (uint32_t)ranks[word->actor];
-    free(script->actors.at);
+    memory_free(script->actors.at);
     script->actors.at = ordered;
     script->actors.count = script->actors.capacity = (size_t)count;
 }
@@ -174,6 +174,6 @@ bool script_assign_ranks(struct script *script, bool from_index, struct error *e
         order_by_rank(script, ranks);
         report_gaps(script);
     }
-    free(ranks);
+    memory_free(ranks);
     return valid;
 }

@@ -1,0 +1,107 @@
+#include "base/search.h"
+#include "graph/graph_internal.h"
+
+#include <math.h>
+
+static struct graph_builder begin(const struct mpi_facts *facts)
+{
+    const struct trace *trace = facts->trace;
+    struct graph_builder b = {.graph = NEW(struct run_graph, 1),
+                              .trace = trace,
+                              .facts = facts,
+                              .first_slot = trace_number_states(trace),
+                              .unexplained = NEW(double, trace_container_count(trace)),
+                              .first_thread_slot = (uint32_t)trace->state_count,
+                              .messages = NEW(struct message, trace_link_count(trace))};
+    b.first_meeting_slot = b.first_thread_slot + (uint32_t)facts->thread_waits.count;
+    b.slots.count = b.slots.capacity = b.first_meeting_slot;
+    b.slots.at = NEW(uint32_t, b.slots.count);
+    *b.graph = (struct run_graph){.trace = trace,
+                                  .facts = facts,
+                                  .store = store_new(),
+                                  .timelines = NEW(struct timeline, trace_container_count(trace))};
+    return b;
+}
+
+struct run_graph *graph_build(const struct mpi_facts *facts, struct progress progress)
+{
+    static graph_step *const steps[] = {
+        graph_read_messages,      graph_judge_protocols,  graph_count_messages,
+        graph_add_collectives,    graph_add_thread_waits, graph_lay_out_stages,
+        graph_fill_messages,      graph_fill_edges,       graph_fill_thread_waits,
+        graph_add_up_unexplained, graph_find_masters,     graph_settle_transfers,
+        graph_put_in_order};
+    struct graph_builder b = begin(facts);
+    b.watch = (struct watch){progress, "Finding dependencies", .parts = COUNT_OF(steps)};
+    for (size_t i = 0; i < COUNT_OF(steps) && !b.watch.is_stopped; i++) {
+        steps[i](&b);
+        watch_next_part(&b.watch);
+    }
+    memory_free(b.first_slot);
+    memory_free(b.messages);
+    memory_free(b.filled);
+    memory_free(b.unexplained);
+    ARRAY_FREE(b.slots);
+    ARRAY_FREE(b.edges);
+    ARRAY_FREE(b.meetings);
+    if (!b.watch.is_stopped)
+        return b.graph;
+    graph_free(b.graph);
+    return NULL;
+}
+
+void graph_free(struct run_graph *graph)
+{
+    if (!graph)
+        return;
+    ARRAY_FREE(graph->stages);
+    ARRAY_FREE(graph->dependencies);
+    ARRAY_FREE(graph->similar_messages);
+    ARRAY_FREE(graph->turns);
+    store_free(graph->store);
+    memory_free(graph->timelines);
+    memory_free(graph->turn_of);
+    memory_free(graph->master_of);
+    memory_free(graph->order);
+    memory_free(graph->transfers);
+    memory_free(graph);
+}
+
+uint32_t graph_container_of(const struct run_graph *graph, uint32_t stage)
+{
+    return stage >= graph->first_meeting
+               ? NO_ID
+               : (uint32_t)LOWER_BOUND(id, trace_container_count(graph->trace),
+                                       graph->timelines[id].stages.last <= stage);
+}
+
+struct arrival graph_arrival(const struct run_graph *graph, const struct stage *stage,
+                             const struct dependency *dependency)
+{
+    const struct trace *trace = graph->trace;
+    if (dependency_is_on_message(dependency)) {
+        enum side side = dependency->kind == ON_SENDER ? SEND : RECEIVE;
+        struct link_half half = trace_link(trace, dependency->subject).half[side];
+        struct state_ref post = mpi_message_request(graph->facts, dependency->subject, side).post;
+        return state_exists(post) ? (struct arrival){trace_state_span(trace, post).from,
+                                                     trace_level_container(trace, post.level), post}
+                                  : (struct arrival){half.at, half.container, NO_STATE};
+    }
+    const struct stage *source = &graph->stages.at[dependency->source];
+    if (source->kind == STAGE_MEETING)
+        return (struct arrival){source->span.to, trace_level_container(trace, source->call.level),
+                                source->call};
+    return (struct arrival){stage->span.to - llroundf(dependency->transfer),
+                            graph_container_of(graph, dependency->source), NO_STATE};
+}
+
+/* A prediction can be off by as much as is unexplained. One lane's time counts only where it is
+ * on the critical path, which few lanes are for long. */
+bool graph_is_unreliable(const struct run_graph *graph)
+{
+    const double most_of_all = 0.04;
+    const double most_of_one = 0.2;
+    double elapsed = (double)span_length(graph->trace->span);
+    return graph->unexplained > most_of_all * elapsed * (double)graph->facts->rank_lanes.count ||
+           graph->most_unexplained > most_of_one * elapsed;
+}

@@ -1,0 +1,14 @@
+#include "import/finish.h"
+
+#include "import/producers/ranks.h"
+#include "import/producers/repair.h"
+
+struct trace *import_finish(struct builder *builder, struct finish_hints hints)
+{
+    const struct trace *trace = builder_end_input(builder);
+    if (!hints.states_ranks)
+        name_ranks(builder, trace);
+    if (hints.repair_links)
+        repair_links(builder, trace, hints.simgrid_version);
+    return builder_finish(builder);
+}

@@ -1,0 +1,108 @@
+#include "infer/facts.h"
+
+#include "base/search.h"
+#include "infer/steps.h"
+
+#include <assert.h>
+
+struct mpi_facts *mpi_facts_infer(const struct trace *trace, struct progress progress)
+{
+    static inference_step *const steps[] = {
+        infer_rank_lanes, infer_receive_posts, infer_collectives, infer_completions,
+        infer_roots,      infer_hidden_calls,  infer_probes,      infer_threads,
+        infer_iterations, infer_caveats};
+    struct watch watch = {progress, "Pairing calls", .parts = COUNT_OF(steps)};
+    struct mpi_facts *facts = NEW(struct mpi_facts, 1);
+    facts->trace = trace;
+    facts->containers = NEW(struct container_facts, trace_container_count(trace));
+    for (size_t i = 0; i < COUNT_OF(steps); i++) {
+        steps[i](trace, facts, &watch);
+        if (!watch_next_part(&watch)) {
+            mpi_facts_free(facts);
+            return NULL;
+        }
+    }
+    return facts;
+}
+
+void mpi_facts_free(struct mpi_facts *facts)
+{
+    if (!facts)
+        return;
+    for (enum side side = SEND; side <= RECEIVE; side++) {
+        ARRAY_FREE(facts->requests[side].other_call);
+        ARRAY_FREE(facts->requests[side].flags);
+    }
+    ARRAY_EACH (caveat, facts->caveats)
+        memory_free(*caveat);
+    ARRAY_FREE(facts->caveats);
+    ARRAY_FREE(facts->rank_lanes);
+    ARRAY_FREE(facts->collectives);
+    ARRAY_FREE(facts->members);
+    ARRAY_FREE(facts->probes);
+    ARRAY_FREE(facts->hidden_calls);
+    ARRAY_FREE(facts->thread_waits);
+    ARRAY_FREE(facts->handoffs);
+    ARRAY_FREE(facts->iterations.edges);
+    memory_free(facts->iterations.row_of);
+    memory_free(facts->containers);
+    memory_free(facts);
+}
+
+/* Pages that are never written take no memory, so blocking messages cost little. */
+void facts_reserve_requests(struct mpi_facts *facts, enum side side)
+{
+    struct guessed_requests *guessed = &facts->requests[side];
+    if (guessed->flags.at)
+        return;
+    guessed->flags.count = guessed->other_call.count = trace_link_count(facts->trace);
+    guessed->flags.at = NEW(uint8_t, guessed->flags.count);
+    guessed->other_call.at = NEW(struct state_ref, guessed->flags.count);
+}
+
+void facts_set_request(struct mpi_facts *facts, uint32_t link, enum side side,
+                       struct request request)
+{
+    struct guessed_requests *guessed = &facts->requests[side];
+    struct request_row row = request_to_row(request, side);
+    assert(link < guessed->flags.count);
+    guessed->other_call.at[link] = row.other_call;
+    guessed->flags.at[link] = (uint8_t)row.flags;
+}
+
+struct request mpi_message_request(const struct mpi_facts *facts, uint32_t link, enum side side)
+{
+    const struct guessed_requests *guessed = &facts->requests[side];
+    if (link >= guessed->flags.count || guessed->flags.at[link] == 0)
+        return trace_request(facts->trace, link, side);
+    return request_from_row(
+        facts->trace, link, side,
+        (struct request_row){guessed->other_call.at[link], guessed->flags.at[link]});
+}
+
+struct span mpi_call_span(const struct mpi_facts *facts, struct state_ref call)
+{
+    struct span own = trace_state_span(facts->trace, call);
+    if (facts->hidden_calls.count == 0)
+        return own;
+    struct index_range range =
+        facts->containers[trace_level_container(facts->trace, call.level)].hidden_calls;
+    const struct hidden_call *loops = facts->hidden_calls.at + range.first;
+    size_t count = range.last - range.first;
+    for (size_t next = LOWER_BOUND(i, count, loops[i].span.to < own.to);
+         next < count && loops[next].span.to == own.to; next++)
+        if (state_equals(loops[next].last, call))
+            return loops[next].span;
+    return own;
+}
+
+/* An iteration of the whole run is over when it is over on all ranks. */
+void facts_join_iterations(struct iterations *iterations)
+{
+    size_t width = iterations->count + 1;
+    time_ns *whole = iterations->edges.at;
+    memcpy(whole, whole + width, width * sizeof *whole);
+    for (size_t row = width; row < iterations->edges.count; row += width)
+        for (size_t k = 0; k < width; k++)
+            whole[k] = k == 0 ? MIN(whole[k], whole[row + k]) : MAX(whole[k], whole[row + k]);
+}

@@ -1,0 +1,214 @@
+/* Finds the time inside MPI that looks like computing: loops of Test or Iprobe, the probing that
+ * SimGrid writes as computing states, and the calls that it leaves out. */
+#include "infer/steps.h"
+
+#include "model/query/call_walk.h"
+
+/* A loop that does nothing but poll spends less than this between two calls, tracer included. */
+enum { LONGEST_PAUSE_NS = 20000 };
+
+/* SimGrid charges a probe that finds nothing this much computing, and more each time. */
+enum { SIMGRID_PROBE_NS = 100000 };
+
+struct hidden_call_search {
+    const struct trace *trace;
+    struct mpi_facts *facts;
+    struct pair_map successes; /* the Tests that complete something */
+    int64_t largest_charge;
+};
+
+static void note_success(struct hidden_call_search *s, struct state_ref call)
+{
+    if (operation_polls(trace_state_operation(s->trace, call)))
+        *pair_map_at(&s->successes, call.level, call.index) = 0;
+}
+
+static void list_successes(struct hidden_call_search *s)
+{
+    for (uint32_t id = 0; id < trace_link_count(s->trace); id++)
+        for (enum side side = SEND; side <= RECEIVE; side++)
+            note_success(s, mpi_message_request(s->facts, id, side).completion);
+    for (uint32_t id = 0; id < s->facts->collectives.count; id++) {
+        struct collective collective = s->facts->collectives.at[id];
+        for (uint32_t i = 0; i < collective.member_count; i++)
+            note_success(s, mpi_member(s->facts, collective, i).completion);
+    }
+}
+
+typedef ARRAY(struct hidden_call) hidden_call_list;
+
+static void find_polling(const struct hidden_call_search *s, uint32_t container,
+                         hidden_call_list *found)
+{
+    struct call_walk walk = call_walk_begin(s->trace, container);
+    struct hidden_call loop = {.last = NO_STATE};
+    size_t polls = 0;
+    for (bool has_call = true; has_call;) {
+        has_call = call_walk_next(&walk);
+        bool is_poll = has_call && operation_polls(walk.operation);
+        bool goes_on = is_poll && polls > 0 && walk.span.from - loop.span.to <= LONGEST_PAUSE_NS &&
+                       pair_map_get(&s->successes, loop.last.level, loop.last.index) == NO_ID;
+        if (!goes_on && polls > 1)
+            ARRAY_PUSH(*found, loop);
+        polls = goes_on ? polls + 1 : is_poll;
+        loop.span = (struct span){goes_on ? loop.span.from : walk.span.from, walk.span.to};
+        loop.last = walk.call;
+    }
+    call_walk_free(&walk);
+}
+
+static enum value_role role_at(const struct trace *trace, const struct level *level, size_t index)
+{
+    return trace_value(trace, level_value(level, index))->role;
+}
+
+/* Times may have been rounded to microseconds. Returns 0 if it is no whole number of them. */
+static int64_t probes_in(time_ns length)
+{
+    enum { ROUNDING_NS = 1001 };
+    int64_t count = (length + SIMGRID_PROBE_NS / 2) / SIMGRID_PROBE_NS;
+    return llabs(length - count * SIMGRID_PROBE_NS) <= ROUNDING_NS ? count : 0;
+}
+
+/* The computing states before a receive that can be charges, if none is larger than `most`. */
+struct probing {
+    struct span span;
+    int64_t largest; /* of those that follow a smaller one */
+    bool has_first;  /* it has a single charge, and then a larger one */
+};
+
+static struct probing probing_before(const struct trace *trace, const struct level *level,
+                                     size_t receive, int64_t most)
+{
+    struct probing found = {
+        .span = {level_span(level, receive).from, level_span(level, receive).from}};
+    if (operations[trace_value(trace, level_value(level, receive))->operation].family !=
+        FAMILY_RECEIVE)
+        return found;
+    time_ns from = found.span.from;
+    int64_t next = 0;
+    for (size_t i = receive; i-- > 0 && role_at(trace, level, i) == VALUE_COMPUTING &&
+                             level_span(level, i).to == from;) {
+        int64_t charges = probes_in(span_length(level_span(level, i)));
+        if (charges > most ||
+            (charges == 0 && span_length(level_span(level, i)) > LONGEST_PAUSE_NS))
+            break;
+        from = level_span(level, i).from;
+        if (charges == 0)
+            continue;
+        found.span.from = from;
+        found.largest = charges < next ? MAX(found.largest, next) : found.largest;
+        found.has_first |= charges == 1 && next > 1;
+        next = charges;
+    }
+    return found;
+}
+
+/* Where all computing has a state, the time that has none was spent in a call. */
+static void find_simgrid_calls(const struct hidden_call_search *s, const struct level *level,
+                               hidden_call_list *found)
+{
+    const struct trace *trace = s->trace;
+    bool gaps_are_calls = !trace->subset; /* the gaps of a subset are what was left out */
+    uint32_t container = trace_level_container(trace, level->id);
+    struct span life = trace_container(trace, container)->life;
+    for (size_t i = 0; i <= level_count(level); i++) {
+        struct span gap = {i > 0 ? level_span(level, i - 1).to : life.from,
+                           i < level_count(level) ? level_span(level, i).from : life.to};
+        struct span probing = i < level_count(level) && s->largest_charge > 0
+                                  ? probing_before(trace, level, i, s->largest_charge).span
+                                  : (struct span){0};
+        if (span_length(probing) > 0)
+            ARRAY_PUSH(*found, (struct hidden_call){.span = probing,
+
+                                                    .last = {level->id, (uint32_t)i - 1}});
+        else if (gaps_are_calls && span_length(gap) > 0)
+            ARRAY_PUSH(*found, (struct hidden_call){.span = gap, .last = NO_STATE});
+    }
+}
+
+static bool level_has(const struct trace *trace, const struct level *level, enum value_role role)
+{
+    for (size_t path = 0; path < level_path_count(level); path++)
+        if (trace_value(trace, level_path(level, path).value)->role == role)
+            return true;
+    return false;
+}
+
+/* NULL if it makes no calls. */
+static const struct level *outer_level(const struct trace *trace, uint32_t id)
+{
+    const struct container *container = trace_container(trace, id);
+    return container_has_calls(trace, container)
+               ? trace_level(trace, trace_track(trace, container->tracks.at[0])->levels.at[0])
+               : NULL;
+}
+
+static bool has_computing_beside_calls(const struct trace *trace)
+{
+    for (uint32_t id = 0; id < trace_container_count(trace); id++) {
+        const struct level *level = outer_level(trace, id);
+        if (level && level_has(trace, level, VALUE_COMPUTING) &&
+            level_has(trace, level, VALUE_CALL))
+            return true;
+    }
+    return false;
+}
+
+/* All ranks share the count of probes that have failed, so a rank's own charges can start anywhere.
+ * They are told from work by the largest that is seen to follow a smaller one. 0 if there are none.
+ */
+static int64_t largest_charge(const struct trace *trace)
+{
+    int64_t largest = 0;
+    bool is_proven = false;
+    for (uint32_t id = 0; id < trace_container_count(trace); id++) {
+        const struct level *level = outer_level(trace, id);
+        for (size_t i = 0; level && i < level_count(level); i++) {
+            struct probing probing = probing_before(trace, level, i, INT64_MAX);
+            largest = MAX(largest, probing.largest);
+            is_proven |= probing.has_first;
+        }
+    }
+    return is_proven ? largest : 0;
+}
+
+static int compare_starts(const void *left, const void *right)
+{
+    const struct hidden_call *a = left;
+    const struct hidden_call *b = right;
+    return a->span.from != b->span.from ? COMPARE(a->span.from, b->span.from)
+                                        : COMPARE(b->span.to, a->span.to);
+}
+
+void infer_hidden_calls(const struct trace *trace, struct mpi_facts *facts, struct watch *watch)
+{
+    struct hidden_call_search s = {.trace = trace, .facts = facts};
+    bool has_polls = trace_has_call(trace, operation_polls);
+    bool has_computing = !trace->has_plain_gaps && has_computing_beside_calls(trace);
+    hidden_call_list found = {0};
+    s.largest_charge = has_computing ? largest_charge(trace) : 0;
+    if (has_polls)
+        list_successes(&s);
+    for (uint32_t id = 0;
+         id < trace_container_count(trace) && watch_report(watch, id, trace_container_count(trace));
+         id++) {
+        size_t first = facts->hidden_calls.count;
+        found.count = 0;
+        if (has_polls)
+            find_polling(&s, id, &found);
+        if (has_computing && outer_level(trace, id))
+            find_simgrid_calls(&s, outer_level(trace, id), &found);
+        ARRAY_SORT_IF_NEEDED(found, compare_starts);
+        time_ns free_from = TIME_MIN;
+        ARRAY_EACH (call, found) {
+            if (call->span.from >= free_from && span_length(call->span) > 0) {
+                ARRAY_PUSH(facts->hidden_calls, *call);
+                free_from = call->span.to;
+            }
+        }
+        facts->containers[id].hidden_calls = (struct index_range){first, facts->hidden_calls.count};
+    }
+    ARRAY_FREE(found);
+    pair_map_free(&s.successes);
+}

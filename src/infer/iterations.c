@@ -1,0 +1,108 @@
+/* The run has iterations if most ranks repeat a loop equally often. */
+#include "infer/steps.h"
+
+#include "base/parallel.h"
+#include "infer/period.h"
+
+/* Workers that take tasks as they come can agree in their counts by chance, but hardly so many. */
+static const double least_agreement = 0.7;
+
+struct iteration_search {
+    const struct trace *trace;
+    const struct mpi_facts *facts;
+    struct store *store;
+    edge_list *edges; /* by index among the rank lanes. They lie in the store */
+    size_t wanted;
+};
+
+static void search_lane(void *context, size_t place)
+{
+    struct iteration_search *s = context;
+    if (s->wanted > 0 && s->edges[place].count == s->wanted + 1)
+        return;
+    s->edges[place] = period_find(s->trace, s->facts->rank_lanes.at[place], s->wanted);
+    STORE_KEEP(s->store, s->edges[place]);
+}
+
+/* Of equally common counts, the highest. */
+static size_t commonest_count(const struct iteration_search *s)
+{
+    struct pair_map votes = {0};
+    size_t best = 0;
+    uint32_t most = 0;
+    for (size_t place = 0; place < s->facts->rank_lanes.count; place++) {
+        if (s->edges[place].count == 0)
+            continue;
+        size_t count = s->edges[place].count - 1;
+        uint32_t *own = pair_map_at(&votes, (uint32_t)count, 0);
+        *own = *own == NO_ID ? 1 : *own + 1;
+        if (*own > most || (*own == most && count > best)) {
+            most = *own;
+            best = count;
+        }
+    }
+    pair_map_free(&votes);
+    return best;
+}
+
+static bool fits(const struct iteration_search *s, size_t place, size_t count)
+{
+
+    edge_list edges = period_find(s->trace, s->facts->rank_lanes.at[place], count);
+    bool does_fit = edges.count > 0;
+    ARRAY_FREE(edges);
+    return does_fit;
+}
+
+/* Where one group of ranks makes several steps for each of another's, the whole run has the latter.
+ */
+static size_t count_that_divides(const struct iteration_search *s, size_t commonest)
+{
+    enum { FEWEST = 6 };
+    size_t fewest = commonest;
+    for (size_t place = 0; place < s->facts->rank_lanes.count; place++) {
+        size_t count = s->edges[place].count - 1;
+        if (s->edges[place].count > FEWEST && count < fewest && commonest % count == 0 &&
+            !fits(s, place, commonest))
+            fewest = count;
+    }
+    return fewest;
+}
+
+static void keep_iterations(const struct iteration_search *s, struct iterations *iterations)
+{
+    size_t width = s->wanted + 1;
+    iterations->count = (uint32_t)s->wanted;
+    iterations->row_of = NEW(uint32_t, trace_container_count(s->trace));
+    ARRAY_RESERVE(iterations->edges, width);
+    iterations->edges.count = width;
+    for (size_t place = 0; place < s->facts->rank_lanes.count; place++) {
+        if (s->edges[place].count > 0)
+            iterations->row_of[s->facts->rank_lanes.at[place]] =
+                (uint32_t)(iterations->edges.count / width);
+        ARRAY_EACH (edge, s->edges[place])
+            ARRAY_PUSH(iterations->edges, *edge);
+    }
+    for (uint32_t id = 0; id < trace_container_count(s->trace); id++)
+        if (s->facts->containers[id].rank_lane != NO_ID)
+            iterations->row_of[id] = iterations->row_of[s->facts->containers[id].rank_lane];
+    facts_join_iterations(iterations);
+}
+
+void infer_iterations(const struct trace *trace, struct mpi_facts *facts, struct watch *watch)
+{
+    size_t lanes = facts->rank_lanes.count;
+    struct iteration_search s = {
+        .trace = trace, .facts = facts, .store = store_new(), .edges = NEW(edge_list, lanes)};
+    parallel_watch_each(watch, lanes, trace->state_count, search_lane, &s);
+    s.wanted = count_that_divides(&s, commonest_count(&s));
+    size_t agreeing = 0;
+    if (s.wanted > 0)
+        parallel_watch_each(watch, lanes, trace->state_count, search_lane, &s);
+    for (size_t place = 0; place < lanes; place++)
+        agreeing += s.edges[place].count > 0;
+    if (!watch->is_stopped && agreeing > 0 && (double)agreeing >= least_agreement * (double)lanes)
+        keep_iterations(&s, &facts->iterations);
+    store_free(s.store);
+    memory_free(s.edges);
+}

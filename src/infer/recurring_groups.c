@@ -1,0 +1,239 @@
+/* Communicators last, so the groups recur: a loop that reduces over rows and then over columns has
+ * the same groups in every second round. Ranks share a group if, in all such rounds, none left
+ * before another came. Of the groups that allow a rank, it joins the one that it leaves most nearly
+ * with. */
+#include "infer/groups.h"
+
+#include <assert.h>
+#include <math.h>
+
+enum { LONGEST_PERIOD = 12, FEWEST_ROUNDS = 3 };
+
+/* In the right groups nobody stays after the last one came for more than so many times the round's
+ * quickest call. The time that they do may add up to this share of the run. */
+static const double most_lingering = 4;
+static const double most_unexplained = 0.005;
+
+struct meeting {
+    time_ns last_came, first_left;
+};
+
+/* One rank's calls. */
+struct call_row {
+    uint32_t first, count;
+};
+
+struct candidate {
+    uint32_t place;
+    double inside; /* its time in the calls */
+};
+
+/* The rounds `first`, `first + period` and so on. */
+struct partition {
+    grouped_calls *calls;
+    const struct call_row *rows; /* by rank; all are equally long */
+    double allowance;            /* of unexplained time, for each rank */
+    uint32_t ranks, rounds, first, period, width;
+    ARRAY(struct meeting) meetings; /* by group, and `width` of them each */
+    ARRAY(uint32_t) sizes;          /* by group */
+    uint32_t *group_of;             /* by rank */
+    double *quickest;               /* by round: its shortest call */
+};
+
+static struct grouped_call *call_of(const struct partition *p, uint32_t place, uint32_t i)
+{
+    return &p->calls->at[p->rows[place].first + p->first + i * p->period];
+}
+
+static struct meeting *meetings_of(const struct partition *p, size_t group)
+{
+    return &p->meetings.at[group * p->width];
+}
+
+/* How far from the group the rank leaves. Infinite if it cannot belong, or past the limit. `leeway`
+ * is in the round's quickest calls. */
+static double distance_to(const struct partition *p, size_t group, uint32_t place, double limit,
+                          int leeway)
+{
+    double distance = 0;
+    for (uint32_t i = 0; i < p->width; i++) {
+        struct meeting meeting = meetings_of(p, group)[i];
+        struct span span = call_of(p, place, i)->span;
+        distance += fabs((double)(span.to - meeting.first_left));
+        if ((double)MAX(span.from - meeting.first_left, meeting.last_came - span.to) >
+                leeway * p->quickest[i] ||
+            distance >= limit)
+            return INFINITY;
+    }
+    return distance;
+}
+
+/* NO_ID if none allows it. Groups that have been emptied are passed over. */
+static uint32_t nearest_group(const struct partition *p, uint32_t place, int leeway)
+{
+    uint32_t best = NO_ID;
+    double least = INFINITY;
+    for (uint32_t group = 0; group < p->sizes.count; group++) {
+        double distance =
+            p->sizes.at[group] > 0 ? distance_to(p, group, place, least, leeway) : INFINITY;
+        best = distance < least ? group : best;
+        least = MIN(least, distance);
+    }
+    return best;
+}
+
+static void join_nearest(struct partition *p, uint32_t place)
+{
+    uint32_t group = nearest_group(p, place, 0);
+    if (group == NO_ID) {
+        group = (uint32_t)p->sizes.count;
+        ARRAY_PUSH(p->sizes, 0);
+        for (uint32_t i = 0; i < p->width; i++)
+            ARRAY_PUSH(p->meetings, (struct meeting){TIME_MIN, TIME_MAX});
+    }
+    assert(group < p->sizes.count && p->sizes.at);
+    p->sizes.at[p->group_of[place] = group]++;
+    for (uint32_t i = 0; i < p->width; i++) {
+        struct meeting *meeting = &meetings_of(p, group)[i];
+        struct span span = call_of(p, place, i)->span;
+        *meeting =
+            (struct meeting){MAX(meeting->last_came, span.from), MIN(meeting->first_left, span.to)};
+    }
+}
+
+static int compare_candidates(const void *left, const void *right)
+{
+    const struct candidate *a = left;
+    const struct candidate *b = right;
+    return a->inside != b->inside ? COMPARE(a->inside, b->inside) : COMPARE(a->place, b->place);
+}
+
+/* Latecomers go first, since one who waits for long overlaps with any group. */
+static bool form_groups(struct partition *p)
+{
+    struct candidate *order = NEW(struct candidate, p->ranks);
+    for (uint32_t place = 0; place < p->ranks; place++) {
+        order[place].place = place;
+        for (uint32_t i = 0; i < p->width; i++)
+            order[place].inside += (double)span_length(call_of(p, place, i)->span);
+    }
+    qsort(order, p->ranks, sizeof *order, compare_candidates);
+    p->sizes.count = p->meetings.count = 0;
+    for (uint32_t i = 0; i < p->ranks && 2 * p->sizes.count <= p->ranks + 2; i++)
+        join_nearest(p, order[i].place);
+    memory_free(order);
+    return 2 * p->sizes.count <= p->ranks + 2;
+}
+
+static bool explains_waits(const struct partition *p, uint32_t place)
+{
+    double unexplained = 0;
+    for (uint32_t i = 0; i < p->width; i++)
+        unexplained += fmax(0, (double)(call_of(p, place, i)->span.to -
+                                        meetings_of(p, p->group_of[place])[i].last_came) -
+                                   most_lingering * p->quickest[i]);
+    return unexplained <= p->allowance;
+}
+
+/* Groups that meet at nearly the same time can have been joined, and then leave no room for some of
+ * their ranks. False if those fit nowhere, even loosely. */
+static bool place_leftovers(struct partition *p)
+{
+    for (uint32_t place = 0; place < p->ranks; place++)
+        if (p->sizes.at[p->group_of[place]] == 1 || !explains_waits(p, place))
+            p->sizes.at[p->group_of[place]] = 0;
+    for (uint32_t place = 0; place < p->ranks; place++) {
+        if (p->sizes.at[p->group_of[place]] > 0)
+            continue;
+        p->group_of[place] = nearest_group(p, place, 1);
+        if (p->group_of[place] == NO_ID || !explains_waits(p, place))
+            return false;
+    }
+    return true;
+}
+
+static void find_quickest(struct partition *p)
+{
+    for (uint32_t i = 0; i < p->width; i++) {
+        p->quickest[i] = INFINITY;
+        for (uint32_t place = 0; place < p->ranks; place++)
+            p->quickest[i] = fmin(p->quickest[i], (double)span_length(call_of(p, place, i)->span));
+    }
+}
+
+/* A group has the number of its first rank's call. */
+static void number_groups(const struct partition *p)
+{
+    uint32_t *first_of = memory_no_ids(p->sizes.count);
+    for (uint32_t place = 0; place < p->ranks; place++) {
+        uint32_t *first = &first_of[p->group_of[place]];
+        *first = MIN(*first, place);
+        for (uint32_t i = 0; i < p->width; i++)
+            call_of(p, place, i)->group = (uint32_t)(call_of(p, *first, i) - p->calls->at);
+    }
+    memory_free(first_of);
+}
+
+static bool has_period(struct partition *p)
+{
+    for (p->first = 0; p->first < p->period; p->first++) {
+        p->width = (p->rounds - p->first + p->period - 1) / p->period;
+        find_quickest(p);
+        if (!form_groups(p) || !place_leftovers(p))
+            return false;
+        number_groups(p);
+    }
+    return true;
+}
+
+static bool find_period(struct partition p)
+{
+    bool is_found = false;
+    p.group_of = NEW(uint32_t, p.ranks);
+    p.quickest = NEW(double, p.rounds);
+    for (p.period = 1;
+         !is_found && p.period <= MIN((uint32_t)LONGEST_PERIOD, p.rounds / FEWEST_ROUNDS);
+         p.period++)
+        is_found = has_period(&p);
+    ARRAY_FREE(p.meetings);
+    ARRAY_FREE(p.sizes);
+    memory_free(p.group_of);
+    memory_free(p.quickest);
+    return is_found;
+}
+
+static int compare_rows(const void *left, const void *right)
+{
+    const struct call_row *a = left;
+    const struct call_row *b = right;
+    return a->count != b->count ? COMPARE(a->count, b->count) : COMPARE(a->first, b->first);
+}
+
+/* Ranks with different numbers of calls are taken to have no group in common. */
+bool group_by_recurrence(const struct trace *trace, grouped_calls *calls)
+{
+    ARRAY(struct call_row) rows = {0};
+    for (uint32_t i = 0; i < calls->count; i++) {
+        if (i == 0 || calls->at[i].lane != calls->at[i - 1].lane)
+            ARRAY_PUSH(rows, (struct call_row){.first = i});
+        ARRAY_LAST(rows).count++;
+    }
+    ARRAY_SORT(rows, compare_rows);
+    bool is_found = true;
+    for (size_t first = 0, last = 0; is_found && first < rows.count; first = last) {
+        while (last < rows.count && rows.at[last].count == rows.at[first].count)
+            last++;
+        is_found = find_period(
+            (struct partition){.calls = calls,
+                               .rows = rows.at + first,
+                               .allowance = most_unexplained * (double)span_length(trace->span),
+                               .ranks = (uint32_t)(last - first),
+                               .rounds = rows.at[first].count});
+    }
+    if (is_found)
+        grouped_calls_sort(trace, calls);
+    for (size_t i = 0; !is_found && i < calls->count; i++)
+        calls->at[i].group = NO_ID;
+    ARRAY_FREE(rows);
+    return is_found;
+}
