@@ -106,6 +106,22 @@ static void add_up_waits(struct diagnosis *d)
     }
 }
 
+static bool hides_waits_of_kind(const struct waits *waits, enum wait_kind kind)
+{
+    for (enum operation operation = 0; operation < OPERATION_COUNT; operation++)
+        if (operation_is_collective(operation) == (kind == WAIT_COLLECTIVE) &&
+            waits_are_hidden_in(waits, operation))
+            return true;
+    return false;
+}
+
+double diagnosis_waited(const struct diagnosis *diagnosis, enum wait_kind kind)
+{
+    return diagnosis->waited[kind] == 0 && hides_waits_of_kind(diagnosis->waits, kind)
+               ? NAN
+               : diagnosis->waited[kind];
+}
+
 /* What a deadlocked run did before it stuck is beside the point, and wrong times would blame
  * the wrong rank. */
 static void find_faults(struct diagnosis *d, struct watch *watch)

@@ -60,6 +60,9 @@ static inline double diagnosis_share(const struct diagnosis *diagnosis, double t
     return whole > 0 ? time / whole : 0;
 }
 
+/* NAN if none was found, and the trace hides such waits. */
+double diagnosis_waited(const struct diagnosis *diagnosis, enum wait_kind kind);
+
 /* The waits and the selection must outlive the result. NULL if it is stopped. */
 struct diagnosis *diagnosis_new(const struct waits *waits, const struct selection *selection,
                                 struct progress progress);

@@ -110,10 +110,11 @@ static double discount_nested(struct profiler *p, uint32_t track)
 static void add_wait(struct profiler *p, const struct wait *wait)
 {
     double time = (double)selection_wait_time(p->selection, wait);
-    if (time > 0)
-        on_lane(p, profile_group_of(p->groups, trace_level(p->trace, wait->call.level),
-                                    wait->call.index))
-            ->waiting += time;
+    uint32_t group = time > 0 ? profile_group_of(p->groups, trace_level(p->trace, wait->call.level),
+                                                 wait->call.index)
+                              : NO_ID;
+    if (group != NO_ID)
+        on_lane(p, group)->waiting += time;
     time = p->groups->axis == PROFILE_BY_PATH
                ? (double)span_length(selection_clip(p->selection, wait->span))
                : 0;
@@ -240,6 +241,10 @@ static void list_groups(const struct profiler *p, profile_rows *rows)
             p->populations
                 [p->groups->first_types[trace_value(p->trace, p->groups->list.at[id].value)->type]];
         row.id = id;
+        if (row.waiting == 0 &&
+            waits_are_hidden_in(p->waits,
+                                trace_value(p->trace, p->groups->list.at[id].value)->operation))
+            row.waiting = NAN;
         row.share = all.life > 0 ? row.own / all.life : 0;
         row.lane_least = ranks < all.ranks ? 0 : row.lane_least;
         row.lane_mean = row.total / MAX(all.ranks, ranks);

@@ -17,7 +17,7 @@ struct profile_row {
     double share;   /* own time, of the life of the lanes that have such states */
     time_ns shortest, longest;
     struct state_ref longest_state;
-    double waiting; /* of a path: in all that it calls too */
+    double waiting; /* of a path: in all that it calls too. NAN where the trace hides it */
     /* Of a group: its total on the ranks with the least and the most, and on the average one. A
      * rank's threads count together, and a lane without a rank counts as one. */
     double lane_least, lane_mean, lane_most;

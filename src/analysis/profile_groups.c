@@ -27,7 +27,8 @@ static void number_level(struct profile_groups *groups, struct pair_map *known, 
 static void number_paths(struct profile_groups *groups)
 {
     struct pair_map known = {0};
-    groups->paths = NEW(uint32_t *, trace_level_count(groups->trace));
+    groups->level_count = trace_level_count(groups->trace);
+    groups->paths = NEW(uint32_t *, groups->level_count);
     for (uint32_t track = 0; track < trace_track_count(groups->trace); track++) {
         const uint32_t *above = NULL;
         ARRAY_EACH (level, trace_track(groups->trace, track)->levels) {
@@ -84,7 +85,7 @@ struct profile_groups profile_groups_make(const struct trace *trace, enum profil
 
 void profile_groups_free(struct profile_groups *groups)
 {
-    for (uint32_t level = 0; groups->paths && level < trace_level_count(groups->trace); level++)
+    for (uint32_t level = 0; level < groups->level_count; level++)
         memory_free(groups->paths[level]);
     memory_free(groups->paths);
     memory_free(groups->first_types);

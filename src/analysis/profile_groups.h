@@ -27,12 +27,14 @@ struct profile_groups {
      * lead from each to the first that is the same. */
     uint32_t *first_types, *first_values;
     uint32_t **paths; /* by level and the level's own path: a number that holds for all levels */
-    uint32_t path_count;
+    uint32_t level_count, path_count;
     struct pair_map site_group_of; /* by that number and a stated site */
     struct intern sites;
 };
 
 struct profile_groups profile_groups_make(const struct trace *trace, enum profile_axis axis);
+
+/* The trace may be gone by then. */
 void profile_groups_free(struct profile_groups *groups);
 
 uint32_t profile_site_group(struct profile_groups *groups, const struct level *level, size_t index);

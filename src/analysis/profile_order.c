@@ -1,6 +1,8 @@
 /* Sorts a profile's rows, and lays those of call paths out as a tree. */
 #include "analysis/profile.h"
 
+#include <math.h>
+
 struct sort_key {
     double (*figure)(const struct profile_row *row);
 };
@@ -10,8 +12,9 @@ static int compare_figures(const void *left, const void *right, void *context)
     const struct sort_key *key = context;
     const struct profile_row *a = left;
     const struct profile_row *b = right;
-    return key->figure(a) != key->figure(b) ? COMPARE(key->figure(b), key->figure(a))
-                                            : COMPARE(a->id, b->id);
+    double first = fmax(key->figure(a), -1); /* what is unknown comes last */
+    double second = fmax(key->figure(b), -1);
+    return first != second ? COMPARE(second, first) : COMPARE(a->id, b->id);
 }
 
 /* By group: the row of the nearest path around it that has one, or NO_ID. The caller frees them. */

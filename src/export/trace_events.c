@@ -3,6 +3,7 @@
 
 #include "base/json.h"
 #include "base/pair_map.h"
+#include "base/search.h"
 #include "export/record_visitor.h"
 
 /* Past 11 days a double, as which these are read, no longer holds every nanosecond. */
@@ -196,14 +197,7 @@ static int compare_ends(const void *left, const void *right)
 
 static void write_flow_ends(struct writer *w, struct state_ref state)
 {
-    size_t first = 0;
-    for (size_t last = w->ends.count; first < last;) {
-        size_t middle = first + (last - first) / 2;
-        if (state_compare(w->ends.at[middle].state, state) < 0)
-            first = middle + 1;
-        else
-            last = middle;
-    }
+    size_t first = LOWER_BOUND(i, w->ends.count, state_compare(w->ends.at[i].state, state) < 0);
     for (; first < w->ends.count && state_equals(w->ends.at[first].state, state); first++)
         write_flow_end(w, w->ends.at[first].link, w->ends.at[first].side);
 }

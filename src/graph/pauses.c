@@ -33,6 +33,7 @@ static void choose(struct pause_walk *walk)
     if (walk->hidden_calls.first < walk->hidden_calls.last) {
         const struct hidden_call *call = &walk->facts->hidden_calls.at[walk->hidden_calls.first];
         if (call->span.from < walk->span.from ||
+            (walk->has_call && state_equals(call->last, walk->calls.call)) ||
             (call->span.from == walk->span.from && span_length(walk->span) > 0)) {
             walk->kind = state_exists(call->last) ? PAUSE_POLL_LOOP : PAUSE_UNRECORDED_CALL;
             walk->span = call->span;

@@ -5,6 +5,10 @@
 
 struct trace *import_finish(struct builder *builder, struct finish_hints hints)
 {
+    if (hints.producer && !hints.producer->states_all_computing)
+        builder_set_plain_gaps(builder);
+    if (hints.producer && hints.producer->caveat)
+        builder_add_caveat(builder, slice_of(hints.producer->caveat));
     const struct trace *trace = builder_end_input(builder);
     if (!hints.states_ranks)
         name_ranks(builder, trace);

@@ -42,6 +42,7 @@ static inline struct slice subset_platform_name(struct slice platform)
 /* These are about the whole file, and so are the notes of model/notes.h. */
 #define FACT_CAVEAT "caveat"             /* SENTENCE */
 #define FACT_REQUESTS "requests"         /* they are stated, so none is to be guessed */
+#define FACT_PLAIN_GAPS "plain-gaps"     /* time between states is computing */
 #define FACT_COMMUNICATOR "communicator" /* NAME RANK...; they are numbered from 0 */
 #define FACT_FIRST_GROUP "first-group"   /* COUNT; the last communicator is an intercommunicator */
 
@@ -50,6 +51,7 @@ static inline struct slice subset_platform_name(struct slice platform)
 #define FACT_REGION "region"       /* PARADIGM ROLE, by OTF2's numbers */
 #define FACT_COMPUTING "computing" /* whatever its name */
 #define FACT_CALL "call"           /* COMMUNICATOR ROOT [FILE LINE] */
+#define FACT_SIZES "sizes"         /* SENT RECEIVED, by a member of a collective */
 #define FACT_POSTS "posts"         /* REQUEST */
 #define FACT_COMPLETES "completes" /* REQUEST */
 #define FACT_ON "on"               /* COMMUNICATOR */

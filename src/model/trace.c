@@ -114,6 +114,14 @@ bool trace_variable_mean(const struct trace *trace, const struct variable *varia
     return true;
 }
 
+bool trace_must_state_plain_gaps(const struct trace *trace)
+{
+    ARRAY_EACH (value, trace->used_values)
+        if (trace->values.at[*value].role == VALUE_COMPUTING)
+            return trace->has_plain_gaps;
+    return false;
+}
+
 uint64_t trace_anomaly_count(const struct trace *trace)
 {
     uint64_t count = 0;

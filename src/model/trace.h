@@ -393,6 +393,9 @@ bool trace_step_at(const struct trace *trace, const struct variable *variable, t
 bool trace_variable_mean(const struct trace *trace, const struct variable *variable,
                          struct span span, double *mean);
 
+/* Whether its export would otherwise be taken to have SimGrid's habits. */
+bool trace_must_state_plain_gaps(const struct trace *trace);
+
 uint64_t trace_anomaly_count(const struct trace *trace);
 
 /* With digits enough for a thousandth of the run, however late its clock began. */

@@ -21,9 +21,13 @@ static void add_figures(struct buffer *out, const struct diagnosis *d)
                           factor_names[factor].meaning);
     buffer_add_text(out, "\nWaiting, by all ranks together\n");
     for (enum wait_kind kind = 0; kind < MPI_WAIT_KINDS; kind++)
-        buffer_printf(out, "  %-16s%4s  %s\n", wait_kind_title(kind),
-                      decimal_format_percent(diagnosis_share(d, d->waited[kind])).text,
-                      quantity_format(QUANTITY_TIME, d->waited[kind]).text);
+        if (isnan(diagnosis_waited(d, kind)))
+            buffer_printf(out, "  %-16s%4s  the trace does not show them\n", wait_kind_title(kind),
+                          "?");
+        else
+            buffer_printf(out, "  %-16s%4s  %s\n", wait_kind_title(kind),
+                          decimal_format_percent(diagnosis_share(d, d->waited[kind])).text,
+                          quantity_format(QUANTITY_TIME, d->waited[kind]).text);
     buffer_add_text(out, "\nCritical path\n");
     for (size_t i = 0; i < MIN(d->on_path.count, (size_t)MOST_ON_PATH); i++)
         buffer_printf(
@@ -163,7 +167,7 @@ static void write_figures(struct json *json, const struct diagnosis *d)
     json_end(json);
     json_begin_object(json, "waits", JSON_SPACED);
     for (enum wait_kind kind = 0; kind < MPI_WAIT_KINDS; kind++)
-        json_quantity(json, wait_kind_name(kind), QUANTITY_TIME, d->waited[kind]);
+        json_quantity(json, wait_kind_name(kind), QUANTITY_TIME, diagnosis_waited(d, kind));
     json_end(json);
 }
 

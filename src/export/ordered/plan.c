@@ -1,5 +1,6 @@
 #include "export/ordered/plan.h"
 
+#include "base/search.h"
 #include "model/query/seek.h"
 
 /* A half goes inside its state only if that is exported, and is on top at the half's time. */
@@ -50,15 +51,9 @@ static int compare_writers(const void *left, const void *right, void *plan)
 
 static size_t first_loose_half_from(const struct plan *plan, uint32_t container)
 {
-    size_t low = plan->first_loose_half;
-    for (size_t high = plan->halves.count; low < high;) {
-        size_t middle = low + (high - low) / 2;
-        if (plan_writer_of(plan, &plan->halves.at[middle]) < container)
-            low = middle + 1;
-        else
-            high = middle;
-    }
-    return low;
+    const struct due_half *loose = plan->halves.at + plan->first_loose_half;
+    return plan->first_loose_half + LOWER_BOUND(i, plan->halves.count - plan->first_loose_half,
+                                                plan_writer_of(plan, &loose[i]) < container);
 }
 
 struct index_range plan_loose_halves_of(const struct plan *plan, uint32_t container)

@@ -56,7 +56,7 @@ static uint32_t notes_of(struct address address)
     return address.is_stated ? 0 : NOTE_UNKNOWN_COMMUNICATOR;
 }
 
-/* With neither a communicator nor a root there is nothing true to write. */
+/* With no communicator, root or size there is nothing true to write. */
 static bool has_collective_records(const struct archive_writer *w, struct state_ref call)
 {
     if (!operation_is_collective(trace_state_operation(w->trace, call)))
@@ -66,7 +66,7 @@ static bool has_collective_records(const struct archive_writer *w, struct state_
     for (size_t i = marks.first; i < marks.last; i++)
         if (w->facts.marks.at[i].kind == POSTS_COLLECTIVE)
             return false;
-    return details.communicator != NO_ID || details.root != NO_RANK;
+    return details.communicator != NO_ID || details.root != NO_RANK || details.has_sizes;
 }
 
 void mpi_events_after_enter(struct archive_writer *w, struct state_ref call, uint64_t tick)
@@ -98,11 +98,12 @@ static void complete_send(struct archive_writer *w, struct call_mark mark, uint6
 static void complete_collective(struct archive_writer *w, struct call_mark mark, uint64_t tick)
 {
     struct state_ref post = trace_stated_collective_request(w->trace, mark.id).post;
-    struct address root = root_of(w, exported_details(&w->facts, post));
+    struct call_details details = exported_details(&w->facts, post);
+    struct address root = root_of(w, details);
     OTF2_EvtWriter_NonBlockingCollectiveComplete(
         w->events, with_notes(w, notes_of(root)), tick,
-        collective_kind(trace_state_operation(w->trace, post)), root.communicator, root.rank, 0, 0,
-        mark_request_number(mark));
+        collective_kind(trace_state_operation(w->trace, post)), root.communicator, root.rank,
+        (uint64_t)details.bytes[SEND], (uint64_t)details.bytes[RECEIVE], mark_request_number(mark));
 }
 
 void mpi_events_before_leave(struct archive_writer *w, struct state_ref call, uint64_t tick)
@@ -115,10 +116,12 @@ void mpi_events_before_leave(struct archive_writer *w, struct state_ref call, ui
             complete_collective(w, w->facts.marks.at[i], tick);
     }
     if (has_collective_records(w, call)) {
-        struct address root = root_of(w, exported_details(&w->facts, call));
+        struct call_details details = exported_details(&w->facts, call);
+        struct address root = root_of(w, details);
         OTF2_EvtWriter_MpiCollectiveEnd(w->events, with_notes(w, notes_of(root)), tick,
                                         collective_kind(trace_state_operation(w->trace, call)),
-                                        root.communicator, root.rank, 0, 0);
+                                        root.communicator, root.rank, (uint64_t)details.bytes[SEND],
+                                        (uint64_t)details.bytes[RECEIVE]);
     }
 }
 

@@ -39,6 +39,10 @@ void comment_on_file(struct syntax *out, const struct call_marks *facts)
     buffer_free(&text);
     for (size_t i = 0; trace_stated_caveat(trace, i); i++)
         add_sentence(out, FACT_CAVEAT, trace_stated_caveat(trace, i));
+    if (trace_must_state_plain_gaps(trace)) {
+        begin(out, FACT_PLAIN_GAPS);
+        end(out);
+    }
     if (trace_has_request_records(trace)) {
         begin(out, FACT_REQUESTS);
         end(out);
@@ -106,7 +110,13 @@ static void add_details(struct syntax *out, const struct state *state, struct ca
 
 void comment_on_call(struct syntax *out, const struct call_marks *facts, const struct state *state)
 {
-    add_details(out, state, exported_details(facts, state->ref));
+    struct call_details details = exported_details(facts, state->ref);
+    add_details(out, state, details);
+    if (details.has_sizes) {
+        add_numbered(out, FACT_SIZES, (uint64_t)details.bytes[SEND]);
+        syntax_number(out, details.bytes[RECEIVE]);
+        end(out);
+    }
     struct index_range marks = call_marks_of(facts, state->ref);
     for (size_t i = marks.first; i < marks.last; i++) {
         struct call_mark mark = facts->marks.at[i];

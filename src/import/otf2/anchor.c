@@ -33,6 +33,8 @@ static void read_own_properties(struct loader *l, OTF2_Reader *reader)
             builder_set_note(l->builder, note, text);
     if ((text = property(l, reader, OWN_PLATFORM)).length > 0)
         builder_set_platform(l->builder, subset_platform_name(text), text);
+    if (property(l, reader, OWN_PLAIN_GAPS).length > 0)
+        builder_set_plain_gaps(l->builder);
     if (property(l, reader, OWN_STATES_REQUESTS).length > 0)
         builder_guess_no_requests(l->builder);
     for (size_t i = 0; (text = caveat(l, reader, i)).length > 0; i++)
@@ -42,12 +44,19 @@ static void read_own_properties(struct loader *l, OTF2_Reader *reader)
         l->setup.time_of_zero = zero;
 }
 
+static bool is_defined(const char *string, void *definitions)
+{
+    return intern_find(&((struct definitions *)definitions)->strings, slice_of(string)) != NO_ID;
+}
+
 static void read_creator(struct loader *l, OTF2_Reader *reader)
 {
     char *creator = NULL;
     OTF2_Reader_GetCreator(reader, &creator);
     const char *name = creator ? creator : "";
-    l->producer = archive_producer_of(name, &l->definitions);
+    struct slice rest = slice_of(name);
+    l->producer = name[0] != '\0' ? producer_by_start(SIGN_CREATOR, &rest)
+                                  : producer_find(SIGN_STRING, is_defined, &l->definitions);
     l->is_own_archive = strcmp(name, OWN_CREATOR) == 0;
     if (l->producer->name || name[0] != '\0')
         builder_set_producer(l->builder, name[0] != '\0' ? name : l->producer->name);

@@ -48,8 +48,7 @@ static void make_states(struct loader *l)
     for (size_t id = 0; id < d->nodes.count; id++)
         l->nodes[id] = NO_LANE;
     for (uint32_t id = 0; id < d->processes.count; id++)
-        l->processes[id] = (struct process_state){
-            .lane = NO_LANE, .is_wanted = is_wanted(l, id), .first_receive_in_doubt = SIZE_MAX};
+        l->processes[id] = (struct process_state){.lane = NO_LANE, .is_wanted = is_wanted(l, id)};
     for (uint32_t id = 0; id < d->locations.count; id++) {
         struct process_state *process = process_of_location(l, id);
         l->locations[id] = (struct location_state){.own_lane = NO_LANE,
@@ -57,25 +56,27 @@ static void make_states(struct loader *l)
                                                    .track = NO_ID,
                                                    .file = add_files(l, id),
                                                    .is_wanted = process->is_wanted};
-        process->has_threads = process->unread_locations++ > 0;
+        process->unread_locations++;
     }
 }
 
 static void make_types(struct loader *l)
 {
     l->state_type = type_named(l, TYPE_STATE, slice_of("region"));
-    l->message_type = type_named(l, TYPE_LINK, slice_of("message"));
-    l->transfer_type = type_named(l, TYPE_LINK, slice_of(ONE_SIDED_TYPE));
-    l->link_values[LINK_MESSAGE] = value_named(l, l->message_type, slice_of("PTP"));
-    l->link_values[LINK_PUT] = value_named(l, l->transfer_type, slice_of(ONE_SIDED_PUT));
-    l->link_values[LINK_GET] = value_named(l, l->transfer_type, slice_of(ONE_SIDED_GET));
+    l->tracker = tracker_new(
+        (struct tracker_setup){l->builder, l->producer, ORIGIN_EVENT, l->options->no_repair});
+    for (uint32_t id = 0; id < l->definitions.processes.count; id++) {
+        const struct process_definition *defined = &l->definitions.processes.at[id];
+        tracker_add_process(
+            l->tracker, (struct tracked_process){
+                            defined->rank, definitions_text(&l->definitions, defined->name_id).at,
+                            l->processes[id].is_wanted, l->processes[id].unread_locations > 1});
+    }
     builder_describe_anomaly(l->builder, ANOMALY_DAMAGED, "a file of the archive is damaged");
     builder_describe_anomaly(l->builder, ANOMALY_UNKNOWN_RECORD,
                              "record of an unknown kind, from a newer OTF2 or damaged; skipped");
     builder_describe_anomaly(l->builder, ANOMALY_TIME_GOES_BACK,
                              "event earlier than the one before, moved up to it");
-    if (l->producer->omission)
-        builder_describe_anomaly(l->builder, ANOMALY_NOT_RECORDED, l->producer->omission);
 }
 
 static int compare_locations(const void *left, const void *right, void *definitions)
@@ -177,7 +178,7 @@ static void end_location(struct loader *l, uint32_t location)
     stack_end_location(l, location);
     metrics_end_location(l, location);
     if (--process->unread_locations == 0)
-        requests_end_process(l, process);
+        tracker_end_process(l->tracker, l->definitions.locations.at[location].process);
 }
 
 static void apply_batch(struct loader *l, const struct event_batch *batch)
@@ -198,7 +199,6 @@ static void free_lanes(struct loader *l)
     memory_free(l->nodes);
     memory_free(l->processes);
     memory_free(l->locations);
-    ARRAY_FREE(l->location_of_container);
     intern_free(&l->names);
     pair_map_free(&l->types);
     buffer_free(&l->text);
@@ -218,11 +218,12 @@ static struct trace *preview(void *context)
     copy.names = (struct intern){0};
     copy.types = (struct pair_map){0};
     copy.text = (struct buffer){0};
-    ARRAY_UNSHARE(copy.location_of_container);
+    copy.tracker = NULL;
     lanes_finish(&copy);
     free_lanes(&copy);
     builder_set_partial(copy.builder);
-    return import_finish(copy.builder, (struct finish_hints){.states_ranks = true});
+    return import_finish(copy.builder,
+                         (struct finish_hints){.producer = l->producer, .states_ranks = true});
 }
 
 static void read_events(struct loader *l)
@@ -279,20 +280,16 @@ static void build(struct loader *l)
     read_events(l);
     apply_stated_lives(l);
     metrics_finish(l);
-    pairing_match(l);
-    if (l->producer->needs_clock_repair)
-        clocks_repair(l);
-    pairing_make_links(l);
+    tracker_finish(l->tracker, l->stopped);
     lanes_finish(l);
     if (l->stopped)
         builder_set_partial(l->builder);
-    if (l->producer->caveat)
-        builder_add_caveat(l->builder, slice_of(l->producer->caveat));
 }
 
 static void loader_free(struct loader *l)
 {
     free_lanes(l);
+    tracker_free(l->tracker);
     definitions_free(&l->definitions);
     memory_free(l->region_values);
     memory_free(l->site_details);
@@ -314,7 +311,8 @@ struct trace *archive_load(const char *anchor, const struct import_options *opti
     if (builder_passed_limit(l.builder))
         is_read = error_set(err, "%s: %s, which is beyond the limit", anchor,
                             builder_passed_limit(l.builder));
-    struct trace *trace = import_finish(l.builder, (struct finish_hints){.states_ranks = true});
+    struct trace *trace = import_finish(
+        l.builder, (struct finish_hints){.producer = l.producer, .states_ranks = true});
     loader_free(&l);
     if (is_read)
         return trace;

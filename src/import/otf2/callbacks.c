@@ -104,12 +104,12 @@ static struct mpi_record record_of(struct place_in_file here, uint64_t request)
                                .notes = attribute_or(here, here.decoder->notes_attribute, 0)};
 }
 
-static OTF2_CallbackCode add_record(struct place_in_file here, enum event_kind kind,
+static OTF2_CallbackCode add_record(struct place_in_file here, enum mpi_event_kind kind,
                                     struct mpi_record record)
 {
     struct event_batch *batch = here.decoder->batch;
     ARRAY_PUSH(batch->records, record);
-    return add(here, kind, (uint32_t)batch->records.count - 1, NO_ID);
+    return add(here, EVENT_MPI, (uint32_t)batch->records.count - 1, kind);
 }
 
 /* Sets the record's communicator and peer. False if the former is undefined. */
@@ -140,7 +140,7 @@ struct envelope_in_file {
     uint64_t bytes, request;
 };
 
-static OTF2_CallbackCode add_message(struct place_in_file here, enum event_kind kind,
+static OTF2_CallbackCode add_message(struct place_in_file here, enum mpi_event_kind kind,
                                      struct envelope_in_file envelope)
 {
     struct mpi_record record = record_of(here, envelope.request);
@@ -149,26 +149,37 @@ static OTF2_CallbackCode add_message(struct place_in_file here, enum event_kind 
                        ? NO_NUMBER
                        : (int64_t)envelope.bytes;
     if (envelope.rank >= FIRST_SPECIAL_RANK) /* no message, but a receive's request is over */
-        return kind == EVENT_IRECV_COMPLETE ? add_record(here, EVENT_CANCEL, record)
-                                            : add_bare(here, EVENT_ALIVE);
+        return kind == TRACKED_IRECV_COMPLETE ? add_record(here, TRACKED_CANCEL, record)
+                                              : add_bare(here, EVENT_ALIVE);
     if (!find_peer(here.decoder, &record, envelope.communicator, envelope.rank) ||
         record.peer == NO_ID)
         return add_bare(here, EVENT_UNDEFINED);
     return add_record(here, kind, record);
 }
 
-static OTF2_CallbackCode add_collective(struct place_in_file here, enum event_kind kind,
-                                        uint32_t communicator, uint32_t root, uint64_t request)
+struct collective_in_file {
+    uint32_t communicator, root;
+    uint64_t sent, received, request;
+};
+
+/* Producers that know no sizes write 0. */
+static OTF2_CallbackCode add_collective(struct place_in_file here, enum mpi_event_kind kind,
+                                        struct collective_in_file collective)
 {
-    struct mpi_record record = record_of(here, request);
-    if (!find_peer(here.decoder, &record, communicator, root))
+    struct mpi_record record = record_of(here, collective.request);
+    if (!find_peer(here.decoder, &record, collective.communicator, collective.root))
         return add_bare(here, EVENT_UNDEFINED);
-    if (root == OTF2_COLLECTIVE_ROOT_SELF)
+    if (collective.root == OTF2_COLLECTIVE_ROOT_SELF)
         record.peer = here.decoder->batch->location;
+    uint64_t larger = MAX(collective.sent, collective.received);
+    if (larger > 0 && larger <= DECIMAL_LIMIT) {
+        record.bytes = (int64_t)collective.sent;
+        record.received = (int64_t)collective.received;
+    }
     return add_record(here, kind, record);
 }
 
-static OTF2_CallbackCode add_transfer(struct place_in_file here, enum event_kind kind,
+static OTF2_CallbackCode add_transfer(struct place_in_file here, enum mpi_event_kind kind,
                                       uint32_t window, uint32_t target, uint64_t bytes, uint64_t id)
 {
     uint32_t communicator = definitions_find(here.decoder->definitions, DEF_WINDOW, window);
@@ -206,7 +217,9 @@ static OTF2_CallbackCode on_enter(EVENT_PARAMETERS, uint32_t id)
         add(HERE, EVENT_LINE, line, NO_ID);
     return communicator == NO_ID
                ? OTF2_CALLBACK_SUCCESS
-               : add_collective(HERE, EVENT_COLLECTIVE, communicator, OTF2_COLLECTIVE_ROOT_NONE, 0);
+               : add_collective(HERE, TRACKED_COLLECTIVE,
+                                (struct collective_in_file){.communicator = communicator,
+                                                            .root = OTF2_COLLECTIVE_ROOT_NONE});
 }
 
 static OTF2_CallbackCode on_leave(EVENT_PARAMETERS, uint32_t id)
@@ -301,63 +314,65 @@ static OTF2_CallbackCode on_parameter(EVENT_PARAMETERS, uint32_t id, uint32_t te
 static OTF2_CallbackCode on_send(EVENT_PARAMETERS, uint32_t rank, uint32_t communicator,
                                  uint32_t tag, uint64_t bytes)
 {
-    return add_message(HERE, EVENT_SEND,
+    return add_message(HERE, TRACKED_SEND,
                        (struct envelope_in_file){rank, communicator, (int32_t)tag, bytes, 0});
 }
 
 static OTF2_CallbackCode on_isend(EVENT_PARAMETERS, uint32_t rank, uint32_t communicator,
                                   uint32_t tag, uint64_t bytes, uint64_t request)
 {
-    return add_message(HERE, EVENT_ISEND,
+    return add_message(HERE, TRACKED_ISEND,
                        (struct envelope_in_file){rank, communicator, (int32_t)tag, bytes, request});
 }
 
 static OTF2_CallbackCode on_receive(EVENT_PARAMETERS, uint32_t rank, uint32_t communicator,
                                     uint32_t tag, uint64_t bytes)
 {
-    return add_message(HERE, EVENT_RECEIVE,
+    return add_message(HERE, TRACKED_RECEIVE,
                        (struct envelope_in_file){rank, communicator, (int32_t)tag, bytes, 0});
 }
 
 static OTF2_CallbackCode on_irecv_complete(EVENT_PARAMETERS, uint32_t rank, uint32_t communicator,
                                            uint32_t tag, uint64_t bytes, uint64_t request)
 {
-    return add_message(HERE, EVENT_IRECV_COMPLETE,
+    return add_message(HERE, TRACKED_IRECV_COMPLETE,
                        (struct envelope_in_file){rank, communicator, (int32_t)tag, bytes, request});
 }
 
 static OTF2_CallbackCode on_isend_complete(EVENT_PARAMETERS, uint64_t request)
 {
-    return add_record(HERE, EVENT_ISEND_COMPLETE, record_of(HERE, request));
+    return add_record(HERE, TRACKED_ISEND_COMPLETE, record_of(HERE, request));
 }
 
 static OTF2_CallbackCode on_irecv(EVENT_PARAMETERS, uint64_t request)
 {
-    return add_record(HERE, EVENT_IRECV, record_of(HERE, request));
+    return add_record(HERE, TRACKED_IRECV, record_of(HERE, request));
 }
 
 static OTF2_CallbackCode on_cancel(EVENT_PARAMETERS, uint64_t request)
 {
-    return add_record(HERE, EVENT_CANCEL, record_of(HERE, request));
+    return add_record(HERE, TRACKED_CANCEL, record_of(HERE, request));
 }
 
 static OTF2_CallbackCode on_collective_request(EVENT_PARAMETERS, uint64_t request)
 {
-    return add_record(HERE, EVENT_COLLECTIVE_REQUEST, record_of(HERE, request));
+    return add_record(HERE, TRACKED_COLLECTIVE_REQUEST, record_of(HERE, request));
 }
 
 static OTF2_CallbackCode on_collective(EVENT_PARAMETERS, OTF2_CollectiveOp operation,
                                        uint32_t communicator, uint32_t root, uint64_t sent,
                                        uint64_t received)
 {
-    return add_collective(HERE, EVENT_COLLECTIVE, communicator, root, 0);
+    return add_collective(HERE, TRACKED_COLLECTIVE,
+                          (struct collective_in_file){communicator, root, sent, received, 0});
 }
 
 static OTF2_CallbackCode on_collective_complete(EVENT_PARAMETERS, OTF2_CollectiveOp operation,
                                                 uint32_t communicator, uint32_t root, uint64_t sent,
                                                 uint64_t received, uint64_t request)
 {
-    return add_collective(HERE, EVENT_COLLECTIVE_COMPLETE, communicator, root, request);
+    return add_collective(HERE, TRACKED_COLLECTIVE_COMPLETE,
+                          (struct collective_in_file){communicator, root, sent, received, request});
 }
 
 static OTF2_CallbackCode on_window_collective(EVENT_PARAMETERS, OTF2_CollectiveOp operation,
@@ -366,38 +381,40 @@ static OTF2_CallbackCode on_window_collective(EVENT_PARAMETERS, OTF2_CollectiveO
 {
     uint32_t communicator =
         definitions_find(((struct decoder *)context)->definitions, DEF_WINDOW, window);
-    return communicator == NO_ID ? add_bare(HERE, EVENT_ALIVE) /* it failed to make one */
-                                 : add_collective(HERE, EVENT_COLLECTIVE, communicator, root, 0);
+    return communicator == NO_ID
+               ? add_bare(HERE, EVENT_ALIVE) /* it failed to make one */
+               : add_collective(HERE, TRACKED_COLLECTIVE,
+                                (struct collective_in_file){communicator, root, sent, received, 0});
 }
 
 static OTF2_CallbackCode on_put(EVENT_PARAMETERS, uint32_t window, uint32_t target, uint64_t bytes,
                                 uint64_t id)
 {
-    return add_transfer(HERE, EVENT_PUT, window, target, bytes, id);
+    return add_transfer(HERE, TRACKED_PUT, window, target, bytes, id);
 }
 
 static OTF2_CallbackCode on_get(EVENT_PARAMETERS, uint32_t window, uint32_t target, uint64_t bytes,
                                 uint64_t id)
 {
-    return add_transfer(HERE, EVENT_GET, window, target, bytes, id);
+    return add_transfer(HERE, TRACKED_GET, window, target, bytes, id);
 }
 
 static OTF2_CallbackCode on_atomic(EVENT_PARAMETERS, uint32_t window, uint32_t target,
                                    OTF2_RmaAtomicType type, uint64_t sent, uint64_t received,
                                    uint64_t id)
 {
-    return add_transfer(HERE, sent >= received ? EVENT_PUT : EVENT_GET, window, target,
+    return add_transfer(HERE, sent >= received ? TRACKED_PUT : TRACKED_GET, window, target,
                         MAX(sent, received), id);
 }
 
 static OTF2_CallbackCode on_transfer_complete(EVENT_PARAMETERS, uint32_t window, uint64_t id)
 {
-    return add_record(HERE, EVENT_TRANSFER_COMPLETE, record_of(HERE, id));
+    return add_record(HERE, TRACKED_TRANSFER_COMPLETE, record_of(HERE, id));
 }
 
 static OTF2_CallbackCode on_transfer_landed(EVENT_PARAMETERS, uint32_t window, uint64_t id)
 {
-    return add_record(HERE, EVENT_TRANSFER_LANDED, record_of(HERE, id));
+    return add_record(HERE, TRACKED_TRANSFER_LANDED, record_of(HERE, id));
 }
 
 static OTF2_CallbackCode on_unknown(EVENT_PARAMETERS)

@@ -2,6 +2,7 @@
  * ids and ranks turned into places in the tables of definitions. */
 #pragma once
 
+#include "import/mpi/tracker.h"
 #include "import/otf2/definitions.h"
 #include "import/otf2/framing.h"
 
@@ -21,26 +22,7 @@ enum event_kind {
     EVENT_METRIC,    /* `first` indexes the batch's readings */
     EVENT_PARAMETER, /* `first` and `second` are the ids of its name and its text */
 
-    /* For the rest, `first` indexes the batch's MPI records. */
-    EVENT_SEND,
-    EVENT_ISEND,
-    EVENT_ISEND_COMPLETE,
-    EVENT_RECEIVE,
-    EVENT_IRECV,
-    EVENT_IRECV_COMPLETE,
-    EVENT_CANCEL,
-    EVENT_COLLECTIVE,
-    EVENT_COLLECTIVE_REQUEST,
-    EVENT_COLLECTIVE_COMPLETE,
-    EVENT_PUT,
-    EVENT_GET,
-    EVENT_TRANSFER_COMPLETE,
-    EVENT_TRANSFER_LANDED, /* at its target */
-
-    /* No archive has these. They say that messages may be missing from here on. */
-    EVENT_GAP,
-    EVENT_SENDS_IN_DOUBT,
-    EVENT_RECEIVES_IN_DOUBT,
+    EVENT_MPI, /* `first` indexes the batch's MPI records, and `second` is an enum mpi_event_kind */
 };
 
 struct archive_event {
@@ -53,7 +35,7 @@ struct archive_event {
 /* What is absent or unknown is NO_ID or NO_NUMBER. */
 struct mpi_record {
     uint64_t request;
-    int64_t tag, bytes;
+    int64_t tag, bytes, received;
     uint32_t communicator;
     uint32_t peer;   /* a location; of a collective, its root */
     uint32_t serial; /* these two are only in our own archives: see otf2/own_archive.h */

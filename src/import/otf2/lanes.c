@@ -3,13 +3,14 @@
 #include "import/otf2/loader.h"
 #include "otf2/own_archive.h"
 
+/* `location` is NO_ID for a lane that has no events of its own. */
 static uint32_t container_of(struct loader *l, struct archive_lane *lane, uint32_t location)
 {
     if (lane->container == NO_ID) {
         lane->container = builder_add_container(l->builder, slice_of(""), ROOT);
-        while (l->location_of_container.count < lane->container)
-            ARRAY_PUSH(l->location_of_container, NO_ID);
-        ARRAY_PUSH(l->location_of_container, location);
+        if (l->tracker && location != NO_ID)
+            tracker_add_thread(l->tracker, l->definitions.locations.at[location].process,
+                               lane->container, l->locations[location].file);
     }
     return lane->container;
 }
@@ -34,7 +35,9 @@ static bool shares_lane(const struct loader *l, uint32_t location)
 
 uint32_t location_container(struct loader *l, uint32_t location)
 {
-    uint32_t process = process_container(l, l->definitions.locations.at[location].process);
+    uint32_t owner = l->definitions.locations.at[location].process;
+    uint32_t main = l->definitions.processes.at[owner].main;
+    uint32_t process = container_of(l, &l->processes[owner].lane, main != NO_ID ? main : location);
     return shares_lane(l, location) ? process
                                     : container_of(l, &l->locations[location].own_lane, location);
 }
@@ -120,8 +123,11 @@ static void settle_lives(struct loader *l)
             definitions_creator(&l->definitions, l->definitions.locations.at[id].process);
         if (location->container == NO_ID)
             continue;
-        location->own_lane.life = (struct span){location->seen.from + process->clock_shift,
-                                                location->seen.to + process->clock_shift};
+        time_ns shift =
+            l->tracker ? tracker_clock_shift(l->tracker, l->definitions.locations.at[id].process)
+                       : 0;
+        location->own_lane.life =
+            (struct span){location->seen.from + shift, location->seen.to + shift};
         cover(&process->lane.life, location->own_lane.life);
         if (creator != NO_ID) {
             process_container(l, creator);

@@ -2,8 +2,9 @@
 #pragma once
 
 #include "import/import.h"
+#include "import/mpi/tracker.h"
 #include "import/otf2/events.h"
-#include "import/otf2/producer.h"
+#include "import/producers/producers.h"
 #include "model/build/builder.h"
 
 /* A container is made when it is first needed, and gets its place in the tree and its life last. */
@@ -49,64 +50,10 @@ struct location_state {
     struct pair_map series_of; /* by metric and member */
 };
 
-/* An MPI event, with the call that it lies in. */
-struct mpi_event {
-    struct mpi_record record;
-    time_ns at, call_began;
-    struct state_ref call;
-    uint32_t location, number;
-    enum event_kind kind;
-    enum operation operation;
-};
-
-struct sent_message {
-    uint32_t link, serial, number;
-    uint32_t gaps; /* that its process had before it */
-    bool in_doubt; /* an earlier send of its process may be missing */
-};
-
-/* A receive's place in the order of posting. Its envelope comes only when it completes. */
-struct posted_receive {
-    struct link_half half; /* its container is NO_ID until then */
-    struct state_ref post; /* NO_STATE for a blocking one */
-    uint32_t source;       /* a process */
-    uint32_t serial, number, gaps;
-    bool is_cancelled;
-};
-
-struct open_transfer {
-    uint32_t link;
-    uint32_t earlier; /* with the same id, or NO_ID */
-    struct link_half end;
-    bool is_put, is_complete; /* the latter only at its origin */
-};
-
-enum request_kind {
-    REQUEST_SEND,
-    REQUEST_RECEIVE,
-    REQUEST_COLLECTIVE,
-    REQUEST_TRANSFER,
-    REQUEST_KINDS
-};
-
 struct process_state {
     struct archive_lane lane;
-    bool is_wanted, has_threads;
+    bool is_wanted;
     uint32_t unread_locations;
-    ARRAY(struct mpi_event) deferred; /* those of its threads, until they can be merged by time */
-
-    struct pair_map open[REQUEST_KINDS]; /* by the two halves of a request's id */
-    ARRAY(struct state_ref) collective_posts;
-    ARRAY(struct open_transfer) transfers;
-    ARRAY(struct sent_message) inbox; /* what was sent to it */
-    ARRAY(struct posted_receive) receives;
-    uint32_t *partners; /* for each receive, its place in the inbox or NO_ID */
-
-    uint32_t gaps; /* in its measurement so far */
-    bool sends_in_doubt;
-    size_t first_receive_in_doubt; /* SIZE_MAX if none is */
-    ARRAY(struct span) meetings; /* its collectives that hold up all ranks, for repairing clocks */
-    time_ns clock_shift;
 };
 
 struct loader {
@@ -114,7 +61,8 @@ struct loader {
     struct builder *builder;
     struct definitions definitions;
     struct event_setup setup;
-    const struct archive_producer *producer;
+    const struct producer *producer;
+    struct tracker *tracker; /* NULL in a preview */
     bool is_own_archive, stopped;
     enum anomaly_kind unknown_record; /* damage, unless the archive is newer than libotf2 */
     struct error *failure;            /* it is set, and reading stops, if the system fails us */
@@ -125,11 +73,9 @@ struct loader {
     struct archive_lane *nodes;
     struct process_state *processes;
     struct location_state *locations;
-    ARRAY(uint32_t) location_of_container; /* NO_ID for one that has no events of its own */
-    time_ns start;                         /* of the run, once all is read */
+    time_ns start; /* of the run, once all is read */
 
-    uint32_t state_type, message_type, transfer_type;
-    uint32_t link_values[LINK_GET + 1];     /* by role */
+    uint32_t state_type;
     uint32_t *region_values, *site_details; /* NO_ID until used */
     struct intern names;                    /* of types and values */
     struct pair_map types, values;          /* by kind or type, and name */
@@ -182,12 +128,3 @@ void contexts_apply(struct loader *l, uint32_t location, const struct archive_ev
 void metrics_add(struct location_state *location, time_ns at, struct metric_reading reading);
 void metrics_end_location(struct loader *l, uint32_t location);
 void metrics_finish(struct loader *l);
-
-/* requests.c */
-void requests_add(struct loader *l, const struct mpi_event *event);
-void requests_end_process(struct loader *l, struct process_state *process);
-
-/* pairing.c, and between its two steps clocks.c */
-void pairing_match(struct loader *l);
-void clocks_repair(struct loader *l);
-void pairing_make_links(struct loader *l);

@@ -2,6 +2,7 @@
  */
 #include "import/otf2/loader.h"
 #include "import/producers/spelling.h"
+#include "otf2/own_archive.h"
 
 /* A Leave is looked for this far down the stack, so that an odd file costs no more than a sound
  * one. */
@@ -36,32 +37,57 @@ static void note(struct loader *l, uint32_t id, const struct archive_event *even
                                                      .at = event->at});
 }
 
-static void pass_on(struct loader *l, uint32_t id, const struct archive_event *event,
-                    const struct mpi_record *record)
+static void track(struct loader *l, uint32_t id, const struct archive_event *event,
+                  struct mpi_event *passed)
 {
     struct location_state *location = &l->locations[id];
-    struct mpi_event passed = {.record = *record,
-                               .at = event->at,
-                               .call = NO_STATE,
-                               .location = id,
-                               .number = event->number,
-                               .kind = event->kind};
+    passed->at = event->at;
+    passed->call = NO_STATE;
+    passed->container = location->container;
+    passed->number = event->number;
     if (location->stack.count > 0) {
         const struct open_frame *frame =
             &location->stack
                  .at[(location->call_depth > 0 ? location->call_depth : location->stack.count) - 1];
-        passed.call = frame->state;
-        passed.call_began = frame->entered;
-        passed.operation = frame->operation;
+        passed->call = frame->state;
+        passed->call_began = frame->entered;
+        passed->operation = frame->operation;
     }
-    requests_add(l, &passed);
+    tracker_add(l->tracker, passed);
+}
+
+static void pass_on(struct loader *l, uint32_t id, const struct archive_event *event,
+                    const struct mpi_record *record)
+{
+    const struct location_definition *locations = l->definitions.locations.at;
+    bool has_communicator =
+        record->communicator != NO_ID && !(record->notes & NOTE_UNKNOWN_COMMUNICATOR);
+    bool is_one_sided = event->second == TRACKED_PUT || event->second == TRACKED_GET;
+    struct mpi_event passed = {
+        .kind = (enum mpi_event_kind)event->second,
+        .request = record->request,
+        .tag = record->tag,
+        .bytes = record->bytes,
+        .received = record->received,
+        .communicator = has_communicator
+                            ? communicator_for(l, record->communicator, locations[id].process)
+                            : NO_ID,
+        .peer = record->peer != NO_ID ? locations[record->peer].process : NO_ID,
+        .remote = is_one_sided && l->locations[record->peer].is_wanted
+                      ? location_container(l, record->peer)
+                      : NO_ID,
+        .serial = record->serial,
+        .protocol = record->notes & NOTE_NEEDS_RECEIVER ? PROTOCOL_IS_RENDEZVOUS
+                    : record->notes & NOTE_EAGER        ? PROTOCOL_IS_EAGER
+                                                        : PROTOCOL_UNKNOWN,
+        .is_repaired = record->notes & NOTE_REPAIRED};
+    track(l, id, event, &passed);
 }
 
 static void cast_doubt(struct loader *l, uint32_t id, struct archive_event event,
-                       enum event_kind kind)
+                       enum mpi_event_kind kind)
 {
-    event.kind = kind;
-    pass_on(l, id, &event, &(struct mpi_record){0});
+    track(l, id, &event, &(struct mpi_event){.kind = kind});
 }
 
 void stack_enter(struct loader *l, uint32_t id, struct archive_event event, bool is_unwound)
@@ -84,8 +110,8 @@ void stack_enter(struct loader *l, uint32_t id, struct archive_event event, bool
         location->call_has_record = false;
     }
     if (operation == OP_INTERCOMM_CREATE && l->producer->confuses_intercommunicators) {
-        cast_doubt(l, id, event, EVENT_SENDS_IN_DOUBT);
-        cast_doubt(l, id, event, EVENT_RECEIVES_IN_DOUBT);
+        cast_doubt(l, id, event, TRACKED_SENDS_IN_DOUBT);
+        cast_doubt(l, id, event, TRACKED_RECEIVES_IN_DOUBT);
     }
 }
 
@@ -96,9 +122,9 @@ static void check_silent_call(struct loader *l, uint32_t id, const struct archiv
     enum family family = operations[operation].family;
     bool is_unrecorded = family != FAMILY_LOCAL && family == l->producer->unrecorded;
     if (is_unrecorded)
-        cast_doubt(l, id, *event, EVENT_SENDS_IN_DOUBT);
+        cast_doubt(l, id, *event, TRACKED_SENDS_IN_DOUBT);
     if (is_unrecorded || operation == OP_MRECV || operation == OP_IMRECV)
-        cast_doubt(l, id, *event, EVENT_RECEIVES_IN_DOUBT);
+        cast_doubt(l, id, *event, TRACKED_RECEIVES_IN_DOUBT);
     if (is_unrecorded && family == FAMILY_SEND_RECEIVE)
         note(l, id, event, ANOMALY_NOT_RECORDED,
              "the tracer recorded no message for this Sendrecv");
@@ -201,7 +227,7 @@ static void switch_off(struct loader *l, uint32_t id, const struct archive_event
 {
     begin_stall(&l->locations[id], VALUE_GAP, (struct span){event->at, TIME_MAX});
     l->locations[id].was_off = true;
-    cast_doubt(l, id, *event, EVENT_GAP);
+    cast_doubt(l, id, *event, TRACKED_GAP);
 }
 
 static void add_parameter(struct loader *l, const struct location_state *location,
@@ -257,7 +283,9 @@ static void apply(struct loader *l, const struct event_batch *batch,
     case EVENT_PARAMETER:
         add_parameter(l, location, event);
         break;
-    default:
+    case EVENT_BAD_TIME:
+        break;
+    case EVENT_MPI:
         location->call_has_record = true;
         __builtin_prefetch(&batch->records.at[MIN((size_t)event->first + PREFETCHED / 4,
                                                   batch->records.count - 1)]);

@@ -32,6 +32,11 @@ static void expect_requests(struct paje *paje)
     builder_guess_no_requests(paje->builder);
 }
 
+static void read_plain_gaps(struct paje *paje)
+{
+    builder_set_plain_gaps(paje->builder);
+}
+
 static void read_communicator(struct paje *paje)
 {
     ARRAY(int32_t) ranks = {0};
@@ -90,6 +95,16 @@ static void read_call(struct paje *paje)
                                          (uint32_t)MAX(number_at(paje, 4), 0));
 }
 
+static void read_sizes(struct paje *paje)
+{
+    struct call_details *details = &pending(paje)->details;
+    details->has_sizes = true;
+    for (enum side side = SEND; side <= RECEIVE; side++)
+        if (decimal_parse(paje->tokens.at[1 + side], 0, &details->bytes[side]) != DECIMAL_OK ||
+            details->bytes[side] < 0)
+            details->bytes[side] = 0;
+}
+
 static void read_repaired(struct paje *paje)
 {
     pending(paje)->is_repaired = true;
@@ -140,6 +155,8 @@ static const struct {
     {.word = FACT_REQUEST, .values = 1, .read = read_request},
     {.word = FACT_POSTS, .values = 1, .read = read_posts},
     {.word = FACT_COMPLETES, .values = 1, .read = read_completes},
+    {.word = FACT_SIZES, .values = 2, .read = read_sizes},
+    {.word = FACT_PLAIN_GAPS, .read = read_plain_gaps},
     {.word = FACT_REPAIRED, .read = read_repaired},
     {.word = FACT_FUNCTION, .read = read_function},
     {.word = FACT_COMPUTING, .read = read_computing},
@@ -200,7 +217,8 @@ void facts_apply_to_state(struct paje *paje, struct state_ref state)
 {
     struct stated_facts *facts = &paje->facts;
     struct call_details details = facts->details;
-    if (details.site != NO_ID || details.communicator != NO_ID || details.root != NO_RANK)
+    if (details.site != NO_ID || details.communicator != NO_ID || details.root != NO_RANK ||
+        details.has_sizes)
         builder_set_call_details(paje->builder, state,
                                  builder_add_call_details(paje->builder, details));
     ARRAY_EACH (use, facts->uses) {

@@ -27,7 +27,7 @@ static struct paje *paje_new(const char *path, const struct import_options *opti
 
     builder_add_file(paje->builder, path);
     parts_init(&paje->parts, path);
-    paje->producer.unit = UNIT_S;
+    paje->producer = (struct authorship){.tool = &unknown_producer, .unit = UNIT_S};
 
     symbols_init(&paje->symbols, paje->builder);
     return paje;
@@ -67,7 +67,7 @@ static void read_header_line(struct paje *paje, struct slice text)
         paje->defining = true;
     } else if (paje->defining) {
         /* Under its usual name, the tag is known again in an export. */
-        bool is_tag = paje->producer.mark_is_tag && slice_is(tokens[0], "Mark") &&
+        bool is_tag = paje->producer.tool->mark_is_tag && slice_is(tokens[0], "Mark") &&
                       ARRAY_LAST(paje->definitions).kind == START_LINK;
         struct column column = {
             .name = builder_name(paje->builder, is_tag ? slice_of("Tag") : tokens[0]),
@@ -192,7 +192,8 @@ static struct trace *finish_builder(const struct paje *paje, struct builder *bui
         builder_set_producer(builder, paje->producer.name);
     builder_set_unit(builder, paje->unit_settled ? paje->unit : UNIT_S);
     return import_finish(builder,
-                         (struct finish_hints){.repair_links = may_repair && repairs(paje),
+                         (struct finish_hints){.producer = paje->producer.tool,
+                                               .repair_links = may_repair && repairs(paje),
                                                .simgrid_version = paje->producer.simgrid_version});
 }
 
@@ -220,9 +221,8 @@ static void look_for_cut(struct paje *paje)
 {
     struct builder *builder = paje->builder;
     if (!builder_has_living_lane(builder))
-        builder_set_lanes_ended(builder, paje->producer.simgrid_version > 0);
-    if ((paje->producer.simgrid_version == 0 && paje->producer.subset_version == 0) ||
-        builder_has_problem(builder, ANOMALY_TRUNCATED) ||
+        builder_set_lanes_ended(builder, paje->producer.tool->ends_calls);
+    if (!paje->producer.tool->ends_lanes || builder_has_problem(builder, ANOMALY_TRUNCATED) ||
         builder_has_problem(builder, ANOMALY_DAMAGED))
         return;
     if (builder_has_open_call(builder))

@@ -3,11 +3,11 @@
 
 #include "base/parallel.h"
 #include "import/import.h"
+#include "import/paje/conventions.h"
 #include "import/paje/deferred_pushes.h"
 #include "import/paje/definition.h"
 #include "import/paje/facts.h"
 #include "import/paje/parts.h"
-#include "import/paje/producer.h"
 #include "import/preview.h"
 #include "import/text/source.h"
 #include "import/text/tokens.h"
@@ -37,7 +37,7 @@ struct paje {
     struct builder *builder;
 
     struct symbols symbols;
-    struct producer producer;
+    struct authorship producer;
     enum time_unit unit;
     bool stopped;      /* by the user */
     bool unit_settled; /* by the first record with a time */

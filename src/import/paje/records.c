@@ -95,7 +95,7 @@ static void change_state(struct paje *paje, enum record_kind kind, const struct 
                                   .record = timed(decoded->record, at),
                                   .value = decoded->value,
                                   .origin = paje->origin};
-    if (paje->producer.pushes_first) {
+    if (paje->producer.tool->pushes_first) {
         deferred_add(&paje->deferred, paje->builder, change);
         return;
     }

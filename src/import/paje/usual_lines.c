@@ -22,8 +22,8 @@ __attribute__((noinline)) static bool remember(struct paje *paje, struct slice t
     *cached = (struct cached_record){
         .generation = paje->symbols.generation, .kind = definition->kind, .track = NO_ID};
     reader_decode(paje, &cached->decoded);
-    if ((cached->kind == PUSH_STATE || cached->kind == POP_STATE) && !paje->producer.pushes_first &&
-        cached->decoded.action_line == 0)
+    if ((cached->kind == PUSH_STATE || cached->kind == POP_STATE) &&
+        !paje->producer.tool->pushes_first && cached->decoded.action_line == 0)
         cached->track = builder_track(paje->builder, cached->decoded.record);
     return true;
 }

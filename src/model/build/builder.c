@@ -62,6 +62,11 @@ void builder_set_partial(struct builder *builder)
     builder->trace->partial = true;
 }
 
+void builder_set_plain_gaps(struct builder *builder)
+{
+    builder->trace->has_plain_gaps = true;
+}
+
 void builder_set_lanes_ended(struct builder *builder, bool closes_every_call)
 {
     builder->has_orderly_end = !builder->has_ended_in_call;

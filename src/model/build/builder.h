@@ -56,6 +56,7 @@ void builder_set_producer(struct builder *builder, const char *producer);
 void builder_set_platform(struct builder *builder, struct slice name, struct slice with_details);
 void builder_set_replay(struct builder *builder, const char *dialect, uint64_t actions);
 void builder_set_partial(struct builder *builder);
+void builder_set_plain_gaps(struct builder *builder);
 void builder_set_note(struct builder *builder, enum note note, struct slice text);
 
 /* Says that the file has ended all its lanes. Unless one was in a call then, that shows an orderly
@@ -135,6 +136,7 @@ void builder_end_container(struct builder *builder, uint32_t container, time_ns 
 
 enum container_phase { CONTAINER_PLACEHOLDER, CONTAINER_ALIVE, CONTAINER_ENDED };
 enum container_phase builder_container_phase(const struct builder *builder, uint32_t container);
+uint32_t builder_container_count(const struct builder *builder);
 
 /* Returns the new state, or NO_STATE past the limit on nesting. */
 struct state_ref builder_push_state(struct builder *builder, struct record record, uint32_t value);
@@ -212,6 +214,10 @@ void builder_set_call_line(struct builder *builder, struct state_ref call, uint3
 /* Says that the call has to do with a communicator. If it has to do with several, it keeps none. */
 void builder_add_call_communicator(struct builder *builder, struct state_ref call,
                                    uint32_t communicator, int32_t root);
+
+void builder_set_collective_sizes(struct builder *builder, struct state_ref call, int64_t sent,
+                                  int64_t received);
+uint32_t builder_communicator_size(const struct builder *builder, uint32_t communicator);
 
 /* The call that the record's container is in, or has just left. */
 struct state_ref builder_current_call(const struct builder *builder, struct record record);

@@ -42,8 +42,9 @@ uint32_t builder_add_call_details(struct builder *builder, struct call_details d
     assert(details.site == NO_ID || details.site < mpi->sites.count);
     assert(details.communicator >= SEVERAL_COMMUNICATORS ||
            details.communicator < mpi->communicators.count);
-    uint32_t *recent =
-        &builder->recent_details[(details.site + details.communicator) % RECENT_DETAILS];
+    uint32_t *recent = &builder->recent_details[(details.site + details.communicator +
+                                                 (uint64_t)details.bytes[SEND] / 8) %
+                                                RECENT_DETAILS];
     if (*recent < mpi->details.count &&
         memcmp(&mpi->details.at[*recent], &details, sizeof details) == 0)
         return *recent;
@@ -84,6 +85,23 @@ void builder_add_call_communicator(struct builder *builder, struct state_ref cal
     details.communicator = is_first ? communicator : SEVERAL_COMMUNICATORS;
     details.root = root;
     builder_set_call_details(builder, call, builder_add_call_details(builder, details));
+}
+
+void builder_set_collective_sizes(struct builder *builder, struct state_ref call, int64_t sent,
+                                  int64_t received)
+{
+    if (!state_exists(call))
+        return;
+    struct call_details details = stored_call_details(builder->trace, call);
+    details.has_sizes = true;
+    details.bytes[SEND] = sent;
+    details.bytes[RECEIVE] = received;
+    builder_set_call_details(builder, call, builder_add_call_details(builder, details));
+}
+
+uint32_t builder_communicator_size(const struct builder *builder, uint32_t communicator)
+{
+    return trace_communicator(builder->trace, communicator).member_count;
 }
 
 void builder_add_caveat(struct builder *builder, struct slice sentence)

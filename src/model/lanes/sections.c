@@ -19,6 +19,20 @@ static void code_intercommunicators(struct coder *c)
         CODE_BELOW(c, communicator->first_group, MAX(communicator->member_count, 1U));
 }
 
+static void code_plain_gaps(struct coder *c)
+{
+    CODE_FLAG(c, c->trace->has_plain_gaps);
+}
+
+static void code_collective_sizes(struct coder *c)
+{
+    ARRAY_EACH (details, c->trace->mpi->details) {
+        CODE_FLAG(c, details->has_sizes);
+        CODE_NUMBER(c, details->bytes[SEND], 0, INT64_MAX);
+        CODE_NUMBER(c, details->bytes[RECEIVE], 0, INT64_MAX);
+    }
+}
+
 static const struct {
     const char *name;
     void (*code)(struct coder *c);
@@ -26,6 +40,8 @@ static const struct {
     {"distortion", code_distortion},
     {"region kinds", code_region_kinds},
     {"intercommunicators", code_intercommunicators},
+    {"plain gaps", code_plain_gaps},
+    {"collective sizes", code_collective_sizes},
 };
 
 static void write_sections(struct coder *c)

@@ -2,6 +2,7 @@
 
 #include "base/numeric.h"
 #include "base/parallel.h"
+#include "base/search.h"
 #include "model/table/table_search.h"
 
 enum { WORD = 64 };
@@ -99,14 +100,7 @@ static size_t first_place_from(const struct link_list *list, size_t place, size_
         low -= MIN(step, low);
     for (size_t step = 1; high < list->count && list->places[high] < place; step *= 2)
         high += MIN(step, list->count - high);
-    while (low < high) {
-        size_t middle = low + (high - low) / 2;
-        if (list->places[middle] < place)
-            low = middle + 1;
-        else
-            high = middle;
-    }
-    return low;
+    return low + LOWER_BOUND(i, high - low, list->places[low + i] < place);
 }
 
 /* The first entry at or after the time. It is cheapest near `guess`. */

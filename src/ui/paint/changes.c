@@ -30,8 +30,7 @@ void change_list_move(struct change_list *list, const struct layout *layout, int
 {
     int height = list_box(layout).height;
     list->current = CLAMP(list->current + lines, 0, (int)list->rows.count - 1);
-    list->top = CLAMP(CLAMP(list->top, list->current - height + 1, list->current), 0,
-                      (int)list->rows.count - height);
+    list->top = list_scrolled(list->top, list->current, (int)list->rows.count, height);
 }
 
 static void write_column(struct surface *surface, struct box *line, int width, const char *text,

@@ -152,11 +152,11 @@ static void paint_gauge(struct surface *surface, struct box line, const char *ti
 {
     grid_write_short(surface->grid, &(struct box){line.x, line.y, TITLE_WIDTH, 1}, title, pen);
     grid_write_right(surface->grid, &(struct box){line.x + TITLE_WIDTH, line.y, PERCENT_WIDTH, 1},
-                     decimal_format_percent(share).text, pen);
+                     isnan(share) ? "?" : decimal_format_percent(share).text, pen);
     struct box bar = {line.x + BAR_OFFSET, line.y,
                       MIN(line.width - BAR_OFFSET - GAUGE_GAP, WIDEST_BAR), 1};
     grid_fill(surface->grid, bar, surface->theme->glyphs->gap, surface->theme->faint);
-    bar.width = (int)lround(fmin(share, 1) * bar.width);
+    bar.width = (int)lround(fmin(fmax(share, 0), 1) * bar.width);
     grid_fill(surface->grid, bar, surface->grid->ascii ? '#' : U'■', surface->theme->chart);
 }
 
@@ -168,7 +168,7 @@ static void paint_waiting(struct surface *surface, const struct diagnosis *d, st
         line.y++;
         all += d->waited[kind];
         paint_gauge(surface, line, surface_text(surface, "  %s", wait_kind_title(kind)),
-                    diagnosis_share(d, d->waited[kind]), PLAIN_PEN);
+                    diagnosis_share(d, diagnosis_waited(d, kind)), PLAIN_PEN);
     }
     paint_gauge(surface, top, "Waiting", diagnosis_share(d, all), surface->theme->title);
 }

@@ -115,8 +115,7 @@ static void prepare(struct pane *pane)
     int height = list_box(&pane->layout).height;
     if (state->current < state->top - 1 || state->current > state->top + height)
         state->top = state->current - height / 2;
-    state->top = CLAMP(CLAMP(state->top, state->current - height + 1, state->current), 0,
-                       (int)state->rows.count - height);
+    state->top = list_scrolled(state->top, state->current, (int)state->rows.count, height);
 }
 
 /* A column of several iterations shows the longest, so that a single stall is seen. */

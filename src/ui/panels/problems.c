@@ -136,8 +136,8 @@ static void prepare(struct pane *pane)
 {
     struct problems_state *state = panel_state(pane);
     int height = layout_list(&pane->layout).height;
-    state->top = CLAMP(state->top, state->current - height + 1, state->current - 1);
-    state->top = CLAMP(state->top, 0, (int)state->lines.count - height);
+    state->top = list_scrolled(MIN(state->top, state->current - 1), state->current,
+                               (int)state->lines.count, height);
     key_value_list_free(&state->explanation);
     if (current_problem(state))
         explain(&state->explanation, pane, current_problem(state));

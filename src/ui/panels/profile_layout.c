@@ -40,6 +40,14 @@ const char *profile_panel_label(struct buffer *text, const struct profile_state 
     return buffer_text(text);
 }
 
+static bool is_known(const profile_rows *rows, const struct profile_column *column)
+{
+    ARRAY_EACH (row, *rows)
+        if (!isnan(column->figure(row)))
+            return true;
+    return false;
+}
+
 static int column_width(const profile_rows *rows, const struct profile_column *column)
 {
     double most = 0;
@@ -63,7 +71,7 @@ static void choose_columns(struct profile_state *state, int room)
         ARRAY_EACH (column, columns) {
             int importance =
                 column == state->sorted_by ? MOST_COLUMNS : column->importance[state->axis];
-            if (importance != wanted || isnan(column->figure(&state->profile.rows.at[0])))
+            if (importance != wanted || !is_known(&state->profile.rows, column))
                 continue;
             int width = column_width(&state->profile.rows, column);
             if (width <= room)
@@ -134,8 +142,7 @@ void profile_panel_prepare(struct pane *pane)
                     : 0;
     int height = body.height - 1 - below;
     plan_table(state, pane, height);
-    state->top = CLAMP(state->top, state->current - height + 1, state->current);
-    state->top = CLAMP(state->top, 0, count - height);
+    state->top = list_scrolled(state->top, state->current, count, height);
     state->histogram_area = (struct box){0};
     if (below > 0) {
         state->histogram_area =

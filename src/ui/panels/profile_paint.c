@@ -86,7 +86,11 @@ static void paint_row(struct surface *surface, const struct profile_state *state
         struct box cell = {x, y, table->widths[column - columns.at], 1};
         struct number_text figure = quantity_format(column->quantity, column->figure(row));
         x += cell.width;
-        grid_write_right(surface->grid, &cell, column->figure(row) == 0 ? "0" : figure.text, pen);
+        grid_write_right(surface->grid, &cell,
+                         isnan(column->figure(row)) ? "?"
+                         : column->figure(row) == 0 ? "0"
+                                                    : figure.text,
+                         pen);
     }
 }
 

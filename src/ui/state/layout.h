@@ -1,6 +1,7 @@
 /* Where the parts of a pane go, counted from its own top left corner. */
 #pragma once
 
+#include "base/numeric.h"
 #include "ui/screen/grid.h"
 
 /* The smallest pane has room for its six fixed lines and three lanes. */
@@ -49,4 +50,11 @@ static inline struct box layout_list(const struct layout *layout)
 {
     struct box body = layout_body(layout);
     return (struct box){body.x, body.y, body.width, body.height - 3};
+}
+
+/* The first line to show of a list, which has scrolled from `top` only as far as is needed to show
+ * the current line. */
+static inline int list_scrolled(int top, int current, int count, int height)
+{
+    return CLAMP(CLAMP(top, current - height + 1, current), 0, count - height);
 }

@@ -2,20 +2,21 @@
 #pragma once
 
 #include "import/paje/symbols.h"
+#include "import/producers/producers.h"
 
-struct producer {
-    char name[48]; /* empty if unknown */
+/* What a file has shown of its producer so far. */
+struct authorship {
+    const struct producer *tool;
+    char name[48]; /* with its version; empty if unknown */
     enum time_unit unit;
     int64_t simgrid_version; /* 3032 for 3.32; 0 if unknown */
-    bool mark_is_tag;  /* in the field Mark, which the other tools of Akypuera use as a counter */
-    bool pushes_first; /* see deferred_pushes.h */
-    int64_t subset_version; /* 0 unless the file is one of our own exports */
+    int64_t subset_version;  /* 0 unless the file is one of our own exports */
 };
 
-void producer_read_comment(struct producer *producer, struct slice comment);
+void producer_read_comment(struct authorship *producer, struct slice comment);
 
 /* Some producers are known only by the types they define. */
-void producer_read_type(struct producer *producer, struct naming type);
+void producer_read_type(struct authorship *producer, struct naming type);
 
 enum key_content { KEY_IS_OPAQUE, KEY_HAS_TAG, KEY_MAY_BE_STARPU };
 

@@ -1,0 +1,245 @@
+/* Pairs what was sent to each process with its receives. On one channel, which is a sender, a
+ * communicator and a tag, the nth send goes with the nth receive in the order of posting. */
+#include "base/parallel.h"
+#include "import/mpi/tracker_internal.h"
+#include "model/build/matcher.h"
+
+struct channel {
+    int64_t tag;
+    uint32_t source, communicator;
+};
+
+static uint32_t process_of_container(const struct tracker *t, uint32_t container)
+{
+    return t->threads.at[container].process;
+}
+
+/* In our own archives, each message has a channel to itself. */
+static struct channel channel_of(const struct tracker *t, uint32_t source, uint32_t label_id,
+                                 uint32_t serial)
+{
+    struct link_label label = builder_label_of(t->builder, label_id);
+    return serial != NO_ID ? (struct channel){.tag = serial, .source = NO_ID, .communicator = NO_ID}
+                           : (struct channel){.tag = label.tag,
+                                              .source = source,
+                                              .communicator = label.communicator};
+}
+
+static struct channel channel_of_receive(const struct tracker *t,
+                                         const struct posted_receive *receive)
+{
+    return channel_of(t, receive->source, receive->half.label, receive->serial);
+}
+
+/* False if it was cancelled. */
+static bool channel_of_send(const struct tracker *t, const struct sent_message *sent,
+                            struct channel *channel)
+{
+    struct link_half half = builder_link(t->builder, sent->link).half[SEND];
+    if (half.container != NO_ID)
+        *channel = channel_of(t, process_of_container(t, half.container), half.label, sent->serial);
+    return half.container != NO_ID;
+}
+
+static struct slice key_of(const struct channel *channel)
+{
+    return (struct slice){(const char *)channel, sizeof *channel};
+}
+
+/* The caller frees it. */
+static bool *list_paired_sends(const struct process *p)
+{
+    bool *is_paired = NEW(bool, p->inbox.count);
+    for (size_t i = 0; i < p->receives.count; i++)
+        if (p->partners[i] != NO_ID)
+            is_paired[p->partners[i]] = true;
+    return is_paired;
+}
+
+/* Those with more sends than receives, or fewer. */
+static struct intern list_uneven_channels(const struct tracker *t, const struct process *p)
+{
+    struct intern uneven = {0};
+    struct channel channel;
+    bool *is_paired = list_paired_sends(p);
+    for (size_t i = 0; i < p->inbox.count; i++)
+        if (!is_paired[i] && channel_of_send(t, &p->inbox.at[i], &channel))
+            intern_add(&uneven, key_of(&channel));
+    memory_free(is_paired);
+    for (size_t i = 0; i < p->receives.count; i++) {
+        if (p->partners[i] == NO_ID && p->receives.at[i].half.container != NO_ID) {
+            channel = channel_of_receive(t, &p->receives.at[i]);
+            intern_add(&uneven, key_of(&channel));
+        }
+    }
+    return uneven;
+}
+
+static bool is_in_doubt(const struct process *p, size_t place)
+{
+    return p->partners[place] != NO_ID &&
+           (p->inbox.at[p->partners[place]].in_doubt || place >= p->first_receive_in_doubt);
+}
+
+/* Where both ends have gaps, their counts can agree by chance. A pair is then believed only if it
+ * lies between the same two gaps at both ends. */
+static bool is_plausible(const struct tracker *t, const struct process *p, size_t place)
+{
+    const struct posted_receive *receive = &p->receives.at[place];
+    const struct sent_message *sent = &p->inbox.at[p->partners[place]];
+    struct link_half send = builder_link(t->builder, sent->link).half[SEND];
+    bool both_have_gaps = p->gaps > 0 && t->processes.at[receive->source].gaps > 0;
+    return (t->setup.producer->has_false_lengths ||
+            builder_label_of(t->builder, send.label).bytes ==
+                builder_label_of(t->builder, receive->half.label).bytes) &&
+           (!both_have_gaps || (sent->gaps == receive->gaps && send.at <= receive->half.at));
+}
+
+/* Counting is only right up to the first record that may be missing, unless the counts agree and
+ * every pair of the channel is plausible. */
+static void part_doubtful_pairs(const struct tracker *t, struct process *p)
+{
+    struct intern broken = list_uneven_channels(t, p);
+    struct channel channel;
+    for (size_t i = 0; i < p->receives.count; i++) {
+        if (is_in_doubt(p, i) && !is_plausible(t, p, i)) {
+            channel = channel_of_receive(t, &p->receives.at[i]);
+            intern_add(&broken, key_of(&channel));
+        }
+    }
+    for (size_t i = 0; i < p->receives.count && intern_count(&broken) > 0; i++) {
+        if (!is_in_doubt(p, i))
+            continue;
+        channel = channel_of_receive(t, &p->receives.at[i]);
+        if (intern_find(&broken, key_of(&channel)) != NO_ID)
+            p->partners[i] = NO_ID;
+    }
+    intern_free(&broken);
+}
+
+static void match_process(void *context, size_t process)
+{
+    const struct tracker *t = context;
+    struct process *p = &t->processes.at[process];
+    struct matcher *matcher = matcher_new();
+    struct channel channel;
+    p->partners = memory_no_ids(p->receives.count);
+    for (uint32_t i = 0; i < p->inbox.count; i++)
+        if (channel_of_send(t, &p->inbox.at[i], &channel))
+            matcher_offer_key(matcher, 0, key_of(&channel), SEND, i);
+    for (uint32_t i = 0; i < p->receives.count; i++) {
+        if (p->receives.at[i].half.container != NO_ID) {
+            channel = channel_of_receive(t, &p->receives.at[i]);
+            p->partners[i] = matcher_offer_key(matcher, 0, key_of(&channel), RECEIVE, i);
+        }
+    }
+    matcher_free(matcher);
+    part_doubtful_pairs(t, p);
+}
+
+void pairing_match(struct tracker *t)
+{
+    size_t halves = 0;
+    for (size_t id = 0; id < t->processes.count; id++)
+        halves += t->processes.at[id].inbox.count + t->processes.at[id].receives.count;
+    parallel_each(t->processes.count, halves, match_process, t);
+}
+
+static void add_process_name(struct buffer *out, struct tracked_process process)
+{
+    if (process.rank != NO_RANK)
+        buffer_printf(out, "rank %d", process.rank);
+    else
+        buffer_add_text(out, process.name);
+}
+
+struct lone_end {
+    enum side side;
+    struct link_half half;
+    uint32_t number, sender, receiver;
+};
+
+static void report_lone_end(struct tracker *t, struct lone_end end)
+{
+    const struct process *receiver = &t->processes.at[end.receiver];
+    bool may_be_missing =
+        t->processes.at[end.sender].sends_in_doubt || receiver->first_receive_in_doubt != SIZE_MAX;
+    int64_t tag = builder_label_of(t->builder, end.half.label).tag;
+    if (t->was_stopped)
+        return;
+    buffer_clear(&t->text);
+    buffer_add_text(&t->text, end.side == SEND ? "the message to " : "the message from ");
+    add_process_name(&t->text, t->processes.at[end.side == SEND ? end.receiver : end.sender].is);
+    if (tag != NO_NUMBER)
+        buffer_printf(&t->text, " with tag %s", decimal_format(tag, 0, 0).text);
+    buffer_printf(&t->text,
+                  may_be_missing
+                      ? " is left unpaired: the tracer did not record which %s is its own"
+                      : " has no %s in the trace",
+                  end.side == SEND ? "receive" : "send");
+    builder_add_problem(
+        t->builder,
+        (struct problem){.kind = may_be_missing ? ANOMALY_NOT_RECORDED : ANOMALY_UNMATCHED_LINK,
+                         .origin = tracker_origin(t, end.half.container, end.number),
+                         .text = buffer_text(&t->text),
+                         .container = end.half.container,
+                         .at = end.half.at});
+}
+
+static void add_receive(struct tracker *t, uint32_t process, size_t place)
+{
+    const struct process *p = &t->processes.at[process];
+    const struct posted_receive *receive = &p->receives.at[place];
+    struct link_half half = receive->half;
+    half.at += p->clock_shift;
+    uint32_t link;
+    if (p->partners[place] != NO_ID) {
+        link = p->inbox.at[p->partners[place]].link;
+        uint32_t sender = builder_link(t->builder, link).half[SEND].container;
+        builder_at(t->builder, tracker_origin(t, half.container, receive->number));
+        builder_end_link(t->builder, link, half,
+                         tracker_origin(t, sender, p->inbox.at[p->partners[place]].number));
+    } else if (t->processes.at[receive->source].is.is_read) {
+        link = builder_start_link(t->builder, RECEIVE, half);
+        report_lone_end(
+            t, (struct lone_end){RECEIVE, half, receive->number, receive->source, process});
+    } else {
+        return;
+    }
+    if (state_exists(receive->post))
+        builder_state_request(t->builder, link, RECEIVE,
+                              (struct request){.post = receive->post, .completion = half.state});
+}
+
+/* A message to a rank that was not read is no part of the selection that asked for that. */
+static void settle_lone_sends(struct tracker *t, uint32_t process)
+{
+    const struct process *p = &t->processes.at[process];
+    bool *is_paired = list_paired_sends(p);
+    for (size_t i = 0; i < p->inbox.count; i++) {
+        if (is_paired[i])
+            continue;
+        struct link_half half = builder_link(t->builder, p->inbox.at[i].link).half[SEND];
+        if (!p->is.is_read)
+            builder_drop_link(t->builder, p->inbox.at[i].link);
+        else if (half.container != NO_ID)
+            report_lone_end(t, (struct lone_end){SEND, half, p->inbox.at[i].number,
+                                                 process_of_container(t, half.container), process});
+    }
+    memory_free(is_paired);
+}
+
+void pairing_make_links(struct tracker *t)
+{
+    for (uint32_t id = 0; id < t->processes.count; id++) {
+        struct process *p = &t->processes.at[id];
+        for (size_t place = 0; place < p->receives.count; place++)
+            if (p->receives.at[place].half.container != NO_ID)
+                add_receive(t, id, place);
+        settle_lone_sends(t, id);
+        ARRAY_FREE(p->inbox);
+        ARRAY_FREE(p->receives);
+        ARRAY_FREE(p->meetings);
+        memory_free(p->partners);
+    }
+}
