@@ -4,6 +4,7 @@ project(ranklane VERSION 0.2.0 DESCRIPTION "Terminal viewer for MPI traces" LANG
 option(RANKLANE_TESTS "Build the tests, which need Criterion" OFF)
 option(RANKLANE_FUZZ "Build the fuzzers, which need clang" OFF)
 option(RANKLANE_OTF2 "Read and write OTF2, if libotf2 is there" ON)
+option(RANKLANE_LTO "Optimise a release at link time" ON)
 option(RANKLANE_WERROR "Treat warnings as errors" OFF)
 set(RANKLANE_SANITIZE "" CACHE STRING "Sanitizers to build with, such as address,undefined")
 
@@ -45,7 +46,7 @@ if(RANKLANE_SANITIZE)
     add_link_options(-fsanitize=${RANKLANE_SANITIZE})
 endif()
 
-if(CMAKE_BUILD_TYPE STREQUAL Release)
+if(RANKLANE_LTO AND CMAKE_BUILD_TYPE STREQUAL Release)
     include(CheckIPOSupported) # the hot path crosses many small files
     check_ipo_supported(RESULT CMAKE_INTERPROCEDURAL_OPTIMIZATION)
 endif()

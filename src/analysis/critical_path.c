@@ -23,7 +23,7 @@ static struct hold hold_before(const struct lane_waits *lane, time_ns at)
     return hold;
 }
 
-/* Of ranks that finish together, the one that has gone longest without a wait. */
+/* The lane that finishes last. A tie goes to the one whose last wait is longest ago. */
 static uint32_t last_to_finish(const struct waits *waits, time_ns end)
 {
     uint32_t last = NO_ID;

@@ -122,8 +122,8 @@ double diagnosis_waited(const struct diagnosis *diagnosis, enum wait_kind kind)
                : diagnosis->waited[kind];
 }
 
-/* What a deadlocked run did before it stuck is beside the point, and wrong times would blame
- * the wrong rank. */
+/* A deadlocked run gets no findings, since the deadlock is its fault. Nor does a damaged trace,
+ * whose wrong times would blame the wrong rank. */
 static void find_faults(struct diagnosis *d, struct watch *watch)
 {
     const struct trace *trace = d->waits->trace;

@@ -40,8 +40,8 @@ struct diagnosis {
     double efficiency[FACTORS]; /* from 0 to 1, or NAN */
     time_ns instant_elapsed;    /* on an instant network, or -1 */
     double waited[MPI_WAIT_KINDS]; /* by all selected lanes together */
-    double waited_for_tracer;      /* the part of all that which its flushes and gaps explain */
-    double tracer;                 /* the time of those, on all selected ranks together */
+    double waited_for_tracer; /* the part of that which the tracer's flushes and gaps explain */
+    double tracer;            /* the time of flushes and gaps, on all selected ranks together */
     struct critical_path path;
     rank_times on_path;    /* one for each rank on it, longest first */
     finding_list findings; /* by gain */
@@ -53,7 +53,7 @@ struct diagnosis {
     ARRAY(char *) assumptions;
 };
 
-/* A time that all selected ranks share between them, as a part of their run. */
+/* Turns a sum of time over all selected ranks into a share of their run. */
 static inline double diagnosis_share(const struct diagnosis *diagnosis, double time)
 {
     double whole = (double)diagnosis->computing.count * (double)span_length(diagnosis->span);
@@ -68,7 +68,7 @@ struct diagnosis *diagnosis_new(const struct waits *waits, const struct selectio
                                 struct progress progress);
 void diagnosis_free(struct diagnosis *diagnosis);
 
-/* How much of a wait a selection keeps, its container aside. */
+/* The part of a wait that the selection keeps, ignoring its filter on containers. */
 static inline time_ns selection_wait_time(const struct selection *selection,
                                           const struct wait *wait)
 {

@@ -17,7 +17,7 @@ time_ns histogram_duration(const struct histogram *histogram, double place)
     return llround(histogram->logarithmic ? exp(at) - 1 : at);
 }
 
-/* `group` is NO_ID for any. */
+/* Counts the states of one group, or all states if `group` is NO_ID. */
 static void add_level(struct histogram *histogram, const struct selection *selection,
                       struct profile_groups *groups, const struct level *level, uint32_t group)
 {

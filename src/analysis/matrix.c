@@ -63,12 +63,12 @@ static void add_wait(struct matrix *matrix, struct pair_map *known,
             (double)span_length(selection_clip(selection, wait->span));
 }
 
-static int compare_pairs(const void *left, const void *right, void *places)
+static int compare_pairs(const void *left, const void *right, void *indexes)
 {
     const uint32_t *a = ((const struct pair *)left)->ends;
     const uint32_t *b = ((const struct pair *)right)->ends;
     enum side side = a[SEND] != b[SEND] ? SEND : RECEIVE;
-    return COMPARE(((const uint32_t *)places)[a[side]], ((const uint32_t *)places)[b[side]]);
+    return COMPARE(((const uint32_t *)indexes)[a[side]], ((const uint32_t *)indexes)[b[side]]);
 }
 
 static void list_lanes(struct matrix *matrix, const struct trace *trace)
@@ -79,23 +79,24 @@ static void list_lanes(struct matrix *matrix, const struct trace *trace)
     for (size_t position = 0; position < trace_container_count(trace); position++) {
         uint32_t id = trace_container_at(trace, position);
         if (is_in_pair[id]) {
-            matrix->place_of[id] = (uint32_t)matrix->lanes.count;
+            matrix->index_of[id] = (uint32_t)matrix->lanes.count;
             ARRAY_PUSH(matrix->lanes, id);
         }
     }
     memory_free(is_in_pair);
     if (matrix->pairs.count > 1)
         qsort_r(matrix->pairs.at, matrix->pairs.count, sizeof *matrix->pairs.at, compare_pairs,
-                matrix->place_of);
+                matrix->index_of);
 }
 
-struct matrix matrix_make(const struct waits *waits, const struct selection *selection)
+struct matrix matrix_make(const struct waits *waits, const struct selection *selection,
+                          struct watch *watch)
 {
     const struct trace *trace = selection->trace;
-    struct matrix matrix = {.place_of = NEW(uint32_t, trace_container_count(trace))};
+    struct matrix matrix = {.index_of = NEW(uint32_t, trace_container_count(trace))};
     struct pair_map known = {0};
     const float *transfers = waits->graph->transfers;
-    for (uint32_t id = 0; id < trace_link_count(trace); id++) {
+    for (uint32_t id = 0; watch_loop(watch, id, trace_link_count(trace)); id++) {
         struct link link = trace_link(trace, id);
         if (!is_counted(selection, &link))
             continue;
@@ -109,7 +110,7 @@ struct matrix matrix_make(const struct waits *waits, const struct selection *sel
         }
         pair_add(pair_of(&matrix, &known, &link), &message);
     }
-    for (uint32_t id = 0; id < trace_container_count(trace); id++)
+    for (uint32_t id = 0; id < trace_container_count(trace) && !watch->is_stopped; id++)
         ARRAY_EACH (wait, waits->lanes[id].waits)
             add_wait(&matrix, &known, selection, wait);
     pair_map_free(&known);
@@ -121,8 +122,8 @@ void matrix_free(struct matrix *matrix)
 {
     ARRAY_FREE(matrix->pairs);
     ARRAY_FREE(matrix->lanes);
-    memory_free(matrix->place_of);
-    matrix->place_of = NULL;
+    memory_free(matrix->index_of);
+    matrix->index_of = NULL;
 }
 
 struct heat_map matrix_bin(const struct matrix *matrix, int largest_size)
@@ -135,8 +136,8 @@ struct heat_map matrix_bin(const struct matrix *matrix, int largest_size)
     map.cells = NEW(struct pair, size * size);
     ARRAY_EACH (pair, matrix->pairs) {
         struct pair *cell =
-            &map.cells[matrix->place_of[pair->ends[SEND]] / (size_t)map.per_bin * size +
-                       matrix->place_of[pair->ends[RECEIVE]] / (size_t)map.per_bin];
+            &map.cells[matrix->index_of[pair->ends[SEND]] / (size_t)map.per_bin * size +
+                       matrix->index_of[pair->ends[RECEIVE]] / (size_t)map.per_bin];
         pair_add(cell, pair);
     }
     for (size_t cell = 0; cell < size * size; cell++)

@@ -29,7 +29,7 @@ static inline enum quantity measure_quantity(enum measure measure)
 struct pair {
     uint32_t ends[2]; /* containers, by side */
     double messages, bytes;
-    double waiting; /* of either end for the other, over these messages */
+    double waiting; /* the time that either end waited for the other */
     bool has_bytes; /* some message gives its size */
     struct {
         double messages, bytes, time;
@@ -45,11 +45,12 @@ double pair_amount(const struct pair *pair, enum measure measure);
 struct matrix {
     ARRAY(struct pair) pairs; /* by sender and then receiver, in the order of the lanes */
     ARRAY(uint32_t) lanes;    /* the containers that are in some pair, in that order */
-    uint32_t *place_of;       /* by container: its place among those */
+    uint32_t *index_of;       /* by container: its index in `lanes` */
 };
 
-/* Walks all links. */
-struct matrix matrix_make(const struct waits *waits, const struct selection *selection);
+/* Walks all links, and is incomplete if the watch is stopped. */
+struct matrix matrix_make(const struct waits *waits, const struct selection *selection,
+                          struct watch *watch);
 void matrix_free(struct matrix *matrix);
 
 /* The matrix with neighbouring lanes merged, so that it has at most so many rows and columns. */
@@ -62,7 +63,7 @@ struct heat_map {
 /* The caller frees the cells. */
 struct heat_map matrix_bin(const struct matrix *matrix, int largest_size);
 
-/* Places in the matrix's `lanes`. */
+/* The indexes in the matrix's `lanes` that a bin holds. */
 static inline struct index_range heat_map_lanes(const struct heat_map *map,
                                                 const struct matrix *matrix, int bin)
 {

@@ -9,15 +9,15 @@
 struct population {
     double life;
     uint32_t ranks;
-    uint32_t last_rank; /* that was counted, by its first container */
+    uint32_t last_rank; /* the rank that was counted last, by its first container */
 };
 
 struct group_sums {
     struct profile_row on_lane; /* of the current container */
     struct profile_row in_all;
     double on_rank; /* its total on the current rank */
-    uint32_t ranks; /* that have it */
-    uint32_t open;  /* states, in a walk through a track */
+    uint32_t ranks; /* the number of ranks that have the group */
+    uint32_t open;  /* how many of its states are open, in a walk through a track */
     bool is_on_rank;
 };
 
@@ -80,8 +80,8 @@ static void add_level(struct profiler *p, uint32_t id, const struct level *above
     }
 }
 
-/* Takes the time of each state that lies in another of its group out of that group's total again.
- * Returns the time of all states that lie in any other. */
+/* A recursive call must not count twice, so this subtracts each state that is nested in one of its
+ * own group from that group's total. Returns the time of all nested states. */
 static double discount_nested(struct profiler *p, uint32_t track)
 {
     double nested = 0;
@@ -106,7 +106,7 @@ static double discount_nested(struct profiler *p, uint32_t track)
     return nested;
 }
 
-/* A function has the waiting of its calls, whether or not the filter keeps those. */
+/* A function includes the waiting of its calls, even if the filter hides those calls. */
 static void add_wait(struct profiler *p, const struct wait *wait)
 {
     double time = (double)selection_wait_time(p->selection, wait);
@@ -263,7 +263,7 @@ static double total_time(const struct profile_row *row)
 }
 
 struct profile profile_make(const struct waits *waits, const struct selection *selection,
-                            enum profile_axis axis)
+                            enum profile_axis axis, struct watch *watch)
 {
     const struct trace *trace = selection->trace;
     struct profile profile = {.groups = profile_groups_make(trace, axis)};
@@ -273,7 +273,9 @@ struct profile profile_make(const struct waits *waits, const struct selection *s
                          .groups = &profile.groups,
                          .rank = NO_ID,
                          .populations = NEW(struct population, trace_type_count(trace))};
-    for (size_t position = 0; position < trace_container_count(trace); position++) {
+    for (size_t position = 0; position < trace_container_count(trace) &&
+                              watch_report(watch, position, trace_container_count(trace));
+         position++) {
         uint32_t id = trace_container_at(trace, position);
         if (!selection_has_container(selection, id) ||
             trace_container(trace, id)->tracks.count == 0)

@@ -35,9 +35,9 @@ struct profile {
 };
 
 /* Lanes come in their order, paths by total time, and the others by own time. Walks the selected
- * states. */
+ * states, and is incomplete if the watch is stopped. */
 struct profile profile_make(const struct waits *waits, const struct selection *selection,
-                            enum profile_axis axis);
+                            enum profile_axis axis, struct watch *watch);
 void profile_free(struct profile *profile);
 
 /* Largest first. Paths stay a tree: each comes after its caller, among the others that it calls. */

@@ -24,7 +24,7 @@ struct profile_groups {
     enum profile_axis axis;
     ARRAY(struct profile_group) list;
     /* Paje defines a type and its values again for each type of container, such as a thread. These
-     * lead from each to the first that is the same. */
+     * map each definition to the first equal one. */
     uint32_t *first_types, *first_values;
     uint32_t **paths; /* by level and the level's own path: a number that holds for all levels */
     uint32_t level_count, path_count;

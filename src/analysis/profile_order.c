@@ -39,7 +39,7 @@ static void arrange_tree(struct profile *profile)
     uint32_t *enclosing = list_enclosing_rows(profile);
     uint32_t *last_child = memory_no_ids(profile->rows.count);
     uint32_t *earlier_sibling = memory_no_ids(profile->rows.count);
-    ARRAY(uint32_t) due = {0}; /* a stack, so the last go on it first */
+    ARRAY(uint32_t) due = {0}; /* a stack, so rows are pushed in reverse order */
     for (uint32_t row = 0; row < profile->rows.count; row++) {
         uint32_t parent = enclosing[profile->rows.at[row].id];
         if (parent != NO_ID) {

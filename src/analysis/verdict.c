@@ -11,10 +11,10 @@
  * explains it. */
 static const double most_of_the_time = 0.5;
 
-/* With this much of a replay in collectives, it matters which ranks they were on. */
+/* If a replay spends this share in collectives, its lack of communicators can change the answer. */
 static const double much_in_collectives = 0.25;
 
-/* With so many messages backwards in time, the waits that the clocks give cannot be trusted. */
+/* If this share of messages runs backwards in time, the clocks are too skewed to measure waits. */
 static const double many_backwards = 0.05;
 
 static double time_in_collectives(const struct diagnosis *d)

@@ -5,10 +5,10 @@
 
 enum tracing { UNTRACED, ON_STACK, TRACED };
 
-/* Of a peer's waits, the latest ones stand for all. */
+/* Only the latest waits of a peer are examined, to bound the cost. */
 enum { MOST_UPSTREAM = 16 };
 
-/* A wait leads on to the peer's own only if that explains at least one part in this many. */
+/* A wait points to an upstream wait only if that explains at least a third of it. */
 enum { MINOR_PART = 3 };
 
 struct wait_ref {
@@ -18,10 +18,11 @@ struct wait_ref {
 struct delay {
     struct wait *wait;
     uint32_t victim;
-    uint32_t victim_rank; /* its lane. NO_ID in a wait for a thread, which its own rank can cause */
+    uint32_t victim_rank; /* the lane of the waiting rank; NO_ID in a wait for a thread, which its
+                             own rank can cause */
     const struct lane_waits *peer;
     const struct timeline *own_time, *peer_time;
-    struct span since;           /* from when the two were in step to the end of this wait */
+    struct span since; /* from the last synchronisation of the two to the end of this wait */
     struct index_range upstream; /* the peer's waits in that time */
     bool has_more_upstream;
 };
@@ -32,7 +33,7 @@ static uint32_t rank_lane_of(const struct waits *waits, uint32_t container)
     return lane == NO_ID ? container : lane;
 }
 
-/* If the peer has waited for the victim meanwhile, the two were in step when that wait ended. */
+/* If the peer waited for the victim meanwhile, the two were synchronised when that wait ended. */
 static void skip_to_last_meeting(struct delay *d)
 {
     for (size_t i = d->upstream.last; i > d->upstream.first && d->upstream.last - i < MOST_UPSTREAM;
@@ -73,7 +74,7 @@ static struct delay delay_of(const struct waits *waits, struct wait_ref ref)
 /* The blocking send that a late receiver had to finish before it could receive, or NO_STATE. */
 static struct state_ref send_in_the_way(const struct waits *waits, const struct wait *wait)
 {
-    enum { MOST_SKIPPED = 4 }; /* computing, and calls that take no time to speak of */
+    enum { MOST_SKIPPED = 4 }; /* the stages to skip: computing, and very short calls */
     struct state_ref call = wait->cause;
     for (int i = 0; wait->kind == WAIT_LATE_RECEIVER && i < MOST_SKIPPED && call.index-- > 0; i++)
         if (operation_is_blocking_send(trace_state_operation(waits->trace, call)))
@@ -81,7 +82,7 @@ static struct state_ref send_in_the_way(const struct waits *waits, const struct 
     return NO_STATE;
 }
 
-/* The time for which that send was transferring. */
+/* The time that this blocking send spent in transfer. */
 static time_ns time_in_the_way(const struct waits *waits, const struct delay *d)
 {
     struct state_ref send = send_in_the_way(waits, d->wait);
@@ -119,7 +120,7 @@ static struct inheritance inherit(const struct delay *d)
     for (size_t i = d->upstream.last; i-- > d->upstream.first;) {
         const struct wait *upstream = &d->peer->waits.at[i];
         all.waited += overlap(d, upstream);
-        if (upstream->tracing != TRACED) /* a loop, as skewed clocks can make */
+        if (upstream->tracing != TRACED) /* skewed clocks can make a cycle of waits */
             continue;
         all.serial += overlap(d, upstream) * upstream->serial;
         all.tracer += overlap(d, upstream) * upstream->tracer;

@@ -11,7 +11,8 @@ static enum wait_kind kind_of(const struct dependency *dependency)
                                     [ON_THREAD] = WAIT_THREAD}[dependency->kind];
 }
 
-/* The graph's durations are rounded, so this only rules out a partner that came well before. */
+/* A quick filter. The graph's durations are rounded, so it only rules out a partner that came well
+ * before the call. */
 static bool may_have_waited(const struct stage *stage, const struct dependency *dependency)
 {
     const float margin = 1.001F;
@@ -57,7 +58,8 @@ static void find_latest(const struct run_graph *graph, const struct stage *stage
     }
 }
 
-/* A call keeps its latest sender, and then whatever it went on waiting for its receiver. */
+/* A call first waits for its latest sender. Any time after that is a wait for its latest receiver.
+ */
 static void add_stage(struct waits *waits, uint32_t container, const struct stage *stage)
 {
     struct lane_waits *lane = &waits->lanes[container];

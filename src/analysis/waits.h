@@ -23,7 +23,7 @@ struct wait {
     uint32_t culprit;       /* the rank's lane whose computing explains the most of it, or NO_ID */
     /* Parts of its length. */
     float blamed; /* on the culprit */
-    float serial; /* down to blocking sends that take turns */
+    float serial; /* caused by blocking sends that run one after another */
     float busy;   /* in which the peer was at work in other MPI calls */
     float tracer; /* in which a tracer held the peer up, or was off */
     uint8_t kind;

@@ -33,6 +33,11 @@ struct watch {
     atomic_bool is_stopped;
 };
 
+static inline struct watch watch_start(struct progress progress, const char *work, size_t parts)
+{
+    return (struct watch){.progress = progress, .work = work, .parts = parts};
+}
+
 /* Reports how much of the current part is done. False once the work is stopped. */
 static inline bool watch_report(struct watch *watch, size_t done, size_t total)
 {

@@ -163,7 +163,9 @@ static enum status print_report(const struct compared *runs,
     struct buffer text = {0};
     for (int run = RUN_A; run < RUNS; run++)
         diagnoses[run] = job_diagnose(&runs->jobs[run]);
-    struct comparison *comparison = comparison_new(diagnoses[RUN_A], diagnoses[RUN_B]);
+    struct comparison *comparison =
+        comparison_new(diagnoses[RUN_A], diagnoses[RUN_B], progress_line_start());
+    progress_line_clear();
     (settings->json ? comparison_report_write_json
                     : comparison_report_write_text)(&text, comparison, names);
     enum status status = job_print_text(&runs->jobs[RUN_A], &text);

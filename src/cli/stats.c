@@ -1,6 +1,7 @@
 #include "report/stats.h"
 #include "cli/commands.h"
 #include "cli/job.h"
+#include "cli/progress_line.h"
 
 enum { KEY_BY = 0x200, KEY_JSON, KEY_CSV };
 
@@ -45,7 +46,8 @@ static void write_table(const struct job *job, const void *input, struct output 
     else if (job->trace->predicted)
         report(STATUS_DONE, "these times are predicted, for %s", job->trace->predicted);
     stats_write(&output->text, waits, job->selection, (enum stats_grouping)settings->grouping,
-                settings->style);
+                settings->style, progress_line_start());
+    progress_line_clear();
 }
 
 static enum status run(struct job *job, void *settings)

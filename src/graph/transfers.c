@@ -39,24 +39,24 @@ static uint32_t add_similar_messages(struct statistics *stats, uint32_t id)
         .size_class = stats->builder->messages[id].size_class};
     uint32_t *pair = pair_map_at(&stats->pair_of, fresh.ends[SEND], fresh.ends[RECEIVE]);
     *pair = *pair == NO_ID ? (uint32_t)stats->pair_of.used : *pair;
-    uint32_t *place = pair_map_at(&stats->messages_of, *pair, fresh.size_class);
-    if (*place == NO_ID) {
-        *place = (uint32_t)graph->similar_messages.count;
+    uint32_t *index = pair_map_at(&stats->messages_of, *pair, fresh.size_class);
+    if (*index == NO_ID) {
+        *index = (uint32_t)graph->similar_messages.count;
         ARRAY_PUSH(graph->similar_messages, fresh);
     }
-    return *place;
+    return *index;
 }
 
 static struct mean *similar_collectives(struct statistics *stats, uint32_t id)
 {
     struct collective collective = stats->builder->facts->collectives.at[id];
-    uint32_t *place =
+    uint32_t *index =
         pair_map_at(&stats->collectives_of, collective.operation, collective.communicator);
-    if (*place == NO_ID) {
-        *place = (uint32_t)stats->collectives.count;
+    if (*index == NO_ID) {
+        *index = (uint32_t)stats->collectives.count;
         ARRAY_PUSH(stats->collectives, (struct mean){0});
     }
-    return &stats->collectives.at[*place];
+    return &stats->collectives.at[*index];
 }
 
 /* The geometric mean, which a few slow ones do not carry away. Negative if none was measured. */
@@ -64,8 +64,8 @@ static float typical_transfer(struct statistics *stats, const struct dependency 
 {
     struct mean mean;
     if (dependency_is_on_message(dependency)) {
-        uint32_t place = stats->kind_of_link[dependency->subject];
-        const struct similar_messages *similar = &stats->builder->graph->similar_messages.at[place];
+        uint32_t index = stats->kind_of_link[dependency->subject];
+        const struct similar_messages *similar = &stats->builder->graph->similar_messages.at[index];
         mean = similar->count > 0 ? (struct mean){similar->log_sum, similar->count}
                                   : stats->sizes[similar->size_class];
     } else {
@@ -143,12 +143,12 @@ static void measure(struct statistics *stats, uint32_t id)
     double logarithm = logf(last->transfer);
     struct mean *mean;
     if (dependency_is_on_message(last)) {
-        uint32_t place = stats->kind_of_link[last->subject];
+        uint32_t index = stats->kind_of_link[last->subject];
         float *measured = &graph->transfers[last->subject];
         *measured = *measured < 0 ? last->transfer : MIN(*measured, last->transfer);
-        graph->similar_messages.at[place].log_sum += logarithm;
-        graph->similar_messages.at[place].count++;
-        mean = &stats->sizes[graph->similar_messages.at[place].size_class];
+        graph->similar_messages.at[index].log_sum += logarithm;
+        graph->similar_messages.at[index].count++;
+        mean = &stats->sizes[graph->similar_messages.at[index].size_class];
     } else {
         mean = similar_collectives(stats, last->subject);
     }

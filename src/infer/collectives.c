@@ -7,11 +7,11 @@
 #include "infer/groups.h"
 #include "model/query/call_walk.h"
 
-/* The calls of one rank, among those of a series. */
+/* One rank's calls within a series. */
 struct member_calls {
     uint32_t lane; /* the container that stands for the rank */
     uint32_t first, count;
-    bool has_threads; /* so its calls are not yet in the order of time */
+    bool has_threads; /* so its calls still have to be sorted by time */
 };
 
 /* All calls of one operation on one communicator. */
@@ -46,7 +46,7 @@ static struct series *series_for(struct grouping *g, enum operation operation,
     return &g->series.at[*id];
 }
 
-/* Any thread can stand for its rank on a known communicator. */
+/* On a known communicator, a call on any thread counts as a call of its rank. */
 static void add_calls(struct grouping *g, uint32_t lane, uint32_t thread)
 {
     struct call_walk walk = call_walk_begin(g->trace, thread);
@@ -108,8 +108,8 @@ static time_ns first_gap(const struct trace *trace)
     return first;
 }
 
-/* Puts the members in the communicator's order. False if one that the trace has never makes the
- * call. */
+/* Puts the members in the order of the communicator. Returns false if a member that is in the trace
+ * never makes the call. */
 static bool order_members(const struct grouping *g, struct series *series)
 {
     if (series->communicator == NO_ID)
@@ -146,8 +146,8 @@ static struct request request_of(const struct grouping *g, struct state_ref call
                            : (struct request){.post = call, .completion = NO_STATE};
 }
 
-/* Where the members have made different numbers of calls, those that are missing are the last
- * ones, unless they were made while a tracer was off. */
+/* If the members made different numbers of calls, the missing calls are assumed to be the last
+ * ones. That assumption is unsafe if a tracer was off meanwhile. */
 static uint32_t count_rounds(const struct grouping *g, const struct series *series)
 {
     uint32_t rounds = UINT32_MAX;
@@ -191,18 +191,18 @@ static void group_series(struct grouping *g, struct series *series)
         ARRAY_EACH (member, series->members)
             add_member(g, series->calls.at[member->first + k]);
     }
-    /* A run that is cut short often lacks a Finalize, and that hides no waiting worth a word. */
+    /* A run that is cut short often lacks a Finalize. That hides too little waiting to report. */
     if (operations[series->operation].family != FAMILY_MAY_SYNCHRONISE)
         g->facts->ungrouped_calls += series->calls.count - rounds * series->members.count;
 }
 
 struct round_counts {
     uint32_t fewest, most; /* of a rank's calls */
-    uint32_t refuted;      /* rounds that cannot have been one collective */
+    uint32_t refuted;      /* rounds in which a rank left before another came */
 };
 
-/* Clocks may disagree a little, so a rank must have left by more than its call's length before the
- * last came. */
+/* A round is refuted as one collective if a rank left before the last one came. To allow for clock
+ * skew, it must have left earlier by more than the length of its call. */
 static struct round_counts count_refuted(const struct grouping *g, const struct series *series)
 {
     struct round_counts counts = {.fewest = UINT32_MAX};
@@ -223,7 +223,7 @@ static struct round_counts count_refuted(const struct grouping *g, const struct 
     return counts;
 }
 
-/* A round that is refuted now and then may be down to the clocks. */
+/* A few refuted rounds can come from clock skew, so they do not refute the world communicator. */
 static bool refutes_world(const struct grouping *g, const struct series *series,
                           struct round_counts counts)
 {
@@ -251,7 +251,7 @@ static void add_groups(struct grouping *g, struct series *series, const grouped_
         for (size_t i = first; i < last; i++)
             add_member(g, calls->at[i].call);
     }
-    /* A window cuts the first and last collective, which is no sign of other communicators. */
+    /* A window truncates its first and last collective, which is no sign of other communicators. */
     g->facts->has_unnamed_communicators |=
         in_part_of_world > 2 * (size_t)g->calling_ranks || in_part_of_world == calls->count;
     series->is_grouped = true;
@@ -296,7 +296,7 @@ static void group_by_evidence(struct grouping *g, struct series *series, bool ha
     ARRAY_FREE(calls);
 }
 
-/* The times of an operation with a root prove nothing, since a member can leave before others come.
+/* The times of a rooted collective cannot show its members, since one may leave before others come.
  */
 static bool cannot_be_grouped(const struct grouping *g, const struct series *series)
 {

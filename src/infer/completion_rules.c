@@ -4,13 +4,14 @@
 
 #define ALL_REQUESTS UINT32_MAX
 
-/* Requests of one kind are taken to complete in the order of their posting. */
+/* Requests of one kind are assumed to complete in the order in which they were posted. */
 struct queue {
     posted_requests *requests;
-    size_t first, posted; /* those in between are pending */
+    size_t first, posted; /* the requests between these two are pending */
 };
 
-/* Calls of one container never overlap, but several without a length can share an instant. */
+/* Orders two calls of one container. They never overlap, but calls of zero length can share an
+ * instant. */
 static int compare_calls(struct state_ref a, struct span a_span, struct state_ref b,
                          struct span b_span)
 {
@@ -41,8 +42,8 @@ static size_t pending(const struct queue *queue)
     return queue->posted - queue->first;
 }
 
-/* The oldest pending request, if the call can have completed it. Only a Wait or Waitall is sure to
- * complete anything, so the others need the partner to have come. */
+/* The oldest pending request, if this call can have completed it. A Wait or Waitall always
+ * completes something. Any other call does so only if the request's partner has already come. */
 static const struct posted_request *ready(const struct queue *queue,
                                           const struct completing_call *call)
 {
@@ -71,7 +72,8 @@ static bool explains(const struct posted_request *request, const struct completi
     return request->partner_came > call->span.from && request->partner_came <= call->span.to;
 }
 
-/* A request whose partner came during the call explains its length. Else the older one is taken. */
+/* Prefers the request whose partner came during the call, since that explains the call's length.
+ * Otherwise it takes the older request. */
 static void complete_one(struct queue *sends, struct queue *collectives,
                          const struct completing_call *call)
 {
@@ -85,8 +87,9 @@ static void complete_one(struct queue *sends, struct queue *collectives,
         complete_oldest(takes_send ? sends : collectives, call);
 }
 
-/* In Waitall(receives), Waitall(sends), the second is evidently there for the sends. So a Waitall
- * leaves a request for each Wait that follows it and receives nothing, collectives first. */
+/* In the sequence Waitall(receives), Waitall(sends), the second call exists to complete the sends.
+ * So a Waitall leaves one request pending for each Wait that follows it and receives nothing. It
+ * leaves collectives first. */
 static void complete_several(struct queue *sends, struct queue *collectives,
                              const struct completing_call *call)
 {

@@ -13,7 +13,7 @@ struct completion_guessing {
     posted_requests *collectives; /* by container */
     size_t *first_state;          /* by level: where its states start in `receives` */
     bool *receives;               /* whether the state posts or completes a receive */
-    bool receives_are_lost;       /* so a Wait may have received, though it does not show */
+    bool receives_are_lost;       /* the trace lacks receives, so a Wait may have received unseen */
 };
 
 static void mark(struct completion_guessing *g, struct state_ref call)
@@ -41,8 +41,8 @@ static void mark_receiving_calls(struct completion_guessing *g)
             continue;
         g->receives_are_lost |= !link_has(&link, RECEIVE);
         mark(g, trace_call_around(g->trace, link.half[RECEIVE].state));
-        if (trace_has_request_records(g->trace)) /* a Wait that is known to end a send is as taken
-                                          as one that receives */
+        if (trace_has_request_records(
+                g->trace)) /* a Wait that is known to complete a send is no candidate either */
             mark(g, mpi_message_request(g->facts, id, SEND).completion);
         if (has_isendrecv)
             mark(g, mpi_message_request(g->facts, id, RECEIVE).post);
@@ -101,8 +101,8 @@ static posted_requests list_sends(const struct completion_guessing *g, size_t co
     return sends;
 }
 
-/* A small message leaves without its receiver, and a trace does not say which do. So a send is
- * taken to need its receiver only in a Wait whose length nothing else can explain. */
+/* An eager send completes without its receiver, and a trace does not say which sends are eager. So
+ * a send is assumed to be a rendezvous only if nothing else explains the length of its Wait. */
 static bool needs_receiver(const struct completion_guessing *g, const struct posted_request *send)
 {
     enum send_mode mode = operations[trace_state_operation(g->trace, send->post)].send_mode;

@@ -49,7 +49,8 @@ void mpi_facts_free(struct mpi_facts *facts)
     memory_free(facts);
 }
 
-/* Pages that are never written take no memory, so blocking messages cost little. */
+/* The arrays are zeroed lazily by the kernel, so they take little memory where messages are
+ * blocking. */
 void facts_reserve_requests(struct mpi_facts *facts, enum side side)
 {
     struct guessed_requests *guessed = &facts->requests[side];

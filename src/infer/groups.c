@@ -40,7 +40,8 @@ bool group_by_messages(const struct trace *trace, grouped_calls *calls)
                                 : place_of_end(trace, &places, trace_link(trace, id).half[RECEIVE]);
         joined += receiver != NO_ID && union_find_join(parents, sender, receiver);
     }
-    /* A group of n takes n - 1 joins, so groups of two or more take one for every second call. */
+    /* Union-find builds a group of n calls with n - 1 joins. If all groups have two calls or more,
+     * there is at least one join for every second call. */
     bool has_groups = joined > 0 && 2 * joined + 1 >= calls->count;
     for (uint32_t i = 0; has_groups && i < calls->count; i++)
         calls->at[i].group = union_find_root(parents, i);
@@ -64,9 +65,9 @@ static int compare_times(const void *left, const void *right)
     return COMPARE(*(const time_ns *)left, *(const time_ns *)right);
 }
 
-/* When a rank leaves, all of its group have come. Another that is inside then, and leaves before
- * anyone else comes, cannot have been waiting for a later one. Members also leave about as close
- * together as the collective is long. */
+/* When the first rank leaves a collective, all its members have entered. A rank that is inside at
+ * that moment, and leaves before any further rank enters, belongs to the same group. So does one
+ * that leaves within about the length of the collective. */
 static time_ns last_exit_of_group(const time_ns *entries, size_t count, time_ns first_exit)
 {
     size_t next = search_column(entries, count, first_exit);

@@ -7,7 +7,8 @@
 /* A loop that does nothing but poll spends less than this between two calls, tracer included. */
 enum { LONGEST_PAUSE_NS = 20000 };
 
-/* SimGrid charges a probe that finds nothing this much computing, and more each time. */
+/* For a probe that finds nothing, SimGrid records this much computing, and a multiple of it for
+ * each further failure. */
 enum { SIMGRID_PROBE_NS = 100000 };
 
 struct hidden_call_search {
@@ -62,7 +63,8 @@ static enum value_role role_at(const struct trace *trace, const struct level *le
     return trace_value(trace, level_value(level, index))->role;
 }
 
-/* Times may have been rounded to microseconds. Returns 0 if it is no whole number of them. */
+/* How many failed probes a computing state stands for, or 0 if its length is no multiple of their
+ * cost. It allows for times that were rounded to microseconds. */
 static int64_t probes_in(time_ns length)
 {
     enum { ROUNDING_NS = 1001 };
@@ -70,11 +72,12 @@ static int64_t probes_in(time_ns length)
     return llabs(length - count * SIMGRID_PROBE_NS) <= ROUNDING_NS ? count : 0;
 }
 
-/* The computing states before a receive that can be charges, if none is larger than `most`. */
+/* The computing states before a receive that can be the cost of failed probes, if no such cost
+ * exceeds `most`. */
 struct probing {
     struct span span;
-    int64_t largest; /* of those that follow a smaller one */
-    bool has_first;  /* it has a single charge, and then a larger one */
+    int64_t largest; /* the largest cost that follows a smaller one */
+    bool has_first;  /* it starts with the cost of one probe, and then a larger cost */
 };
 
 static struct probing probing_before(const struct trace *trace, const struct level *level,
@@ -104,7 +107,7 @@ static struct probing probing_before(const struct trace *trace, const struct lev
     return found;
 }
 
-/* Where all computing has a state, the time that has none was spent in a call. */
+/* If the producer records all computing as states, a gap between states is an unrecorded call. */
 static void find_simgrid_calls(const struct hidden_call_search *s, const struct level *level,
                                hidden_call_list *found)
 {
@@ -135,7 +138,7 @@ static bool level_has(const struct trace *trace, const struct level *level, enum
     return false;
 }
 
-/* NULL if it makes no calls. */
+/* The container's outermost level of states, or NULL if it makes no calls. */
 static const struct level *outer_level(const struct trace *trace, uint32_t id)
 {
     const struct container *container = trace_container(trace, id);
@@ -155,9 +158,9 @@ static bool has_computing_beside_calls(const struct trace *trace)
     return false;
 }
 
-/* All ranks share the count of probes that have failed, so a rank's own charges can start anywhere.
- * They are told from work by the largest that is seen to follow a smaller one. 0 if there are none.
- */
+/* SimGrid counts failed probes for all ranks together, so one rank's costs can start at any
+ * multiple. The largest cost that follows a smaller one is used as the limit between probing and
+ * real work. Returns 0 if there is none. */
 static int64_t largest_charge(const struct trace *trace)
 {
     int64_t largest = 0;

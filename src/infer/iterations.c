@@ -4,7 +4,8 @@
 #include "base/parallel.h"
 #include "infer/period.h"
 
-/* Workers that take tasks as they come can agree in their counts by chance, but hardly so many. */
+/* The share of ranks that must agree on the number of iterations. Workers that take tasks
+ * dynamically can agree by chance, but rarely so many of them. */
 static const double least_agreement = 0.7;
 
 struct iteration_search {
@@ -24,7 +25,7 @@ static void search_lane(void *context, size_t place)
     STORE_KEEP(s->store, s->edges[place]);
 }
 
-/* Of equally common counts, the highest. */
+/* The most common number of iterations. A tie goes to the higher number. */
 static size_t commonest_count(const struct iteration_search *s)
 {
     struct pair_map votes = {0};
@@ -54,8 +55,8 @@ static bool fits(const struct iteration_search *s, size_t place, size_t count)
     return does_fit;
 }
 
-/* Where one group of ranks makes several steps for each of another's, the whole run has the latter.
- */
+/* If one group of ranks makes several iterations for each iteration of another group, the run's
+ * iterations are those of the slower group. */
 static size_t count_that_divides(const struct iteration_search *s, size_t commonest)
 {
     enum { FEWEST = 6 };

@@ -17,7 +17,8 @@ struct message_ends message_ends_list(const struct trace *trace, enum side side)
             ends.first[container_of(trace, id, side)]++;
     for (uint32_t container = 1; container <= containers; container++)
         ends.first[container] += ends.first[container - 1];
-    /* Each count is now where its container ends, and filling backwards brings it to the start. */
+    /* Each count now marks the end of its container's range. Filling backwards moves it to the
+     * start. */
     for (uint32_t id = trace_link_count(trace); id-- > 0;)
         if (container_of(trace, id, side) != NO_ID)
             ends.links[--ends.first[container_of(trace, id, side)]] = id;

@@ -13,10 +13,10 @@ void message_ends_free(struct message_ends *ends);
 
 /* One container's links lie far apart, so this has a later one fetched meanwhile. */
 static inline uint32_t message_ends_take(const struct trace *trace, const struct message_ends *ends,
-                                         uint32_t place)
+                                         uint32_t index)
 {
     enum { AHEAD = 16 };
-    if (place + AHEAD < trace_link_count(trace))
-        trace_prefetch_link(trace, ends->links[place + AHEAD]);
-    return ends->links[place];
+    if (index + AHEAD < trace_link_count(trace))
+        trace_prefetch_link(trace, ends->links[index + AHEAD]);
+    return ends->links[index];
 }

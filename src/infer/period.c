@@ -1,6 +1,6 @@
-/* Each call gets a symbol for its operation, site and communicator. Cutting the calls at every nth
- * occurrence of one symbol gives pieces. The loop is the finest such cut whose pieces mostly hold
- * the same calls, and nearly all hold some of the computing. */
+/* Each call gets a symbol for its operation, site and communicator. Splitting the sequence at every
+ * nth occurrence of one symbol gives pieces. The loop is the finest split in which most pieces hold
+ * the same calls, and nearly all hold some computing. */
 #include "infer/period.h"
 
 #include "base/pair_map.h"
@@ -9,25 +9,27 @@
 
 #include <assert.h>
 
-/* A halo in three dimensions, sent forth and back, repeats one call twelve times. */
+/* The longest stride allows for a 3D halo exchange in both directions, which repeats one call
+ * twelve times. */
 enum { MOST_MARKERS = 12, LONGEST_STRIDE = 32, MOST_SAMPLES = 64, FEWEST_ITERATIONS = 3 };
 
-/* Of the pieces, so many must hold the same calls. A check every other step leaves only half. */
-static const double least_alike = 0.6;
+/* The share of pieces that must hold the same calls. It is above a half, since a convergence check
+ * in every second iteration would otherwise halve the period. */
+static const double least_equal = 0.6;
 
-/* A piece with less of a long one's computing is only a part of a step. One rank may well have ten
- * times its usual work now and then. */
+/* A piece with less than this share of a long piece's computing is only a part of an iteration. The
+ * limit is low because a rank can have ten times its usual work in some iterations. */
 static const double least_computing = 0.06;
 
-/* Of the rank's time. A shorter loop is part of the set-up. */
+/* The share of the rank's time that the loop must fill. A shorter loop belongs to the set-up. */
 static const double least_coverage = 0.25;
 
 struct symbol_call {
     struct span span;
-    uint64_t contents; /* a hash of the calls up to this one, whatever their order */
-    time_ns computing; /* up to this one */
+    uint64_t contents; /* an order-independent hash of the calls up to this one */
+    time_ns computing; /* the sum up to this call */
     uint32_t symbol;
-    bool ends_step; /* a loop is likelier to end with such a call */
+    bool ends_iteration; /* iterations tend to end with a call of this kind */
 };
 
 typedef ARRAY(uint32_t) occurrence_list;
@@ -38,7 +40,7 @@ struct sequence {
     struct span active;                 /* from Init to Finalize */
 };
 
-struct cut {
+struct split {
     const occurrence_list *marks;
     size_t stride, pieces;
     uint64_t usual_contents;
@@ -65,7 +67,7 @@ static uint32_t symbol_of(struct sequence *s, struct pair_map *symbols,
     return *symbol;
 }
 
-/* How often a rank polls, or needs a Waitsome, is down to chance. */
+/* Polls and Waitsome are left out of the sequence, since their number varies by chance. */
 static bool is_counted(enum operation operation)
 {
     enum family family = operations[operation].family;
@@ -90,7 +92,7 @@ static struct sequence read_calls(const struct trace *trace, uint32_t container)
         call.span = walk.span;
         call.symbol = symbol_of(&s, &symbols, &walk);
         call.contents += scrambled(call.symbol);
-        call.ends_step =
+        call.ends_iteration =
             operation_is_collective(walk.operation) || operation_completes_requests(walk.operation);
         assert(call.symbol < s.occurrences.count && s.occurrences.at);
         ARRAY_PUSH(s.occurrences.at[call.symbol], (uint32_t)s.calls.count);
@@ -101,15 +103,15 @@ static struct sequence read_calls(const struct trace *trace, uint32_t container)
     return s;
 }
 
-/* Piece k follows this call, and ends with that of k + 1. */
-static const struct symbol_call *mark(const struct sequence *s, const struct cut *cut, size_t k)
+/* The call that ends piece k - 1 and precedes piece k. */
+static const struct symbol_call *mark(const struct sequence *s, const struct split *split, size_t k)
 {
-    return &s->calls.at[cut->marks->at[k * cut->stride]];
+    return &s->calls.at[split->marks->at[k * split->stride]];
 }
 
-static uint64_t contents_of(const struct sequence *s, const struct cut *cut, size_t piece)
+static uint64_t contents_of(const struct sequence *s, const struct split *split, size_t piece)
 {
-    return mark(s, cut, piece + 1)->contents - mark(s, cut, piece)->contents;
+    return mark(s, split, piece + 1)->contents - mark(s, split, piece)->contents;
 }
 
 struct sample {
@@ -119,38 +121,38 @@ struct sample {
     double computing[MOST_SAMPLES];
 };
 
-/* The ends may be set-up and tear-down. The steps between samples vary, so as not to follow the
- * loop. */
-static void take_sample(struct sample *sample, const struct sequence *s, const struct cut *cut)
+/* Samples pieces away from the ends, which may be set-up and tear-down. The distance between
+ * samples varies, so that it cannot resonate with the loop. */
+static void take_sample(struct sample *sample, const struct sequence *s, const struct split *split)
 {
-    size_t margin = cut->pieces / 8;
-    size_t range = cut->pieces - 2 * margin;
+    size_t margin = split->pieces / 8;
+    size_t range = split->pieces - 2 * margin;
     sample->count = MIN(range, (size_t)MOST_SAMPLES);
     for (size_t i = 0; i < sample->count; i++) {
         size_t piece =
             margin + i * range / sample->count + (scrambled(i) >> 32) % (range / sample->count);
         sample->pieces[i] = piece;
-        sample->contents[i] = contents_of(s, cut, piece);
+        sample->contents[i] = contents_of(s, split, piece);
         sample->computing[i] =
-            (double)(mark(s, cut, piece + 1)->computing - mark(s, cut, piece)->computing);
+            (double)(mark(s, split, piece + 1)->computing - mark(s, split, piece)->computing);
     }
 }
 
-/* Boyer and Moore's vote. */
-static bool find_usual_contents(struct cut *cut, const struct sample *sample)
+/* Finds the most common contents with Boyer and Moore's majority vote. */
+static bool find_usual_contents(struct split *split, const struct sample *sample)
 {
     size_t votes = 0;
     for (size_t i = 0; i < sample->count; i++) {
-        cut->usual_contents = votes == 0 ? sample->contents[i] : cut->usual_contents;
-        votes = sample->contents[i] == cut->usual_contents ? votes + 1 : votes - 1;
+        split->usual_contents = votes == 0 ? sample->contents[i] : split->usual_contents;
+        votes = sample->contents[i] == split->usual_contents ? votes + 1 : votes - 1;
     }
     votes = 0;
     for (size_t i = 0; i < sample->count; i++)
-        votes += sample->contents[i] == cut->usual_contents;
-    return (double)votes >= least_alike * (double)sample->count;
+        votes += sample->contents[i] == split->usual_contents;
+    return (double)votes >= least_equal * (double)sample->count;
 }
 
-/* The longest piece may be a stall, so the second longest sets the measure. */
+/* Compares pieces with the second longest one, since the longest may be a stall. */
 static bool all_pieces_compute(struct sample *sample)
 {
     double longest[2] = {0};
@@ -164,9 +166,9 @@ static bool all_pieces_compute(struct sample *sample)
     return idle <= sample->count / MOST_SAMPLES;
 }
 
-static size_t start_of_piece(const struct cut *cut, size_t piece)
+static size_t start_of_piece(const struct split *split, size_t piece)
 {
-    return cut->marks->at[piece * cut->stride] + 1;
+    return split->marks->at[piece * split->stride] + 1;
 }
 
 static time_ns computing_before(const struct sequence *s, size_t call)
@@ -174,18 +176,18 @@ static time_ns computing_before(const struct sequence *s, size_t call)
     return s->calls.at[call].computing - s->calls.at[call - 1].computing;
 }
 
-/* Counted from the piece's first call. */
-static size_t busiest_place(const struct sequence *s, const struct cut *cut, size_t piece)
+/* The offset within a piece of the call that follows the longest computing. */
+static size_t busiest_offset(const struct sequence *s, const struct split *split, size_t piece)
 {
-    size_t most = start_of_piece(cut, piece);
-    for (size_t call = most; call < start_of_piece(cut, piece + 1); call++)
+    size_t most = start_of_piece(split, piece);
+    for (size_t call = most; call < start_of_piece(split, piece + 1); call++)
         most = computing_before(s, call) > computing_before(s, most) ? call : most;
-    return most - start_of_piece(cut, piece);
+    return most - start_of_piece(split, piece);
 }
 
-/* Where a step repeats the same calls, any number of them gives like pieces. Only with the right
- * number does the work lie at the same place in each. */
-static bool work_stays_in_place(const struct sequence *s, const struct cut *cut,
+/* If an iteration repeats the same calls, any multiple of them gives pieces with equal contents.
+ * Only the true period puts the longest computing at the same offset in each piece. */
+static bool work_has_one_offset(const struct sequence *s, const struct split *split,
                                 const struct sample *sample)
 {
     enum { PARTS_OF_BUSIEST = 4 };
@@ -193,60 +195,60 @@ static bool work_stays_in_place(const struct sequence *s, const struct cut *cut,
     size_t alike = 0;
     for (size_t i = 0; i < sample->count; i++) {
         size_t next = sample->pieces[i] + 1;
-        if (next == cut->pieces || sample->contents[i] != cut->usual_contents ||
-            contents_of(s, cut, next) != cut->usual_contents)
+        if (next == split->pieces || sample->contents[i] != split->usual_contents ||
+            contents_of(s, split, next) != split->usual_contents)
             continue;
-        size_t start = start_of_piece(cut, next);
+        size_t start = start_of_piece(split, next);
         compared++;
-        alike += computing_before(s, start + busiest_place(s, cut, next - 1)) >=
-                 computing_before(s, start + busiest_place(s, cut, next)) / PARTS_OF_BUSIEST;
+        alike += computing_before(s, start + busiest_offset(s, split, next - 1)) >=
+                 computing_before(s, start + busiest_offset(s, split, next)) / PARTS_OF_BUSIEST;
     }
-    return (double)alike >= least_alike * (double)compared;
+    return (double)alike >= least_equal * (double)compared;
 }
 
-static bool is_loop(const struct sequence *s, struct cut *cut, bool must_compute)
+static bool is_loop(const struct sequence *s, struct split *split, bool must_compute)
 {
     struct sample sample;
-    double length = (double)(mark(s, cut, cut->pieces)->span.to - mark(s, cut, 0)->span.to);
+    double length = (double)(mark(s, split, split->pieces)->span.to - mark(s, split, 0)->span.to);
     if (length < least_coverage * (double)span_length(s->active))
         return false;
-    take_sample(&sample, s, cut);
-    return find_usual_contents(cut, &sample) &&
-           (!must_compute || (all_pieces_compute(&sample) && work_stays_in_place(s, cut, &sample)));
+    take_sample(&sample, s, split);
+    return find_usual_contents(split, &sample) &&
+           (!must_compute ||
+            (all_pieces_compute(&sample) && work_has_one_offset(s, split, &sample)));
 }
 
-/* The calls that repeat, as a range of the sequence, and the pieces among them that are usual. */
+/* The range of the sequence that repeats, and the pieces in it that have the usual contents. */
 struct loop_extent {
     struct index_range calls, pieces;
     size_t period;
 };
 
-/* A step with more calls, such as a check or a turn as the root, is part of the loop if it recurs.
- */
-static bool is_step(const struct sequence *s, const struct cut *cut, size_t piece)
+/* A piece with extra calls, such as a convergence check, is an iteration if such pieces recur. */
+static bool is_iteration(const struct sequence *s, const struct split *split, size_t piece)
 {
-    uint64_t contents = contents_of(s, cut, piece);
+    uint64_t contents = contents_of(s, split, piece);
     size_t alike = 0;
     for (size_t other = piece - MIN(piece, (size_t)MOST_SAMPLES);
-         other < MIN(cut->pieces, piece + MOST_SAMPLES); other++)
-        alike += contents_of(s, cut, other) == contents;
-    return contents == cut->usual_contents || alike >= FEWEST_ITERATIONS;
+         other < MIN(split->pieces, piece + MOST_SAMPLES); other++)
+        alike += contents_of(s, split, other) == contents;
+    return contents == split->usual_contents || alike >= FEWEST_ITERATIONS;
 }
 
-static struct loop_extent find_extent(const struct sequence *s, const struct cut *cut)
+static struct loop_extent find_extent(const struct sequence *s, const struct split *split)
 {
-    struct loop_extent e = {.pieces = {0, cut->pieces}};
+    struct loop_extent e = {.pieces = {0, split->pieces}};
     size_t usual = 0;
-    while (contents_of(s, cut, usual) != cut->usual_contents)
+    while (contents_of(s, split, usual) != split->usual_contents)
         usual++;
-    while (!is_step(s, cut, e.pieces.first))
+    while (!is_iteration(s, split, e.pieces.first))
         e.pieces.first++;
-    while (!is_step(s, cut, e.pieces.last - 1))
+    while (!is_iteration(s, split, e.pieces.last - 1))
         e.pieces.last--;
-    const struct symbol_call *step = &s->calls.at[start_of_piece(cut, usual)];
-    e.period = start_of_piece(cut, usual + 1) - start_of_piece(cut, usual);
-    e.calls = (struct index_range){start_of_piece(cut, e.pieces.first),
-                                   start_of_piece(cut, e.pieces.last)};
+    const struct symbol_call *step = &s->calls.at[start_of_piece(split, usual)];
+    e.period = start_of_piece(split, usual + 1) - start_of_piece(split, usual);
+    e.calls = (struct index_range){start_of_piece(split, e.pieces.first),
+                                   start_of_piece(split, e.pieces.last)};
     for (size_t i = 0; e.calls.first > 0 && s->calls.at[e.calls.first - 1].symbol ==
                                                 step[e.period - 1 - i % e.period].symbol;
          i++)
@@ -258,21 +260,23 @@ static struct loop_extent find_extent(const struct sequence *s, const struct cut
     return e;
 }
 
-/* The first call of each iteration, and then the call after the last. Where set-up or tear-down has
- * calls like the loop's, they are left over at the end that looks less like that of a step. */
-static occurrence_list list_first_calls(const struct sequence *s, const struct cut *cut)
+/* The first call of each iteration, and then the call after the last iteration. Set-up or tear-down
+ * may contain calls like those of the loop. The surplus is left out at the end that looks less like
+ * an iteration. */
+static occurrence_list list_first_calls(const struct sequence *s, const struct split *split)
 {
-    struct loop_extent e = find_extent(s, cut);
-    size_t early = (start_of_piece(cut, e.pieces.first) - e.calls.first) % e.period;
-    size_t late = (e.calls.last - start_of_piece(cut, e.pieces.last)) % e.period;
-    size_t back = s->calls.at[e.calls.last - 1].ends_step ? (e.period - late) % e.period : early;
+    struct loop_extent e = find_extent(s, split);
+    size_t early = (start_of_piece(split, e.pieces.first) - e.calls.first) % e.period;
+    size_t late = (e.calls.last - start_of_piece(split, e.pieces.last)) % e.period;
+    size_t back =
+        s->calls.at[e.calls.last - 1].ends_iteration ? (e.period - late) % e.period : early;
     occurrence_list starts = {0};
-    size_t first = start_of_piece(cut, e.pieces.first);
+    size_t first = start_of_piece(split, e.pieces.first);
     for (size_t at = e.calls.first + (early + e.period - back) % e.period; at + back < first;
          at += e.period)
         ARRAY_PUSH(starts, (uint32_t)at);
     for (size_t piece = e.pieces.first; piece <= e.pieces.last; piece++) {
-        size_t at = start_of_piece(cut, piece);
+        size_t at = start_of_piece(split, piece);
         if (at >= e.calls.first + back && (starts.count == 0 || at - back > ARRAY_LAST(starts)))
             ARRAY_PUSH(starts, (uint32_t)(at - back));
     }
@@ -290,11 +294,11 @@ static struct span gap_before(const struct sequence *s, size_t call)
     return (struct span){MIN(gap.from, gap.to), gap.to};
 }
 
-/* The computing between two iterations opens the later one, unless it is the last iteration that
- * has its like beside it, and not the first. */
-static edge_list list_edges(const struct sequence *s, const struct cut *cut)
+/* The computing between two iterations counts toward the later one. It counts toward the earlier
+ * one if similar computing follows the last iteration and does not precede the first. */
+static edge_list list_edges(const struct sequence *s, const struct split *split)
 {
-    occurrence_list starts = list_first_calls(s, cut);
+    occurrence_list starts = list_first_calls(s, split);
     edge_list edges = {0};
     if (starts.count > FEWEST_ITERATIONS) {
         time_ns first = span_length(gap_before(s, starts.at[0]));
@@ -320,60 +324,62 @@ static int compare_frequency(const void *left, const void *right)
 
 static int compare_cuts(const void *left, const void *right)
 {
-    const struct cut *a = left;
-    const struct cut *b = right;
+    const struct split *a = left;
+    const struct split *b = right;
     if (a->pieces != b->pieces)
         return COMPARE(b->pieces, a->pieces);
     return a->stride != b->stride ? COMPARE(a->stride, b->stride) : COMPARE(a->marks, b->marks);
 }
 
-/* Whether many pieces compute far more or less than the one before, as the parts of a step do. */
-static bool is_uneven(const struct sequence *s, const struct cut *cut)
+/* Whether many pieces compute much more or much less than their predecessor, as the parts of one
+ * iteration do. */
+static bool is_uneven(const struct sequence *s, const struct split *split)
 {
     const double most_ratio = 1.5;
     enum { PARTS_OF_PIECES = 5 };
-    size_t count = MIN(cut->pieces - 1, (size_t)MOST_SAMPLES);
+    size_t count = MIN(split->pieces - 1, (size_t)MOST_SAMPLES);
     size_t uneven = 0;
-    for (size_t i = 0, k = (cut->pieces - 1 - count) / 2; i < count; i++, k++) {
-        double one = (double)(mark(s, cut, k + 1)->computing - mark(s, cut, k)->computing);
-        double next = (double)(mark(s, cut, k + 2)->computing - mark(s, cut, k + 1)->computing);
+    for (size_t i = 0, k = (split->pieces - 1 - count) / 2; i < count; i++, k++) {
+        double one = (double)(mark(s, split, k + 1)->computing - mark(s, split, k)->computing);
+        double next = (double)(mark(s, split, k + 2)->computing - mark(s, split, k + 1)->computing);
         uneven += MAX(one, next) > most_ratio * MIN(one, next);
     }
     return uneven * PARTS_OF_PIECES > count;
 }
 
-/* Uneven pieces are an inner loop, if a rarer call marks a loop around them. Without such a call
- * they may be steps whose work moves between the ranks. */
-static const struct cut *outer_loop(const struct sequence *s, struct cut *inner,
-                                    const struct cut *end)
+/* Uneven pieces are an inner loop if a rarer call marks a loop around them. Without such a call
+ * they may be iterations whose work moves between the ranks. */
+static const struct split *outer_loop(const struct sequence *s, struct split *inner,
+                                      const struct split *end)
 {
-    for (struct cut *cut = inner + 1; cut < end && is_uneven(s, inner); cut++)
-        if (cut->stride == 1 && 2 * cut->pieces <= inner->pieces &&
-            cut->pieces >= (size_t)2 * FEWEST_ITERATIONS && is_loop(s, cut, true))
-            return cut;
+    for (struct split *split = inner + 1; split < end && is_uneven(s, inner); split++)
+        if (split->stride == 1 && 2 * split->pieces <= inner->pieces &&
+            split->pieces >= (size_t)2 * FEWEST_ITERATIONS && is_loop(s, split, true))
+            return split;
     return inner;
 }
 
 edge_list period_find(const struct trace *trace, uint32_t container, size_t wanted)
 {
     struct sequence s = read_calls(trace, container);
-    ARRAY(struct cut) cuts = {0};
+    ARRAY(struct split) splits = {0};
     edge_list edges = {0};
     ARRAY_SORT(s.occurrences, compare_frequency);
     for (size_t i = 0; i < MIN(s.occurrences.count, (size_t)MOST_MARKERS); i++)
         for (size_t stride = 1; stride <= LONGEST_STRIDE &&
                                 (s.occurrences.at[i].count - 1) / stride + 1 >= FEWEST_ITERATIONS;
              stride++)
-            ARRAY_PUSH(cuts, (struct cut){.marks = &s.occurrences.at[i],
-                                          .stride = stride,
-                                          .pieces = (s.occurrences.at[i].count - 1) / stride});
-    ARRAY_SORT(cuts, compare_cuts);
-    for (size_t i = 0; i < cuts.count && edges.count == 0; i++) {
+            ARRAY_PUSH(splits, (struct split){.marks = &s.occurrences.at[i],
+                                              .stride = stride,
+                                              .pieces = (s.occurrences.at[i].count - 1) / stride});
+    ARRAY_SORT(splits, compare_cuts);
+    for (size_t i = 0; i < splits.count && edges.count == 0; i++) {
         bool may_fit =
-            wanted == 0 || (cuts.at[i].pieces + 1 >= wanted && cuts.at[i].pieces < 2 * wanted);
-        if (may_fit && is_loop(&s, &cuts.at[i], wanted == 0))
-            edges = list_edges(&s, wanted > 0 ? &cuts.at[i]
-                                              : outer_loop(&s, &cuts.at[i], cuts.at + cuts.count));
+            wanted == 0 || (splits.at[i].pieces + 1 >= wanted && splits.at[i].pieces < 2 * wanted);
+        if (may_fit && is_loop(&s, &splits.at[i], wanted == 0))
+            edges = list_edges(&s, wanted > 0
+                                       ? &splits.at[i]
+                                       : outer_loop(&s, &splits.at[i], splits.at + splits.count));
         if (wanted > 0 && edges.count != wanted + 1)
             ARRAY_FREE(edges);
     }
@@ -381,6 +387,6 @@ edge_list period_find(const struct trace *trace, uint32_t container, size_t want
         ARRAY_FREE(*marks);
     ARRAY_FREE(s.occurrences);
     ARRAY_FREE(s.calls);
-    ARRAY_FREE(cuts);
+    ARRAY_FREE(splits);
     return edges;
 }

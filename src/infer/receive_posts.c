@@ -37,8 +37,8 @@ static size_t end_of_group(const completed_receives *waited, size_t first)
     return last;
 }
 
-/* Receives are taken to end in the order of their Irecvs. Where some Irecvs have no receive in the
- * trace that order would drift, so each Wait then takes the latest ones. */
+/* Receives are assumed to complete in the order of their Irecvs. If the trace lacks the receives of
+ * some Irecvs, that pairing would drift, so each Wait then takes the most recent Irecvs. */
 static void match_posts(const struct trace *trace, const completed_receives *waited)
 {
     call_list posts = list_posts(trace, waited->at[0].container);

@@ -1,7 +1,7 @@
-/* Communicators last, so the groups recur: a loop that reduces over rows and then over columns has
- * the same groups in every second round. Ranks share a group if, in all such rounds, none left
- * before another came. Of the groups that allow a rank, it joins the one that it leaves most nearly
- * with. */
+/* Finds communicators from groups that recur. A loop that reduces over rows and then over columns
+ * has the same groups in every second round. Two ranks can share a group if, in all those rounds,
+ * neither left before the other entered. A rank joins the possible group whose exit times are
+ * closest to its own. */
 #include "infer/groups.h"
 
 #include <assert.h>
@@ -9,8 +9,8 @@
 
 enum { LONGEST_PERIOD = 12, FEWEST_ROUNDS = 3 };
 
-/* In the right groups nobody stays after the last one came for more than so many times the round's
- * quickest call. The time that they do may add up to this share of the run. */
+/* In a correct grouping, no rank stays after its group's last entry for more than this multiple of
+ * the round's shortest call. Longer stays may add up to the share of the run that follows. */
 static const double most_lingering = 4;
 static const double most_unexplained = 0.005;
 
@@ -24,7 +24,7 @@ struct call_row {
 };
 
 struct candidate {
-    uint32_t place;
+    uint32_t row;
     double inside; /* its time in the calls */
 };
 
@@ -32,7 +32,7 @@ struct candidate {
 struct partition {
     grouped_calls *calls;
     const struct call_row *rows; /* by rank; all are equally long */
-    double allowance;            /* of unexplained time, for each rank */
+    double allowance;            /* the unexplained time that each rank may have */
     uint32_t ranks, rounds, first, period, width;
     ARRAY(struct meeting) meetings; /* by group, and `width` of them each */
     ARRAY(uint32_t) sizes;          /* by group */
@@ -40,9 +40,9 @@ struct partition {
     double *quickest;               /* by round: its shortest call */
 };
 
-static struct grouped_call *call_of(const struct partition *p, uint32_t place, uint32_t i)
+static struct grouped_call *call_of(const struct partition *p, uint32_t row, uint32_t i)
 {
-    return &p->calls->at[p->rows[place].first + p->first + i * p->period];
+    return &p->calls->at[p->rows[row].first + p->first + i * p->period];
 }
 
 static struct meeting *meetings_of(const struct partition *p, size_t group)
@@ -50,15 +50,15 @@ static struct meeting *meetings_of(const struct partition *p, size_t group)
     return &p->meetings.at[group * p->width];
 }
 
-/* How far from the group the rank leaves. Infinite if it cannot belong, or past the limit. `leeway`
- * is in the round's quickest calls. */
-static double distance_to(const struct partition *p, size_t group, uint32_t place, double limit,
+/* The distance between the rank's exits and the group's. It is infinite if the rank cannot belong
+ * to the group, or if it exceeds the limit. `leeway` is a multiple of the round's shortest call. */
+static double distance_to(const struct partition *p, size_t group, uint32_t row, double limit,
                           int leeway)
 {
     double distance = 0;
     for (uint32_t i = 0; i < p->width; i++) {
         struct meeting meeting = meetings_of(p, group)[i];
-        struct span span = call_of(p, place, i)->span;
+        struct span span = call_of(p, row, i)->span;
         distance += fabs((double)(span.to - meeting.first_left));
         if ((double)MAX(span.from - meeting.first_left, meeting.last_came - span.to) >
                 leeway * p->quickest[i] ||
@@ -68,23 +68,23 @@ static double distance_to(const struct partition *p, size_t group, uint32_t plac
     return distance;
 }
 
-/* NO_ID if none allows it. Groups that have been emptied are passed over. */
-static uint32_t nearest_group(const struct partition *p, uint32_t place, int leeway)
+/* The closest group that the rank can belong to, or NO_ID. Empty groups are skipped. */
+static uint32_t nearest_group(const struct partition *p, uint32_t row, int leeway)
 {
     uint32_t best = NO_ID;
     double least = INFINITY;
     for (uint32_t group = 0; group < p->sizes.count; group++) {
         double distance =
-            p->sizes.at[group] > 0 ? distance_to(p, group, place, least, leeway) : INFINITY;
+            p->sizes.at[group] > 0 ? distance_to(p, group, row, least, leeway) : INFINITY;
         best = distance < least ? group : best;
         least = MIN(least, distance);
     }
     return best;
 }
 
-static void join_nearest(struct partition *p, uint32_t place)
+static void join_nearest(struct partition *p, uint32_t row)
 {
-    uint32_t group = nearest_group(p, place, 0);
+    uint32_t group = nearest_group(p, row, 0);
     if (group == NO_ID) {
         group = (uint32_t)p->sizes.count;
         ARRAY_PUSH(p->sizes, 0);
@@ -92,10 +92,10 @@ static void join_nearest(struct partition *p, uint32_t place)
             ARRAY_PUSH(p->meetings, (struct meeting){TIME_MIN, TIME_MAX});
     }
     assert(group < p->sizes.count && p->sizes.at);
-    p->sizes.at[p->group_of[place] = group]++;
+    p->sizes.at[p->group_of[row] = group]++;
     for (uint32_t i = 0; i < p->width; i++) {
         struct meeting *meeting = &meetings_of(p, group)[i];
-        struct span span = call_of(p, place, i)->span;
+        struct span span = call_of(p, row, i)->span;
         *meeting =
             (struct meeting){MAX(meeting->last_came, span.from), MIN(meeting->first_left, span.to)};
     }
@@ -105,48 +105,50 @@ static int compare_candidates(const void *left, const void *right)
 {
     const struct candidate *a = left;
     const struct candidate *b = right;
-    return a->inside != b->inside ? COMPARE(a->inside, b->inside) : COMPARE(a->place, b->place);
+    return a->inside != b->inside ? COMPARE(a->inside, b->inside) : COMPARE(a->row, b->row);
 }
 
-/* Latecomers go first, since one who waits for long overlaps with any group. */
+/* Places the ranks that enter last first, since a rank that waits for long overlaps with every
+ * group. */
 static bool form_groups(struct partition *p)
 {
     struct candidate *order = NEW(struct candidate, p->ranks);
-    for (uint32_t place = 0; place < p->ranks; place++) {
-        order[place].place = place;
+    for (uint32_t row = 0; row < p->ranks; row++) {
+        order[row].row = row;
         for (uint32_t i = 0; i < p->width; i++)
-            order[place].inside += (double)span_length(call_of(p, place, i)->span);
+            order[row].inside += (double)span_length(call_of(p, row, i)->span);
     }
     qsort(order, p->ranks, sizeof *order, compare_candidates);
     p->sizes.count = p->meetings.count = 0;
     for (uint32_t i = 0; i < p->ranks && 2 * p->sizes.count <= p->ranks + 2; i++)
-        join_nearest(p, order[i].place);
+        join_nearest(p, order[i].row);
     memory_free(order);
     return 2 * p->sizes.count <= p->ranks + 2;
 }
 
-static bool explains_waits(const struct partition *p, uint32_t place)
+static bool explains_waits(const struct partition *p, uint32_t row)
 {
     double unexplained = 0;
     for (uint32_t i = 0; i < p->width; i++)
-        unexplained += fmax(0, (double)(call_of(p, place, i)->span.to -
-                                        meetings_of(p, p->group_of[place])[i].last_came) -
+        unexplained += fmax(0, (double)(call_of(p, row, i)->span.to -
+                                        meetings_of(p, p->group_of[row])[i].last_came) -
                                    most_lingering * p->quickest[i]);
     return unexplained <= p->allowance;
 }
 
-/* Groups that meet at nearly the same time can have been joined, and then leave no room for some of
- * their ranks. False if those fit nowhere, even loosely. */
+/* Two groups that meet at nearly the same time may have been merged, which leaves some of their
+ * ranks without a group. This places those with more leeway, and returns false if one still fits
+ * nowhere. */
 static bool place_leftovers(struct partition *p)
 {
-    for (uint32_t place = 0; place < p->ranks; place++)
-        if (p->sizes.at[p->group_of[place]] == 1 || !explains_waits(p, place))
-            p->sizes.at[p->group_of[place]] = 0;
-    for (uint32_t place = 0; place < p->ranks; place++) {
-        if (p->sizes.at[p->group_of[place]] > 0)
+    for (uint32_t row = 0; row < p->ranks; row++)
+        if (p->sizes.at[p->group_of[row]] == 1 || !explains_waits(p, row))
+            p->sizes.at[p->group_of[row]] = 0;
+    for (uint32_t row = 0; row < p->ranks; row++) {
+        if (p->sizes.at[p->group_of[row]] > 0)
             continue;
-        p->group_of[place] = nearest_group(p, place, 1);
-        if (p->group_of[place] == NO_ID || !explains_waits(p, place))
+        p->group_of[row] = nearest_group(p, row, 1);
+        if (p->group_of[row] == NO_ID || !explains_waits(p, row))
             return false;
     }
     return true;
@@ -156,20 +158,20 @@ static void find_quickest(struct partition *p)
 {
     for (uint32_t i = 0; i < p->width; i++) {
         p->quickest[i] = INFINITY;
-        for (uint32_t place = 0; place < p->ranks; place++)
-            p->quickest[i] = fmin(p->quickest[i], (double)span_length(call_of(p, place, i)->span));
+        for (uint32_t row = 0; row < p->ranks; row++)
+            p->quickest[i] = fmin(p->quickest[i], (double)span_length(call_of(p, row, i)->span));
     }
 }
 
-/* A group has the number of its first rank's call. */
+/* A group's number is the index of its first rank's call. */
 static void number_groups(const struct partition *p)
 {
     uint32_t *first_of = memory_no_ids(p->sizes.count);
-    for (uint32_t place = 0; place < p->ranks; place++) {
-        uint32_t *first = &first_of[p->group_of[place]];
-        *first = MIN(*first, place);
+    for (uint32_t row = 0; row < p->ranks; row++) {
+        uint32_t *first = &first_of[p->group_of[row]];
+        *first = MIN(*first, row);
         for (uint32_t i = 0; i < p->width; i++)
-            call_of(p, place, i)->group = (uint32_t)(call_of(p, *first, i) - p->calls->at);
+            call_of(p, row, i)->group = (uint32_t)(call_of(p, *first, i) - p->calls->at);
     }
     memory_free(first_of);
 }
@@ -209,7 +211,7 @@ static int compare_rows(const void *left, const void *right)
     return a->count != b->count ? COMPARE(a->count, b->count) : COMPARE(a->first, b->first);
 }
 
-/* Ranks with different numbers of calls are taken to have no group in common. */
+/* Ranks with different numbers of calls are assumed to share no group. */
 bool group_by_recurrence(const struct trace *trace, grouped_calls *calls)
 {
     ARRAY(struct call_row) rows = {0};

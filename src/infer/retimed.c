@@ -53,7 +53,8 @@ static void move_requests(struct mpi_facts *copy, const struct mpi_facts *facts,
     memory_free(receiver_of);
 }
 
-/* A span that ends with a state goes on doing so, even if that had no length. */
+/* A span that ends with a state still ends with it after re-timing, even if the state had zero
+ * length. */
 static struct span moved_span(const struct mpi_facts *copy, const struct trace *before,
                               const struct time_maps *maps, uint32_t container, struct span span,
                               struct state_ref state)

@@ -32,7 +32,7 @@ static uint32_t member_with_rank(const struct trace *trace, const struct mpi_fac
     return NO_ID;
 }
 
-/* The root of a reduce leaves last. Of members that leave together, it is the first to come. */
+/* The root of a reduction is the last member to leave. A tie goes to the one that entered first. */
 static uint32_t last_to_leave(const struct trace *trace, const struct mpi_facts *facts,
                               struct collective collective)
 {
@@ -48,7 +48,7 @@ static uint32_t last_to_leave(const struct trace *trace, const struct mpi_facts 
     return root;
 }
 
-/* Nobody can leave a broadcast before its root has come. */
+/* The root of a broadcast is the last member to enter before the first one leaves. */
 static uint32_t last_before_first_exit(const struct trace *trace, const struct mpi_facts *facts,
                                        struct collective collective)
 {

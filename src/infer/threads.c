@@ -61,7 +61,7 @@ struct thread_search {
     struct mpi_facts *facts;
     uint8_t *syncs; /* by value */
     ARRAY(struct team) teams;
-    bool records_functions; /* on further threads, so one that is in no state runs none */
+    bool records_functions; /* on worker threads, so a worker that is in no state is idle */
 };
 
 static enum sync sync_of(const struct value *value)
@@ -111,8 +111,8 @@ static time_ns last_event(const struct trace *trace, uint32_t container, time_ns
     return last;
 }
 
-/* The waker is the thread that did something last before the wait ended. That must have been in the
- * second half of the wait, or it explains too little of it. */
+/* The waker is the thread with the last event before the wait ends. An event in the first half of
+ * the wait explains too little of it, and does not count. */
 static void find_waker(const struct thread_search *s, const struct team *team, uint32_t own,
                        struct thread_wait *wait, bool only_end)
 {
@@ -219,8 +219,8 @@ static struct thread_wait *next_barrier(struct thread *thread)
                                                       : NULL;
 }
 
-/* When the first thread leaves a barrier, all its members are in it. One that is alone there waits
- * for threads whose part is not recorded. */
+/* When the first thread leaves a barrier, all its members have entered it. If only one thread is in
+ * it, the others are not recorded. */
 static bool number_next_barrier(const struct thread_search *s, struct team *team)
 {
     time_ns first_exit = INT64_MAX;

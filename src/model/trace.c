@@ -1,7 +1,6 @@
 #include "model/trace.h"
 
 #include "base/numeric.h"
-#include "model/lanes/mapped_file.h"
 #include "model/mpi.h"
 #include "model/table/table_search.h"
 
@@ -192,7 +191,8 @@ static void free_parts(struct trace *trace)
     arena_free(&trace->paths);
     memory_free(trace->order);
     store_free(trace->store);
-    mapped_file_close(trace->file);
+    if (trace->file)
+        trace->close_file(trace->file);
 }
 
 void trace_free(struct trace *trace)

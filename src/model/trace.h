@@ -151,8 +151,9 @@ struct trace {
     struct arena paths;
     struct store *store STORAGE;
     struct mapped_file *file STORAGE; /* that its tables lie in, or NULL */
-    struct trace *lender STORAGE;     /* whose texts and sealed blocks it shares, or NULL */
-    atomic_uint borrowers STORAGE;    /* it is freed with the last of them */
+    void (*close_file)(struct mapped_file *file) STORAGE;
+    struct trace *lender STORAGE;  /* whose texts and sealed blocks it shares, or NULL */
+    atomic_uint borrowers STORAGE; /* it is freed with the last of them */
 };
 
 /* One state, gathered from its columns. */

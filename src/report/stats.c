@@ -104,11 +104,12 @@ static void add_names(struct figure_table *table, const struct profile *profile,
 }
 
 static void fill_profile(struct figure_table *table, const struct waits *waits,
-                         const struct selection *selection, enum profile_axis axis)
+                         const struct selection *selection, enum profile_axis axis,
+                         struct watch *watch)
 {
     const struct trace *trace = selection->trace;
     struct profile_columns columns = profile_columns();
-    struct profile profile = profile_make(waits, selection, axis);
+    struct profile profile = profile_make(waits, selection, axis, watch);
     struct buffer text = {0};
     bool typed = lists_types(table, &profile);
     add_name_columns(table, axis);
@@ -135,9 +136,9 @@ static void fill_profile(struct figure_table *table, const struct waits *waits,
 }
 
 static void fill_matrix(struct figure_table *table, const struct waits *waits,
-                        const struct selection *selection)
+                        const struct selection *selection, struct watch *watch)
 {
-    struct matrix matrix = matrix_make(waits, selection);
+    struct matrix matrix = matrix_make(waits, selection, watch);
     add_lane_columns(table, "src_rank", "src");
     add_lane_columns(table, "dst_rank", "dst");
     for (enum measure measure = 0; measure < MEASURES; measure++)
@@ -173,18 +174,19 @@ static void fill_iterations(struct figure_table *table, const struct waits *wait
 }
 
 void stats_write(struct buffer *out, const struct waits *waits, const struct selection *selection,
-                 enum stats_grouping grouping, enum table_style style)
+                 enum stats_grouping grouping, enum table_style style, struct progress progress)
 {
     static const enum profile_axis axes[] = {[STATS_BY_OPERATION] = PROFILE_BY_OPERATION,
                                              [STATS_BY_RANK] = PROFILE_BY_RANK,
                                              [STATS_BY_PATH] = PROFILE_BY_PATH,
                                              [STATS_BY_SITE] = PROFILE_BY_SITE};
     struct figure_table table = {.style = style};
+    struct watch watch = watch_start(progress, "Adding up", 1);
     if (grouping == STATS_BY_PAIR)
-        fill_matrix(&table, waits, selection);
+        fill_matrix(&table, waits, selection, &watch);
     else if (grouping == STATS_BY_ITERATION)
         fill_iterations(&table, waits, selection);
     else
-        fill_profile(&table, waits, selection, axes[grouping]);
+        fill_profile(&table, waits, selection, axes[grouping], &watch);
     table_write(&table, out);
 }

@@ -15,4 +15,4 @@ enum stats_grouping {
 };
 
 void stats_write(struct buffer *out, const struct waits *waits, const struct selection *selection,
-                 enum stats_grouping grouping, enum table_style style);
+                 enum stats_grouping grouping, enum table_style style, struct progress progress);

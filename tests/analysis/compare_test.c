@@ -210,7 +210,9 @@ Test(compare, errors_name_the_trace_and_one_may_be_piped)
     expect_has(run("ranklane compare well missing.paje").err, "the second trace: missing.paje");
     cr_assert_str_eq(output_of("gzip <sick | ranklane compare - well --json | jq -cj .elapsed"),
                      "[0.11,0.1]");
-    expect_has(run("cat sick | ranklane compare - --what-if balance").err, "is a pipe");
+    cr_assert_str_eq(
+        output_of("cat sick | ranklane compare - --what-if balance --json | jq .elapsed"),
+        output_of("ranklane compare sick --what-if balance --json | jq .elapsed"));
     const char *misuses[] = {"- -",
                              "well",
                              "well sick well",

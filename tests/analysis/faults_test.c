@@ -49,13 +49,15 @@ static void expect_truth(const struct known_run *runs, size_t count)
         record(known->arguments);
         for (size_t i = 0; i < COUNT_OF(traces); i++) {
             output_of("ranklane diagnose --json %s > diagnosis.json", traces[i]);
-            bool is_unsure = i == 1 && known->may_be_unsure;
+            bool may_be_unsure = i == 1 && known->may_be_unsure;
             char *ranks = ask(".findings | map(.ranks)");
             cr_assert_str_eq(ranks, known->ranks, "%s from %s names %s", known->arguments,
                              traces[i], ranks);
-            bool has_faults = strcmp(ask(".health"), "faults") == 0;
-            cr_assert(has_faults == (strcmp(ranks, "[]") != 0) || is_unsure, "%s from %s",
-                      known->arguments, traces[i]);
+            const char *health = ask(".health");
+            bool has_faults = strcmp(health, "faults") == 0;
+            cr_assert(has_faults == (strcmp(ranks, "[]") != 0) ||
+                          (may_be_unsure && strcmp(health, "unsure") == 0),
+                      "%s from %s", known->arguments, traces[i]);
             if (has_faults)
                 expect_gain(traces[i], known->fixed_ms);
         }

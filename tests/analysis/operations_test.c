@@ -46,7 +46,7 @@ static void expect_collective_waits(struct operation_info info)
     const char *waiting = info.nonblocking ? "Wait" : name;
     if (info.family == FAMILY_SCAN) {
         expect_waits(format("%s; %s", late, early), format("1 %s 2-6 collective 0", waiting));
-        expect_waits(format("%s; %s", early, late), "");
+        expect_waits(format("%s@1-1 %s; %s", name, info.nonblocking ? "Wait@2-3" : "", late), "");
     } else {
         expect_waits(format("%s; %s", early, late), format("0 %s 2-6 collective 1", waiting));
     }
@@ -98,7 +98,8 @@ Test(operations, every_call_that_can_wait_produces_a_wait)
         if (!expect_waits_of(operations[operation]))
             never_waiting = format("%s %s", never_waiting, operations[operation].name);
     }
-    cr_assert_str_eq(never_waiting, " Bsend Ibsend Iprobe Improbe Init Init_thread Comm_size Intercomm_create");
+    cr_assert_str_eq(never_waiting,
+                     " Bsend Ibsend Iprobe Improbe Init Init_thread Comm_size Intercomm_create");
 }
 
 static const struct value *value_named(const char *name)

@@ -51,7 +51,8 @@ static void check_profile(const struct sample *sample, const struct plain_filter
                           const struct waits *waits, enum profile_axis axis)
 {
     const struct trace *trace = sample->trace;
-    struct profile profile = profile_make(waits, select_from(trace, filter->text), axis);
+    struct profile profile =
+        profile_make(waits, select_from(trace, filter->text), axis, &(struct watch){.parts = 1});
     uint64_t calls = 0;
     ARRAY_EACH (row, profile.rows) {
         struct profile_row sum =
@@ -85,7 +86,8 @@ static void check_matrix(const struct sample *sample, const struct plain_filter 
     enum { RANKS = 32 };
     double left[RANKS][RANKS][2] = {0};
 
-    struct matrix matrix = matrix_make(waits, select_from(sample->trace, filter->text));
+    struct matrix matrix =
+        matrix_make(waits, select_from(sample->trace, filter->text), &(struct watch){.parts = 1});
     ARRAY_EACH (pair, matrix.pairs) {
         double *cell = left[trace_container(sample->trace, pair->ends[SEND])->rank]
                            [trace_container(sample->trace, pair->ends[RECEIVE])->rank];

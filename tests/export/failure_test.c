@@ -2,15 +2,42 @@
  * or has said why not and changed nothing. */
 #include "support/archive.h"
 
+#include <ftw.h>
+#include <inttypes.h>
+#include <stdio.h>
 #include <unistd.h>
+#define XXH_INLINE_ALL
+#include <xxhash.h>
 
 SUITE(failure);
 
 static const char *const outputs[] = {"a.paje", "a.csv.gz", "a.json.zst",
                                       "a.svg",  "a.lanes",  "a.otf2"};
 
+static struct buffer listed;
+
 /* An anchor has a random id, so only its size counts. */
-#define LISTING "(cd out; find . -printf '%%p %%s\\n' | sort; cat $(find . -type f ! -name *.otf2 | sort) | cksum)"
+static int list_entry(const char *path, const struct stat *status, int kind, struct FTW *walk)
+{
+    (void)walk;
+    static char bytes[1 << 16];
+    size_t length = 0;
+    if (kind == FTW_F && !strstr(path, ".otf2")) {
+        FILE *file = fopen(path, "re");
+        length = fread(bytes, 1, sizeof bytes, file);
+        cr_assert(feof(file) && fclose(file) == 0);
+    }
+    buffer_printf(&listed, "%s %ld %" PRIx64 "\n", path, status->st_size,
+                  XXH3_64bits(bytes, length));
+    return 0;
+}
+
+static char *list_files(void)
+{
+    listed = (struct buffer){0};
+    cr_assert_eq(nftw("out", list_entry, 8, FTW_PHYS), 0);
+    return keep(listed.at, memory_free);
+}
 
 struct outcomes {
     const char *export, *old_files, *new_files;
@@ -23,11 +50,13 @@ static void write_old_files(const char *output)
 
 static struct outcomes prepare(const char *output)
 {
-    struct outcomes outcomes = {.export = format("ranklane export archive --force -o out/%s", output)};
+    struct outcomes outcomes = {.export =
+                                    format("ranklane export archive --force -o out/%s", output)};
     write_old_files(output);
-    outcomes.new_files = output_of("%s && " LISTING, outcomes.export);
+    output_of("%s", outcomes.export);
+    outcomes.new_files = list_files();
     write_old_files(output);
-    outcomes.old_files = output_of(LISTING);
+    outcomes.old_files = list_files();
     cr_assert_str_neq(outcomes.old_files, outcomes.new_files);
     return outcomes;
 }
@@ -42,11 +71,12 @@ static void write_input(void)
 static bool expect_all_or_nothing(const char *output, const struct outcomes *outcomes,
                                   const char *prefix, const char *cause)
 {
-    struct result result = run("%s %s; status=$?; " LISTING "; exit $status", prefix, outcomes->export);
-    char *context = format("%s %s: status %d, %s", prefix, outcomes->export, result.status, result.err);
+    struct result result = run("%s %s", prefix, outcomes->export);
+    char *context =
+        format("%s %s: status %d, %s", prefix, outcomes->export, result.status, result.err);
     cr_assert_leq(result.status, 1, "%s", context);
-    cr_assert_str_eq(result.out, result.status == 0 ? outcomes->new_files : outcomes->old_files,
-                     "%s\n%s", context, result.out);
+    expect_same_lines(list_files(), result.status == 0 ? outcomes->new_files : outcomes->old_files,
+                      context);
     cr_assert(result.status == 0 || strstr(result.err, cause), "%s", context);
     if (result.status == 0)
         write_old_files(output);
@@ -90,8 +120,8 @@ Test(failure, a_limit_on_memory_never_gives_a_part_of_an_archive)
     int refusals = 0;
     output_of("ranklane export %s -o whole.csv", archive);
     for (int megabytes = 60; megabytes <= 200; megabytes += 10) {
-        struct result result =
-            run("ulimit -v %d000; ranklane export %s -o - --format csv >part.csv", megabytes, archive);
+        struct result result = run(
+            "ulimit -v %d000; ranklane export %s -o - --format csv >part.csv", megabytes, archive);
         cr_assert(result.status == 0 ? run("cmp whole.csv part.csv").status == 0
                                      : result.status == 1 && strstr(result.err, "memory"),
                   "under %d MB: %s", megabytes, result.err);
@@ -107,11 +137,11 @@ static int fail_each_call(const char *output, const struct outcomes *outcomes, c
     int failures = 0;
     int number = 0;
     do
-        failures += expect_all_or_nothing(
-            output, outcomes,
-            format("ASAN_OPTIONS=detect_leaks=0 strace -o calls -e trace=%s -e inject=%s:error=ENOSPC:when=%d",
-                   call, call, ++number),
-            "No space left");
+        failures += expect_all_or_nothing(output, outcomes,
+                                          format("ASAN_OPTIONS=detect_leaks=0 strace -o calls -e "
+                                                 "trace=%s -e inject=%s:error=ENOSPC:when=%d",
+                                                 call, call, ++number),
+                                          "No space left");
     while (strstr(read_file("calls"), "INJECTED"));
     return failures;
 }
@@ -135,10 +165,11 @@ Test(failure, any_fatal_signal_removes_the_hidden_files)
     for (size_t i = 0; i < COUNT_OF(signals); i++) {
         const char *output = outputs[i];
         struct outcomes outcomes = prepare(output);
-        struct result result = run("ulimit -c 0; strace -o calls -e inject=fsync:signal=%s:when=1 %s; "
-                                   "status=$?; " LISTING "; kill -l $status >&2",
-                                   signals[i], outcomes.export);
+        struct result result =
+            run("ulimit -c 0; strace -o calls -e inject=fsync:signal=%s:when=1 %s; "
+                "kill -l $? >&2",
+                signals[i], outcomes.export);
         expect_has(result.err, signals[i]);
-        cr_assert_str_eq(result.out, outcomes.old_files, "%s of %s", signals[i], output);
+        expect_same_lines(list_files(), outcomes.old_files, signals[i]);
     }
 }

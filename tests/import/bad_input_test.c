@@ -76,7 +76,7 @@ Test(bad_input, running_out_of_memory_is_a_clean_error)
 {
     load_records(1, "");
     struct result result = run("set +o pipefail; ulimit -v 300000; { cat trace.paje; yes set 0 S "
-                               "r0 a; } | ranklane export -o out.csv");
+                               "r0 a; } | TMPDIR=/none ranklane export -o out.csv");
     cr_assert_eq(result.status, 1);
     cr_assert_str_eq(result.err, "ranklane: out of memory\n");
     cr_assert_str_eq(output_of("ls -A -I .out -I .err"), "trace.paje\n");

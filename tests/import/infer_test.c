@@ -183,7 +183,7 @@ Test(infer, collectives_stay_within_the_communicators_that_an_importer_states)
     uint32_t communicator = first_collective(trace).communicator;
     cr_assert_str_eq(trace_name(trace, trace_communicator(trace, communicator).name), "even");
     cr_assert_str_eq(describe_waits(build_two_communicators("MPI_Scan", came)),
-                     "0 Scan 1-3 collective 2");
+                     "0 Scan 1-3 collective 2; 3 Scan 2-8 collective 1");
 }
 
 static bool stop_after(void *reports_left, struct progress_update update)

@@ -21,7 +21,11 @@ void scratch_enter(void)
     cr_assert(setlocale(LC_CTYPE, "C.UTF-8"));
     setenv("LC_ALL", "C.UTF-8", 1);
     const char *other_build = getenv("RANKLANE_BUILD");
-    setenv("PATH", format("%s:%s", other_build ? other_build : BINARY_DIR, getenv("PATH")), 1);
+    setenv("PATH",
+           format("%s:%s/tests/bin:%s", other_build ? other_build : BINARY_DIR, SOURCE_DIR,
+                  getenv("PATH")),
+           1);
+    setenv("COMPILED", BINARY_DIR "/compiled", 1);
     setenv("SOURCE", SOURCE_DIR, 1);
     unsetenv("NO_COLOR");
 }

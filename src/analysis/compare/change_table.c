@@ -58,7 +58,8 @@ static double amount_of(const struct pair *pair, enum measure measure)
     return pair->messages == 0 && measure < MEASURE_TRANSFER ? 0 : pair_amount(pair, measure);
 }
 
-change_rows changes_by_pair(const struct comparison *comparison, enum measure measure)
+change_rows changes_by_pair(const struct comparison *comparison, enum measure measure,
+                            struct watch *watch)
 {
     ARRAY(struct pair_sums) sums = {0};
     struct intern names = {0};
@@ -66,24 +67,25 @@ change_rows changes_by_pair(const struct comparison *comparison, enum measure me
     change_rows rows = {0};
     for (int run = RUN_A; run < RUNS; run++) {
         struct matrix matrix =
-            matrix_make(comparison->runs[run]->waits, comparison->runs[run]->selection);
+            matrix_make(comparison->runs[run]->waits, comparison->runs[run]->selection, watch);
+        watch->part++;
         ARRAY_EACH (pair, matrix.pairs) {
             buffer_clear(&name);
             add_end(&name, comparison_trace(comparison, run), pair->ends[SEND]);
             buffer_add_text(&name, " → ");
             add_end(&name, comparison_trace(comparison, run), pair->ends[RECEIVE]);
-            uint32_t place = intern_add(&names, buffer_slice(&name));
-            if (place == sums.count)
+            uint32_t index = intern_add(&names, buffer_slice(&name));
+            if (index == sums.count)
                 ARRAY_PUSH(sums, (struct pair_sums){0});
             assert(sums.at);
-            pair_add(&sums.at[place].runs[run], pair);
+            pair_add(&sums.at[index].runs[run], pair);
         }
         matrix_free(&matrix);
     }
-    for (uint32_t place = 0; place < sums.count; place++)
-        ARRAY_PUSH(rows, (struct change_row){memory_string(intern_get(&names, place).at),
-                                             {amount_of(&sums.at[place].runs[RUN_A], measure),
-                                              amount_of(&sums.at[place].runs[RUN_B], measure)}});
+    for (uint32_t index = 0; index < sums.count; index++)
+        ARRAY_PUSH(rows, (struct change_row){memory_string(intern_get(&names, index).at),
+                                             {amount_of(&sums.at[index].runs[RUN_A], measure),
+                                              amount_of(&sums.at[index].runs[RUN_B], measure)}});
     ARRAY_SORT(rows, compare_rows);
     ARRAY_FREE(sums);
     intern_free(&names);

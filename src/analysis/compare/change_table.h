@@ -18,8 +18,9 @@ change_rows changes_by_operation(const struct comparison *comparison);
 /* Each rank's waiting, or else its computing. */
 change_rows changes_by_rank(const struct comparison *comparison, bool of_waiting);
 
-/* Walks the links of both runs. */
-change_rows changes_by_pair(const struct comparison *comparison, enum measure measure);
+/* Walks the links of both runs, as two parts of the watch. */
+change_rows changes_by_pair(const struct comparison *comparison, enum measure measure,
+                            struct watch *watch);
 
 void change_rows_free(change_rows *rows);
 

@@ -10,25 +10,25 @@ static int compare_ranks(const void *left, const void *right)
                    ((const struct rank_change *)right)->rank);
 }
 
-static struct rank_change *row_of_rank(struct comparison *comparison, struct pair_map *places,
+static struct rank_change *row_of_rank(struct comparison *comparison, struct pair_map *indexes,
                                        int32_t rank)
 {
-    uint32_t *place = pair_map_at(places, (uint32_t)rank, 0);
-    if (*place == NO_ID) {
-        *place = (uint32_t)comparison->ranks.count;
+    uint32_t *index = pair_map_at(indexes, (uint32_t)rank, 0);
+    if (*index == NO_ID) {
+        *index = (uint32_t)comparison->ranks.count;
         ARRAY_PUSH(comparison->ranks, (struct rank_change){rank, {NAN, NAN}, {NAN, NAN}});
     }
-    return &comparison->ranks.at[*place];
+    return &comparison->ranks.at[*index];
 }
 
-static void add_ranks(struct comparison *comparison, struct pair_map *places, int run)
+static void add_ranks(struct comparison *comparison, struct pair_map *indexes, int run)
 {
     const struct diagnosis *d = comparison->runs[run];
     ARRAY_EACH (lane, d->computing) {
         int32_t rank = trace_container(d->waits->trace, lane->container)->rank;
         if (rank == NO_RANK)
             continue;
-        struct rank_change *row = row_of_rank(comparison, places, rank);
+        struct rank_change *row = row_of_rank(comparison, indexes, rank);
         row->computing[run] = (double)lane->time;
         row->waiting[run] = 0;
         ARRAY_EACH (wait, d->waits->lanes[lane->container].waits)
@@ -63,19 +63,25 @@ static void find_doubt(struct comparison *c)
         buffer_add_text(&c->doubt, "both are only subsets of their runs");
 }
 
-struct comparison *comparison_new(const struct diagnosis *a, const struct diagnosis *b)
+struct comparison *comparison_new(const struct diagnosis *a, const struct diagnosis *b,
+                                  struct progress progress)
 {
+    struct watch watch = watch_start(progress, "Comparing", RUNS + 1);
     struct comparison *comparison = NEW(struct comparison, 1);
-    struct pair_map places = {0};
+    struct pair_map indexes = {0};
     *comparison = (struct comparison){.runs = {a, b},
                                       .elapsed = {span_length(a->span), span_length(b->span)}};
     for (int run = RUN_A; run < RUNS; run++)
-        add_ranks(comparison, &places, run);
-    pair_map_free(&places);
+        add_ranks(comparison, &indexes, run);
+    pair_map_free(&indexes);
     ARRAY_SORT(comparison->ranks, compare_ranks);
     find_doubt(comparison);
-    compare_operations(comparison);
-    compare_faults(comparison);
+    compare_operations(comparison, &watch);
+    compare_faults(comparison, &watch);
+    if (watch.is_stopped) {
+        comparison_free(comparison);
+        return NULL;
+    }
     explain_change(comparison);
     return comparison;
 }

@@ -44,8 +44,9 @@ struct comparison {
     struct buffer reason;   /* the sentences that follow it */
 };
 
-/* The diagnoses must outlive every use of the result but comparison_free. */
-struct comparison *comparison_new(const struct diagnosis *a, const struct diagnosis *b);
+/* The diagnoses must outlive every use of the result but comparison_free. NULL if it is stopped. */
+struct comparison *comparison_new(const struct diagnosis *a, const struct diagnosis *b,
+                                  struct progress progress);
 void comparison_free(struct comparison *comparison);
 
 /* Appends whole sentences: how much faster or slower B is, and why. */

@@ -3,8 +3,8 @@
 
 #include "analysis/compare/comparison.h"
 
-void compare_operations(struct comparison *comparison);
-void compare_faults(struct comparison *comparison);
+void compare_operations(struct comparison *comparison, struct watch *watch);
+void compare_faults(struct comparison *comparison, struct watch *watch);
 void explain_change(struct comparison *comparison);
 
 /* Appends where in the run the change lies, as in ", mostly in iterations 32-39", if that is known.

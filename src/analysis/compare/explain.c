@@ -13,8 +13,8 @@ static const double least_change = 0.005;
 /* Two recordings of one program often differ by less than this. */
 static const double least_sure_change = 0.02;
 
-/* An operation is named if it changes by the first share of the run's change. A rank is named if
- * its computing changes by the second share more than that of the ranks which changed least. */
+/* An operation is named if its change is at least the first share of the run's change. A rank is
+ * named if its computing changes by the second share more than that of the least changed ranks. */
 static const double notable_operation = 0.15;
 static const double notable_rank = 0.4;
 
@@ -47,7 +47,8 @@ static double computing_change(const struct rank_change *rank)
     return rank->computing[RUN_B] - rank->computing[RUN_A];
 }
 
-/* The ranks that changed the least are the yardstick, so that half of them can stand out. */
+/* The baseline is the change of the least changed ranks. A median would hide a change in half of
+ * the ranks. */
 static double usual_change(const struct comparison *c, double sign)
 {
     const double lower_quartile = 0.25;

@@ -63,7 +63,8 @@ static int compare_fates(const void *left, const void *right)
 }
 
 /* What the fix for one run's fault would gain in the other. NAN if that cannot be told. */
-static double gain_elsewhere(const struct finding *finding, const struct diagnosis *other)
+static double gain_elsewhere(const struct finding *finding, const struct diagnosis *other,
+                             struct watch *watch)
 {
     const struct run_graph *graph = other->computing.count > 0 ? other->waits->graph : NULL;
     if (isnan(finding->gain) || !graph || graph_is_unreliable(graph) ||
@@ -71,7 +72,7 @@ static double gain_elsewhere(const struct finding *finding, const struct diagnos
         return NAN;
     struct run_change *changes = NEW(struct run_change, finding->what_ifs.count);
     const struct run_change **list = NEW(const struct run_change *, finding->what_ifs.count);
-    struct retiming retiming = {.graph = graph, .watch = &(struct watch){.parts = 1}};
+    struct retiming retiming = {.graph = graph, .watch = watch};
     size_t count = 0;
     for (; count < finding->what_ifs.count &&
            change_parse(&changes[count], other->waits->facts, finding->what_ifs.at[count],
@@ -88,8 +89,8 @@ static double gain_elsewhere(const struct finding *finding, const struct diagnos
     return gain;
 }
 
-/* Computing is measured even where waits cannot be told. This is whether the worst rank of a
- * finding in `run` has lost most of its excess in the other, beyond what the median rank has. */
+/* Whether the worst rank of a finding in `run` has lost most of its excess computing in the other
+ * run, compared with the median rank. This works even where waits are unknown. */
 static bool excess_is_gone(const struct comparison *c, const struct finding *finding, int run)
 {
     enum finding_kind family = family_of(finding->kind);
@@ -115,17 +116,17 @@ static bool excess_is_gone(const struct comparison *c, const struct finding *fin
 /* A fault can fall just below what is reported, so its fix is tried on the run that does not show
  * it. */
 static struct fault_change judge_lone(const struct comparison *c, const struct finding *finding,
-                                      int run)
+                                      int run, struct watch *watch)
 {
     const struct diagnosis *other = c->runs[RUN_B - run];
     struct fault_change fault = {.fate = run == RUN_A ? FAULT_GONE : FAULT_NEW,
                                  .gains = {NAN, NAN}};
-    double left = gain_elsewhere(finding, other);
+    double left = gain_elsewhere(finding, other, watch);
     fault.findings[run] = finding;
     fault.gains[run] = finding->gain;
     bool is_whole = !trace_length_doubt(other->waits->trace) && !other->waits->trace->subset;
     bool is_left = left > 0 && left >= least_left * finding->gain;
-    /* A rank's total says little of one phase of it, so there the fix has the last word. */
+    /* A rank's total says little about one phase, so for a phase the predicted gain decides. */
     if (is_whole && excess_is_gone(c, finding, run) &&
         !(is_left && family_of(finding->kind) == FINDING_SLOW_PHASE))
         return fault;
@@ -138,7 +139,7 @@ static struct fault_change judge_lone(const struct comparison *c, const struct f
     return fault;
 }
 
-void compare_faults(struct comparison *comparison)
+void compare_faults(struct comparison *comparison, struct watch *watch)
 {
     const finding_list *later = &comparison->runs[RUN_B]->findings;
     bool *is_taken = NEW(bool, later->count);
@@ -147,11 +148,11 @@ void compare_faults(struct comparison *comparison)
         ARRAY_PUSH(comparison->faults, other ? (struct fault_change){FAULT_STAYS,
                                                                      {finding, other},
                                                                      {finding->gain, other->gain}}
-                                             : judge_lone(comparison, finding, RUN_A));
+                                             : judge_lone(comparison, finding, RUN_A, watch));
     }
     for (size_t i = 0; i < later->count; i++)
         if (!is_taken[i])
-            ARRAY_PUSH(comparison->faults, judge_lone(comparison, &later->at[i], RUN_B));
+            ARRAY_PUSH(comparison->faults, judge_lone(comparison, &later->at[i], RUN_B, watch));
     ARRAY_SORT(comparison->faults, compare_fates);
     memory_free(is_taken);
 }

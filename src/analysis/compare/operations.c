@@ -10,7 +10,7 @@
 
 struct divider {
     struct comparison *comparison;
-    struct intern keys; /* their ids are places among the operations */
+    struct intern keys; /* their ids are indexes among the operations */
     struct buffer key;
     bool splits_computing; /* into the functions and other states that lie outside MPI */
 };
@@ -23,12 +23,12 @@ static struct slice key_of(struct divider *d, char kind, const char *name)
     return buffer_slice(&d->key);
 }
 
-static uint32_t place_for(struct divider *d, struct slice key, struct operation_change named)
+static uint32_t index_for(struct divider *d, struct slice key, struct operation_change named)
 {
-    uint32_t place = intern_add(&d->keys, key);
-    if (place == d->comparison->operations.count)
+    uint32_t index = intern_add(&d->keys, key);
+    if (index == d->comparison->operations.count)
         ARRAY_PUSH(d->comparison->operations, named);
-    return place;
+    return index;
 }
 
 static bool is_outside_mpi(const struct value *value)
@@ -57,10 +57,10 @@ static bool share_a_function(struct divider *d)
     return is_shared;
 }
 
-static uint32_t place_of_rest(struct divider *d, bool has_calls)
+static uint32_t index_of_rest(struct divider *d, bool has_calls)
 {
     const char *name = has_calls ? "computing" : "(no state)";
-    return place_for(d, key_of(d, 'r', name),
+    return index_for(d, key_of(d, 'r', name),
                      (struct operation_change){.name = name, .short_name = name});
 }
 
@@ -70,14 +70,14 @@ static bool counts_as_computing(const struct divider *d, const struct value *val
            (value->role == VALUE_COMPUTING || (is_outside_mpi(value) && !d->splits_computing));
 }
 
-static uint32_t place_of_value(struct divider *d, const struct value *value, bool has_calls)
+static uint32_t index_of_value(struct divider *d, const struct value *value, bool has_calls)
 {
     if (counts_as_computing(d, value, has_calls))
-        return place_of_rest(d, true);
+        return index_of_rest(d, true);
     bool is_call = value->role == VALUE_CALL;
     const char *name = is_call && value->operation != OP_UNNAMED ? operations[value->operation].name
                                                                  : value->short_name;
-    return place_for(
+    return index_for(
         d, key_of(d, is_call ? 'c' : 's', name),
         (struct operation_change){.name = value->name, .short_name = name, .is_call = is_call});
 }
@@ -88,16 +88,16 @@ struct run_divider {
     const struct selection *selection;
     struct time_by_value *times;
     bool has_calls;
-    uint32_t *place_of; /* by value */
+    uint32_t *index_of; /* by value */
 };
 
 static struct operation_change *operation_of(struct run_divider *r, uint32_t value)
 {
-    if (r->place_of[value] == NO_ID)
-        r->place_of[value] =
-            place_of_value(r->divider, trace_value(r->selection->trace, value), r->has_calls);
+    if (r->index_of[value] == NO_ID)
+        r->index_of[value] =
+            index_of_value(r->divider, trace_value(r->selection->trace, value), r->has_calls);
     assert(r->divider->comparison->operations.at);
-    return &r->divider->comparison->operations.at[r->place_of[value]];
+    return &r->divider->comparison->operations.at[r->index_of[value]];
 }
 
 static void count_calls(struct run_divider *r, const struct level *level)
@@ -126,15 +126,15 @@ static void add_lane(struct run_divider *r, const struct container *lane, uint32
         rest -= share->time;
     }
     if (rest > 0 && !selection->by_state && !filter_has(&selection->filter, TERM_OP)) {
-        uint32_t place = place_of_rest(r->divider, r->has_calls);
+        uint32_t index = index_of_rest(r->divider, r->has_calls);
         assert(r->divider->comparison->operations.at);
-        r->divider->comparison->operations.at[place].total[r->run] += rest;
+        r->divider->comparison->operations.at[index].total[r->run] += rest;
     }
 }
 
 /* Threads that make no calls are left out, since they only idle while their rank is in MPI.
  * In a trace without calls, each type of state counts as a lane. */
-static void add_run(struct divider *d, int run)
+static void add_run(struct divider *d, int run, struct watch *watch)
 {
     const struct diagnosis *diagnosis = d->comparison->runs[run];
     const struct trace *trace = diagnosis->waits->trace;
@@ -143,9 +143,11 @@ static void add_run(struct divider *d, int run)
                             .selection = diagnosis->selection,
                             .times = time_by_value_of_whole_calls(diagnosis->selection),
                             .has_calls = diagnosis->waits->ranks.count > 0,
-                            .place_of = memory_no_ids(trace_value_count(trace))};
+                            .index_of = memory_no_ids(trace_value_count(trace))};
     r.times = r.times ? r.times : time_by_value_new(r.selection);
-    for (uint32_t id = 0; id < trace_container_count(trace); id++) {
+    for (uint32_t id = 0;
+         id < trace_container_count(trace) && watch_report(watch, id, trace_container_count(trace));
+         id++) {
         const struct container *lane = trace_container(trace, id);
         size_t tracks = r.has_calls ? container_has_calls(trace, lane) : lane->tracks.count;
         for (size_t i = 0; i < tracks && selection_has_container(r.selection, id); i++) {
@@ -154,7 +156,7 @@ static void add_run(struct divider *d, int run)
         }
     }
     time_by_value_free(r.times);
-    memory_free(r.place_of);
+    memory_free(r.index_of);
 }
 
 static int compare_changes(const void *left, const void *right, void *comparison)
@@ -167,12 +169,12 @@ static int compare_changes(const void *left, const void *right, void *comparison
     return order != 0 ? order : strcmp(a->name, b->name);
 }
 
-void compare_operations(struct comparison *comparison)
+void compare_operations(struct comparison *comparison, struct watch *watch)
 {
     struct divider d = {.comparison = comparison};
     d.splits_computing = share_a_function(&d);
-    for (int run = RUN_A; run < RUNS; run++)
-        add_run(&d, run);
+    for (int run = RUN_A; run < RUNS; run++, watch->part++)
+        add_run(&d, run, watch);
     if (comparison->operations.count > 1)
         qsort_r(comparison->operations.at, comparison->operations.count,
                 sizeof *comparison->operations.at, compare_changes, comparison);

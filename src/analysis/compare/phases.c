@@ -6,7 +6,8 @@
 /* A part accounts for the change if it holds this much of it. */
 static const double most_of_change = 0.6;
 
-/* A part that gains or loses this share of the run is told even if the whole does the opposite. */
+/* A part that gains or loses this share of the run is reported even if the whole run changes the
+ * other way. */
 static const double notable_part = 0.03;
 
 enum part { SET_UP, LOOP, TEAR_DOWN, PARTS };
@@ -36,7 +37,7 @@ static double share_in(const struct comparison *comparison, struct index_range r
                            span_of(comparison, RUN_B, range));
 }
 
-/* The iterations in a row that hold the most beyond an even share, by Kadane's method. */
+/* The range of iterations whose change most exceeds an even share, by Kadane's maximum subarray. */
 static struct index_range densest(const struct comparison *comparison, size_t count)
 {
     struct index_range best = {0, count};
@@ -91,7 +92,7 @@ static bool add_opposed_parts(struct buffer *out, const struct comparison *compa
 
 static void add_loop(struct buffer *out, const struct comparison *comparison, size_t count)
 {
-    enum { PARTS_OF_RUN = 2 }; /* a range that is longer than one is no phase */
+    enum { PARTS_OF_RUN = 2 }; /* a range that is longer than half of the run is no phase */
     struct index_range range = densest(comparison, count);
     if (share_in(comparison, range) < most_of_change ||
         (range.last - range.first) * PARTS_OF_RUN > count)
@@ -116,7 +117,7 @@ static void add_part(struct buffer *out, const struct comparison *comparison, si
     }
 }
 
-/* The same calls can be cut into iterations in more than one way. */
+/* Guards against two runs whose equal calls were split into iterations in different ways. */
 static bool make_the_same_calls(const struct comparison *comparison)
 {
     ARRAY_EACH (operation, comparison->operations)

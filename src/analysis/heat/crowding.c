@@ -1,7 +1,8 @@
 /* Tells when a Gantt chart has too many calls to say anything. */
 #include "analysis/heat/heat.h"
 
-/* Calls come in bursts, so their number alone would turn a few iterations into a heat map. */
+/* The share of columns in which calls must start. Calls come in bursts, so counting calls alone
+ * would turn a few iterations into a heat map. */
 static const double least_busy_columns = 0.45;
 static const double fewest_states_in_column = 2.5;
 

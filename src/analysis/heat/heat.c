@@ -4,7 +4,7 @@
 #include "base/parallel.h"
 
 /* Up to so many lanes, a frame has the time to measure each cell. More have their totals kept, at
- * so many cuts for all lanes together and within these bounds for each. */
+ * so many boundaries for all lanes together and within these bounds for each. */
 enum {
     FEW_LANES = 96,
     FEWEST_STATES = 32,
@@ -83,11 +83,12 @@ static void choose_cuts(struct heat *heat, const struct iterations *iterations)
     if (heat->cuts_are_iterations) {
         for (size_t k = 0; k <= iterations->count; k += 1 + iterations->count / most)
             if (iterations->edges.at[k] >= span.from && iterations->edges.at[k] <= span.to &&
-                (heat->cuts.count == 0 || iterations->edges.at[k] > ARRAY_LAST(heat->cuts)))
-                ARRAY_PUSH(heat->cuts, iterations->edges.at[k]);
+                (heat->boundaries.count == 0 ||
+                 iterations->edges.at[k] > ARRAY_LAST(heat->boundaries)))
+                ARRAY_PUSH(heat->boundaries, iterations->edges.at[k]);
     } else if (heat->keeps_totals && span_length(span) > (time_ns)most) {
         for (size_t k = 0; k <= most; k++)
-            ARRAY_PUSH(heat->cuts,
+            ARRAY_PUSH(heat->boundaries,
                        span.from + (time_ns)((long double)span_length(span) * k / most));
     }
 }
@@ -117,9 +118,10 @@ static void keep_totals(void *context, const struct heat *heat, size_t place)
     (void)context;
     struct heat_lane *lane = &heat->lanes.at[place];
     double total = 0;
-    lane->totals = NEW(float, heat->cuts.count);
-    for (size_t k = 1; k < heat->cuts.count; k++) {
-        total += heat_amount(heat, lane, (struct span){heat->cuts.at[k - 1], heat->cuts.at[k]});
+    lane->totals = NEW(float, heat->boundaries.count);
+    for (size_t k = 1; k < heat->boundaries.count; k++) {
+        total += heat_amount(heat, lane,
+                             (struct span){heat->boundaries.at[k - 1], heat->boundaries.at[k]});
         lane->totals[k] = (float)total;
     }
 }
@@ -146,7 +148,7 @@ struct heat *heat_new(const struct selection *selection, struct time_by_value *t
                          selection->trace->state_count / heat->lanes.count > FEWEST_STATES;
     choose_cuts(heat, waits ? &waits->facts->iterations : NULL);
     if (heat->keeps_totals)
-        heat_each_lane(heat, heat->cuts.count, keep_totals, NULL);
+        heat_each_lane(heat, heat->boundaries.count, keep_totals, NULL);
     return heat;
 }
 
@@ -160,7 +162,7 @@ void heat_free(struct heat *heat)
     }
     time_by_value_free(heat->own_times);
     ARRAY_FREE(heat->lanes);
-    ARRAY_FREE(heat->cuts);
+    ARRAY_FREE(heat->boundaries);
     memory_free(heat);
 }
 

@@ -22,19 +22,21 @@ struct heat_lane {
     struct span life;
     const interval_set *waiting; /* if all its own waits count, or else NULL */
     ramp waited;                 /* for any other measure of waits */
-    float *totals;               /* by cut, or NULL */
+    float *totals;               /* running totals by boundary, or NULL */
 };
 
 struct heat {
     const struct selection *selection;
     struct time_by_value *times;
-    struct time_by_value *own_times; /* the same, if it is not the one that was given */
+    struct time_by_value
+        *own_times; /* its own totals by value, if the shared ones do not fit the selection */
     enum show measure;
     bool counts_all_states;        /* that the selection keeps, and not only its calls */
     ARRAY(struct heat_lane) lanes; /* those that make calls, or all if none does */
 
-    /* Cells are stretched to the nearest of these times, so that each holds whole iterations. */
-    ARRAY(time_ns) cuts;
+    /* Cells are stretched to the nearest of these boundaries, so that each holds whole iterations.
+     */
+    ARRAY(time_ns) boundaries;
     bool cuts_are_iterations;
     bool keeps_totals; /* there are too many lanes to measure each cell of each frame anew */
 };
@@ -48,8 +50,8 @@ void heat_free(struct heat *heat);
 /* "in MPI", "waiting" and so on, to follow a share. */
 const char *heat_title(const struct heat *heat);
 
-/* How much of the span the lane spends so. For blame, that is the waiting that it causes the
- * average rank. */
+/* The time within the span that the lane spends in the measured activity. For blame, it is the
+ * waiting that the lane causes the average rank. */
 double heat_amount(const struct heat *heat, const struct heat_lane *lane, struct span span);
 
 /* Calls `work` for each lane, on several threads if so many cells a lane are worth it. The work

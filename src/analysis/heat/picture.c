@@ -9,15 +9,16 @@
  * and not by the columns, so that screens of all sizes show the same picture. */
 enum { FEWEST_WHOLE_ITERATIONS = 12 };
 
-/* A column reaches at most so many of its own lengths to cuts that are only there for speed. */
+/* A column is stretched by at most this many of its own lengths to reach a boundary that only
+ * exists for speed. */
 enum { LONGEST_REACH = 4 };
 
 /* A frame has the time to measure so many cells anew. With more, a few columns share a measure. */
 enum { MOST_MEASURED = 300000, WIDEST_STRIDE = 4 };
 
-/* A lane stands out by so many standard deviations. Showing smaller extremes would only add grain.
- * Among n lanes none can lie further out than the root of n - 1, so with few, a part of that will
- * do. */
+/* A lane is an outlier if it lies this many standard deviations from the mean. Among n lanes, none
+ * can lie further out than the square root of n - 1, so a fraction of that is enough where there
+ * are few. */
 static const double odd_deviations = 4;
 static const double odd_part_of_most = 0.55;
 
@@ -35,52 +36,54 @@ double heat_share(const struct heat *heat, const struct heat_lane *lane, struct 
 
 static size_t nearest_cut(const struct heat *heat, time_ns at)
 {
-    size_t next = search_column(heat->cuts.at, heat->cuts.count, at);
-    return next == heat->cuts.count ||
-                   (next > 0 && at - heat->cuts.at[next - 1] < heat->cuts.at[next] - at)
+    size_t next = search_column(heat->boundaries.at, heat->boundaries.count, at);
+    return next == heat->boundaries.count ||
+                   (next > 0 && at - heat->boundaries.at[next - 1] < heat->boundaries.at[next] - at)
                ? next - 1
                : next;
 }
 
-/* The cuts that a cell is stretched to, or an empty range if none are near. */
-static struct index_range cuts_of(const struct heat *heat, struct span cell, time_ns longest)
+/* The boundaries that a cell is stretched to, or an empty range if none are near. */
+static struct index_range boundaries_of(const struct heat *heat, struct span cell, time_ns longest)
 {
-    const time_ns *cuts = heat->cuts.at;
-    if (heat->cuts.count < 2 || span_middle(cell) <= cuts[0] ||
-        span_middle(cell) >= ARRAY_LAST(heat->cuts))
+    const time_ns *boundaries = heat->boundaries.at;
+    if (heat->boundaries.count < 2 || span_middle(cell) <= boundaries[0] ||
+        span_middle(cell) >= ARRAY_LAST(heat->boundaries))
         return (struct index_range){0};
     struct index_range range = {nearest_cut(heat, cell.from), nearest_cut(heat, cell.to)};
     if (range.first == range.last) {
-        range.last = search_column(cuts, heat->cuts.count, span_middle(cell));
+        range.last = search_column(boundaries, heat->boundaries.count, span_middle(cell));
         range.first = range.last - 1;
     }
-    return cuts[range.last] - cuts[range.first] <= longest ? range : (struct index_range){0};
+    return boundaries[range.last] - boundaries[range.first] <= longest ? range
+                                                                       : (struct index_range){0};
 }
 
 struct measuring {
     const struct heat_picture *picture;
-    const struct index_range *cuts; /* by column */
-    float *shares;                  /* by lane and column */
+    const struct index_range *boundaries; /* by column */
+    float *shares;                        /* by lane and column */
 };
 
 static void measure_lane(void *context, const struct heat *heat, size_t place)
 {
     const struct measuring *measuring = context;
     const struct heat_picture *picture = measuring->picture;
-    const struct index_range *cuts = measuring->cuts;
+    const struct index_range *boundaries = measuring->boundaries;
     const struct heat_lane *lane = &heat->lanes.at[place];
     float *shares = measuring->shares + place * (size_t)picture->width;
     for (int x = 0; x < picture->width; x++) {
         struct span span = picture->columns[x].span;
-        bool is_kept = lane->totals && cuts[x].first < cuts[x].last &&
+        bool is_kept = lane->totals && boundaries[x].first < boundaries[x].last &&
                        span.from >= lane->life.from && span.to <= lane->life.to;
         if (x > 0 && span.from == picture->columns[x - 1].span.from &&
             span.to == picture->columns[x - 1].span.to)
             shares[x] = shares[x - 1];
         else
-            shares[x] = is_kept ? (lane->totals[cuts[x].last] - lane->totals[cuts[x].first]) /
-                                      (float)span_length(span)
-                                : (float)heat_share(heat, lane, span);
+            shares[x] =
+                is_kept ? (lane->totals[boundaries[x].last] - lane->totals[boundaries[x].first]) /
+                              (float)span_length(span)
+                        : (float)heat_share(heat, lane, span);
     }
 }
 
@@ -90,20 +93,22 @@ static float *measure_lanes(const struct heat *heat, struct heat_picture *pictur
 {
     size_t width = (size_t)picture->width;
     float *shares = NEW(float, heat->lanes.count *width);
-    struct index_range *cuts = NEW(struct index_range, width);
+    struct index_range *boundaries = NEW(struct index_range, width);
     size_t stride = MIN(1 + heat->lanes.count * width / MOST_MEASURED, (size_t)WIDEST_STRIDE);
     for (size_t x = 0; x < width; x++) {
         struct span cell = span_parts(window, x, x + 1, width);
-        cuts[x] = cuts_of(heat, cell,
+        boundaries[x] =
+            boundaries_of(heat, cell,
                           heat->cuts_are_iterations ? span_length(window) / FEWEST_WHOLE_ITERATIONS
                                                     : LONGEST_REACH * span_length(cell));
         picture->columns[x].span =
-            cuts[x].first < cuts[x].last
-                ? (struct span){heat->cuts.at[cuts[x].first], heat->cuts.at[cuts[x].last]}
+            boundaries[x].first < boundaries[x].last
+                ? (struct span){heat->boundaries.at[boundaries[x].first],
+                                heat->boundaries.at[boundaries[x].last]}
                 : span_parts(window, x - x % stride, MIN(x - x % stride + stride, width), width);
     }
-    heat_each_lane(heat, width, measure_lane, &(struct measuring){picture, cuts, shares});
-    memory_free(cuts);
+    heat_each_lane(heat, width, measure_lane, &(struct measuring){picture, boundaries, shares});
+    memory_free(boundaries);
     return shares;
 }
 

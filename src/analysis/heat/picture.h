@@ -5,7 +5,7 @@
 
 struct heat_cell {
     float share;  /* NAN if no lane of the row exists then */
-    uint32_t odd; /* the place of the one lane that it shows, or NO_ID if it shows their mean */
+    uint32_t odd; /* the index of the outlier that it shows, or NO_ID if it shows the mean */
 };
 
 struct heat_column {

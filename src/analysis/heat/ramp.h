@@ -6,8 +6,8 @@
 
 struct ramp_knot {
     time_ns at;
-    double total; /* until then */
-    double rate;  /* from then on */
+    double total; /* the sum up to this time */
+    double rate;  /* the slope from this time on */
 };
 
 typedef ARRAY(struct ramp_knot) ramp;

@@ -5,10 +5,13 @@
 
 #include <stdio.h>
 
-/* The first producer that names itself counts. */
+/* The first producer that names itself counts, but a later sign may say which of its tools it is.
+ */
 static bool adopt(struct authorship *producer, const struct producer *tool, struct slice version)
 {
-    if (tool == &unknown_producer || producer->tool->name)
+    const char *known = producer->tool->name;
+    if (tool == &unknown_producer ||
+        (known && !(tool->mark_is_tag && strcmp(known, tool->name) == 0)))
         return false;
     producer->tool = tool;
     producer->unit = tool->unit;

@@ -142,6 +142,7 @@ struct trace *lanes_open(const char *path, bool checks_all, struct error *err)
         return NULL;
     struct trace *trace = trace_new();
     trace->file = file;
+    trace->close_file = mapped_file_close;
     file->trace = trace;
     if (!check_header(file, err) || !find_catalogue(file, &catalogue, err) ||
         !read_catalogue(trace, catalogue, err) || (checks_all && !check_blocks(file, err))) {

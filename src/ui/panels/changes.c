@@ -17,21 +17,27 @@ static void release(void *own)
 }
 
 static bool update(struct pane *pane,
-                   struct change_list (*make)(const struct comparison *comparison, int choice))
+                   struct change_list (*make)(const struct comparison *comparison, int choice,
+                                              struct watch *watch))
 {
     struct changes_state *state = panel_state(pane);
     const struct comparison *comparison = pair_need_comparison(pane->pair);
     if (comparison && state->generation != pane->pair->generation) {
         release(state);
-        state->list = make(comparison, state->choice);
+        struct watch watch = watch_start(pane->document->progress, "Adding up", RUNS);
+        state->list = make(comparison, state->choice, &watch);
+        if (!analysis_cache_unless_stopped(pane, !watch.is_stopped))
+            return false;
         state->generation = pane->pair->generation;
     }
     return comparison != NULL;
 }
 
-static struct change_list list_profile(const struct comparison *comparison, int choice)
+static struct change_list list_profile(const struct comparison *comparison, int choice,
+                                       struct watch *watch)
 {
     static const char *const headings[PROFILE_CHOICES] = {"operation", "computing", "waiting"};
+    (void)watch;
     return change_list_make(choice == OF_OPERATIONS
                                 ? changes_by_operation(comparison)
                                 : changes_by_rank(comparison, choice == OF_WAITING),
@@ -44,10 +50,11 @@ static enum measure measure_for(int choice)
     return (enum measure)((MEASURE_WAITING + choice) % MEASURES);
 }
 
-static struct change_list list_matrix(const struct comparison *comparison, int choice)
+static struct change_list list_matrix(const struct comparison *comparison, int choice,
+                                      struct watch *watch)
 {
     enum measure measure = measure_for(choice);
-    return change_list_make(changes_by_pair(comparison, measure), measure_name(measure),
+    return change_list_make(changes_by_pair(comparison, measure, watch), measure_name(measure),
                             measure_quantity(measure));
 }
 

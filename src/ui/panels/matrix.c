@@ -65,7 +65,11 @@ static bool update(struct pane *pane)
         return false;
     if (state->window_generation != pane->analyses.window_generation) {
         release(state);
-        state->matrix = matrix_make(pane->document->run->analysis.waits, pane->analyses.window);
+        struct watch watch = watch_start(pane->document->progress, "Adding up", 1);
+        state->matrix =
+            matrix_make(pane->document->run->analysis.waits, pane->analyses.window, &watch);
+        if (!analysis_cache_unless_stopped(pane, !watch.is_stopped))
+            return false;
         state->window_generation = pane->analyses.window_generation;
     }
     if (!state->map.cells || state->largest_size != largest_size) {

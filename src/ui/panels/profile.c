@@ -18,8 +18,13 @@ static bool update(struct pane *pane)
     if (state->has_rows && state->window_generation == pane->analyses.window_generation)
         return true;
     drop_rows(state);
-    state->profile =
-        profile_make(pane->document->run->analysis.waits, pane->analyses.window, state->axis);
+    struct watch watch = watch_start(pane->document->progress, "Adding up", 1);
+    state->profile = profile_make(pane->document->run->analysis.waits, pane->analyses.window,
+                                  state->axis, &watch);
+    if (!analysis_cache_unless_stopped(pane, !watch.is_stopped)) {
+        profile_free(&state->profile);
+        return false;
+    }
     state->has_rows = true;
     state->window_generation = pane->analyses.window_generation;
     if (state->sorted_by)

@@ -2,7 +2,7 @@
 
 #include "ui/state/pane.h"
 
-static bool unless_stopped(struct pane *pane, bool is_done)
+bool analysis_cache_unless_stopped(struct pane *pane, bool is_done)
 {
     if (!is_done)
         pane_note(pane, "Analysis stopped.");
@@ -11,7 +11,7 @@ static bool unless_stopped(struct pane *pane, bool is_done)
 
 bool analysis_cache_need_waits(struct pane *pane)
 {
-    return unless_stopped(pane, document_need(pane->document, RUN_WAITS));
+    return analysis_cache_unless_stopped(pane, document_need(pane->document, RUN_WAITS));
 }
 
 bool analysis_cache_need_path(struct pane *pane)
@@ -58,7 +58,7 @@ bool analysis_cache_need_diagnosis(struct pane *pane)
             cache->diagnosed ? cache->diagnosed : pane->filtered.selection, document->progress);
     else if (document_need(document, RUN_DIAGNOSIS))
         cache->diagnosis = document->run->analysis.diagnosis;
-    return unless_stopped(pane, cache->diagnosis != NULL);
+    return analysis_cache_unless_stopped(pane, cache->diagnosis != NULL);
 }
 
 bool analysis_cache_need_window(struct pane *pane)

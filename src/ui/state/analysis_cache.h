@@ -21,6 +21,9 @@ struct analysis_cache {
     unsigned window_generation; /* grows with each new window, so that panels know to count again */
 };
 
+/* Returns `is_done`, and leaves a note if that is false. */
+bool analysis_cache_unless_stopped(struct pane *pane, bool is_done);
+
 /* These return false, and leave a note, if the user stops the work or it cannot be done. */
 bool analysis_cache_need_waits(struct pane *pane);
 bool analysis_cache_need_path(struct pane *pane);

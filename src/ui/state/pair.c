@@ -121,16 +121,16 @@ void pair_follow(struct pane *leader)
     follow_position(leader, follower);
 }
 
-/* True if it was made anew. */
+/* True if it was made anew. One that the user has stopped stays NULL. */
 static bool refresh(struct cached_comparison *cache, const struct diagnosis *const runs[RUNS],
-                    const unsigned generations[RUNS])
+                    const unsigned generations[RUNS], struct progress progress)
 {
-    if (cache->comparison &&
-        memcmp(cache->generations, generations, sizeof cache->generations) == 0)
+    if (cache->was_tried && memcmp(cache->generations, generations, sizeof cache->generations) == 0)
         return false;
     comparison_free(cache->comparison);
-    *cache = (struct cached_comparison){comparison_new(runs[RUN_A], runs[RUN_B]),
-                                        {generations[RUN_A], generations[RUN_B]}};
+    *cache = (struct cached_comparison){comparison_new(runs[RUN_A], runs[RUN_B], progress),
+                                        {generations[RUN_A], generations[RUN_B]},
+                                        true};
     return true;
 }
 
@@ -144,7 +144,7 @@ const struct comparison *pair_whole_comparison(struct run_pair *pair)
         if (!runs[run])
             return NULL;
     }
-    refresh(&pair->whole, runs, generations);
+    refresh(&pair->whole, runs, generations, pair->panes[RUN_A]->document->progress);
     return pair->whole.comparison;
 }
 
@@ -158,7 +158,11 @@ const struct comparison *pair_need_comparison(struct run_pair *pair)
         runs[run] = pair->panes[run]->analyses.diagnosis;
         generations[run] = pair->panes[run]->analyses.diagnosis_generation;
     }
-    pair->generation += refresh(&pair->filtered, runs, generations) ? 1U : 0U;
+    struct pane *first = pair->panes[RUN_A];
+    pair->generation +=
+        refresh(&pair->filtered, runs, generations, first->document->progress) ? 1U : 0U;
+    pair->filtered.was_tried =
+        analysis_cache_unless_stopped(first, pair->filtered.comparison != NULL);
     return pair->filtered.comparison;
 }
 

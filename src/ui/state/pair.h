@@ -10,6 +10,7 @@ enum tie { TIE_TIME, TIE_ITERATION, TIE_NONE, TIES };
 struct cached_comparison {
     struct comparison *comparison;
     unsigned generations[RUNS]; /* of what it was made from */
+    bool was_tried;
 };
 
 struct run_pair {
