@@ -5,7 +5,7 @@
 
 const char *wait_kind_name(enum wait_kind kind)
 {
-    static const char *const names[MPI_WAIT_KINDS] = {"late_sender", "late_receiver", "collective"};
+    static const char *const names[] = {"late_sender", "late_receiver", "collective", "thread"};
     return names[kind];
 }
 
