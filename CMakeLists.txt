@@ -8,6 +8,9 @@ option(RANKLANE_LTO "Optimise a release at link time" ON)
 option(RANKLANE_WERROR "Treat warnings as errors" OFF)
 set(RANKLANE_SANITIZE "" CACHE STRING "Sanitizers to build with, such as address,undefined")
 
+set(RANKLANE_MPI_COMPILERS mpicc mpicc.openmpi mpicc.mpich mpiicx mpiicc cc
+    CACHE STRING "The compilers of the MPIs to build the recorder for")
+
 if(NOT CMAKE_BUILD_TYPE)
     set(CMAKE_BUILD_TYPE Release CACHE STRING "Build type" FORCE)
 endif()
@@ -27,11 +30,16 @@ pkg_check_modules(ZSTD REQUIRED IMPORTED_TARGET libzstd>=1.4)
 pkg_check_modules(LZMA REQUIRED IMPORTED_TARGET liblzma)
 pkg_check_modules(XML REQUIRED IMPORTED_TARGET libxml-2.0)
 pkg_check_modules(XXHASH REQUIRED libxxhash)
+pkg_check_modules(DW IMPORTED_TARGET libdw)
 if(RANKLANE_OTF2)
     pkg_check_modules(OTF2 IMPORTED_TARGET otf2>=3.0)
 else()
     set(OTF2_FOUND FALSE)
 endif()
+
+include(GNUInstallDirs)
+set(RECORDER_FOLDER lib/ranklane)
+file(RELATIVE_PATH recorder_from_program ${CMAKE_INSTALL_FULL_BINDIR} ${CMAKE_INSTALL_PREFIX}/${RECORDER_FOLDER})
 
 add_compile_definitions(_GNU_SOURCE HAVE_OTF2=$<BOOL:${OTF2_FOUND}> FUZZING=$<BOOL:${RANKLANE_FUZZ}>)
 add_compile_options(-Wall -Wextra $<$<BOOL:${RANKLANE_WERROR}>:-Werror>)

@@ -1,5 +1,3 @@
-include(GNUInstallDirs)
-
 add_executable(describe describe.c completions.c manual.c)
 target_link_libraries(describe PRIVATE ranklane_cli)
 

@@ -4,8 +4,6 @@
  *   slow:FIRST:LAST:FACTOR                 phase:RANK:FROM:TO:FACTOR
  *   moving:FACTOR  another rank each time  late:RANK   it receives only after computing (halo)
  *   chain  blocking sends in turn (shifts)   serial:STEPS  the master's work for each task */
-#include "recorder/recorder.h"
-
 #include <mpi.h>
 #include <stdint.h>
 #include <stdio.h>
@@ -79,7 +77,6 @@ static double slowdown(const struct run *run, int iteration)
 
 static void compute(const struct run *run, int iteration, int part, double steps)
 {
-    RECORD_FUNCTION();
     double jitter = 1 + run->jitter * (2 * draw(run, run->rank, 4 * iteration + part) - 1);
     smpi_execute_flops(steps * STEP_FLOPS * jitter * slowdown(run, iteration));
 }
@@ -226,7 +223,6 @@ static void master(const struct run *run)
 
 static void play(const struct run *run, const char *pattern)
 {
-    RECORD_FUNCTION();
     void (*step)(const struct run *, int) = strcmp(pattern, "halo") == 0        ? halo
                                             : strcmp(pattern, "shifts") == 0    ? shifts
                                             : strcmp(pattern, "wavefront") == 0 ? wavefront

@@ -4,9 +4,10 @@
 # shellcheck disable=SC2034 # the scripts that source this file use them
 {
     build_packages=(gcc libc6-dev make cmake pkg-config libncurses-dev libpcre2-dev libxml2-dev
-        libxxhash-dev zlib1g-dev libzstd-dev liblzma-dev libbz2-dev libopen-trace-format2-dev)
+        libxxhash-dev zlib1g-dev libzstd-dev liblzma-dev libbz2-dev libopen-trace-format2-dev libdw-dev)
     test_packages=(libcriterion-dev pajeng libsimgrid-dev g++ tmux gzip zstd xz-utils bzip2 jq
-        libxml2-utils otf2-tools mpich libmpich-dev strace acl)
+        libxml2-utils otf2-tools mpich libmpich-dev openmpi-bin libopenmpi-dev gfortran python3-mpi4py
+        libfaketime strace acl)
     install_packages=(git dpkg-dev file man-db zsh fish)
     fuzz_packages=(clang libclang-rt-dev)
     lint_packages=(clang-format clang-tidy shellcheck)

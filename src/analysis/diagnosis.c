@@ -1,5 +1,6 @@
 #include "analysis/diagnosis.h"
 
+#include "analysis/stuck/standstill.h"
 #include "analysis/verdict.h"
 #include "base/pair_map.h"
 
@@ -122,13 +123,31 @@ double diagnosis_waited(const struct diagnosis *diagnosis, enum wait_kind kind)
                : diagnosis->waited[kind];
 }
 
-/* A deadlocked run gets no findings, since the deadlock is its fault. Nor does a damaged trace,
+/* A run that is not stuck may still have stood for a while, which `standing` then tells. */
+static void find_standstill(struct diagnosis *d)
+{
+    struct standstill standstill = standstill_find(d->waits->facts);
+    bool holds_end = d->span.to == d->waits->trace->span.to;
+    time_ns silence = standstill.ranks.count > 0 ? TIME_MAX : 0;
+    ARRAY_EACH (rank, standstill.ranks)
+        silence = MIN(silence, span_length(rank->silence));
+    if (holds_end && standstill.culprits.count > 0)
+        ARRAY_PUSH(d->findings, standstill_finding(&standstill));
+    else if (holds_end && silence >= LEAST_PATIENCE_NS)
+        standstill_describe(&d->standing, &standstill);
+    else if (holds_end && standstill.ranks.count > 0)
+        buffer_add_text(&d->standing, "It was not stuck, and made progress up to its end.");
+    standstill_free(&standstill);
+}
+
+/* A stuck run gets no other findings, since that is its fault. Nor does a damaged trace,
  * whose wrong times would blame the wrong rank. */
 static void find_faults(struct diagnosis *d, struct watch *watch)
 {
     const struct trace *trace = d->waits->trace;
-    if (d->computing.count == 0 || span_length(d->span) == 0 || trace_note(trace, NOTE_DEADLOCK) ||
-        trace_note(trace, NOTE_DISTORTED))
+    find_standstill(d);
+    if (d->computing.count == 0 || span_length(d->span) == 0 || d->findings.count > 0 ||
+        trace_note(trace, NOTE_DEADLOCK) || trace_note(trace, NOTE_DISTORTED))
         return;
     struct findings findings = findings_make(d->waits, d->selection, watch);
     d->findings = findings.list;
@@ -177,5 +196,6 @@ void diagnosis_free(struct diagnosis *diagnosis)
     ARRAY_FREE(diagnosis->on_path);
     critical_path_free(&diagnosis->path);
     buffer_free(&diagnosis->verdict);
+    buffer_free(&diagnosis->standing);
     memory_free(diagnosis);
 }

@@ -48,10 +48,16 @@ struct diagnosis {
     bool has_idle_excess;  /* see struct findings */
     struct remedy remedy;
     enum health health;
-    bool is_doubted;       /* the trace may hide a fault, or show one that the run did not have */
-    struct buffer verdict; /* what to say beside the findings, or in their place */
+    bool is_doubted;        /* the trace may hide a fault, or show one that the run did not have */
+    struct buffer standing; /* of an unfinished run that is not stuck: how it stood at its end */
+    struct buffer verdict;  /* what to say beside the findings, or in their place */
     ARRAY(char *) assumptions;
 };
+
+static inline bool diagnosis_is_stuck(const struct diagnosis *diagnosis)
+{
+    return diagnosis->findings.count > 0 && diagnosis->findings.at[0].kind == FINDING_STUCK;
+}
 
 /* Turns a sum of time over all selected ranks into a share of their run. */
 static inline double diagnosis_share(const struct diagnosis *diagnosis, double time)

@@ -105,6 +105,12 @@ static void judge_deadlock(struct diagnosis *d)
                   trace_note(trace, NOTE_DEADLOCK));
 }
 
+static void judge_stuck(struct diagnosis *d)
+{
+    d->health = HAS_FAULTS;
+    buffer_add_text(&d->verdict, "The run has not ended, and cannot go on as it stands.");
+}
+
 static void judge(struct diagnosis *d)
 {
     struct buffer doubt = {0};
@@ -139,6 +145,8 @@ static void judge(struct diagnosis *d)
                       "A healthy run: no slow rank, phase or link and no late receive was found "
                       "whose fix would gain 2%%. The ranks wait for %s of the time.",
                       decimal_format_percent(waiting).text);
+    if (d->standing.length > 0)
+        buffer_printf(&d->verdict, " %s", buffer_text(&d->standing));
     buffer_free(&doubt);
 }
 
@@ -225,6 +233,8 @@ void verdict_give(struct diagnosis *d)
                                      "for whom. The profile shows where its time went.");
     else if (d->waits->trace->anomalies[ANOMALY_DEADLOCK].count > 0)
         judge_deadlock(d);
+    else if (diagnosis_is_stuck(d))
+        judge_stuck(d);
     else if (d->computing.count == 0 || span_length(d->span) == 0)
         buffer_add_text(&d->verdict, "The selection holds no rank's time.");
     else

@@ -8,6 +8,7 @@ static enum wait_kind kind_of(const struct dependency *dependency)
     return (const enum wait_kind[]){[ON_SENDER] = WAIT_LATE_SENDER,
                                     [ON_RECEIVER] = WAIT_LATE_RECEIVER,
                                     [ON_COLLECTIVE] = WAIT_COLLECTIVE,
+                                    [ON_SIGNAL] = WAIT_LATE_SENDER,
                                     [ON_THREAD] = WAIT_THREAD}[dependency->kind];
 }
 

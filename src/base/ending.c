@@ -2,6 +2,7 @@
 
 #include "base/array.h"
 
+#include <errno.h>
 #include <pthread.h>
 #include <stdatomic.h>
 
@@ -35,18 +36,20 @@ void ending_undo(void)
         undo_function *undo = undos[leftover];
         if (undo)
             undo();
-        undos[leftover] = NULL;
+        undos[leftover] = (undo_function *)NULL;
     }
 }
 
 /* The signal is raised again, so that the shell sees what ended us. */
 static void on_signal(int number)
 {
+    int earlier_failure = errno;
     if (is_among(number, crashes, COUNT_OF(crashes)))
         crash_handler(number);
     ending_undo();
     sigaction(number, &(struct sigaction){.sa_handler = SIG_DFL}, NULL);
     raise(number);
+    errno = earlier_failure;
 }
 
 /* A signal that is ignored, as under nohup, or that a sanitizer handles, is left alone. */

@@ -5,6 +5,7 @@
 #include <dirent.h>
 #include <errno.h>
 #include <fnmatch.h>
+#include <sys/stat.h>
 
 static bool matches(const char *pattern, const char *name)
 {
@@ -45,4 +46,16 @@ void path_list_free(path_list *paths)
     ARRAY_EACH (path, *paths)
         memory_free(*path);
     ARRAY_FREE(*paths);
+}
+
+bool path_is_folder(const char *path)
+{
+    struct stat status;
+    return stat(path, &status) == 0 && S_ISDIR(status.st_mode);
+}
+
+bool path_is_file(const char *path)
+{
+    struct stat status;
+    return stat(path, &status) == 0 && S_ISREG(status.st_mode);
 }

@@ -12,3 +12,6 @@ bool folder_list(const char *folder, const char *pattern, path_list *paths);
 bool folder_holds(const char *folder, const char *pattern);
 
 void path_list_free(path_list *paths);
+
+bool path_is_file(const char *path);
+bool path_is_folder(const char *path);

@@ -4,7 +4,7 @@
 #include "cli/job.h"
 
 extern const struct command view_command, render_command, info_command, check_command,
-    stats_command, diagnose_command, compare_command, export_command, dump_command;
+    stats_command, diagnose_command, compare_command, export_command, dump_command, record_command;
 
 /* It ends with NULL. The first is the default. */
 extern const struct command *const commands[];

@@ -32,6 +32,9 @@ struct command {
     enum status (*check)(const struct options *options,
                          void *settings); /* before the load; may be NULL */
     enum status (*run)(struct job *job, void *settings);
+    /* For a command that takes no trace and replaces the process: it is called in place of all the
+     * above. */
+    enum status (*launch)(int argc, char **argv);
     bool loads_itself; /* `run` gets a job without a trace */
     bool checks_all;   /* of a file that would be checked only where it is read */
     /* Whether it draws the trace or saves it as .lanes. NULL if it does neither. */

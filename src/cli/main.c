@@ -45,8 +45,9 @@ static enum status run_default_command(int argc, char **argv)
     struct buffer doc = {0};
     buffer_printf(&doc, "%s\vCommands (each has its own --help):\n", command.doc);
     for (size_t i = 0; commands[i]; i++)
-        buffer_printf(&doc, "  ranklane %-8s TRACE  %s%s\n", commands[i]->name,
-                      commands[i]->summary, i == 0 ? " (the default)" : "");
+        buffer_printf(&doc, "  ranklane %-8s %-7s  %s%s\n", commands[i]->name,
+                      commands[i]->launch ? "PROGRAM" : "TRACE", commands[i]->summary,
+                      i == 0 ? " (the default)" : "");
     buffer_add_text(&doc, "\nExit status: 0 done, 1 the input or output failed, 2 bad usage.");
     command.doc = buffer_text(&doc);
     enum status status = job_run(&command, argc, argv);
@@ -73,24 +74,30 @@ static void check_standard_output(void)
         _exit((int)report(STATUS_FAILED, "(standard output): %s", strerror(errno)));
 }
 
+static const struct command *find_command(int argc, char **argv)
+{
+    for (size_t i = 0; argc > 1 && commands[i]; i++)
+        if (strcmp(argv[1], commands[i]->name) == 0)
+            return commands[i];
+    return NULL;
+}
+
+/* A program that is launched inherits ignored signals, so those are set only after that. */
 int main(int argc, char **argv)
 {
     static char program[32] = "ranklane"; /* as help and messages name it */
     memory_on_exhaustion(end_out_of_memory);
+    accept_help_spellings(argc, argv);
+    const struct command *command = find_command(argc, argv);
+    if (command)
+        snprintf(program, sizeof program, "ranklane %s", command->name);
+    argv[command != NULL] = program;
+    atexit(check_standard_output);
+    if (command && command->launch)
+        return (int)command->launch(argc - 1, argv + 1);
     lanes_on_damage(end_at_once);
     appearance_set_locale();
-    atexit(check_standard_output);
     signal(SIGXFSZ, SIG_IGN); /* a file size limit is then an error like a full disk */
     ending_catch_signals(explain_crash);
-    accept_help_spellings(argc, argv);
-    for (size_t i = 0; argc > 1 && commands[i]; i++) {
-        if (strcmp(argv[1], commands[i]->name) == 0) {
-            snprintf(program, sizeof program, "ranklane %s", commands[i]->name);
-            argv[1] = program;
-            return (int)job_run(commands[i], argc - 1, argv + 1);
-        }
-    }
-
-    argv[0] = program;
-    return (int)run_default_command(argc, argv);
+    return (int)(command ? job_run(command, argc - 1, argv + 1) : run_default_command(argc, argv));
 }

@@ -26,11 +26,11 @@ static struct graph_builder begin(const struct mpi_facts *facts)
 struct run_graph *graph_build(const struct mpi_facts *facts, struct progress progress)
 {
     static graph_step *const steps[] = {
-        graph_read_messages,      graph_judge_protocols,  graph_count_messages,
-        graph_add_collectives,    graph_add_thread_waits, graph_lay_out_stages,
-        graph_fill_messages,      graph_fill_edges,       graph_fill_thread_waits,
-        graph_add_up_unexplained, graph_find_masters,     graph_settle_transfers,
-        graph_put_in_order};
+        graph_read_messages,     graph_judge_protocols,    graph_count_messages,
+        graph_add_collectives,   graph_add_signals,        graph_add_thread_waits,
+        graph_lay_out_stages,    graph_fill_messages,      graph_fill_edges,
+        graph_fill_thread_waits, graph_add_up_unexplained, graph_find_masters,
+        graph_settle_transfers,  graph_put_in_order};
     struct graph_builder b = begin(facts);
     b.watch = (struct watch){progress, "Finding dependencies", .parts = COUNT_OF(steps)};
     for (size_t i = 0; i < COUNT_OF(steps) && !b.watch.is_stopped; i++) {
@@ -86,6 +86,11 @@ struct arrival graph_arrival(const struct run_graph *graph, const struct stage *
         return state_exists(post) ? (struct arrival){trace_state_span(trace, post).from,
                                                      trace_level_container(trace, post.level), post}
                                   : (struct arrival){half.at, half.container, NO_STATE};
+    }
+    if (dependency->kind == ON_SIGNAL) {
+        struct state_ref from = graph->facts->signals.at[dependency->subject].from;
+        return (struct arrival){trace_state_span(trace, from).from,
+                                trace_level_container(trace, from.level), from};
     }
     const struct stage *source = &graph->stages.at[dependency->source];
     if (source->kind == STAGE_MEETING)

@@ -32,6 +32,7 @@ enum dependency_kind {
     ON_RECEIVER,   /* of a rendezvous send, and on that send being posted */
     ON_COLLECTIVE, /* on a meeting, and on having entered the collective */
     ON_ARRIVAL,    /* of a meeting, on a member or on a smaller meeting */
+    ON_SIGNAL,     /* of a one-sided call, on the start of a call of another rank */
     ON_THREAD,     /* on another thread of the rank, or on the meeting of a thread barrier */
 };
 
@@ -39,7 +40,7 @@ enum dependency_kind {
  * last stage before the call that counts. */
 struct dependency {
     uint32_t source, own_source; /* the latter is on the stage's own rank, or NO_ID */
-    uint32_t subject;            /* a link, a collective, or NO_ID */
+    uint32_t subject;            /* a link, a collective, a signal, or NO_ID */
     float slack, own_slack, transfer;
     uint8_t kind;
     bool is_cut; /* re-timing ignores it: its source is in no lane, or it closes a cycle */

@@ -147,9 +147,12 @@ static bool lacks_partner(const struct lane_layout *l, const struct pause_walk *
         return l->builder->has_lone_sends || !(marks & SLOT_HAS_SENDER);
     enum operation operation = walk->kind == PAUSE_POLL_LOOP ? OP_WAIT : walk->operation;
     struct operation_info info = operations[operation];
-    return !(marks & SLOT_IS_STAGE) && !info.nonblocking && info.family != FAMILY_MAY_SYNCHRONISE &&
-           (info.family != FAMILY_LOCAL || operation == OP_OTHER ||
-            operation == OP_INTERCOMM_CREATE);
+    if (marks & SLOT_IS_STAGE || info.nonblocking || info.family == FAMILY_MAY_SYNCHRONISE)
+        return false;
+    if (operation != OP_OTHER && !info.is_one_sided)
+        return info.family != FAMILY_LOCAL;
+    struct call_details details = trace_call_details(l->builder->trace, walk->state);
+    return details.peer.role == PEER_NONE && !(info.is_one_sided && details.communicator != NO_ID);
 }
 
 /* Returns whether all of its time is unexplained. What is unrecorded before any computing is

@@ -47,9 +47,13 @@ static uint32_t add_similar_messages(struct statistics *stats, uint32_t id)
     return *index;
 }
 
-static struct mean *similar_collectives(struct statistics *stats, uint32_t id)
+/* All signals count as one operation. */
+static struct mean *similar_collectives(struct statistics *stats,
+                                        const struct dependency *dependency)
 {
-    struct collective collective = stats->builder->facts->collectives.at[id];
+    struct collective collective = dependency->kind == ON_SIGNAL
+                                       ? (struct collective){0}
+                                       : stats->builder->facts->collectives.at[dependency->subject];
     uint32_t *index =
         pair_map_at(&stats->collectives_of, collective.operation, collective.communicator);
     if (*index == NO_ID) {
@@ -69,7 +73,7 @@ static float typical_transfer(struct statistics *stats, const struct dependency 
         mean = similar->count > 0 ? (struct mean){similar->log_sum, similar->count}
                                   : stats->sizes[similar->size_class];
     } else {
-        mean = *similar_collectives(stats, dependency->subject);
+        mean = *similar_collectives(stats, dependency);
     }
     return mean.count > 0 ? expf((float)(mean.log_sum / mean.count)) : -1;
 }
@@ -150,7 +154,7 @@ static void measure(struct statistics *stats, uint32_t id)
         graph->similar_messages.at[index].count++;
         mean = &stats->sizes[graph->similar_messages.at[index].size_class];
     } else {
-        mean = similar_collectives(stats, last->subject);
+        mean = similar_collectives(stats, last);
     }
     mean->log_sum += logarithm;
     mean->count++;

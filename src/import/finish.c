@@ -1,5 +1,6 @@
 #include "import/finish.h"
 
+#include "import/clocks/clocks.h"
 #include "import/producers/ranks.h"
 #include "import/producers/repair.h"
 
@@ -14,5 +15,6 @@ struct trace *import_finish(struct builder *builder, struct finish_hints hints)
         name_ranks(builder, trace);
     if (hints.repair_links)
         repair_links(builder, trace, hints.simgrid_version);
-    return builder_finish(builder);
+    struct trace *finished = builder_finish(builder);
+    return hints.options ? clocks_align(finished, hints) : finished;
 }

@@ -4,6 +4,7 @@
 
 // clang-format off
 #define FORMATS(ROW) \
+    ROW(recording_import) \
     ROW(paje_import) \
     ROW(otf2_import) \
     ROW(replay_import) \

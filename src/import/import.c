@@ -56,7 +56,7 @@ static bool check_followed(const struct import_input *input, struct error *err)
 {
     const struct import_format *format = import_format_of(input);
     return !format || format->can_be_followed ||
-           error_set(err, "%s: only a Paje file can be followed, and this is %s",
+           error_set(err, "%s: only a recording or a Paje file can be followed, and this is %s",
                      path_display_name(input->paths.at[0]), format->summary);
 }
 

@@ -9,8 +9,8 @@ struct mpi_facts *mpi_facts_infer(const struct trace *trace, struct progress pro
 {
     static inference_step *const steps[] = {
         infer_rank_lanes, infer_receive_posts, infer_collectives, infer_completions,
-        infer_roots,      infer_hidden_calls,  infer_probes,      infer_threads,
-        infer_iterations, infer_caveats};
+        infer_roots,      infer_hidden_calls,  infer_probes,      infer_one_sided,
+        infer_threads,    infer_iterations,    infer_caveats};
     struct watch watch = {progress, "Pairing calls", .parts = COUNT_OF(steps)};
     struct mpi_facts *facts = NEW(struct mpi_facts, 1);
     facts->trace = trace;
@@ -40,6 +40,7 @@ void mpi_facts_free(struct mpi_facts *facts)
     ARRAY_FREE(facts->collectives);
     ARRAY_FREE(facts->members);
     ARRAY_FREE(facts->probes);
+    ARRAY_FREE(facts->signals);
     ARRAY_FREE(facts->hidden_calls);
     ARRAY_FREE(facts->thread_waits);
     ARRAY_FREE(facts->handoffs);

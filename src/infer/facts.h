@@ -26,6 +26,11 @@ struct probe {
     uint32_t link;
 };
 
+/* A one-sided call that cannot end before a call of another rank has begun. */
+struct signal {
+    struct state_ref from, to;
+};
+
 /* Time inside MPI that the trace does not show as one call: a poll loop, or an unrecorded call. */
 struct hidden_call {
     struct span span;
@@ -69,6 +74,7 @@ struct mpi_facts {
     ARRAY(struct collective) collectives;
     ARRAY(struct request) members;
     ARRAY(struct probe) probes;
+    ARRAY(struct signal) signals;
     ARRAY(struct hidden_call) hidden_calls;
     ARRAY(struct thread_wait) thread_waits;
     ARRAY(struct handoff) handoffs;

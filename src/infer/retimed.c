@@ -15,6 +15,7 @@ static struct mpi_facts *copy_of(const struct mpi_facts *facts)
     ARRAY_UNSHARE(copy->collectives);
     ARRAY_UNSHARE(copy->members);
     ARRAY_UNSHARE(copy->probes);
+    ARRAY_UNSHARE(copy->signals);
     ARRAY_UNSHARE(copy->hidden_calls);
     ARRAY_UNSHARE(copy->thread_waits);
     ARRAY_UNSHARE(copy->handoffs);

@@ -10,7 +10,8 @@ typedef void inference_step(const struct trace *trace, struct mpi_facts *facts,
                             struct watch *watch);
 
 inference_step infer_rank_lanes, infer_receive_posts, infer_collectives, infer_completions,
-    infer_roots, infer_hidden_calls, infer_probes, infer_threads, infer_iterations, infer_caveats;
+    infer_roots, infer_hidden_calls, infer_probes, infer_one_sided, infer_threads, infer_iterations,
+    infer_caveats;
 
 /* After this, several threads may guess the requests of different links. */
 void facts_reserve_requests(struct mpi_facts *facts, enum side side);

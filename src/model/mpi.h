@@ -16,13 +16,33 @@ struct communicator {
     uint32_t first_group; /* of an intercommunicator, how many members it has; otherwise 0 */
 };
 
+enum peer_role {
+    PEER_NONE,
+    PEER_TARGET,       /* of a one-sided call */
+    PEER_LOCKED_ALONE, /* the same, of an exclusive lock */
+    /* These are of a call that was still going on when the trace ends. */
+    PEER_UNKNOWN,
+    PEER_SENDER,   /* of a message that has not been sent */
+    PEER_RECEIVER, /* which has not posted its receive */
+    PEER_ROLES
+};
+
+/* The one rank that a call is aimed at, or waits for in vain. */
+struct call_peer {
+    uint32_t role;
+    int32_t rank; /* NO_RANK for any, or for all targets */
+    int32_t tag;  /* negative for any */
+};
+
 /* What an importer can state about one call. Most calls repeat a few of these, so they are shared.
  */
 struct call_details {
     uint32_t site, communicator; /* NO_ID if unknown */
     int32_t root;                /* of a collective, as a rank of the trace; or NO_RANK */
-    uint32_t has_sizes;          /* a flag; details are compared as bytes, so it fills their gap */
-    int64_t bytes[2];            /* by side: what this member of a collective sent and received */
+    uint32_t has_sizes;          /* a flag */
+    struct call_peer peer;
+    uint32_t unused;  /* details are compared as bytes, so they must have no padding */
+    int64_t bytes[2]; /* by side: what this member of a collective sent and received */
 };
 
 /* Only the store holds this, for a Wait that completes requests on more than one. */

@@ -1,6 +1,7 @@
 #include "model/notes.h"
 
 #define SKIPPED "some records of the trace could not be read"
+#define DEADLOCKS "the run deadlocks"
 #define STOPPED "only the first part of the trace was read"
 
 /* What each anomaly says about the whole trace, the gravest first. NULL stands for its own text. */
@@ -10,7 +11,7 @@ static const struct {
     const char *clause;
 } meanings[] = {
     {ANOMALY_DAMAGED, NOTE_UNFINISHED, "the file is damaged"},
-    {ANOMALY_DEADLOCK, NOTE_UNFINISHED, "the run deadlocks"},
+    {ANOMALY_DEADLOCK, NOTE_UNFINISHED, DEADLOCKS},
     {ANOMALY_TRUNCATED, NOTE_UNFINISHED, "the trace is cut off"},
     {ANOMALY_MISSING_FILE, NOTE_UNFINISHED, "a file of the trace is missing"},
     {ANOMALY_UNFINISHED, NOTE_UNFINISHED, NULL},
@@ -90,6 +91,11 @@ bool clause_means_unfinished(struct slice clause)
             slice_is(clause, meanings[i].clause))
             return true;
     return slice_is(clause, STOPPED);
+}
+
+bool clause_means_cut(struct slice clause)
+{
+    return clause_means_unfinished(clause) && !slice_is(clause, DEADLOCKS);
 }
 
 const struct problem *trace_main_problem(const struct trace *trace)

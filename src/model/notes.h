@@ -35,5 +35,8 @@ const char *trace_length_doubt(const struct trace *trace);
 /* Whether the clause is one that says that a trace lacks its end. */
 bool clause_means_unfinished(struct slice clause);
 
+/* Whether it says that the run may have gone on past what the trace holds. */
+bool clause_means_cut(struct slice clause);
+
 /* Damage, a deadlock or a cut, which cause others; else the first problem, else NULL. */
 const struct problem *trace_main_problem(const struct trace *trace);

@@ -100,6 +100,75 @@ enum operation {
     OP_COMM_SIZE,
     OP_INTERCOMM_CREATE,
 
+    OP_COMM_DUP_WITH_INFO,
+    OP_COMM_CREATE_GROUP,
+    OP_COMM_CREATE_FROM_GROUP,
+    OP_CART_SUB,
+    OP_GRAPH_CREATE,
+    OP_DIST_GRAPH_CREATE,
+    OP_DIST_GRAPH_CREATE_ADJACENT,
+    OP_INTERCOMM_MERGE,
+    OP_WIN_ALLOCATE_SHARED,
+    OP_WIN_CREATE_DYNAMIC,
+    OP_FILE_OPEN,
+    OP_FILE_CLOSE,
+    OP_FILE_SET_SIZE,
+    OP_FILE_PREALLOCATE,
+    OP_FILE_SET_VIEW,
+    OP_FILE_SET_INFO,
+    OP_FILE_SET_ATOMICITY,
+    OP_FILE_SEEK_SHARED,
+    OP_FILE_SYNC,
+    OP_FILE_READ_ALL,
+    OP_FILE_READ_AT_ALL,
+    OP_FILE_READ_ORDERED,
+    OP_FILE_READ_ALL_BEGIN,
+    OP_FILE_READ_AT_ALL_BEGIN,
+    OP_FILE_READ_ORDERED_BEGIN,
+    OP_FILE_WRITE_ALL,
+    OP_FILE_WRITE_AT_ALL,
+    OP_FILE_WRITE_ORDERED,
+    OP_FILE_WRITE_ALL_BEGIN,
+    OP_FILE_WRITE_AT_ALL_BEGIN,
+    OP_FILE_WRITE_ORDERED_BEGIN,
+    OP_COMM_IDUP,
+    OP_FILE_IREAD_ALL,
+    OP_FILE_IWRITE_ALL,
+    OP_FILE_IREAD_AT_ALL,
+    OP_FILE_IWRITE_AT_ALL,
+    OP_NEIGHBOR_ALLGATHER,
+    OP_NEIGHBOR_ALLGATHERV,
+    OP_NEIGHBOR_ALLTOALL,
+    OP_NEIGHBOR_ALLTOALLV,
+    OP_NEIGHBOR_ALLTOALLW,
+    OP_INEIGHBOR_ALLGATHER,
+    OP_INEIGHBOR_ALLGATHERV,
+    OP_INEIGHBOR_ALLTOALL,
+    OP_INEIGHBOR_ALLTOALLV,
+    OP_INEIGHBOR_ALLTOALLW,
+    OP_WIN_POST,
+    OP_WIN_START,
+    OP_WIN_COMPLETE,
+    OP_WIN_WAIT,
+    OP_WIN_TEST,
+    OP_WIN_LOCK,
+    OP_WIN_LOCK_ALL,
+    OP_WIN_UNLOCK,
+    OP_WIN_UNLOCK_ALL,
+    OP_FILE_READ,
+    OP_FILE_READ_AT,
+    OP_FILE_READ_SHARED,
+    OP_FILE_READ_ALL_END,
+    OP_FILE_READ_AT_ALL_END,
+    OP_FILE_READ_ORDERED_END,
+    OP_FILE_WRITE,
+    OP_FILE_WRITE_AT,
+    OP_FILE_WRITE_SHARED,
+    OP_FILE_WRITE_ALL_END,
+    OP_FILE_WRITE_AT_ALL_END,
+    OP_FILE_WRITE_ORDERED_END,
+    OP_ABORT,
+
     OPERATION_COUNT
 };
 
@@ -132,9 +201,10 @@ struct operation_info {
     const char *name; /* as the standard spells it, without MPI_ */
     enum family family;
     enum send_mode send_mode;
-    bool nonblocking; /* it returns at once; its waiting is done in a later Wait */
-    bool has_counts;  /* a collective whose members need each other only where a count says so */
-    bool has_no_data; /* a barrier */
+    bool nonblocking;  /* it returns at once; its waiting is done in a later Wait */
+    bool has_counts;   /* a collective whose members need each other only where a count says so */
+    bool has_no_data;  /* a barrier */
+    bool is_one_sided; /* it begins or ends an epoch, and may wait for the other side of that */
     bool completes_several; /* a Wait or Test that can complete more than one request */
 };
 
@@ -143,6 +213,13 @@ extern const struct operation_info operations[OPERATION_COUNT];
 static inline bool operation_is_collective(enum operation operation)
 {
     return operations[operation].family >= FAMILY_ALL_TO_ALL;
+}
+
+/* No member can leave such a call before all have entered it, if it moves any data. */
+static inline bool operation_holds_up_all(enum operation operation)
+{
+    struct operation_info info = operations[operation];
+    return info.family == FAMILY_ALL_TO_ALL && !info.nonblocking && !info.has_counts;
 }
 
 static inline bool operation_is_rooted(enum operation operation)

@@ -52,6 +52,7 @@ static inline struct slice subset_platform_name(struct slice platform)
 #define FACT_COMPUTING "computing" /* whatever its name */
 #define FACT_CALL "call"           /* COMMUNICATOR ROOT [FILE LINE] */
 #define FACT_SIZES "sizes"         /* SENT RECEIVED, by a member of a collective */
+#define FACT_PEER "peer"           /* ROLE RANK TAG, by the numbers of struct call_peer */
 #define FACT_POSTS "posts"         /* REQUEST */
 #define FACT_COMPLETES "completes" /* REQUEST */
 #define FACT_ON "on"               /* COMMUNICATOR */

@@ -4,6 +4,8 @@
 #include "model/mpi.h"
 #include "model/table/table_search.h"
 
+#include <assert.h>
+
 const struct row_layout step_layout = {
     .columns = 4, .row_size = sizeof(struct step), .offsets = {0, 8, 16, 24, 28}};
 const struct row_layout event_layout = {
@@ -193,6 +195,20 @@ static void free_parts(struct trace *trace)
     store_free(trace->store);
     if (trace->file)
         trace->close_file(trace->file);
+}
+
+bool trace_has_gaps(const struct trace *trace)
+{
+    ARRAY_EACH (value, trace->used_values)
+        if (trace_value(trace, *value)->role == VALUE_GAP)
+            return true;
+    return false;
+}
+
+void trace_bequeath(struct trace *trace, struct trace *heir)
+{
+    assert(!heir->lender);
+    heir->lender = trace;
 }
 
 void trace_free(struct trace *trace)

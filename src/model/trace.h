@@ -22,6 +22,11 @@ enum { NO_RANK = -1 };
 #define ACCELERATOR_TYPE "accelerator"
 #define STREAM_TYPE "stream"
 
+/* The variables of a thread that say for what share of the time it had a core, and was ready
+ * without one. */
+#define ON_CORE_TYPE "on a core"
+#define WITHOUT_CORE_TYPE "waiting for a core"
+
 /* Colours are 0xRRGGBB, or this. */
 #define NO_RGB UINT32_MAX
 
@@ -397,6 +402,9 @@ bool trace_variable_mean(const struct trace *trace, const struct variable *varia
 /* Whether its export would otherwise be taken to have SimGrid's habits. */
 bool trace_must_state_plain_gaps(const struct trace *trace);
 
+/* Whether the tracer was ever switched off. */
+bool trace_has_gaps(const struct trace *trace);
+
 uint64_t trace_anomaly_count(const struct trace *trace);
 
 /* With digits enough for a thousandth of the run, however late its clock began. */
@@ -442,6 +450,9 @@ struct trace *trace_new(void);
 #endif
 
 void trace_free(struct trace *trace);
+
+/* Hands a trace over to one that was derived from it, with which it is then freed. */
+void trace_bequeath(struct trace *trace, struct trace *heir);
 
 /* A container's label, or that of its rank if it is the only thread. */
 const char *trace_lane_label(const struct trace *trace, uint32_t container);

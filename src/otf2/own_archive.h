@@ -44,6 +44,11 @@ static inline const char *own_note_property(enum note note)
 #define OWN_LINE "ranklane::line" /* of a replayed action, which is no line of the program */
 #define OWN_COMMUNICATOR "ranklane::communicator" /* of a call that is no collective */
 
+/* A call's peer: its role, and above those bits its rank plus one. Then its tag. */
+#define OWN_PEER "ranklane::peer"
+#define OWN_PEER_TAG "ranklane::peer_tag"
+enum { OWN_PEER_ROLE_BITS = 4 };
+
 /* What OTF2 has no field for. An unknown tag, size or communicator is written as 0, 0 and the
  * world. */
 enum event_note {

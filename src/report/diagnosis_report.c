@@ -66,6 +66,11 @@ static void add_finding(struct buffer *out, const struct diagnosis *d,
 
 void diagnosis_report_write_text(struct buffer *out, const struct diagnosis *d)
 {
+    if (diagnosis_is_stuck(d)) {
+        buffer_printf(out, "%s\n\n%s\n", buffer_text(&d->findings.at[0].text),
+                      buffer_text(&d->verdict));
+        return;
+    }
     if (!isnan(d->efficiency[PARALLEL])) {
         buffer_printf(out, "%s in %s", decimal_format_amount(d->computing.count, "rank").text,
                       time_format(span_length(d->span)).text);

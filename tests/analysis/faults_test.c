@@ -14,12 +14,9 @@ struct known_run {
 
 static void record(const char *arguments)
 {
-    output_of("set -- %s; in=%s; rm -rf archive; $in/record run.paje \"$@\" 2>/dev/null && "
-              "smpicc -O1 -w -o program $in/$3.c $SOURCE/scripts/recorder/*.c $(pkg-config "
-              "--cflags --libs otf2) && "
-              "smpirun -quiet -np $1 -platform $in/$2 -hostfile $in/hosts --log=root.thres:error "
-              "--cfg=smpi/simulate-computation:no --cfg=smpi/host-speed:1Gf --cfg=smpi/wtime:0 "
-              "./program \"${@:4}\"",
+    output_of("set -- %s; in=%s; rm -rf recording; $in/record run.paje \"$@\" 2>/dev/null && "
+              "$SOURCE/scripts/smpi-record recording $in/$3.c -np $1 -platform $in/$2 -hostfile "
+              "$in/hosts -- \"${@:4}\"",
               arguments, corpus("faults"));
 }
 
@@ -44,7 +41,7 @@ static void expect_gain(const char *trace, double fixed_ms)
 
 static void expect_truth(const struct known_run *runs, size_t count)
 {
-    const char *traces[] = {"archive", "run.paje"};
+    const char *traces[] = {"recording", "run.paje"};
     for (const struct known_run *known = runs; known < runs + count; known++) {
         record(known->arguments);
         for (size_t i = 0; i < COUNT_OF(traces); i++) {
@@ -112,7 +109,7 @@ Test(faults, of_generated_programs)
 {
     lines said = split_lines(output_of("$SOURCE/scripts/try-diagnosis 7 21"));
     cr_assert_eq(said.count, 4, "%s", said.at[0]);
-    expect_has(said.at[2], "| OTF2 | 0 of 15 |");
+    expect_has(said.at[2], "| Recording | 0 of 15 |");
 }
 
 Test(faults, a_subset_or_a_cut_trace_is_never_healthy)
@@ -130,7 +127,8 @@ Test(faults, a_replay_that_deadlocks_leads_with_its_disagreeing_collectives)
 {
     write_file("a", "0 compute 9e9\n0 barrier\n1 compute 1e9\n1 allreduce 1 0 6\n");
     output_of("ranklane diagnose --json a > diagnosis.json");
-    cr_assert_str_eq(ask("[.health, .findings]"), "[\"faults\",[]]");
+    cr_assert_str_eq(ask("[.health, (.findings[] | .kind, .ranks)]"),
+                     "[\"faults\",\"stuck\",[0,1]]");
     expect_has(ask(".verdict"), "barrier");
     expect_has(ask(".verdict"), "allreduce");
 }

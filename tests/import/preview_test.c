@@ -122,11 +122,13 @@ static char *follow(const char *const *commands)
     return keep(writer.seen.at, memory_free);
 }
 
+/* The shell's own printf writes line by line, and the reader could catch up in between. */
 Test(preview, a_followed_file_grows_by_whole_lines_until_its_run_ends)
 {
-    const char *commands[] = {
-        "printf 'pop 2 S r0\\npush 3 S r0 b\\npush 4 S r' >>run.paje", "printf '0 c\\n' >>run.paje",
-        "printf 'reset 5 S r0\\ndestroy 5 P r0\\n' >>run.paje", ": >run.paje", NULL};
+    const char *commands[] = {"env printf 'pop 2 S r0\\npush 3 S r0 b\\npush 4 S r' >>run.paje",
+                              "printf '0 c\\n' >>run.paje",
+                              "env printf 'reset 5 S r0\\ndestroy 5 P r0\\n' >>run.paje",
+                              ": >run.paje", NULL};
     cr_assert_str_eq(follow(commands), "1 2 3 3 ended ");
 }
 

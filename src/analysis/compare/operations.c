@@ -75,8 +75,9 @@ static uint32_t index_of_value(struct divider *d, const struct value *value, boo
     if (counts_as_computing(d, value, has_calls))
         return index_of_rest(d, true);
     bool is_call = value->role == VALUE_CALL;
-    const char *name = is_call && value->operation != OP_UNNAMED ? operations[value->operation].name
-                                                                 : value->short_name;
+    const char *name = is_call && operations[value->operation].name[0]
+                           ? operations[value->operation].name
+                           : value->short_name;
     return index_for(
         d, key_of(d, is_call ? 'c' : 's', name),
         (struct operation_change){.name = value->name, .short_name = name, .is_call = is_call});

@@ -7,7 +7,7 @@ const char *finding_kind_name(enum finding_kind kind)
         [FINDING_STALL] = "stall",           [FINDING_MOVING_IMBALANCE] = "moving_imbalance",
         [FINDING_BOTTLENECK] = "bottleneck", [FINDING_LATE_RECEIVES] = "late_receiver",
         [FINDING_CHAIN] = "late_receiver",   [FINDING_SLOW_LINK] = "slow_link",
-        [FINDING_TRANSFER] = "transfer",
+        [FINDING_TRANSFER] = "transfer",     [FINDING_STUCK] = "stuck",
     };
     return names[kind];
 }

@@ -13,6 +13,7 @@ enum finding_kind {
     FINDING_CHAIN,
     FINDING_SLOW_LINK,
     FINDING_TRANSFER,
+    FINDING_STUCK,
 };
 
 typedef ARRAY(char *) change_texts;
@@ -34,6 +35,11 @@ struct finding {
 };
 
 typedef ARRAY(struct finding) finding_list;
+
+typedef ARRAY(uint32_t) id_list;
+
+/* Appends rising numbers as in "0-1,3-63". */
+void add_number_list(struct buffer *out, const id_list *rising);
 
 /* As scripts see it. */
 const char *finding_kind_name(enum finding_kind kind);

@@ -6,8 +6,6 @@
 #include "base/quantity.h"
 #include "predict/retime.h"
 
-typedef ARRAY(uint32_t) id_list;
-
 struct fault_search {
     const struct waits *waits;
     const struct trace *trace;
@@ -55,9 +53,6 @@ static inline int compare_ids(const void *left, const void *right)
 {
     return COMPARE(*(const uint32_t *)left, *(const uint32_t *)right);
 }
-
-/* Appends "0-3,7". */
-void add_number_list(struct buffer *out, const id_list *rising);
 
 /* Appends "rank-5" or "ranks 8-15". */
 void add_culprits(struct buffer *out, const struct fault_search *s, const struct finding *finding);

@@ -46,6 +46,12 @@ static void define_attributes(struct definer *d)
         [ATTRIBUTE_COMMUNICATOR] = {.name = OWN_COMMUNICATOR,
                                     .description = "What the call was made on",
                                     .type = OTF2_TYPE_COMM},
+        [ATTRIBUTE_PEER] = {.name = OWN_PEER,
+                            .description = "The rank that the call is aimed at, or waits for",
+                            .type = OTF2_TYPE_UINT32},
+        [ATTRIBUTE_PEER_TAG] = {.name = OWN_PEER_TAG,
+                                .description = "The tag that the call waits for",
+                                .type = OTF2_TYPE_UINT32},
         [ATTRIBUTE_LINE] = {.name = OWN_LINE,
                             .description = "The line of the replayed action",
                             .type = OTF2_TYPE_UINT32},
@@ -138,10 +144,9 @@ static void define_region(struct definer *d, uint32_t id, const struct value *va
     uint32_t description = string(d, buffer_text(&d->text));
     const char *source = value->role == VALUE_CALL ? MPI_SOURCE : value->source_file;
     uint32_t file = source ? string(d, source) : OTF2_UNDEFINED_STRING;
-    OTF2_GlobalDefWriter_WriteRegion(d->out, id, name, canonical_name,
-                                     description,
-                                     kind.role, kind.paradigm, OTF2_REGION_FLAG_NONE, file,
-                                     value->source_line, value->source_line);
+    OTF2_GlobalDefWriter_WriteRegion(d->out, id, name, canonical_name, description, kind.role,
+                                     kind.paradigm, OTF2_REGION_FLAG_NONE, file, value->source_line,
+                                     value->source_line);
 }
 
 static uint32_t define_group(struct definer *d, OTF2_GroupType type, world_places members)

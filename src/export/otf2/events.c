@@ -14,7 +14,14 @@ uint64_t next_tick(struct archive_writer *w, time_ns at)
 static void add_call_attributes(struct archive_writer *w, struct state_ref state)
 {
     struct site site = site_stated_for(w->trace, state);
-    uint32_t communicator = trace_call_details(w->trace, state).communicator;
+    struct call_details details = trace_call_details(w->trace, state);
+    uint32_t communicator = details.communicator;
+    if (details.peer.role != PEER_NONE) {
+        OTF2_AttributeList_AddUint32(w->attributes, ATTRIBUTE_PEER,
+                                     ((uint32_t)details.peer.rank + 1) << OWN_PEER_ROLE_BITS |
+                                         details.peer.role);
+        OTF2_AttributeList_AddUint32(w->attributes, ATTRIBUTE_PEER_TAG, (uint32_t)details.peer.tag);
+    }
     if (site.file && site_has_own_line(w->trace, state)) {
         OTF2_AttributeList_AddUint32(w->attributes, ATTRIBUTE_LINE, site.line);
         site.line = 0;

@@ -117,6 +117,12 @@ void comment_on_call(struct syntax *out, const struct call_marks *facts, const s
         syntax_number(out, details.bytes[RECEIVE]);
         end(out);
     }
+    if (details.peer.role != PEER_NONE) {
+        add_numbered(out, FACT_PEER, details.peer.role);
+        add_or_unknown(out, details.peer.rank, details.peer.rank != NO_RANK);
+        add_or_unknown(out, details.peer.tag, details.peer.tag >= 0);
+        end(out);
+    }
     struct index_range marks = call_marks_of(facts, state->ref);
     for (size_t i = marks.first; i < marks.last; i++) {
         struct call_mark mark = facts->marks.at[i];

@@ -61,11 +61,9 @@ static struct intern list_uneven_channels(const struct tracker *t, const struct 
 {
     struct intern uneven = {0};
     struct channel channel;
-    bool *is_paired = list_paired_sends(p);
     for (size_t i = 0; i < p->inbox.count; i++)
-        if (!is_paired[i] && channel_of_send(t, &p->inbox.at[i], &channel))
+        if (!p->inbox.at[i].is_taken && channel_of_send(t, &p->inbox.at[i], &channel))
             intern_add(&uneven, key_of(&channel));
-    memory_free(is_paired);
     for (size_t i = 0; i < p->receives.count; i++) {
         if (p->partners[i] == NO_ID && p->receives.at[i].half.container != NO_ID) {
             channel = channel_of_receive(t, &p->receives.at[i]);
@@ -128,10 +126,18 @@ static void match_process(void *context, size_t process)
         if (channel_of_send(t, &p->inbox.at[i], &channel))
             matcher_offer_key(matcher, 0, key_of(&channel), SEND, i);
     for (uint32_t i = 0; i < p->receives.count; i++) {
-        if (p->receives.at[i].half.container != NO_ID) {
-            channel = channel_of_receive(t, &p->receives.at[i]);
-            p->partners[i] = matcher_offer_key(matcher, 0, key_of(&channel), RECEIVE, i);
+        struct posted_receive *receive = &p->receives.at[i];
+        uint32_t taken = NO_ID;
+        if (receive->half.container != NO_ID) {
+            channel = channel_of_receive(t, receive);
+            p->partners[i] = taken = matcher_offer_key(matcher, 0, key_of(&channel), RECEIVE, i);
+        } else if (receive_is_open(receive) && receive_is_exact(receive)) {
+            channel = (struct channel){receive->tag, receive->source, receive->communicator};
+            taken = matcher_offer_key(matcher, 0, key_of(&channel), RECEIVE, i);
+            receive->is_met = taken != NO_ID;
         }
+        if (taken != NO_ID)
+            p->inbox.at[taken].is_taken = true;
     }
     matcher_free(matcher);
     part_doubtful_pairs(t, p);
@@ -191,7 +197,7 @@ static void add_receive(struct tracker *t, uint32_t process, size_t place)
     const struct process *p = &t->processes.at[process];
     const struct posted_receive *receive = &p->receives.at[place];
     struct link_half half = receive->half;
-    half.at += p->clock_shift;
+
     uint32_t link;
     if (p->partners[place] != NO_ID) {
         link = p->inbox.at[p->partners[place]].link;
@@ -239,7 +245,7 @@ void pairing_make_links(struct tracker *t)
         settle_lone_sends(t, id);
         ARRAY_FREE(p->inbox);
         ARRAY_FREE(p->receives);
-        ARRAY_FREE(p->meetings);
+
         memory_free(p->partners);
     }
 }

@@ -45,6 +45,8 @@ static void send_message(struct tracker *t, struct process *p, const struct mpi_
     if (e->kind == TRACKED_ISEND) {
         builder_guess_no_requests(t->builder);
         *request_slot(p, REQUEST_SEND, e) = link;
+    } else {
+        p->last_send = (struct awaited_message){e->call, SEND, link, e->peer, e->tag, false};
     }
 }
 
@@ -66,15 +68,21 @@ static void complete_send(struct tracker *t, struct process *p, const struct mpi
 static uint32_t add_receive(struct process *p, struct state_ref post)
 {
     ARRAY_PUSH(p->receives,
-               (struct posted_receive){.half.container = NO_ID, .post = post, .gaps = p->gaps});
+               (struct posted_receive){
+                   .half.container = NO_ID, .post = post, .gaps = p->gaps, .communicator = NO_ID});
     return (uint32_t)p->receives.count - 1;
 }
 
 static void post_receive(struct tracker *t, struct process *p, const struct mpi_event *e)
 {
     builder_guess_no_requests(t->builder);
-    *request_slot(p, REQUEST_RECEIVE, e) =
-        add_receive(p, e->operation != OP_NONE ? e->call : NO_STATE);
+    uint32_t *place = request_slot(p, REQUEST_RECEIVE, e);
+    *place = e->kind == TRACKED_IMRECV && *place != NO_ID ? *place : add_receive(p, NO_STATE);
+    struct posted_receive *receive = &p->receives.at[*place];
+    receive->post = e->operation != OP_NONE ? e->call : NO_STATE;
+    receive->source = e->peer;
+    receive->communicator = e->communicator;
+    receive->tag = e->tag;
 }
 
 static void complete_receive(struct tracker *t, struct process *p, const struct mpi_event *e)
@@ -111,8 +119,7 @@ static void describe_collective(struct tracker *t, const struct mpi_event *e, st
 
 static bool holds_up_all_ranks(const struct tracker *t, const struct mpi_event *e)
 {
-    return (e->operation == OP_BARRIER || e->operation == OP_ALLREDUCE ||
-            e->operation == OP_ALLGATHER || e->operation == OP_ALLTOALL) &&
+    return operation_holds_up_all(e->operation) && e->at > e->call_began &&
            e->communicator != NO_ID &&
            builder_communicator_size(t->builder, e->communicator) == t->ranks;
 }
@@ -121,8 +128,10 @@ static void add_collective(struct tracker *t, struct process *p, const struct mp
 {
     if (e->operation != OP_NONE)
         describe_collective(t, e, e->call);
-    if (t->setup.producer->needs_clock_repair && holds_up_all_ranks(t, e))
-        ARRAY_PUSH(p->meetings, (struct span){e->call_began, e->at});
+    if (!holds_up_all_ranks(t, e))
+        return;
+    p->meetings[1] = (struct span){e->call_began, e->at};
+    p->meetings[0] = p->meetings[p->meeting_count++ == 0];
 }
 
 static void post_collective(struct process *p, const struct mpi_event *e)
@@ -182,6 +191,21 @@ static void complete_transfers(struct process *p, const struct mpi_event *e)
     }
 }
 
+static void await(struct process *p, const struct mpi_event *e)
+{
+    uint32_t high = (uint32_t)(e->request >> 32);
+    uint32_t receive = pair_map_get(&p->open[REQUEST_RECEIVE], high, (uint32_t)e->request);
+    uint32_t link = pair_map_get(&p->open[REQUEST_SEND], high, (uint32_t)e->request);
+    bool needs_only_one = e->operation == OP_WAITANY || e->operation == OP_WAITSOME ||
+                          e->operation == OP_TESTANY || e->operation == OP_TESTSOME;
+    if (state_exists(e->call) && state_equals(p->last_send.call, e->call))
+        ARRAY_PUSH(p->awaited, p->last_send);
+    else if (receive != NO_ID || (link != NO_ID && e->peer != NO_ID))
+        ARRAY_PUSH(p->awaited, (struct awaited_message){e->call, receive != NO_ID ? RECEIVE : SEND,
+                                                        receive != NO_ID ? receive : link, e->peer,
+                                                        e->tag, needs_only_one});
+}
+
 static void doubt_messages(struct process *p, enum mpi_event_kind kind)
 {
     p->gaps += kind == TRACKED_GAP;
@@ -201,6 +225,7 @@ static void apply(struct tracker *t, struct process *p, const struct mpi_event *
         complete_send(t, p, e);
         break;
     case TRACKED_IRECV:
+    case TRACKED_IMRECV:
         post_receive(t, p, e);
         break;
     case TRACKED_RECEIVE:
@@ -227,6 +252,9 @@ static void apply(struct tracker *t, struct process *p, const struct mpi_event *
     case TRACKED_TRANSFER_LANDED:
         complete_transfers(p, e);
         break;
+    case TRACKED_AWAIT:
+        await(p, e);
+        break;
     default:
         doubt_messages(p, e->kind);
     }
@@ -235,7 +263,7 @@ static void apply(struct tracker *t, struct process *p, const struct mpi_event *
 void tracker_add(struct tracker *tracker, const struct mpi_event *event)
 {
     struct process *process = &tracker->processes.at[tracker->threads.at[event->container].process];
-    process->first_event = MIN(process->first_event, event->at);
+
     if (process->is.has_threads)
         ARRAY_PUSH(process->deferred, *event);
     else
@@ -262,10 +290,10 @@ void tracker_end_process(struct tracker *tracker, uint32_t id)
     ARRAY_EACH (transfer, process->transfers)
         builder_end_link(t->builder, transfer->link, transfer->end,
                          (struct origin){.kind = ORIGIN_FILE});
-    /* A receive that never completes may have taken any message. */
+    /* A receive that never completes may have taken any message, unless its envelope is known. */
     for (size_t i = 0; i < MIN(process->receives.count, process->first_receive_in_doubt); i++)
         if (process->receives.at[i].half.container == NO_ID &&
-            !process->receives.at[i].is_cancelled)
+            !process->receives.at[i].is_cancelled && process->receives.at[i].communicator == NO_ID)
             process->first_receive_in_doubt = i;
 
     ARRAY_FREE(process->deferred);

@@ -24,7 +24,7 @@ void tracker_add_process(struct tracker *tracker, struct tracked_process process
 {
     ARRAY_PUSH(tracker->processes, (struct process){.is = process,
                                                     .main = NO_ID,
-                                                    .first_event = TIME_MAX,
+                                                    .last_send.call = NO_STATE,
                                                     .first_receive_in_doubt = SIZE_MAX});
     tracker->ranks += process.rank != NO_RANK;
 }
@@ -43,14 +43,24 @@ void tracker_finish(struct tracker *tracker, bool was_stopped)
 {
     tracker->was_stopped = was_stopped;
     pairing_match(tracker);
-    if (tracker->setup.producer->needs_clock_repair)
-        clocks_repair(tracker);
+    open_calls_settle(tracker);
     pairing_make_links(tracker);
 }
 
-time_ns tracker_clock_shift(const struct tracker *tracker, uint32_t process)
+bool tracker_doubts_clocks(const struct tracker *tracker)
 {
-    return tracker->processes.at[process].clock_shift;
+    struct span common[2] = {{TIME_MIN, TIME_MAX}, {TIME_MIN, TIME_MAX}};
+    uint64_t counts[2] = {UINT64_MAX, 0};
+    ARRAY_EACH (p, tracker->processes) {
+        for (int i = 0; p->meeting_count > 0 && i < 2; i++) {
+            common[i] = (struct span){MAX(common[i].from, p->meetings[i].from),
+                                      MIN(common[i].to, p->meetings[i].to)};
+            counts[i] =
+                i == 0 ? MIN(counts[i], p->meeting_count) : MAX(counts[i], p->meeting_count);
+        }
+    }
+    return common[0].from > common[0].to ||
+           (common[1].from > common[1].to && counts[0] == counts[1]);
 }
 
 void tracker_free(struct tracker *tracker)

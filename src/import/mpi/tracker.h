@@ -10,7 +10,8 @@ enum mpi_event_kind {
     TRACKED_ISEND,
     TRACKED_ISEND_COMPLETE,
     TRACKED_RECEIVE,
-    TRACKED_IRECV,
+    TRACKED_IRECV,  /* its envelope may be unknown, and its peer NO_ID for any */
+    TRACKED_IMRECV, /* takes over a request whose message a probe has matched */
     TRACKED_IRECV_COMPLETE,
     TRACKED_CANCEL,
     TRACKED_COLLECTIVE,
@@ -20,11 +21,14 @@ enum mpi_event_kind {
     TRACKED_GET,
     TRACKED_TRANSFER_COMPLETE,
     TRACKED_TRANSFER_LANDED, /* at its target */
-    /* These say that messages may be missing from here on. */
+    TRACKED_AWAIT, /* the call never ended, and needs this request, or else its own blocking send */
+                   /* These say that messages may be missing from here on. */
     TRACKED_GAP,
     TRACKED_SENDS_IN_DOUBT,
     TRACKED_RECEIVES_IN_DOUBT,
 };
+
+enum { ANY_TAG_POSTED = -1 };
 
 enum stated_protocol { PROTOCOL_UNKNOWN, PROTOCOL_IS_EAGER, PROTOCOL_IS_RENDEZVOUS };
 
@@ -58,7 +62,6 @@ struct tracker_setup {
     struct builder *builder;
     const struct producer *producer;
     enum origin_kind origin_kind; /* of an event's number */
-    bool keeps_clocks;            /* as they are, even if they disagree */
 };
 
 struct tracker;
@@ -77,11 +80,11 @@ void tracker_add_thread(struct tracker *tracker, uint32_t process, uint32_t cont
 void tracker_add(struct tracker *tracker, const struct mpi_event *event);
 void tracker_end_process(struct tracker *tracker, uint32_t id);
 
-/* After all processes have ended: pairs the messages, and aligns the clocks if the producer needs
- * that. A load that was stopped gets no complaints about lone ends. */
+/* After all processes have ended: pairs the messages. A load that was stopped, or a job that did
+ * not end, gets no complaints about lone ends. */
 void tracker_finish(struct tracker *tracker, bool was_stopped);
 
-/* What has been added to the process's times. */
-time_ns tracker_clock_shift(const struct tracker *tracker, uint32_t process);
+/* Whether some rank leaves the first or last collective of all ranks before another comes to it. */
+bool tracker_doubts_clocks(const struct tracker *tracker);
 
 void tracker_free(struct tracker *tracker);

@@ -8,15 +8,41 @@ struct sent_message {
     uint32_t link, serial, number;
     uint32_t gaps; /* that its process had before it */
     bool in_doubt; /* an earlier send of its process may be missing */
+    bool is_taken; /* by a receive, which need not have completed */
 };
 
-/* A receive's place in the order of posting. Its envelope comes only when it completes. */
+/* A receive's place in the order of posting. Most formats give its envelope only when it completes.
+ */
 struct posted_receive {
     struct link_half half; /* its container is NO_ID until then */
     struct state_ref post; /* NO_STATE for a blocking one */
     uint32_t source;       /* a process */
     uint32_t serial, number, gaps;
+    uint32_t communicator; /* as it was posted, with the tag; or NO_ID */
+    int64_t tag;
     bool is_cancelled;
+    bool is_met; /* it never completed, but its message was sent */
+};
+
+static inline bool receive_is_open(const struct posted_receive *receive)
+{
+    return receive->half.container == NO_ID && !receive->is_cancelled &&
+           receive->communicator != NO_ID;
+}
+
+static inline bool receive_is_exact(const struct posted_receive *receive)
+{
+    return receive->source != NO_ID && receive->tag != ANY_TAG_POSTED;
+}
+
+/* A message that a call was waiting for when the trace ends. */
+struct awaited_message {
+    struct state_ref call;
+    enum side side;
+    uint32_t index; /* a link, or one of the process's receives */
+    uint32_t receiver;
+    int64_t tag;
+    bool needs_only_one;
 };
 
 struct open_transfer {
@@ -36,8 +62,8 @@ enum request_kind {
 
 struct process {
     struct tracked_process is;
-    uint32_t main;                    /* a container, or NO_ID */
-    time_ns first_event;              /* TIME_MAX if it has none */
+    uint32_t main; /* a container, or NO_ID */
+
     ARRAY(struct mpi_event) deferred; /* those of its threads, until they can be merged by time */
     struct pair_map open[REQUEST_KINDS]; /* by the two halves of a request's id */
     ARRAY(struct state_ref) collective_posts;
@@ -47,9 +73,11 @@ struct process {
     uint32_t *partners; /* for each receive, its index in the inbox or NO_ID */
     uint32_t gaps;      /* in its measurement so far */
     bool sends_in_doubt;
-    size_t first_receive_in_doubt; /* SIZE_MAX if none is */
-    ARRAY(struct span) meetings;   /* its collectives that hold up all ranks, for aligning clocks */
-    time_ns clock_shift;
+    size_t first_receive_in_doubt;    /* SIZE_MAX if none is */
+    struct awaited_message last_send; /* that was blocking */
+    ARRAY(struct awaited_message) awaited;
+    struct span meetings[2]; /* the first and the last of its collectives that hold up all ranks */
+    uint64_t meeting_count;
 };
 
 struct tracked_thread {
@@ -77,5 +105,5 @@ static inline struct origin tracker_origin(const struct tracker *t, uint32_t con
 
 /* The steps of tracker_finish, in their order. */
 void pairing_match(struct tracker *t);
-void clocks_repair(struct tracker *t);
+void open_calls_settle(struct tracker *t);
 void pairing_make_links(struct tracker *t);

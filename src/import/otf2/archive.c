@@ -20,7 +20,7 @@ static bool is_wanted(const struct loader *l, uint32_t process)
     const struct filter *needed = l->options->needed;
     uint32_t creator = definitions_creator(&l->definitions, process);
     int32_t rank = l->definitions.processes.at[creator != NO_ID ? creator : process].rank;
-    return !needed || rank == NO_RANK || l->producer->needs_clock_repair ||
+    return !needed || rank == NO_RANK || l->producer->has_local_clocks ||
            filter_accepts(needed, TERM_RANK, rank);
 }
 
@@ -63,8 +63,7 @@ static void make_states(struct loader *l)
 static void make_types(struct loader *l)
 {
     l->state_type = type_named(l, TYPE_STATE, slice_of("region"));
-    l->tracker = tracker_new(
-        (struct tracker_setup){l->builder, l->producer, ORIGIN_EVENT, l->options->no_repair});
+    l->tracker = tracker_new((struct tracker_setup){l->builder, l->producer, ORIGIN_EVENT});
     for (uint32_t id = 0; id < l->definitions.processes.count; id++) {
         const struct process_definition *defined = &l->definitions.processes.at[id];
         tracker_add_process(
@@ -312,7 +311,11 @@ struct trace *archive_load(const char *anchor, const struct import_options *opti
         is_read = error_set(err, "%s: %s, which is beyond the limit", anchor,
                             builder_passed_limit(l.builder));
     struct trace *trace = import_finish(
-        l.builder, (struct finish_hints){.producer = l.producer, .states_ranks = true});
+        l.builder,
+        (struct finish_hints){.producer = l.producer,
+                              .states_ranks = true,
+                              .options = is_read ? options : NULL,
+                              .doubts_clocks = is_read && tracker_doubts_clocks(l.tracker)});
     loader_free(&l);
     if (is_read)
         return trace;

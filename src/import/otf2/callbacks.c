@@ -23,6 +23,7 @@ struct decoder decoder_make(const struct event_setup *setup)
         .communicator_attribute = NO_ID,
         .serial_attribute = NO_ID,
         .line_attribute = NO_ID,
+        .peer_attributes = {NO_ID, NO_ID},
         .notes_attribute = NO_ID,
         .recent.location = NO_ID};
     ARRAY_EACH (attribute, d->attributes) {
@@ -35,6 +36,8 @@ struct decoder decoder_make(const struct event_setup *setup)
             decoder.communicator_attribute = attribute->id;
         else if (slice_is(name, OWN_LINE))
             decoder.line_attribute = attribute->id;
+        else if (slice_is(name, OWN_PEER) || slice_is(name, OWN_PEER_TAG))
+            decoder.peer_attributes[slice_is(name, OWN_PEER_TAG)] = attribute->id;
         else if (slice_is(name, OWN_NOTES))
             decoder.notes_attribute = attribute->id;
     }
@@ -215,6 +218,9 @@ static OTF2_CallbackCode on_enter(EVENT_PARAMETERS, uint32_t id)
     uint32_t line = attribute_or(HERE, d->line_attribute, NO_ID);
     if (line != NO_ID)
         add(HERE, EVENT_LINE, line, NO_ID);
+    uint32_t peer = attribute_or(HERE, d->peer_attributes[0], NO_ID);
+    if (peer != NO_ID)
+        add(HERE, EVENT_PEER, peer, attribute_or(HERE, d->peer_attributes[1], NO_ID));
     return communicator == NO_ID
                ? OTF2_CALLBACK_SUCCESS
                : add_collective(HERE, TRACKED_COLLECTIVE,

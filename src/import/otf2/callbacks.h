@@ -10,7 +10,7 @@ struct decoder {
     uint64_t whole_ns, fraction_ns; /* of a tick; the latter in parts of 2^64 */
     time_ns time_of_zero;
     uint32_t site_attribute, communicator_attribute, serial_attribute, line_attribute,
-        notes_attribute; /* their ids, or NO_ID */
+        peer_attributes[2], notes_attribute; /* their ids, or NO_ID */
 
     /* Events mostly name the communicator that the one before did. */
     struct {

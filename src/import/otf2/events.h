@@ -14,6 +14,7 @@ enum event_kind {
     EVENT_UNKNOWN,   /* libotf2 does not know its kind */
     EVENT_BAD_TIME,  /* it has no usable time */
     EVENT_LINE,      /* `first` is the line of the replayed call that has just been entered */
+    EVENT_PEER,      /* the two attributes that give the peer of that call */
     EVENT_SAMPLE,    /* for these two, `first` is a calling context */
     EVENT_CONTEXT_ENTER,
     EVENT_FLUSH, /* `first` indexes the batch's stops */

@@ -123,11 +123,7 @@ static void settle_lives(struct loader *l)
             definitions_creator(&l->definitions, l->definitions.locations.at[id].process);
         if (location->container == NO_ID)
             continue;
-        time_ns shift =
-            l->tracker ? tracker_clock_shift(l->tracker, l->definitions.locations.at[id].process)
-                       : 0;
-        location->own_lane.life =
-            (struct span){location->seen.from + shift, location->seen.to + shift};
+        location->own_lane.life = location->seen;
         cover(&process->lane.life, location->own_lane.life);
         if (creator != NO_ID) {
             process_container(l, creator);

@@ -241,6 +241,16 @@ static void add_parameter(struct loader *l, const struct location_state *locatio
         value_named(l, record.type, definitions_text(&l->definitions, event->second)));
 }
 
+static void add_peer(struct loader *l, const struct location_state *location,
+                     const struct archive_event *event)
+{
+    struct call_peer peer = {MIN(event->first % (1U << OWN_PEER_ROLE_BITS), PEER_ROLES - 1U),
+                             (int32_t)(event->first >> OWN_PEER_ROLE_BITS) - 1,
+                             MAX((int32_t)event->second, -1)};
+    if (location->stack.count > 0)
+        builder_set_call_peer(l->builder, ARRAY_LAST(location->stack).state, peer);
+}
+
 static void apply(struct loader *l, const struct event_batch *batch,
                   const struct archive_event *event)
 {
@@ -263,6 +273,9 @@ static void apply(struct loader *l, const struct event_batch *batch,
     case EVENT_LINE:
         if (location->stack.count > 0)
             builder_set_call_line(l->builder, ARRAY_LAST(location->stack).state, event->first);
+        break;
+    case EVENT_PEER:
+        add_peer(l, location, event);
         break;
     case EVENT_SAMPLE:
     case EVENT_CONTEXT_ENTER:
@@ -338,6 +351,9 @@ static void check_last_call(struct loader *l, uint32_t id)
     const struct open_frame *call = &location->stack.at[location->call_depth - 1];
     if (call->operation == OP_FINALIZE || call->is_unwound)
         return;
+    builder_set_call_peer(l->builder, call->state, (struct call_peer){.role = PEER_UNKNOWN});
+    track(l, id, &(struct archive_event){.at = location->seen.to, .number = UINT32_MAX},
+          &(struct mpi_event){.kind = TRACKED_AWAIT, .request = UINT64_MAX, .peer = NO_ID});
     buffer_clear(&l->text);
     buffer_printf(&l->text, "a rank never leaves %s, so the run was killed or stuck",
                   builder_value(l->builder, call->value)->name);

@@ -105,6 +105,13 @@ static void read_sizes(struct paje *paje)
             details->bytes[side] = 0;
 }
 
+static void read_peer(struct paje *paje)
+{
+    pending(paje)->details.peer =
+        (struct call_peer){(uint32_t)CLAMP(number_at(paje, 1), 0, PEER_ROLES - 1),
+                           MAX(number_at(paje, 2), NO_RANK), MAX(number_at(paje, 3), -1)};
+}
+
 static void read_repaired(struct paje *paje)
 {
     pending(paje)->is_repaired = true;
@@ -156,6 +163,7 @@ static const struct {
     {.word = FACT_POSTS, .values = 1, .read = read_posts},
     {.word = FACT_COMPLETES, .values = 1, .read = read_completes},
     {.word = FACT_SIZES, .values = 2, .read = read_sizes},
+    {.word = FACT_PEER, .values = 3, .read = read_peer},
     {.word = FACT_PLAIN_GAPS, .read = read_plain_gaps},
     {.word = FACT_REPAIRED, .read = read_repaired},
     {.word = FACT_FUNCTION, .read = read_function},
@@ -218,7 +226,7 @@ void facts_apply_to_state(struct paje *paje, struct state_ref state)
     struct stated_facts *facts = &paje->facts;
     struct call_details details = facts->details;
     if (details.site != NO_ID || details.communicator != NO_ID || details.root != NO_RANK ||
-        details.has_sizes)
+        details.has_sizes || details.peer.role != PEER_NONE)
         builder_set_call_details(paje->builder, state,
                                  builder_add_call_details(paje->builder, details));
     ARRAY_EACH (use, facts->uses) {

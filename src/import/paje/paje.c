@@ -194,6 +194,7 @@ static struct trace *finish_builder(const struct paje *paje, struct builder *bui
     return import_finish(builder,
                          (struct finish_hints){.producer = paje->producer.tool,
                                                .repair_links = may_repair && repairs(paje),
+                                               .options = may_repair ? &paje->options : NULL,
                                                .simgrid_version = paje->producer.simgrid_version});
 }
 

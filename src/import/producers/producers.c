@@ -11,7 +11,8 @@ static const struct producer producers[] = {
      .states_all_computing = true,
      .unit = UNIT_S,
      .ends_lanes = true,
-     .ends_calls = true},
+     .ends_calls = true,
+     .is_simulated = true},
     /* SimGrid's file without its comments, or one that imitates it. */
     {.signs[SIGN_TYPE] = {"MPI_STATE"}, .states_all_computing = true, .unit = UNIT_S},
     /* An export says if its original lacked SimGrid's habits. */
@@ -55,7 +56,7 @@ static const struct producer producers[] = {
      .misplaces_last_leave = true,
      .has_false_counts = true,
      .confuses_intercommunicators = true,
-     .needs_clock_repair = true},
+     .has_local_clocks = true},
 };
 
 const struct producer *producer_find(enum sign sign, bool (*fits)(const char *text, void *context),

@@ -24,6 +24,7 @@ struct producer {
     /* All its computing has a state, so a gap is a call that it left out, and it writes the probes
      * that find nothing as computing. */
     bool states_all_computing;
+    bool is_simulated;  /* so all ranks have one clock */
     const char *caveat; /* for the diagnosis; may be NULL */
 
     /* In a Paje file. */
@@ -44,7 +45,7 @@ struct producer {
     bool has_false_lengths;           /* a receive does not give the length of its message */
     bool has_false_counts;            /* of a location's events */
     bool confuses_intercommunicators; /* it names the wrong peers on them */
-    bool needs_clock_repair;
+    bool has_local_clocks;            /* each rank counts from its own start */
 };
 
 /* It has no habits. */

@@ -278,6 +278,12 @@ static void add_problem(void *context, int32_t rank, double now, struct problem 
 static void add_stuck_rank(struct recorder *r, double now, const struct stuck_rank *ranks,
                            int32_t rank)
 {
+    const struct stuck_rank *stuck = &ranks[rank];
+    struct state_ref call = builder_current_call(r->builder, record_for(rank, now, r->state_type));
+    struct call_peer peer = {stuck->side == SEND ? PEER_RECEIVER : PEER_SENDER,
+                             MAX(stuck->peer, NO_RANK), MAX(stuck->message.tag, -1)};
+    builder_set_call_peer(r->builder, call,
+                          stuck->internal ? (struct call_peer){.role = PEER_UNKNOWN} : peer);
     buffer_clear(&r->text);
     buffer_add_text(&r->text, "stuck, waiting ");
     deadlock_describe_wait(&r->text, &ranks[rank]);

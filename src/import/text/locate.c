@@ -3,20 +3,6 @@
 #include "base/array.h"
 #include "base/buffer.h"
 
-#include <sys/stat.h>
-
-bool path_is_folder(const char *path)
-{
-    struct stat status;
-    return stat(path, &status) == 0 && S_ISDIR(status.st_mode);
-}
-
-bool path_is_file(const char *path)
-{
-    struct stat status;
-    return stat(path, &status) == 0 && S_ISREG(status.st_mode);
-}
-
 /* A file compressed after the index was written still counts. */
 static char *try_path(struct slice folder, const char *between, const char *name)
 {

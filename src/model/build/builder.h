@@ -188,9 +188,6 @@ uint32_t builder_label(struct builder *builder, const struct link_label *label);
 struct link_label builder_label_of(const struct builder *builder, uint32_t label);
 struct link builder_link(const struct builder *builder, uint32_t link);
 
-/* Adds to every time so far the shift of the container that it belongs to. */
-void builder_shift_clocks(struct builder *builder, const time_ns *shifts);
-
 /* MPI facts, for an importer whose format states them. */
 
 /* Equal sites share an id. The line is 0 if it is unknown. */
@@ -215,6 +212,7 @@ void builder_set_call_line(struct builder *builder, struct state_ref call, uint3
 void builder_add_call_communicator(struct builder *builder, struct state_ref call,
                                    uint32_t communicator, int32_t root);
 
+void builder_set_call_peer(struct builder *builder, struct state_ref call, struct call_peer peer);
 void builder_set_collective_sizes(struct builder *builder, struct state_ref call, int64_t sent,
                                   int64_t received);
 uint32_t builder_communicator_size(const struct builder *builder, uint32_t communicator);

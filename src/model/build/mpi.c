@@ -99,6 +99,15 @@ void builder_set_collective_sizes(struct builder *builder, struct state_ref call
     builder_set_call_details(builder, call, builder_add_call_details(builder, details));
 }
 
+void builder_set_call_peer(struct builder *builder, struct state_ref call, struct call_peer peer)
+{
+    if (!state_exists(call))
+        return;
+    struct call_details details = stored_call_details(builder->trace, call);
+    details.peer = peer;
+    builder_set_call_details(builder, call, builder_add_call_details(builder, details));
+}
+
 uint32_t builder_communicator_size(const struct builder *builder, uint32_t communicator)
 {
     return trace_communicator(builder->trace, communicator).member_count;

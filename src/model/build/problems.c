@@ -134,10 +134,10 @@ void build_judge_run(struct builder *b)
         builder_set_note(b, NOTE_DISTORTED,
                          slice_of("the times of the trace are out of order, so it is damaged"));
     struct origin end = is_at_end ? b->origin : (struct origin){.kind = ORIGIN_FILE};
-    run_end_check(b->trace, end, b->has_orderly_end);
     if (b->has_ended_in_call && b->closes_every_call && trace_is_complete(b->trace))
-        builder_explain(b, ANOMALY_UNFINISHED, end,
-                        "a rank never leaves its last call, so the run was killed or stuck");
+        builder_explain(b, ANOMALY_DEADLOCK, end,
+                        "deadlock: the simulation was ended while a rank was still in a call");
+    run_end_check(b->trace, end, b->has_orderly_end);
 }
 
 static int compare_problems(const void *left, const void *right)

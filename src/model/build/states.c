@@ -206,6 +206,17 @@ void builder_reset_state(struct builder *builder, struct record record)
     close_all(builder, builder_track(builder, record), record.at);
 }
 
+/* Exports end every state, so a call that never ended says so in its details. Finalize often lacks
+ * its end. */
+static bool mark_if_open_call(struct builder *b, struct state_ref state)
+{
+    bool is_open_call = is_call(b->trace, state);
+    if (is_open_call && trace_state_operation(b->trace, state) != OP_FINALIZE &&
+        stored_call_details(b->trace, state).peer.role < PEER_UNKNOWN)
+        builder_set_call_peer(b, state, (struct call_peer){.role = PEER_UNKNOWN});
+    return is_open_call;
+}
+
 void build_close_states(struct builder *b, uint32_t container, time_ns at)
 {
     ARRAY_EACH (track, b->trace->containers.at[container].tracks) {
@@ -213,7 +224,7 @@ void build_close_states(struct builder *b, uint32_t container, time_ns at)
         if (!state_exists(top))
             continue;
         b->has_ended_in_call |=
-            is_call(b->trace, top) && trace_state_operation(b->trace, top) != OP_FINALIZE;
+            mark_if_open_call(b, top) && trace_state_operation(b->trace, top) != OP_FINALIZE;
         close_all(b, *track, at);
     }
 }
@@ -245,6 +256,7 @@ void build_finish_states(struct builder *b)
     struct trace *trace = b->trace;
     for (uint32_t track = 0; track < trace->tracks.count; track++) {
         time_ns end = trace->containers.at[trace->tracks.at[track].container].life.to;
+        mark_if_open_call(b, top_state(b, track));
         while (b->tracks.at[track].open > 0)
             close_top(b, track, end)->last_unfinished = true;
     }

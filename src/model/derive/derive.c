@@ -269,7 +269,7 @@ static void copy_link(struct deriver *d, uint32_t id, const struct link *link)
     for (enum side side = SEND; side <= RECEIVE; side++) {
         if (!kept_request(&d->kept, holder_of(d, id, side), side, &request))
             continue;
-        if (side == SEND && d->times && d->times->is_eager[id])
+        if (side == SEND && d->times && d->times->is_eager && d->times->is_eager[id])
             request.needs_receiver = request.unknown_protocol = false;
         builder_state_request(d->builder, own, side, new_request(d, request));
     }
@@ -328,10 +328,37 @@ static void move_problem(const struct deriver *d, struct problem *problem)
         problem->at = new_time(d, problem->container, problem->at);
 }
 
-/* The problems are those of the file, and not those that the builder sees in the new times. */
-static void finish_whole(const struct deriver *d, struct trace *trace)
+/* `backward` is what the builder has seen in the new times. */
+static void note_clock_shifts(struct trace *trace, const struct derivation *derivation,
+                              struct anomaly backward)
 {
+    size_t kept = 0;
+    ARRAY_EACH (problem, trace->problems)
+        if (problem->kind != ANOMALY_BACKWARD_LINK)
+            trace->problems.at[kept++] = *problem;
+    trace->problems.count = kept;
+    trace->anomalies[ANOMALY_BACKWARD_LINK] = backward;
+    if (backward.count > 0)
+        ARRAY_PUSH(trace->problems, backward.first);
+    struct anomaly *shifted = &trace->anomalies[ANOMALY_SHIFTED_CLOCK];
+    shifted->count = derivation->clock_shift_count;
+    for (size_t i = 0; i < MIN(shifted->count, (uint64_t)MOST_PROBLEMS); i++) {
+        struct problem shift = derivation->clock_shifts[i];
+        shift.text = shift.detail =
+            trace_name(trace, intern_add(&trace->names, slice_of(shift.text)));
+        ARRAY_PUSH(trace->problems, shift);
+        shifted->first = i == 0 ? shift : shifted->first;
+    }
+}
+
+/* The problems are those of the file, and not those that the builder sees in the new times. */
+static void finish_whole(const struct deriver *d, struct trace *trace,
+                         const struct derivation *derivation)
+{
+    struct anomaly backward = trace->anomalies[ANOMALY_BACKWARD_LINK];
     build_copy_problems(trace, d->old);
+    if (derivation->clock_shifts)
+        note_clock_shifts(trace, derivation, backward);
     trace->distortion = d->old->distortion;
     ARRAY_EACH (problem, trace->problems)
         move_problem(d, problem);
@@ -349,8 +376,6 @@ static void note_prediction(struct deriver *d, const struct derivation *derivati
                                 derivation->predicted_for);
     builder_set_note(d->builder, NOTE_PREDICTED, slice_of(changes));
     memory_free(changes);
-    if (derivation->doubt && !d->old->doubt)
-        builder_set_note(d->builder, NOTE_DOUBT, slice_of(derivation->doubt));
 }
 
 struct trace *trace_derive(const struct derivation *derivation)
@@ -375,6 +400,10 @@ struct trace *trace_derive(const struct derivation *derivation)
     (d.is_whole ? begin_whole : begin_subset)(&d);
     if (derivation->predicted_for)
         note_prediction(&d, derivation);
+    if (derivation->doubt && !old->doubt)
+        builder_set_note(d.builder, NOTE_DOUBT, slice_of(derivation->doubt));
+    if (derivation->caveat)
+        builder_add_caveat(d.builder, slice_of(derivation->caveat));
     copy_records(&d);
     end_containers(&d);
     for (uint32_t level = 0; d.levels && level < trace_level_count(old); level++)
@@ -391,6 +420,6 @@ struct trace *trace_derive(const struct derivation *derivation)
     builder_end_input(d.builder);
     struct trace *trace = builder_finish(d.builder);
     if (d.is_whole)
-        finish_whole(&d, trace);
+        finish_whole(&d, trace, derivation);
     return trace;
 }

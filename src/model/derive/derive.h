@@ -9,9 +9,13 @@ struct derivation {
     /* If it keeps everything, all containers, states and links keep their numbers. Otherwise the
      * result is what exporting the selection and reading that back would give. */
     const struct selection *selection;
-    const struct time_maps *times;       /* NULL to keep the times; only for everything */
-    const char *predicted_for;           /* the changes that give those times */
-    const char *doubt;                   /* why they may be wrong, or NULL */
+    const struct time_maps *times; /* NULL to keep the times; only for everything */
+    const char *predicted_for;     /* the changes that give those times */
+    const char *doubt;             /* why they may be wrong, or NULL */
+    const char *caveat;            /* a sentence for the diagnosis, or NULL */
+    const struct problem
+        *clock_shifts; /* if the times align clocks: these replace the links that went backwards */
+    size_t clock_shift_count;
     bool spills_early, skips_link_order; /* see the builder's functions of these names */
     struct progress progress;
 };

@@ -33,6 +33,15 @@ static void code_collective_sizes(struct coder *c)
     }
 }
 
+static void code_call_peers(struct coder *c)
+{
+    ARRAY_EACH (details, c->trace->mpi->details) {
+        CODE_NUMBER(c, details->peer.role, 0, PEER_ROLES - 1);
+        CODE_NUMBER(c, details->peer.rank, NO_RANK, INT32_MAX);
+        CODE_NUMBER(c, details->peer.tag, -1, INT32_MAX);
+    }
+}
+
 static const struct {
     const char *name;
     void (*code)(struct coder *c);
@@ -42,6 +51,7 @@ static const struct {
     {"intercommunicators", code_intercommunicators},
     {"plain gaps", code_plain_gaps},
     {"collective sizes", code_collective_sizes},
+    {"call peers", code_call_peers},
 };
 
 static void write_sections(struct coder *c)

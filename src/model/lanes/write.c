@@ -1,6 +1,8 @@
 #include "model/lanes/catalogue.h"
 #include "model/lanes/sections.h"
 
+#include <assert.h>
+
 struct writer {
     struct lanes_sink sink;
     bool is_stopped;

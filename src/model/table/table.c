@@ -137,17 +137,6 @@ void table_seal(struct table *table)
             table_seal_block(table, number, (struct slice){0});
 }
 
-void table_shift(struct table *table, time_ns shift)
-{
-    for (size_t number = 0; shift != 0 && number < table_block_count(table); number++) {
-        bool was_open = table_block_is_open(table, number);
-        for (size_t row = 0; row < table_rows_in(table, number); row++)
-            *(time_ns *)table_edit(table, number * BLOCK_ROWS + row) += shift;
-        if (!was_open)
-            table_seal_block(table, number, (struct slice){0});
-    }
-}
-
 static int compare_rows(const void *left, const void *right, void *firsts)
 {
     uint32_t a = *(const uint32_t *)left;

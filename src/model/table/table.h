@@ -94,9 +94,6 @@ static inline bool table_block_is_open(const struct table *table, size_t number)
 void table_seal_block(struct table *table, size_t number, struct slice extra);
 void table_seal(struct table *table);
 
-/* Adds to the first number of every row. */
-void table_shift(struct table *table, time_ns shift);
-
 /* The rows in the order of their first numbers, and of their places where those are equal. The
  * caller frees the list. */
 uint32_t *table_sorted_rows(const struct table *table);

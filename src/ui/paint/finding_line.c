@@ -19,7 +19,7 @@ static void write_finding(struct surface *surface, struct box line,
 {
     size_t more = diagnosis->findings.count - 1;
     if (isnan(finding->gain))
-        surface_text(surface, "! gain unknown ");
+        surface_text(surface, "! %s ", finding->kind == FINDING_STUCK ? "stuck" : "gain unknown");
     else
         surface_text(
             surface, "! %s%s to gain ", diagnosis->health == UNSURE ? "perhaps " : "",

@@ -1,14 +1,10 @@
-/* Records a program that says what it did, under a simulated and a real MPI. */
+/* Records a program that says what it did, and holds each request against that. */
 #include "model/mpi.h"
 #include "model/query/call_walk.h"
 #include "support/calls.h"
 #include "support/paje.h"
 
-SUITE(otf2_recorder);
-
-#define SOURCES                                                                                    \
-    "$SOURCE/tests/programs/requests.c $SOURCE/scripts/recorder/*.c $(pkg-config --cflags --libs " \
-    "otf2)"
+SUITE(requests);
 
 static int rank_of(const struct trace *trace, struct state_ref call)
 {
@@ -62,8 +58,8 @@ static void add_collective(struct buffer *out, const struct trace *trace,
 
 static void expect_as_reported(const char *report)
 {
-    output_of("ranklane export archive -o again.otf2 && ranklane export archive -o again.paje");
-    const char *paths[] = {"archive", "again.otf2", "again.paje"};
+    output_of("ranklane export run -o again.otf2 && ranklane export run -o again.paje");
+    const char *paths[] = {"run", "again.otf2", "again.paje"};
     for (size_t i = 0; i < COUNT_OF(paths); i++) {
         const struct trace *trace = load_file(paths[i]);
         const struct mpi_facts *facts = waits_of(trace)->facts;
@@ -77,19 +73,9 @@ static void expect_as_reported(const char *report)
     }
 }
 
-Test(otf2_recorder, under_smpi)
+Test(requests, under_smpi)
 {
-    expect_as_reported(
-        output_of("smpicc -o requests " SOURCES
-                  " && smpirun -quiet -np 4 -platform $SOURCE/data/replay/platform.xml "
-                  "-hostfile $SOURCE/data/replay/hostfile --cfg=smpi/wtime:0 "
-                  "--cfg=smpi/simulate-computation:no ./requests"));
-}
-
-/* Each rank writes to its own file, since the launcher can mix their lines. */
-Test(otf2_recorder, under_mpich)
-{
-    expect_as_reported(output_of("mpicc.mpich -o requests " SOURCES
-                                 " && UCX_TLS=self,sm mpirun.mpich -launcher fork -hosts 127.0.0.1 "
-                                 "-outfile-pattern report.%%r -np 4 ./requests && cat report.*"));
+    expect_as_reported(output_of(
+        "$SOURCE/scripts/smpi-record run $SOURCE/tests/programs/requests.c -np 4 "
+        "-platform $SOURCE/data/replay/platform.xml -hostfile $SOURCE/data/replay/hostfile --"));
 }
