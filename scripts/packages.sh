@@ -7,7 +7,7 @@
         libxxhash-dev zlib1g-dev libzstd-dev liblzma-dev libbz2-dev libopen-trace-format2-dev libdw-dev)
     test_packages=(libcriterion-dev pajeng libsimgrid-dev g++ tmux gzip zstd xz-utils bzip2 jq
         libxml2-utils otf2-tools mpich libmpich-dev openmpi-bin libopenmpi-dev gfortran python3-mpi4py
-        libfaketime strace acl)
+        procps strace acl)
     install_packages=(git dpkg-dev file man-db zsh fish)
     fuzz_packages=(clang libclang-rt-dev)
     lint_packages=(clang-format clang-tidy shellcheck)

@@ -4,6 +4,20 @@
 #define THREAD_LOCAL /* each rank has its own copy of the program's globals */
 #define CHECKS_PROTOTYPES 0
 
+#include <simgrid/engine.h>
+#include <time.h>
+
+/* SMPI's own stand-in gives the real time before Init and after Finalize. */
+static int read_simulated_clock(struct timespec *now)
+{
+    long long nanoseconds =
+        (long long)(simgrid_get_clock() * 1e9 + 0.5); /* NOLINT: it is never negative */
+    *now = (struct timespec){nanoseconds / 1000000000, nanoseconds % 1000000000};
+    return 0;
+}
+#undef clock_gettime
+#define clock_gettime(clock, now) read_simulated_clock(now)
+
 // NOLINTBEGIN(bugprone-suspicious-include): one object file is quick to link into many programs
 #include "record/collectives.c"
 #include "record/frames.c"

@@ -113,7 +113,8 @@ uint32_t profile_site_group(struct profile_groups *groups, const struct level *l
 {
     struct state_ref state = {level->id, (uint32_t)index};
     uint32_t stated = trace_call_details(groups->trace, state).site;
-    if (stated == NO_ID && trace_state_operation(groups->trace, state) == OP_NONE)
+    enum value_role role = trace_value(groups->trace, level_value(level, index))->role;
+    if (role == VALUE_FUNCTION || (stated == NO_ID && role != VALUE_CALL))
         return NO_ID;
     uint32_t *known = pair_map_at(&groups->site_group_of,
                                   groups->paths[level->id][level_state_path(level, index)], stated);

@@ -39,7 +39,8 @@ void profile_groups_free(struct profile_groups *groups);
 
 uint32_t profile_site_group(struct profile_groups *groups, const struct level *level, size_t index);
 
-/* By site it is NO_ID for a state that is no call and has no site stated. */
+/* By site it is NO_ID for a function, and for any other state that is no call and has no site
+ * stated. */
 static inline uint32_t profile_group_of(struct profile_groups *groups, const struct level *level,
                                         size_t index)
 {

@@ -108,7 +108,7 @@ static void judge_deadlock(struct diagnosis *d)
 static void judge_stuck(struct diagnosis *d)
 {
     d->health = HAS_FAULTS;
-    buffer_add_text(&d->verdict, "The run has not ended, and cannot go on as it stands.");
+    buffer_add_text(&d->verdict, "The run has not ended, and has come to a standstill.");
 }
 
 static void judge(struct diagnosis *d)

@@ -11,8 +11,9 @@ struct finish_hints {
     bool states_ranks;                    /* so no name is taken for one */
     bool repair_links;                    /* keys that are known to be broken may be overruled */
     const struct import_options *options; /* unless NULL, clocks that disagree are aligned */
-    bool doubts_clocks;                   /* though no message may show it */
-    int64_t simgrid_version;              /* 3032 for 3.32; 0 if unknown */
+    bool has_separate_clocks;
+    bool doubts_clocks;      /* though no message may show it */
+    int64_t simgrid_version; /* 3032 for 3.32; 0 if unknown */
 };
 
 /* Finds the ranks, repairs the links and the clocks, and consumes the builder. */

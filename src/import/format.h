@@ -14,7 +14,6 @@ struct import_input {
 
 struct import_format {
     const char *name;    /* as `info` prints it */
-    const char *title;   /* in a sentence: "Paje" */
     const char *summary; /* for --help: "a Paje file" */
     bool reads_folders, can_be_followed;
     bool has_no_mark; /* so its probe can take another format for it */

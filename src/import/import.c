@@ -29,9 +29,9 @@ static void refuse_folder(const char *path, struct error *err)
     struct buffer titles = {0};
     for (size_t i = 0; import_formats[i]; i++)
         if (import_formats[i]->reads_folders)
-            buffer_printf(&titles, "%s%s", titles.length > 0 ? " or " : "",
-                          import_formats[i]->title);
-    error_set(err, "%s: is a directory with no %s trace in it", path, buffer_text(&titles));
+            buffer_printf(&titles, "%s%s", titles.length > 0 ? ", nor " : "",
+                          import_formats[i]->summary);
+    error_set(err, "%s: is a directory, and neither %s", path, buffer_text(&titles));
     buffer_free(&titles);
 }
 

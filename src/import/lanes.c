@@ -28,7 +28,6 @@ static struct trace *load(const struct import_input *input, const struct import_
 
 const struct import_format lanes_import = {
     .name = "lanes",
-    .title = ".lanes",
     .summary = "a .lanes file",
     .probe = probe,
     .load = load,

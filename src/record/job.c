@@ -148,6 +148,7 @@ void job_end(void)
 {
     if (own_process == getpid())
         sampler_drain();
+    streams_flush();
     compare_clocks(true);
 }
 

@@ -43,7 +43,7 @@ static int64_t size_in(const MPI_Status *status)
     PMPI_Get_count(status, MPI_BYTE, &bytes);
     MPI_Count large = bytes;
     if (bytes == MPI_UNDEFINED)
-        PMPI_Get_elements_x(status, MPI_BYTE, &large);
+        PMPI_Get_elements_x((MPI_Status[]){*status}, MPI_BYTE, &large);
     return large > 0 ? large : 0;
 }
 

@@ -38,7 +38,7 @@ bool python_is_caller(const uintptr_t *addresses, unsigned depth)
     return false;
 }
 
-static uint32_t add_frame(uint32_t caller, void *frame)
+static uint32_t add_script_frame(uint32_t caller, void *frame)
 {
     void *code = PyFrame_GetCode(frame);
     void *name = PyObject_GetAttrString(code, "co_name");
@@ -74,7 +74,7 @@ uint32_t python_frames(void)
         frames[depth++] = frame;
     Py_DecRef(frame);
     while (depth-- > 0) {
-        innermost = add_frame(innermost, frames[depth]);
+        innermost = add_script_frame(innermost, frames[depth]);
         Py_DecRef(frames[depth]);
     }
     PyGILState_Release(lock);

@@ -5,6 +5,7 @@
 
 #include <dirent.h>
 #include <fcntl.h>
+#include <linux/futex.h>
 #include <linux/perf_event.h>
 #include <pthread.h>
 #include <signal.h>
@@ -32,13 +33,14 @@ struct sample {
 };
 
 static pthread_mutex_t lock = PTHREAD_MUTEX_INITIALIZER; /* over all that follows */
-static pthread_cond_t wake;
 static pthread_t sampler;
-static bool is_running, takes_samples;
+static atomic_int is_running; /* a futex, which the thread sleeps on */
+static bool takes_samples;
 static struct stream samples;
 static struct task tasks[MOST_TASKS];
 static int task_count, own_task;
-static int64_t last_tick, clock_offset;
+static int64_t last_tick, namespace_offset;
+static int64_t clock_offset; /* from the time of a sample to the program's clock */
 
 static int open_event(int task)
 {
@@ -164,7 +166,11 @@ static void write_samples(const struct task *task, bool is_wanted)
 
 static void tick(void)
 {
+    struct timespec kernel_time = {0}; /* a preloaded library may give the program another */
+    syscall(SYS_clock_gettime, CLOCK_MONOTONIC, &kernel_time);
     int64_t later = advance(&last_tick, recorder_now());
+    clock_offset = namespace_offset + last_tick -
+                   ((int64_t)kernel_time.tv_sec * 1000000000 + kernel_time.tv_nsec);
     PUT(&samples, TICK, later);
     find_tasks();
     for (int i = task_count; i-- > 0;) {
@@ -184,23 +190,21 @@ static void tick(void)
 
 static void *run(void *unused)
 {
-    pthread_mutex_lock(&lock);
-    own_task = (int)syscall(SYS_gettid);
     for (unsigned ticks = 0; is_running && recording_state != RECORDING_ENDED; ticks++) {
+        pthread_mutex_lock(&lock);
+        own_task = ticks == 0 ? (int)syscall(SYS_gettid) : own_task;
         tick();
+        pthread_mutex_unlock(&lock);
         if (ticks % TICKS_PER_FLUSH == 1)
             streams_flush();
-        int64_t due = last_tick + TICK_NS;
-        pthread_cond_timedwait(&wake, &lock,
-                               &(struct timespec){due / 1000000000, due % 1000000000});
+        syscall(SYS_futex, &is_running, FUTEX_WAIT_PRIVATE, true,
+                &(struct timespec){.tv_nsec = TICK_NS});
     }
-    pthread_mutex_unlock(&lock);
-    streams_flush();
     return unused;
 }
 
 /* In a time namespace, the kernel stamps samples with the clock of the host. */
-static int64_t find_clock_offset(void)
+static int64_t find_namespace_offset(void)
 {
     char text[128];
     char *rest = strstr(read_text("/proc/self/timens_offsets", text, sizeof text), "monotonic");
@@ -211,21 +215,18 @@ static int64_t find_clock_offset(void)
 /* The program's signals must not land on this thread. */
 void sampler_start(void)
 {
-    pthread_condattr_t monotonic;
+
     sigset_t blocked;
     sigset_t before;
     if (!process_open_stream(&samples, SAMPLES_EXTENSION))
         return;
-    pthread_condattr_init(&monotonic);
-    pthread_condattr_setclock(&monotonic, CLOCK_MONOTONIC);
-    pthread_cond_init(&wake, &monotonic);
-    clock_offset = find_clock_offset();
+    namespace_offset = find_namespace_offset();
     sigfillset(&blocked);
     sigdelset(&blocked, SIGBUS);
     pthread_sigmask(SIG_SETMASK, &blocked, &before);
-    pthread_mutex_lock(&lock);
-    takes_samples = is_running = pthread_create(&sampler, NULL, run, NULL) == 0;
-    pthread_mutex_unlock(&lock);
+    is_running = takes_samples = true;
+    if (pthread_create(&sampler, NULL, run, NULL) != 0)
+        is_running = takes_samples = false;
     pthread_sigmask(SIG_SETMASK, &before, NULL);
 }
 
@@ -241,13 +242,10 @@ void sampler_drain(void)
 void sampler_stop(void)
 {
     sampler_drain();
-    pthread_mutex_lock(&lock);
-    bool was_running = is_running;
-    is_running = false;
-    pthread_cond_signal(&wake);
-    pthread_mutex_unlock(&lock);
-    if (was_running)
+    if (atomic_exchange(&is_running, false)) {
+        syscall(SYS_futex, &is_running, FUTEX_WAKE_PRIVATE, 1);
         pthread_join(sampler, NULL);
+    }
     if (samples.window)
         stream_close(&samples);
 }

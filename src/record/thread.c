@@ -12,6 +12,9 @@
 /* A loop that does nothing but poll spends less than this between two calls, unless it sleeps. */
 enum { LONGEST_PAUSE_NS = 20000 };
 
+/* On a virtual machine, falling asleep and waking can take this much CPU time. */
+enum { COST_OF_SLEEP_NS = 200000 };
+
 THREAD_LOCAL struct thread *own_thread;
 struct thread *_Atomic threads;
 
@@ -133,7 +136,7 @@ static bool has_slept(struct thread *t, int64_t at)
                                 usage.ru_utime.tv_usec + usage.ru_stime.tv_usec);
     int64_t running = t->polls.cpu_time - before.cpu_time - (before.last_at - before.usage_at);
     return before.usage_at >= t->last_time && t->polls.sleeps > before.sleeps &&
-           2 * running < at - before.last_at;
+           (2 * running < at - before.last_at || running < COST_OF_SLEEP_NS);
 }
 
 bool thread_extend_polls(struct thread *t, int64_t at, bool has_failed)

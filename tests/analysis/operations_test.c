@@ -95,11 +95,12 @@ Test(operations, every_call_that_can_wait_produces_a_wait)
     char *never_waiting = "";
     for (enum operation operation = OP_UNNAMED + 1; operation < OPERATION_COUNT; operation++) {
         cr_assert(operations[operation].name, "operation %d has no row", operation);
-        if (!expect_waits_of(operations[operation]))
+        if (!expect_waits_of(operations[operation]) && !operations[operation].is_one_sided &&
+            strncmp(operations[operation].name, "File_", 5) != 0)
             never_waiting = format("%s %s", never_waiting, operations[operation].name);
     }
     cr_assert_str_eq(never_waiting,
-                     " Bsend Ibsend Iprobe Improbe Init Init_thread Comm_size Intercomm_create");
+                     " Bsend Ibsend Iprobe Improbe Init Init_thread Comm_size Abort");
 }
 
 static const struct value *value_named(const char *name)

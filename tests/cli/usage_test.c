@@ -10,7 +10,7 @@ Test(usage, each_failure_is_one_line_and_its_status)
         const char *says;
     } cases[] = {
         {"missing.paje", 1, "missing.paje: No such file"},
-        {"info /proc/self/fdinfo", 1, "no OTF2 or replay trace"},
+        {"info /proc/self/fdinfo", 1, "neither a recording, nor an OTF2"},
         {"info empty", 1, "empty: the file is empty"},
         {"info prose", 1, "prose:1: not a trace"},
         {"info /bin/true", 1, "binary"},
@@ -63,14 +63,14 @@ Test(usage, info_counts_follow_the_selection)
            "send 1 L 0 m r0 k 0\nrecv 2 L 0 m r1 k\nsend 4 L 0 m r1 lost 0\n");
     cr_assert_str_eq(
         output_of("ranklane info --json --rank 0-1 --from 0.5 trace.paje | tr -d ' \\n'"),
-        format(
-            "{\"format\":\"paje\",\"producer\":null,\"time_unit\":\"s\",\"simulated_on\":null,"
-            "\"predicted_for\":null,\"subset\":null,\"complete\":true,\"dialect\":null,\"actions\":null,\"ranks\":2,"
-            "\"containers\":2,\"states\":1,\"links\":1,\"messages\":1,\"unmatched\":1,"
-            "\"inferred\":0,\"variables\":1,\"events\":1,\"start\":0.500000000,"
-            "\"end\":4.000000000,\"warnings\":[{\"kind\":\"unmatched_link\",\"count\":1,"
-            "\"first_line\":%zu}]}",
-            split_lines(read_file("trace.paje")).count));
+        format("{\"format\":\"paje\",\"producer\":null,\"time_unit\":\"s\",\"simulated_on\":null,"
+               "\"predicted_for\":null,\"subset\":null,\"complete\":true,\"dialect\":null,"
+               "\"actions\":null,\"ranks\":2,"
+               "\"containers\":2,\"states\":1,\"links\":1,\"messages\":1,\"unmatched\":1,"
+               "\"inferred\":0,\"variables\":1,\"events\":1,\"start\":0.500000000,"
+               "\"end\":4.000000000,\"warnings\":[{\"kind\":\"unmatched_link\",\"count\":1,"
+               "\"first_line\":%zu}]}",
+               split_lines(read_file("trace.paje")).count));
 }
 
 Test(usage, render_follows_the_colour_choice_and_the_locale)

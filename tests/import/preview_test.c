@@ -140,7 +140,7 @@ Test(preview, a_file_that_is_replaced_or_written_anew_is_noticed)
         "1 ");
 }
 
-Test(preview, only_paje_can_be_followed)
+Test(preview, archives_and_replays_cannot_be_followed)
 {
     const char *paths[] = {SOURCE_DIR "/data/solver", SOURCE_DIR "/data/solver/traces.otf2",
                            SOURCE_DIR "/data/replay/replay.txt"};
@@ -148,7 +148,7 @@ Test(preview, only_paje_can_be_followed)
         struct error err;
         cr_assert_null(import_trace((struct paths){&paths[i], 1},
                                     &(struct import_options){.follows = true}, &err));
-        expect_has(err.message, "only a Paje file can be followed");
+        expect_has(err.message, "only a recording or a Paje file can be followed");
     }
     struct result printed = run("ranklane --follow $SOURCE/data/halo.paje");
     cr_assert_eq(printed.status, 2);

@@ -50,12 +50,22 @@ static void release_trace(void *trace)
     trace_free(trace);
 }
 
-const struct trace *load_file(const char *path)
+static const struct trace *load(const char *path, struct import_options options)
 {
     struct error err;
-    struct trace *trace = import_trace((struct paths){&path, 1}, &(struct import_options){0}, &err);
+    struct trace *trace = import_trace((struct paths){&path, 1}, &options, &err);
     cr_assert(trace, "%s", err.message);
     return keep(trace, release_trace);
+}
+
+const struct trace *load_file(const char *path)
+{
+    return load(path, (struct import_options){0});
+}
+
+const struct trace *load_unrepaired(const char *path)
+{
+    return load(path, (struct import_options){.no_repair = true});
 }
 
 const struct trace *load_records(int ranks, const char *records)

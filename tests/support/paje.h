@@ -21,6 +21,7 @@ const struct trace *load_records(int ranks, const char *records);
 void write_with_header(const char *sed_script, const char *records);
 
 const struct trace *load_file(const char *path);
+const struct trace *load_unrepaired(const char *path);
 
 const struct selection *select_from(const struct trace *trace, const char *filter);
 

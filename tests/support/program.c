@@ -1,5 +1,6 @@
 #include "support/program.h"
 
+#include "import/producers/spelling.h"
 #include "model/operation.h"
 #include "support/sample.h"
 
@@ -55,7 +56,7 @@ static void take_part(struct simulation *s, int rank, const char *name, const ch
                       time_ns partner)
 {
     time_ns posted = *clock_of(s, rank);
-    if (name[0] != 'I') {
+    if (!operations[spelled_operation(slice_of(format("MPI_%s", name)))].nonblocking) {
         call(s, rank, name, events, partner, posted);
         return;
     }

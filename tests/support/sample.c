@@ -115,7 +115,10 @@ const struct sample *sample_make(int most_states_per_rank)
         write_move(&text, sample, *move);
     for (int rank = 0; rank < sample->ranks; rank++)
         finish_rank(&text, sample, rank);
-    sample->trace = load_records(sample->ranks, buffer_text(&text));
+    write_file("trace.paje",
+               format("%s%s%s", paje_header, paje_ranks(sample->ranks), buffer_text(&text)));
+    sample->trace =
+        load_unrepaired("trace.paje"); /* its times are random, and are no clocks to align */
     keep(sample->states.at, memory_free);
     keep(sample->links.at, memory_free);
     keep(sample->marks.at, memory_free);

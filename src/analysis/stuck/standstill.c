@@ -11,6 +11,7 @@ static bool holds_its_end(const struct trace *trace)
            anomalies[ANOMALY_TRUNCATED].count + anomalies[ANOMALY_MISSING_FILE].count == 0;
 }
 
+/* A poll that completes nothing has no communicator, and is no progress. */
 static struct standing stand_of_thread(struct standstill *s, uint32_t container)
 {
     const struct container *thread = trace_container(s->trace, container);
@@ -20,18 +21,25 @@ static struct standing stand_of_thread(struct standstill *s, uint32_t container)
                            .gathering = NO_ID,
                            .awaited = NO_ID};
     struct call_walk walk = call_walk_begin(s->trace, container);
-    struct span last = {0};
+    time_ns progress = thread->life.from;
     enum operation operation = OP_NONE;
-    for (; call_walk_next(&walk);
-         own.call = walk.call, last = walk.span, operation = walk.operation)
-        if (operation != OP_INIT && operation != OP_INIT_THREAD)
-            s->patience = MAX(s->patience, PATIENCE_IN_CALLS * MIN(span_length(last),
+    bool is_open = false;
+    while (call_walk_next(&walk)) {
+        struct call_details details = trace_call_details(s->trace, walk.call);
+        own.call = walk.call;
+        own.peer = details.peer;
+        operation = walk.operation;
+        is_open = own.peer.role >= PEER_UNKNOWN ||
+                  (operation == OP_FINALIZE && walk.span.to == thread->life.to);
+        if (operation_polls(operation) && details.communicator == NO_ID)
+            continue;
+        progress = is_open ? walk.span.from : walk.span.to;
+        if (!is_open && operation != OP_INIT && operation != OP_INIT_THREAD)
+            s->patience = MAX(s->patience, PATIENCE_IN_CALLS * MIN(span_length(walk.span),
                                                                    TIME_MAX / PATIENCE_IN_CALLS));
+    }
     call_walk_free(&walk);
-    own.peer = trace_call_details(s->trace, own.call).peer;
-    bool is_open =
-        own.peer.role >= PEER_UNKNOWN || (operation == OP_FINALIZE && last.to == thread->life.to);
-    own.silence = (struct span){is_open ? last.from : last.to, thread->life.to};
+    own.silence = (struct span){progress, thread->life.to};
     own.stance = operation == OP_FINALIZE || operation == OP_ABORT ? STANCE_FINISHED
                  : !is_open                                        ? STANCE_COMPUTING
                  : own.peer.role == PEER_UNKNOWN                   ? STANCE_IN_CALL

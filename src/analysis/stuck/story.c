@@ -114,7 +114,7 @@ static void add_absence(const struct story *s, const struct standing *rank)
     buffer_add_text(s->out, ", after ");
     add_call(s->out, s->trace, rank->call);
     if (function)
-        buffer_printf(s->out, ", and was last in %s", function);
+        buffer_printf(s->out, ", and has since been in %s", function);
 }
 
 static void add_need(const struct story *s, const struct standing *rank)
@@ -234,7 +234,8 @@ static void tell_group(const struct story *s, const standing_list *group)
     ARRAY_EACH (member, *group)
         s->is_told[*member] = true;
     if (rank->gathering != NO_ID &&
-        s->standstill->gatherings.at[rank->gathering].missing.count == 1) {
+        s->standstill->gatherings.at[rank->gathering].missing.count == 1 &&
+        !s->is_told[rank->awaited]) {
         buffer_add_text(s->out, ", which ");
         add_predicate(s, speaker = rank->awaited);
     }

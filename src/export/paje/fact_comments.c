@@ -91,11 +91,12 @@ static void add_or_unknown(struct syntax *out, int64_t number, bool is_known)
         syntax_text(out, FACT_UNKNOWN);
 }
 
-/* A state that came with user fields has its site and root in those. */
+/* A state that came with user fields has its site and root in those, unless further facts replace
+ * them. */
 static void add_details(struct syntax *out, const struct state *state, struct call_details details)
 {
-    bool has_own_facts =
-        state->opening == NO_ID && (details.site != NO_ID || details.root != NO_RANK);
+    bool has_own_facts = (state->opening == NO_ID || details.peer.role != PEER_NONE) &&
+                         (details.site != NO_ID || details.root != NO_RANK);
     if (!has_own_facts && details.communicator == NO_ID)
         return;
     begin(out, FACT_CALL);

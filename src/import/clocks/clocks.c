@@ -7,9 +7,6 @@
 
 #include <stdlib.h>
 
-/* One message that arrives before it is sent may as well be paired wrongly. */
-enum { FEWEST_BACKWARD = 2 };
-
 struct alignment {
     const struct trace *trace;
     struct clock_evidence evidence;
@@ -102,7 +99,7 @@ static struct span moved_life(const struct alignment *a, uint32_t id)
                          time_maps_move(&a->maps, id, life.to)};
 }
 
-/* No rank may start before the trace did. What belongs to no rank is spread over the corrected run.
+/* No time becomes negative. What belongs to no rank is spread over the corrected run.
  */
 static void make_maps(struct alignment *a, const struct clock_fit *fit)
 {
@@ -126,7 +123,7 @@ static void make_maps(struct alignment *a, const struct clock_fit *fit)
             run = (struct span){MIN(run.from, moved_life(a, id).from),
                                 MAX(run.to, moved_life(a, id).to)};
     }
-    time_ns lift = MAX(a->origin - run.from, 0);
+    time_ns lift = MAX(MIN(a->origin, 0) - run.from, 0);
     ARRAY_EACH (knot, maps->knots)
         knot->moved_to += lift;
     ARRAY_PUSH(maps->knots, (struct knot){a->trace->span.from, run.from + lift, NO_STATE});
@@ -192,13 +189,15 @@ static struct trace *correct(struct alignment *a, struct trace *trace, const str
     return trace;
 }
 
+/* A few messages that arrive before they are sent may as well be paired wrongly, and enough freedom
+ * would explain them away. So a correction must remove more conflicts than it has parameters,
+ * unless the clocks are known to be separate. */
 struct trace *clocks_align(struct trace *trace, struct finish_hints hints)
 {
     bool are_local = hints.producer->has_local_clocks;
-    bool is_suspect =
-        hints.doubts_clocks || trace->anomalies[ANOMALY_BACKWARD_LINK].count >= FEWEST_BACKWARD;
-    if (trace->partial || hints.producer->is_simulated || trace->platform ||
-        trace_note(trace, NOTE_DISTORTED) ||
+    bool is_suspect = hints.doubts_clocks || trace->anomalies[ANOMALY_BACKWARD_LINK].count > 0;
+    if (trace->partial || hints.producer->is_simulated || hints.producer->is_ranklane ||
+        trace->platform || trace_note(trace, NOTE_DISTORTED) ||
         !(are_local || (is_suspect && !hints.options->no_repair)))
         return trace;
     struct alignment a = {.trace = trace,
@@ -206,10 +205,12 @@ struct trace *clocks_align(struct trace *trace, struct finish_hints hints)
                           .origin = trace->span.from};
     gather_evidence(&a);
     size_t clocks = a.lanes.count;
-    bool disagrees = clocks > 1 && clock_evidence_disagrees(&a.evidence);
+    size_t conflicts = clock_evidence_conflicts(&a.evidence);
+    bool disagrees = conflicts > 0;
     if (disagrees && !hints.options->no_repair) {
         struct clock_fit fit = clock_fit_make(&a.evidence);
-        if (fit.explains_all || are_local)
+        if (are_local ||
+            (fit.explains_all && (hints.has_separate_clocks || conflicts > fit.parameters)))
             trace = correct(&a, trace, &fit, hints.options);
         clock_fit_free(&fit, clocks);
     }

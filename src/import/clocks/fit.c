@@ -97,12 +97,19 @@ void clock_fit_free(struct clock_fit *fit, size_t clocks)
     memory_free(fit->corrections);
 }
 
-bool clock_evidence_disagrees(const struct clock_evidence *evidence)
+size_t clock_evidence_conflicts(const struct clock_evidence *evidence)
 {
-    struct clock_fit fit = fit_of_no_change(evidence);
-    bool disagrees = make_pass(&fit, evidence, 0);
-    clock_fit_free(&fit, evidence->clocks.count);
-    return disagrees;
+    size_t conflicts = 0;
+    for (size_t i = 0; evidence->meetings_bind && i < evidence->meeting_count; i++) {
+        struct span common = {TIME_MIN, TIME_MAX};
+        ARRAY_EACH (clock, evidence->clocks)
+            common = (struct span){MAX(common.from, clock->meetings.at[i].from),
+                                   MIN(common.to, clock->meetings.at[i].to)};
+        conflicts += common.from > common.to;
+    }
+    ARRAY_EACH (message, evidence->messages)
+        conflicts += message->at[RECEIVE] < message->at[SEND];
+    return conflicts;
 }
 
 struct exit_summary {
@@ -213,6 +220,15 @@ static bool keeps_order(const struct clock_fit *fit, size_t clocks)
     return true;
 }
 
+/* Offsets alone may not remove every conflict, but they bring the clocks close enough for knots to
+ * work. */
+static void keep_offsets(struct clock_fit *fit, size_t clocks)
+{
+    double first = fit->corrections[0].knots[0];
+    for (size_t clock = 0; clock < clocks; clock++)
+        fit->corrections[clock].offset += fit->corrections[clock].knots[0] - first;
+}
+
 struct clock_fit clock_fit_make(const struct clock_evidence *evidence)
 {
     struct clock_fit fit = fit_of_no_change(evidence);
@@ -222,13 +238,23 @@ struct clock_fit clock_fit_make(const struct clock_evidence *evidence)
         for (int pass = 0; pass < MOST_PASSES && !fit.explains_all; pass++)
             fit.explains_all = !make_pass(&fit, evidence, margin_ns / 2);
         fit.explains_all &= keeps_order(&fit, evidence->clocks.count);
+        if (i == 0 && !fit.explains_all && evidence->meeting_count == 0)
+            keep_offsets(&fit, evidence->clocks.count);
     }
     if (!fit.explains_all)
         restart(&fit, evidence, 1);
     for (size_t clock = 0; fit.knot_count == 1 && clock < evidence->clocks.count; clock++)
         fit.corrections[clock].knots[1] = fit.corrections[clock].knots[0];
+    size_t freedom = fit.knot_count;
     fit.knot_count = MAX(fit.knot_count, 2);
     centre(&fit, evidence->clocks.count);
+    for (uint32_t clock = 0; clock < evidence->clocks.count; clock++)
+        fit.parameters +=
+            labs(span_length(clock_fit_knot(&fit, clock, 0))) > 1 ||
+                    labs(span_length(clock_fit_knot(&fit, clock, fit.knot_count - 1))) > 1
+                ? freedom
+                : 0;
+    fit.parameters = MAX(fit.parameters, freedom);
     return fit;
 }
 

@@ -36,9 +36,11 @@ struct clock_fit {
     size_t knot_count;
     struct span span;
     bool explains_all;
+    size_t parameters; /* that it has changed */
 };
 
-bool clock_evidence_disagrees(const struct clock_evidence *evidence);
+/* How many effects precede their causes. */
+size_t clock_evidence_conflicts(const struct clock_evidence *evidence);
 
 /* Where no correction explains all, it gives the lines that the meetings suggest. */
 struct clock_fit clock_fit_make(const struct clock_evidence *evidence);

@@ -97,7 +97,6 @@ static struct trace *load(const struct import_input *input, const struct import_
 
 const struct import_format otf2_import = {
     .name = "otf2",
-    .title = "OTF2",
     .summary = "an OTF2 archive",
     .reads_folders = true,
     .probe = probe,

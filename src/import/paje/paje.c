@@ -363,7 +363,6 @@ static struct trace *load(const struct import_input *input, const struct import_
 
 const struct import_format paje_import = {
     .name = "paje",
-    .title = "Paje",
     .summary = "a Paje file",
     .can_be_followed = true,
     .probe = probe,

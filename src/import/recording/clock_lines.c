@@ -65,6 +65,7 @@ void clock_lines_fit(struct recording_loader *l)
         uint32_t *first = pair_map_at(&first_on_clock, (uint32_t)(clock >> 32), (uint32_t)clock);
         bool shares = *first != NO_ID && can_share(&l->ranks.at[*first], &rank->file);
         rank->clock = shares ? l->ranks.at[*first].clock : own_line(&rank->file);
+        l->has_separate_clocks |= !shares && earliest != TIME_MAX;
         *first = *first == NO_ID ? (uint32_t)(rank - l->ranks.at) : *first;
         time_ns start;
         if (find_start(rank, &start))

@@ -90,7 +90,6 @@ static struct trace *load(const struct import_input *input, const struct import_
 
 const struct import_format recording_import = {
     .name = "recording",
-    .title = "recorded",
     .summary = "a recording",
     .reads_folders = true,
     .can_be_followed = true,

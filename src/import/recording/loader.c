@@ -192,10 +192,8 @@ static void build(struct recording_loader *l)
     if (l->is_stopped)
         builder_set_partial(l->builder);
     else if (l->is_unfinished)
-        builder_set_note(
-            l->builder, NOTE_UNFINISHED,
-            slice_of(
-                "the job has not ended normally: it was killed, has crashed or is still running"));
+        builder_set_note(l->builder, NOTE_UNFINISHED,
+                         slice_of("the job was killed, has crashed or is still running"));
 }
 
 static void loader_free(struct recording_loader *l)
@@ -230,7 +228,8 @@ struct trace *recording_load(const char *folder, const struct import_options *op
         trace = import_finish(
             l.builder, (struct finish_hints){.producer = &recorder,
                                              .states_ranks = true,
-                                             .options = options,
+                                             .options = l.has_separate_clocks ? options : NULL,
+                                             .has_separate_clocks = true,
                                              .doubts_clocks = tracker_doubts_clocks(l.tracker)});
     }
     loader_free(&l);

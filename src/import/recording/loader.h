@@ -49,7 +49,7 @@ struct recording_loader {
     uint32_t core_types[2];
     uint64_t bytes_read, bytes_in_all;
     struct progress progress;
-    bool is_stopped, is_unfinished;
+    bool is_stopped, is_unfinished, has_separate_clocks;
 };
 
 struct call_record {

@@ -167,6 +167,8 @@ static bool is_left_out(const struct stack_tree *tree, const struct recorded_fra
     for (size_t i = 0; i < COUNT_OF(bindings); i++)
         if (is_in_module(tree, frame, bindings[i]))
             return true;
+    if (frame->kind == RECORD_SCRIPT_FRAME)
+        return strstr(intern_get(tree->texts, frame->text).at, "\t<frozen importlib.") != NULL;
     return !caller.has_main &&
            (is_in_module(tree, frame, "libc[.-]*") || is_in_module(tree, frame, "libpthread*"));
 }

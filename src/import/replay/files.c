@@ -42,7 +42,7 @@ static bool read_action_source(struct script *script, struct source *source, str
     const struct import_format *format =
         import_format_of(&(struct import_input){.paths = {&source->path, 1}, .text = source});
     if (format && !source_is_xml(source) && !is_index(source))
-        return error_set(err, "%s: open one %s trace at a time", source->path, format->title);
+        return error_set(err, "%s: this is %s; open one at a time", source->path, format->summary);
     if (!source_is_text(source))
         return source_refuse(source, err);
     error_set(err,

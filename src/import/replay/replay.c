@@ -235,7 +235,6 @@ static struct trace *load(const struct import_input *input, const struct import_
 
 const struct import_format replay_import = {
     .name = "replay",
-    .title = "replay",
     .summary = "a SimGrid replay trace (an index, action files or their folder)",
     .reads_folders = true,
     .has_no_mark = true,
