@@ -97,6 +97,8 @@ struct message {
             4 * (m).count, __LINE__)
 #define SEND(call, ...)                                                                            \
     (call(out, m.count, MPI_INT, m.peer, m.tag, m.comm __VA_ARGS__), SAY_SENT(m))
+#define SENDS(call) ((call), SAY_SENT(m))
+#define NOTES_LINE(call) ((call), line = __LINE__)
 #define AND_REQUEST , &request
 
 static void send_in_mode(struct message m, int mode)
@@ -116,7 +118,7 @@ static void send_in_mode(struct message m, int mode)
         SEND(MPI_Ibsend, AND_REQUEST);
     if (mode == 6) {
         MPI_Send_init(out, m.count, MPI_INT, m.peer, m.tag, m.comm, &request);
-        MPI_Start(&request), SAY_SENT(m);
+        SENDS(MPI_Start(&request));
     }
     complete(request, m.way);
     if (mode == 6)
@@ -186,12 +188,11 @@ static void shift(MPI_Comm comm, int tag)
     struct message m = {comm, (rank + 1) % size, tag, below(MOST), 0};
     int from = (rank + size - 1) % size;
     if (below(2))
-        MPI_Sendrecv(out, m.count, MPI_INT, m.peer, tag, in, MOST, MPI_INT, from, tag, comm,
-                     MPI_STATUS_IGNORE),
-            SAY_SENT(m);
+        SENDS(MPI_Sendrecv(out, m.count, MPI_INT, m.peer, tag, in, MOST, MPI_INT, from, tag, comm,
+                           MPI_STATUS_IGNORE));
     else
-        MPI_Sendrecv_replace(in, m.count, MPI_INT, m.peer, tag, from, tag, comm, MPI_STATUS_IGNORE),
-            SAY_SENT(m);
+        SENDS(MPI_Sendrecv_replace(in, m.count, MPI_INT, m.peer, tag, from, tag, comm,
+                                   MPI_STATUS_IGNORE));
     fprintf(report, "received %d %d %d %d\n", in_world(comm, from), me, tag, 4 * m.count);
 }
 
@@ -258,9 +259,9 @@ static void meet_neighbours(void)
     int line = 0;
     MPI_Request request = MPI_REQUEST_NULL;
     if (is_ring)
-        MPI_Ineighbor_allgather(out, n, MPI_INT, in, n, MPI_INT, ring, &request), line = __LINE__;
+        NOTES_LINE(MPI_Ineighbor_allgather(out, n, MPI_INT, in, n, MPI_INT, ring, &request));
     else
-        MPI_Neighbor_alltoall(out, n, MPI_INT, in, n, MPI_INT, grid), line = __LINE__;
+        NOTES_LINE(MPI_Neighbor_alltoall(out, n, MPI_INT, in, n, MPI_INT, grid));
     complete(request, below(8));
     for (int bit = 1; bit <= 2 - is_ring; bit++) {
         fprintf(report, "sent %d %d %d %d %d\n", me, is_ring ? (me + 1) % RANKS : me ^ bit, NO_TAG,
