@@ -5,8 +5,9 @@
 {
     build_packages=(gcc libc6-dev make cmake pkg-config libncurses-dev libpcre2-dev libxml2-dev
         libxxhash-dev zlib1g-dev libzstd-dev liblzma-dev libbz2-dev libopen-trace-format2-dev libdw-dev)
+    mpi_packages=(mpich libmpich-dev openmpi-bin libopenmpi-dev)
     test_packages=(libcriterion-dev pajeng libsimgrid-dev g++ tmux gzip zstd xz-utils bzip2 jq
-        libxml2-utils otf2-tools mpich libmpich-dev openmpi-bin libopenmpi-dev gfortran python3-mpi4py
+        libxml2-utils otf2-tools "${mpi_packages[@]}" gfortran python3-mpi4py
         procps strace acl)
     install_packages=(git dpkg-dev file man-db zsh fish)
     fuzz_packages=(clang libclang-rt-dev)

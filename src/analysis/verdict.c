@@ -38,11 +38,11 @@ static void explain_unexplained(struct buffer *out, const struct diagnosis *d)
     buffer_printf(out, "%s of the time lies in MPI calls whose partners the trace does not show",
                   decimal_format_percent(share).text);
     if (d->waits->facts->has_unnamed_communicators || g->unclear_time > 0)
-        buffer_add_text(out, ", since it names no communicators. Record it as OTF2, or with "
+        buffer_add_text(out, ", since it names no communicators. Use ranklane record, or "
                              "SimGrid's --cfg=tracing/smpi/internals:yes");
     else if (g->unmatched > 0 || g->messages == 0)
         buffer_add_text(out,
-                        ", since messages are missing from it. Record it as OTF2 with Score-P");
+                        ", since messages are missing from it. Record it with ranklane record");
     else
         buffer_add_text(out,
                         ", or that ranklane does not analyse. The profile shows which they are");
@@ -76,12 +76,12 @@ static void add_doubt(struct buffer *out, const struct diagnosis *d)
     else if (graph_is_unreliable(d->waits->graph))
         explain_unexplained(out, d);
     else if (d->has_idle_excess && g->groups > 0)
-        buffer_add_text(out,
-                        "some rank computes longer than the others, and whom that delays depends "
-                        "on communicators that the trace does not name. Record it as OTF2");
+        buffer_add_text(
+            out, "some rank computes longer than the others, and whom that delays depends "
+                 "on communicators that the trace does not name. Record it with ranklane record");
     else if ((double)g->backward > many_backwards * (double)g->messages)
-        buffer_add_text(out, "many messages arrive before they are sent. Record it with a tool "
-                             "that aligns the clocks");
+        buffer_add_text(out, "many messages arrive before they are sent. Record it with ranklane "
+                             "record, which compares the clocks");
     else if (d->findings.count == 0 && is_mostly_start_up(d))
         buffer_printf(out,
                       "most of it is over before all ranks have left MPI_Init. Diagnose the rest "

@@ -171,7 +171,9 @@ static enum status run(struct job *job, void *input)
 enum { KEY_FOLLOW = 0x600 };
 
 static const struct argp_option own_options[] = {
-    {.name = "follow", .key = KEY_FOLLOW, .doc = "Keep reading a Paje file or a pipe as it grows"},
+    {.name = "follow",
+     .key = KEY_FOLLOW,
+     .doc = "Keep reading a recording, a Paje file or a pipe as it grows"},
     {0},
 };
 

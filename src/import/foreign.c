@@ -19,10 +19,11 @@ static const struct {
     {"profile.+([0-9]).+([0-9]).+([0-9])",
      "this is a profile by TAU, and no trace; record with TAU_TRACE=1 TAU_TRACE_FORMAT=otf2"},
     {"@(*.otf|*.+([0-9a-f]).events?(.z))",
-     "this is OTF 1, which ranklane does not read; record it as OTF2"},
+     "this is OTF 1, which ranklane does not read; use ranklane record, or record it as OTF2"},
     {"*.cubex",
      "this is a profile by Score-P, and no trace; record with SCOREP_ENABLE_TRACING=true"},
-    {"*.stf", "this is Intel's STF format, which ranklane does not read; record it as OTF2"},
+    {"*.stf", "this is Intel's STF format, which ranklane does not read; use ranklane record, or "
+              "record it as OTF2"},
 };
 
 /* The events lie in the folder itself, or in one that the tracer names. */

@@ -58,7 +58,8 @@ static bool enter_block(struct record_cursor *c)
     uint32_t checksum = 0;
     if (c->next + RECORDING_BLOCK <= c->length)
         memcpy(&checksum, c->chunk + c->next + BLOCK_PAYLOAD, sizeof checksum);
-    return checksum == 0 || checksum == block_checksum(c->chunk + c->next, c->offset + c->next) ||
+    return checksum == 0 || FUZZING ||
+           checksum == block_checksum(c->chunk + c->next, c->offset + c->next) ||
            end_as(c, END_DAMAGED);
 }
 

@@ -1,5 +1,6 @@
 /* The viewer on a trace that is still loading or growing. The oracle is `render` of the whole. */
 #include "support/paje.h"
+#include "support/scenes.h"
 #include "support/tmux.h"
 
 SUITE(live);
@@ -136,4 +137,20 @@ Test(live, a_real_smpirun_is_watched_to_its_end)
     output_of("STEPS=run $SOURCE/scripts/make-trace straggler 8 300 out");
     await_header_of("out/run.paje");
     await_screen("% to gain");
+}
+
+Test(live, a_recording_is_watched_until_its_job_hangs)
+{
+    build_scenes("openmpi");
+    output_of("timeout 60 run-mpi openmpi 3 ranklane record ./scenes cycle >/dev/null 2>&1 & echo "
+              "$! >job; "
+              "until test -s run/0.0.calls || ! kill -0 $!; do sleep 0.05; done");
+    start_shell();
+    start_viewer("ranklane --follow run");
+    await_screen(" following");
+    await_screen("3 ranks");
+    output_of("until (($(ls standing.* | wc -l) == 3)); do sleep 0.05; done; sleep 2");
+    send_keys("d");
+    await_screen("Ranks 0-1 wait in Allreduce");
+    output_of("kill $(cat job)");
 }

@@ -93,6 +93,15 @@ static void try_fortran(const char *mpi)
     }
 }
 
+Test(record_random, a_stored_recording_of_format_1_opens_whole)
+{
+    output_of("cp -r $SOURCE/tests/traces/recording-1/* . && mv random.txt report.all");
+    expect_as_reported("random");
+    expect_json("info threads", "[.messages, .unmatched, .warnings]", "[82,0,[]]");
+    expect_json("stats late --rank 0 --op win_wait", ".[0].waiting > 0.15", "true");
+    expect_json("diagnose poll", ".findings | map([.kind, .ranks])", "[[\"stuck\",[0,1]]]");
+}
+
 /* MPICH spins while it waits, so its ranks take long turns on few cores. */
 Test(record_random, c_under_mpich)
 {
