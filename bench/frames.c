@@ -60,8 +60,9 @@ int main(int argc, char **argv)
     setlocale(LC_CTYPE, "C.UTF-8");
     struct run *runs[RUNS] = {0};
     for (int run = RUN_A; run < RUNS && run + 1 < argc; run++)
-        runs[run] = run_read(&(struct run_source){.paths = {(const char **)argv + 1 + run, 1}},
-                             false, (struct progress){0}, &err.error);
+        runs[run] = run_read(
+            &(struct run_source){.paths = {.at = (const char **)argv + 1 + run, .count = 1}}, false,
+            (struct progress){0}, &err.error);
     if (!runs[RUN_A] || (argc > 2 && !runs[RUN_B])) {
         fprintf(stderr, "%s\n", err.error.message);
         return 1;

@@ -35,7 +35,7 @@ const char *harness_file(const uint8_t *data, size_t size)
 struct trace *harness_load(const char *path, const struct import_options *options)
 {
     struct error err;
-    return import_trace((struct paths){&path, 1}, options, &err);
+    return import_trace((struct paths){.at = &path, .count = 1}, options, &err);
 }
 
 static void draw(struct run *run, const char *filter)
@@ -87,8 +87,8 @@ static void export_and_reload(const struct selection *selection, const struct wa
 void harness_use(const struct trace *trace, const char *filter)
 {
     struct filter_error err;
-    struct run *run =
-        run_of_trace(NULL, &(struct run_source){.paths = {(const char *[]){"fuzz"}, 1}});
+    struct run *run = run_of_trace(
+        NULL, &(struct run_source){.paths = {.at = (const char *[]){"fuzz"}, .count = 1}});
     run->trace = trace;
     struct selection *selection = run_select(run, filter, (struct progress){0}, &err);
     if (selection && run_need(run, RUN_WAITS, (struct progress){0})) {

@@ -3,6 +3,7 @@
 #include "analysis/diagnosis.h"
 #include "model/query/track_walk.h"
 
+#include <assert.h>
 #include <math.h>
 
 /* The lanes that have states of one type. */
@@ -92,6 +93,7 @@ static double discount_nested(struct profiler *p, uint32_t track)
         uint32_t group = profile_group_of(p->groups, level, walk.state.index);
         if (group == NO_ID)
             continue;
+        assert(p->sums.at);
         struct group_sums *sums = &p->sums.at[group];
         if (!walk.opens) {
             open--;

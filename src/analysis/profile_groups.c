@@ -1,5 +1,7 @@
 #include "analysis/profile_groups.h"
 
+#include <assert.h>
+
 /* Deep recursion would otherwise make a table of paths quadratic in size. */
 enum { LONGEST_WRITTEN_PATH = 256 };
 
@@ -45,6 +47,7 @@ static uint32_t first_with(struct intern *keys, id_array *firsts, struct slice k
     uint32_t number = intern_add(keys, key);
     if (number == firsts->count)
         ARRAY_PUSH(*firsts, id);
+    assert(firsts->at);
     return firsts->at[number];
 }
 

@@ -124,13 +124,12 @@ static void need_all(const struct round *r, struct members waiters, struct membe
     time_ns last_came = peers.at[peers.count - 1].entry.at;
     bool may_not_wait = operations[r->collective.operation].family == FAMILY_MAY_SYNCHRONISE;
     for (struct member *member = waiters.at; member < waiters.at + waiters.count; member++) {
-        if (is_completed(member) && last_came <= member->stay.to)
-            member->needs = (uint32_t)peers.count;
-        else if (may_not_wait)
+        bool saw_all_come = is_completed(member) && last_came <= member->stay.to;
+        if (!saw_all_come && may_not_wait)
             member->needs = 0;
-        else if (is_completed(member) && counts_decide(r, member))
+        else if (!saw_all_come && is_completed(member) && counts_decide(r, member))
             member->needs = came_before(peers, member->stay.to);
-        else if (can_have_met(member, last_came))
+        else if (saw_all_come || can_have_met(member, last_came))
             member->needs = (uint32_t)peers.count;
         else
             miss_partner(r, member);
@@ -164,7 +163,7 @@ static time_ns ready_at(const struct member *member, time_ns required)
 static void add_seen_waits(const struct round *r, struct members all, const struct member *root)
 {
     enum family family = operations[r->collective.operation].family;
-    time_ns required = family == FAMILY_FROM_ROOT ? root->entry.at : TIME_MIN;
+    time_ns required = family == FAMILY_FROM_ROOT && root ? root->entry.at : TIME_MIN;
     uint32_t root_index = root ? root->index : NO_ID;
     time_ns quickest = TIME_MAX;
     for (const struct member *member = all.at; member < all.at + all.count; member++)

@@ -24,7 +24,8 @@ static uint8_t size_class_of(int64_t bytes)
         return 0;
     uint64_t size = (uint64_t)MAX(bytes, ALL_ALIKE_BYTES);
     unsigned octave = 63 - (unsigned)__builtin_clzll(size);
-    return (uint8_t)(octave * CLASSES_IN_OCTAVE + (size >> (octave - 2)) % CLASSES_IN_OCTAVE);
+    return (uint8_t)((uint64_t)octave * CLASSES_IN_OCTAVE +
+                     (size >> (octave - 2)) % CLASSES_IN_OCTAVE);
 }
 
 static struct span span_or(const struct trace *trace, struct state_ref call, time_ns otherwise)

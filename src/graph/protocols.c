@@ -4,6 +4,8 @@
  * shows that its size is one of those. */
 #include "graph/graph_internal.h"
 
+#include <assert.h>
+
 /* Where the Wait of a send is a guess too, sizes that most libraries send eagerly are left as they
  * were guessed. */
 enum { SURELY_EAGER_BYTES = 16384 };
@@ -66,6 +68,7 @@ static int64_t eager_limit(const struct eager_limits *limits, const struct trace
     uint32_t from = host_of(trace, link->half[SEND].container);
     uint32_t to = host_of(trace, link->half[RECEIVE].container);
     uint32_t index = pair_map_get(&limits->index_of, MIN(from, to), MAX(from, to));
+    assert(index == NO_ID || limits->by_hosts.at);
     return index != NO_ID ? limits->by_hosts.at[index] : limits->by_distance[from != to];
 }
 

@@ -110,7 +110,7 @@ void stream_next_block(struct stream *stream)
         return;
     }
     size_t size = stream->window_size < LARGEST_WINDOW ? 2 * stream->window_size : LARGEST_WINDOW;
-    bool is_allowed = (room -= (int64_t)size) >= 0;
+    bool is_allowed = atomic_fetch_sub(&room, (int64_t)size) >= (int64_t)size;
     uint8_t *window =
         is_allowed ? map_window(stream, stream->window_offset + (off_t)stream->window_size, size)
                    : MAP_FAILED;

@@ -131,7 +131,7 @@ bool cursor_next(struct record_cursor *cursor, struct recorded *record)
 struct record_cursor cursor_open(char *path)
 {
     struct record_cursor c = {.path = path, .chunk = NEW(uint8_t, CHUNK + OVERRUN)};
-    struct recorded mark;
+    struct recorded mark = {0};
     if (!cursor_next(&c, &mark))
         return c;
     if (mark.kind != RECORD_MARK || !slice_equals(mark.text, slice_of(RECORDING_MARK)))

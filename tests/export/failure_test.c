@@ -87,7 +87,8 @@ static bool expect_all_or_nothing(const char *output, const struct outcomes *out
 static void fail_each_allocation(const char *output)
 {
     write_input();
-    output_of("cc -shared -fPIC -o failing.so $SOURCE/tests/programs/failing_malloc.c");
+    output_of(
+        "cc -D_GNU_SOURCE -shared -fPIC -o failing.so $SOURCE/tests/programs/failing_malloc.c");
     struct outcomes outcomes = prepare(output);
     int failures = 0;
     int number = 0;

@@ -1,6 +1,5 @@
 /* Preloaded, it makes the allocation with the number $FAIL_AT fail, and then creates the file
  * $FAILED. Those of the libraries' constructors do not count. */
-#define _GNU_SOURCE /* NOLINT(bugprone-reserved-identifier) */
 #include <errno.h>
 #include <fcntl.h>
 #include <stdatomic.h>

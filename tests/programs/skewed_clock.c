@@ -3,9 +3,9 @@
 #include <time.h>
 #include <unistd.h>
 
-int clock_gettime(
-    clockid_t clock,
-    struct timespec *now) /* NOLINT(readability-inconsistent-declaration-parameter-name) */
+int skewed_gettime(clockid_t clock, struct timespec *now) __asm__("clock_gettime");
+
+int skewed_gettime(clockid_t clock, struct timespec *now)
 {
     int result = (int)syscall(SYS_clock_gettime, clock, now);
     long long nanoseconds = now->tv_sec * 1000000000LL + now->tv_nsec;

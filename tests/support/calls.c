@@ -35,7 +35,7 @@ static void release_run(void *run)
 
 struct run *run_of(const struct trace *trace, const char *path)
 {
-    struct run *run = run_of_trace(NULL, &(struct run_source){.paths = {&path, 1}});
+    struct run *run = run_of_trace(NULL, &(struct run_source){.paths = {.at = &path, .count = 1}});
     run->trace = trace;
     return run;
 }

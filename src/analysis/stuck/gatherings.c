@@ -126,10 +126,11 @@ static void find_disagreement(struct gathering_search *g, uint32_t communicator,
     if (first == own.count || found->calls.count > 0)
         return;
     *found = (struct disagreement){.communicator = communicator, .position = (uint32_t)first};
-    ARRAY_EACH (member, *members)
-        if (first < sequence_of(g, communicator, *member).count)
-            ARRAY_PUSH(found->calls, (struct differing_call){
-                                         *member, sequence_of(g, communicator, *member).at[first]});
+    ARRAY_EACH (member, *members) {
+        state_list calls = sequence_of(g, communicator, *member);
+        if (first < calls.count)
+            ARRAY_PUSH(found->calls, (struct differing_call){*member, calls.at[first]});
+    }
 }
 
 /* After a pause in the recording, the counts say nothing, and whoever is not in such a call is

@@ -5,6 +5,7 @@
 #include "base/text.h"
 #include "model/query/site.h"
 
+#include <assert.h>
 #include <math.h>
 
 enum { LONGEST_LIST = 60, MOST_STEPS = 3, MOST_IN_CYCLE = 8, MOST_GROUPS = 3 };
@@ -75,6 +76,7 @@ static void group_ranks(struct story *s)
         s->group_of[i] = intern_add(&places, buffer_slice(&place));
         if (s->group_of[i] == s->groups.count)
             ARRAY_PUSH(s->groups, (standing_list){0});
+        assert(s->groups.at);
         ARRAY_PUSH(s->groups.at[s->group_of[i]], i);
     }
     buffer_free(&place);
@@ -337,6 +339,7 @@ struct finding standstill_finding(const struct standstill *s)
         ARRAY_EACH (culprit, s->culprits)
             if ((s->ranks.at[*culprit].gathering != NO_ID) == is_in_collective)
                 ARRAY_PUSH(finding.culprits, s->ranks.at[*culprit].container);
+    assert(finding.culprits.at);
     const struct standing *first = &s->ranks.at[pair_map_get(
         &s->index_of, (uint32_t)trace_container(s->trace, finding.culprits.at[0])->rank, 0)];
     struct buffer site = {0};

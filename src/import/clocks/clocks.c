@@ -5,6 +5,7 @@
 #include "model/derive/derive.h"
 #include "model/query/call_walk.h"
 
+#include <assert.h>
 #include <stdlib.h>
 
 struct alignment {
@@ -53,6 +54,7 @@ static bool is_meeting(const struct alignment *a, const struct call_walk *walk)
 
 static void read_calls(struct alignment *a, uint32_t container)
 {
+    assert(a->evidence.clocks.at);
     struct clock_readings *own = &a->evidence.clocks.at[a->clock_of[container]];
     struct call_walk walk = call_walk_begin(a->trace, container);
     bool has_meetings =

@@ -264,6 +264,7 @@ struct span clock_fit_knot(const struct clock_fit *fit, uint32_t clock, size_t k
     double lined = (double)span_parts(fit->span, knot, knot, fit->knot_count - 1).from;
     double own =
         round((double)c->anchor + (lined - c->offset - (double)c->anchor) / (1 + c->drift));
-    return (struct span){(time_ns)CLAMP(own, TIME_MIN / 2, TIME_MAX / 2),
-                         llround(CLAMP(lined + c->knots[knot], TIME_MIN / 2, TIME_MAX / 2))};
+    double most = (double)TIME_MAX / 2;
+    return (struct span){(time_ns)CLAMP(own, -most, most),
+                         llround(CLAMP(lined + c->knots[knot], -most, most))};
 }

@@ -20,12 +20,12 @@ enum { MOST_SIGNS = 3 };
 struct producer {
     const char *name; /* NULL if the file's own word for it will do, or if it is only a guess */
     const char *signs[SIGNS][MOST_SIGNS];
+    const char *caveat; /* for the diagnosis; may be NULL */
 
     /* All its computing has a state, so a gap is a call that it left out, and it writes the probes
      * that find nothing as computing. */
     bool states_all_computing;
-    bool is_simulated;  /* so all ranks have one clock */
-    const char *caveat; /* for the diagnosis; may be NULL */
+    bool is_simulated; /* so all ranks have one clock */
 
     /* In a Paje file. */
     enum time_unit unit;

@@ -3,6 +3,8 @@
 #include "base/pair_map.h"
 #include "model/notes.h"
 
+#include <assert.h>
+
 enum { SEEN_INIT = 1, SEEN_FINALIZE = 2, SEEN_GAP = 4 };
 
 struct rank_end {
@@ -43,6 +45,7 @@ static rank_ends list_ranks(const struct trace *trace)
             *place = (uint32_t)ranks.count;
             ARRAY_PUSH(ranks, (struct rank_end){id, 0});
         }
+        assert(ranks.at);
         ranks.at[*place].seen |= seen_in_track(trace, trace_track(trace, container->tracks.at[0]));
     }
     pair_map_free(&place_of);

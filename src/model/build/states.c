@@ -56,7 +56,7 @@ static inline bool is_call(const struct trace *trace, struct state_ref state)
            VALUE_CALL;
 }
 
-inline uint32_t build_level(struct trace *trace, uint32_t track, uint32_t depth)
+uint32_t build_level(struct trace *trace, uint32_t track, uint32_t depth)
 {
     if (depth == trace->tracks.at[track].levels.count) {
         if (depth == 0)
