@@ -178,7 +178,7 @@ static void list_assumptions(struct diagnosis *d)
     assume(d, d->waits->graph->turns.count > 0,
            "A master is taken to serve its workers in the order in which they ask. Each worker "
            "keeps its tasks, unless they are balanced.");
-    assume(d, d->waits->facts->iterations.count == 0,
+    assume(d, d->waits->facts->iterations.count == 0 && !diagnosis_is_stuck(d),
            "No iterations were found, so only the ranks' totals and longest steps are compared.");
     if (trace->platform)
         ARRAY_PUSH(d->assumptions,

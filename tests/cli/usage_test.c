@@ -15,7 +15,7 @@ Test(usage, each_failure_is_one_line_and_its_status)
         {"info prose", 1, "prose:1: not a trace"},
         {"info /bin/true", 1, "binary"},
         {"infp trace.paje", 2, "'infp' is no file, and a command must come first"},
-        {"trace.paje trace.paje", 1, "one Paje trace at a time"},
+        {"trace.paje trace.paje", 1, "a Paje file; open one at a time"},
         {"--bogus trace.paje", 2, "--bogus"},
         {"info trace.paje --rank", 2, "--rank"},
         {"info trace.paje --rank a", 2, "'rank:a'"},

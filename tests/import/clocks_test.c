@@ -83,6 +83,29 @@ Test(clocks, messages_alone_restore_their_order)
     cr_assert_lt(span_length(trace->span), 31e9);
 }
 
+/* On a busy host, most messages take milliseconds. The few quick ones leave a narrow corridor. */
+Test(clocks, a_drift_is_found_where_few_messages_are_quick)
+{
+    struct buffer out = {0};
+    for (int rank = 0; rank < 2; rank++) {
+        for (int step = 0; step < 40; step++) {
+            bool is_quick = (step >= 18 && step < 22) || step == 3 || step == 36;
+            double at = 0.02 * step + (step % 2 == rank ? 0 : is_quick ? 1e-6 : 3e-3);
+            const char *call = step % 2 == rank ? "Send" : "Recv";
+            buffer_printf(&out, "%d %.9f enter MPI_%s\n%d %.9f %s %d 0 8\n%d %.9f leave MPI_%s\n",
+                          rank, at, call, rank, at, step % 2 == rank ? "send" : "recv", 1 - rank,
+                          rank, at, call);
+        }
+    }
+    const struct trace *trace =
+        load_archive(2, with_skew(keep(out.at, memory_free), 1, 900, 0.005));
+    cr_assert_eq(trace->anomalies[ANOMALY_BACKWARD_LINK].count, 0, "%s",
+                 run("ranklane check archive | head").out);
+    double first =
+        (double)trace_link(trace, 0).half[RECEIVE].at - (double)trace_link(trace, 0).half[SEND].at;
+    cr_assert_float_eq(first, 3e6, 2e4);
+}
+
 Test(clocks, those_that_agree_are_left_alone)
 {
     bool used[OPERATION_COUNT];

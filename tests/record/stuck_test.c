@@ -73,6 +73,15 @@ Test(stuck, a_busy_job_is_not)
     expect_json("info run", "[.complete, .unmatched]", "[false,0]");
 }
 
+Test(stuck, a_comparison_with_a_run_that_ends_says_that_the_standstill_is_gone)
+{
+    build_scenes("mpich");
+    kill_job("2 ranklane record ./scenes poll", 2, 2);
+    succeeded(run_job("2 ranklane record -o mended ./scenes reduce"));
+    expect_has(run("ranklane compare run mended").out, "The standstill of ranks 0-1 is gone.");
+    expect_has(run("ranklane compare mended run").out, "The standstill of ranks 0-1 is new.");
+}
+
 Test(stuck, an_abort_is_named)
 {
     build_scenes("mpich");

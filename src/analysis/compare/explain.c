@@ -142,7 +142,8 @@ static void add_fault(struct buffer *out, const struct comparison *c,
                                         [FINDING_LATE_RECEIVES] = "late receiving",
                                         [FINDING_CHAIN] = "chain of blocking sends",
                                         [FINDING_SLOW_LINK] = "slow link",
-                                        [FINDING_TRANSFER] = "excess of transfer time"};
+                                        [FINDING_TRANSFER] = "excess of transfer time",
+                                        [FINDING_STUCK] = "standstill"};
     const struct finding *finding = fault->findings[fault_change_run(fault)];
     id_list ranks = {0};
     ARRAY_EACH (lane, finding->culprits) {

@@ -126,6 +126,8 @@ static struct fault_change judge_lone(const struct comparison *c, const struct f
     fault.gains[run] = finding->gain;
     bool is_whole = !trace_length_doubt(other->waits->trace) && !other->waits->trace->subset;
     bool is_left = left > 0 && left >= least_left * finding->gain;
+    if (is_whole && finding->kind == FINDING_STUCK)
+        return fault;
     /* A rank's total says little about one phase, so for a phase the predicted gain decides. */
     if (is_whole && excess_is_gone(c, finding, run) &&
         !(is_left && family_of(finding->kind) == FINDING_SLOW_PHASE))

@@ -10,7 +10,7 @@
 #include <math.h>
 
 /* Each pass carries a correction at least one message further. */
-enum { MOST_PASSES = 64, FEWEST_FOR_DRIFT = 6 };
+enum { MOST_PASSES = 64, LEAST_BUDGET = 20000, FEWEST_FOR_DRIFT = 6 };
 static const size_t knot_counts[] = {1, 2, 9, 65};
 
 /* An effect is put this long after its cause, which leaves room for rounding. */
@@ -64,21 +64,62 @@ static bool keep_after(struct clock_fit *fit, uint32_t clock, time_ns at, double
     return true;
 }
 
-static bool make_pass(struct clock_fit *fit, const struct clock_evidence *e, double gap)
+typedef ARRAY(struct timed_message) conflict_list;
+
+static bool keep_in_order(struct clock_fit *fit, const struct timed_message *m)
 {
-    bool has_moved = false;
-    for (size_t i = 0; e->meetings_bind && i < e->meeting_count; i++) {
-        double last_came = -INFINITY;
-        for (uint32_t clock = 0; clock < e->clocks.count; clock++)
-            last_came =
-                fmax(last_came, corrected(fit, clock, e->clocks.at[clock].meetings.at[i].from));
-        for (uint32_t clock = 0; clock < e->clocks.count; clock++)
-            has_moved |= keep_after(fit, clock, e->clocks.at[clock].meetings.at[i].to, last_came);
+    return keep_after(fit, m->clocks[RECEIVE], m->at[RECEIVE],
+                      corrected(fit, m->clocks[SEND], m->at[SEND]) + margin_ns / 2);
+}
+
+/* A meeting counts as a message from the entry of its last member to the exit of each other one. */
+static void order_meeting(struct clock_fit *fit, const struct clock_evidence *e, size_t meeting,
+                          conflict_list *conflicts)
+{
+    struct timed_message m = {0};
+    double last_came = -INFINITY;
+    for (uint32_t clock = 0; clock < e->clocks.count; clock++) {
+        time_ns entry = e->clocks.at[clock].meetings.at[meeting].from;
+        if (corrected(fit, clock, entry) > last_came) {
+            last_came = corrected(fit, clock, entry);
+            m = (struct timed_message){.clocks[SEND] = clock, .at[SEND] = entry};
+        }
     }
-    ARRAY_EACH (m, e->messages)
-        has_moved |= keep_after(fit, m->clocks[RECEIVE], m->at[RECEIVE],
-                                corrected(fit, m->clocks[SEND], m->at[SEND]) + gap);
-    return has_moved;
+    for (m.clocks[RECEIVE] = 0; m.clocks[RECEIVE] < e->clocks.count; m.clocks[RECEIVE]++) {
+        m.at[RECEIVE] = e->clocks.at[m.clocks[RECEIVE]].meetings.at[meeting].to;
+        if (m.clocks[RECEIVE] != m.clocks[SEND] && keep_in_order(fit, &m))
+            ARRAY_PUSH(*conflicts, m);
+    }
+}
+
+/* Two quick messages in opposite directions undo most of each other's correction. So the conflicts
+ * of a pass are gone over many times, for about the cost of another pass. */
+static void resolve(struct clock_fit *fit, conflict_list conflicts, size_t budget)
+{
+    for (size_t work = 0, moved = 1; moved > 0 && work < budget; work += conflicts.count) {
+        moved = 0;
+        ARRAY_EACH (m, conflicts)
+            moved += keep_in_order(fit, m);
+    }
+}
+
+/* Returns whether every effect now follows its cause. */
+static bool settle(struct clock_fit *fit, const struct clock_evidence *e)
+{
+    conflict_list conflicts = {0};
+    bool is_settled = false;
+    for (int pass = 0; pass < MOST_PASSES && !is_settled; pass++) {
+        conflicts.count = 0;
+        for (size_t i = 0; e->meetings_bind && i < e->meeting_count; i++)
+            order_meeting(fit, e, i, &conflicts);
+        ARRAY_EACH (m, e->messages)
+            if (keep_in_order(fit, m))
+                ARRAY_PUSH(conflicts, *m);
+        is_settled = conflicts.count == 0;
+        resolve(fit, conflicts, MAX(e->messages.count, (size_t)LEAST_BUDGET));
+    }
+    ARRAY_FREE(conflicts);
+    return is_settled;
 }
 
 static struct clock_fit fit_of_no_change(const struct clock_evidence *e)
@@ -235,9 +276,7 @@ struct clock_fit clock_fit_make(const struct clock_evidence *evidence)
     guess_lines(&fit, evidence);
     for (size_t i = 0; i < COUNT_OF(knot_counts) && !fit.explains_all; i++) {
         restart(&fit, evidence, knot_counts[i]);
-        for (int pass = 0; pass < MOST_PASSES && !fit.explains_all; pass++)
-            fit.explains_all = !make_pass(&fit, evidence, margin_ns / 2);
-        fit.explains_all &= keeps_order(&fit, evidence->clocks.count);
+        fit.explains_all = settle(&fit, evidence) && keeps_order(&fit, evidence->clocks.count);
         if (i == 0 && !fit.explains_all && evidence->meeting_count == 0)
             keep_offsets(&fit, evidence->clocks.count);
     }
@@ -248,6 +287,8 @@ struct clock_fit clock_fit_make(const struct clock_evidence *evidence)
     size_t freedom = fit.knot_count;
     fit.knot_count = MAX(fit.knot_count, 2);
     centre(&fit, evidence->clocks.count);
+    if (fit.explains_all) /* centring a drift can bring back a conflict of a few nanoseconds */
+        settle(&fit, evidence);
     for (uint32_t clock = 0; clock < evidence->clocks.count; clock++)
         fit.parameters +=
             labs(span_length(clock_fit_knot(&fit, clock, 0))) > 1 ||

@@ -202,7 +202,7 @@ static int paint_item(struct surface *surface, const struct diagnosis *d, int it
                        item);
     grid_write_paragraph(surface->grid, words, item_text(d, item), pen);
     if (finding && isnan(finding->gain))
-        surface_text(surface, "%13s", "gain unknown");
+        surface_text(surface, "%13s", finding->kind == FINDING_STUCK ? "stuck" : "gain unknown");
     else if (finding)
         surface_text(surface, "%8s %4s", quantity_format(QUANTITY_TIME, finding->cost).text,
                      decimal_format_percent(finding->cost / (double)span_length(d->span)).text);
