@@ -38,7 +38,7 @@ else()
 endif()
 
 include(GNUInstallDirs)
-set(RECORDER_FOLDER lib/ranklane)
+set(RECORDER_FOLDER libexec/ranklane) # they are preloaded, and nothing links to them
 file(RELATIVE_PATH recorder_from_program ${CMAKE_INSTALL_FULL_BINDIR} ${CMAKE_INSTALL_PREFIX}/${RECORDER_FOLDER})
 
 add_compile_definitions(_GNU_SOURCE HAVE_OTF2=$<BOOL:${OTF2_FOUND}> FUZZING=$<BOOL:${RANKLANE_FUZZ}>)

@@ -96,7 +96,8 @@ enum handle_kind { HANDLE_COMMUNICATOR, HANDLE_WINDOW, HANDLE_FILE, HANDLE_KINDS
 /* How `ranklane record` tells the recorder what to do. */
 #define FOLDER_VARIABLE "RANKLANE_RECORD_FOLDER"
 #define LIMIT_VARIABLE "RANKLANE_RECORD_LIMIT"
-#define NAMER_VARIABLE "RANKLANE_RECORD_NAMER" /* "PID DESCRIPTOR INODE"; only on the first rank   \
+#define NAMER_VARIABLE                                                                             \
+    "RANKLANE_RECORD_NAMER"                    /* "PID DESCRIPTOR INODE"; only on the first rank   \
                                                 */
 #define QUIET_VARIABLE "RANKLANE_RECORD_QUIET" /* set on the other ranks */
 

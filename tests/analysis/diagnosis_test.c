@@ -152,10 +152,11 @@ Test(diagnosis, every_public_trace_has_sound_figures)
         split_lines(output_of("cd %s && tail -n +2 SOURCES.tsv | cut -f1", corpus("paje")));
     cr_assert_gt(files.count, 0);
     ARRAY_EACH (file, files) {
-        expect_answer(format("%s/%s", corpus("paje"), *file),
-                      "all(.waits[], (.findings[].gain | values); . >= 0) and all(.efficiency[] | values; . "
-                      ">= 0 and . <= 1)",
-                      "true");
+        expect_answer(
+            format("%s/%s", corpus("paje"), *file),
+            "all(.waits[], (.findings[].gain | values); . >= 0) and all(.efficiency[] | values; . "
+            ">= 0 and . <= 1)",
+            "true");
         output_of("for by in op rank pair; do ranklane stats --by $by --json %s/%s | jq -e 'type "
                   "== \"array\"' || exit; done",
                   corpus("paje"), *file);

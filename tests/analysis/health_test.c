@@ -15,7 +15,8 @@ static bool is_healthy(const char *trace)
     return strstr(output_of("ranklane diagnose --json %s", trace), "\"health\": \"healthy\"");
 }
 
-/* Any number of ranks has more work, in some steps or all. Neighbours exchange messages of one size. */
+/* Any number of ranks has more work, in some steps or all. Neighbours exchange messages of one
+ * size. */
 static void write_random_program(void)
 {
     struct buffer out = {0};
@@ -87,7 +88,8 @@ Test(health, damage_that_was_noticed_blames_no_other_rank)
         struct result result = run(command, question);
         cr_assert(result.status == 1 || result.err[0] == '\0' || strstr(result.out, "unsure") ||
                       strcmp(result.out, sound) == 0,
-                  "%s, byte %ld, bit %d gives %s after %s", path, byte, bit, result.out, result.err);
+                  "%s, byte %ld, bit %d gives %s after %s", path, byte, bit, result.out,
+                  result.err);
         flip_bit(path, byte, bit);
     }
 }

@@ -74,7 +74,8 @@ Test(answers, an_accelerator_stays_one)
     int accelerated = 0;
     lines folders = corpus_archives();
     ARRAY_EACH (folder, folders) {
-        if (run("otf2-print -G %s/*.otf2 | grep '^LOCATION_GROUP.*ACCELERATOR'", *folder).status != 0)
+        if (run("otf2-print -G %s/*.otf2 | grep '^LOCATION_GROUP.*ACCELERATOR'", *folder).status !=
+            0)
             continue;
         expect_has(printed(*folder, "^LOCATION_GROUP"), "ACCELERATOR");
         accelerated++;

@@ -96,7 +96,8 @@ Test(output, a_folder_named_like_an_event_file_is_not_deleted)
 Test(output, what_is_replaced_keeps_its_mode_group_and_acl)
 {
     const char *rights = "getfacl -n a* a/0.evt";
-    output_of(EXPORT "-o a.otf2 && " EXPORT "-o a.csv && chmod -R go= a* && setfacl -m u:4321:r a.csv && "
+    output_of(EXPORT "-o a.otf2 && " EXPORT
+                     "-o a.csv && chmod -R go= a* && setfacl -m u:4321:r a.csv && "
                      "chgrp -R $(((EUID == 0)) && echo 4321 || id -G | sed 's/.* //') a*");
     char *before = output_of("%s", rights);
     output_of(EXPORT "-o a.otf2 --force && " EXPORT "-o a.csv --force");
@@ -105,7 +106,8 @@ Test(output, what_is_replaced_keeps_its_mode_group_and_acl)
 
 Test(output, a_new_file_gets_the_rights_that_its_folder_gives)
 {
-    output_of("setfacl -d -m u:4321:rw,o::- . && touch plain && " EXPORT "-o a.csv && " EXPORT "-o a.otf2");
+    output_of("setfacl -d -m u:4321:rw,o::- . && touch plain && " EXPORT "-o a.csv && " EXPORT
+              "-o a.otf2");
     char *plain = output_of("getfacl -cn plain");
     cr_assert_str_eq(output_of("getfacl -cn a.csv"), plain);
     cr_assert_str_eq(output_of("getfacl -cn a/0.evt"), plain);

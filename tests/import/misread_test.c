@@ -1,4 +1,5 @@
-/* The figures and bad inputs of tests/traces/misread, against the right results in its CASES.tsv. */
+/* The figures and bad inputs of tests/traces/misread, against the right results in its CASES.tsv.
+ */
 #include "support/support.h"
 
 SUITE(misread);

@@ -26,7 +26,8 @@ static void expect_unfinished(const char *trace, const char *whole)
 
 Test(unfinished, a_paje_file_cut_at_or_in_a_line)
 {
-    output_of("cp $SOURCE/data/straggler.paje whole; head -n 571 whole >at; head -c 20000 whole >in");
+    output_of(
+        "cp $SOURCE/data/straggler.paje whole; head -n 571 whole >at; head -c 20000 whole >in");
     expect_unfinished("at", "whole");
     expect_unfinished("in", "whole");
 }

@@ -74,8 +74,9 @@ static void add_wait(struct key_value_list *list, const struct pane *pane,
                      const struct time_line_frame *frame)
 {
     static const char *const titles[] = {[WAIT_LATE_SENDER] = "Late sender",
-                                                       [WAIT_LATE_RECEIVER] = "Late receiver",
-                                                       [WAIT_COLLECTIVE] = "Wait at a collective", [WAIT_THREAD] = "Wait for a thread"};
+                                         [WAIT_LATE_RECEIVER] = "Late receiver",
+                                         [WAIT_COLLECTIVE] = "Wait at a collective",
+                                         [WAIT_THREAD] = "Wait for a thread"};
     const struct wait *wait = frame->wait;
     key_value_list_add_heading(list, "%s (w follows it)", titles[wait->kind]);
     struct buffer text = {0};

@@ -21,7 +21,8 @@ Test(platform, a_whole_number_may_be_written_as_a_real)
 {
     const char *numbers[] = {"0", "0.0", "+0", " 0 ", "0e0", "00"};
     for (size_t i = 0; i < COUNT_OF(numbers); i++)
-        succeeded(check_on(format("<host id='c' speed='1Gf' pstate='%s' core='2.0'/>" JOINED, numbers[i])));
+        succeeded(check_on(
+            format("<host id='c' speed='1Gf' pstate='%s' core='2.0'/>" JOINED, numbers[i])));
 }
 
 Test(platform, units)
