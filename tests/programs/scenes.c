@@ -144,6 +144,8 @@ static void pause_recording(void)
                  MPI_STATUS_IGNORE);
 }
 
+static pthread_barrier_t both_have_begun;
+
 static void *complete_request(void *request)
 {
     int tag = 10 + (int)((uintptr_t)request / sizeof(MPI_Request) % 4);
@@ -151,6 +153,7 @@ static void *complete_request(void *request)
     for (int i = 0; i < 20; i++)
         MPI_Sendrecv(own, 1, MPI_INT, 1 - me, tag, own + 1, 1, MPI_INT, 1 - me, tag, MPI_COMM_WORLD,
                      MPI_STATUS_IGNORE);
+    pthread_barrier_wait(&both_have_begun); /* or the second might take over the first one's lane */
     MPI_Wait(request, MPI_STATUS_IGNORE);
     return NULL;
 }
@@ -160,6 +163,7 @@ static void use_threads(void)
 {
     static _Alignas(4 * sizeof(MPI_Request)) MPI_Request requests[2];
     pthread_t threads[2];
+    pthread_barrier_init(&both_have_begun, NULL, 2);
     MPI_Irecv(&sum, 1, MPI_INT, 1 - me, 1, MPI_COMM_WORLD, &requests[0]);
     MPI_Isend(&value, 1, MPI_INT, 1 - me, 1, MPI_COMM_WORLD, &requests[1]);
     for (int i = 0; i < 2; i++)

@@ -24,7 +24,8 @@ static struct standing stand_of_thread(struct standstill *s, uint32_t container)
     time_ns progress = thread->life.from;
     enum operation operation = OP_NONE;
     bool is_open = false;
-    while (call_walk_next(&walk)) {
+    /* MPICH 5 can return from Abort, and the program then runs on until it is killed. */
+    while (operation != OP_ABORT && call_walk_next(&walk)) {
         struct call_details details = trace_call_details(s->trace, walk.call);
         own.call = walk.call;
         own.peer = details.peer;
