@@ -46,6 +46,12 @@ static inline struct span span_clip(struct span span, struct span limits)
                          CLAMP(span.to, limits.from, limits.to)};
 }
 
+/* The shortest span that holds both. */
+static inline struct span span_union(struct span a, struct span b)
+{
+    return (struct span){MIN(a.from, b.from), MAX(a.to, b.to)};
+}
+
 const char *time_unit_name(enum time_unit unit);
 bool time_unit_parse(struct slice name, enum time_unit *unit);
 

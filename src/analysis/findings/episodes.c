@@ -252,8 +252,7 @@ static void report_episodes(struct episode_search *e, const episode_list *episod
             ARRAY_PUSH(finding->culprits, w->lanes.at[episode->place]);
         for (size_t k = episode->iterations.first; k < episode->iterations.last; k++) {
             struct span span = workload_cell(s, w, episode->place, (uint32_t)k).span;
-            finding->span =
-                (struct span){MIN(finding->span.from, span.from), MAX(finding->span.to, span.to)};
+            finding->span = span_union(finding->span, span);
             ARRAY_PUSH(iterations, w->first_iteration + (uint32_t)k);
         }
         sum.time += episode->time;

@@ -131,8 +131,7 @@ static void report_stall(const struct uneven_work *u, const uint32_t *places, si
     for (const uint32_t *place = places; place < places + count; place++) {
         struct span own = u->work[*place].longest;
         ARRAY_PUSH(finding->culprits, u->lanes->at[*place]);
-        finding->span =
-            (struct span){MIN(finding->span.from, own.from), MAX(finding->span.to, own.to)};
+        finding->span = span_union(finding->span, own);
         length += (double)span_length(own) / (double)count;
     }
     finding->cost = length - u->usual_longest;

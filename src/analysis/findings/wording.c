@@ -161,6 +161,11 @@ void suspect_place_computing(const struct fault_search *s, struct finding *findi
                              struct trace_location slow, struct trace_location usual)
 {
     finding->worst = waits_longest_rank_computing(s->waits, slow.container, slow.span);
+    /* One iteration has too few samples to name a function, so all of the finding's time counts. */
+    if (finding->kind != FINDING_MOVING_IMBALANCE && span_length(usual.span) > 0) {
+        slow.span = span_union(slow.span, finding->span);
+        usual.span = span_union(usual.span, finding->span);
+    }
     const struct value *function = function_at_fault(s, slow, usual);
     struct state_ref call = call_after(s->trace, slow.container, finding->worst.span.to);
     if (function)

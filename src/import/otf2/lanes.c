@@ -44,7 +44,7 @@ uint32_t location_container(struct loader *l, uint32_t location)
 
 static void cover(struct span *life, struct span part)
 {
-    *life = (struct span){MIN(life->from, part.from), MAX(life->to, part.to)};
+    *life = span_union(*life, part);
 }
 
 /* The builder settles the life of one that has none of its own. */
