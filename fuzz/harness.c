@@ -12,12 +12,18 @@
 
 enum { INPUT, EXPORT, FILES };
 
+int LLVMFuzzerInitialize(const int *argc, char **const *argv)
+{
+    (void)argc, (void)argv;
+    setlocale(LC_CTYPE, "C.UTF-8");
+    return 0;
+}
+
 static const char *memory_file(int which, const void *data, size_t size)
 {
     static char paths[FILES][32];
     static int descriptors[FILES];
     if (descriptors[which] == 0) {
-        setlocale(LC_CTYPE, "C.UTF-8");
         descriptors[which] = memfd_create("fuzz", 0);
         snprintf(paths[which], sizeof paths[which], "/proc/self/fd/%d", descriptors[which]);
     }

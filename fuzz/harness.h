@@ -3,6 +3,7 @@
 
 #include "import/import.h"
 
+int LLVMFuzzerInitialize(const int *argc, char **const *argv);
 int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size);
 
 /* The path of a file that holds the bytes, until the next call. */
