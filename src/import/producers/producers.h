@@ -22,19 +22,6 @@ struct producer {
     const char *signs[SIGNS][MOST_SIGNS];
     const char *caveat; /* for the diagnosis; may be NULL */
 
-    /* All its computing has a state, so a gap is a call that it left out, and it writes the probes
-     * that find nothing as computing. */
-    bool states_all_computing;
-    bool is_simulated; /* so all ranks have one clock */
-
-    /* In a Paje file. */
-    enum time_unit unit;
-    bool mark_is_tag;  /* in the field Mark, which the other tools of Akypuera use as a counter */
-    bool pushes_first; /* see import/paje/deferred_pushes.h */
-    bool ends_lanes;   /* it destroys every container, so a file that does not is cut off */
-    bool ends_calls;   /* it leaves no call open, unless the run was killed */
-    bool is_ranklane;
-
     /* In an archive. */
     const char *omission;   /* describes the messages that it records only in part; may be NULL */
     const char *wrapper;    /* a region around all of a thread's work, which is no function */
@@ -46,6 +33,19 @@ struct producer {
     bool has_false_counts;            /* of a location's events */
     bool confuses_intercommunicators; /* it names the wrong peers on them */
     bool has_local_clocks;            /* each rank counts from its own start */
+
+    /* In any format. All its computing has a state, so a gap is a call that it left out, and it
+     * writes the probes that find nothing as computing. */
+    bool states_all_computing;
+    bool is_simulated; /* so all ranks have one clock */
+
+    /* In a Paje file. */
+    bool mark_is_tag;  /* in the field Mark, which the other tools of Akypuera use as a counter */
+    bool pushes_first; /* see import/paje/deferred_pushes.h */
+    bool ends_lanes;   /* it destroys every container, so a file that does not is cut off */
+    bool ends_calls;   /* it leaves no call open, unless the run was killed */
+    bool is_ranklane;
+    enum time_unit unit;
 };
 
 /* It has no habits. */
