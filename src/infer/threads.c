@@ -282,7 +282,7 @@ static time_ns creation_time(const struct mpi_facts *facts, uint32_t creator, ti
 
 static void keep_team(struct mpi_facts *facts, struct team *team)
 {
-    const struct container *main = trace_container(facts->trace, team->threads.at[0].container);
+    const struct container *leader = trace_container(facts->trace, team->threads.at[0].container);
     ARRAY_EACH (thread, team->threads) {
         struct container_facts *own = &facts->containers[thread->container];
         struct span life = trace_container(facts->trace, thread->container)->life;
@@ -294,7 +294,7 @@ static void keep_team(struct mpi_facts *facts, struct team *team)
                 ARRAY_PUSH(facts->handoffs, (struct handoff){wait->woken_at, wait->waker});
         }
         own->thread_waits.last = facts->thread_waits.count;
-        if (life.from > main->life.from) {
+        if (life.from > leader->life.from) {
             own->creator = team->threads.at[0].container;
             own->created_at = creation_time(facts, own->creator, life.from);
             ARRAY_PUSH(facts->handoffs, (struct handoff){own->created_at, own->creator});

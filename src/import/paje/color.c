@@ -9,7 +9,7 @@ uint32_t color_parse(struct slice text)
 {
     char copy[128];
     slice_skip(&text, "#");
-    snprintf(copy, sizeof copy, "%.*s", (int)MIN(text.length, sizeof copy), text.at);
+    snprintf(copy, sizeof copy, "%.*s", (int)MIN(text.length, sizeof copy - 1), text.at);
     if (text.length == 6 && strspn(copy, "0123456789abcdefABCDEF") == 6)
         return (uint32_t)strtoul(copy, NULL, 16);
 
