@@ -8,7 +8,12 @@ kind[$1] ~ /State$|Link$/ && kind[$1] !~ /Define/ {
     next
 }
 
-kind[$1] != "PajeDestroyContainer" { print }
+kind[$1] == "PajeDestroyContainer" {
+    ending[++ends] = $0
+    next
+}
+
+{ print }
 
 END {
     for (round = 0; written < bytes; round++) {
@@ -22,5 +27,10 @@ END {
             print
             written += length($0) + 1
         }
+    }
+    for (i = 1; i <= ends; i++) {
+        $0 = ending[i]
+        $2 = sprintf("%.9f", round * period)
+        print
     }
 }

@@ -228,10 +228,10 @@ static void look_for_cut(struct paje *paje)
         return;
     if (builder_has_open_call(builder))
         builder_explain(builder, ANOMALY_TRUNCATED, paje->origin,
-                        "the file ends inside an MPI call: it is cut off, or the run was");
+                        "the file ends inside an MPI call, so it or the run was cut short");
     else if (builder_has_living_lane(builder))
         builder_explain(builder, ANOMALY_TRUNCATED, paje->origin,
-                        "the file ends before its ranks do: it is cut off, or the run was");
+                        "the file ends before its ranks do, so it or the run was cut short");
 }
 
 static struct trace *paje_finish(struct paje *paje)
