@@ -15,3 +15,6 @@ void path_list_free(path_list *paths);
 
 bool path_is_file(const char *path);
 bool path_is_folder(const char *path);
+
+/* Drops those at its end, but leaves "/" as it is. */
+void path_trim_slashes(char *path);

@@ -129,8 +129,7 @@ static char *prepare_folder(const char *folder)
     char *here = getcwd(NULL, 0);
     char *path =
         folder[0] == '/' || !here ? memory_string(folder) : text_printf("%s/%s", here, folder);
-    for (size_t length = strlen(path); length > 1 && path[length - 1] == '/';)
-        path[--length] = '\0';
+    path_trim_slashes(path);
     for (char *slash = path; is_first_rank() && (slash = strchr(slash + 1, '/'));) {
         *slash = '\0';
         mkdir(path, 0777);

@@ -21,12 +21,6 @@
 /* The program's end waits at most this long for the names of its frames. */
 enum { NAMER_PATIENCE_MS = 60000 };
 
-#define NAMED(name) JOIN(CALL_, name),
-enum call {
-#include "record/call_names.h"
-    CALL_COUNT
-};
-
 #define NAMED(name) "PMPI_" QUOTE(name),
 static const char *const names[] = {
 #include "record/call_names.h"

@@ -17,7 +17,13 @@ typedef intptr_t word;
 #define PASSED_WORDS first, w2, w3, w4, w5, w6, w7, w8, w9, w10, w11, w12, w13
 typedef void (*any_function)(void);
 
-/* In the order of calls.def. `real` is MPI's own function, which the front fills in. */
+#define NAMED(name) JOIN(CALL_, name),
+enum call {
+#include "record/call_names.h"
+    CALL_COUNT
+};
+
+/* One for each call. `real` is MPI's own function, which the front fills in. */
 struct wrapped_call {
     const char *name; /* "PMPI_Send" */
     any_function wrapper, real;

@@ -8,11 +8,16 @@
 enum recording_state { RECORDING_ENDED, RECORDING_PAUSED, RECORDING_ON };
 extern _Atomic enum recording_state recording_state;
 
+static inline int64_t nanoseconds_of(struct timespec time)
+{
+    return (int64_t)time.tv_sec * 1000000000 + time.tv_nsec;
+}
+
 static inline int64_t recorder_now(void)
 {
     struct timespec now;
     clock_gettime(CLOCK_MONOTONIC, &now);
-    return (int64_t)now.tv_sec * 1000000000 + now.tv_nsec;
+    return nanoseconds_of(now);
 }
 
 struct rank_identity {

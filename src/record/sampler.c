@@ -93,7 +93,7 @@ static void read_usage(struct task *task)
     char *rest;
     struct timespec running;
     if (clock_gettime((clockid_t)(~(unsigned)task->id << 3 | 6), &running) == 0)
-        task->running = (int64_t)running.tv_sec * 1000000000 + running.tv_nsec;
+        task->running = nanoseconds_of(running);
     if (strtoll(read_about(task->id, "schedstat", text, sizeof text), &rest, 10) > 0)
         task->waiting = strtoll(rest, NULL, 10);
 }
@@ -169,8 +169,7 @@ static void tick(void)
     struct timespec kernel_time = {0}; /* a preloaded library may give the program another */
     syscall(SYS_clock_gettime, CLOCK_MONOTONIC, &kernel_time);
     int64_t later = advance(&last_tick, recorder_now());
-    clock_offset = namespace_offset + last_tick -
-                   ((int64_t)kernel_time.tv_sec * 1000000000 + kernel_time.tv_nsec);
+    clock_offset = namespace_offset + last_tick - nanoseconds_of(kernel_time);
     PUT(&samples, TICK, later);
     find_tasks();
     for (int i = task_count; i-- > 0;) {
@@ -215,7 +214,6 @@ static int64_t find_namespace_offset(void)
 /* The program's signals must not land on this thread. */
 void sampler_start(void)
 {
-
     sigset_t blocked;
     sigset_t before;
     if (!process_open_stream(&samples, SAMPLES_EXTENSION))

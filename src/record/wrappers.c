@@ -4,12 +4,6 @@
 #include "record/link.h"
 #include "record/parameters.h"
 
-#define NAMED(name) JOIN(CALL_, name),
-enum call {
-#include "record/call_names.h"
-    CALL_COUNT
-};
-
 static struct wrapped_call calls[CALL_COUNT + 1];
 
 #define WRAPPER(name) JOIN(wrap_, name)

@@ -1,11 +1,11 @@
 #include "workspace/command_line.h"
 
+#include "base/folder.h"
 #include "base/text.h"
 #include "compress/codec.h"
 #include "import/replay/script/script.h"
 
 #include <ctype.h>
-#include <sys/stat.h>
 #include <unistd.h>
 
 static bool is_safe(const char *word)
@@ -124,12 +124,10 @@ bool command_line_add_pair(struct buffer *out, const struct run_source *first,
 
 static void offer_file(struct buffer *out, const char *trace, const char *option, const char *name)
 {
-    struct stat status;
-    bool is_folder = stat(trace, &status) == 0 && S_ISDIR(status.st_mode);
-    int length = is_folder ? (int)strlen(trace) : (int)(basename(trace) - trace);
+    int length = path_is_folder(trace) ? (int)strlen(trace) : (int)(basename(trace) - trace);
     char *path = text_printf("%.*s%s%s", length, trace,
                              length > 0 && trace[length - 1] != '/' ? "/" : "", name);
-    if (strcmp(trace, "-") != 0 && stat(path, &status) == 0 && S_ISREG(status.st_mode)) {
+    if (strcmp(trace, "-") != 0 && path_is_file(path)) {
         buffer_add_text(out,
                         out->length == 0 ? "To replay with what lies beside the trace, add" : "");
         command_line_add_option(out, option, path);

@@ -38,6 +38,12 @@ typedef ARRAY(struct finding) finding_list;
 
 typedef ARRAY(uint32_t) id_list;
 
+/* For sorting an id_list. */
+static inline int compare_ids(const void *left, const void *right)
+{
+    return COMPARE(*(const uint32_t *)left, *(const uint32_t *)right);
+}
+
 /* Appends rising numbers as in "0-1,3-63". */
 void add_number_list(struct buffer *out, const id_list *rising);
 

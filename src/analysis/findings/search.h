@@ -48,12 +48,6 @@ static inline struct trace_location workload_cell(const struct fault_search *s,
 /* The new suspect, which is valid until the next. It starts with the whole window as its place. */
 struct finding *suspect_add(struct fault_search *s, enum finding_kind kind);
 
-/* For sorting an id_list. */
-static inline int compare_ids(const void *left, const void *right)
-{
-    return COMPARE(*(const uint32_t *)left, *(const uint32_t *)right);
-}
-
 /* Appends "rank-5" or "ranks 8-15". */
 void add_culprits(struct buffer *out, const struct fault_search *s, const struct finding *finding);
 

@@ -24,11 +24,6 @@ static const struct standing *rank_at(const struct story *s, uint32_t index)
     return &s->standstill->ranks.at[index];
 }
 
-static int compare_numbers(const void *left, const void *right)
-{
-    return COMPARE(*(const uint32_t *)left, *(const uint32_t *)right);
-}
-
 /* Appends "rank 2" or "ranks 0-1,3-63", with a capital at the start of a sentence. */
 static void add_ranks(const struct story *s, const uint32_t *indexes, size_t count)
 {
@@ -36,7 +31,7 @@ static void add_ranks(const struct story *s, const uint32_t *indexes, size_t cou
     struct buffer list = {0};
     for (size_t i = 0; i < count; i++)
         ARRAY_PUSH(numbers, (uint32_t)rank_at(s, indexes[i])->rank);
-    ARRAY_SORT(numbers, compare_numbers);
+    ARRAY_SORT(numbers, compare_ids);
     add_number_list(&list, &numbers);
     bool begins = s->out->length < 2 || s->out->at[s->out->length - 2] == '.';
     buffer_printf(s->out, "%s%s ", begins ? "Rank" : "rank", count > 1 ? "s" : "");

@@ -122,8 +122,7 @@ static void make_maps(struct alignment *a, const struct clock_fit *fit)
         maps->knots_of[id] =
             (struct index_range){first, first + (a->clock_of[id] == NO_ID ? 2 : fit->knot_count)};
         if (a->clock_of[id] != NO_ID)
-            run = (struct span){MIN(run.from, moved_life(a, id).from),
-                                MAX(run.to, moved_life(a, id).to)};
+            run = span_union(run, moved_life(a, id));
     }
     time_ns lift = MAX(MIN(a->origin, 0) - run.from, 0);
     ARRAY_EACH (knot, maps->knots)

@@ -4,12 +4,12 @@
 
 static uint32_t *request_slot(struct process *p, enum request_kind kind, const struct mpi_event *e)
 {
-    return pair_map_at(&p->open[kind], (uint32_t)(e->request >> 32), (uint32_t)e->request);
+    return pair_map_at_wide(&p->open[kind], e->request);
 }
 
 static uint32_t take_request(struct process *p, enum request_kind kind, const struct mpi_event *e)
 {
-    return pair_map_take(&p->open[kind], (uint32_t)(e->request >> 32), (uint32_t)e->request);
+    return pair_map_take_wide(&p->open[kind], e->request);
 }
 
 /* The call gets the message's communicator too. */
@@ -193,9 +193,8 @@ static void complete_transfers(struct process *p, const struct mpi_event *e)
 
 static void await(struct process *p, const struct mpi_event *e)
 {
-    uint32_t high = (uint32_t)(e->request >> 32);
-    uint32_t receive = pair_map_get(&p->open[REQUEST_RECEIVE], high, (uint32_t)e->request);
-    uint32_t link = pair_map_get(&p->open[REQUEST_SEND], high, (uint32_t)e->request);
+    uint32_t receive = pair_map_get_wide(&p->open[REQUEST_RECEIVE], e->request);
+    uint32_t link = pair_map_get_wide(&p->open[REQUEST_SEND], e->request);
     bool needs_only_one = e->operation == OP_WAITANY || e->operation == OP_WAITSOME ||
                           e->operation == OP_TESTANY || e->operation == OP_TESTSOME;
     if (state_exists(e->call) && state_equals(p->last_send.call, e->call))

@@ -65,7 +65,7 @@ struct process {
     uint32_t main; /* a container, or NO_ID */
 
     ARRAY(struct mpi_event) deferred; /* those of its threads, until they can be merged by time */
-    struct pair_map open[REQUEST_KINDS]; /* by the two halves of a request's id */
+    struct pair_map open[REQUEST_KINDS]; /* by a request's id */
     ARRAY(struct state_ref) collective_posts;
     ARRAY(struct open_transfer) transfers;
     ARRAY(struct sent_message) inbox; /* what was sent to it */

@@ -82,8 +82,7 @@ static OTF2_CallbackCode on_location(void *context, uint64_t id, uint32_t name,
 {
     struct definitions *d = context;
     if (id != OTF2_UNDEFINED_LOCATION && definitions_location(d, id) == NO_ID) {
-        *pair_map_at(&d->location_of, (uint32_t)(id >> 32), (uint32_t)id) =
-            (uint32_t)d->locations.count;
+        *pair_map_at_wide(&d->location_of, id) = (uint32_t)d->locations.count;
         ARRAY_PUSH(
             d->locations,
             (struct location_definition){

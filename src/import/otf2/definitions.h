@@ -140,7 +140,7 @@ static inline uint32_t definitions_find(const struct definitions *d, enum defini
 
 static inline uint32_t definitions_location(const struct definitions *d, uint64_t id)
 {
-    return pair_map_get(&d->location_of, (uint32_t)(id >> 32), (uint32_t)id);
+    return pair_map_get_wide(&d->location_of, id);
 }
 
 /* Empty if it is undefined. */

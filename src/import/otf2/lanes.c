@@ -42,11 +42,6 @@ uint32_t location_container(struct loader *l, uint32_t location)
                                     : container_of(l, &l->locations[location].own_lane, location);
 }
 
-static void cover(struct span *life, struct span part)
-{
-    *life = span_union(*life, part);
-}
-
 /* The builder settles the life of one that has none of its own. */
 static void create(struct loader *l, const struct archive_lane *lane, struct slice name,
                    struct slice type, uint32_t parent)
@@ -124,10 +119,11 @@ static void settle_lives(struct loader *l)
         if (location->container == NO_ID)
             continue;
         location->own_lane.life = location->seen;
-        cover(&process->lane.life, location->own_lane.life);
+        process->lane.life = span_union(process->lane.life, location->seen);
         if (creator != NO_ID) {
             process_container(l, creator);
-            cover(&l->processes[creator].lane.life, location->own_lane.life);
+            struct span *life = &l->processes[creator].lane.life;
+            *life = span_union(*life, location->seen);
         }
         l->start = MIN(l->start, location->own_lane.life.from);
     }

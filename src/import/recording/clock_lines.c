@@ -61,8 +61,7 @@ void clock_lines_fit(struct recording_loader *l)
     ARRAY_EACH (rank, l->ranks) {
         if (!rank->file.is_known)
             continue;
-        uint64_t clock = (uint64_t)rank->file.clock;
-        uint32_t *first = pair_map_at(&first_on_clock, (uint32_t)(clock >> 32), (uint32_t)clock);
+        uint32_t *first = pair_map_at_wide(&first_on_clock, (uint64_t)rank->file.clock);
         bool shares = *first != NO_ID && can_share(&l->ranks.at[*first], &rank->file);
         rank->clock = shares ? l->ranks.at[*first].clock : own_line(&rank->file);
         l->has_separate_clocks |= !shares && earliest != TIME_MAX;

@@ -80,8 +80,7 @@ static struct trace *load(const struct import_input *input, const struct import_
         return NULL;
     }
     char *path = memory_string(input->paths.at[0]);
-    for (size_t length = strlen(path); length > 1 && path[length - 1] == '/';)
-        path[--length] = '\0';
+    path_trim_slashes(path);
     struct trace *trace = (options->follows ? follow : recording_load)(
         input->text ? dirname(path) : path, options, err);
     memory_free(path);

@@ -41,8 +41,7 @@ static uint32_t add_identity(struct recording_loader *l, struct identity identit
 static void add_handle(struct rank_handles *h, int64_t handle, uint32_t identity,
                        struct index_range peers)
 {
-    *pair_map_at(&h->index_of, (uint32_t)((uint64_t)handle >> 32), (uint32_t)handle) =
-        (uint32_t)h->all.count;
+    *pair_map_at_wide(&h->index_of, (uint64_t)handle) = (uint32_t)h->all.count;
     ARRAY_PUSH(h->all, (struct rank_handle){identity, peers, {NO_ID, NO_ID}, {0}});
 }
 
@@ -83,8 +82,7 @@ void rank_handles_free(struct rank_handles *handles)
 
 struct rank_handle *rank_handles_find(const struct rank_handles *handles, int64_t handle)
 {
-    uint32_t index =
-        pair_map_get(&handles->index_of, (uint32_t)((uint64_t)handle >> 32), (uint32_t)handle);
+    uint32_t index = pair_map_get_wide(&handles->index_of, (uint64_t)handle);
     return index == NO_ID ? NULL : &handles->all.at[index];
 }
 
@@ -128,7 +126,7 @@ static void add_communicator(struct rank_handles *h, const int64_t *n)
         identity.members = h->loader->communicators.at[parent->identity].members;
         identity.first_group = h->loader->communicators.at[parent->identity].first_group;
     } else {
-        pair_map_take(&h->index_of, (uint32_t)((uint64_t)n[0] >> 32), (uint32_t)n[0]);
+        pair_map_take_wide(&h->index_of, (uint64_t)n[0]);
         return;
     }
     h->members.count = 0;

@@ -17,7 +17,7 @@ struct rank_handle {
 struct rank_handles {
     struct recording_loader *loader;
     int32_t rank;
-    struct pair_map index_of; /* by the two halves of a handle */
+    struct pair_map index_of; /* by handle */
     ARRAY(struct rank_handle) all;
     struct pair_map made;   /* by family: how many of it the rank has made */
     ARRAY(int32_t) members; /* of what is being defined */

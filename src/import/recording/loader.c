@@ -200,9 +200,7 @@ static void loader_free(struct recording_loader *l)
 {
     ARRAY_EACH (rank, l->ranks) {
         rank_file_free(&rank->file);
-        ARRAY_EACH (file, rank->call_files)
-            memory_free(*file);
-        ARRAY_FREE(rank->call_files);
+        path_list_free(&rank->call_files);
     }
     ARRAY_EACH (members, l->member_arrays)
         memory_free(*members);

@@ -1,6 +1,7 @@
 /* What the files that turn a recording into a trace share. */
 #pragma once
 
+#include "base/folder.h"
 #include "base/pair_map.h"
 #include "import/format.h"
 #include "import/mpi/tracker.h"
@@ -18,7 +19,7 @@ struct recorded_rank {
     struct rank_file file;
     uint32_t file_id; /* of its own file, which its samples and then its calls follow */
     uint32_t container, host;
-    ARRAY(char *) call_files; /* by thread */
+    path_list call_files; /* by thread */
     struct clock_line clock;
     bool is_wanted;
 };

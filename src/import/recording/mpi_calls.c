@@ -99,13 +99,12 @@ static bool apply_status(const struct rank_calls *c, struct call_part *part, con
 
 static uint32_t *newest_slot(struct rank_calls *c, int64_t handle)
 {
-    return pair_map_at(&c->newest_request, (uint32_t)((uint64_t)handle >> 32), (uint32_t)handle);
+    return pair_map_at_wide(&c->newest_request, (uint64_t)handle);
 }
 
 static struct recorded_request *find_request(const struct rank_calls *c, int64_t handle)
 {
-    uint32_t id =
-        pair_map_get(&c->newest_request, (uint32_t)((uint64_t)handle >> 32), (uint32_t)handle);
+    uint32_t id = pair_map_get_wide(&c->newest_request, (uint64_t)handle);
     return id == NO_ID ? NULL : &c->requests.at[c->requests.at[id].next];
 }
 
@@ -138,8 +137,7 @@ static struct recorded_request *add_request(struct rank_calls *c, int64_t handle
 
 static void drop_request(struct rank_calls *c, int64_t handle)
 {
-    uint32_t newest =
-        pair_map_take(&c->newest_request, (uint32_t)((uint64_t)handle >> 32), (uint32_t)handle);
+    uint32_t newest = pair_map_take_wide(&c->newest_request, (uint64_t)handle);
     if (newest == NO_ID)
         return;
     uint32_t oldest = c->requests.at[newest].next;

@@ -21,7 +21,7 @@ struct rank_calls {
     struct recording_loader *loader;
     struct rank_handles handles;
     ARRAY(struct recorded_request) requests;
-    struct pair_map newest_request; /* by the two halves of a handle */
+    struct pair_map newest_request; /* by handle */
     uint32_t free_request;
     uint64_t last_id;
     bool is_paused, has_foreign_peers;

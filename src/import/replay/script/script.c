@@ -7,7 +7,7 @@ uint32_t script_word(const struct script *script, const double *argument)
     if (!isnan(*argument))
         return NO_ID;
     uint64_t index = (uint64_t)(argument - script->arguments.at);
-    return pair_map_get(&script->word_arguments, (uint32_t)(index >> 32), (uint32_t)index);
+    return pair_map_get_wide(&script->word_arguments, index);
 }
 
 static uint32_t word_for(struct script *script, struct slice text)
@@ -31,7 +31,7 @@ static void add_argument(struct script *script, struct slice text)
     } else if (!decimal_parse_real(text, &number)) {
         number = NAN;
         uint32_t word = word_for(script, text);
-        *pair_map_at(&script->word_arguments, (uint32_t)(index >> 32), (uint32_t)index) = word;
+        *pair_map_at_wide(&script->word_arguments, index) = word;
     }
     ARRAY_PUSH(script->arguments, number);
 }
