@@ -126,16 +126,17 @@ double diagnosis_waited(const struct diagnosis *diagnosis, enum wait_kind kind)
 /* A run that is not stuck may still have stood for a while, which `standing` then tells. */
 static void find_standstill(struct diagnosis *d)
 {
+    if (d->span.to != d->waits->trace->span.to)
+        return;
     struct standstill standstill = standstill_find(d->waits->facts);
-    bool holds_end = d->span.to == d->waits->trace->span.to;
     time_ns silence = standstill.ranks.count > 0 ? TIME_MAX : 0;
     ARRAY_EACH (rank, standstill.ranks)
         silence = MIN(silence, span_length(rank->silence));
-    if (holds_end && standstill.culprits.count > 0)
+    if (standstill.culprits.count > 0)
         ARRAY_PUSH(d->findings, standstill_finding(&standstill));
-    else if (holds_end && silence >= LEAST_PATIENCE_NS)
+    else if (silence >= LEAST_PATIENCE_NS)
         standstill_describe(&d->standing, &standstill);
-    else if (holds_end && standstill.ranks.count > 0)
+    else if (standstill.ranks.count > 0)
         buffer_add_text(&d->standing, "It was not stuck, and made progress up to its end.");
     standstill_free(&standstill);
 }

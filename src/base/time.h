@@ -52,6 +52,12 @@ static inline struct span span_union(struct span a, struct span b)
     return (struct span){MIN(a.from, b.from), MAX(a.to, b.to)};
 }
 
+/* What both hold. It ends before it begins if they do not meet. */
+static inline struct span span_intersection(struct span a, struct span b)
+{
+    return (struct span){MAX(a.from, b.from), MIN(a.to, b.to)};
+}
+
 const char *time_unit_name(enum time_unit unit);
 bool time_unit_parse(struct slice name, enum time_unit *unit);
 

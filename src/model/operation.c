@@ -221,5 +221,4 @@ const struct operation_info operations[OPERATION_COUNT] = {
     [OP_FILE_WRITE_AT_ALL_END] = {.name = "File_write_at_all_end", .family = FAMILY_LOCAL},
     [OP_FILE_WRITE_ORDERED_END] = {.name = "File_write_ordered_end", .family = FAMILY_LOCAL},
     [OP_ABORT] = {.name = "Abort", .family = FAMILY_LOCAL},
-
 };

@@ -96,10 +96,10 @@ enum handle_kind { HANDLE_COMMUNICATOR, HANDLE_WINDOW, HANDLE_FILE, HANDLE_KINDS
 /* How `ranklane record` tells the recorder what to do. */
 #define FOLDER_VARIABLE "RANKLANE_RECORD_FOLDER"
 #define LIMIT_VARIABLE "RANKLANE_RECORD_LIMIT"
-#define NAMER_VARIABLE                                                                             \
-    "RANKLANE_RECORD_NAMER"                    /* "PID DESCRIPTOR INODE"; only on the first rank   \
-                                                */
-#define QUIET_VARIABLE "RANKLANE_RECORD_QUIET" /* set on the other ranks */
+#define QUIET_VARIABLE "RANKLANE_RECORD_QUIET" /* set on all ranks but the first */
+
+/* On the first rank alone, this holds "PID DESCRIPTOR INODE". */
+#define NAMER_VARIABLE "RANKLANE_RECORD_NAMER"
 
 /* An existing folder is never used, and FOLDER.2, FOLDER.3 and so on are tried in its place. */
 #define NUMBERED_FOLDER "%s.%d"

@@ -75,7 +75,6 @@ static bool apply(struct rank_reading *r, const struct recorded *record)
         return add_frame(r, record);
     case RECORD_STOPPED:
         file->stop_reason = intern_add(r->texts, record->text);
-        file->stopped_at = is_time(n[0]) ? n[0] : 0;
         return true;
     case RECORD_EXIT:
         return file->has_exited = true;

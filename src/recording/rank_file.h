@@ -27,7 +27,6 @@ struct rank_file {
     time_ns sampling_period; /* 0 where the kernel forbade sampling */
     uint32_t host;
     uint32_t stop_reason; /* NO_ID unless the recording ended before the rank did */
-    time_ns stopped_at;
     bool has_exited;
     struct clock_bounds clocks[2];
     size_t clock_count;

@@ -67,9 +67,11 @@ static void add_thread(struct standstill *s, uint32_t container)
     rank->has_threads = true;
 }
 
+/* A simulation that deadlocks has proved that no rank will go on, however short its silence. */
 static bool is_silent(const struct standstill *s, const struct standing *rank)
 {
-    return span_length(rank->silence) >= s->patience;
+    return s->trace->anomalies[ANOMALY_DEADLOCK].count > 0 ||
+           span_length(rank->silence) >= s->patience;
 }
 
 /* Nothing but the awaited rank can end such a wait, however short it is so far. A send may yet go
@@ -84,15 +86,15 @@ static bool is_bound(const struct standstill *s, const struct standing *rank)
                                      : operation_holds_up_all(operation));
 }
 
-static void add_culprit(struct standstill *s, bool *is_culprit, uint32_t index)
+static void add_culprit(struct standstill *s, uint32_t index)
 {
-    if (!is_culprit[index])
+    if (!s->ranks.at[index].is_culprit)
         ARRAY_PUSH(s->culprits, index);
-    is_culprit[index] = true;
+    s->ranks.at[index].is_culprit = true;
 }
 
 /* A chain of waits is a cycle from where it meets itself. */
-static void find_cycles(struct standstill *s, bool is_certain, bool *is_culprit)
+static void find_cycles(struct standstill *s)
 {
     uint32_t *reached_from = memory_no_ids(s->ranks.count);
     struct standing *ranks = s->ranks.at;
@@ -104,46 +106,44 @@ static void find_cycles(struct standstill *s, bool is_certain, bool *is_culprit)
         for (; i != NO_ID && reached_from[i] == start && !ranks[i].is_in_cycle;
              i = ranks[i].awaited) {
             ranks[i].is_in_cycle = true;
-            holds &= is_certain || is_silent(s, &ranks[i]) || is_bound(s, &ranks[i]);
+            holds &= is_silent(s, &ranks[i]) || is_bound(s, &ranks[i]);
         }
-        for (; holds && i != NO_ID && reached_from[i] == start && !is_culprit[i];
+        for (; holds && i != NO_ID && reached_from[i] == start && !ranks[i].is_culprit;
              i = ranks[i].awaited)
-            add_culprit(s, is_culprit, i);
+            add_culprit(s, i);
     }
     memory_free(reached_from);
 }
 
-static void judge_absentee(struct standstill *s, const struct standing *waiter, uint32_t index,
-                           bool is_certain, bool *is_culprit)
+static void judge_absentee(struct standstill *s, const struct standing *waiter, uint32_t index)
 {
     const struct standing *absent = &s->ranks.at[index];
-    bool has_waited = is_certain || is_silent(s, waiter);
+    bool has_waited = is_silent(s, waiter);
     bool has_died = absent->silence.to + LEAST_PATIENCE_NS / 2 < waiter->silence.to;
     if (absent->awaited == NO_ID &&
-        (absent->stance == STANCE_FINISHED
-             ? has_waited || is_bound(s, waiter)
-             : has_waited && (is_certain || has_died || is_silent(s, absent))))
-        add_culprit(s, is_culprit, index);
+        (absent->stance == STANCE_FINISHED ? has_waited || is_bound(s, waiter)
+                                           : has_waited && (has_died || is_silent(s, absent))))
+        add_culprit(s, index);
 }
 
-static void find_absentees(struct standstill *s, bool is_certain, bool *is_culprit)
+static void find_absentees(struct standstill *s)
 {
     bool *is_judged = NEW(bool, s->gatherings.count);
     ARRAY_EACH (rank, s->ranks) {
         if (rank->gathering == NO_ID && rank->awaited != NO_ID)
-            judge_absentee(s, rank, rank->awaited, is_certain, is_culprit);
+            judge_absentee(s, rank, rank->awaited);
         if (rank->gathering == NO_ID || is_judged[rank->gathering])
             continue;
-        is_judged[rank->gathering] = is_silent(s, rank) || is_certain || is_bound(s, rank);
+        is_judged[rank->gathering] = is_silent(s, rank) || is_bound(s, rank);
         ARRAY_EACH (missing, s->gatherings.at[rank->gathering].missing)
             if (is_judged[rank->gathering])
-                judge_absentee(s, rank, *missing, is_certain, is_culprit);
+                judge_absentee(s, rank, *missing);
     }
     memory_free(is_judged);
 }
 
 /* The ranks whose call is not the commonest one. With two calls that are as common, all of them. */
-static void blame_disagreement(struct standstill *s, bool *is_culprit)
+static void blame_disagreement(struct standstill *s)
 {
     struct pair_map counts = {0};
     uint32_t most = 0;
@@ -154,7 +154,7 @@ static void blame_disagreement(struct standstill *s, bool *is_culprit)
             *count = *count == NO_ID ? 1 : *count + (pass == 0);
             most = MAX(most, *count);
             if (pass == 1 && (*count < most || 2 * (size_t)most <= s->disagreement.calls.count))
-                add_culprit(s, is_culprit, each->rank);
+                add_culprit(s, each->rank);
         }
     }
     pair_map_free(&counts);
@@ -162,11 +162,11 @@ static void blame_disagreement(struct standstill *s, bool *is_culprit)
 
 /* Where no chain of waits leads to anybody, all ranks may still have fallen silent. Those that are
  * outside MPI then hold the others up, or else those in calls whose peers are unknown. */
-static void blame_the_silent(struct standstill *s, bool is_certain, bool *is_culprit)
+static void blame_the_silent(struct standstill *s)
 {
     bool has_call = false;
     ARRAY_EACH (rank, s->ranks) {
-        if (!is_certain && !is_silent(s, rank) && rank->stance != STANCE_FINISHED)
+        if (!is_silent(s, rank) && rank->stance != STANCE_FINISHED)
             return;
         has_call |= rank->stance != STANCE_COMPUTING;
     }
@@ -174,25 +174,22 @@ static void blame_the_silent(struct standstill *s, bool is_certain, bool *is_cul
          has_call && stance <= STANCE_WAITING && s->culprits.count == 0; stance++)
         for (uint32_t i = 0; i < s->ranks.count; i++)
             if (s->ranks.at[i].stance == stance && s->ranks.at[i].awaited == NO_ID)
-                add_culprit(s, is_culprit, i);
+                add_culprit(s, i);
 }
 
 static void find_culprits(struct standstill *s)
 {
-    bool is_certain = s->trace->anomalies[ANOMALY_DEADLOCK].count > 0;
-    bool *is_culprit = NEW(bool, s->ranks.count);
     for (uint32_t i = 0; i < s->ranks.count; i++)
         if (trace_state_operation(s->trace, s->ranks.at[i].call) == OP_ABORT)
-            add_culprit(s, is_culprit, i);
+            add_culprit(s, i);
     if (s->culprits.count == 0)
-        blame_disagreement(s, is_culprit);
+        blame_disagreement(s);
     if (s->culprits.count == 0) {
-        find_cycles(s, is_certain, is_culprit);
-        find_absentees(s, is_certain, is_culprit);
+        find_cycles(s);
+        find_absentees(s);
     }
     if (s->culprits.count == 0)
-        blame_the_silent(s, is_certain, is_culprit);
-    memory_free(is_culprit);
+        blame_the_silent(s);
 }
 
 struct standstill standstill_find(const struct mpi_facts *facts)

@@ -27,7 +27,7 @@ struct standing {
     uint32_t gathering; /* the collective that it waits in, or NO_ID */
     uint32_t awaited;   /* the rank that it waits for, or one of them; or NO_ID */
     bool has_threads;   /* that call MPI too */
-    bool is_in_cycle;
+    bool is_in_cycle, is_culprit;
 };
 
 /* A collective that some members have entered, and others have not. */

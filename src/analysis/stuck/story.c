@@ -240,39 +240,45 @@ static void tell_group(const struct story *s, const standing_list *group)
     follow(s, speaker);
 }
 
+/* The ranks that make the same call as the one at `first`, which it marks as named. */
+static standing_list list_alike(const struct story *s, size_t first, bool *is_named)
+{
+    const struct disagreement *d = &s->standstill->disagreement;
+    struct state_ref call = d->calls.at[first].call;
+    standing_list alike = {0};
+    for (size_t i = first; i < d->calls.count; i++) {
+        struct state_ref other = d->calls.at[i].call;
+        if (trace_state_operation(s->trace, other) == trace_state_operation(s->trace, call) &&
+            trace_call_details(s->trace, other).root == trace_call_details(s->trace, call).root) {
+            ARRAY_PUSH(alike, d->calls.at[i].rank);
+            is_named[i] = true;
+        }
+    }
+    return alike;
+}
+
 static void tell_disagreement(const struct story *s)
 {
     const struct disagreement *d = &s->standstill->disagreement;
     const char *name = trace_communicator_name(s->trace, d->communicator);
     bool *is_named = NEW(bool, d->calls.count);
-    standing_list alike = {0};
     buffer_printf(s->out, "The ranks disagree on collective number %u%s%s", d->position + 1,
                   name ? " of " : "", name ? name : "");
     for (size_t first = 0, told = 0; first < d->calls.count && told < MOST_GROUPS; first++) {
+        if (is_named[first])
+            continue;
         struct state_ref call = d->calls.at[first].call;
         int32_t root = trace_call_details(s->trace, call).root;
-        for (size_t i = first; !is_named[first] || alike.count > 0; i++) {
-            if (i == d->calls.count)
-                break;
-            if (trace_state_operation(s->trace, d->calls.at[i].call) ==
-                    trace_state_operation(s->trace, call) &&
-                trace_call_details(s->trace, d->calls.at[i].call).root == root) {
-                ARRAY_PUSH(alike, d->calls.at[i].rank);
-                is_named[i] = true;
-            }
-        }
-        if (alike.count == 0)
-            continue;
+        standing_list alike = list_alike(s, first, is_named);
         buffer_add_text(s->out, told++ == 0 ? ": " : ", but ");
         add_ranks(s, alike.at, alike.count);
         buffer_add_text(s->out, alike.count > 1 ? " call " : " calls ");
         add_call(s->out, s->trace, call);
         if (root != NO_RANK)
             buffer_printf(s->out, " with rank %d as the root", root);
-        alike.count = 0;
+        ARRAY_FREE(alike);
     }
     buffer_add_byte(s->out, '.');
-    ARRAY_FREE(alike);
     memory_free(is_named);
 }
 
@@ -301,8 +307,9 @@ static void tell(const struct story *s)
         tell_disagreement(s);
         return;
     }
-    if (next_group(s))
-        tell_group(s, next_group(s));
+    const standing_list *group = next_group(s);
+    if (group)
+        tell_group(s, group);
     int more = 0;
     ARRAY_EACH (culprit, *culprits)
         if (!s->is_told[*culprit] && !rank_at(s, *culprit)->is_in_cycle && more++ < MOST_GROUPS - 1)

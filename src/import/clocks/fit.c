@@ -144,8 +144,7 @@ size_t clock_evidence_conflicts(const struct clock_evidence *evidence)
     for (size_t i = 0; evidence->meetings_bind && i < evidence->meeting_count; i++) {
         struct span common = {TIME_MIN, TIME_MAX};
         ARRAY_EACH (clock, evidence->clocks)
-            common = (struct span){MAX(common.from, clock->meetings.at[i].from),
-                                   MIN(common.to, clock->meetings.at[i].to)};
+            common = span_intersection(common, clock->meetings.at[i]);
         conflicts += common.from > common.to;
     }
     ARRAY_EACH (message, evidence->messages)

@@ -197,7 +197,6 @@ static void add_receive(struct tracker *t, uint32_t process, size_t place)
     const struct process *p = &t->processes.at[process];
     const struct posted_receive *receive = &p->receives.at[place];
     struct link_half half = receive->half;
-
     uint32_t link;
     if (p->partners[place] != NO_ID) {
         link = p->inbox.at[p->partners[place]].link;
@@ -245,7 +244,6 @@ void pairing_make_links(struct tracker *t)
         settle_lone_sends(t, id);
         ARRAY_FREE(p->inbox);
         ARRAY_FREE(p->receives);
-
         memory_free(p->partners);
     }
 }

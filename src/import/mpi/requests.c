@@ -130,8 +130,9 @@ static void add_collective(struct tracker *t, struct process *p, const struct mp
         describe_collective(t, e, e->call);
     if (!holds_up_all_ranks(t, e))
         return;
-    p->meetings[1] = (struct span){e->call_began, e->at};
-    p->meetings[0] = p->meetings[p->meeting_count++ == 0];
+    p->last_meeting = (struct span){e->call_began, e->at};
+    if (p->meeting_count++ == 0)
+        p->first_meeting = p->last_meeting;
 }
 
 static void post_collective(struct process *p, const struct mpi_event *e)
@@ -262,7 +263,6 @@ static void apply(struct tracker *t, struct process *p, const struct mpi_event *
 void tracker_add(struct tracker *tracker, const struct mpi_event *event)
 {
     struct process *process = &tracker->processes.at[tracker->threads.at[event->container].process];
-
     if (process->is.has_threads)
         ARRAY_PUSH(process->deferred, *event);
     else

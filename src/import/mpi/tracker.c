@@ -47,20 +47,22 @@ void tracker_finish(struct tracker *tracker, bool was_stopped)
     pairing_make_links(tracker);
 }
 
+/* The ranks' last meetings are the same one only if all have had equally many. */
 bool tracker_doubts_clocks(const struct tracker *tracker)
 {
-    struct span common[2] = {{TIME_MIN, TIME_MAX}, {TIME_MIN, TIME_MAX}};
-    uint64_t counts[2] = {UINT64_MAX, 0};
+    struct span first = {TIME_MIN, TIME_MAX};
+    struct span last = first;
+    uint64_t fewest = UINT64_MAX;
+    uint64_t most = 0;
     ARRAY_EACH (p, tracker->processes) {
-        for (int i = 0; p->meeting_count > 0 && i < 2; i++) {
-            common[i] = (struct span){MAX(common[i].from, p->meetings[i].from),
-                                      MIN(common[i].to, p->meetings[i].to)};
-            counts[i] =
-                i == 0 ? MIN(counts[i], p->meeting_count) : MAX(counts[i], p->meeting_count);
-        }
+        if (p->meeting_count == 0)
+            continue;
+        first = span_intersection(first, p->first_meeting);
+        last = span_intersection(last, p->last_meeting);
+        fewest = MIN(fewest, p->meeting_count);
+        most = MAX(most, p->meeting_count);
     }
-    return common[0].from > common[0].to ||
-           (common[1].from > common[1].to && counts[0] == counts[1]);
+    return first.from > first.to || (last.from > last.to && fewest == most);
 }
 
 void tracker_free(struct tracker *tracker)

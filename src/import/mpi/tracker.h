@@ -22,7 +22,8 @@ enum mpi_event_kind {
     TRACKED_TRANSFER_COMPLETE,
     TRACKED_TRANSFER_LANDED, /* at its target */
     TRACKED_AWAIT, /* the call never ended, and needs this request, or else its own blocking send */
-                   /* These say that messages may be missing from here on. */
+
+    /* These say that messages may be missing from here on. */
     TRACKED_GAP,
     TRACKED_SENDS_IN_DOUBT,
     TRACKED_RECEIVES_IN_DOUBT,

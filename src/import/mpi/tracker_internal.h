@@ -62,8 +62,7 @@ enum request_kind {
 
 struct process {
     struct tracked_process is;
-    uint32_t main; /* a container, or NO_ID */
-
+    uint32_t main;                    /* a container, or NO_ID */
     ARRAY(struct mpi_event) deferred; /* those of its threads, until they can be merged by time */
     struct pair_map open[REQUEST_KINDS]; /* by a request's id */
     ARRAY(struct state_ref) collective_posts;
@@ -76,7 +75,7 @@ struct process {
     size_t first_receive_in_doubt;    /* SIZE_MAX if none is */
     struct awaited_message last_send; /* that was blocking */
     ARRAY(struct awaited_message) awaited;
-    struct span meetings[2]; /* the first and the last of its collectives that hold up all ranks */
+    struct span first_meeting, last_meeting; /* of its collectives that hold up all ranks */
     uint64_t meeting_count;
 };
 

@@ -100,6 +100,14 @@ static bool read_rank_files(struct recording_loader *l, struct error *err)
     return is_sound;
 }
 
+/* Takes the path. */
+static uint32_t add_file(struct recording_loader *l, char *path)
+{
+    uint32_t id = builder_add_file(l->builder, path);
+    memory_free(path);
+    return id;
+}
+
 /* Even files that are not read are the trace's, so that no export replaces them. */
 static void add_files(struct recording_loader *l)
 {
@@ -113,19 +121,14 @@ static void add_files(struct recording_loader *l)
         l->bytes_in_all += stat(*path, &status) == 0 ? (uint64_t)status.st_size : 0;
     }
     path_list_free(&paths);
-    struct buffer path = {0};
     ARRAY_EACH (rank, l->ranks) {
-        const char *extensions[] = {RANK_EXTENSION, SAMPLES_EXTENSION};
-        for (uint32_t i = 0; i < COUNT_OF(extensions); i++, buffer_clear(&path)) {
-            buffer_printf(&path, "%s/%td%s", l->folder, rank - l->ranks.at, extensions[i]);
-            rank->file_id = builder_add_file(l->builder, buffer_text(&path)) - i;
-        }
+        ptrdiff_t number = rank - l->ranks.at;
+        rank->file_id = add_file(l, text_printf("%s/%td" RANK_EXTENSION, l->folder, number));
+        add_file(l, text_printf("%s/%td" SAMPLES_EXTENSION, l->folder, number));
         ARRAY_EACH (file, rank->call_files)
             builder_add_file(l->builder, *file);
     }
-    buffer_printf(&path, "%s/" NAMES_FILE, l->folder);
-    builder_add_file(l->builder, buffer_text(&path));
-    buffer_free(&path);
+    add_file(l, text_printf("%s/" NAMES_FILE, l->folder));
 }
 
 /* A rank's container exists from the start, since another rank's transfer may end there. */

@@ -18,7 +18,6 @@ struct sampled_task *rank_samples_task(const struct rank_samples *samples, int64
 }
 
 struct sample_reading {
-    struct recording_loader *loader;
     struct rank_samples *samples;
     struct clock_line clock;
     int64_t tick, earlier_tick;
@@ -47,8 +46,7 @@ static bool apply(struct sample_reading *r, const struct recorded *record)
         samples->last_tick = clock_line_apply(r->clock, r->tick += n[0]);
     } else if (record->kind == RECORD_TASK) {
         *pair_map_at(&samples->task_of, (uint32_t)n[0], 0) = (uint32_t)samples->tasks.count;
-        ARRAY_PUSH(samples->tasks,
-                   (struct sampled_task){.name = intern_add(&r->loader->texts, record->text)});
+        ARRAY_PUSH(samples->tasks, (struct sampled_task){0});
     } else if (record->kind == RECORD_SAMPLE && task) {
         time_ns at = clock_line_apply(
             r->clock, r->tick - CLAMP(n[1], -LONGEST_RECORDED_TIME, LONGEST_RECORDED_TIME));
@@ -66,7 +64,7 @@ struct rank_samples rank_samples_read(struct recording_loader *l, uint32_t rank)
 {
     const struct recorded_rank *own = &l->ranks.at[rank];
     struct rank_samples samples = {.last_tick = TIME_MIN, .period = own->file.sampling_period};
-    struct sample_reading r = {.loader = l, .samples = &samples, .clock = own->clock};
+    struct sample_reading r = {.samples = &samples, .clock = own->clock};
     struct record_cursor cursor =
         cursor_open(text_printf("%s/%u" SAMPLES_EXTENSION, l->folder, rank));
     for (struct recorded record; cursor_next(&cursor, &record);)

@@ -15,7 +15,6 @@ struct core_usage {
 
 /* What the kernel said about one thread. */
 struct sampled_task {
-    uint32_t name; /* among the loader's texts */
     ARRAY(struct timed_sample) samples;
     size_t next; /* the first sample that no state has yet */
     ARRAY(struct core_usage) usage;

@@ -107,7 +107,7 @@ static bool narrow_to_iterations(struct selection *s, struct filter_error *err)
         return count == 0 ? error_set(&err->error, "no iterations were found in this run")
                           : error_set(&err->error, "this run has iterations 0 to %u", count - 1);
     }
-    s->window = (struct span){MAX(s->window.from, span.from), MIN(s->window.to, span.to)};
+    s->window = span_intersection(s->window, span);
     return s->window.from <= s->window.to ||
            error_set(&err->error, "these iterations lie outside the window");
 }
@@ -168,7 +168,7 @@ struct selection *selection_within(const struct selection *wider, struct span sp
     if (!selection)
         return NULL;
     struct span *window = &selection->window;
-    *window = (struct span){MAX(window->from, span.from), MIN(window->to, span.to)};
+    *window = span_intersection(*window, span);
     if (window->from <= window->to)
         return selection;
     err->place = (struct place){0};
