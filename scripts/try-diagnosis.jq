@@ -1,4 +1,4 @@
-# Its input is, for each program, the truth and then the diagnoses from Recording and from Paje.
+# Its input is, for each program, the truth and then the diagnoses from its recording and from Paje.
 
 def is_about($fault):
   if $fault.ranks == [] then .ranks == [] and (.kind == "moving_imbalance") == ($fault.kind == "moving") and .kind != "transfer"
@@ -32,8 +32,8 @@ def row($format; $points):
     + " | \($faults | map(select(.error != null)) | count(.is_close)), within \($points) | \(count(.is_unsure)) |";
 
 . as $all | [range(0; length; 3) | $all[.:. + 3]]
-| map(.[0] as $truth | .[1] | judge($truth; 3)) as $otf2
+| map(.[0] as $truth | .[1] | judge($truth; 3)) as $recording
 | map(.[0] as $truth | .[2] | judge($truth; 5)) as $paje
-| ($otf2 | misses("Recording")), ($paje | misses("Paje")),
+| ($recording | misses("Recording")), ($paje | misses("Paje")),
   "| From | Runs with an innocent rank named | Healthy runs with a finding | Faults of 2% or more found | Gains that are right, in points of the run | Unsure |",
-  "|---|---|---|---|---|---|", ($otf2 | row("Recording"; 3)), ($paje | row("Paje"; 5))
+  "|---|---|---|---|---|---|", ($recording | row("Recording"; 3)), ($paje | row("Paje"; 5))
