@@ -1,5 +1,6 @@
 #include "analysis/diagnosis.h"
 
+#include "analysis/findings/thresholds.h"
 #include "analysis/stuck/standstill.h"
 #include "analysis/verdict.h"
 #include "base/pair_map.h"
@@ -43,7 +44,7 @@ static void measure_computing(struct diagnosis *d)
             ARRAY_PUSH(d->computing,
                        (struct rank_time){
                            *rank, interval_set_time(
-                                      &d->waits->graph->timelines[*rank].rank_computing, d->span)});
+                                      &d->waits->graph->timelines[*rank].rank_computing, d->account.focus)});
     rank_times_sort(&d->computing);
     ARRAY_EACH (rank, d->computing)
         d->tracer +=
@@ -53,21 +54,24 @@ static void measure_computing(struct diagnosis *d)
 static void measure_efficiency(struct diagnosis *d)
 {
     double *e = d->efficiency;
-    double elapsed = (double)span_length(d->span);
+    double elapsed = account_focus_length(&d->account);
     for (enum factor factor = 0; factor < FACTORS; factor++)
         e[factor] = NAN;
     if (d->computing.count == 0 || elapsed <= 0)
         return;
-    double most = (double)d->computing.at[0].time;
+    double longest = (double)d->computing.at[0].time;
     double mean = 0;
     ARRAY_EACH (rank, d->computing)
         mean += (double)rank->time / (double)d->computing.count;
-    e[LOAD_BALANCE] = most > 0 ? mean / most : 1;
-    e[COMMUNICATION] = most / elapsed;
+    e[LOAD_BALANCE] = longest > 0 ? mean / longest : 1;
+    e[COMMUNICATION] = longest / elapsed;
     e[PARALLEL] = mean / elapsed;
-    if (d->instant_elapsed >= 0) {
-        e[SERIALISATION] = d->instant_elapsed > 0 ? most / (double)d->instant_elapsed : 1;
-        e[TRANSFER] = (double)d->instant_elapsed / elapsed;
+    if (d->has_account && !graph_is_unreliable(d->waits->graph)) {
+        double instant = fmax(elapsed - d->account.lines[LINE_TRANSFER], longest);
+        e[SERIALISATION] = instant > 0 ? longest / instant : 1;
+        e[TRANSFER] = instant / elapsed;
+        if (span_length(d->span) == span_length(d->waits->trace->span))
+            d->instant_elapsed = span_length(d->span) - llround(elapsed - instant);
     }
 }
 
@@ -123,6 +127,20 @@ double diagnosis_waited(const struct diagnosis *diagnosis, enum wait_kind kind)
                : diagnosis->waited[kind];
 }
 
+void diagnosis_add_other_gains(struct buffer *out, const struct diagnosis *diagnosis,
+                               const struct finding *finding)
+{
+    double removed = diagnosis_gain_share(diagnosis, finding, finding->gain_if_removed);
+    if (removed - diagnosis_gain_share(diagnosis, finding, finding->gain) >= least_gain)
+        buffer_printf(out, " If the extra time can go altogether, that gains %s.",
+                      decimal_format_percent(removed).text);
+    if (finding->range_reason)
+        buffer_printf(out, " It may be anything from %.0f%% to %.0f%%, since %s.",
+                      round(100 * diagnosis_gain_share(diagnosis, finding, finding->gain_range[0])) + 0.0,
+                      100 * diagnosis_gain_share(diagnosis, finding, finding->gain_range[1]),
+                      finding->range_reason);
+}
+
 /* A run that is not stuck may still have stood for a while, which `standing` then tells. */
 static void find_standstill(struct diagnosis *d)
 {
@@ -141,24 +159,37 @@ static void find_standstill(struct diagnosis *d)
     standstill_free(&standstill);
 }
 
+static bool concerns(const struct selection *selection, const struct finding *finding)
+{
+    ARRAY_EACH (culprit, finding->culprits)
+        if (selection_has_container(selection, *culprit))
+            return true;
+    return finding->culprits.count == 0;
+}
+
 /* A stuck run gets no other findings, since that is its fault. Nor does a damaged trace,
  * whose wrong times would blame the wrong rank. */
 static void find_faults(struct diagnosis *d, struct watch *watch)
 {
     const struct trace *trace = d->waits->trace;
+    struct retiming retiming = {.graph = d->waits->graph, .watch = watch};
     find_standstill(d);
-    if (d->computing.count == 0 || span_length(d->span) == 0 || d->findings.count > 0 ||
-        trace_note(trace, NOTE_DEADLOCK) || trace_note(trace, NOTE_DISTORTED))
-        return;
-    struct findings findings = findings_make(d->waits, d->selection, watch);
-    d->findings = findings.list;
-    d->has_idle_excess = findings.has_idle_excess;
-    d->remedy = findings.remedy;
-    if (!isnan(findings.network_gain) && span_length(d->span) == span_length(trace->span))
-        d->instant_elapsed =
-            MAX(span_length(d->span) -
-                    llround(CLAMP(findings.network_gain, 0, (double)span_length(d->span))),
-                d->computing.at[0].time);
+    d->has_account = d->computing.count > 0 && span_length(d->span) > 0;
+    if (d->has_account)
+        account_add_up(&d->account, &retiming);
+    if (d->has_account && d->findings.count == 0 && !trace_note(trace, NOTE_DEADLOCK) &&
+        !trace_note(trace, NOTE_DISTORTED)) {
+        finding_list all = findings_make(d->waits, &d->account, &retiming);
+        ARRAY_EACH (finding, all) {
+            if (concerns(d->selection, finding))
+                ARRAY_PUSH(d->findings, *finding);
+            else
+                finding_free(finding);
+        }
+        d->blames_others = d->findings.count < all.count;
+        ARRAY_FREE(all);
+    }
+    retiming_free(&retiming);
 }
 
 struct diagnosis *diagnosis_new(const struct waits *waits, const struct selection *selection,
@@ -169,6 +200,7 @@ struct diagnosis *diagnosis_new(const struct waits *waits, const struct selectio
     *d = (struct diagnosis){.waits = waits,
                             .selection = selection,
                             .span = selection_clip(selection, waits->trace->span),
+                            .account = account_begin(waits->graph, selection->window),
                             .instant_elapsed = -1};
     measure_computing(d);
     add_up_waits(d);
@@ -196,6 +228,7 @@ void diagnosis_free(struct diagnosis *diagnosis)
     ARRAY_FREE(diagnosis->computing);
     ARRAY_FREE(diagnosis->on_path);
     critical_path_free(&diagnosis->path);
+    buffer_free(&diagnosis->account.window_terms);
     buffer_free(&diagnosis->verdict);
     buffer_free(&diagnosis->standing);
     memory_free(diagnosis);

@@ -35,18 +35,19 @@ void rank_times_sort(rank_times *times);
 struct diagnosis {
     const struct waits *waits;
     const struct selection *selection;
-    struct span span;
-    rank_times computing;       /* of each selected rank, longest first; empty without MPI calls */
+    struct span span; /* the selection's window, which the account adds up to */
+    struct account account;
+    bool has_account;
+    rank_times computing;       /* of each selected rank in the focus, longest first */
     double efficiency[FACTORS]; /* from 0 to 1, or NAN */
-    time_ns instant_elapsed;    /* on an instant network, or -1 */
+    time_ns instant_elapsed;    /* of the whole run on an instant network, or -1 */
     double waited[MPI_WAIT_KINDS]; /* by all selected lanes together */
     double waited_for_tracer; /* the part of that which the tracer's flushes and gaps explain */
     double tracer;            /* the time of flushes and gaps, on all selected ranks together */
     struct critical_path path;
     rank_times on_path;    /* one for each rank on it, longest first */
     finding_list findings; /* by gain */
-    bool has_idle_excess;  /* see struct findings */
-    struct remedy remedy;
+    bool blames_others;    /* some findings are left out, since they name no selected rank */
     enum health health;
     bool is_doubted;        /* the trace may hide a fault, or show one that the run did not have */
     struct buffer standing; /* of an unfinished run that is not stuck: how it stood at its end */
@@ -59,12 +60,23 @@ static inline bool diagnosis_is_stuck(const struct diagnosis *diagnosis)
     return diagnosis->findings.count > 0 && diagnosis->findings.at[0].kind == FINDING_STUCK;
 }
 
-/* Turns a sum of time over all selected ranks into a share of their run. */
+/* Turns a sum of time over all selected ranks into a share of the focus. */
 static inline double diagnosis_share(const struct diagnosis *diagnosis, double time)
 {
-    double whole = (double)diagnosis->computing.count * (double)span_length(diagnosis->span);
+    double whole = (double)diagnosis->computing.count * account_focus_length(&diagnosis->account);
     return whole > 0 ? time / whole : 0;
 }
+
+/* Of the focus. What lies after the focus is a share of both. */
+static inline double diagnosis_gain_share(const struct diagnosis *diagnosis,
+                                          const struct finding *finding, double gain)
+{
+    return gain / (double)span_length(span_union(diagnosis->account.focus, finding->span));
+}
+
+/* Appends a sentence on its gain if the work is removed and on its range, where those say more. */
+void diagnosis_add_other_gains(struct buffer *out, const struct diagnosis *diagnosis,
+                               const struct finding *finding);
 
 /* NAN if none was found, and the trace hides such waits. */
 double diagnosis_waited(const struct diagnosis *diagnosis, enum wait_kind kind);

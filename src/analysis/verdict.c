@@ -1,15 +1,12 @@
 #include "analysis/verdict.h"
 
+#include "analysis/findings/thresholds.h"
 #include "base/quantity.h"
 #include "base/text.h"
 #include "graph/graph.h"
 #include "model/query/call_walk.h"
 
 #include <math.h>
-
-/* A run that waits or starts up for more of its time than this is not healthy, though no fault
- * explains it. */
-static const double most_of_the_time = 0.5;
 
 /* If a replay spends this share in collectives, its lack of communicators can change the answer. */
 static const double much_in_collectives = 0.25;
@@ -48,21 +45,6 @@ static void explain_unexplained(struct buffer *out, const struct diagnosis *d)
                         ", or that ranklane does not analyse. The profile shows which they are");
 }
 
-/* When the last selected rank left MPI_Init. */
-static time_ns last_start(const struct diagnosis *d)
-{
-    time_ns last = d->span.from;
-    ARRAY_EACH (rank, d->computing)
-        last = MAX(last, d->waits->graph->timelines[rank->container].started);
-    return last;
-}
-
-static bool is_mostly_start_up(const struct diagnosis *d)
-{
-    return last_start(d) < d->span.to &&
-           (double)(last_start(d) - d->span.from) > most_of_the_time * (double)span_length(d->span);
-}
-
 /* Appends why the answer may be wrong or incomplete, if it may. */
 static void add_doubt(struct buffer *out, const struct diagnosis *d)
 {
@@ -75,18 +57,9 @@ static void add_doubt(struct buffer *out, const struct diagnosis *d)
             out, "this is a subset, and the rest of the run is not seen. Diagnose the whole trace");
     else if (graph_is_unreliable(d->waits->graph))
         explain_unexplained(out, d);
-    else if (d->has_idle_excess && g->groups > 0)
-        buffer_add_text(
-            out, "some rank computes longer than the others, and whom that delays depends "
-                 "on communicators that the trace does not name. Record it with ranklane record");
     else if ((double)g->backward > many_backwards * (double)g->messages)
         buffer_add_text(out, "many messages arrive before they are sent. Record it with ranklane "
                              "record, which compares the clocks");
-    else if (d->findings.count == 0 && is_mostly_start_up(d))
-        buffer_printf(out,
-                      "most of it is over before all ranks have left MPI_Init. Diagnose the rest "
-                      "with --from %s",
-                      time_format_seconds(last_start(d)).text);
     else if (trace->platform && diagnosis_share(d, time_in_collectives(d)) >= much_in_collectives)
         buffer_add_text(out, "much of this replay's time is in collectives, which it runs on all "
                              "ranks. If the program has other communicators, these times are "
@@ -111,40 +84,40 @@ static void judge_stuck(struct diagnosis *d)
     buffer_add_text(&d->verdict, "The run has not ended, and has come to a standstill.");
 }
 
+static void describe_health(struct diagnosis *d)
+{
+    const struct account *account = &d->account;
+    double length = account_focus_length(account);
+    bool is_traced_slowly = account->lines[LINE_TRACER] >= least_loss * length;
+    d->health = is_traced_slowly || d->blames_others ? UNSURE : HEALTHY;
+    if (d->blames_others)
+        buffer_add_text(&d->verdict, "The selected ranks are not at fault, but others are. Diagnose all ranks.");
+    else if (is_traced_slowly)
+        buffer_printf(&d->verdict, "Cannot tell whether the run has a fault: the tracer took %s of it. Give it a larger buffer, or use ranklane record.",
+                      decimal_format_percent(account->lines[LINE_TRACER] / length).text);
+    else
+        buffer_printf(&d->verdict, "A healthy run: the ranks compute for %s of the time, and no fix was found that would gain much.",
+                      decimal_format_percent(account->lines[LINE_COMPUTING] / length).text);
+    if (d->health == HEALTHY && account->meant_idle >= least_gain * length)
+        buffer_printf(&d->verdict, " For %s they idle by design, as servers or in groups of their own.",
+                      decimal_format_percent(account->meant_idle / length).text);
+    if (d->health == HEALTHY && account->lines[LINE_IMBALANCE] >= least_loss * length)
+        buffer_printf(&d->verdict, " Jitter takes %s.", decimal_format_percent(account->lines[LINE_IMBALANCE] / length).text);
+}
+
 static void judge(struct diagnosis *d)
 {
     struct buffer doubt = {0};
-    double waiting =
-        diagnosis_share(d, d->waited[WAIT_LATE_SENDER] + d->waited[WAIT_LATE_RECEIVER] +
-                               d->waited[WAIT_COLLECTIVE] - d->waited_for_tracer);
     add_doubt(&doubt, d);
     d->is_doubted = doubt.length > 0;
-    d->health = d->is_doubted                                  ? UNSURE
-                : d->findings.count > 0                        ? HAS_FAULTS
-                : waiting > most_of_the_time || d->remedy.text ? UNSURE
-                                                               : HEALTHY;
+    d->health = d->is_doubted ? UNSURE : HAS_FAULTS;
     if (d->is_doubted)
         buffer_printf(&d->verdict, "Cannot tell %s: %s.",
                       d->findings.count > 0 ? "whether these findings are the whole story"
                                             : "whether the run has a fault",
                       buffer_text(&doubt));
-    else if (d->health == UNSURE && d->remedy.text)
-        buffer_printf(&d->verdict,
-                      "No single fault was found, but the run loses time: %s would gain %s. See it "
-                      "with --what-if %s.",
-                      d->remedy.text,
-                      decimal_format_percent(d->remedy.gain / (double)span_length(d->span)).text,
-                      d->remedy.change);
-    else if (d->health == UNSURE)
-        buffer_printf(&d->verdict,
-                      "Cannot tell why the ranks wait for %s of the time. No rank is slow, so it "
-                      "may be the order in which they need each other; c shows that in the viewer.",
-                      decimal_format_percent(waiting).text);
-    else if (d->health == HEALTHY)
-        buffer_printf(&d->verdict,
-                      "A healthy run: no slow rank, phase or link and no late receive was found "
-                      "whose fix would gain 2%%. The ranks wait for %s of the time.",
-                      decimal_format_percent(waiting).text);
+    else if (d->findings.count == 0)
+        describe_health(d);
     if (d->standing.length > 0)
         buffer_printf(&d->verdict, " %s", buffer_text(&d->standing));
     buffer_free(&doubt);
@@ -172,14 +145,11 @@ static void list_assumptions(struct diagnosis *d)
     if (trace->predicted)
         ARRAY_PUSH(d->assumptions,
                    text_printf("The times are predicted, for %s.", trace->predicted));
-    assume(d, trace->predicted || (d->findings.count > 0 && !isnan(d->findings.at[0].gain)),
-           "Predictions keep each transfer's time and each rank's order of calls. Contention is "
-           "not modelled.");
     assume(d, d->waits->graph->turns.count > 0,
            "A master is taken to serve its workers in the order in which they ask. Each worker "
            "keeps its tasks, unless they are balanced.");
     assume(d, d->waits->facts->iterations.count == 0 && !diagnosis_is_stuck(d),
-           "No iterations were found, so only the ranks' totals and longest steps are compared.");
+           "No iterations were found. --step can name the call that marks them.");
     if (trace->platform)
         ARRAY_PUSH(d->assumptions,
                    text_printf("The times are a model's, simulated on %s.", trace->platform));

@@ -16,6 +16,7 @@ enum {
     KEY_UNIT,
     KEY_NO_REPAIR,
     KEY_WHAT_IF,
+    KEY_STEP,
     KEY_JSON
 };
 
@@ -53,8 +54,11 @@ const struct argp_option options_shared[] = {
     {.name = "what-if",
      .key = KEY_WHAT_IF,
      .arg = "CHANGE",
-     .doc = "Predict the run with a change: scale:F, balance, overlap or network:F, and then "
-            "filter terms, as in 'scale:0.5 rank:7'. May be repeated"},
+     .doc = "Predict the run with a change: " CHANGE_NAMES ", and then filter terms, as in 'scale:0.5 rank:7'. May be repeated"},
+    {.name = "step",
+     .key = KEY_STEP,
+     .arg = "TERMS",
+     .doc = "The call or function that marks each iteration, as in op:solve or site:main.c:40"},
     {0},
 };
 
@@ -117,6 +121,20 @@ static error_t add_what_if(struct options *options, const char *change)
                                       : options_refuse("--what-if '%s': %s", change, err.message);
 }
 
+static error_t set_step(struct options *options, const char *terms)
+{
+    struct filter filter;
+    struct filter_error err;
+    if (!filter_parse(&filter, terms, &err))
+        return options_refuse("--step: %s", filter_error_quote(&err, terms));
+    bool is_valid = filter.terms.count > 0;
+    ARRAY_EACH (term, filter.terms)
+        is_valid &= term->kind == TERM_OP || term->kind == TERM_SITE;
+    filter_free(&filter);
+    options->source.step = terms;
+    return is_valid ? 0 : options_refuse("--step takes op: and site: terms, as in --step op:solve");
+}
+
 /* Beside another argument, it is more likely a misplaced word than a missing trace. */
 static bool is_stray(const char *word)
 {
@@ -164,6 +182,8 @@ static error_t parse_shared(int key, char *value, struct argp_state *state)
     case KEY_NO_REPAIR:
         options->source.import.no_repair = true;
         return 0;
+    case KEY_STEP:
+        return set_step(options, value);
     case KEY_WHAT_IF:
         return add_what_if(options, value);
     case ARGP_KEY_ARG:

@@ -239,7 +239,7 @@ static void read_members(struct round *r)
         if (is_completed(&member))
             member.stay = mpi_call_span(b->facts, member.request.completion);
         if (operations[r->collective.operation].family != FAMILY_MAY_SYNCHRONISE)
-            graph_mark(b, graph_slot(b, member.request.completion), SLOT_IS_STAGE);
+            graph_mark(b, graph_slot(b, member.request.completion), SLOT_SYNCHRONISES);
         ARRAY_PUSH(r->all, member);
     }
 }

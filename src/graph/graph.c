@@ -10,7 +10,6 @@ static struct graph_builder begin(const struct mpi_facts *facts)
                               .trace = trace,
                               .facts = facts,
                               .first_slot = trace_number_states(trace),
-                              .unexplained = NEW(double, trace_container_count(trace)),
                               .first_thread_slot = (uint32_t)trace->state_count,
                               .messages = NEW(struct message, trace_link_count(trace))};
     b.first_meeting_slot = b.first_thread_slot + (uint32_t)facts->thread_waits.count;
@@ -40,7 +39,6 @@ struct run_graph *graph_build(const struct mpi_facts *facts, struct progress pro
     memory_free(b.first_slot);
     memory_free(b.messages);
     memory_free(b.filled);
-    memory_free(b.unexplained);
     ARRAY_FREE(b.slots);
     ARRAY_FREE(b.edges);
     ARRAY_FREE(b.meetings);
@@ -98,6 +96,32 @@ struct arrival graph_arrival(const struct run_graph *graph, const struct stage *
                                 source->call};
     return (struct arrival){stage->span.to - llroundf(dependency->transfer),
                             graph_container_of(graph, dependency->source), NO_STATE};
+}
+
+double graph_transfer_time(const struct run_graph *graph, size_t stage)
+{
+    double length = (double)span_length(graph->stages.at[stage].span);
+    double time = graph->stages.at[stage].kind == STAGE_HELD_CALL ? 0 : length;
+    struct index_range range = graph_dependencies(graph, stage);
+    for (size_t i = range.first; i < range.last; i++)
+        time = MAX(time, graph->dependencies.at[i].transfer);
+    return MIN(time, length);
+}
+
+int64_t graph_bytes(const struct run_graph *graph, const struct dependency *dependency)
+{
+    if (!dependency_is_on_message(dependency))
+        return -1;
+    return trace_label(graph->trace, trace_link(graph->trace, dependency->subject).half[SEND].label)
+        ->bytes;
+}
+
+uint32_t graph_host_of(const struct trace *trace, uint32_t container)
+{
+    int32_t rank = trace_container(trace, container)->rank;
+    while (container != ROOT && rank != NO_RANK && trace_container(trace, container)->rank == rank)
+        container = trace_container(trace, container)->parent;
+    return container;
 }
 
 /* A prediction can be off by as much as is unexplained. One lane's time counts only where it is

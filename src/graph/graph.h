@@ -17,14 +17,25 @@ enum stage_kind {
     STAGE_MEETING, /* the instant at which some members of a collective have all come; in no lane */
 };
 
-/* What lies between two stages of a lane, such as an Isend, keeps its length. */
+/* What a call's time goes to, once its partners have come. */
+enum purpose {
+    FOR_TRANSFER,
+    FOR_THREADS,
+    FOR_FILE,
+    FOR_TRACER,  /* the tracer flushed its buffer meanwhile */
+    FOR_UNKNOWN, /* the trace does not show all that the call waited for */
+    FOR_START_UP,
+    FOR_SHUT_DOWN,
+};
+
+/* Only the tracer's time and calls of no length lie between two stages of a lane. */
 struct stage {
     struct span span;
     struct state_ref call; /* or NO_STATE. Of a meeting, that of the last member to come */
     uint32_t first_dependency;
-    uint8_t kind;
-    bool is_thread_wait;
-    bool lacks_partner; /* the trace does not show all that the call waited for */
+    uint8_t kind, purpose, operation;
+    bool synchronises : 1; /* it ends a message, a collective or a wait for threads */
+    bool lacks_partner : 1;
 };
 
 enum dependency_kind {
@@ -43,14 +54,15 @@ struct dependency {
     uint32_t subject;            /* a link, a collective, a signal, or NO_ID */
     float slack, own_slack, transfer;
     uint8_t kind;
-    bool is_cut; /* re-timing ignores it: its source is in no lane, or it closes a cycle */
+    bool is_cut;    /* re-timing ignores it: its source is in no lane, or it closes a cycle */
+    bool is_hidden; /* no message as large was measured, so only the slack bounds its transfer */
 };
 
 /* The measured messages of about one size from one container to another. */
 struct similar_messages {
     uint32_t ends[2]; /* by side */
     uint32_t size_class, count;
-    double log_sum; /* of their transfer times */
+    double log_sum, sum, least; /* of their transfer times */
 };
 
 /* A stage, and the start of a call after it. */
@@ -72,8 +84,9 @@ struct turn {
 
 /* One container's time. Its sets lie in the graph's store. */
 struct timeline {
-    struct span life;            /* which ends with MPI_Finalize */
-    time_ns started;             /* when MPI_Init returned */
+    struct span life;            /* which ends with MPI_Finalize, or with the states after that */
+    struct span active;          /* from the end of MPI_Init to the start of MPI_Finalize */
+    bool has_init;
     interval_set computing;      /* outside MPI calls, thread waits and the tracer's time */
     interval_set rank_computing; /* of a rank's lane: when any of the rank's threads computes */
     interval_set tracer;         /* flushes and gaps, inside calls or not */
@@ -88,6 +101,7 @@ struct guesses {
     double unclear_time;          /* in collectives, for a peer that the guesses cannot name */
     uint64_t unmatched, backward; /* links */
     uint64_t messages;
+    uint64_t hidden_transfers;
     bool has_unclear_sends; /* non-blocking ones that may or may not need their receiver */
 };
 
@@ -160,6 +174,18 @@ struct arrival {
 
 struct arrival graph_arrival(const struct run_graph *graph, const struct stage *stage,
                              const struct dependency *dependency);
+
+/* The time that a call took after its last partner had come. */
+double graph_transfer_time(const struct run_graph *graph, size_t stage);
+
+/* The size of the message that it is on, or -1. */
+int64_t graph_bytes(const struct run_graph *graph, const struct dependency *dependency);
+
+/* Up to this size, latency decides a message's time, and libraries send it without its receiver. */
+enum { SMALL_BYTES = 16384 };
+
+/* The container above the rank. It is the root in a trace that shows no hosts. */
+uint32_t graph_host_of(const struct trace *trace, uint32_t container);
 
 /* Whether so much time is unexplained that a prediction could be far off. */
 bool graph_is_unreliable(const struct run_graph *graph);

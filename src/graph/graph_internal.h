@@ -7,7 +7,7 @@
 /* Each state, thread wait and meeting has a slot. It first holds these marks and a count of
  * dependencies, and once its lane is laid out, the last stage before it. */
 enum {
-    SLOT_IS_STAGE = 1U << 30,
+    SLOT_SYNCHRONISES = 1U << 30,
     SLOT_LACKS_PARTNER = 1U << 29,
     SLOT_HAS_SENDER = 1U << 28,
     SLOT_DEPENDENCIES = SLOT_HAS_SENDER - 1,
@@ -64,8 +64,7 @@ struct graph_builder {
     struct message *messages; /* by link */
     ARRAY(struct edge) edges; /* all but those of messages */
     ARRAY(struct meeting) meetings;
-    uint32_t *filled;    /* by stage: its dependencies so far */
-    double *unexplained; /* by container */
+    uint32_t *filled; /* by stage: its dependencies so far */
     bool has_lone_sends;
 };
 

@@ -87,8 +87,7 @@ static bool takes_any_order(struct master_search *s, uint32_t master)
         uint32_t request = request_of(s, master, stage);
         if (request == NO_ID || sender_of(s, request) == before)
             continue;
-        enum operation operation =
-            trace_state_operation(s->graph->trace, s->graph->stages.at[stage].call);
+        enum operation operation = s->graph->stages.at[stage].operation;
         uint32_t worker = sender_of(s, request);
         uint32_t *next = &s->senders[before == NO_ID ? master : before].followed_by;
         reordered += operation == OP_WAITANY || operation == OP_TESTANY ||

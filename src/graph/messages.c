@@ -113,7 +113,7 @@ static void count_send(struct graph_builder *b, uint32_t id, float least_bound)
     struct message *m = &b->messages[id];
     bool saw_transfer =
         m->protocol == PROTOCOL_RENDEZVOUS && m->sending >= least_of_transfer * least_bound;
-    graph_mark(b, m->completion[SEND], SLOT_IS_STAGE);
+    graph_mark(b, m->completion[SEND], SLOT_SYNCHRONISES);
     if (saw_transfer)
         m->bound = MIN(m->bound, m->sending);
     else if (!m->sender_waits)

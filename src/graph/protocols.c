@@ -6,25 +6,12 @@
 
 #include <assert.h>
 
-/* Where the Wait of a send is a guess too, sizes that most libraries send eagerly are left as they
- * were guessed. */
-enum { SURELY_EAGER_BYTES = 16384 };
-
 /* The largest sizes that were seen to go eagerly, or -1. */
 struct eager_limits {
     struct pair_map index_of; /* by the two hosts */
     ARRAY(int64_t) by_hosts;
     int64_t by_distance[2]; /* within a host, and between two */
 };
-
-/* The container above the rank. It is the root in a trace that shows no hosts. */
-static uint32_t host_of(const struct trace *trace, uint32_t id)
-{
-    int32_t rank = trace_container(trace, id)->rank;
-    while (id != ROOT && rank != NO_RANK && trace_container(trace, id)->rank == rank)
-        id = trace_container(trace, id)->parent;
-    return id;
-}
 
 static enum send_mode mode_of(const struct trace *trace, struct state_ref post)
 {
@@ -51,8 +38,8 @@ static void note_eager_send(struct eager_limits *limits, const struct graph_buil
         mode_of(b->trace, post) != SEND_STANDARD)
         return;
     int64_t bytes = trace_label(b->trace, link.half[SEND].label)->bytes;
-    uint32_t from = host_of(b->trace, link.half[SEND].container);
-    uint32_t to = host_of(b->trace, link.half[RECEIVE].container);
+    uint32_t from = graph_host_of(b->trace, link.half[SEND].container);
+    uint32_t to = graph_host_of(b->trace, link.half[RECEIVE].container);
     uint32_t *index = pair_map_at(&limits->index_of, MIN(from, to), MAX(from, to));
     if (*index == NO_ID) {
         *index = (uint32_t)limits->by_hosts.count;
@@ -65,13 +52,14 @@ static void note_eager_send(struct eager_limits *limits, const struct graph_buil
 static int64_t eager_limit(const struct eager_limits *limits, const struct trace *trace,
                            const struct link *link)
 {
-    uint32_t from = host_of(trace, link->half[SEND].container);
-    uint32_t to = host_of(trace, link->half[RECEIVE].container);
+    uint32_t from = graph_host_of(trace, link->half[SEND].container);
+    uint32_t to = graph_host_of(trace, link->half[RECEIVE].container);
     uint32_t index = pair_map_get(&limits->index_of, MIN(from, to), MAX(from, to));
     assert(index == NO_ID || limits->by_hosts.at);
     return index != NO_ID ? limits->by_hosts.at[index] : limits->by_distance[from != to];
 }
 
+/* Where the Wait of a send is a guess too, a small one is left as it was guessed. */
 static enum protocol judge_by_size(const struct eager_limits *limits, const struct graph_builder *b,
                                    uint32_t id)
 {
@@ -81,7 +69,7 @@ static enum protocol judge_by_size(const struct eager_limits *limits, const stru
     enum send_mode mode = mode_of(b->trace, send.post);
     if (mode != SEND_STANDARD)
         return mode == SEND_SYNCHRONOUS ? PROTOCOL_RENDEZVOUS : PROTOCOL_EAGER;
-    if (send.guessed && bytes <= SURELY_EAGER_BYTES)
+    if (send.guessed && bytes <= SMALL_BYTES)
         return send.needs_receiver ? PROTOCOL_RENDEZVOUS : PROTOCOL_EAGER;
     return bytes > eager_limit(limits, b->trace, &link) || (send.guessed && send.needs_receiver)
                ? PROTOCOL_RENDEZVOUS

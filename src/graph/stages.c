@@ -5,12 +5,10 @@
 #include "graph/pauses.h"
 
 #include <assert.h>
-#include <pthread.h>
 
 struct layout {
     struct graph_builder *builder;
     struct index_range *dependencies; /* by container. At first, `last` holds their number */
-    pthread_mutex_t lock;             /* over the graph's sums */
 };
 
 static interval_set find_tracer_time(const struct trace *trace, const struct container *container)
@@ -69,41 +67,71 @@ static bool is_lane(const struct graph_builder *b, uint32_t id)
            own->handoffs.first < own->handoffs.last;
 }
 
-/* It also counts the lane's stages and dependencies. A gap at the end of a life is no call: the
- * container was only not destroyed yet. */
+/* The end of an epoch has a dependency only where it was seen to wait. */
+static bool synchronises(const struct pause_walk *walk, uint32_t marks)
+{
+    return marks & SLOT_SYNCHRONISES || walk->operation == OP_WIN_WAIT;
+}
+
+/* A gap at the end of a life is no call: the container was only not destroyed yet. What is
+ * unrecorded before any computing is set-up, and holds nothing up that a change could reach. */
+static bool is_stage(const struct pause_walk *walk, uint32_t marks, struct span life,
+                     bool has_computed)
+{
+    if (walk->kind == PAUSE_UNRECORDED_CALL && (!has_computed || walk->span.to >= life.to))
+        return false;
+    return synchronises(walk, marks) || span_length(walk->span) > 0;
+}
+
+/* A state that was never closed says nothing of how long the program went on. */
+static time_ns end_of_states(const struct trace *trace, uint32_t container)
+{
+    const struct track *track = trace_track(trace, trace_container(trace, container)->tracks.at[0]);
+    const struct level *top = trace_level(trace, track->levels.at[0]);
+    return level_is_unfinished(top) ? TIME_MIN : level_span(top, level_count(top) - 1).to;
+}
+
+static void note_start_or_end(struct timeline *line, const struct pause_walk *walk,
+                              struct span life, uint32_t container)
+{
+    if (!line->has_init && (walk->operation == OP_INIT || walk->operation == OP_INIT_THREAD)) {
+        line->has_init = true;
+        line->active.from = walk->span.to;
+    }
+    if (walk->operation == OP_FINALIZE) {
+        line->active.to = walk->span.from;
+        line->life.to = MAX(walk->span.to, end_of_states(walk->facts->trace, container));
+    } else if (walk->kind == PAUSE_UNRECORDED_CALL && walk->span.to == life.to) {
+        line->life.to = MIN(line->life.to, walk->span.from);
+    }
+}
+
+/* It also counts the lane's stages and dependencies. */
 static void divide_life(void *context, size_t container)
 {
     const struct layout *layout = context;
     const struct graph_builder *b = layout->builder;
+    const struct container_facts *own = &b->facts->containers[container];
     struct timeline *line = &b->graph->timelines[container];
-    struct index_range handoffs = b->facts->containers[container].handoffs;
+    struct index_range handoffs = own->handoffs;
+    struct span life = trace_container(b->trace, container)->life;
     size_t stages = 1;
-    size_t dependencies = b->facts->containers[container].creator != NO_ID;
-    line->life = trace_container(b->trace, container)->life;
-    if (b->facts->containers[container].creator != NO_ID)
-        line->life.from = b->facts->containers[container].created_at;
+    size_t dependencies = own->creator != NO_ID;
+    life.from = own->creator != NO_ID ? own->created_at : life.from;
+    line->life = line->active = life;
     line->tracer = find_tracer_time(b->trace, trace_container(b->trace, container));
-    line->started = TIME_MIN;
-    time_ns free_from = line->life.from;
-    time_ns end = line->life.to;
+    time_ns free_from = life.from;
     for (struct pause_walk walk = pause_walk_begin(b->facts, (uint32_t)container);
          pause_walk_next(&walk);) {
         uint32_t marks = slot_of(b, &walk) == NO_ID ? 0 : b->slots.at[slot_of(b, &walk)];
         add_computing(line, b->facts, &handoffs, (struct span){free_from, walk.span.from});
-        if (line->started == TIME_MIN &&
-            (walk.operation == OP_INIT || walk.operation == OP_INIT_THREAD))
-            line->started = walk.span.to;
-        if (walk.kind != PAUSE_UNRECORDED_CALL)
-            end = walk.operation == OP_FINALIZE ? walk.span.to : line->life.to;
-        else if (walk.span.to == line->life.to)
-            end = MIN(end, walk.span.from);
+        note_start_or_end(line, &walk, life, (uint32_t)container);
         free_from = MAX(free_from, walk.span.to);
-        stages += (marks & SLOT_IS_STAGE) != 0;
+        stages += is_stage(&walk, marks, life, line->computing.count > 0);
         dependencies += marks & SLOT_DEPENDENCIES;
     }
-    line->life.to = end;
-    line->started = MAX(line->started, line->life.from);
-    add_computing(line, b->facts, &handoffs, (struct span){free_from, end});
+    line->active.to = MIN(line->active.to, line->life.to);
+    add_computing(line, b->facts, &handoffs, (struct span){free_from, line->life.to});
     STORE_KEEP(b->graph->store, line->computing);
     STORE_KEEP(b->graph->store, line->tracer);
     line->rank_computing = line->computing;
@@ -140,6 +168,8 @@ static void add_computing_before(struct lane_layout *l, time_ns at)
 static bool lacks_partner(const struct lane_layout *l, const struct pause_walk *walk,
                           uint32_t marks)
 {
+    if (walk->kind == PAUSE_UNRECORDED_CALL)
+        return true;
     if (walk->kind == PAUSE_THREAD_WAIT ||
         (walk->kind == PAUSE_CALL && operation_polls(walk->operation)))
         return false;
@@ -147,7 +177,7 @@ static bool lacks_partner(const struct lane_layout *l, const struct pause_walk *
         return l->builder->has_lone_sends || !(marks & SLOT_HAS_SENDER);
     enum operation operation = walk->kind == PAUSE_POLL_LOOP ? OP_WAIT : walk->operation;
     struct operation_info info = operations[operation];
-    if (marks & SLOT_IS_STAGE || info.nonblocking || info.family == FAMILY_MAY_SYNCHRONISE)
+    if (marks & SLOT_SYNCHRONISES || info.nonblocking || info.family == FAMILY_MAY_SYNCHRONISE)
         return false;
     if (operation != OP_OTHER && !info.is_one_sided)
         return info.family != FAMILY_LOCAL;
@@ -155,35 +185,49 @@ static bool lacks_partner(const struct lane_layout *l, const struct pause_walk *
     return details.peer.role == PEER_NONE && !(info.is_one_sided && details.communicator != NO_ID);
 }
 
-/* Returns whether all of its time is unexplained. What is unrecorded before any computing is
- * set-up, and holds nothing up that a change could reach. */
-static bool add_pause(struct lane_layout *l, const struct pause_walk *walk)
+static enum purpose purpose_of(const struct lane_layout *l, const struct pause_walk *walk,
+                               bool is_unexplained)
 {
+    if (walk->operation == OP_INIT || walk->operation == OP_INIT_THREAD)
+        return FOR_START_UP;
+    if (walk->operation == OP_FINALIZE)
+        return FOR_SHUT_DOWN;
+    if (walk->kind == PAUSE_THREAD_WAIT)
+        return FOR_THREADS;
+    if (l->line->tracer.count > 0 && interval_set_time(&l->line->tracer, walk->span) > 0)
+        return FOR_TRACER;
+    return operation_is_on_file(walk->operation) ? FOR_FILE
+           : is_unexplained                      ? FOR_UNKNOWN
+                                                 : FOR_TRANSFER;
+}
+
+static void add_pause(struct lane_layout *l, const struct pause_walk *walk, struct span life)
+{
+    uint32_t slot = slot_of(l->builder, walk);
+    uint32_t marks = slot == NO_ID ? 0 : l->builder->slots.at[slot];
     add_computing_before(l, walk->span.from);
-    if (walk->kind == PAUSE_UNRECORDED_CALL)
-        return l->next_computing > 0 && walk->span.to <= l->line->life.to;
-    uint32_t *slot = &l->builder->slots.at[slot_of(l->builder, walk)];
-    uint32_t marks = *slot;
-    *slot = SLOT_IS_LAID_OUT | (uint32_t)(l->next_stage - 1);
-    if (!(marks & SLOT_IS_STAGE))
-        return lacks_partner(l, walk, marks);
+    if (slot != NO_ID)
+        l->builder->slots.at[slot] = SLOT_IS_LAID_OUT | (uint32_t)(l->next_stage - 1);
+    if (!is_stage(walk, marks, life, l->next_computing > 0))
+        return;
+    bool is_unexplained = lacks_partner(l, walk, marks);
     add_stage(l,
               (struct stage){.span = walk->span,
                              .call = walk->state,
                              .kind = STAGE_CALL,
-                             .is_thread_wait = walk->kind == PAUSE_THREAD_WAIT,
-                             .lacks_partner = lacks_partner(l, walk, marks)},
+                             .purpose = (uint8_t)purpose_of(l, walk, is_unexplained),
+                             .operation = (uint8_t)walk->operation,
+                             .synchronises = synchronises(walk, marks),
+                             .lacks_partner = is_unexplained},
               marks & SLOT_DEPENDENCIES);
-    return false;
 }
 
 static void lay_out_lane(void *context, size_t container)
 {
-    struct layout *layout = context;
+    const struct layout *layout = context;
     struct graph_builder *b = layout->builder;
     const struct timeline *line = &b->graph->timelines[container];
     struct lane_layout l = {b, line, line->stages.first, layout->dependencies[container].first, 0};
-    double unexplained[OPERATION_COUNT] = {0};
     if (line->stages.first == line->stages.last)
         return;
     add_stage(&l,
@@ -193,16 +237,9 @@ static void lay_out_lane(void *context, size_t container)
               b->facts->containers[container].creator != NO_ID);
     for (struct pause_walk walk = pause_walk_begin(b->facts, (uint32_t)container);
          pause_walk_next(&walk);)
-        if (add_pause(&l, &walk))
-            unexplained[walk.operation] += (double)span_length(walk.span);
+        add_pause(&l, &walk, trace_container(b->trace, container)->life);
     add_computing_before(&l, TIME_MAX);
     assert(l.next_stage == line->stages.last);
-    pthread_mutex_lock(&layout->lock);
-    for (enum operation operation = 0; operation < OPERATION_COUNT; operation++) {
-        b->graph->unexplained_in[operation] += unexplained[operation];
-        b->unexplained[container] += unexplained[operation];
-    }
-    pthread_mutex_unlock(&layout->lock);
 }
 
 /* Turns the counts into ranges, and adds the meetings after the lanes. */
@@ -292,7 +329,7 @@ static void join_threads(struct graph_builder *b)
 void graph_lay_out_stages(struct graph_builder *b)
 {
     uint32_t containers = trace_container_count(b->trace);
-    struct layout layout = {b, NEW(struct index_range, containers), PTHREAD_MUTEX_INITIALIZER};
+    struct layout layout = {b, NEW(struct index_range, containers)};
     parallel_watch_each(&b->watch, containers, b->trace->state_count, divide_life, &layout);
     number_stages(&layout);
     join_threads(b);
@@ -307,6 +344,7 @@ void graph_add_up_unexplained(struct graph_builder *b)
     struct run_graph *graph = b->graph;
     graph->unexplained = graph->guesses.unclear_time;
     for (uint32_t id = 0; id < trace_container_count(b->trace); id++) {
+        double own = 0;
         for (size_t at = graph_lane(graph, id).first; at < graph_lane(graph, id).last; at++) {
             const struct stage *stage = &graph->stages.at[at];
             if (!stage->lacks_partner)
@@ -315,10 +353,10 @@ void graph_add_up_unexplained(struct graph_builder *b)
             for (size_t i = stage->first_dependency; i < stage[1].first_dependency; i++)
                 from = MAX(from, graph_arrival(graph, stage, &graph->dependencies.at[i]).at);
             double time = (double)MAX(stage->span.to - from, 0);
-            graph->unexplained_in[trace_state_operation(b->trace, stage->call)] += time;
-            b->unexplained[id] += time;
+            graph->unexplained_in[stage->operation] += time;
+            own += time;
         }
-        graph->unexplained += b->unexplained[id];
-        graph->most_unexplained = MAX(graph->most_unexplained, b->unexplained[id]);
+        graph->unexplained += own;
+        graph->most_unexplained = MAX(graph->most_unexplained, own);
     }
 }

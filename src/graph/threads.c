@@ -33,7 +33,7 @@ void graph_add_thread_waits(struct graph_builder *b)
 {
     for (size_t i = 0; i < b->facts->thread_waits.count; i++)
         b->slots.at[entry_of(b, i).slot] =
-            SLOT_IS_STAGE + (b->facts->thread_waits.at[i].waker != NO_ID);
+            SLOT_SYNCHRONISES + (b->facts->thread_waits.at[i].waker != NO_ID);
     add_barriers(b);
 }
 

@@ -28,6 +28,7 @@ struct statistics {
     struct mean sizes[SIZE_CLASSES];
     ARRAY(struct mean) collectives;
     uint32_t *kind_of_link; /* its similar messages */
+    uint32_t measured_classes; /* no message of a larger class of size was measured */
 };
 
 static uint32_t add_similar_messages(struct statistics *stats, uint32_t id)
@@ -131,10 +132,9 @@ static bool was_waiting(const struct stage *stage, const struct dependency *last
 }
 
 /* A probe returns when the message begins to arrive, and says nothing of its transfer. */
-static bool is_probe(const struct run_graph *graph, const struct stage *stage)
+static bool is_probe(const struct stage *stage)
 {
-    enum operation operation = trace_state_operation(graph->trace, stage->call);
-    return operation == OP_NONE || operations[operation].family == FAMILY_PROBE;
+    return stage->operation == OP_NONE || operations[stage->operation].family == FAMILY_PROBE;
 }
 
 static void measure(struct statistics *stats, uint32_t id)
@@ -142,7 +142,7 @@ static void measure(struct statistics *stats, uint32_t id)
     struct run_graph *graph = stats->builder->graph;
     const struct stage *stage = &graph->stages.at[id];
     const struct dependency *last = last_to_end(stats->builder, id);
-    if (!last || last->transfer <= 0 || !was_waiting(stage, last) || is_probe(graph, stage))
+    if (!last || last->transfer <= 0 || !was_waiting(stage, last) || is_probe(stage))
         return;
     double logarithm = logf(last->transfer);
     struct mean *mean;
@@ -150,9 +150,12 @@ static void measure(struct statistics *stats, uint32_t id)
         uint32_t index = stats->kind_of_link[last->subject];
         float *measured = &graph->transfers[last->subject];
         *measured = *measured < 0 ? last->transfer : MIN(*measured, last->transfer);
-        graph->similar_messages.at[index].log_sum += logarithm;
-        graph->similar_messages.at[index].count++;
-        mean = &stats->sizes[graph->similar_messages.at[index].size_class];
+        struct similar_messages *similar = &graph->similar_messages.at[index];
+        similar->log_sum += logarithm;
+        similar->sum += last->transfer;
+        similar->least = similar->count++ > 0 ? MIN(similar->least, last->transfer) : last->transfer;
+        mean = &stats->sizes[similar->size_class];
+        stats->measured_classes = MAX(stats->measured_classes, similar->size_class + 1);
     } else {
         mean = similar_collectives(stats, last);
     }
@@ -199,10 +202,14 @@ static void settle(struct statistics *stats, uint32_t id)
         if (each == last)
             continue;
         float transfer =
-            is_probe(graph, stage) ? 0 : likely_transfer(stats, each, last ? last->transfer : 0);
+            is_probe(stage) ? 0 : likely_transfer(stats, each, last ? last->transfer : 0);
         each->slack += each->transfer - transfer;
         each->own_slack += each->transfer - transfer;
         each->transfer = transfer;
+        each->is_hidden = !last && each->kind == ON_SENDER && !is_probe(stage) &&
+                          stats->builder->messages[each->subject].size_class >=
+                              stats->measured_classes;
+        graph->guesses.hidden_transfers += each->is_hidden;
     }
 }
 
@@ -219,11 +226,11 @@ void graph_settle_transfers(struct graph_builder *b)
             stats.kind_of_link[id] = add_similar_messages(&stats, id);
     }
     for (uint32_t id = 0; watch_loop(&b->watch, id, graph->first_meeting); id++)
-        if (graph->stages.at[id].kind == STAGE_CALL && !graph->stages.at[id].is_thread_wait)
+        if (graph->stages.at[id].kind == STAGE_CALL && graph->stages.at[id].purpose != FOR_THREADS)
             measure(&stats, id);
     for (uint32_t id = 0; watch_loop(&b->watch, id, graph->first_meeting); id++) {
         struct stage *stage = &graph->stages.at[id];
-        if (stage->is_thread_wait && stage->first_dependency < stage[1].first_dependency)
+        if (stage->purpose == FOR_THREADS && stage->first_dependency < stage[1].first_dependency)
             stage->kind = STAGE_HELD_CALL;
         else if (stage->kind == STAGE_CALL)
             settle(&stats, id);

@@ -5,7 +5,7 @@
 
 #include <assert.h>
 
-struct mpi_facts *mpi_facts_infer(const struct trace *trace, struct progress progress)
+struct mpi_facts *mpi_facts_infer(const struct trace *trace, const char *step, struct progress progress)
 {
     static inference_step *const steps[] = {
         infer_rank_lanes, infer_receive_posts, infer_collectives, infer_completions,
@@ -15,14 +15,18 @@ struct mpi_facts *mpi_facts_infer(const struct trace *trace, struct progress pro
     struct mpi_facts *facts = NEW(struct mpi_facts, 1);
     facts->trace = trace;
     facts->containers = NEW(struct container_facts, trace_container_count(trace));
-    for (size_t i = 0; i < COUNT_OF(steps); i++) {
+    struct filter marks = {0};
+    facts->step = step && filter_parse(&marks, step, &(struct filter_error){0}) ? &marks : NULL;
+    for (size_t i = 0; i < COUNT_OF(steps) && !watch.is_stopped; i++) {
         steps[i](trace, facts, &watch);
-        if (!watch_next_part(&watch)) {
-            mpi_facts_free(facts);
-            return NULL;
-        }
+        watch_next_part(&watch);
     }
-    return facts;
+    filter_free(&marks);
+    facts->step = NULL;
+    if (!watch.is_stopped)
+        return facts;
+    mpi_facts_free(facts);
+    return NULL;
 }
 
 void mpi_facts_free(struct mpi_facts *facts)

@@ -2,11 +2,13 @@
  * docs/analysis.md describes each guess. */
 #pragma once
 
+#include "base/id_list.h"
 #include "base/pair_map.h"
 #include "base/progress.h"
 #include "model/derive/time_map.h"
 #include "model/iterations.h"
 #include "model/mpi.h"
+#include "model/query/filter.h"
 
 struct collective {
     enum operation operation;
@@ -80,13 +82,16 @@ struct mpi_facts {
     ARRAY(struct handoff) handoffs;
     uint32_t barrier_count;
     struct iterations iterations;
+    const struct filter *step;      /* that marks them, or NULL; only while they are looked for */
     bool has_unnamed_communicators; /* some collectives are proven not to be on all ranks */
     uint64_t ungrouped_calls;       /* of collectives, for which some member has no call left */
     ARRAY(char *) caveats;          /* sentences on what the producer leaves unclear */
 };
 
-/* Walks all calls and links. NULL if it is stopped. The trace must outlive the result. */
-struct mpi_facts *mpi_facts_infer(const struct trace *trace, struct progress progress);
+/* Walks all calls and links. `step` is NULL, or the valid terms that find what marks an iteration.
+ * NULL if it is stopped. The trace must outlive the result. */
+struct mpi_facts *mpi_facts_infer(const struct trace *trace, const char *step,
+                                  struct progress progress);
 
 /* The same guesses, for a trace that was derived through the maps. */
 struct mpi_facts *mpi_facts_retime(const struct mpi_facts *facts, const struct trace *retimed,

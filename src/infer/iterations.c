@@ -2,7 +2,7 @@
 #include "infer/steps.h"
 
 #include "base/parallel.h"
-#include "infer/period.h"
+#include "infer/loops.h"
 
 /* The share of ranks that must agree on the number of iterations. Workers that take tasks
  * dynamically can agree by chance, but rarely so many of them. */
@@ -14,14 +14,36 @@ struct iteration_search {
     struct store *store;
     edge_list *edges; /* by index among the rank lanes. They lie in the store */
     size_t wanted;
+    atomic_bool has_master;
 };
+
+/* A rank that has not found the others' count by itself may still have a loop of that count. One
+ * that has only longer loops hands out tasks, which its workers got equally many of by chance. */
+static edge_list find_edges(struct iteration_search *s, uint32_t lane)
+{
+    if (s->facts->step)
+        return s->wanted > 0 ? (edge_list){0} : marked_steps(s->trace, lane, s->facts->step);
+    struct loops loops = loops_find(s->trace, lane);
+    const struct loop *steps = s->wanted > 0 ? NULL : loops_time_loop(&loops);
+    ARRAY_EACH (loop, loops.list) {
+        if (steps || (loop->count != s->wanted && loop->marks.count != s->wanted))
+            continue;
+        loop->count = s->wanted;
+        steps = loop;
+    }
+    if (s->wanted > 0 && loops.list.count > 0 && ARRAY_LAST(loops.list).count > 2 * s->wanted)
+        s->has_master = true;
+    edge_list edges = steps ? loop_edges(&loops, steps) : (edge_list){0};
+    loops_free(&loops);
+    return edges;
+}
 
 static void search_lane(void *context, size_t place)
 {
     struct iteration_search *s = context;
     if (s->wanted > 0 && s->edges[place].count == s->wanted + 1)
         return;
-    s->edges[place] = period_find(s->trace, s->facts->rank_lanes.at[place], s->wanted);
+    s->edges[place] = find_edges(s, s->facts->rank_lanes.at[place]);
     STORE_KEEP(s->store, s->edges[place]);
 }
 
@@ -44,30 +66,6 @@ static size_t commonest_count(const struct iteration_search *s)
     }
     pair_map_free(&votes);
     return best;
-}
-
-static bool fits(const struct iteration_search *s, size_t place, size_t count)
-{
-
-    edge_list edges = period_find(s->trace, s->facts->rank_lanes.at[place], count);
-    bool does_fit = edges.count > 0;
-    ARRAY_FREE(edges);
-    return does_fit;
-}
-
-/* If one group of ranks makes several iterations for each iteration of another group, the run's
- * iterations are those of the slower group. */
-static size_t count_that_divides(const struct iteration_search *s, size_t commonest)
-{
-    enum { FEWEST = 6 };
-    size_t fewest = commonest;
-    for (size_t place = 0; place < s->facts->rank_lanes.count; place++) {
-        size_t count = s->edges[place].count - 1;
-        if (s->edges[place].count > FEWEST && count < fewest && commonest % count == 0 &&
-            !fits(s, place, commonest))
-            fewest = count;
-    }
-    return fewest;
 }
 
 static void keep_iterations(const struct iteration_search *s, struct iterations *iterations)
@@ -96,13 +94,14 @@ void infer_iterations(const struct trace *trace, struct mpi_facts *facts, struct
     struct iteration_search s = {
         .trace = trace, .facts = facts, .store = store_new(), .edges = NEW(edge_list, lanes)};
     parallel_watch_each(watch, lanes, trace->state_count, search_lane, &s);
-    s.wanted = count_that_divides(&s, commonest_count(&s));
+    s.wanted = commonest_count(&s);
     size_t agreeing = 0;
     if (s.wanted > 0)
         parallel_watch_each(watch, lanes, trace->state_count, search_lane, &s);
     for (size_t place = 0; place < lanes; place++)
         agreeing += s.edges[place].count > 0;
-    if (!watch->is_stopped && agreeing > 0 && (double)agreeing >= least_agreement * (double)lanes)
+    if (!watch->is_stopped && agreeing > 0 && !s.has_master &&
+        (facts->step || (double)agreeing >= least_agreement * (double)lanes))
         keep_iterations(&s, &facts->iterations);
     store_free(s.store);
     memory_free(s.edges);

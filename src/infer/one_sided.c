@@ -31,6 +31,7 @@ struct one_sided_search {
     epoch_calls active;  /* Post, Start, Complete and Wait, once for each peer */
     epoch_calls passive; /* the calls under a lock */
     epoch_calls unlocks;
+    epoch_calls bare; /* Post, Start, Complete and Wait whose peers the trace does not state */
 };
 
 static void add_signal(struct one_sided_search *s, struct timed_call from, struct timed_call to)
@@ -80,6 +81,9 @@ static void gather(struct one_sided_search *s, uint32_t container)
                                   walk.operation,
                                   false,
                                   details.communicator};
+        if (details.communicator == NO_ID && walk.operation >= OP_WIN_POST &&
+            walk.operation <= OP_WIN_WAIT)
+            ARRAY_PUSH(s->bare, call);
         if (details.communicator == NO_ID || details.peer.role >= PEER_UNKNOWN)
             continue;
         if (details.peer.role != PEER_NONE)
@@ -208,6 +212,24 @@ static void find_passive_signals(struct one_sided_search *s)
     ARRAY_FREE(targets);
 }
 
+/* Without its peers, a call is taken to wait for the last call that began during it and can have
+ * ended it. */
+static void guess_active_signals(struct one_sided_search *s)
+{
+    ARRAY_SORT(s->bare, compare_starts);
+    ARRAY_EACH (call, s->bare) {
+        enum operation awaited = call->operation == OP_WIN_WAIT ? OP_WIN_COMPLETE : OP_WIN_POST;
+        size_t after =
+            LOWER_BOUND(i, s->bare.count, s->bare.at[i].own.span.from < call->own.span.to);
+        while (after > 0 && s->bare.at[after - 1].own.span.from > call->own.span.from &&
+               s->bare.at[after - 1].operation != awaited)
+            after--;
+        if (call->operation != OP_WIN_POST && after > 0 &&
+            s->bare.at[after - 1].own.span.from > call->own.span.from)
+            add_signal(s, s->bare.at[after - 1].own, call->own);
+    }
+}
+
 static bool is_one_sided(enum operation operation)
 {
     return operations[operation].is_one_sided;
@@ -220,9 +242,11 @@ void infer_one_sided(const struct trace *trace, struct mpi_facts *facts, struct 
     for (uint32_t id = 0; id < count && watch_report(watch, id, count); id++)
         gather(&s, id);
     find_active_signals(&s);
+    guess_active_signals(&s);
     if (s.passive.count > 0)
         find_passive_signals(&s);
     ARRAY_FREE(s.active);
+    ARRAY_FREE(s.bare);
     ARRAY_FREE(s.passive);
     ARRAY_FREE(s.unlocks);
 }

@@ -105,6 +105,9 @@ struct mpi_facts *mpi_facts_retime(const struct mpi_facts *facts, const struct t
     struct mpi_facts *copy = copy_of(facts);
     copy->trace = retimed;
     move_requests(copy, facts, maps);
+    for (size_t id = 0; id < copy->collectives.count; id++)
+        if (maps->is_dropped[id])
+            copy->collectives.at[id].member_count = 0;
     for (uint32_t id = 0; id < trace_container_count(retimed); id++)
         move_container(copy, facts->trace, maps, id);
     if (copy->iterations.count > 0)

@@ -239,6 +239,13 @@ static inline bool operation_is_blocking_send(enum operation operation)
     return operation_sends(operation) && !operations[operation].nonblocking;
 }
 
+static inline bool operation_is_on_file(enum operation operation)
+{
+    return (operation >= OP_FILE_OPEN && operation <= OP_FILE_IWRITE_AT_ALL &&
+            operation != OP_COMM_IDUP) ||
+           (operation >= OP_FILE_READ && operation <= OP_FILE_WRITE_ORDERED_END);
+}
+
 /* Irecv and its kin. */
 static inline bool operation_posts_receive(enum operation operation)
 {

@@ -1,6 +1,6 @@
 #include "predict/change.h"
 
-#include "base/text.h"
+#include "model/query/call_walk.h"
 #include "model/query/site.h"
 
 #define TERM(kind) (1U << TERM_##kind)
@@ -12,17 +12,23 @@
 /* Past this a run would outlast the range of times. */
 static const double largest_factor = 1e6;
 
+enum takes { NO_FACTOR, FACTOR, OPTIONAL_FACTOR };
+
 static const struct {
     const char *name;
-    bool has_factor;
+    enum takes takes;
     unsigned terms;
 } kinds[] = {
-    [CHANGE_SCALE] = {.name = "scale", .has_factor = true, .terms = PLACE_TERMS},
-    [CHANGE_BALANCE] = {.name = "balance", .terms = PLACE_TERMS},
-    [CHANGE_OVERLAP] = {.name = "overlap", .terms = PLACE_TERMS | MESSAGE_TERMS},
-    [CHANGE_NETWORK] = {.name = "network",
-                        .has_factor = true,
-                        .terms = PLACE_TERMS | MESSAGE_TERMS},
+    [CHANGE_SCALE] = {"scale", FACTOR, PLACE_TERMS},
+    [CHANGE_BALANCE] = {"balance", OPTIONAL_FACTOR, PLACE_TERMS},
+    [CHANGE_TRIM] = {"trim", OPTIONAL_FACTOR, PLACE_TERMS},
+    [CHANGE_THREADS] = {"threads", NO_FACTOR, PLACE_TERMS},
+    [CHANGE_SEND_FIRST] = {"send-first", NO_FACTOR, PLACE_TERMS},
+    [CHANGE_OVERLAP] = {"overlap", NO_FACTOR, PLACE_TERMS | MESSAGE_TERMS},
+    [CHANGE_ISEND] = {"isend", NO_FACTOR, PLACE_TERMS},
+    [CHANGE_NETWORK] = {"network", FACTOR, PLACE_TERMS | MESSAGE_TERMS},
+    [CHANGE_IO] = {"io", FACTOR, PLACE_TERMS | TERM(COMMUNICATOR)},
+    [CHANGE_NO_BARRIER] = {"no-barrier", NO_FACTOR, PLACE_TERMS | TERM(COMMUNICATOR)},
 };
 
 static bool parse_head(struct run_change *change, struct slice head, struct error *err)
@@ -31,14 +37,16 @@ static bool parse_head(struct run_change *change, struct slice head, struct erro
     struct slice name = slice_take_until(&factor, ':');
     for (change->kind = 0; !slice_is(name, kinds[change->kind].name); change->kind++)
         if (change->kind + 1 == COUNT_OF(kinds))
-            return error_set(err, "a change starts with scale:F, balance, overlap or network:F");
-    if (!kinds[change->kind].has_factor)
+            return error_set(err, "a change starts with " CHANGE_NAMES);
+    enum takes takes = kinds[change->kind].takes;
+    double largest = takes == FACTOR ? largest_factor : 1;
+    if (takes == NO_FACTOR || (takes == OPTIONAL_FACTOR && name.length == head.length))
         return name.length == head.length ||
                error_set(err, "%s takes no factor", kinds[change->kind].name);
     return (decimal_parse_real(factor, &change->factor) && change->factor >= 0 &&
-            change->factor <= largest_factor) ||
-           error_set(err, "expected a factor from 0 to 1e6, as in %s:0.5",
-                     kinds[change->kind].name);
+            change->factor <= largest) ||
+           error_set(err, "expected a factor from 0 to %s, as in %s:0.5",
+                     takes == FACTOR ? "1e6" : "1", kinds[change->kind].name);
 }
 
 /* Sets `terms` to the filter's text. */
@@ -73,53 +81,49 @@ bool change_check(const char *text, struct error *err)
     return is_valid;
 }
 
-char *change_inverse(const char *text)
+bool change_names_call(const struct run_change *change, struct state_ref call)
 {
-    struct run_change change;
-    const char *terms;
-    bool has_inverse = parse_text(&change, text, &terms, &(struct error){0}) &&
-                       change.kind == CHANGE_SCALE && change.factor * largest_factor >= 1;
-    filter_free(&change.filter);
-    return has_inverse ? text_printf("scale:%.4g%s", 1 / change.factor, terms) : NULL;
+    const struct trace *trace = change->selection->trace;
+    return state_exists(call) &&
+           site_match(&change->filter, trace_value(trace, trace_state_value(trace, call))->name,
+                      site_of(trace, call), &(struct error){0}) == SITE_MATCH_WANTED;
 }
 
-static bool match_function(struct run_change *change, const struct value *value, uint8_t *match,
-                           struct error *err)
-{
-    struct buffer site = {0};
-    bool is_sound = true;
-    site_add_text(&site,
-                  (struct site){.function = value->name,
-                                .file = value->source_file,
-                                .line = value->source_line},
-                  SITE_WHOLE_PATH);
-    *match = FUNCTION_WANTED;
-    ARRAY_EACH (term, change->filter.terms) {
-        bool found = false;
-        if (term->kind != TERM_OP && term->kind != TERM_SITE)
-            continue;
-        is_sound =
-            is_sound &&
-            pattern_find(term->pattern, term->kind == TERM_OP ? value->name : buffer_text(&site),
-                         &found, err);
-        *match = (uint8_t)(term->negated ? *match | (found ? FUNCTION_BARRED : 0)
-                                         : *match & (found ? ~0 : ~FUNCTION_WANTED));
-    }
-    buffer_free(&site);
-    return is_sound;
-}
-
-static bool match_functions(struct run_change *change, const struct trace *trace, struct error *err)
+static bool finds_a_call(const struct run_change *change, const struct mpi_facts *facts)
 {
     bool is_found = false;
-    change->functions = NEW(uint8_t, trace_value_count(trace));
-    ARRAY_EACH (id, trace->used_values) {
-        if (trace_value(trace, *id)->role != VALUE_CALL &&
-            !match_function(change, trace_value(trace, *id), &change->functions[*id], err))
-            return false;
-        is_found |= change->functions[*id] & FUNCTION_WANTED;
+    struct pair_map tried = {0};
+    for (size_t i = 0; i < facts->rank_lanes.count && !is_found; i++) {
+        struct call_walk walk = call_walk_begin(facts->trace, facts->rank_lanes.at[i]);
+        while (!is_found && call_walk_next(&walk)) {
+            uint32_t *seen = pair_map_at(&tried, trace_state_value(facts->trace, walk.call),
+                                         trace_call_details(facts->trace, walk.call).site);
+            is_found = *seen != walk.call.level && change_names_call(change, walk.call);
+            *seen = walk.call.level;
+        }
+        call_walk_free(&walk);
     }
-    return is_found || error_set(err, "the trace has no such function");
+    pair_map_free(&tried);
+    return is_found;
+}
+
+static bool match_functions(struct run_change *change, const struct mpi_facts *facts,
+                            struct error *err)
+{
+    const struct trace *trace = facts->trace;
+    change->functions = NEW(uint8_t, trace_value_count(trace));
+    change->names_calls = true;
+    ARRAY_EACH (id, trace->used_values) {
+        const struct value *value = trace_value(trace, *id);
+        struct site site = {value->name, value->source_file, value->source_line};
+        if (value->role != VALUE_CALL)
+            change->functions[*id] = (uint8_t)site_match(&change->filter, value->name, site, err);
+        if (change->functions[*id] & SITE_MATCH_FAILED)
+            return false;
+        change->names_calls &= !(change->functions[*id] & SITE_MATCH_WANTED);
+    }
+    return !change->names_calls || finds_a_call(change, facts) ||
+           error_set(err, "the trace has no such function or call");
 }
 
 static bool select_for(struct run_change *change, const struct mpi_facts *facts, const char *terms,
@@ -142,28 +146,44 @@ static bool select_for(struct run_change *change, const struct mpi_facts *facts,
     return change->selection && error_set(err, "the trace has no such rank");
 }
 
-bool change_parse(struct run_change *change, const struct mpi_facts *facts, const char *text,
+static bool parse(struct run_change *change, const struct mpi_facts *facts, const char *text,
                   struct error *err)
 {
     const char *terms;
     struct span window;
-    bool is_valid = parse_text(change, text, &terms, err) && select_for(change, facts, terms, err);
-    if (is_valid && filter_has(&change->filter, TERM_ITERATION) &&
+    if (!parse_text(change, text, &terms, err) || !select_for(change, facts, terms, err))
+        return false;
+    if (filter_has(&change->filter, TERM_ITERATION) &&
         !places_iteration_window(&facts->iterations, &change->filter, &window))
-        is_valid = error_set(err, "the run has no such iteration");
-    if (is_valid && change_is_to_computing(change) &&
-        (filter_has(&change->filter, TERM_OP) || filter_has(&change->filter, TERM_SITE)))
-        is_valid = match_functions(change, facts->trace, err);
-    if (!is_valid)
-        change_free(change);
-    return is_valid;
+        return error_set(err, "the run has no such iteration");
+    return !change_is_to_computing(change) ||
+           !(filter_has(&change->filter, TERM_OP) || filter_has(&change->filter, TERM_SITE)) ||
+           match_functions(change, facts, err);
 }
 
-void change_free(struct run_change *change)
+bool changes_add(change_list *changes, const struct mpi_facts *facts, const char *const *texts,
+                 size_t count, struct error *err)
 {
-    filter_free(&change->filter);
-    selection_free(change->selection);
-    memory_free(change->functions);
+    for (size_t i = 0; i < count; i++) {
+        ARRAY_PUSH(*changes, (struct run_change){0});
+        if (!parse(&ARRAY_LAST(*changes), facts, texts[i], err)) {
+            changes_keep(changes, changes->count - 1);
+            return error_prefix(err, "--what-if '%s': ", texts[i]);
+        }
+    }
+    return true;
+}
+
+void changes_keep(change_list *changes, size_t count)
+{
+    while (changes->count > count) {
+        struct run_change *change = &changes->at[--changes->count];
+        filter_free(&change->filter);
+        selection_free(change->selection);
+        memory_free(change->functions);
+    }
+    if (count == 0)
+        ARRAY_FREE(*changes);
 }
 
 static interval_set iteration_spans(const struct run_change *change, uint32_t container)
@@ -180,7 +200,7 @@ static interval_set iteration_spans(const struct run_change *change, uint32_t co
 }
 
 static interval_set function_spans(const struct run_change *change, uint32_t container,
-                                   enum function_match match)
+                                   enum site_match match)
 {
     const struct trace *trace = change->selection->trace;
     span_list spans = {0};
@@ -211,9 +231,10 @@ interval_set change_spans(const struct run_change *change, uint32_t container)
     interval_set_add(&spans, filter_window(&change->filter));
     if (filter_has(&change->filter, TERM_ITERATION))
         interval_set_narrow(&spans, iteration_spans(change, container), true);
-    if (change->functions && names_functions(&change->filter))
-        interval_set_narrow(&spans, function_spans(change, container, FUNCTION_WANTED), true);
-    if (change->functions)
-        interval_set_narrow(&spans, function_spans(change, container, FUNCTION_BARRED), false);
+    if (!change->functions || change->names_calls)
+        return spans;
+    if (names_functions(&change->filter))
+        interval_set_narrow(&spans, function_spans(change, container, SITE_MATCH_WANTED), true);
+    interval_set_narrow(&spans, function_spans(change, container, SITE_MATCH_BARRED), false);
     return spans;
 }

@@ -5,10 +5,10 @@
 
 #include <math.h>
 
-/* What the changes to messages make of one dependency. */
+/* What the changes to calls make of one dependency, or of a call's own time. */
 struct effect {
-    double network; /* a factor */
-    bool is_posted_early;
+    double factor;
+    bool is_posted_early, is_dropped;
 };
 
 static bool picks_messages(const struct filter *filter)
@@ -17,12 +17,23 @@ static bool picks_messages(const struct filter *filter)
            filter_has(filter, TERM_SIZE);
 }
 
-static bool has_call(const struct selection *selection, struct state_ref call)
+static bool is_of_its_sort(const struct run_change *change, const struct stage *stage,
+                           bool is_message)
 {
-    return !picks_messages(&selection->filter) &&
-           selection_has_container(selection,
-                                   trace_level_container(selection->trace, call.level)) &&
-           selection_has_state(selection, trace_level(selection->trace, call.level), call.index);
+    switch (change->kind) {
+    case CHANGE_OVERLAP:
+        return is_message;
+    case CHANGE_ISEND:
+        return operations[stage->operation].family == FAMILY_SEND;
+    case CHANGE_NETWORK:
+        return stage->purpose == FOR_TRANSFER;
+    case CHANGE_IO:
+        return stage->purpose == FOR_FILE;
+    case CHANGE_NO_BARRIER:
+        return stage->operation == OP_BARRIER;
+    default:
+        return false;
+    }
 }
 
 /* A rank's network carries its messages in both directions, but only its own receives can be posted
@@ -32,39 +43,62 @@ static bool applies(const struct run_change *change, const struct stage *stage,
 {
     const struct selection *selection = change->selection;
     bool is_message = dependency && dependency_is_on_message(dependency);
-    if (change_is_to_computing(change) || (change->kind == CHANGE_OVERLAP && !is_message))
+    if (!is_of_its_sort(change, stage, is_message))
         return false;
     if (change->filter.terms.count == 0)
         return true;
-    if (!is_message)
-        return has_call(selection, stage->call);
+    if (!is_message || change->kind == CHANGE_ISEND)
+        return !picks_messages(&selection->filter) && selection_has_call(selection, stage->call);
+    if (!selection_has_value(selection, trace_state_value(selection->trace, stage->call)))
+        return false;
     struct link link = trace_link(selection->trace, dependency->subject);
     return selection_touches_link(selection, &link) &&
            (change->kind == CHANGE_NETWORK ||
             selection_has_container(selection, link.half[RECEIVE].container));
 }
 
-/* `dependency` is NULL for the call's own time. One on a message needs no stage. */
+/* `dependency` is NULL for the call's own time. */
 static struct effect effect_on(const struct retiming *r, const struct stage *stage,
                                const struct dependency *dependency)
 {
-    struct effect effect = {.network = 1};
-    for (size_t i = 0; i < r->change_count; i++) {
-        if (!applies(r->changes[i], stage, dependency))
+    bool is_omitted =
+        r->omitted & 1U << stage->purpose && span_length(span_clip(stage->span, r->window)) > 0;
+    struct effect effect = {.factor = !is_omitted};
+    for (size_t i = 0; r->changes_calls && i < r->change_count; i++) {
+        const struct run_change *change = &r->changes[i];
+        if (!applies(change, stage, dependency))
             continue;
-        effect.network *= r->changes[i]->kind == CHANGE_NETWORK ? r->changes[i]->factor : 1;
-        effect.is_posted_early |= r->changes[i]->kind == CHANGE_OVERLAP;
+        effect.factor *= change->kind == CHANGE_OVERLAP ? 1 : change->factor;
+        effect.is_posted_early |= change->kind == CHANGE_OVERLAP;
+        effect.is_dropped |= change->kind == CHANGE_NO_BARRIER || change->kind == CHANGE_ISEND;
     }
+    if (r->contention > 0 && dependency && graph_bytes(r->graph, dependency) > SMALL_BYTES)
+        effect.factor *= r->contention;
     return effect;
 }
 
-bool retiming_frees_send(const struct retiming *retiming, const struct dependency *dependency)
+bool retiming_frees_send(const struct retiming *retiming, const struct stage *stage,
+                         const struct dependency *dependency)
 {
-    return dependency->kind == ON_RECEIVER && effect_on(retiming, NULL, dependency).is_posted_early;
+    struct effect effect = effect_on(retiming, stage, dependency);
+    return effect.is_posted_early || effect.is_dropped;
 }
 
-static double shift_for(const struct retiming *r, const struct dependency *dependency,
-                        struct effect effect)
+double retiming_factor_of(const struct retiming *retiming, uint32_t stage)
+{
+    struct index_range range = graph_dependencies(retiming->graph, stage);
+    return effect_on(retiming, &retiming->graph->stages.at[stage],
+                     range.first < range.last ? &retiming->graph->dependencies.at[range.first] : NULL)
+        .factor;
+}
+
+bool retiming_drops(const struct retiming *retiming, const struct stage *stage)
+{
+    return stage->operation == OP_BARRIER && effect_on(retiming, stage, NULL).is_dropped;
+}
+
+static double shift_of_start(const struct retiming *r, const struct dependency *dependency,
+                             struct effect effect)
 {
     bool needs_source = !effect.is_posted_early || dependency->kind != ON_RECEIVER;
     bool needs_own = dependency->own_source != NO_ID &&
@@ -72,26 +106,40 @@ static double shift_for(const struct retiming *r, const struct dependency *depen
     double by_source = needs_source ? r->shifts[dependency->source] - dependency->slack : -INFINITY;
     double by_own =
         needs_own ? r->shifts[dependency->own_source] - dependency->own_slack : -INFINITY;
-    return MAX(by_source, by_own) + (effect.network - 1) * dependency->transfer;
+    return MAX(by_source, by_own);
 }
 
-static double shift_of_call(const struct retiming *r, uint32_t id)
+struct span retiming_flight(const struct retiming *retiming, const struct stage *stage,
+                            const struct dependency *dependency)
+{
+    struct effect effect = effect_on(retiming, stage, dependency);
+    double start = shift_of_start(retiming, dependency, effect) - dependency->transfer;
+    time_ns from = stage->span.to + llround(CLAMP(start, -1e18, 1e18));
+    return (struct span){from, from + llround(dependency->transfer * MIN(effect.factor, 1))};
+}
+
+static double shift_for(const struct retiming *r, const struct dependency *dependency,
+                        struct effect effect)
+{
+    double spare = r->is_pessimistic && dependency->is_hidden
+                       ? MIN(dependency->slack, dependency->own_slack)
+                       : 0;
+    return shift_of_start(r, dependency, effect) + (effect.factor - 1) * dependency->transfer +
+           effect.factor * spare;
+}
+
+double retiming_shift_of_call(const struct retiming *r, uint32_t id)
 {
     const struct stage *stage = &r->graph->stages.at[id];
-    const struct effect none = {.network = 1};
-    double length = (double)span_length(stage->span);
-    bool is_changed = r->changes_messages && !stage->is_thread_wait;
-    double own_part = stage->kind == STAGE_HELD_CALL ? 0
-                      : is_changed                   ? effect_on(r, stage, NULL).network
-                                                     : 1;
-    double shift = r->shifts[id - 1] + (own_part - 1) * length;
+    double own_part = stage->kind == STAGE_HELD_CALL ? 0 : effect_on(r, stage, NULL).factor;
+    double shift = r->shifts[id - 1] + (own_part - 1) * (double)span_length(stage->span);
     struct index_range range = graph_dependencies(r->graph, id);
     for (const struct dependency *each = r->graph->dependencies.at + range.first;
          each < r->graph->dependencies.at + range.last; each++) {
         struct dependency dependency = r->taken ? turns_redirect(r, each) : *each;
-        if (!dependency.is_cut)
-            shift = fmax(shift,
-                         shift_for(r, &dependency, is_changed ? effect_on(r, stage, each) : none));
+        struct effect effect = effect_on(r, stage, each);
+        if (!dependency.is_cut && !effect.is_dropped)
+            shift = fmax(shift, shift_for(r, &dependency, effect));
     }
     return shift;
 }
@@ -108,24 +156,15 @@ static double shift_of_instant(const struct retiming *r, uint32_t id)
     return range.first < range.last ? shift : 0;
 }
 
-/* Until a stage is settled, its shift says how much longer it is. */
-static void stretch_stages(struct retiming *r)
-{
-    memset(r->shifts, 0, graph_stage_count(r->graph) * sizeof *r->shifts);
-    for (size_t i = 0; i < r->change_count; i++)
-        if (change_is_to_computing(r->changes[i]))
-            stretch_computing(r->graph, r->changes[i], r->shifts);
-}
-
 static void settle(struct retiming *r, uint32_t id)
 {
     enum stage_kind kind = r->graph->stages.at[id].kind;
     if (kind == STAGE_COMPUTING)
         r->shifts[id] += r->shifts[id - 1];
     else if (kind == STAGE_CALL || kind == STAGE_HELD_CALL)
-        r->shifts[id] = shift_of_call(r, id);
+        r->shifts[id] += retiming_shift_of_call(r, id);
     else
-        r->shifts[id] = shift_of_instant(r, id);
+        r->shifts[id] += shift_of_instant(r, id);
 }
 
 static void forget_turns(struct retiming *r)
@@ -135,26 +174,26 @@ static void forget_turns(struct retiming *r)
     r->taken = r->taken_by = NULL;
 }
 
-void retiming_run(struct retiming *retiming, const struct run_change *const *changes, size_t count)
+const struct phases *retiming_phases(struct retiming *retiming)
+{
+    if (!retiming->phases)
+        retiming->phases = phases_find(retiming->graph, retiming->watch);
+    return retiming->phases;
+}
+
+void retiming_run(struct retiming *retiming, const struct run_change *changes, size_t count)
 {
     const struct run_graph *graph = retiming->graph;
-    retiming->changes = changes;
-    retiming->change_count = count;
-    retiming->changes_messages = false;
-    for (size_t i = 0; i < count; i++)
-        retiming->changes_messages |= !change_is_to_computing(changes[i]);
-    if (!retiming->shifts)
-        retiming->shifts = NEW(double, graph_stage_count(graph));
+    retiming_stretch(retiming, changes, count);
     if (retiming->watch->is_stopped)
         return;
     if (graph->turns.count > 0) {
         forget_turns(retiming);
-        stretch_stages(retiming);
         if (turns_retime(retiming, settle))
             return;
         forget_turns(retiming);
+        retiming_stretch(retiming, changes, count);
     }
-    stretch_stages(retiming);
     for (uint32_t place = 0; watch_loop(retiming->watch, place, graph_stage_count(graph)); place++)
         settle(retiming, graph->order[place]);
 }
@@ -162,7 +201,9 @@ void retiming_run(struct retiming *retiming, const struct run_change *const *cha
 void retiming_free(struct retiming *retiming)
 {
     forget_turns(retiming);
+    phases_free(retiming->phases);
     memory_free(retiming->shifts);
+    retiming->phases = NULL;
     retiming->shifts = NULL;
 }
 

@@ -2,27 +2,42 @@
  * and each rank keeps the order of its calls. Only a master changes their partners. */
 #pragma once
 
-#include "graph/graph.h"
 #include "model/derive/time_map.h"
 #include "predict/change.h"
+#include "predict/phases.h"
 
 /* Set the graph and the watch, and leave the rest zeroed. It can be run again with other changes.
  */
 struct retiming {
     const struct run_graph *graph;
     struct watch *watch; /* once that is stopped, the shifts mean nothing */
-    const struct run_change *const *changes;
+    unsigned omitted;    /* a bit for each purpose whose time within `window` is left out */
+    struct span window;
+    bool is_pessimistic; /* hidden transfers take as long as the trace allows */
+    double contention;   /* if it is not 0, large messages take so many times as long */
+
+    struct phases *phases; /* NULL until they are needed */
+    const struct run_change *changes;
     size_t change_count;
-    bool changes_messages;
-    double *shifts; /* by stage: how much later it ends */
+    bool changes_calls;
+    double *shifts; /* by stage: how much later the lane goes on after it */
     /* By a master's turn: whose request it now takes, and which turn now takes its own. Both are
      * NULL if all stay as they were. */
     uint32_t *taken, *taken_by;
 };
 
 /* The changes must last as long as the result is read. */
-void retiming_run(struct retiming *retiming, const struct run_change *const *changes, size_t count);
+void retiming_run(struct retiming *retiming, const struct run_change *changes, size_t count);
 void retiming_free(struct retiming *retiming);
+
+const struct phases *retiming_phases(struct retiming *retiming);
+
+/* How much later a call ends. Computing that a change has put after it is left out. */
+double retiming_shift_of_call(const struct retiming *retiming, uint32_t stage);
+
+/* When a message is now under way, if no transfer took longer than it did. */
+struct span retiming_flight(const struct retiming *retiming, const struct stage *stage,
+                            const struct dependency *dependency);
 
 /* How much sooner the last of these containers ends. `chosen` is by container, or NULL for all. */
 double retiming_gain(const struct retiming *retiming, const bool *chosen);
@@ -31,7 +46,13 @@ double retiming_gain(const struct retiming *retiming, const bool *chosen);
 bool retiming_fits(const struct retiming *retiming);
 
 /* Whether a change has freed the send from this dependency on its receiver. */
-bool retiming_frees_send(const struct retiming *retiming, const struct dependency *dependency);
+bool retiming_frees_send(const struct retiming *retiming, const struct stage *stage, const struct dependency *dependency);
+
+/* By which the changes multiply a call's transfer time. */
+double retiming_factor_of(const struct retiming *retiming, uint32_t stage);
+
+/* Whether a change has left the barrier out. */
+bool retiming_drops(const struct retiming *retiming, const struct stage *stage);
 
 /* For trace_derive. */
 struct time_maps retiming_time_maps(const struct retiming *retiming);

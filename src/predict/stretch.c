@@ -1,86 +1,30 @@
 #include "predict/stretch.h"
 
-/* The computing that a change applies to, stage by stage. */
-struct covered_walk {
-    const struct run_graph *graph;
-    const struct filter *filter;
-    const double *growth;
-    interval_set spans;
-    struct index_range stages;
-    const time_ns *edges; /* NULL if the whole run counts as one iteration */
-    uint32_t edges_passed, stage;
-    double time; /* as earlier changes have left it */
-};
+#include "predict/balance.h"
 
-static struct covered_walk walk_begin(const struct run_graph *graph,
-                                      const struct run_change *change, const double *growth,
-                                      uint32_t container)
-{
-    const struct iterations *iterations = &graph->facts->iterations;
-    struct covered_walk walk = {
-        .graph = graph,
-        .growth = growth,
-        .filter = &change->filter,
-        .stages = graph_lane(graph, container),
-        .edges = iterations->count > 0 ? iteration_edges(iterations, container) : NULL};
-    if (walk.stages.first < walk.stages.last)
-        walk.spans = change_spans(change, container);
-    return walk;
-}
+#include <math.h>
 
-/* It frees the walk at its end. */
-static bool walk_next(struct covered_walk *walk)
+double cover_time(const struct cover *cover, uint32_t container, size_t stage)
 {
-    while (walk->spans.count > 0 && walk->stages.first < walk->stages.last) {
-        const struct stage *stage =
-            &walk->graph->stages.at[walk->stage = (uint32_t)walk->stages.first++];
-        if (stage->kind != STAGE_COMPUTING ||
-            !filter_accepts(walk->filter, TERM_DURATION, span_length(stage->span)))
-            continue;
-        while (walk->edges && walk->edges_passed <= walk->graph->facts->iterations.count &&
-               walk->edges[walk->edges_passed] <= span_middle(stage->span))
-            walk->edges_passed++;
-        walk->time = (double)interval_set_time(&walk->spans, stage->span) *
-                     (1 + walk->growth[walk->stage] / (double)span_length(stage->span));
-        if (walk->time > 0)
-            return true;
+    const struct stage *own = &cover->graph->stages.at[stage];
+    double length = (double)span_length(own->span);
+    if (own->kind != STAGE_COMPUTING) {
+        struct span next = {own->span.to, own->span.to + 1};
+        return cover->growth[stage] > 0 &&
+                       (cover->spans ? interval_set_time(&cover->spans[container], next) > 0
+                                     : spans_meet(next, cover->window))
+                   ? cover->growth[stage]
+                   : 0;
     }
-    ARRAY_FREE(walk->spans);
-    return false;
+    if (cover->spans && !filter_accepts(&cover->change->filter, TERM_DURATION, span_length(own->span)))
+        return 0;
+    double part = (double)(cover->spans ? interval_set_time(&cover->spans[container], own->span)
+                                        : span_length(span_clip(own->span, cover->window)));
+    return part == length ? length + cover->growth[stage]
+                          : part * (1 + cover->growth[stage] / length);
 }
 
-/* Set-up and tear-down are left as they are. */
-static bool is_in_iteration(const struct covered_walk *walk)
-{
-    return !walk->edges ||
-           (walk->edges_passed > 0 && walk->edges_passed <= walk->graph->facts->iterations.count);
-}
-
-/* By `edges_passed`. */
-static void add_up_iterations(const struct run_graph *graph, const struct run_change *change,
-                              const double *growth, uint32_t lane, double *sums)
-{
-    memset(sums, 0, (graph->facts->iterations.count + 1) * sizeof *sums);
-    for (struct covered_walk walk = walk_begin(graph, change, growth, lane); walk_next(&walk);)
-        if (is_in_iteration(&walk))
-            sums[walk.edges_passed] += walk.time;
-}
-
-/* By `edges_passed`: the computing of the rank's busiest thread. `threads` are positions. */
-static void add_up_rank(const struct run_graph *graph, const struct run_change *change,
-                        const double *growth, struct index_range threads, double *most)
-{
-    size_t width = graph->facts->iterations.count + 1;
-    double *own = most + width;
-    memset(most, 0, width * sizeof *most);
-    for (size_t position = threads.first; position < threads.last; position++) {
-        add_up_iterations(graph, change, growth, trace_container_at(graph->trace, position), own);
-        for (size_t k = 0; k < width; k++)
-            most[k] = MAX(most[k], own[k]);
-    }
-}
-
-static struct index_range threads_of(const struct trace *trace, uint32_t lane)
+struct index_range threads_of(const struct trace *trace, uint32_t lane)
 {
     const struct container *process = trace_container(trace, lane);
     while (process->rank != NO_RANK &&
@@ -90,45 +34,181 @@ static struct index_range threads_of(const struct trace *trace, uint32_t lane)
         process->position, process->position + (process->rank == NO_RANK ? 1 : process->subtree)};
 }
 
-/* A rank that does not compute in an iteration has no place to take work, and is left out of its
- * mean. All threads of a rank are scaled alike. */
-static void balance(const struct run_graph *graph, const struct run_change *change, double *growth)
+id_list working_threads(const struct run_graph *graph, uint32_t lane)
 {
-    size_t width = graph->facts->iterations.count + 1;
-    double *all = NEW(double, 4 * width);
-    double *workers = all + width;
-    double *own = workers + width;
-    ARRAY_EACH (lane, graph->facts->rank_lanes) {
-        add_up_rank(graph, change, growth, threads_of(graph->trace, *lane), own);
-        for (size_t k = 0; k < width; k++) {
-            all[k] += own[k];
-            workers[k] += own[k] > 0;
-        }
+    const struct mpi_facts *facts = graph->facts;
+    struct index_range positions = threads_of(graph->trace, lane);
+    id_list threads = {0};
+    for (; positions.first < positions.last; positions.first++) {
+        uint32_t id = trace_container_at(graph->trace, positions.first);
+        struct index_range waits = facts->containers[id].thread_waits;
+        while (waits.first < waits.last && facts->thread_waits.at[waits.first].barrier == NO_ID)
+            waits.first++;
+        if (waits.first < waits.last)
+            ARRAY_PUSH(threads, id);
     }
-    ARRAY_EACH (lane, graph->facts->rank_lanes) {
-        struct index_range threads = threads_of(graph->trace, *lane);
-        add_up_rank(graph, change, growth, threads, own);
-        for (size_t position = threads.first; position < threads.last; position++)
-            for (struct covered_walk walk =
-                     walk_begin(graph, change, growth, trace_container_at(graph->trace, position));
-                 walk_next(&walk);)
-                if (is_in_iteration(&walk))
-                    growth[walk.stage] +=
-                        walk.time * (all[walk.edges_passed] / workers[walk.edges_passed] /
-                                         own[walk.edges_passed] -
-                                     1);
-    }
-    memory_free(all);
+    return threads;
 }
 
-void stretch_computing(const struct run_graph *graph, const struct run_change *change,
-                       double *growth)
+static void scale(const struct cover *cover)
 {
-    if (change->kind == CHANGE_BALANCE) {
-        balance(graph, change, growth);
-        return;
+    for (uint32_t id = 0; id < trace_container_count(cover->graph->trace); id++) {
+        struct index_range lane = graph_lane(cover->graph, id);
+        for (size_t stage = lane.first; stage < lane.last; stage++)
+            cover->growth[stage] += cover_time(cover, id, stage) * (cover->change->factor - 1);
     }
-    for (uint32_t id = 0; id < trace_container_count(graph->trace); id++)
-        for (struct covered_walk walk = walk_begin(graph, change, growth, id); walk_next(&walk);)
-            growth[walk.stage] += walk.time * (change->factor - 1);
+}
+
+/* Time in which k of a rank's n threads compute shrinks to k/n of its length. */
+static void share_among_threads(const struct cover *cover, uint32_t lane)
+{
+    const struct run_graph *graph = cover->graph;
+    id_list threads = working_threads(graph, lane);
+    ARRAY_EACH (thread, threads) {
+        struct index_range own = graph_lane(graph, *thread);
+        for (size_t stage = own.first; stage < own.last; stage++) {
+            struct span span = graph->stages.at[stage].span;
+            double busy = 0;
+            if (graph->stages.at[stage].kind != STAGE_COMPUTING)
+                continue;
+            ARRAY_EACH (other, threads)
+                busy += (double)interval_set_time(&graph->timelines[*other].computing, span);
+            cover->growth[stage] += cover_time(cover, *thread, stage) *
+                                    (busy / (double)threads.count / (double)span_length(span) - 1);
+        }
+    }
+    ARRAY_FREE(threads);
+}
+
+static bool receives(const struct run_graph *graph, size_t stage)
+{
+    struct index_range range = graph_dependencies(graph, stage);
+    while (range.first < range.last && graph->dependencies.at[range.first].kind == ON_RECEIVER)
+        range.first++;
+    return range.first < range.last;
+}
+
+/* Between two calls that receive, the computing moves behind the last send. If the second call
+ * follows that send at once, it moves behind that call too. */
+static void send_first_on(const struct cover *cover, uint32_t container, const bool *precedes_send)
+{
+    struct index_range lane = graph_lane(cover->graph, container);
+    size_t first = lane.first;
+    size_t last_send = SIZE_MAX;
+    double carried = 0;
+    for (size_t stage = lane.first; stage < lane.last; stage++) {
+        last_send = precedes_send[stage] ? stage : last_send;
+        if (stage + 1 < lane.last && !receives(cover->graph, stage + 1))
+            continue;
+        double moved = 0;
+        for (size_t each = first; last_send != SIZE_MAX && each <= last_send; each++) {
+            double time = cover_time(cover, container, each);
+            cover->growth[each] -= time;
+            moved += time;
+        }
+        bool is_carried = last_send == stage && stage + 1 < lane.last;
+        cover->growth[stage] += carried + (is_carried ? 0 : moved);
+        carried = is_carried ? moved : 0;
+        first = stage + 1;
+        last_send = SIZE_MAX;
+    }
+}
+
+static void send_first(const struct cover *cover)
+{
+    bool *precedes_send = NEW(bool, graph_stage_count(cover->graph));
+    ARRAY_EACH (dependency, cover->graph->dependencies)
+        precedes_send[dependency->source] |= dependency->kind == ON_SENDER && !dependency->is_cut;
+    for (uint32_t id = 0; id < trace_container_count(cover->graph->trace); id++)
+        send_first_on(cover, id, precedes_send);
+    memory_free(precedes_send);
+}
+
+/* By rank: its time in the phases that end with a call which the change names. */
+static void narrow_to_phases(const struct cover *cover, const struct phases *phases)
+{
+    const struct mpi_facts *facts = cover->graph->facts;
+    span_list *spans = NEW(span_list, facts->rank_lanes.count);
+    bool *is_named = NEW(bool, phases->kinds.count);
+    for (size_t kind = 0; kind < phases->kinds.count; kind++)
+        is_named[kind] = change_names_call(cover->change, phases->kinds.at[kind].closer);
+    for (size_t phase = 0; phase < phase_count(phases); phase++) {
+        struct index_range range = phase_stints(phases, phase);
+        for (size_t i = range.first; is_named[phases->list.at[phase].kind] && i < range.last; i++)
+            ARRAY_PUSH(spans[phases->stints.at[i].rank], stint_span(cover->graph, phases->stints.at[i]));
+    }
+    for (size_t rank = 0; rank < facts->rank_lanes.count; rank++) {
+        interval_set own = interval_set_of(&spans[rank]);
+        struct index_range threads = threads_of(facts->trace, facts->rank_lanes.at[rank]);
+        for (; threads.first < threads.last; threads.first++) {
+            interval_set copy = own;
+            ARRAY_UNSHARE(copy);
+            interval_set_narrow(&cover->spans[trace_container_at(facts->trace, threads.first)], copy,
+                                true);
+        }
+        ARRAY_FREE(own);
+    }
+    memory_free(is_named);
+    memory_free(spans);
+}
+
+static bool names_only_times(const struct filter *filter)
+{
+    ARRAY_EACH (term, filter->terms)
+        if (term->kind != TERM_FROM && term->kind != TERM_TO)
+            return false;
+    return true;
+}
+
+static void apply(struct retiming *r, const struct run_change *change)
+{
+    uint32_t containers = trace_container_count(r->graph->trace);
+    struct cover cover = {r->graph, change, filter_window(&change->filter), NULL, r->shifts};
+    cover.spans = names_only_times(&change->filter) ? NULL : NEW(interval_set, containers);
+    for (uint32_t id = 0; cover.spans && id < containers; id++)
+        cover.spans[id] = change_spans(change, id);
+    if (change->names_calls)
+        narrow_to_phases(&cover, retiming_phases(r));
+    if (change->kind == CHANGE_SCALE)
+        scale(&cover);
+    else if (change->kind == CHANGE_SEND_FIRST)
+        send_first(&cover);
+    else if (change->kind != CHANGE_THREADS)
+        balance_phases(&cover, retiming_phases(r));
+    else
+        ARRAY_EACH (lane, r->graph->facts->rank_lanes)
+            share_among_threads(&cover, *lane);
+    for (uint32_t id = 0; cover.spans && id < containers; id++)
+        ARRAY_FREE(cover.spans[id]);
+    memory_free(cover.spans);
+}
+
+static void omit_tracer(struct retiming *r)
+{
+    for (uint32_t id = 0; id < trace_container_count(r->graph->trace); id++) {
+        const struct timeline *line = &r->graph->timelines[id];
+        const struct stage *stages = r->graph->stages.at;
+        for (size_t at = line->stages.first + 1; line->tracer.count > 0 && at < line->stages.last; at++) {
+            struct span gap = {MIN(stages[at - 1].span.to, stages[at].span.from), stages[at].span.from};
+            r->shifts[at - 1] -= (double)interval_set_time(&line->tracer, span_clip(gap, r->window));
+        }
+    }
+}
+
+void retiming_stretch(struct retiming *retiming, const struct run_change *changes, size_t count)
+{
+    size_t stages = graph_stage_count(retiming->graph);
+    retiming->changes = changes;
+    retiming->change_count = count;
+    retiming->shifts = retiming->shifts ? memset(retiming->shifts, 0, stages * sizeof(double))
+                                        : NEW(double, stages);
+    retiming->changes_calls = false;
+    for (size_t i = 0; i < count && !retiming->watch->is_stopped; i++) {
+        if (change_is_to_computing(&changes[i]))
+            apply(retiming, &changes[i]);
+        else
+            retiming->changes_calls = true;
+    }
+    if (retiming->omitted & 1U << FOR_TRACER)
+        omit_tracer(retiming);
 }

@@ -18,7 +18,7 @@ static void add_knot(const struct knot_list *map, time_ns at, double shift, stru
     bool is_first = map->maps->knots.count == map->first;
     struct knot last =
         is_first ? (struct knot){TIME_MIN, TIME_MIN, NO_STATE} : ARRAY_LAST(map->maps->knots);
-    if (at > last.at || is_first || state_exists(ends))
+    if (at > last.at || moved_to > last.moved_to || is_first || state_exists(ends))
         ARRAY_PUSH(map->maps->knots,
                    (struct knot){MAX(at, last.at), MAX(moved_to, last.moved_to), ends});
 }
@@ -40,7 +40,7 @@ static time_ns next_edge(const struct lane_changes *c, struct span span, double 
             continue;
         const struct interval *first = &c->spans[i].at[range.first];
         span.to = MIN(span.to, first->at > span.from ? first->at : first->until);
-        *factor *= first->at > span.from ? 1 : c->retiming->changes[i]->factor;
+        *factor *= first->at > span.from ? 1 : c->retiming->changes[i].factor;
     }
     return span.to;
 }
@@ -73,8 +73,8 @@ static void map_lane(const struct knot_list *map, const struct retiming *r, uint
     const struct run_graph *graph = r->graph;
     struct lane_changes changes = {.retiming = r, .spans = NEW(interval_set, r->change_count)};
     for (size_t i = 0; i < r->change_count; i++)
-        if (r->changes[i]->kind == CHANGE_SCALE)
-            changes.spans[i] = change_spans(r->changes[i], container);
+        if (r->changes[i].kind == CHANGE_SCALE && !r->changes[i].names_calls)
+            changes.spans[i] = change_spans(&r->changes[i], container);
     struct index_range lane = graph_lane(graph, container);
     add_knot(map, graph->stages.at[lane.first].span.from, r->shifts[lane.first], NO_STATE);
     for (size_t id = lane.first + 1; id < lane.last; id++) {
@@ -83,9 +83,11 @@ static void map_lane(const struct knot_list *map, const struct retiming *r, uint
         if (stage->kind == STAGE_COMPUTING)
             add_inner_knots(map, &changes, stage->span, r->shifts[id - 1], r->shifts[id]);
         bool ends_call = state_exists(stage->call) &&
-                         (!stage->is_thread_wait ||
+                         (stage->purpose != FOR_THREADS ||
                           trace_state_span(graph->trace, stage->call).to == stage->span.to);
-        add_knot(map, stage->span.to, r->shifts[id], ends_call ? stage->call : NO_STATE);
+        if (ends_call)
+            add_knot(map, stage->span.to, retiming_shift_of_call(r, (uint32_t)id), stage->call);
+        add_knot(map, stage->span.to, r->shifts[id], NO_STATE);
     }
     for (size_t i = 0; i < r->change_count; i++)
         ARRAY_FREE(changes.spans[i]);
@@ -114,15 +116,23 @@ static void move_turns(struct time_maps *maps, const struct retiming *r)
     }
 }
 
-/* A send that the re-timing did not hold for its receiver must not seem to wait in the new times.
- */
-static void mark_eager_sends(struct time_maps *maps, const struct retiming *r)
+/* A send or a barrier that the re-timing did not hold must not seem to wait in the new times. */
+static void mark_freed_calls(struct time_maps *maps, const struct retiming *r)
 {
-    uint32_t links = trace_link_count(r->graph->trace);
+    const struct run_graph *graph = r->graph;
+    uint32_t links = trace_link_count(graph->trace);
     maps->is_eager = memset(NEW(bool, links), true, links);
-    ARRAY_EACH (dependency, r->graph->dependencies)
-        if (dependency->kind == ON_RECEIVER && !retiming_frees_send(r, dependency))
-            maps->is_eager[dependency->subject] = false;
+    maps->is_dropped = NEW(bool, graph->facts->collectives.count);
+    for (const struct stage *stage = graph->stages.at;
+         stage < graph->stages.at + graph->first_meeting; stage++) {
+        for (size_t i = stage->first_dependency; i < stage[1].first_dependency; i++) {
+            const struct dependency *dependency = &graph->dependencies.at[i];
+            if (dependency->kind == ON_RECEIVER && !retiming_frees_send(r, stage, dependency))
+                maps->is_eager[dependency->subject] = false;
+            if (dependency->kind == ON_COLLECTIVE && retiming_drops(r, stage))
+                maps->is_dropped[dependency->subject] = true;
+        }
+    }
 }
 
 /* A thread that is no lane follows its rank. A host has no times of its own, so its records are
@@ -152,6 +162,6 @@ struct time_maps retiming_time_maps(const struct retiming *retiming)
             maps.knots_of[id] = rank_lane == NO_ID ? even : maps.knots_of[rank_lane];
     }
     move_turns(&maps, retiming);
-    mark_eager_sends(&maps, retiming);
+    mark_freed_calls(&maps, retiming);
     return maps;
 }

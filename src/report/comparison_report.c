@@ -172,7 +172,7 @@ static void json_faults(struct json *json, const struct comparison *c)
         const struct finding *finding = fault->findings[fault_change_run(fault)];
         json_begin_object(json, NULL, JSON_SPACED);
         json_string(json, "fate", fate_name(fault->fate));
-        json_string(json, "kind", finding_kind_name(finding->kind));
+        json_string(json, "kind", finding_names[finding->kind].key);
         json_begin_array(json, "ranks", JSON_SPACED);
         ARRAY_EACH (lane, finding->culprits)
             json_integer(json, NULL, comparison_rank_of(c, fault_change_run(fault), *lane));

@@ -38,7 +38,16 @@ static void add_figures(struct buffer *out, const struct diagnosis *d)
     if (d->on_path.count > MOST_ON_PATH)
         buffer_printf(out, "  and %s\n",
                       decimal_format_amount(d->on_path.count - MOST_ON_PATH, "more rank").text);
-    buffer_add_byte(out, '\n');
+}
+
+static void add_what_ifs(struct buffer *out, const change_texts *changes)
+{
+    ARRAY_EACH (change, *changes) {
+        buffer_add_text(out, " --what-if '");
+        for (const char *at = *change; *at; at++)
+            buffer_add(out, *at == '\'' ? slice_of("'\\''") : (struct slice){at, 1});
+        buffer_add_byte(out, '\'');
+    }
 }
 
 static void add_finding(struct buffer *out, const struct diagnosis *d,
@@ -49,18 +58,40 @@ static void add_finding(struct buffer *out, const struct diagnosis *d,
     if (isnan(finding->gain))
         buffer_add_text(out, "The gain cannot be told.");
     else
-        buffer_printf(out, "Gains %s, %s of the run.",
-                      quantity_format(QUANTITY_TIME, finding->gain).text,
-                      decimal_format_percent(finding->gain / (double)span_length(d->span)).text);
+        buffer_printf(out, "Gains %s (%s).", quantity_format(QUANTITY_TIME, finding->gain).text,
+                      decimal_format_percent(diagnosis_gain_share(d, finding, finding->gain)).text);
+    diagnosis_add_other_gains(out, d, finding);
     buffer_printf(out, " Worst at %s.",
                   trace_format_instant(d->waits->trace, finding->worst.span.from).text);
-    buffer_add_text(out, isnan(finding->gain) ? "" : " See it with");
-    for (size_t i = 0; i < finding->what_ifs.count && !isnan(finding->gain); i++) {
-        buffer_add_text(out, " --what-if '");
-        for (const char *at = finding->what_ifs.at[i]; *at; at++)
-            buffer_add(out, *at == '\'' ? slice_of("'\\''") : (struct slice){at, 1});
-        buffer_add_byte(out, '\'');
+    if (!isnan(finding->gain)) {
+        buffer_add_text(out, "\n     See it with");
+        add_what_ifs(out, &finding->what_ifs);
     }
+    buffer_add_byte(out, '\n');
+}
+
+static void add_line(struct buffer *out, enum account_line line, double time, const char *share)
+{
+    buffer_printf(out, "  %-16s%4s  %9s  %s\n", line_names[line].title, share,
+                  quantity_format(QUANTITY_TIME, time).text, line_names[line].meaning);
+}
+
+/* Start-up and shut-down have a share only where they lie in the focus. */
+static void add_account(struct buffer *out, const struct diagnosis *d)
+{
+    const struct account *account = &d->account;
+    bool is_whole = span_length(account->focus) == span_length(d->span);
+    buffer_printf(out, "Where the time went, in %s of %s", time_format(span_length(account->focus)).text,
+                  decimal_format_amount(d->computing.count, "rank").text);
+    if (d->waits->facts->iterations.count > 0 && span_length(d->span) == span_length(d->waits->trace->span))
+        buffer_printf(out, " with %s", decimal_format_amount(d->waits->facts->iterations.count, "iteration").text);
+    buffer_add_text(out, d->waits->trace->predicted ? " (predicted)\n" : "\n");
+    for (enum account_line line = 0; line < LINES; line++)
+        if (line <= LINE_TRANSFER || account->lines[line] >= 1)
+            add_line(out, line, account->lines[line],
+                     line < LINE_START_UP || is_whole
+                         ? decimal_format_percent(account->lines[line] / account_focus_length(account)).text
+                         : "");
     buffer_add_byte(out, '\n');
 }
 
@@ -71,23 +102,16 @@ void diagnosis_report_write_text(struct buffer *out, const struct diagnosis *d)
                       buffer_text(&d->verdict));
         return;
     }
-    if (!isnan(d->efficiency[PARALLEL])) {
-        buffer_printf(out, "%s in %s", decimal_format_amount(d->computing.count, "rank").text,
-                      time_format(span_length(d->span)).text);
-        buffer_add_text(out, d->waits->trace->predicted ? " (predicted)" : "");
-        if (d->waits->facts->iterations.count > 0 &&
-            span_length(d->span) == span_length(d->waits->trace->span))
-            buffer_printf(
-                out, ", with %s",
-                decimal_format_amount(d->waits->facts->iterations.count, "iteration").text);
-        buffer_add_text(out, "\n\n");
-        add_figures(out, d);
-    }
     if (d->verdict.length > 0)
         buffer_printf(out, "%s\n", buffer_text(&d->verdict));
     buffer_add_text(out, d->findings.count > 0 ? "Findings, by what a fix would gain\n" : "");
     ARRAY_EACH (finding, d->findings)
         add_finding(out, d, finding);
+    if (d->has_account) {
+        buffer_add_byte(out, '\n');
+        add_account(out, d);
+        add_figures(out, d);
+    }
     buffer_add_text(out, d->assumptions.count > 0 ? "\nAssumptions\n" : "");
     ARRAY_EACH (assumption, d->assumptions)
         buffer_printf(out, "  %s\n", *assumption);
@@ -109,23 +133,13 @@ static void write_path(struct json *json, const struct diagnosis *d)
     json_end(json);
 }
 
-static int compare_ranks(const void *left, const void *right)
-{
-    return COMPARE(*(const int32_t *)left, *(const int32_t *)right);
-}
-
 static void write_place(struct json *json, const struct diagnosis *d, const struct finding *finding)
 {
-    ARRAY(int32_t) ranks = {0};
+    json_begin_array(json, "ranks", JSON_SPACED);
     ARRAY_EACH (culprit, finding->culprits)
         if (container_at(d, *culprit)->rank != NO_RANK)
-            ARRAY_PUSH(ranks, container_at(d, *culprit)->rank);
-    ARRAY_SORT(ranks, compare_ranks);
-    json_begin_array(json, "ranks", JSON_SPACED);
-    ARRAY_EACH (rank, ranks)
-        json_integer(json, NULL, *rank);
+            json_integer(json, NULL, container_at(d, *culprit)->rank);
     json_end(json);
-    ARRAY_FREE(ranks);
     json_decimal(json, "from", finding->span.from, UNIT_S);
     json_decimal(json, "to", finding->span.to, UNIT_S);
     json_begin_array(json, "iterations", JSON_SPACED);
@@ -141,18 +155,40 @@ static void write_finding(struct json *json, const struct diagnosis *d,
     const struct container *culprit =
         finding->culprits.count == 0 ? NULL : container_at(d, finding->culprits.at[0]);
     json_begin_object(json, NULL, JSON_SPACED);
-    json_string(json, "kind", finding_kind_name(finding->kind));
+    json_string(json, "kind", finding_names[finding->kind].key);
     json_quantity(json, "rank", QUANTITY_COUNT,
                   culprit && culprit->rank != NO_RANK ? (double)culprit->rank : NAN);
     json_string(json, "container", culprit ? culprit->label : NULL);
     json_decimal(json, "at", finding->worst.span.from, UNIT_S);
     json_string(json, "text", buffer_text(&finding->text));
     json_quantity(json, "gain", QUANTITY_TIME, finding->gain);
+    json_quantity(json, "gain_if_removed", QUANTITY_TIME, finding->gain_if_removed);
+    if (finding->range_reason) {
+        json_begin_array(json, "gain_range", JSON_SPACED);
+        for (int end = 0; end < 2; end++)
+            json_quantity(json, NULL, QUANTITY_TIME, finding->gain_range[end]);
+        json_end(json);
+    } else {
+        json_string(json, "gain_range", NULL);
+    }
     write_place(json, d, finding);
     json_begin_array(json, "what_if", JSON_SPACED);
     for (size_t i = 0; i < finding->what_ifs.count && !isnan(finding->gain); i++)
         json_string(json, NULL, finding->what_ifs.at[i]);
     json_end(json);
+    json_end(json);
+}
+
+static void write_account(struct json *json, const struct diagnosis *d)
+{
+    json_begin_object(json, "focus", JSON_SPACED);
+    json_decimal(json, "from", d->account.focus.from, UNIT_S);
+    json_decimal(json, "to", d->account.focus.to, UNIT_S);
+    json_end(json);
+    json_begin_object(json, "account", JSON_SPACED);
+    for (enum account_line line = 0; line < LINES; line++)
+        json_quantity(json, line_names[line].key, QUANTITY_TIME,
+                      d->has_account ? d->account.lines[line] : NAN);
     json_end(json);
 }
 
@@ -181,6 +217,7 @@ void diagnosis_report_write_json(struct buffer *out, const struct diagnosis *d)
     struct json json = {.out = out};
     json_begin_object(&json, NULL, JSON_INDENTED);
     write_figures(&json, d);
+    write_account(&json, d);
     write_path(&json, d);
     json_begin_array(&json, "findings", JSON_INDENTED);
     ARRAY_EACH (finding, d->findings)

@@ -1,6 +1,7 @@
 /* What the engine's own files share. */
 #pragma once
 
+#include "base/id_list.h"
 #include "model/build/matcher.h"
 #include "simulate/collectives/steps.h"
 #include "simulate/engine.h"
@@ -10,7 +11,6 @@
 
 #include <math.h>
 
-typedef ARRAY(uint32_t) id_list;
 
 /* One side of a message. A send also stands for the transfer. */
 struct posted_end {

@@ -24,7 +24,7 @@ void run_analysis_free(struct run_analysis *analysis)
     waits_free(analysis->waits);
     graph_free(analysis->graph);
     mpi_facts_free(analysis->facts);
-    *analysis = (struct run_analysis){0};
+    *analysis = (struct run_analysis){.step = analysis->step};
 }
 
 bool run_analysis_has(const struct run_analysis *analysis, enum run_stage stage)
@@ -38,7 +38,7 @@ bool run_analysis_complete(struct run_analysis *a, const struct trace *trace, en
                            struct progress progress)
 {
     if (!a->facts)
-        a->facts = mpi_facts_infer(trace, progress);
+        a->facts = mpi_facts_infer(trace, a->step, progress);
     if (stage >= RUN_GRAPH && a->facts && !a->graph)
         a->graph = graph_build(a->facts, progress);
     if (stage >= RUN_WAITS && a->graph && !a->waits)

@@ -82,6 +82,8 @@ static void add_arguments(struct buffer *out, const struct run_source *source, c
     add_reading(out, &source->import);
     ARRAY_EACH (change, source->what_ifs)
         command_line_add_option(out, "--what-if", *change);
+    if (source->step)
+        command_line_add_option(out, "--step", source->step);
     if (filter[0] != '\0')
         command_line_add_option(out, "--filter", filter);
 }

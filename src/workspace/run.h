@@ -11,6 +11,7 @@ struct run_source {
     ARRAY(const char *) paths;
     struct import_options import;
     ARRAY(const char *) what_ifs;
+    const char *step; /* the terms that find what marks an iteration, or NULL */
 };
 
 /* Frees its lists, but not their texts. */
@@ -21,6 +22,7 @@ enum run_stage { RUN_FACTS, RUN_GRAPH, RUN_WAITS, RUN_DIAGNOSIS };
 
 /* Its parts are NULL until they are worked out. */
 struct run_analysis {
+    const char *step; /* see struct run_source */
     struct mpi_facts *facts;
     struct run_graph *graph;
     struct waits *waits;
@@ -46,7 +48,7 @@ struct run {
 struct run *run_hold(struct run *run);
 void run_release(struct run *run);
 
-/* The run takes the trace. The source's paths and platform must outlive it. */
+/* The run takes the trace. The source's paths, platform and step must outlive it. */
 struct run *run_of_trace(struct trace *trace, const struct run_source *source);
 
 /* Reads the files, and leaves the changes aside. Stopping it gives a partial trace. Only a replay

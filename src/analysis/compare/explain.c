@@ -1,7 +1,6 @@
 /* Puts a comparison into words. */
 #include "analysis/compare/comparison_internal.h"
 
-#include "analysis/findings/search.h"
 #include "base/quantile.h"
 #include "base/quantity.h"
 
@@ -134,16 +133,6 @@ static void add_operations(struct buffer *out, const struct comparison *c, size_
 static void add_fault(struct buffer *out, const struct comparison *c,
                       const struct fault_change *fault)
 {
-    static const char *const names[] = {[FINDING_SLOW_RANKS] = "slowness",
-                                        [FINDING_SLOW_PHASE] = "slow phase",
-                                        [FINDING_STALL] = "stall",
-                                        [FINDING_MOVING_IMBALANCE] = "moving imbalance",
-                                        [FINDING_BOTTLENECK] = "bottleneck",
-                                        [FINDING_LATE_RECEIVES] = "late receiving",
-                                        [FINDING_CHAIN] = "chain of blocking sends",
-                                        [FINDING_SLOW_LINK] = "slow link",
-                                        [FINDING_TRANSFER] = "excess of transfer time",
-                                        [FINDING_STUCK] = "standstill"};
     const struct finding *finding = fault->findings[fault_change_run(fault)];
     id_list ranks = {0};
     ARRAY_EACH (lane, finding->culprits) {
@@ -152,7 +141,7 @@ static void add_fault(struct buffer *out, const struct comparison *c,
             ARRAY_PUSH(ranks, (uint32_t)rank);
     }
     ARRAY_SORT(ranks, compare_ids);
-    buffer_printf(out, "The %s%s", names[finding->kind], ranks.count > 0 ? " of " : "");
+    buffer_printf(out, "The %s%s", finding_names[finding->kind].noun, ranks.count > 0 ? " of " : "");
     if (ranks.count > 0)
         add_ranks(out, &ranks);
     ARRAY_FREE(ranks);
@@ -163,7 +152,7 @@ static void add_fate(struct buffer *out, const struct comparison *c,
 {
     double shares[RUNS];
     for (int run = RUN_A; run < RUNS; run++)
-        shares[run] = fault->gains[run] / (double)c->elapsed[run];
+        shares[run] = fault->gains[run] / account_focus_length(&c->runs[run]->account);
     if (fault->fate == FAULT_UNKNOWN)
         buffer_add_text(
             out,

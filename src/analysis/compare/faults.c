@@ -57,9 +57,9 @@ static int compare_fates(const void *left, const void *right)
 {
     const struct fault_change *a = left;
     const struct fault_change *b = right;
-    return a->fate != b->fate ? COMPARE(a->fate, b->fate)
-                              : COMPARE(b->findings[fault_change_run(b)]->cost,
-                                        a->findings[fault_change_run(a)]->cost);
+    double first = fmax(a->gains[fault_change_run(a)], 0);
+    double second = fmax(b->gains[fault_change_run(b)], 0);
+    return a->fate != b->fate ? COMPARE(a->fate, b->fate) : COMPARE(second, first);
 }
 
 /* What the fix for one run's fault would gain in the other. NAN if that cannot be told. */
@@ -70,22 +70,16 @@ static double gain_elsewhere(const struct finding *finding, const struct diagnos
     if (isnan(finding->gain) || !graph || graph_is_unreliable(graph) ||
         span_length(other->span) != span_length(other->waits->trace->span))
         return NAN;
-    struct run_change *changes = NEW(struct run_change, finding->what_ifs.count);
-    const struct run_change **list = NEW(const struct run_change *, finding->what_ifs.count);
+    change_list changes = {0};
     struct retiming retiming = {.graph = graph, .watch = watch};
-    size_t count = 0;
-    for (; count < finding->what_ifs.count &&
-           change_parse(&changes[count], other->waits->facts, finding->what_ifs.at[count],
-                        &(struct error){0});
-         count++)
-        list[count] = &changes[count];
-    retiming_run(&retiming, list, count);
-    double gain = count == finding->what_ifs.count ? retiming_gain(&retiming, NULL) : NAN;
+    double gain = NAN;
+    if (changes_add(&changes, graph->facts, (const char *const *)finding->what_ifs.at,
+                    finding->what_ifs.count, &(struct error){0})) {
+        retiming_run(&retiming, changes.at, changes.count);
+        gain = retiming_gain(&retiming, NULL);
+    }
     retiming_free(&retiming);
-    while (count > 0)
-        change_free(&changes[--count]);
-    memory_free(list);
-    memory_free(changes);
+    changes_keep(&changes, 0);
     return gain;
 }
 
@@ -110,7 +104,7 @@ static bool excess_is_gone(const struct comparison *c, const struct finding *fin
     }
     double usual = quantile(losses, count, 0.5);
     memory_free(losses);
-    return own - usual >= (1 - least_left) * finding->cost;
+    return own - usual >= (1 - least_left) * finding->excess;
 }
 
 /* A fault can fall just below what is reported, so its fix is tried on the run that does not show

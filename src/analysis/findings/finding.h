@@ -7,28 +7,49 @@ enum finding_kind {
     FINDING_SLOW_RANKS,
     FINDING_SLOW_PHASE,
     FINDING_STALL,
-    FINDING_MOVING_IMBALANCE,
     FINDING_BOTTLENECK,
+    FINDING_MOVING_IMBALANCE,
+    FINDING_INTERRUPTIONS,
+    FINDING_NO_CORE,
+    FINDING_THREADS,
+    FINDING_SERIALISATION,
     FINDING_LATE_RECEIVES,
     FINDING_CHAIN,
+    FINDING_BARRIER,
+    FINDING_SMALL_MESSAGES,
+    FINDING_MISSING_OVERLAP,
     FINDING_SLOW_LINK,
     FINDING_TRANSFER,
+    FINDING_IO,
+    FINDING_SHUT_DOWN,
     FINDING_STUCK,
+    FINDING_KINDS
 };
+
+struct finding_name {
+    const char *key;  /* as scripts see it */
+    const char *noun; /* that follows "the" */
+};
+
+extern const struct finding_name finding_names[FINDING_KINDS];
 
 typedef ARRAY(char *) change_texts;
 
+void change_texts_free(change_texts *texts);
+
+/* Its gains say how much shorter the run would be, and are NAN where that cannot be told. */
 struct finding {
     enum finding_kind kind;
-    ARRAY(uint32_t) culprits; /* containers, the worst first; none if nobody is at fault */
-    double gain; /* how much shorter the run is without it; NAN if that cannot be told */
-    double cost; /* the same, or else the time that it takes on its own lane */
+    id_list culprits; /* containers, the worst first; none if nobody is at fault */
+    double gain, gain_if_removed;
+    double gain_range[2];
+    const char *range_reason; /* a clause, if there is a range */
+    double excess;            /* how much longer than the mean rank the worst culprit computes */
     struct span span;
-    ARRAY(uint32_t) iterations; /* rising; none if it is not confined to some */
-    char *site;                 /* or NULL */
-    bool is_site_a_function;    /* and not a call */
+    id_list iterations; /* rising; none if it is not confined to some */
+    char *site;         /* or NULL */
     change_texts what_ifs;
-    change_texts narrower; /* a fix that takes their place if it gains more */
+    change_texts removal; /* those that give `gain_if_removed` */
     struct trace_location worst;
     struct span surroundings; /* around the worst instance */
     struct buffer text;
@@ -36,18 +57,9 @@ struct finding {
 
 typedef ARRAY(struct finding) finding_list;
 
-typedef ARRAY(uint32_t) id_list;
-
-/* For sorting an id_list. */
-static inline int compare_ids(const void *left, const void *right)
-{
-    return COMPARE(*(const uint32_t *)left, *(const uint32_t *)right);
-}
+/* One that has no gains yet, and the whole span as its place. */
+struct finding finding_new(enum finding_kind kind, uint32_t container, struct span span);
+void finding_free(struct finding *finding);
 
 /* Appends rising numbers as in "0-1,3-63". */
 void add_number_list(struct buffer *out, const id_list *rising);
-
-/* As scripts see it. */
-const char *finding_kind_name(enum finding_kind kind);
-
-void finding_free(struct finding *finding);

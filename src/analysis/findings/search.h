@@ -1,121 +1,131 @@
-/* What the files that look for faults share. Each adds suspects, and findings.c tries their fixes.
- */
+/* What the explainers share. Each describes at most one fault, and findings.c tries its fix. */
 #pragma once
 
+#include "analysis/account.h"
 #include "analysis/findings/finding.h"
+#include "analysis/findings/thresholds.h"
 #include "base/quantity.h"
-#include "predict/retime.h"
 
-struct fault_search {
+#include <math.h>
+
+struct search {
     const struct waits *waits;
     const struct trace *trace;
     const struct run_graph *graph;
-    const struct iterations *iterations;
-    struct span window;
-    double elapsed;
-    struct buffer window_terms; /* empty for the whole run, or else with a blank before them */
-    finding_list suspects;
+    const struct account *account;
+    double length; /* of the focus */
+    struct retiming *retiming;
+    change_list fixes; /* of the findings so far, which an explainer takes as made */
+    double fixed_gain;
+    finding_list found;
+    struct unevenness *unevenness; /* see loads.h; NULL until it is needed */
 };
 
-/* A fault that gains less of the run is not worth the reader's time. It lies a little under 2%, so
- * that a fault which truly gains that much is not lost to the prediction's error. */
-#define LEAST_GAIN 0.015
+/* False if it sees no such fault. The finding comes new, and the caller frees it either way. */
+typedef bool explainer(struct search *s, struct finding *finding);
 
-static inline struct span whole_run(const struct fault_search *s, uint32_t lane)
+explainer explain_missing_cores, explain_slow_ranks, explain_steady_ranks, explain_turns, explain_slow_links,
+    explain_small_messages, explain_late_receives, explain_barriers, explain_threads,
+    explain_moving_load, explain_files, explain_missing_overlap, explain_coupled_codes, explain_serialisation,
+    explain_shut_down, explain_transfer;
+
+/* findings.c: what the changes gain on top of the fixes so far. */
+double search_try(struct search *s, const change_texts *changes);
+
+static inline uint32_t search_lane(const struct search *s, size_t rank)
 {
-    const struct timeline *line = &s->graph->timelines[lane];
-    return span_clip((struct span){line->started, MAX(line->started, line->life.to)}, s->window);
+    return s->waits->ranks.at[rank];
 }
 
-/* One lane's computing in each of some iterations. */
-struct workload {
-    id_list lanes; /* ranks that exchange data with each other, and with no others */
-    uint32_t first_iteration, count;
-    double *times;     /* by lane and iteration */
-    double *reference; /* by iteration: the lower median of the lanes */
-};
-
-static inline struct trace_location workload_cell(const struct fault_search *s,
-                                                  const struct workload *w, size_t lane, uint32_t k)
+static inline double per_rank(const struct search *s, double sum)
 {
-    return (struct trace_location){
-        w->lanes.at[lane], iteration_span(s->iterations, w->lanes.at[lane], w->first_iteration + k),
-        NO_STATE};
+    return sum / (double)s->waits->ranks.count;
 }
-
-/* wording.c */
-
-/* The new suspect, which is valid until the next. It starts with the whole window as its place. */
-struct finding *suspect_add(struct fault_search *s, enum finding_kind kind);
-
-/* Appends "rank-5" or "ranks 8-15". */
-void add_culprits(struct buffer *out, const struct fault_search *s, const struct finding *finding);
-
-/* Appends a blank and a filter term that picks the containers, or with "!" all others. */
-void add_lane_term(struct buffer *out, const struct fault_search *s, const char *sign,
-                   const uint32_t *lanes, size_t count);
-
-/* Appends a blank and a term such as "dur>1.25ms". */
-void add_duration_term(struct buffer *out, const char *comparison, double time);
-
-/* Takes the text of a change out of the buffer. */
-void suspect_add_what_if(struct finding *finding, struct buffer *text);
-
-/* Sets the worst instance to the longest computing in the span, and the site to the function that
- * takes the most longer there than on a usual lane, or else to the call that follows. */
-void suspect_place_computing(const struct fault_search *s, struct finding *finding,
-                             struct trace_location slow, struct trace_location usual);
-
-/* Appends " in solve (cg.c:57)" or " before Allreduce at cg.c:57", if that much is known. */
-void add_computing_place(struct buffer *out, const struct fault_search *s,
-                         const struct finding *finding);
-
-void suspect_place_call(const struct fault_search *s, struct finding *finding,
-                        struct state_ref call);
 
 static inline struct number_text duration_text(double time)
 {
     return quantity_format(QUANTITY_TIME, time);
 }
 
-/* imbalance.c, slow_parts.c, episodes.c, serial_work.c and workers.c: faults in computing. */
+/* wording.c */
 
-void find_imbalance(struct fault_search *s, const id_list *lanes);
+/* A longer list of numbers would bury the rest of the sentence. */
+enum { LONGEST_LIST = 40 };
 
-/* Gives the finding its narrower changes if its first culprit, which computes `factor` times as
- * long as the other lanes in all, seems slow in only some parts of a step. */
-void suspect_add_slow_parts(struct fault_search *s, struct finding *finding, const id_list *others,
-                            double factor);
+/* Appends "rank-5" or "ranks 8-15", with a capital at the start of a text. */
+void add_lanes(struct buffer *out, const struct search *s, const id_list *lanes);
 
-/* By lane, `factors` says how long it computes all the time, against the reference. `excused` is a
- * lane to leave out, or NO_ID. Returns a lane whose fault recurs and is fixed outside the
- * iterations too, or NO_ID. */
-uint32_t find_episodes(struct fault_search *s, const struct workload *w, const double *factors,
-                       double noise, uint32_t excused);
+/* Appends a blank and a filter term that picks the containers, or with "!" all others. */
+void add_lane_term(struct buffer *out, const struct search *s, const char *sign,
+                   const id_list *lanes);
 
-/* The rank that the others wait for most, if they do so for long, and during at least that share of
- * its computing. `only` is the one rank to try, or NO_ID. Returns NO_ID if there is none. */
-uint32_t find_bottleneck(struct fault_search *s, const id_list *lanes, double least_alone,
-                         uint32_t only);
+/* Appends a blank and the terms that pick such calls. */
+void add_call_terms(struct buffer *out, const struct search *s, struct state_ref call);
 
-/* A part of the run that has no iterations. */
-struct run_part {
-    struct span (*span_of)(const struct fault_search *s, uint32_t lane);
-    const char *when;    /* " in the set-up", or "" for the whole run */
-    double least_excess; /* that counts */
+/* Appends "Allreduce" or "Allreduce at solve (cg.c:57)". */
+void add_call(struct buffer *out, const struct search *s, struct state_ref call);
+
+/* Appends the change, which it confines to the user's window. */
+void add_change(change_texts *changes, const struct search *s, const char *format, ...)
+    __attribute__((format(printf, 3, 4)));
+
+/* Sets the worst instance, and the site if it is a state's. */
+void place_finding(const struct search *s, struct finding *finding, struct trace_location worst);
+
+/* calls.c */
+
+/* Some time in the calls of one operation at one site. */
+struct call_sum {
+    double time, longest;
+    uint64_t count;
+    uint32_t stage; /* that has the longest */
 };
 
-/* `excused` is a lane to leave out, or NO_ID. */
-void find_uneven_work(struct fault_search *s, const id_list *lanes, struct run_part part,
-                      uint32_t excused);
+typedef ARRAY(struct call_sum) call_sums;
 
-void find_lone_stalls(struct fault_search *s, const id_list *lanes);
+/* The map starts empty, and goes with the sums until those are finished: the largest comes first. */
+void call_sums_add(call_sums *sums, struct pair_map *index_of, const struct search *s,
+                   uint32_t stage, double time);
+void call_sums_finish(call_sums *sums, struct pair_map *index_of);
 
-/* False, doing nothing, unless the lanes are a master and workers that take tasks as they come. */
-bool find_worker_faults(struct fault_search *s, const id_list *lanes);
+/* Of the calls in the focus that weigh anything, the largest first. */
+call_sums sum_calls(const struct search *s, double (*weigh)(const struct search *s, size_t stage));
 
-/* late_receives.c and slow_network.c: faults in communication. `fixed` is the run without the
- * others. */
-void find_late_receives(struct fault_search *s, const struct retiming *fixed);
-void find_slow_links(struct fault_search *s);
-void suspect_transfer(struct fault_search *s);
+/* Places the finding at the largest of those, and returns that. Its time is 0 if there is none. */
+struct call_sum place_at_calls(const struct search *s, struct finding *finding,
+                               double (*weigh)(const struct search *s, size_t stage));
+
+void place_at_stage(const struct search *s, struct finding *finding, uint32_t stage);
+
+/* Its transfer time, if that is what its time goes to. */
+double transfer_of(const struct search *s, size_t stage);
+
+/* The rest of its time. */
+double waiting_of(const struct search *s, size_t stage);
+
+/* The largest message that it waits for, or what it gives a collective. -1 if that is unknown. */
+int64_t bytes_of(const struct search *s, size_t stage);
+
+/* functions.c */
+
+/* Adds up how much longer some computing takes than other computing, function by function. */
+struct function_sums {
+    struct selection *everything;
+    struct time_by_value *times;
+    double *by_value;
+};
+
+struct function_sums function_sums_begin(const struct search *s);
+void function_sums_add(struct function_sums *sums, uint32_t container, struct span span,
+                       double weight);
+void function_sums_free(struct function_sums *sums);
+
+/* Frees the sums. Where a function has a part of the excess, it appends ", mostly in solve
+ * (cg.c:57)", and makes that the site unless `next_call` is more exact. */
+void name_function(const struct search *s, struct finding *finding, struct function_sums *sums,
+                   struct state_ref next_call);
+
+/* The time for which a variable of a thread, such as its share of a core, adds up over the span.
+ * NAN if it has none whose name holds that text. */
+double variable_time(const struct trace *trace, uint32_t container, const char *name,
+                     struct span span);

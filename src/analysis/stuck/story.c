@@ -336,7 +336,7 @@ void standstill_describe(struct buffer *out, const struct standstill *s)
  * collective. */
 struct finding standstill_finding(const struct standstill *s)
 {
-    struct finding finding = {.kind = FINDING_STUCK, .gain = NAN};
+    struct finding finding = finding_new(FINDING_STUCK, ROOT, s->trace->span);
     for (int is_in_collective = 0; is_in_collective < 2; is_in_collective++)
         ARRAY_EACH (culprit, s->culprits)
             if ((s->ranks.at[*culprit].gathering != NO_ID) == is_in_collective)
@@ -351,7 +351,6 @@ struct finding standstill_finding(const struct standstill *s)
     finding.worst =
         (struct trace_location){first->container, first->silence,
                                 first->stance == STANCE_COMPUTING ? NO_STATE : first->call};
-    finding.surroundings = s->trace->span;
     standstill_describe(&finding.text, s);
     return finding;
 }

@@ -125,9 +125,11 @@ static void add_described(struct stack_tree *tree, struct slice description)
     }
 }
 
+/* Its text is a build id and a path, or only a name for the kernel's own module. */
 static const char *module_name(const struct stack_tree *tree, const struct recorded_frame *frame)
 {
-    return frame->text == NO_ID ? "unknown" : basename(intern_get(tree->texts, frame->text).at);
+    const char *text = frame->text == NO_ID ? "unknown" : intern_get(tree->texts, frame->text).at;
+    return strchr(text, '/') || !strchr(text, ' ') ? basename(text) : strchr(text, ' ') + 1;
 }
 
 /* Code without a symbol goes by its module, and by its offset in that. */

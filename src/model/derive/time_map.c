@@ -34,4 +34,5 @@ void time_maps_free(struct time_maps *maps)
     memory_free(maps->end_of[SEND]);
     memory_free(maps->end_of[RECEIVE]);
     memory_free(maps->is_eager);
+    memory_free(maps->is_dropped);
 }

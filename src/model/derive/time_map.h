@@ -19,6 +19,7 @@ struct time_maps {
     uint32_t *end_of[2];
     bool *is_eager; /* by link: under the new times, its send does not need its receiver. May be
                        NULL */
+    bool *is_dropped; /* by collective: it no longer holds its members up. May be NULL */
 };
 
 /* The new time of an instant, where so many of the container's knots lie before it. */

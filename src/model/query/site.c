@@ -19,6 +19,13 @@ bool site_has_own_line(const struct trace *trace, struct state_ref state)
     return own_line(trace, state) != NO_ID;
 }
 
+uint32_t site_shared_id(const struct trace *trace, struct state_ref state)
+{
+    return trace_site_count(trace) == 0 || site_has_own_line(trace, state)
+               ? NO_ID
+               : trace_call_details(trace, state).site;
+}
+
 struct site site_stated_for(const struct trace *trace, struct state_ref state)
 {
     uint32_t id = trace_call_details(trace, state).site;
@@ -59,4 +66,25 @@ void site_add_text(struct buffer *out, struct site site, enum site_style style)
         decimal_add(out, site.line, 0, 0);
     }
     buffer_add_text(out, site.function ? ")" : "");
+}
+
+unsigned site_match(const struct filter *filter, const char *name, struct site site,
+                    struct error *err)
+{
+    struct buffer text = {0};
+    unsigned match = SITE_MATCH_WANTED;
+    site_add_text(&text, site, SITE_WHOLE_PATH);
+    ARRAY_EACH (term, filter->terms) {
+        bool found = false;
+        if (term->kind != TERM_OP && term->kind != TERM_SITE)
+            continue;
+        if (!pattern_find(term->pattern, term->kind == TERM_OP ? name : buffer_text(&text), &found, err))
+            match |= SITE_MATCH_FAILED;
+        if (term->negated && found)
+            match |= SITE_MATCH_BARRED;
+        else if (!term->negated && !found)
+            match &= ~(unsigned)SITE_MATCH_WANTED;
+    }
+    buffer_free(&text);
+    return match;
 }

@@ -2,6 +2,7 @@
 #pragma once
 
 #include "model/mpi.h"
+#include "model/query/filter.h"
 
 /* Texts are the trace's own, so equal ones have one address. What is unknown is NULL or 0. */
 struct site {
@@ -24,6 +25,19 @@ enum site_style { SITE_WHOLE_PATH, SITE_FILE_NAME };
 
 /* Appends "solve (cg.c:57)", "solve (cg.c)", "solve" or "cg.c:57", or nothing if it is unknown. */
 void site_add_text(struct buffer *out, struct site site, enum site_style style);
+
+enum site_match {
+    SITE_MATCH_WANTED = 1, /* all plain terms find it */
+    SITE_MATCH_BARRED = 2, /* a negated one does */
+    SITE_MATCH_FAILED = 4, /* a pattern ran away */
+};
+
+/* What a filter's op and site terms make of a name and its site: bits of that enum. */
+unsigned site_match(const struct filter *filter, const char *name, struct site site,
+                    struct error *err);
+
+/* The id of the stated site that it shares with other calls, or NO_ID. */
+uint32_t site_shared_id(const struct trace *trace, struct state_ref state);
 
 /* Whether its line is that of a replayed action, which no other call shares. */
 bool site_has_own_line(const struct trace *trace, struct state_ref state);

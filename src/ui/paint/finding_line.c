@@ -23,7 +23,7 @@ static void write_finding(struct surface *surface, struct box line,
     else
         surface_text(
             surface, "! %s%s to gain ", diagnosis->health == UNSURE ? "perhaps " : "",
-            decimal_format_percent(finding->gain / (double)span_length(diagnosis->span)).text);
+            decimal_format_percent(diagnosis_gain_share(diagnosis, finding, finding->gain)).text);
     line.x--;
     line.width++;
     grid_write(surface->grid, &line, buffer_text(&surface->text), surface->theme->fault);
@@ -50,9 +50,7 @@ static const char *text_without_finding(struct surface *surface)
     const struct document *document = surface->document;
     const struct diagnosis *diagnosis = document->run->analysis.diagnosis;
     if (diagnosis)
-        return diagnosis->health == HEALTHY
-                   ? "A healthy run: no fault was found whose fix would gain 2%."
-                   : buffer_text(&diagnosis->verdict);
+        return buffer_text(&diagnosis->verdict);
     if (document_is_growing(document))
         return loading_text(surface);
     return document->run->analyser ? "Looking for faults…" : "d looks for faults.";

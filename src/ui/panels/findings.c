@@ -204,8 +204,8 @@ static int paint_item(struct surface *surface, const struct diagnosis *d, int it
     if (finding && isnan(finding->gain))
         surface_text(surface, "%13s", finding->kind == FINDING_STUCK ? "stuck" : "gain unknown");
     else if (finding)
-        surface_text(surface, "%8s %4s", quantity_format(QUANTITY_TIME, finding->cost).text,
-                     decimal_format_percent(finding->cost / (double)span_length(d->span)).text);
+        surface_text(surface, "%8s %4s", quantity_format(QUANTITY_TIME, finding->gain).text,
+                     decimal_format_percent(diagnosis_gain_share(d, finding, finding->gain)).text);
     else
         surface_text(surface, "%13s", item == (int)d->findings.count ? "Assumptions" : "");
     pen.style |= BOLD;

@@ -1,0 +1,88 @@
+/* Says in which function some extra computing lies, by the trace's functions or samples. */
+#include "analysis/findings/search.h"
+
+#include "model/query/site.h"
+#include "model/query/time_by_value.h"
+
+struct function_sums function_sums_begin(const struct search *s)
+{
+    struct selection *everything = selection_of_everything(s->trace);
+    return (struct function_sums){everything, time_by_value_new(everything),
+                                  NEW(double, trace_value_count(s->trace))};
+}
+
+void function_sums_add(struct function_sums *sums, uint32_t container, struct span span,
+                       double weight)
+{
+    uint32_t track = time_by_value_lane_track(sums->times, container);
+    if (track != NO_ID)
+        time_by_value_add_track(sums->times, track, span);
+    struct shares shares = time_by_value_take(sums->times);
+    ARRAY_EACH (share, shares)
+        sums->by_value[share->value] += weight * share->time;
+}
+
+void function_sums_free(struct function_sums *sums)
+{
+    memory_free(sums->by_value);
+    time_by_value_free(sums->times);
+    selection_free(sums->everything);
+}
+
+static bool encloses(const struct trace *trace, const struct value *function, struct state_ref state)
+{
+    while (state_exists(state) &&
+           trace_value(trace, trace_state_value(trace, state))->display_id != function->display_id)
+        state = trace_state_parent(trace, state);
+    return state_exists(state);
+}
+
+static void set_site(struct finding *finding, struct site site)
+{
+    struct buffer text = {0};
+    site_add_text(&text, site, SITE_FILE_NAME);
+    memory_free(finding->site);
+    finding->site = text.at;
+}
+
+void name_function(const struct search *s, struct finding *finding, struct function_sums *sums,
+                   struct state_ref next_call)
+{
+    const struct value *function = NULL;
+    double largest = 0;
+    double all = 0;
+    ARRAY_EACH (id, s->trace->used_values) {
+        const struct value *value = trace_value(s->trace, *id);
+        double excess = value->role == VALUE_FUNCTION ? fmax(sums->by_value[*id], 0) : 0;
+        function = excess > largest ? value : function;
+        largest = fmax(largest, excess);
+        all += excess;
+        sums->by_value[*id] = 0;
+    }
+    bool is_around = function && encloses(s->trace, function, next_call);
+    if (state_exists(next_call))
+        set_site(finding, site_of(s->trace, next_call));
+    if (function && largest >= a_part * all && !is_around) {
+        set_site(finding, (struct site){function->name, function->source_file, function->source_line});
+        buffer_printf(&finding->text, ", %s in %s", largest >= most * all ? "mostly" : "above all",
+                      finding->site);
+    }
+    if (state_exists(next_call)) {
+        buffer_add_text(&finding->text, ", before ");
+        add_call(&finding->text, s, next_call);
+    }
+    function_sums_free(sums);
+}
+
+double variable_time(const struct trace *trace, uint32_t container, const char *name,
+                     struct span span)
+{
+    ARRAY_EACH (id, trace_container(trace, container)->variables) {
+        const struct variable *variable = trace_variable(trace, *id);
+        double mean;
+        if (strstr(trace_type(trace, variable->type)->name, name) &&
+            trace_variable_mean(trace, variable, span, &mean))
+            return mean * (double)span_length(span);
+    }
+    return NAN;
+}
