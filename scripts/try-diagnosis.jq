@@ -8,14 +8,14 @@ def is_about($fault):
 def judge($truth; $points):
   ([$truth.faults[].ranks[]]) as $guilty | . as $diagnosis
   | {program: $truth.program, is_unsure: (.health == "unsure"), is_healthy: ($truth.faults == []),
-     innocent: ([.findings[].ranks[]] - $guilty), false_alarm: ($truth.faults == [] and .findings != []),
+     innocent: ([.findings[].ranks[]] - $guilty), false_alarm: ($truth.faults == [] and any(.findings[]; .ranks != [])),
      faults: [$truth.faults[] | . as $fault
        | ([$diagnosis.findings[] | select(is_about($fault))]) as $about
        | (if any($about[0] // empty; . as $finding | all($truth.faults[]; . as $each | $finding | is_about($each)))
           then $truth.healthy else .without end) as $fixed
        | (100 * ($truth.elapsed - $fixed) / $truth.elapsed) as $gain
        | {kind, gain: $gain, matters: (100 * ($truth.elapsed - .without) / $truth.elapsed >= 2), is_found: ($about != []),
-          error: ([$about[].gain | values | 100 * . / $truth.elapsed - $gain] | min_by(fabs))}
+          error: ([$about[] | .gain, .gain_if_removed | values | 100 * . / $truth.elapsed - $gain] | min_by(fabs))}
        | .is_close = (.error != null and (.error | fabs) <= $points)]};
 
 def misses($format):

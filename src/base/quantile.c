@@ -1,5 +1,7 @@
 #include "base/quantile.h"
 
+#include <math.h>
+
 /* Hoare's selection. */
 double quantile(double *values, size_t count, double share)
 {
@@ -25,4 +27,23 @@ double quantile(double *values, size_t count, double share)
         last = wanted < low ? high : last;
     }
     return values[wanted];
+}
+
+void octaves_add(struct octaves *octaves, double value)
+{
+    int octave = ilogb(fmin(fmax(value, 1), 0x1p63));
+    octaves->sums[octave] += value;
+    octaves->counts[octave]++;
+}
+
+double octaves_quantile(const struct octaves *octaves, double share)
+{
+    size_t count = sizeof octaves->sums / sizeof *octaves->sums;
+    size_t octave = 0;
+    double left = 0;
+    for (size_t i = 0; i < count; i++)
+        left += share * octaves->sums[i];
+    while (octave + 1 < count && octaves->sums[octave] < left)
+        left -= octaves->sums[octave++];
+    return octaves->sums[octave] / fmax(octaves->counts[octave], 1);
 }

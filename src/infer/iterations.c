@@ -18,7 +18,7 @@ struct iteration_search {
 };
 
 /* A rank that has not found the others' count by itself may still have a loop of that count. One
- * that has only longer loops hands out tasks, which its workers got equally many of by chance. */
+ * that has a far longer one in its place hands out tasks, which its workers got equally many of by chance. */
 static edge_list find_edges(struct iteration_search *s, uint32_t lane)
 {
     if (s->facts->step)
@@ -31,7 +31,7 @@ static edge_list find_edges(struct iteration_search *s, uint32_t lane)
         loop->count = s->wanted;
         steps = loop;
     }
-    if (s->wanted > 0 && loops.list.count > 0 && ARRAY_LAST(loops.list).count > 2 * s->wanted)
+    if (s->wanted > 0 && !steps && loops.list.count > 0 && loops.list.at[0].count > 2 * s->wanted)
         s->has_master = true;
     edge_list edges = steps ? loop_edges(&loops, steps) : (edge_list){0};
     loops_free(&loops);

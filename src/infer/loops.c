@@ -1,6 +1,7 @@
 #include "infer/loops.h"
 
 #include "base/pair_map.h"
+#include "base/quantile.h"
 #include "model/query/call_walk.h"
 #include "model/query/site.h"
 #include "model/query/stack_keys.h"
@@ -142,13 +143,13 @@ static id_list without_doubles(const id_list *calls)
 {
     enum { LONGEST_ROW = 8 };
     id_list marks = {0};
-    size_t longest = 0;
-    for (size_t i = 0; i < calls->count; i++) {
-        if (i == 0 || calls->at[i] != calls->at[i - 1] + 1)
+    for (size_t first = 0, last = 0; first < calls->count; first = last) {
+        while (last < calls->count && calls->at[last] - calls->at[first] == last - first)
+            last++;
+        for (size_t i = first; i < (last - first > LONGEST_ROW ? last : first + 1); i++)
             ARRAY_PUSH(marks, calls->at[i]);
-        longest = MAX(longest, calls->at[i] - ARRAY_LAST(marks));
     }
-    if ((double)marks.count < least_alike * (double)calls->count || longest > LONGEST_ROW) {
+    if ((double)marks.count < least_alike * (double)calls->count) {
         ARRAY_FREE(marks);
         marks = *calls;
         ARRAY_UNSHARE(marks);
@@ -214,6 +215,10 @@ static bool trim(const struct loops *s, struct loop *loop)
     for (size_t i = 0; i < count; i++)
         contents[i] = s->calls.at[marks[i + 1]].contents - s->calls.at[marks[i]].contents;
     uint64_t usual = majority(contents, count, &share);
+    double usual_time = 0;
+    for (size_t i = 0; i < count; i++)
+        usual_time += contents[i] == usual ? (double)(s->calls.at[marks[i + 1]].span.to - s->calls.at[marks[i]].span.to) : 0;
+    loop->is_vague = 2 * usual_time < (double)(s->calls.at[marks[count]].span.to - s->calls.at[marks[0]].span.to);
     size_t model = 0;
     while (share >= least_alike && contents[model] != usual)
         model++;
@@ -259,20 +264,10 @@ static void add_loop(struct loops *s, id_list marks)
 /* The gap that as much computing lies in longer ones as in shorter ones, to within a factor of two. */
 static double typical_gap(const struct loops *s, const id_list *calls)
 {
-    double by_octave[64] = {0};
-    double left = 0;
-    for (size_t i = 1; i < calls->count; i++) {
-        double gap = fmax(gap_before(s, calls, i), 1);
-        by_octave[ilogb(gap)] += gap;
-        left += gap / 2;
-    }
-    size_t octave = 0;
-    while ((left -= by_octave[octave]) > 0)
-        octave++;
-    double count = 0;
+    struct octaves gaps = {0};
     for (size_t i = 1; i < calls->count; i++)
-        count += ilogb(fmax(gap_before(s, calls, i), 1)) == (int)octave;
-    return by_octave[octave] / count;
+        octaves_add(&gaps, gap_before(s, calls, i));
+    return octaves_quantile(&gaps, 0.5);
 }
 
 /* As a loop over neighbours has, whose number changes. Such calls mark nothing. */

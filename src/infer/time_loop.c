@@ -142,11 +142,10 @@ static enum relation relate_by_counts(const struct loops *s, const struct level_
 
 /* The same call may be made in several places, so only exact repetition can be trusted. */
 static enum relation relate_without_stacks(const struct loops *s, const struct level_of_loops *outer,
-                                           struct nesting n)
+                                           struct nesting n, bool is_same_call)
 {
-    const double nearly_exact = 0.9;
     size_t count = outer->best->count;
-    if (n.regular < (n.usual > MOST_STAGES ? least_alike : n.holds_most ? 1 : nearly_exact) || n.usual == 0)
+    if (n.regular < (n.usual > MOST_STAGES || (is_same_call && !n.holds_most) ? least_alike : 1) || n.usual == 0)
         return IS_UNCLEAR;
     if (!n.holds_most)
         return ENCLOSES;
@@ -162,7 +161,7 @@ static enum relation relate(const struct loops *s, const struct level_of_loops *
 {
     struct nesting n = nest(s, inner->best, outer->best);
     if (!s->has_stacks)
-        return relate_without_stacks(s, outer, n);
+        return relate_without_stacks(s, outer, n, loop_symbol(s, inner->best) == loop_symbol(s, outer->best));
     bool is_in_function = is_beside(s, inner, outer->best);
     if (n.empty > 1 - least_alike || (n.usual == 1 && n.regular == 1))
         return IS_EXTRA;
@@ -194,5 +193,5 @@ const struct loop *loops_time_loop(const struct loops *loops)
         is_unclear = relation != ENCLOSES && (is_unclear || relation == IS_UNCLEAR);
         has_extras = relation != ENCLOSES && (has_extras || relation == IS_EXTRA);
     }
-    return is_unclear ? NULL : steps.best;
+    return is_unclear || steps.best->is_vague ? NULL : steps.best;
 }

@@ -115,6 +115,17 @@ static void widen(struct culprits *c, const struct unevenness *u, const bool *al
     memory_free(left);
 }
 
+/* Where the load moves, some rank is the busiest in a phase that comes only once, too. */
+static bool is_like_others(const struct culprits *c, const struct unevenness *u, const bool *allowed)
+{
+    size_t others = 0;
+    for (size_t id = 0; id < phase_count(u->phases); id++) {
+        uint32_t kind = u->phases->list.at[id].kind;
+        others += (!allowed || allowed[kind]) && !c->excess.kinds[kind] && u->figures[id].loss > a_part * c->loss;
+    }
+    return others >= FEWEST_REPEATS;
+}
+
 /* The costliest kinds are tried one by one, since ranks can be loaded in one and idle in another,
  * and then all together. Where the trace hides waits, only the totals can be trusted. */
 struct culprits culprits_find(struct search *s, const bool *kinds)
@@ -135,8 +146,9 @@ struct culprits culprits_find(struct search *s, const bool *kinds)
             c.excess.kinds[order.at[i]] = tried == i || tried == singles;
         if (!choose_ranks(&c, s))
             continue;
-        widen(&c, u, kinds);
-        if (!choose_ranks(&c, s) || c.loss < least_gain * s->length)
+        if (!graph_is_unreliable(s->graph))
+            widen(&c, u, kinds);
+        if (!choose_ranks(&c, s) || c.loss < least_gain * s->length || is_like_others(&c, u, kinds))
             c.ranks.count = 0;
     }
     ARRAY_FREE(order);
@@ -169,7 +181,6 @@ struct culprits culprits_find_steady(struct search *s)
     for (size_t rank = 0; rank < s->waits->ranks.count; rank++)
         c.excess.ranks[rank] = slow_time[rank] > nearly_all * all && c.surplus[rank] > 0;
     list_ranks(&c, s);
-    c.ranks.count = culprits_stand_apart(&c, s) ? c.ranks.count : 0;
     memory_free(slow_time);
     return c;
 }

@@ -2,6 +2,7 @@
 #include "analysis/findings/culprits.h"
 
 #include "analysis/findings/advice.h"
+#include "base/quantile.h"
 #include "base/search.h"
 
 /* The phases in which the culprits hold the others up. */
@@ -44,30 +45,21 @@ static void add_phase(struct course *course, const struct search *s, size_t phas
                                                 : &course->by_iteration[passed - 1]) += own->loss;
 }
 
-enum { OCTAVES = 64 };
-
-static int octave_of(double time)
-{
-    return MIN(ilogb(fmax(time, 1)), OCTAVES - 1);
-}
-
 /* The phases that add least are left out, since a rank leads some by chance. */
 static struct course follow(const struct search *s, struct excess excess)
 {
     const struct unevenness *u = s->unevenness;
     struct course course = {.by_iteration = NEW(double, s->graph->facts->iterations.count)};
-    double by_octave[OCTAVES] = {0};
+    struct octaves losses = {0};
     for (size_t id = 0; id < phase_count(u->phases); id++) {
         double loss = excess_in(u, excess, id);
         course.loss += loss;
         course.largest = fmax(course.largest, loss);
-        by_octave[octave_of(loss)] += loss;
+        octaves_add(&losses, loss);
     }
-    int least = 0;
-    for (double left = most_jitter * course.loss; least + 1 < OCTAVES && by_octave[least] <= left;)
-        left -= by_octave[least++];
+    double least = octaves_quantile(&losses, most_jitter) / 2;
     for (size_t id = 0; id < phase_count(u->phases); id++)
-        if (excess_in(u, excess, id) > 0 && octave_of(excess_in(u, excess, id)) >= least)
+        if (excess_in(u, excess, id) > least)
             add_phase(&course, s, id);
     return course;
 }
@@ -242,7 +234,7 @@ static bool explain(struct search *s, struct finding *finding, struct culprits *
         finding->kind = FINDING_MOVING_IMBALANCE;
         buffer_add_text(&finding->text, " The workers take tasks as they come, so it is the last tasks that are too long. Hand out the longest first, or split them.");
         add_phase_changes(&finding->what_ifs, s, c->excess.kinds, "balance", 0, "");
-    } else if (other.ranks.count > 0 && (finding->kind == FINDING_SLOW_RANKS || finding->kind == FINDING_BOTTLENECK)) {
+    } else if (other.ranks.count > 0 && finding->kind != FINDING_STALL && course.outside[0] + course.outside[1] <= most * course.loss) {
         is_found = add_counterpart(s, finding, c, &other, &course);
     } else {
         blame(s, finding, c, &course);
