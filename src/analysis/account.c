@@ -1,7 +1,6 @@
 #include "analysis/account.h"
 
 #include "base/text.h"
-#include "predict/stretch.h"
 
 #include <math.h>
 
@@ -47,11 +46,11 @@ struct account account_begin(const struct run_graph *graph, struct span window)
 
 double mean_thread_computing(const struct run_graph *graph, uint32_t lane, struct span span)
 {
-    id_list threads = working_threads(graph, lane);
+    id_list threads = graph_working_threads(graph, lane);
     double time =
         threads.count > 0 ? 0 : (double)interval_set_time(&graph->timelines[lane].rank_computing, span);
     ARRAY_EACH (thread, threads)
-        time += (double)interval_set_time(&graph->timelines[*thread].computing, span) /
+        time += (double)interval_set_time(&graph->timelines[*thread].working, span) /
                 (double)threads.count;
     ARRAY_FREE(threads);
     return time;
@@ -86,7 +85,8 @@ static unsigned purposes_in(const struct run_graph *graph, struct span focus)
     ARRAY_EACH (stage, graph->stages)
         purposes |= span_length(span_clip(stage->span, focus)) > 0 ? 1U << stage->purpose : 0;
     ARRAY_EACH (lane, graph->facts->rank_lanes)
-        purposes |= graph->timelines[*lane].tracer.count > 0 ? 1U << FOR_TRACER : 0;
+        purposes |= (graph->timelines[*lane].tracer.count > 0 ? 1U << FOR_TRACER : 0) |
+                    (graph->timelines[*lane].shares_work ? 1U << FOR_THREADS : 0);
     return purposes;
 }
 

@@ -27,7 +27,7 @@ struct run_graph *graph_build(const struct mpi_facts *facts, struct progress pro
     static graph_step *const steps[] = {
         graph_read_messages,     graph_judge_protocols,    graph_count_messages,
         graph_add_collectives,   graph_add_signals,        graph_add_thread_waits,
-        graph_lay_out_stages,    graph_fill_messages,      graph_fill_edges,
+        graph_lay_out_stages, graph_find_workers,    graph_fill_messages,      graph_fill_edges,
         graph_fill_thread_waits, graph_add_up_unexplained, graph_find_masters,
         graph_settle_transfers,  graph_put_in_order};
     struct graph_builder b = begin(facts);
@@ -133,4 +133,27 @@ bool graph_is_unreliable(const struct run_graph *graph)
     double elapsed = (double)span_length(graph->trace->span);
     return graph->unexplained > most_of_all * elapsed * (double)graph->facts->rank_lanes.count ||
            graph->most_unexplained > most_of_one * elapsed;
+}
+
+struct index_range graph_threads_of(const struct trace *trace, uint32_t lane)
+{
+    const struct container *process = trace_container(trace, lane);
+    while (process->rank != NO_RANK &&
+           trace_container(trace, process->parent)->rank == process->rank)
+        process = trace_container(trace, process->parent);
+    return (struct index_range){
+        process->position, process->position + (process->rank == NO_RANK ? 1 : process->subtree)};
+}
+
+id_list graph_working_threads(const struct run_graph *graph, uint32_t lane)
+{
+    id_list threads = {0};
+    for (struct index_range at = graph_threads_of(graph->trace, lane); at.first < at.last; at.first++) {
+        uint32_t id = trace_container_at(graph->trace, at.first);
+        if (graph->timelines[id].shares_work)
+            ARRAY_PUSH(threads, id);
+    }
+    if (threads.count < 2)
+        ARRAY_FREE(threads);
+    return threads;
 }

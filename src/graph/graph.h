@@ -89,6 +89,8 @@ struct timeline {
     bool has_init;
     interval_set computing;      /* outside MPI calls, thread waits and the tracer's time */
     interval_set rank_computing; /* of a rank's lane: when any of the rank's threads computes */
+    interval_set working;        /* its computing, less the time in which it spins or sleeps */
+    bool shares_work;            /* with other threads of its rank, as in OpenMP */
     interval_set tracer;         /* flushes and gaps, inside calls or not */
     struct index_range
         stages; /* empty unless it makes calls or has to do with a thread that does */
@@ -186,6 +188,12 @@ enum { SMALL_BYTES = 16384 };
 
 /* The container above the rank. It is the root in a trace that shows no hosts. */
 uint32_t graph_host_of(const struct trace *trace, uint32_t container);
+
+/* The positions of a rank's threads, among the containers. */
+struct index_range graph_threads_of(const struct trace *trace, uint32_t lane);
+
+/* Those of them that share its work, as OpenMP's do. The caller frees the list. */
+id_list graph_working_threads(const struct run_graph *graph, uint32_t lane);
 
 /* Whether so much time is unexplained that a prediction could be far off. */
 bool graph_is_unreliable(const struct run_graph *graph);

@@ -14,11 +14,11 @@ struct iteration_search {
     struct store *store;
     edge_list *edges; /* by index among the rank lanes. They lie in the store */
     size_t wanted;
-    atomic_bool has_master;
+    atomic_bool is_refuted;
 };
 
 /* A rank that has not found the others' count by itself may still have a loop of that count. One
- * that has a far longer one in its place hands out tasks, which its workers got equally many of by chance. */
+ * that has a longer one in its place shows that the count is not the run's, as a master does for its workers' tasks. */
 static edge_list find_edges(struct iteration_search *s, uint32_t lane)
 {
     if (s->facts->step)
@@ -31,8 +31,8 @@ static edge_list find_edges(struct iteration_search *s, uint32_t lane)
         loop->count = s->wanted;
         steps = loop;
     }
-    if (s->wanted > 0 && !steps && loops.list.count > 0 && loops.list.at[0].count > 2 * s->wanted)
-        s->has_master = true;
+    if (s->wanted > 0 && !steps && loops.list.count > 0 && loops.list.at[0].count > s->wanted)
+        s->is_refuted = true;
     edge_list edges = steps ? loop_edges(&loops, steps) : (edge_list){0};
     loops_free(&loops);
     return edges;
@@ -100,7 +100,7 @@ void infer_iterations(const struct trace *trace, struct mpi_facts *facts, struct
         parallel_watch_each(watch, lanes, trace->state_count, search_lane, &s);
     for (size_t place = 0; place < lanes; place++)
         agreeing += s.edges[place].count > 0;
-    if (!watch->is_stopped && agreeing > 0 && !s.has_master &&
+    if (!watch->is_stopped && agreeing > 0 && !s.is_refuted &&
         (facts->step || (double)agreeing >= least_agreement * (double)lanes))
         keep_iterations(&s, &facts->iterations);
     store_free(s.store);

@@ -218,9 +218,9 @@ static bool trim(const struct loops *s, struct loop *loop)
     double usual_time = 0;
     for (size_t i = 0; i < count; i++)
         usual_time += contents[i] == usual ? (double)(s->calls.at[marks[i + 1]].span.to - s->calls.at[marks[i]].span.to) : 0;
-    loop->is_vague = 2 * usual_time < (double)(s->calls.at[marks[count]].span.to - s->calls.at[marks[0]].span.to);
+    loop->is_vague = share < least_alike || 2 * usual_time < (double)(s->calls.at[marks[count]].span.to - s->calls.at[marks[0]].span.to);
     size_t model = 0;
-    while (share >= least_alike && contents[model] != usual)
+    while (contents[model] != usual)
         model++;
     while (kept.first < model && !is_like_another(contents, count, kept.first))
         kept.first++;
@@ -234,9 +234,8 @@ static bool trim(const struct loops *s, struct loop *loop)
     memmove(marks, marks + kept.first, loop->marks.count * sizeof *marks);
     double ends = (double)(loop->before + loop->after) / (double)loop->length;
     loop->count = kept.last - kept.first + (size_t)(ends + (1 - least_alike) / 2);
-    if (share >= least_alike)
-        loop->count = MAX(loop->count, rounds_by_computing(s, loop));
-    return share >= least_alike;
+    loop->count = MAX(loop->count, rounds_by_computing(s, loop));
+    return 2 * share > 1;
 }
 
 /* No one round may be most of the loop, as where a call comes before and after it. */
@@ -294,7 +293,7 @@ static void add_loops_of(struct loops *s, const id_list *calls)
         marks.count = is_new ? marks.count : 0;
         add_loop(s, marks);
     }
-    if (last == 0 && !has_uneven_bursts(s, calls, longest))
+    if (!has_uneven_bursts(s, calls, longest))
         add_loop(s, without_doubles(calls));
 }
 

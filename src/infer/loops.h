@@ -22,7 +22,7 @@ struct loop {
     size_t count;  /* of rounds. Those at the ends may lack their mark */
     size_t before, after; /* calls of its first and last round before the first mark and from the last on */
     size_t length;        /* of a usual round, in calls; 0 if the stacks tell where it begins */
-    bool is_vague; /* most of its time lies in rounds with other calls than the usual ones */
+    bool is_vague; /* too many rounds, or most of its time, have other calls than the usual ones */
 };
 
 struct symbol {

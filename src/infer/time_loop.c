@@ -3,7 +3,6 @@
 #include "infer/loops.h"
 
 #include "base/search.h"
-#include <stdio.h>
 
 /* A step has a few stages, as Runge and Kutta's has up to four, or many iterations of a solver.
  * Output comes every five steps or more, and a run worth tracing has ten steps. */
@@ -184,11 +183,9 @@ const struct loop *loops_time_loop(const struct loops *loops)
     struct level_of_loops steps = level_at(loops, loops->list.at);
     bool is_unclear = false;
     bool has_extras = false;
-    if (getenv("LOOPS")) fprintf(stderr, "loop %zu(%td)\n", steps.best->count, steps.end - steps.first);
     for (struct level_of_loops outer = steps; outer.end < loops->list.at + loops->list.count;) {
         outer = level_at(loops, outer.end);
         enum relation relation = relate(loops, &steps, &outer, has_extras);
-        if (getenv("LOOPS")) { struct nesting n = nest(loops, steps.best, outer.best); fprintf(stderr, "loop %zu(%td %zu-%zu) %s rel=%d l%zu t%zu u%zu r%.2f h%d\n", outer.best->count, outer.end - outer.first, outer.first->count, outer.end[-1].count, operations[loops->calls.at[outer.best->marks.at[0]].operation].name, relation, n.lead, n.trail, n.usual, n.regular, n.holds_most); }
         steps = relation == ENCLOSES ? outer : steps;
         is_unclear = relation != ENCLOSES && (is_unclear || relation == IS_UNCLEAR);
         has_extras = relation != ENCLOSES && (has_extras || relation == IS_EXTRA);

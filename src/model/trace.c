@@ -4,6 +4,8 @@
 #include "model/mpi.h"
 #include "model/table/table_search.h"
 
+#include <math.h>
+
 #include <assert.h>
 
 const struct row_layout step_layout = {
@@ -229,4 +231,17 @@ const char *trace_lane_label(const struct trace *trace, uint32_t container)
                    parent->tracks.count == 0
                ? parent->label
                : own->label;
+}
+
+double trace_variable_time(const struct trace *trace, uint32_t container, const char *name,
+                     struct span span)
+{
+    ARRAY_EACH (id, trace_container(trace, container)->variables) {
+        const struct variable *variable = trace_variable(trace, *id);
+        double mean;
+        if (strstr(trace_type(trace, variable->type)->name, name) &&
+            trace_variable_mean(trace, variable, span, &mean))
+            return mean * (double)span_length(span);
+    }
+    return NAN;
 }

@@ -399,6 +399,11 @@ bool trace_step_at(const struct trace *trace, const struct variable *variable, t
 bool trace_variable_mean(const struct trace *trace, const struct variable *variable,
                          struct span span, double *mean);
 
+/* The integral over the span of a container's variable whose name holds that text, such as its
+ * share of a core. NAN if it has none. */
+double trace_variable_time(const struct trace *trace, uint32_t container, const char *name,
+                           struct span span);
+
 /* Whether its export would otherwise be taken to have SimGrid's habits. */
 bool trace_must_state_plain_gaps(const struct trace *trace);
 

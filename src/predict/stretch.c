@@ -24,32 +24,6 @@ double cover_time(const struct cover *cover, uint32_t container, size_t stage)
                           : part * (1 + cover->growth[stage] / length);
 }
 
-struct index_range threads_of(const struct trace *trace, uint32_t lane)
-{
-    const struct container *process = trace_container(trace, lane);
-    while (process->rank != NO_RANK &&
-           trace_container(trace, process->parent)->rank == process->rank)
-        process = trace_container(trace, process->parent);
-    return (struct index_range){
-        process->position, process->position + (process->rank == NO_RANK ? 1 : process->subtree)};
-}
-
-id_list working_threads(const struct run_graph *graph, uint32_t lane)
-{
-    const struct mpi_facts *facts = graph->facts;
-    struct index_range positions = threads_of(graph->trace, lane);
-    id_list threads = {0};
-    for (; positions.first < positions.last; positions.first++) {
-        uint32_t id = trace_container_at(graph->trace, positions.first);
-        struct index_range waits = facts->containers[id].thread_waits;
-        while (waits.first < waits.last && facts->thread_waits.at[waits.first].barrier == NO_ID)
-            waits.first++;
-        if (waits.first < waits.last)
-            ARRAY_PUSH(threads, id);
-    }
-    return threads;
-}
-
 static void scale(const struct cover *cover)
 {
     for (uint32_t id = 0; id < trace_container_count(cover->graph->trace); id++) {
@@ -63,7 +37,7 @@ static void scale(const struct cover *cover)
 static void share_among_threads(const struct cover *cover, uint32_t lane)
 {
     const struct run_graph *graph = cover->graph;
-    id_list threads = working_threads(graph, lane);
+    id_list threads = graph_working_threads(graph, lane);
     ARRAY_EACH (thread, threads) {
         struct index_range own = graph_lane(graph, *thread);
         for (size_t stage = own.first; stage < own.last; stage++) {
@@ -72,7 +46,7 @@ static void share_among_threads(const struct cover *cover, uint32_t lane)
             if (graph->stages.at[stage].kind != STAGE_COMPUTING)
                 continue;
             ARRAY_EACH (other, threads)
-                busy += (double)interval_set_time(&graph->timelines[*other].computing, span);
+                busy += (double)interval_set_time(&graph->timelines[*other].working, span);
             cover->growth[stage] += cover_time(cover, *thread, stage) *
                                     (busy / (double)threads.count / (double)span_length(span) - 1);
         }
@@ -139,7 +113,7 @@ static void narrow_to_phases(const struct cover *cover, const struct phases *pha
     }
     for (size_t rank = 0; rank < facts->rank_lanes.count; rank++) {
         interval_set own = interval_set_of(&spans[rank]);
-        struct index_range threads = threads_of(facts->trace, facts->rank_lanes.at[rank]);
+        struct index_range threads = graph_threads_of(facts->trace, facts->rank_lanes.at[rank]);
         for (; threads.first < threads.last; threads.first++) {
             interval_set copy = own;
             ARRAY_UNSHARE(copy);

@@ -18,9 +18,3 @@ struct cover {
 
 /* As earlier changes have left it. */
 double cover_time(const struct cover *cover, uint32_t container, size_t stage);
-
-/* The positions of a rank's threads, among the containers. */
-struct index_range threads_of(const struct trace *trace, uint32_t lane);
-
-/* Those of them that share its work, as OpenMP's do. The caller frees the list. */
-id_list working_threads(const struct run_graph *graph, uint32_t lane);

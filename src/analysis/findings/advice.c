@@ -49,8 +49,8 @@ static void add_idle_few(const struct search *s, struct finding *finding, const 
 static double difference(const struct search *s, const uint32_t lanes[2], const char *name,
                          struct span span)
 {
-    return variable_time(s->trace, lanes[0], name, span) -
-           variable_time(s->trace, lanes[1], name, span);
+    return trace_variable_time(s->trace, lanes[0], name, span) -
+           trace_variable_time(s->trace, lanes[1], name, span);
 }
 
 /* Instructions for each second of computing, in the phases in question. */
@@ -69,8 +69,8 @@ static double pace_of(const struct search *s, const struct culprits *c, uint32_t
                 s->waits, search_lane(s, rank), stint_span(s->graph, stint));
             time += (double)span_length(longest.span);
             if (span_length(longest.span) > 0)
-                instructions += fmax(variable_time(s->trace, longest.container, "TOT_INS", longest.span),
-                                     variable_time(s->trace, longest.container, "instructions", longest.span));
+                instructions += fmax(trace_variable_time(s->trace, longest.container, "TOT_INS", longest.span),
+                                     trace_variable_time(s->trace, longest.container, "instructions", longest.span));
         }
     }
     return instructions / time;

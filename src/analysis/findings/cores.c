@@ -6,7 +6,7 @@ static bool explain_by_shares(struct search *s, struct finding *finding)
 {
     double sum = 0;
     for (size_t rank = 0; rank < s->waits->ranks.count; rank++) {
-        double time = variable_time(s->trace, search_lane(s, rank), WITHOUT_CORE_TYPE, s->account->focus);
+        double time = trace_variable_time(s->trace, search_lane(s, rank), WITHOUT_CORE_TYPE, s->account->focus);
         if (time >= most_jitter * s->length) {
             ARRAY_PUSH(finding->culprits, search_lane(s, rank));
             sum += time;
@@ -57,7 +57,7 @@ static bool explain_by_transfers(struct search *s, struct finding *finding)
 bool explain_missing_cores(struct search *s, struct finding *finding)
 {
     bool has_shares =
-        !isnan(variable_time(s->trace, search_lane(s, 0), WITHOUT_CORE_TYPE, s->account->focus));
+        !isnan(trace_variable_time(s->trace, search_lane(s, 0), WITHOUT_CORE_TYPE, s->account->focus));
     finding->kind = FINDING_NO_CORE;
     return s->found.count == 0 && !s->trace->platform &&
            (has_shares ? explain_by_shares : explain_by_transfers)(s, finding);

@@ -73,16 +73,3 @@ void name_function(const struct search *s, struct finding *finding, struct funct
     }
     function_sums_free(sums);
 }
-
-double variable_time(const struct trace *trace, uint32_t container, const char *name,
-                     struct span span)
-{
-    ARRAY_EACH (id, trace_container(trace, container)->variables) {
-        const struct variable *variable = trace_variable(trace, *id);
-        double mean;
-        if (strstr(trace_type(trace, variable->type)->name, name) &&
-            trace_variable_mean(trace, variable, span, &mean))
-            return mean * (double)span_length(span);
-    }
-    return NAN;
-}

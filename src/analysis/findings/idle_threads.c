@@ -1,8 +1,6 @@
 /* Threads that wait for others of their rank: in serial code, or because their work is uneven. */
 #include "analysis/findings/search.h"
 
-#include "predict/stretch.h"
-
 /* Of all ranks together. */
 struct thread_sums {
     ARRAY(double) parallel; /* by a thread's number in its rank: its computing beside others */
@@ -19,7 +17,7 @@ static void add_thread(struct thread_sums *sums, const struct search *s, const i
                        size_t number)
 {
     uint32_t id = threads->at[number];
-    const interval_set *computing = &s->graph->timelines[id].computing;
+    const interval_set *computing = &s->graph->timelines[id].working;
     struct index_range range = interval_set_within(computing, s->account->focus);
     if (sums->parallel.count == number)
         ARRAY_PUSH(sums->parallel, 0);
@@ -28,7 +26,7 @@ static void add_thread(struct thread_sums *sums, const struct search *s, const i
         double length = (double)span_length(span);
         size_t beside = 1;
         while (number == 0 && beside < threads->count &&
-               interval_set_time(&s->graph->timelines[threads->at[beside]].computing, span) == 0)
+               interval_set_time(&s->graph->timelines[threads->at[beside]].working, span) == 0)
             beside++;
         int part = beside < threads->count ? PARALLEL : SERIAL;
         *(part == SERIAL ? &sums->serial : &sums->parallel.at[number]) += length;
@@ -64,7 +62,7 @@ bool explain_threads(struct search *s, struct finding *finding)
     double mean = 0;
     double largest = 0;
     ARRAY_EACH (lane, s->waits->ranks) {
-        id_list threads = working_threads(s->graph, *lane);
+        id_list threads = graph_working_threads(s->graph, *lane);
         for (size_t number = 0; number < threads.count; number++)
             add_thread(&sums, s, &threads, number);
         ARRAY_FREE(threads);
@@ -86,7 +84,7 @@ bool explain_threads(struct search *s, struct finding *finding)
     name_function(s, finding, &sums.functions[part], NO_STATE);
     function_sums_free(&sums.functions[!part]);
     buffer_add_text(&finding->text, part == SERIAL ? ". Make that code parallel, or run more ranks with fewer threads."
-                                                   : ". Share that work out evenly, as with a dynamic schedule.");
+                                                   : ". Share that work out among the threads, as with a dynamic schedule.");
     ARRAY_FREE(sums.parallel);
     return true;
 }

@@ -12,9 +12,20 @@ enum { MOST_CHANGES = 6 };
 /* A median absolute difference of two values, as the standard deviation of each. */
 static const double deviations_in_difference = 1.048;
 
+/* Sending first only moves a rank's work past a call, which makes nothing uneven. */
+static void stretch_by_fixes(struct search *s)
+{
+    change_list changes = {0};
+    ARRAY_EACH (fix, s->fixes)
+        if (fix->kind != CHANGE_SEND_FIRST)
+            ARRAY_PUSH(changes, *fix);
+    retiming_stretch(s->retiming, changes.at, changes.count);
+    ARRAY_FREE(changes);
+}
+
 static void measure_phases(struct search *s, struct unevenness *u)
 {
-    retiming_stretch(s->retiming, s->fixes.at, s->fixes.count);
+    stretch_by_fixes(s);
     struct cover cover = {s->graph, NULL, s->account->focus, NULL, s->retiming->shifts};
     struct phase_loads all = {0};
     struct pair_map last_of = {0}; /* by kind and first rank */

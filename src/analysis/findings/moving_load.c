@@ -89,7 +89,7 @@ static void describe(struct search *s, struct finding *finding, struct movement 
     bool is_random = s->unevenness->is_steady && !is_lasting && m.irregular > a_part * m.loss;
     finding->kind = is_random ? FINDING_INTERRUPTIONS : FINDING_MOVING_IMBALANCE;
     if (is_random)
-        buffer_printf(&finding->text, "Ranks are held up at random, %s for %s in all, and the others then wait for them. It shows",
+        buffer_printf(&finding->text, "Ranks are held up at random, %s and for %s in all",
                       decimal_format_amount(m.hits, "time").text, duration_text(m.loss).text);
     else
         buffer_printf(&finding->text, "%s. The busiest rank of a phase computes %.*f times as long as the mean",

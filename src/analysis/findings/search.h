@@ -62,7 +62,7 @@ void add_lane_term(struct buffer *out, const struct search *s, const char *sign,
 /* Appends a blank and the terms that pick such calls. */
 void add_call_terms(struct buffer *out, const struct search *s, struct state_ref call);
 
-/* Appends "Allreduce" or "Allreduce at solve (cg.c:57)". */
+/* Appends "Allreduce" or "Allreduce at sum (cg.c:57), called from solve (cg.c:90)". */
 void add_call(struct buffer *out, const struct search *s, struct state_ref call);
 
 /* Appends the change, which it confines to the user's window. */
@@ -124,8 +124,3 @@ void function_sums_free(struct function_sums *sums);
  * (cg.c:57)", and makes that the site unless `next_call` is more exact. */
 void name_function(const struct search *s, struct finding *finding, struct function_sums *sums,
                    struct state_ref next_call);
-
-/* The time for which a variable of a thread, such as its share of a core, adds up over the span.
- * NAN if it has none whose name holds that text. */
-double variable_time(const struct trace *trace, uint32_t container, const char *name,
-                     struct span span);

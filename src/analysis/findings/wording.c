@@ -75,10 +75,29 @@ void add_call_terms(struct buffer *out, const struct search *s, struct state_ref
     add_term(out, "", "site", &value);
 }
 
+/* A function that begins with the call, such as a sum over all ranks, is used in many places. */
+static struct state_ref outermost_wrapper(const struct trace *trace, struct state_ref call)
+{
+    struct state_ref wrapper = call;
+    for (struct state_ref parent = trace_state_parent(trace, call);
+         state_exists(parent) && state_exists(trace_state_parent(trace, parent)) &&
+         trace_state_span(trace, parent).from >= trace_state_span(trace, call).from;
+         parent = trace_state_parent(trace, parent))
+        wrapper = parent;
+    return wrapper;
+}
+
 void add_call(struct buffer *out, const struct search *s, struct state_ref call)
 {
     struct site site = site_of(s->trace, call);
     buffer_printf(out, "%s%s", call_name(s->trace, call), site_is_known(site) ? " at " : "");
+    site_add_text(out, site, SITE_FILE_NAME);
+    struct state_ref wrapper = outermost_wrapper(s->trace, call);
+    if (state_equals(wrapper, call))
+        return;
+    site = site_stated_for(s->trace, wrapper);
+    site.function = trace_value(s->trace, trace_state_value(s->trace, trace_state_parent(s->trace, wrapper)))->name;
+    buffer_add_text(out, ", called from ");
     site_add_text(out, site, SITE_FILE_NAME);
 }
 
