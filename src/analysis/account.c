@@ -47,8 +47,9 @@ struct account account_begin(const struct run_graph *graph, struct span window)
 double mean_thread_computing(const struct run_graph *graph, uint32_t lane, struct span span)
 {
     id_list threads = graph_working_threads(graph, lane);
-    double time =
-        threads.count > 0 ? 0 : (double)interval_set_time(&graph->timelines[lane].rank_computing, span);
+    double time = threads.count > 0
+                      ? 0
+                      : (double)interval_set_time(&graph->timelines[lane].rank_computing, span);
     ARRAY_EACH (thread, threads)
         time += (double)interval_set_time(&graph->timelines[*thread].working, span) /
                 (double)threads.count;
@@ -118,7 +119,8 @@ void account_add_up(struct account *account, struct retiming *retiming)
             continue;
         if (losses[i].change) {
             char *text = text_printf("%s%s", losses[i].change, buffer_text(&account->window_terms));
-            changes_add(&changes, retiming->graph->facts, (const char *[]){text}, 1, &(struct error){0});
+            changes_add(&changes, retiming->graph->facts, (const char *[]){text}, 1,
+                        &(struct error){0});
             memory_free(text);
         } else {
             retiming->omitted |= 1U << losses[i].purpose;

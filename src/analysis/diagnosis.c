@@ -41,10 +41,11 @@ static void measure_computing(struct diagnosis *d)
 {
     ARRAY_EACH (rank, d->waits->ranks)
         if (selection_has_container(d->selection, *rank))
-            ARRAY_PUSH(d->computing,
-                       (struct rank_time){
-                           *rank, interval_set_time(
-                                      &d->waits->graph->timelines[*rank].rank_computing, d->account.focus)});
+            ARRAY_PUSH(
+                d->computing,
+                (struct rank_time){
+                    *rank, interval_set_time(&d->waits->graph->timelines[*rank].rank_computing,
+                                             d->account.focus)});
     rank_times_sort(&d->computing);
     ARRAY_EACH (rank, d->computing)
         d->tracer +=
@@ -135,10 +136,12 @@ void diagnosis_add_other_gains(struct buffer *out, const struct diagnosis *diagn
         buffer_printf(out, " If the extra time can go altogether, that gains %s.",
                       decimal_format_percent(removed).text);
     if (finding->range_reason)
-        buffer_printf(out, " It may be anything from %.0f%% to %.0f%%, since %s.",
-                      round(100 * diagnosis_gain_share(diagnosis, finding, finding->gain_range[0])) + 0.0,
-                      100 * diagnosis_gain_share(diagnosis, finding, finding->gain_range[1]),
-                      finding->range_reason);
+        buffer_printf(
+            out, "%s may be anything from %.0f%% to %.0f%%, since %s.",
+            isnan(finding->gain) ? "The gain" : " It",
+            round(100 * diagnosis_gain_share(diagnosis, finding, finding->gain_range[0])) + 0.0,
+            100 * diagnosis_gain_share(diagnosis, finding, finding->gain_range[1]),
+            finding->range_reason);
 }
 
 /* A run that is not stuck may still have stood for a while, which `standing` then tells. */

@@ -38,9 +38,9 @@ struct diagnosis {
     struct span span; /* the selection's window, which the account adds up to */
     struct account account;
     bool has_account;
-    rank_times computing;       /* of each selected rank in the focus, longest first */
-    double efficiency[FACTORS]; /* from 0 to 1, or NAN */
-    time_ns instant_elapsed;    /* of the whole run on an instant network, or -1 */
+    rank_times computing;          /* of each selected rank in the focus, longest first */
+    double efficiency[FACTORS];    /* from 0 to 1, or NAN */
+    time_ns instant_elapsed;       /* of the whole run on an instant network, or -1 */
     double waited[MPI_WAIT_KINDS]; /* by all selected lanes together */
     double waited_for_tracer; /* the part of that which the tracer's flushes and gaps explain */
     double tracer;            /* the time of flushes and gaps, on all selected ranks together */

@@ -91,18 +91,42 @@ static void describe_health(struct diagnosis *d)
     bool is_traced_slowly = account->lines[LINE_TRACER] >= least_loss * length;
     d->health = is_traced_slowly || d->blames_others ? UNSURE : HEALTHY;
     if (d->blames_others)
-        buffer_add_text(&d->verdict, "The selected ranks are not at fault, but others are. Diagnose all ranks.");
+        buffer_add_text(&d->verdict,
+                        "The selected ranks are not at fault, but others are. Diagnose all ranks.");
     else if (is_traced_slowly)
-        buffer_printf(&d->verdict, "Cannot tell whether the run has a fault: the tracer took %s of it. Give it a larger buffer, or use ranklane record.",
+        buffer_printf(&d->verdict,
+                      "Cannot tell whether the run has a fault: the tracer took %s of it. Give it "
+                      "a larger buffer, or use ranklane record.",
                       decimal_format_percent(account->lines[LINE_TRACER] / length).text);
     else
-        buffer_printf(&d->verdict, "A healthy run: the ranks compute for %s of the time, and no fix was found that would gain much.",
+        buffer_printf(&d->verdict,
+                      "A healthy run: the ranks compute for %s of the time, and no fix was found "
+                      "that would gain much.",
                       decimal_format_percent(account->lines[LINE_COMPUTING] / length).text);
     if (d->health == HEALTHY && account->meant_idle >= least_gain * length)
-        buffer_printf(&d->verdict, " For %s they idle by design, as servers or in groups of their own.",
+        buffer_printf(&d->verdict,
+                      " For %s they idle by design, as servers or in groups of their own.",
                       decimal_format_percent(account->meant_idle / length).text);
     if (d->health == HEALTHY && account->lines[LINE_IMBALANCE] >= least_loss * length)
-        buffer_printf(&d->verdict, " Jitter takes %s.", decimal_format_percent(account->lines[LINE_IMBALANCE] / length).text);
+        buffer_printf(&d->verdict, " Jitter takes %s.",
+                      decimal_format_percent(account->lines[LINE_IMBALANCE] / length).text);
+}
+
+static void describe_faults(struct diagnosis *d)
+{
+    const struct account *account = &d->account;
+    enum account_line loss = LINE_IMBALANCE;
+    for (enum account_line line = loss; line < LINE_START_UP; line++)
+        loss = account->lines[line] > account->lines[loss] ? line : loss;
+    buffer_printf(
+        &d->verdict, "The ranks compute for %s of the time",
+        decimal_format_percent(account->lines[LINE_COMPUTING] / account_focus_length(account))
+            .text);
+    if (account->lines[loss] >= least_gain * account_focus_length(account))
+        buffer_printf(
+            &d->verdict, ", and lose most to %s (%s)", line_names[loss].title,
+            decimal_format_percent(account->lines[loss] / account_focus_length(account)).text);
+    buffer_add_byte(&d->verdict, '.');
 }
 
 static void judge(struct diagnosis *d)
@@ -118,6 +142,8 @@ static void judge(struct diagnosis *d)
                       buffer_text(&doubt));
     else if (d->findings.count == 0)
         describe_health(d);
+    else
+        describe_faults(d);
     if (d->standing.length > 0)
         buffer_printf(&d->verdict, " %s", buffer_text(&d->standing));
     buffer_free(&doubt);

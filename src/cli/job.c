@@ -14,7 +14,8 @@ static struct run *read_run(const struct options *options, const struct command 
     struct filter filter;
     filter_parse(&filter, buffer_text(&options->filter),
                  &(struct filter_error){0}); /* it was checked */
-    bool needs_all = source.what_ifs.count > 0 || source.step || filter_has(&filter, TERM_ITERATION);
+    bool needs_all =
+        source.what_ifs.count > 0 || source.step || filter_has(&filter, TERM_ITERATION);
     const struct destination *destination =
         command->copies_to ? command->copies_to(settings) : NULL;
     if (destination)
@@ -66,7 +67,8 @@ enum status job_select(struct job *job, struct run *run)
     job->trace = run->trace;
     job_warn_of_idle_options(&job->options, run->trace);
     job->selection = run_select(run, filter, progress_line_start(), &err);
-    bool lacks_steps = job->selection && run->source.step && run_need(run, RUN_FACTS, progress_line_start()) &&
+    bool lacks_steps = job->selection && run->source.step &&
+                       run_need(run, RUN_FACTS, progress_line_start()) &&
                        run->analysis.facts->iterations.count == 0;
     progress_line_clear();
     if (lacks_steps)

@@ -54,7 +54,8 @@ const struct argp_option options_shared[] = {
     {.name = "what-if",
      .key = KEY_WHAT_IF,
      .arg = "CHANGE",
-     .doc = "Predict the run with a change: " CHANGE_NAMES ", and then filter terms, as in 'scale:0.5 rank:7'. May be repeated"},
+     .doc = "Predict the run with a change: " CHANGE_NAMES
+            ", and then filter terms, as in 'scale:0.5 rank:7'. May be repeated"},
     {.name = "step",
      .key = KEY_STEP,
      .arg = "TERMS",

@@ -122,7 +122,7 @@ static const char *option_needing_whole_run(const struct options *options,
     bool reads_facts = filter_reads_facts(&filter);
     filter_free(&filter);
     return options->source.what_ifs.count > 0 ? "--what-if"
-           : options->source.step ? "--step"
+           : options->source.step             ? "--step"
            : appearance->view                 ? "--view"
            : reads_facts                      ? "a filter by iter:, comm: or site:"
                                               : NULL;

@@ -125,6 +125,9 @@ static void need_all(const struct round *r, struct members waiters, struct membe
     bool may_not_wait = operations[r->collective.operation].family == FAMILY_MAY_SYNCHRONISE;
     for (struct member *member = waiters.at; member < waiters.at + waiters.count; member++) {
         bool saw_all_come = is_completed(member) && last_came <= member->stay.to;
+        if (!saw_all_come && operations[r->collective.operation].has_counts)
+            graph_mark(r->builder, graph_slot(r->builder, member->request.completion),
+                       SLOT_IS_PARTIAL);
         if (!saw_all_come && may_not_wait)
             member->needs = 0;
         else if (!saw_all_come && is_completed(member) && counts_decide(r, member))
@@ -240,6 +243,8 @@ static void read_members(struct round *r)
             member.stay = mpi_call_span(b->facts, member.request.completion);
         if (operations[r->collective.operation].family != FAMILY_MAY_SYNCHRONISE)
             graph_mark(b, graph_slot(b, member.request.completion), SLOT_SYNCHRONISES);
+        if (r->collective.first_group > 0 && operation_is_rooted(r->collective.operation))
+            graph_mark(b, graph_slot(b, member.request.completion), SLOT_IS_PARTIAL);
         ARRAY_PUSH(r->all, member);
     }
 }

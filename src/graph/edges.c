@@ -6,7 +6,8 @@ void graph_count_edge(struct graph_builder *b, const struct edge *edge)
 {
     if (edge->target == NO_ID)
         return;
-    graph_mark(b, edge->target, SLOT_SYNCHRONISES | (edge->kind == ON_SENDER ? SLOT_HAS_SENDER : 0));
+    graph_mark(b, edge->target,
+               SLOT_SYNCHRONISES | (edge->kind == ON_SENDER ? SLOT_HAS_SENDER : 0));
     b->slots.at[edge->target]++;
 }
 

@@ -25,11 +25,11 @@ static struct graph_builder begin(const struct mpi_facts *facts)
 struct run_graph *graph_build(const struct mpi_facts *facts, struct progress progress)
 {
     static graph_step *const steps[] = {
-        graph_read_messages,     graph_judge_protocols,    graph_count_messages,
-        graph_add_collectives,   graph_add_signals,        graph_add_thread_waits,
-        graph_lay_out_stages, graph_find_workers,    graph_fill_messages,      graph_fill_edges,
-        graph_fill_thread_waits, graph_add_up_unexplained, graph_find_masters,
-        graph_settle_transfers,  graph_put_in_order};
+        graph_read_messages,   graph_judge_protocols,   graph_count_messages,
+        graph_add_collectives, graph_add_signals,       graph_add_thread_waits,
+        graph_lay_out_stages,  graph_find_workers,      graph_fill_messages,
+        graph_fill_edges,      graph_fill_thread_waits, graph_add_up_unexplained,
+        graph_find_masters,    graph_settle_transfers,  graph_put_in_order};
     struct graph_builder b = begin(facts);
     b.watch = (struct watch){progress, "Finding dependencies", .parts = COUNT_OF(steps)};
     for (size_t i = 0; i < COUNT_OF(steps) && !b.watch.is_stopped; i++) {
@@ -148,7 +148,8 @@ struct index_range graph_threads_of(const struct trace *trace, uint32_t lane)
 id_list graph_working_threads(const struct run_graph *graph, uint32_t lane)
 {
     id_list threads = {0};
-    for (struct index_range at = graph_threads_of(graph->trace, lane); at.first < at.last; at.first++) {
+    for (struct index_range at = graph_threads_of(graph->trace, lane); at.first < at.last;
+         at.first++) {
         uint32_t id = trace_container_at(graph->trace, at.first);
         if (graph->timelines[id].shares_work)
             ARRAY_PUSH(threads, id);

@@ -35,6 +35,7 @@ struct stage {
     uint32_t first_dependency;
     uint8_t kind, purpose, operation;
     bool synchronises : 1; /* it ends a message, a collective or a wait for threads */
+    bool is_partial : 1;   /* a collective that involves only some of its members */
     bool lacks_partner : 1;
 };
 
@@ -84,8 +85,8 @@ struct turn {
 
 /* One container's time. Its sets lie in the graph's store. */
 struct timeline {
-    struct span life;            /* which ends with MPI_Finalize, or with the states after that */
-    struct span active;          /* from the end of MPI_Init to the start of MPI_Finalize */
+    struct span life;   /* which ends with MPI_Finalize, or with the states after that */
+    struct span active; /* from the end of MPI_Init to the start of MPI_Finalize */
     bool has_init;
     interval_set computing;      /* outside MPI calls, thread waits and the tracer's time */
     interval_set rank_computing; /* of a rank's lane: when any of the rank's threads computes */

@@ -10,7 +10,8 @@ enum {
     SLOT_SYNCHRONISES = 1U << 30,
     SLOT_LACKS_PARTNER = 1U << 29,
     SLOT_HAS_SENDER = 1U << 28,
-    SLOT_DEPENDENCIES = SLOT_HAS_SENDER - 1,
+    SLOT_IS_PARTIAL = 1U << 27,
+    SLOT_DEPENDENCIES = SLOT_IS_PARTIAL - 1,
 };
 #define SLOT_IS_LAID_OUT (1U << 31)
 
@@ -103,6 +104,6 @@ enum { SIZE_CLASSES = 256 };
 /* In the order in which they run. Each may leave its work half done once the watch is stopped. */
 typedef void graph_step(struct graph_builder *b);
 graph_step graph_read_messages, graph_judge_protocols, graph_count_messages, graph_add_collectives,
-    graph_add_signals, graph_add_thread_waits, graph_lay_out_stages, graph_find_workers, graph_fill_messages,
-    graph_fill_edges, graph_fill_thread_waits, graph_add_up_unexplained, graph_find_masters,
-    graph_settle_transfers, graph_put_in_order;
+    graph_add_signals, graph_add_thread_waits, graph_lay_out_stages, graph_find_workers,
+    graph_fill_messages, graph_fill_edges, graph_fill_thread_waits, graph_add_up_unexplained,
+    graph_find_masters, graph_settle_transfers, graph_put_in_order;

@@ -218,6 +218,7 @@ static void add_pause(struct lane_layout *l, const struct pause_walk *walk, stru
                              .purpose = (uint8_t)purpose_of(l, walk, is_unexplained),
                              .operation = (uint8_t)walk->operation,
                              .synchronises = synchronises(walk, marks),
+                             .is_partial = (marks & SLOT_IS_PARTIAL) != 0,
                              .lacks_partner = is_unexplained},
               marks & SLOT_DEPENDENCIES);
 }

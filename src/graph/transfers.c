@@ -27,7 +27,7 @@ struct statistics {
     struct pair_map pair_of, messages_of, collectives_of;
     struct mean sizes[SIZE_CLASSES];
     ARRAY(struct mean) collectives;
-    uint32_t *kind_of_link; /* its similar messages */
+    uint32_t *kind_of_link;    /* its similar messages */
     uint32_t measured_classes; /* no message of a larger class of size was measured */
 };
 
@@ -153,7 +153,8 @@ static void measure(struct statistics *stats, uint32_t id)
         struct similar_messages *similar = &graph->similar_messages.at[index];
         similar->log_sum += logarithm;
         similar->sum += last->transfer;
-        similar->least = similar->count++ > 0 ? MIN(similar->least, last->transfer) : last->transfer;
+        similar->least =
+            similar->count++ > 0 ? MIN(similar->least, last->transfer) : last->transfer;
         mean = &stats->sizes[similar->size_class];
         stats->measured_classes = MAX(stats->measured_classes, similar->size_class + 1);
     } else {
@@ -206,9 +207,9 @@ static void settle(struct statistics *stats, uint32_t id)
         each->slack += each->transfer - transfer;
         each->own_slack += each->transfer - transfer;
         each->transfer = transfer;
-        each->is_hidden = !last && each->kind == ON_SENDER && !is_probe(stage) &&
-                          stats->builder->messages[each->subject].size_class >=
-                              stats->measured_classes;
+        each->is_hidden =
+            !last && each->kind == ON_SENDER && !is_probe(stage) &&
+            stats->builder->messages[each->subject].size_class >= stats->measured_classes;
         graph->guesses.hidden_transfers += each->is_hidden;
     }
 }

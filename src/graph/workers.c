@@ -9,8 +9,9 @@ enum { IN_RUNTIME = 1, IN_REGION = 2 };
 
 static uint8_t sign_of(const struct value *value)
 {
-    static const char *const runtime[] = {"\\[libgomp*", "\\[libomp*", "\\[libiomp*", "gomp_*barrier*",
-                                          "*kmp_*wait*", "*kmp_*barrier*", "*kmp_*yield*", "do_spin", "do_wait", "cpu_relax"};
+    static const char *const runtime[] = {
+        "\\[libgomp*",    "\\[libomp*",   "\\[libiomp*", "gomp_*barrier*", "*kmp_*wait*",
+        "*kmp_*barrier*", "*kmp_*yield*", "do_spin",     "do_wait",        "cpu_relax"};
     for (size_t i = 0; value->role == VALUE_FUNCTION && i < COUNT_OF(runtime); i++)
         if (fnmatch(runtime[i], value->name, 0) == 0)
             return IN_RUNTIME;
@@ -39,8 +40,8 @@ static bool has_value(const struct trace *trace, uint32_t id, uint32_t value)
     return false;
 }
 
-/* The main thread's stack stays open while it sleeps, and only its CPU time shows that. It consumes
- * the set. */
+/* A thread's samples and its stack reach across short sleeps, which only its CPU time shows. It
+ * consumes the set. */
 static interval_set without_sleep(const struct trace *trace, uint32_t id, interval_set all)
 {
     interval_set awake = {0};
@@ -71,16 +72,17 @@ static void find_sampled_work(struct graph_builder *b, uint32_t id, const uint8_
             line->shares_work |= sign != 0;
             if (sign == IN_RUNTIME || level->depth == 0)
                 ARRAY_PUSH(spans[sign != IN_RUNTIME], level_span(level, i));
-            if (level->depth == 0 && !line->shares_work && has_value(b->trace, rank_lane, level_value(level, i)))
+            if (level->depth == 0 && !line->shares_work &&
+                has_value(b->trace, rank_lane, level_value(level, i)))
                 in_common += (double)span_length(level_span(level, i));
         }
     }
-    line->shares_work |= in_common > least_busy * (double)span_length(b->graph->timelines[rank_lane].active);
+    line->shares_work |=
+        in_common > least_busy * (double)span_length(b->graph->timelines[rank_lane].active);
     ARRAY_UNSHARE(line->working);
     interval_set_narrow(&line->working, interval_set_of(&spans[0]), false);
     interval_set_narrow(&line->working, interval_set_of(&spans[1]), true);
-    if (id == rank_lane)
-        line->working = without_sleep(b->trace, id, line->working);
+    line->working = without_sleep(b->trace, id, line->working);
     STORE_KEEP(b->graph->store, line->working);
 }
 

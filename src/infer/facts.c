@@ -5,7 +5,8 @@
 
 #include <assert.h>
 
-struct mpi_facts *mpi_facts_infer(const struct trace *trace, const char *step, struct progress progress)
+struct mpi_facts *mpi_facts_infer(const struct trace *trace, const char *step,
+                                  struct progress progress)
 {
     static inference_step *const steps[] = {
         infer_rank_lanes, infer_receive_posts, infer_collectives, infer_completions,

@@ -18,7 +18,8 @@ struct iteration_search {
 };
 
 /* A rank that has not found the others' count by itself may still have a loop of that count. One
- * that has a longer one in its place shows that the count is not the run's, as a master does for its workers' tasks. */
+ * that has a longer one in its place shows that the count is not the run's, as a master does for
+ * its workers' tasks. */
 static edge_list find_edges(struct iteration_search *s, uint32_t lane)
 {
     if (s->facts->step)

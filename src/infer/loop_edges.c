@@ -26,8 +26,9 @@ static id_list starts_by_stacks(const struct loops *s, const struct loop *loop)
     ARRAY_PUSH(starts, first);
     for (size_t k = 1; k < loop->count; k++) {
         size_t next = LOWER_BOUND(i, openers->count, openers->at[i] <= loop->marks.at[k - 1]);
-        ARRAY_PUSH(starts, !opens && next < openers->count ? MIN(openers->at[next], loop->marks.at[k])
-                                                           : loop->marks.at[k]);
+        ARRAY_PUSH(starts, !opens && next < openers->count
+                               ? MIN(openers->at[next], loop->marks.at[k])
+                               : loop->marks.at[k]);
     }
     ARRAY_PUSH(starts, end);
     return starts;
@@ -67,12 +68,14 @@ edge_list loop_edges(const struct loops *loops, const struct loop *loop)
     edge_list edges = {0};
     double gaps[4];
     for (size_t i = 0; i < 4; i++)
-        gaps[i] = (double)span_length(gap_before(loops, starts.at[i < 2 ? i : starts.count + i - 4]));
+        gaps[i] =
+            (double)span_length(gap_before(loops, starts.at[i < 2 ? i : starts.count + i - 4]));
     bool trails = (2 * gaps[0] < gaps[1] || gaps[0] > 2 * gaps[1]) && 2 * gaps[3] >= gaps[2] &&
                   (gaps[3] <= 2 * gaps[2] || gaps[0] < gaps[1]);
     ARRAY_EACH (start, starts)
-        ARRAY_PUSH(edges, MAX(trails ? gap_before(loops, *start).to : gap_before(loops, *start).from,
-                              edges.count > 0 ? ARRAY_LAST(edges) : TIME_MIN));
+        ARRAY_PUSH(edges,
+                   MAX(trails ? gap_before(loops, *start).to : gap_before(loops, *start).from,
+                       edges.count > 0 ? ARRAY_LAST(edges) : TIME_MIN));
     ARRAY_FREE(starts);
     return edges;
 }

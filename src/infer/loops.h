@@ -4,6 +4,8 @@
 #include "base/id_list.h"
 #include "model/trace.h"
 
+enum { FEWEST_ROUNDS = 3 };
+
 /* The share of rounds that must be alike. It is above a half, since a check in every second round
  * would otherwise halve the count. */
 static const double least_alike = 0.6;
@@ -20,8 +22,9 @@ struct loop_call {
 struct loop {
     id_list marks; /* calls. Of several that follow each other without computing, the first */
     size_t count;  /* of rounds. Those at the ends may lack their mark */
-    size_t before, after; /* calls of its first and last round before the first mark and from the last on */
-    size_t length;        /* of a usual round, in calls; 0 if the stacks tell where it begins */
+    size_t before,
+        after; /* calls of its first and last round before the first mark and from the last on */
+    size_t length; /* of a usual round, in calls; 0 if the stacks tell where it begins */
     bool is_vague; /* too many rounds, or most of its time, have other calls than the usual ones */
 };
 
@@ -34,9 +37,9 @@ struct symbol {
 struct loops {
     ARRAY(struct loop_call) calls;
     ARRAY(struct symbol) symbols;
-    ARRAY(struct loop) list;    /* those that fill most of the run, with the most rounds first */
-    struct span active;         /* from Init to Finalize */
-    bool has_stacks;            /* so that a symbol stands for one place in the program */
+    ARRAY(struct loop) list; /* those that fill most of the run, with the most rounds first */
+    struct span active;      /* from Init to Finalize */
+    bool has_stacks;         /* so that a symbol stands for one place in the program */
 };
 
 typedef ARRAY(time_ns) edge_list;
@@ -59,6 +62,10 @@ static inline double loop_computing(const struct loops *loops, const struct loop
 
 /* The value that most of them have, if any does. Sets its share. */
 uint64_t majority(const uint64_t *values, size_t count, double *share);
+
+/* The steps of loops_find, in loop_calls.c and loop_ends.c. */
+void loops_read_calls(struct loops *s, const struct trace *trace, uint32_t container);
+bool loop_find_ends(const struct loops *s, struct loop *loop);
 
 /* loop_edges.c: where each round begins, and then where the last one ends. */
 edge_list loop_edges(const struct loops *loops, const struct loop *loop);

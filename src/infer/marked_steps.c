@@ -19,7 +19,8 @@ static int compare_starts(const void *left, const void *right)
     return COMPARE(((const struct span *)left)->from, ((const struct span *)right)->from);
 }
 
-static span_list find_marks(const struct trace *trace, uint32_t container, const struct filter *filter)
+static span_list find_marks(const struct trace *trace, uint32_t container,
+                            const struct filter *filter)
 {
     const struct container *own = trace_container(trace, container);
     span_list marks = {0};
@@ -27,7 +28,8 @@ static span_list find_marks(const struct trace *trace, uint32_t container, const
         const struct level *level = trace_level(trace, *id);
         struct pair_map known = {0};
         for (struct state_ref state = {*id, 0}; state.index < level_count(level); state.index++) {
-            uint32_t *is_found = pair_map_at(&known, level_state_path(level, state.index), site_shared_id(trace, state));
+            uint32_t *is_found = pair_map_at(&known, level_state_path(level, state.index),
+                                             site_shared_id(trace, state));
             *is_found = *is_found == NO_ID ? is_mark(trace, filter, state) : *is_found;
             if (*is_found)
                 ARRAY_PUSH(marks, level_span(level, state.index));
@@ -72,7 +74,8 @@ edge_list marked_steps(const struct trace *trace, uint32_t container, const stru
         time_ns gap = last.from - marks.at[marks.count - 2].to;
         bool ends_step = life.to - last.to < gap / 2;
         if (ends_step)
-            ARRAY_PUSH(edges, first.from - MIN(marks.at[1].from - first.to, first.from - life.from));
+            ARRAY_PUSH(edges,
+                       first.from - MIN(marks.at[1].from - first.to, first.from - life.from));
         ARRAY_EACH (mark, marks)
             ARRAY_PUSH(edges, ends_step ? mark->to : mark->from);
         if (!ends_step)

@@ -234,7 +234,7 @@ const char *trace_lane_label(const struct trace *trace, uint32_t container)
 }
 
 double trace_variable_time(const struct trace *trace, uint32_t container, const char *name,
-                     struct span span)
+                           struct span span)
 {
     ARRAY_EACH (id, trace_container(trace, container)->variables) {
         const struct variable *variable = trace_variable(trace, *id);

@@ -38,14 +38,17 @@ static double scale_threads(const struct cover *cover, struct stint stint, doubl
     double covered = 0;
     span.to = stint.closer < graph_lane(graph, lane).last ? graph->stages.at[stint.closer].span.to
                                                           : span.to;
-    for (struct index_range at = graph_threads_of(graph->trace, lane); at.first < at.last; at.first++) {
+    for (struct index_range at = graph_threads_of(graph->trace, lane); at.first < at.last;
+         at.first++) {
         uint32_t id = trace_container_at(graph->trace, at.first);
-        for (struct index_range own = stages_during(graph, id, span); own.first < own.last; own.first++) {
+        for (struct index_range own = stages_during(graph, id, span); own.first < own.last;
+             own.first++) {
             const struct stage *stage = &graph->stages.at[own.first];
             if (stage->kind != STAGE_COMPUTING)
                 continue;
             double part = (double)span_length(span_clip(stage->span, span));
-            double time = cover_time(cover, id, own.first) * part / (double)span_length(stage->span);
+            double time =
+                cover_time(cover, id, own.first) * part / (double)span_length(stage->span);
             recorded += part;
             covered += time;
             cover->growth[own.first] += time * (factor - 1);

@@ -21,7 +21,8 @@ enum change_kind {
 };
 
 /* For messages and the help. */
-#define CHANGE_NAMES "scale:F, balance, trim, threads, send-first, overlap, isend, network:F, io:F or no-barrier"
+#define CHANGE_NAMES                                                                               \
+    "scale:F, balance, trim, threads, send-first, overlap, isend, network:F, io:F or no-barrier"
 
 struct run_change {
     enum change_kind kind;
@@ -31,7 +32,7 @@ struct run_change {
      */
     struct selection *selection;
     uint8_t *functions; /* by value: bits of enum site_match. NULL without op and site terms. */
-    bool names_calls;   /* those terms find no function, and pick phases by the call that ends them */
+    bool names_calls; /* those terms find no function, and pick phases by the call that ends them */
 };
 
 typedef ARRAY(struct run_change) change_list;

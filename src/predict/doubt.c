@@ -82,7 +82,8 @@ struct gain_range retiming_gain_range(struct retiming *retiming, double elapsed)
         retiming_run(retiming, retiming->changes, retiming->change_count);
         range.low = fmin(gain, retiming_gain(retiming, NULL));
     }
-    if (retiming->contention > 0 && gain > 0) { /* the trace has shown the network to carry it all */
+    if (retiming->contention > 0 &&
+        gain > 0) { /* the trace has shown the network to carry it all */
         range.low = fmax(range.low, -gain);
     }
     if (gain - range.low >= least_range * elapsed)

@@ -11,12 +11,14 @@ static void add_doubt(struct buffer *out, struct retiming *retiming)
     struct gain_range range = retiming_gain_range(retiming, (double)elapsed);
     if (graph_is_unreliable(retiming->graph))
         buffer_add_text(
-            out, "the times are predicted from a trace that does not show what many calls waited for");
+            out,
+            "the times are predicted from a trace that does not show what many calls waited for");
     else if (range.reason)
-        buffer_printf(out, "the predicted run may take anything from %s to %s, since %s",
-                      time_format(llround(fmin((double)elapsed - range.high, (double)TIME_MAX))).text,
-                      time_format(llround(fmin((double)elapsed - range.low, (double)TIME_MAX))).text,
-                      range.reason);
+        buffer_printf(
+            out, "the predicted run may take anything from %s to %s, since %s",
+            time_format(llround(fmin((double)elapsed - range.high, (double)TIME_MAX))).text,
+            time_format(llround(fmin((double)elapsed - range.low, (double)TIME_MAX))).text,
+            range.reason);
 }
 
 static bool derive(struct retiming *retiming, struct derivation how, struct prediction *prediction)

@@ -88,7 +88,8 @@ double retiming_factor_of(const struct retiming *retiming, uint32_t stage)
 {
     struct index_range range = graph_dependencies(retiming->graph, stage);
     return effect_on(retiming, &retiming->graph->stages.at[stage],
-                     range.first < range.last ? &retiming->graph->dependencies.at[range.first] : NULL)
+                     range.first < range.last ? &retiming->graph->dependencies.at[range.first]
+                                              : NULL)
         .factor;
 }
 

@@ -46,7 +46,8 @@ double retiming_gain(const struct retiming *retiming, const bool *chosen);
 bool retiming_fits(const struct retiming *retiming);
 
 /* Whether a change has freed the send from this dependency on its receiver. */
-bool retiming_frees_send(const struct retiming *retiming, const struct stage *stage, const struct dependency *dependency);
+bool retiming_frees_send(const struct retiming *retiming, const struct stage *stage,
+                         const struct dependency *dependency);
 
 /* By which the changes multiply a call's transfer time. */
 double retiming_factor_of(const struct retiming *retiming, uint32_t stage);

@@ -16,7 +16,8 @@ double cover_time(const struct cover *cover, uint32_t container, size_t stage)
                    ? cover->growth[stage]
                    : 0;
     }
-    if (cover->spans && !filter_accepts(&cover->change->filter, TERM_DURATION, span_length(own->span)))
+    if (cover->spans &&
+        !filter_accepts(&cover->change->filter, TERM_DURATION, span_length(own->span)))
         return 0;
     double part = (double)(cover->spans ? interval_set_time(&cover->spans[container], own->span)
                                         : span_length(span_clip(own->span, cover->window)));
@@ -109,7 +110,8 @@ static void narrow_to_phases(const struct cover *cover, const struct phases *pha
     for (size_t phase = 0; phase < phase_count(phases); phase++) {
         struct index_range range = phase_stints(phases, phase);
         for (size_t i = range.first; is_named[phases->list.at[phase].kind] && i < range.last; i++)
-            ARRAY_PUSH(spans[phases->stints.at[i].rank], stint_span(cover->graph, phases->stints.at[i]));
+            ARRAY_PUSH(spans[phases->stints.at[i].rank],
+                       stint_span(cover->graph, phases->stints.at[i]));
     }
     for (size_t rank = 0; rank < facts->rank_lanes.count; rank++) {
         interval_set own = interval_set_of(&spans[rank]);
@@ -117,8 +119,8 @@ static void narrow_to_phases(const struct cover *cover, const struct phases *pha
         for (; threads.first < threads.last; threads.first++) {
             interval_set copy = own;
             ARRAY_UNSHARE(copy);
-            interval_set_narrow(&cover->spans[trace_container_at(facts->trace, threads.first)], copy,
-                                true);
+            interval_set_narrow(&cover->spans[trace_container_at(facts->trace, threads.first)],
+                                copy, true);
         }
         ARRAY_FREE(own);
     }
@@ -162,9 +164,12 @@ static void omit_tracer(struct retiming *r)
     for (uint32_t id = 0; id < trace_container_count(r->graph->trace); id++) {
         const struct timeline *line = &r->graph->timelines[id];
         const struct stage *stages = r->graph->stages.at;
-        for (size_t at = line->stages.first + 1; line->tracer.count > 0 && at < line->stages.last; at++) {
-            struct span gap = {MIN(stages[at - 1].span.to, stages[at].span.from), stages[at].span.from};
-            r->shifts[at - 1] -= (double)interval_set_time(&line->tracer, span_clip(gap, r->window));
+        for (size_t at = line->stages.first + 1; line->tracer.count > 0 && at < line->stages.last;
+             at++) {
+            struct span gap = {MIN(stages[at - 1].span.to, stages[at].span.from),
+                               stages[at].span.from};
+            r->shifts[at - 1] -=
+                (double)interval_set_time(&line->tracer, span_clip(gap, r->window));
         }
     }
 }

@@ -39,7 +39,8 @@ static void find_groups(struct team_search *s)
     uint32_t *parents = s->teams.group_of = union_find_new(count);
     uint32_t *sizes = NEW(uint32_t, count);
     ARRAY_EACH (pair, s->graph->similar_messages)
-        if (s->teams.index_of[pair->ends[SEND]] != NO_ID && s->teams.index_of[pair->ends[RECEIVE]] != NO_ID)
+        if (s->teams.index_of[pair->ends[SEND]] != NO_ID &&
+            s->teams.index_of[pair->ends[RECEIVE]] != NO_ID)
             union_find_join(parents, s->teams.index_of[pair->ends[SEND]],
                             s->teams.index_of[pair->ends[RECEIVE]]);
     ARRAY_EACH (signal, facts->signals)
@@ -69,9 +70,12 @@ static void find_groups(struct team_search *s)
 static uint32_t symbol_of(struct team_search *s, const struct stage *stage)
 {
     const struct trace *trace = s->graph->trace;
-    uint32_t among = operation_is_collective(stage->operation) ? trace_call_details(trace, stage->call).communicator : NO_ID;
+    uint32_t among = operation_is_collective(stage->operation)
+                         ? trace_call_details(trace, stage->call).communicator
+                         : NO_ID;
     uint32_t size = among == NO_ID ? 0 : trace_communicator(trace, among).member_count;
-    uint32_t *symbol = pair_map_at(&s->symbols, size * OPERATION_COUNT + stage->operation, site_shared_id(trace, stage->call));
+    uint32_t *symbol = pair_map_at(&s->symbols, size * OPERATION_COUNT + stage->operation,
+                                   site_shared_id(trace, stage->call));
     *symbol = *symbol == NO_ID ? (uint32_t)s->symbols.used - 1 : *symbol;
     return *symbol;
 }
@@ -169,7 +173,8 @@ static void form_teams(struct team_search *s, uint32_t *ranks, size_t count)
     while (left > 0)
         left = form_team(s, ranks, left);
     for (size_t team = first; team < s->teams.list.count; team++)
-        s->teams.list.at[team].serves = (size_t)s->teams.list.at[team].size * RANKS_FOR_A_SERVER <= count;
+        s->teams.list.at[team].serves =
+            (size_t)s->teams.list.at[team].size * RANKS_FOR_A_SERVER <= count;
 }
 
 enum { WORKS_TOGETHER = 1, SENDS_TO_OTHERS = 2 };
@@ -224,9 +229,10 @@ struct teams teams_find(const struct run_graph *graph)
     const struct mpi_facts *facts = graph->facts;
     uint32_t containers = trace_container_count(graph->trace);
     struct team_search s = {.graph = graph,
-                            .teams = {.team_of = memory_no_ids(facts->rank_lanes.count), .index_of = memory_no_ids(containers)},
+                            .teams = {.team_of = memory_no_ids(facts->rank_lanes.count),
+                                      .index_of = memory_no_ids(containers)},
                             .habits = NEW(habit_list, facts->rank_lanes.count),
-.is_master = NEW(bool, facts->rank_lanes.count)};
+                            .is_master = NEW(bool, facts->rank_lanes.count)};
     for (uint32_t rank = 0; rank < facts->rank_lanes.count; rank++) {
         s.teams.index_of[facts->rank_lanes.at[rank]] = rank;
         read_habits(&s, rank);

@@ -15,7 +15,7 @@ struct teams {
     uint32_t *team_of;  /* no team spans two groups */
     ARRAY(struct team) list;
     uint32_t group_count;
-    uint32_t *index_of; /* by container: that of its rank, or NO_ID */
+    uint32_t *index_of;      /* by container: that of its rank, or NO_ID */
     ARRAY(uint32_t) members; /* group by group, and team by team within each */
 };
 

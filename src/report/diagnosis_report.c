@@ -55,9 +55,9 @@ static void add_finding(struct buffer *out, const struct diagnosis *d,
 {
     buffer_printf(out, "%3td. %s\n     ", finding - d->findings.at + 1,
                   buffer_text(&finding->text));
-    if (isnan(finding->gain))
+    if (isnan(finding->gain) && !finding->range_reason)
         buffer_add_text(out, "The gain cannot be told.");
-    else
+    else if (!isnan(finding->gain))
         buffer_printf(out, "Gains %s (%s).", quantity_format(QUANTITY_TIME, finding->gain).text,
                       decimal_format_percent(diagnosis_gain_share(d, finding, finding->gain)).text);
     diagnosis_add_other_gains(out, d, finding);
@@ -81,17 +81,22 @@ static void add_account(struct buffer *out, const struct diagnosis *d)
 {
     const struct account *account = &d->account;
     bool is_whole = span_length(account->focus) == span_length(d->span);
-    buffer_printf(out, "Where the time went, in %s of %s", time_format(span_length(account->focus)).text,
+    buffer_printf(out, "Where the time went, in %s of %s",
+                  time_format(span_length(account->focus)).text,
                   decimal_format_amount(d->computing.count, "rank").text);
-    if (d->waits->facts->iterations.count > 0 && span_length(d->span) == span_length(d->waits->trace->span))
-        buffer_printf(out, " with %s", decimal_format_amount(d->waits->facts->iterations.count, "iteration").text);
+    if (d->waits->facts->iterations.count > 0 &&
+        span_length(d->span) == span_length(d->waits->trace->span))
+        buffer_printf(out, " with %s",
+                      decimal_format_amount(d->waits->facts->iterations.count, "iteration").text);
     buffer_add_text(out, d->waits->trace->predicted ? " (predicted)\n" : "\n");
     for (enum account_line line = 0; line < LINES; line++)
         if (line <= LINE_TRANSFER || account->lines[line] >= 1)
-            add_line(out, line, account->lines[line],
-                     line < LINE_START_UP || is_whole
-                         ? decimal_format_percent(account->lines[line] / account_focus_length(account)).text
-                         : "");
+            add_line(
+                out, line, account->lines[line],
+                line < LINE_START_UP || is_whole
+                    ? decimal_format_percent(account->lines[line] / account_focus_length(account))
+                          .text
+                    : "");
     buffer_add_byte(out, '\n');
 }
 
@@ -104,7 +109,7 @@ void diagnosis_report_write_text(struct buffer *out, const struct diagnosis *d)
     }
     if (d->verdict.length > 0)
         buffer_printf(out, "%s\n", buffer_text(&d->verdict));
-    buffer_add_text(out, d->findings.count > 0 ? "Findings, by what a fix would gain\n" : "");
+    buffer_add_text(out, d->findings.count > 0 ? "\nFindings, by what a fix would gain\n" : "");
     ARRAY_EACH (finding, d->findings)
         add_finding(out, d, finding);
     if (d->has_account) {
@@ -135,11 +140,17 @@ static void write_path(struct json *json, const struct diagnosis *d)
 
 static void write_place(struct json *json, const struct diagnosis *d, const struct finding *finding)
 {
-    json_begin_array(json, "ranks", JSON_SPACED);
+    id_list ranks = {0};
     ARRAY_EACH (culprit, finding->culprits)
         if (container_at(d, *culprit)->rank != NO_RANK)
-            json_integer(json, NULL, container_at(d, *culprit)->rank);
+            ARRAY_PUSH(ranks, (uint32_t)container_at(d, *culprit)->rank);
+    if (finding->kind == FINDING_STUCK) /* none of them is worse than another */
+        ARRAY_SORT(ranks, compare_ids);
+    json_begin_array(json, "ranks", JSON_SPACED);
+    ARRAY_EACH (rank, ranks)
+        json_integer(json, NULL, *rank);
     json_end(json);
+    ARRAY_FREE(ranks);
     json_decimal(json, "from", finding->span.from, UNIT_S);
     json_decimal(json, "to", finding->span.to, UNIT_S);
     json_begin_array(json, "iterations", JSON_SPACED);

@@ -11,7 +11,6 @@
 
 #include <math.h>
 
-
 /* One side of a message. A send also stands for the transfer. */
 struct posted_end {
     struct message message; /* of a receive: as posted, until it is matched */

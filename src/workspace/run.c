@@ -33,8 +33,11 @@ static struct run_source copy_source(const struct run_source *source)
 struct run *run_of_trace(struct trace *trace, const struct run_source *source)
 {
     struct run *run = NEW(struct run, 1);
-    *run = (struct run){
-        .trace = trace, .own_trace = trace, .source = copy_source(source), .analysis.step = source->step, .holders = 1};
+    *run = (struct run){.trace = trace,
+                        .own_trace = trace,
+                        .source = copy_source(source),
+                        .analysis.step = source->step,
+                        .holders = 1};
     ARRAY_EACH (change, run->source.what_ifs)
         *change = arena_copy(&run->texts, slice_of(*change));
     ARRAY_EACH (setting, run->source.import.replay.settings)

@@ -141,7 +141,8 @@ static void add_fault(struct buffer *out, const struct comparison *c,
             ARRAY_PUSH(ranks, (uint32_t)rank);
     }
     ARRAY_SORT(ranks, compare_ids);
-    buffer_printf(out, "The %s%s", finding_names[finding->kind].noun, ranks.count > 0 ? " of " : "");
+    buffer_printf(out, "The %s%s", finding_names[finding->kind].noun,
+                  ranks.count > 0 ? " of " : "");
     if (ranks.count > 0)
         add_ranks(out, &ranks);
     ARRAY_FREE(ranks);

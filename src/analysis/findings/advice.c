@@ -13,7 +13,8 @@ static bool add_host(const struct search *s, struct finding *finding, const stru
     return is_host;
 }
 
-/* Appends a sentence if nearly every rank has more than the one before it, or nearly every one less.
+/* Appends a sentence if nearly every rank has more than the one before it, or nearly every one
+ * less.
  */
 static bool add_gradient(const struct search *s, struct finding *finding, const struct culprits *c)
 {
@@ -23,8 +24,8 @@ static bool add_gradient(const struct search *s, struct finding *finding, const 
     for (size_t rank = 1; rank < count; rank++)
         rises[c->surplus[rank] > c->surplus[rank - 1]] +=
             fabs(c->surplus[rank] - c->surplus[rank - 1]) > step;
-    bool is_gradient =
-        count > (size_t)2 * FEWEST_REPEATS && fmax(rises[0], rises[1]) > nearly_all * (double)(count - 1);
+    bool is_gradient = count > (size_t)2 * FEWEST_REPEATS &&
+                       fmax(rises[0], rises[1]) > nearly_all * (double)(count - 1);
     if (is_gradient)
         buffer_printf(&finding->text, " The work %s with the rank.",
                       rises[1] > rises[0] ? "rises" : "falls");
@@ -61,7 +62,8 @@ static double pace_of(const struct search *s, const struct culprits *c, uint32_t
     double time = 0;
     for (size_t id = 0; id < phase_count(phases) && !isnan(instructions); id++) {
         struct index_range range = phase_stints(phases, id);
-        for (size_t i = range.first; excess_in(s->unevenness, c->excess, id) > 0 && i < range.last; i++) {
+        for (size_t i = range.first; excess_in(s->unevenness, c->excess, id) > 0 && i < range.last;
+             i++) {
             struct stint stint = phases->stints.at[i];
             if (stint.rank != rank)
                 continue;
@@ -69,8 +71,9 @@ static double pace_of(const struct search *s, const struct culprits *c, uint32_t
                 s->waits, search_lane(s, rank), stint_span(s->graph, stint));
             time += (double)span_length(longest.span);
             if (span_length(longest.span) > 0)
-                instructions += fmax(trace_variable_time(s->trace, longest.container, "TOT_INS", longest.span),
-                                     trace_variable_time(s->trace, longest.container, "instructions", longest.span));
+                instructions += fmax(
+                    trace_variable_time(s->trace, longest.container, "TOT_INS", longest.span),
+                    trace_variable_time(s->trace, longest.container, "instructions", longest.span));
         }
     }
     return instructions / time;
@@ -94,16 +97,19 @@ static bool add_cause(const struct search *s, struct finding *finding, const str
     double slowness = pace_of(s, c, usual) / pace_of(s, c, worst);
     *is_work = slowness - 1 < most * extra / (c->mean + c->surplus[usual]);
     if (starved > most * extra)
-        buffer_printf(&finding->text,
-                      " For %s of that, another process had its core. Give each rank a core of its own.",
-                      duration_text(fmin(starved, extra)).text);
+        buffer_printf(
+            &finding->text,
+            " For %s of that, another process had its core. Give each rank a core of its own.",
+            duration_text(fmin(starved, extra)).text);
     else if (asleep > most * extra)
         buffer_printf(&finding->text,
-                      " For %s of that it was asleep, as in reading or writing a file. Spread that over the ranks, or do it in the background.",
+                      " For %s of that it was asleep, as in reading or writing a file. Spread that "
+                      "over the ranks, or do it in the background.",
                       duration_text(fmin(asleep, extra)).text);
     else if (!isnan(slowness) && !*is_work)
         buffer_printf(&finding->text,
-                      " That is no more work, since each instruction takes %.2g times as long. Check the host, and where its memory lies.",
+                      " That is no more work, since each instruction takes %.2g times as long. "
+                      "Check the host, and where its memory lies.",
                       slowness);
     else
         return false;
@@ -122,17 +128,23 @@ void add_advice(const struct search *s, struct finding *finding, const struct cu
     if (add_cause(s, finding, c, &is_work))
         return;
     if (is_work)
-        buffer_add_text(&finding->text, " The counters show that it is more work, and no slower host.");
+        buffer_add_text(&finding->text,
+                        " The counters show that it is more work, and no slower host.");
     if (team->serves)
-        buffer_add_text(&finding->text, " The others wait to be served. Move that work to them, or use more servers.");
+        buffer_add_text(
+            &finding->text,
+            " The others wait to be served. Move that work to them, or use more servers.");
     else if (team->size == c->ranks.count && team->size > 1)
-        buffer_add_text(&finding->text, " They run other code than the rest, so give that code more of the ranks.");
+        buffer_add_text(&finding->text,
+                        " They run other code than the rest, so give that code more of the ranks.");
     else if (finding->kind != FINDING_SLOW_RANKS)
-        buffer_add_text(&finding->text, " Share that work out, or let the others get on meanwhile.");
+        buffer_add_text(&finding->text,
+                        " Share that work out, or let the others get on meanwhile.");
     else if (is_work || is_gradient)
         buffer_add_text(&finding->text, " Share the work out evenly.");
     else
-        buffer_printf(&finding->text, " %s", is_host ? "Check that host, or give it less work."
+        buffer_printf(&finding->text, " %s",
+                      is_host               ? "Check that host, or give it less work."
                       : c->ranks.count == 1 ? "Give it less work, or check its host."
                                             : "Share the work out evenly, or check their hosts.");
 }

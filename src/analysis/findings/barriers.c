@@ -1,4 +1,5 @@
-/* Barriers that make each rank wait for the slowest, in a program whose messages order it anyway. */
+/* Barriers that make each rank wait for the slowest, in a program whose messages order it anyway.
+ */
 #include "analysis/findings/search.h"
 
 static double time_in_barrier(const struct search *s, size_t stage)
@@ -16,7 +17,8 @@ static bool may_need_barriers(const struct run_graph *graph)
         if (operations[stage->operation].is_one_sided)
             return true;
         barriers += stage->operation == OP_BARRIER;
-        others += stage->synchronises && stage->operation != OP_BARRIER && stage->purpose == FOR_TRANSFER;
+        others +=
+            stage->synchronises && stage->operation != OP_BARRIER && stage->purpose == FOR_TRANSFER;
     }
     return others < most_jitter * barriers;
 }
@@ -29,9 +31,12 @@ bool explain_barriers(struct search *s, struct finding *finding)
     finding->kind = FINDING_BARRIER;
     add_change(&finding->what_ifs, s, "no-barrier");
     add_call(&finding->text, s, finding->worst.state);
-    buffer_printf(&finding->text,
-                  " makes all ranks wait for the slowest, %s and for %s on the mean rank. Messages need no barrier to keep their order, so leave the barriers out unless files or shared memory need them.",
-                  decimal_format_amount((uint64_t)llround(per_rank(s, (double)sum.count)), "time").text,
-                  duration_text(per_rank(s, sum.time)).text);
+    buffer_printf(
+        &finding->text,
+        " makes all ranks wait for the slowest, %s and for %s on the mean rank. Messages need no "
+        "barrier to keep their order, so leave the barriers out unless files or shared memory need "
+        "them.",
+        decimal_format_amount((uint64_t)llround(per_rank(s, (double)sum.count)), "time").text,
+        duration_text(per_rank(s, sum.time)).text);
     return true;
 }

@@ -50,8 +50,9 @@ call_sums sum_calls(const struct search *s, double (*weigh)(const struct search 
 void place_at_stage(const struct search *s, struct finding *finding, uint32_t stage)
 {
     const struct stage *own = &s->graph->stages.at[stage];
-    place_finding(s, finding,
-                  (struct trace_location){graph_container_of(s->graph, stage), own->span, own->call});
+    place_finding(
+        s, finding,
+        (struct trace_location){graph_container_of(s->graph, stage), own->span, own->call});
 }
 
 struct call_sum place_at_calls(const struct search *s, struct finding *finding,
@@ -73,15 +74,17 @@ double transfer_of(const struct search *s, size_t stage)
 
 double waiting_of(const struct search *s, size_t stage)
 {
-    return (double)span_length(s->graph->stages.at[stage].span) - graph_transfer_time(s->graph, stage);
+    return (double)span_length(s->graph->stages.at[stage].span) -
+           graph_transfer_time(s->graph, stage);
 }
 
 int64_t bytes_of(const struct search *s, size_t stage)
 {
     struct index_range range = graph_dependencies(s->graph, stage);
-    struct call_details details = operation_is_collective(s->graph->stages.at[stage].operation)
-                                      ? trace_call_details(s->trace, s->graph->stages.at[stage].call)
-                                      : NO_CALL_DETAILS;
+    struct call_details details =
+        operation_is_collective(s->graph->stages.at[stage].operation)
+            ? trace_call_details(s->trace, s->graph->stages.at[stage].call)
+            : NO_CALL_DETAILS;
     int64_t bytes = details.has_sizes ? MAX(details.bytes[SEND], details.bytes[RECEIVE]) : -1;
     for (size_t i = range.first; i < range.last; i++) {
         int64_t own = graph_bytes(s->graph, &s->graph->dependencies.at[i]);

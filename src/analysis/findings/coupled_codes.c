@@ -14,8 +14,10 @@ static uint32_t *find_codes(const struct search *s, const struct teams *teams)
             union_find_join(codes, teams->members.at[i], teams->members.at[i - 1]);
     ARRAY_EACH (collective, facts->collectives)
         for (uint32_t i = 1; teams->list.count == 1 && i < collective->member_count &&
-                             collective->member_count < s->waits->ranks.count; i++)
-            union_find_join(codes, teams_rank_of(teams, s->trace, mpi_member(facts, *collective, 0).post),
+                             collective->member_count < s->waits->ranks.count;
+             i++)
+            union_find_join(codes,
+                            teams_rank_of(teams, s->trace, mpi_member(facts, *collective, 0).post),
                             teams_rank_of(teams, s->trace, mpi_member(facts, *collective, i).post));
     return codes;
 }
@@ -48,8 +50,10 @@ bool explain_coupled_codes(struct search *s, struct finding *finding)
     const struct teams *teams = &retiming_phases(s->retiming)->teams;
     id_list lanes[2] = {0};
     size_t codes = sort_lanes(s, teams, lanes);
-    bool is_found = codes <= FEWEST_REPEATS && lanes[0].count > 0 && lanes[1].count > 1 && teams->group_count == 1 &&
-                    s->account->lines[LINE_SERIALISATION] - s->account->meant_idle >= least_loss * s->length;
+    bool is_found =
+        codes <= FEWEST_REPEATS && lanes[0].count > 0 && lanes[1].count > 1 &&
+        teams->group_count == 1 &&
+        s->account->lines[LINE_SERIALISATION] - s->account->meant_idle >= least_loss * s->length;
     if (is_found) {
         struct buffer term = {0};
         finding->kind = FINDING_SERIALISATION;
@@ -64,7 +68,8 @@ bool explain_coupled_codes(struct search *s, struct finding *finding)
             buffer_add_text(&finding->text, ": they wait for each other in ");
             add_call(&finding->text, s, finding->worst.state);
         }
-        buffer_add_text(&finding->text, ". Let both work at once, as on the data of the step before.");
+        buffer_add_text(&finding->text,
+                        ". Let both work at once, as on the data of the step before.");
     }
     ARRAY_FREE(lanes[0]);
     ARRAY_FREE(lanes[1]);

@@ -85,12 +85,13 @@ static bool choose_ranks(struct culprits *c, const struct search *s)
     for (size_t rank = 0; rank < s->waits->ranks.count; rank++)
         largest = fmax(largest, c->surplus[rank]);
     for (size_t rank = 0; rank < s->waits->ranks.count; rank++)
-        c->excess.ranks[rank] = c->surplus[rank] > fmax(chance, (graph_is_unreliable(s->graph) ? nearly_all : a_part) * fmax(c->loss, largest));
+        c->excess.ranks[rank] =
+            c->surplus[rank] > fmax(chance, (graph_is_unreliable(s->graph) ? nearly_all : a_part) *
+                                                fmax(c->loss, largest));
     c->loss_without = 0;
     for (size_t id = 0; id < phase_count(u->phases); id++) {
-        double loss = c->excess.kinds[u->phases->list.at[id].kind]
-                          ? loss_without(u, c->excess.ranks, id)
-                          : 0;
+        double loss =
+            c->excess.kinds[u->phases->list.at[id].kind] ? loss_without(u, c->excess.ranks, id) : 0;
         c->loss_without += loss;
         squares += loss * loss;
     }
@@ -99,7 +100,8 @@ static bool choose_ranks(struct culprits *c, const struct search *s)
     for (size_t rank = 0; rank < s->waits->ranks.count; rank++)
         if (!c->excess.ranks[rank])
             c->noise = fmin(c->noise, fmax(0, c->loss_without - c->surplus[rank]));
-    if (c->loss_without >= most * c->loss || c->noise >= (1 - nearly_all) * c->loss || largest < least_deviations * sqrt(squares))
+    if (c->loss_without >= most * c->loss || c->noise >= (1 - nearly_all) * c->loss ||
+        largest < least_deviations * sqrt(squares))
         c->ranks.count = 0;
     return c->ranks.count > 0;
 }
@@ -111,17 +113,20 @@ static void widen(struct culprits *c, const struct unevenness *u, const bool *al
     for (size_t id = 0; id < phase_count(u->phases); id++)
         left[u->phases->list.at[id].kind] += loss_without(u, c->excess.ranks, id);
     for (size_t kind = 0; kind < u->phases->kinds.count; kind++)
-        c->excess.kinds[kind] = (!allowed || allowed[kind]) && left[kind] < most * u->kind_losses[kind];
+        c->excess.kinds[kind] =
+            (!allowed || allowed[kind]) && left[kind] < most * u->kind_losses[kind];
     memory_free(left);
 }
 
 /* Where the load moves, some rank is the busiest in a phase that comes only once, too. */
-static bool is_like_others(const struct culprits *c, const struct unevenness *u, const bool *allowed)
+static bool is_like_others(const struct culprits *c, const struct unevenness *u,
+                           const bool *allowed)
 {
     size_t others = 0;
     for (size_t id = 0; id < phase_count(u->phases); id++) {
         uint32_t kind = u->phases->list.at[id].kind;
-        others += (!allowed || allowed[kind]) && !c->excess.kinds[kind] && u->figures[id].loss > a_part * c->loss;
+        others += (!allowed || allowed[kind]) && !c->excess.kinds[kind] &&
+                  u->figures[id].loss > a_part * c->loss;
     }
     return others >= FEWEST_REPEATS;
 }
@@ -175,7 +180,8 @@ struct culprits culprits_find_steady(struct search *s)
         struct index_range range = phase_stints(u->phases, id);
         double median = u->figures[id].median;
         for (size_t i = range.first; i < range.last; i++)
-            slow_time[u->phases->stints.at[i].rank] += u->loads[i] > median * (1 + most_jitter) ? median : 0;
+            slow_time[u->phases->stints.at[i].rank] +=
+                u->loads[i] > median * (1 + most_jitter) ? median : 0;
         all += median;
     }
     for (size_t rank = 0; rank < s->waits->ranks.count; rank++)

@@ -5,9 +5,10 @@
 
 struct culprits {
     struct excess excess;
-    id_list ranks;   /* worst first, by index among the rank lanes; none if no ranks are at fault */
-    double *surplus; /* by rank: how much longer than the mean it computes in those kinds of phase */
-    double loss;     /* in those kinds */
+    id_list ranks; /* worst first, by index among the rank lanes; none if no ranks are at fault */
+    double
+        *surplus; /* by rank: how much longer than the mean it computes in those kinds of phase */
+    double loss;  /* in those kinds */
     double loss_without; /* what the other ranks would leave of it */
     double noise;        /* the part of that which no surplus explains */
     double mean;         /* the mean rank's computing in them */

@@ -61,5 +61,8 @@ typedef ARRAY(struct finding) finding_list;
 struct finding finding_new(enum finding_kind kind, uint32_t container, struct span span);
 void finding_free(struct finding *finding);
 
+/* In place of a gain. */
+void finding_give_range(struct finding *finding, double one, double other, const char *reason);
+
 /* Appends rising numbers as in "0-1,3-63". */
 void add_number_list(struct buffer *out, const id_list *rising);

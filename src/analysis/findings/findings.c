@@ -4,7 +4,6 @@
 #include "analysis/findings/findings.h"
 
 #include "analysis/findings/loads.h"
-#include "predict/doubt.h"
 
 #define LINE(name) (1U << LINE_##name)
 #define UNEVEN (LINE(IMBALANCE) | LINE(SERIALISATION) | LINE(UNKNOWN))
@@ -41,25 +40,6 @@ static const struct explainer_row {
 };
 
 enum { EXPLAINERS = COUNT_OF(explainers) };
-
-/* It adds the changes to the list, and leaves them there. NAN if one does not fit the trace. */
-static double gain_with(struct search *s, change_list *list, const change_texts *changes)
-{
-    if (!changes_add(list, s->graph->facts, (const char *const *)changes->at, changes->count,
-                     &(struct error){0}))
-        return NAN;
-    retiming_run(s->retiming, list->at, list->count);
-    /* A call that lies across the edge of a window is changed as a whole. */
-    return fmin(retiming_gain(s->retiming, NULL), s->length + s->account->lines[LINE_SHUT_DOWN]);
-}
-
-double search_try(struct search *s, const change_texts *changes)
-{
-    size_t count = s->fixes.count;
-    double gain = gain_with(s, &s->fixes, changes) - s->fixed_gain;
-    changes_keep(&s->fixes, count);
-    return gain;
-}
 
 /* What a fix gains for the independent group of its first culprit. */
 static double gain_of_own_group(struct search *s, const struct finding *finding)
@@ -105,7 +85,11 @@ static double propose(struct search *s, const struct explainer_row *row, struct 
     if (!may_apply(s, row) || !row->explain(s, finding) || is_known(s, finding))
         return 0;
     double gain = search_try(s, &finding->what_ifs);
-    if (gain >= (finding->culprits.count > 0 ? least_gain : least_loss) * s->length)
+    double least = (finding->culprits.count > 0 ? least_gain : least_loss) * s->length;
+    if (row->precedence ==
+        IS_LAST_RESORT) /* beside a larger fault, its line of the account will do */
+        least = fmax(least, fmin(s->fixed_gain, a_part * s->length));
+    if (gain >= least)
         return gain;
     if (s->found.count > 0 || row->explain != explain_slow_ranks || finding->culprits.count == 0 ||
         retiming_phases(s->retiming)->teams.group_count < 2 ||
@@ -124,8 +108,8 @@ static double find_next(struct search *s)
     double best = 0;
     for (size_t i = 0; i < EXPLAINERS; i++) {
         proposed[i] = finding_new(FINDING_TRANSFER, search_lane(s, 0), s->account->focus);
-        gains[i] =
-            explainers[i].precedence == IS_LAST_RESORT && best > 0 ? 0 : propose(s, &explainers[i], &proposed[i]);
+        bool is_spared = explainers[i].precedence == IS_LAST_RESORT && best > 0;
+        gains[i] = is_spared ? 0 : propose(s, &explainers[i], &proposed[i]);
         best = fmax(best, gains[i]);
     }
     double taken = 0;
@@ -143,92 +127,17 @@ static double find_next(struct search *s)
     return taken;
 }
 
-static double gain_alone(struct search *s, struct finding *finding, const change_texts *texts)
-{
-    change_list changes = {0};
-    double gain = gain_with(s, &changes, texts);
-    struct gain_range range = texts == &finding->what_ifs && !s->retiming->omitted
-                                  ? retiming_gain_range(s->retiming, s->length)
-                                  : (struct gain_range){0};
-    if (range.reason) {
-        finding->gain_range[0] = range.low;
-        finding->gain_range[1] = range.high;
-        finding->range_reason = range.reason;
-    }
-    changes_keep(&changes, 0);
-    return gain < 0 ? 0 : gain;
-}
-
-static void give_range(struct finding *finding, double one, double other, const char *reason)
-{
-    finding->gain = NAN;
-    finding->gain_range[0] = fmin(one, other);
-    finding->gain_range[1] = fmax(one, other);
-    finding->range_reason = reason;
-}
-
-/* Such a gain assumes that the whole loss can go, so it must not outrank a fault's. */
-static bool is_upper_bound(enum finding_kind kind)
-{
-    return kind == FINDING_MISSING_OVERLAP || kind == FINDING_TRANSFER;
-}
-
-/* Where the trace hides what calls waited for, the fix gains `further` only if all their time was
- * waiting. */
-static void measure_gains(struct search *s, struct finding *finding, double further)
-{
-    unsigned omitted = s->retiming->omitted;
-    s->retiming->omitted = 0;
-    finding->gain = gain_alone(s, finding, &finding->what_ifs);
-    if (omitted) {
-        give_range(finding, finding->gain, further, "the trace does not show what many calls waited for");
-    } else if (s->found.count > 1 && is_upper_bound(finding->kind)) {
-        give_range(finding, 0, further, "the trace cannot tell how much of it the program needs");
-    } else if (s->found.count > 1 && finding->gain - further >= least_loss * s->length &&
-               further < nearly_all * finding->gain) {
-        give_range(finding, 0, further, "most of its time is that of another finding");
-    } else if (finding->removal.count > 0) {
-        finding->gain_if_removed = gain_alone(s, finding, &finding->removal);
-    }
-    s->retiming->omitted = omitted;
-    if (s->found.count > 1 && finding->gain < most * further)
-        buffer_printf(&finding->text, " Most of it is hidden behind %s. Fixing %s gains %s (%s).",
-                      s->found.count == 2 ? "another fault" : "other faults",
-                      s->found.count == 2 ? "both" : "them all", duration_text(s->fixed_gain).text,
-                      decimal_format_percent(s->fixed_gain / s->length).text);
-}
-
 /* The order of finding them decides between equals. */
 static void sort_by_gain(finding_list *list)
 {
     for (size_t i = 1; i < list->count; i++) {
-        for (size_t k = i; k > 0 && fmax(list->at[k].gain, -1) > fmax(list->at[k - 1].gain, -1); k--) {
+        for (size_t k = i; k > 0 && fmax(list->at[k].gain, -1) > fmax(list->at[k - 1].gain, -1);
+             k--) {
             struct finding moved = list->at[k];
             list->at[k] = list->at[k - 1];
             list->at[k - 1] = moved;
         }
     }
-}
-
-/* Waiting that is too much for a healthy run, though no fix was found for it. */
-static void add_unexplained(struct search *s)
-{
-    const double *lines = s->account->lines;
-    double in_turns = lines[LINE_SERIALISATION] - s->account->meant_idle;
-    bool is_uneven = lines[LINE_IMBALANCE] >= (least_loss + most_jitter) * s->length;
-    if (!is_uneven && in_turns < least_loss * s->length)
-        return;
-    struct finding finding = finding_new(is_uneven ? FINDING_MOVING_IMBALANCE : FINDING_SERIALISATION,
-                                         search_lane(s, 0), s->account->focus);
-    buffer_add_text(&finding.text, is_uneven ? "The work is uneven, in no pattern that could be found"
-                                             : "Even with equal work and an instant network, the ranks would wait for each other");
-    if (place_at_calls(s, &finding, waiting_of).time > 0) {
-        buffer_add_text(&finding.text, ". They wait most in ");
-        add_call(&finding.text, s, finding.worst.state);
-    }
-    buffer_add_text(&finding.text, ". The critical path shows who waits for whom.");
-    give_range(&finding, 0, is_uneven ? lines[LINE_IMBALANCE] : in_turns, "no fix could be tried");
-    ARRAY_PUSH(s->found, finding);
 }
 
 static bool has_loss_left(const struct search *s)
@@ -249,7 +158,7 @@ finding_list findings_make(const struct waits *waits, const struct account *acco
                        .retiming = retiming};
     if (graph_is_unreliable(s.graph)) {
         retiming->omitted = 1U << FOR_UNKNOWN;
-        s.fixed_gain = gain_with(&s, &s.fixes, &(change_texts){0});
+        s.fixed_gain = search_try(&s, &(change_texts){0});
     }
     while (s.found.count < MOST_FINDINGS && !retiming->watch->is_stopped &&
            (s.found.count == 0 || has_loss_left(&s))) {
@@ -261,6 +170,10 @@ finding_list findings_make(const struct waits *waits, const struct account *acco
                     finding->what_ifs.count, &(struct error){0});
         s.fixed_gain += further;
         measure_gains(&s, finding, further);
+        if (finding->culprits.count == 0 && finding->gain < least_gain * s.length) {
+            finding_free(&s.found.at[--s.found.count]); /* it is what an earlier fix has left */
+            break;
+        }
     }
     if (s.found.count == 0 && !retiming->omitted)
         add_unexplained(&s);

@@ -29,7 +29,8 @@ void function_sums_free(struct function_sums *sums)
     selection_free(sums->everything);
 }
 
-static bool encloses(const struct trace *trace, const struct value *function, struct state_ref state)
+static bool encloses(const struct trace *trace, const struct value *function,
+                     struct state_ref state)
 {
     while (state_exists(state) &&
            trace_value(trace, trace_state_value(trace, state))->display_id != function->display_id)
@@ -59,11 +60,13 @@ void name_function(const struct search *s, struct finding *finding, struct funct
         all += excess;
         sums->by_value[*id] = 0;
     }
-    bool is_around = function && encloses(s->trace, function, next_call);
+    bool is_around = function && encloses(s->trace, function, next_call) &&
+                     site_stated_for(s->trace, next_call).file;
     if (state_exists(next_call))
         set_site(finding, site_of(s->trace, next_call));
     if (function && largest >= a_part * all && !is_around) {
-        set_site(finding, (struct site){function->name, function->source_file, function->source_line});
+        set_site(finding,
+                 (struct site){function->name, function->source_file, function->source_line});
         buffer_printf(&finding->text, ", %s in %s", largest >= most * all ? "mostly" : "above all",
                       finding->site);
     }

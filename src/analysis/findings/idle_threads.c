@@ -43,15 +43,16 @@ static void describe_uneven(struct finding *finding, const struct thread_sums *s
 {
     id_list loaded = {0};
     for (uint32_t number = 0; number < sums->parallel.count; number++)
-        if (sums->parallel.at[number] - mean > a_part * (largest - mean))
+        if (sums->parallel.at[number] - mean > most_jitter * mean)
             ARRAY_PUSH(loaded, number);
     if (largest > (1 + most_jitter) * mean) {
         buffer_printf(&finding->text, "Within the ranks, thread%s ", loaded.count == 1 ? "" : "s");
         add_number_list(&finding->text, &loaded);
         buffer_printf(&finding->text, " compute%s %.1f times as long as the mean thread",
-                      loaded.count == 1 ? "s" : "", largest / mean);
+                      loaded.count == 1 ? "s" : " up to", largest / mean);
     } else {
-        buffer_add_text(&finding->text, "Threads wait for each other, and not always for the same one");
+        buffer_add_text(&finding->text,
+                        "Threads wait for each other, and not always for the same one");
     }
     ARRAY_FREE(loaded);
 }
@@ -71,20 +72,25 @@ bool explain_threads(struct search *s, struct finding *finding)
         mean += *time / (double)sums.parallel.count;
         largest = fmax(largest, *time);
     }
-    int part = per_rank(s, sums.serial) > most * s->account->lines[LINE_THREADS] ? SERIAL : PARALLEL;
+    int part =
+        per_rank(s, sums.serial) > most * s->account->lines[LINE_THREADS] ? SERIAL : PARALLEL;
     finding->kind = FINDING_THREADS;
     add_change(&finding->what_ifs, s, "threads");
     if (part == SERIAL)
-        buffer_printf(&finding->text, "The first thread of the mean rank computes for %s while its other threads idle",
-                      duration_text(per_rank(s, sums.serial)).text);
+        buffer_printf(
+            &finding->text,
+            "The first thread of the mean rank computes for %s while its other threads idle",
+            duration_text(per_rank(s, sums.serial)).text);
     else
         describe_uneven(finding, &sums, mean, largest);
     if (sums.longest[part] > 0)
         place_finding(s, finding, sums.worst[part]);
     name_function(s, finding, &sums.functions[part], NO_STATE);
     function_sums_free(&sums.functions[!part]);
-    buffer_add_text(&finding->text, part == SERIAL ? ". Make that code parallel, or run more ranks with fewer threads."
-                                                   : ". Share that work out among the threads, as with a dynamic schedule.");
+    buffer_add_text(&finding->text,
+                    part == SERIAL
+                        ? ". Make that code parallel, or run more ranks with fewer threads."
+                        : ". Share that work out among the threads, as with a dynamic schedule.");
     ARRAY_FREE(sums.parallel);
     return true;
 }

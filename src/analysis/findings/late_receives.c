@@ -40,8 +40,9 @@ static double add_up_computing(const struct search *s, double *computing)
         uint32_t post = latest->kind == ON_SENDER ? latest->own_source : latest->source;
         uint32_t receiver = graph_container_of(s->graph, post);
         time_ns posted = s->graph->stages.at[post].span.to;
-        computing[receiver] += (double)interval_set_time(&s->graph->timelines[receiver].computing,
-                                                         (struct span){posted - llround(late), posted});
+        computing[receiver] +=
+            (double)interval_set_time(&s->graph->timelines[receiver].computing,
+                                      (struct span){posted - llround(late), posted});
         all += late;
     }
     return all;
@@ -81,21 +82,26 @@ bool explain_late_receives(struct search *s, struct finding *finding)
     double during_computing = 0;
     ARRAY_EACH (lane, s->waits->ranks)
         during_computing += computing[*lane];
-    bool is_found = all >= least_gain * s->length && place_at_calls(s, finding, lateness_of).time > 0;
+    bool is_found =
+        all >= least_gain * s->length && place_at_calls(s, finding, lateness_of).time > 0;
     add_change(&finding->what_ifs, s, "overlap");
+    is_found = is_found && search_try(s, &finding->what_ifs) >= least_gain * s->length;
     finding->kind = during_computing < most * all ? FINDING_CHAIN : FINDING_LATE_RECEIVES;
     if (is_found && finding->kind == FINDING_CHAIN) {
         add_change(&finding->what_ifs, s, "isend");
         buffer_add_text(&finding->text, "Transfers take turns, in a chain: ranks wait in ");
         add_call(&finding->text, s, finding->worst.state);
-        buffer_add_text(&finding->text, " for a partner that is still busy with other messages. Post them all with Irecv and Isend before waiting, or use Sendrecv or a collective.");
+        buffer_add_text(&finding->text,
+                        " for a partner that is still busy with other messages. Post them all with "
+                        "Irecv and Isend before waiting, or use Sendrecv or a collective.");
     } else if (is_found) {
         name_receivers(s, finding, computing);
         if (finding->culprits.count > 0)
             add_lanes(&finding->text, s, &finding->culprits);
         else
             buffer_add_text(&finding->text, "Many ranks");
-        buffer_printf(&finding->text, " post%s receives only after computing, so messages lie ready and hold up ",
+        buffer_printf(&finding->text,
+                      " post%s receives only after computing, so messages lie ready and hold up ",
                       finding->culprits.count == 1 ? "s its" : " their");
         add_call(&finding->text, s, finding->worst.state);
         buffer_add_text(&finding->text, ". Post them with Irecv before the work.");

@@ -24,21 +24,28 @@ bool explain_missing_overlap(struct search *s, struct finding *finding)
     double time = 0;
     ARRAY_EACH (sum, sums)
         time += per_rank(s, sum->time);
-    bool is_found = time >= least_gain * s->length && s->account->lines[LINE_COMPUTING] >= most * time;
-    for (size_t i = 0; is_found && i < sums.count && per_rank(s, sums.at[i].time) >= least_loss * time; i++) {
+    bool is_found =
+        time >= least_gain * s->length && s->account->lines[LINE_COMPUTING] >= most * time;
+    for (size_t i = 0;
+         is_found && i < sums.count && per_rank(s, sums.at[i].time) >= least_loss * time; i++) {
         struct buffer terms = {0};
         add_call_terms(&terms, s, s->graph->stages.at[sums.at[i].stage].call);
         add_change(&finding->what_ifs, s, "network:%.2g%s size>%d",
-                   fmax(0, 1 - s->account->lines[LINE_COMPUTING] / time), buffer_text(&terms), SMALL_BYTES);
+                   fmax(0, 1 - s->account->lines[LINE_COMPUTING] / time), buffer_text(&terms),
+                   SMALL_BYTES);
         buffer_free(&terms);
     }
     if (is_found) {
         finding->kind = FINDING_MISSING_OVERLAP;
         place_at_stage(s, finding, sums.at[0].stage);
-        buffer_printf(&finding->text, "Nothing is computed while messages of up to %s are under way, which takes the mean rank %s, mostly in ",
-                      decimal_format_bytes(bytes_of(s, sums.at[0].stage)).text, duration_text(time).text);
+        buffer_printf(&finding->text,
+                      "Nothing is computed while messages of up to %s are under way, which takes "
+                      "the mean rank %s, mostly in ",
+                      decimal_format_bytes(bytes_of(s, sums.at[0].stage)).text,
+                      duration_text(time).text);
         add_call(&finding->text, s, finding->worst.state);
-        buffer_add_text(&finding->text, ". Post them with Isend and Irecv, do the work that does not need them, and only then wait.");
+        buffer_add_text(&finding->text, ". Post them with Isend and Irecv, do the work that does "
+                                        "not need them, and only then wait.");
     }
     ARRAY_FREE(sums);
     return is_found;

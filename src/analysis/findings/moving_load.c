@@ -6,7 +6,8 @@ struct movement {
     double alone;     /* where one rank works and the others wait */
     double lasting;   /* where the busiest rank is still loaded the next time */
     double irregular; /* where the next time has another number of loaded ranks */
-    double own, mean; /* the computing of the busiest rank and of the mean one, where there is a loss */
+    double own,
+        mean; /* the computing of the busiest rank and of the mean one, where there is a loss */
     size_t hits;
     double changes; /* how often the busiest rank is another than in the hit before */
 };
@@ -38,12 +39,15 @@ static struct movement follow(const struct unevenness *u, const bool *kinds)
         m.hits++;
         m.changes += u->phases->stints.at[own->leader].rank != leader;
         leader = u->phases->stints.at[own->leader].rank;
-        m.alone += load > nearly_all * own->mean * (double)(range.last - range.first) ? own->loss : 0;
+        m.alone +=
+            load > nearly_all * own->mean * (double)(range.last - range.first) ? own->loss : 0;
         if (own->next == NO_ID)
             continue;
-        double next = u->loads[phase_stints(u->phases, own->next).first + own->leader - range.first];
+        double next =
+            u->loads[phase_stints(u->phases, own->next).first + own->leader - range.first];
         m.lasting += next - u->figures[own->next].median > a_part * excess ? own->loss : 0;
-        m.irregular += count_loaded(u, id, excess) != count_loaded(u, own->next, excess) ? own->loss : 0;
+        m.irregular +=
+            count_loaded(u, id, excess) != count_loaded(u, own->next, excess) ? own->loss : 0;
     }
     return m;
 }
@@ -70,20 +74,24 @@ bool explain_turns(struct search *s, struct finding *finding)
     const struct unevenness *u = search_unevenness(s);
     struct excess excess = lossy_kinds(u);
     struct movement m = follow(u, excess.kinds);
-    bool is_found = m.alone > nearly_all * m.loss && m.changes > most * (double)m.hits && m.hits >= FEWEST_REPEATS;
+    bool is_found = m.alone > nearly_all * m.loss && m.changes > most * (double)m.hits &&
+                    m.hits >= FEWEST_REPEATS;
     if (is_found) {
         finding->kind = FINDING_MOVING_IMBALANCE;
-        buffer_printf(&finding->text, "The ranks take turns: for %s in all, one computes while the others wait",
+        buffer_printf(&finding->text,
+                      "The ranks take turns: for %s in all, one computes while the others wait",
                       duration_text(m.own).text);
         place_excess(s, finding, excess);
-        buffer_add_text(&finding->text, ". Let them all do that work at once, or share each turn's work out.");
+        buffer_add_text(&finding->text,
+                        ". Let them all do that work at once, or share each turn's work out.");
         add_fixes(s, finding, excess.kinds);
     }
     memory_free(excess.kinds);
     return is_found;
 }
 
-static void describe(struct search *s, struct finding *finding, struct movement m, struct excess excess)
+static void describe(struct search *s, struct finding *finding, struct movement m,
+                     struct excess excess)
 {
     bool is_lasting = m.lasting > most * m.loss;
     bool is_random = s->unevenness->is_steady && !is_lasting && m.irregular > a_part * m.loss;
@@ -92,15 +100,19 @@ static void describe(struct search *s, struct finding *finding, struct movement 
         buffer_printf(&finding->text, "Ranks are held up at random, %s and for %s in all",
                       decimal_format_amount(m.hits, "time").text, duration_text(m.loss).text);
     else
-        buffer_printf(&finding->text, "%s. The busiest rank of a phase computes %.*f times as long as the mean",
+        buffer_printf(&finding->text,
+                      "%s. The busiest rank of a phase computes %.*f times as long as the mean",
                       is_lasting ? "The load moves among the ranks as the run goes on"
                                  : "Other ranks are loaded each time",
                       m.own < 1.25 * m.mean ? 2 : 1, m.own / m.mean);
     place_excess(s, finding, excess);
-    buffer_add_text(&finding->text,
-                    is_random ? ". Sharing the work anew would not help. Look for other processes on the hosts, or synchronise less often."
-                    : is_lasting ? ". Balance it anew as it moves. If the work does not change, the hosts' speed does."
-                                 : ". Share out each step's work, or synchronise less often.");
+    buffer_add_text(
+        &finding->text,
+        is_random ? ". Sharing the work anew would not help. Look for other processes on the "
+                    "hosts, or synchronise less often."
+        : is_lasting
+            ? ". Balance it anew as it moves. If the work does not change, the hosts' speed does."
+            : ". Share out each step's work, or synchronise less often.");
 }
 
 bool explain_moving_load(struct search *s, struct finding *finding)
@@ -108,8 +120,9 @@ bool explain_moving_load(struct search *s, struct finding *finding)
     const struct unevenness *u = search_unevenness(s);
     struct excess excess = lossy_kinds(u);
     struct movement m = follow(u, excess.kinds);
-    bool is_found = m.loss > 0 && s->account->lines[LINE_IMBALANCE] > most_jitter * s->length &&
-                    u->loss + u->jitter * s->account->lines[LINE_COMPUTING] > most_jitter * s->length;
+    bool is_found =
+        m.loss > 0 && s->account->lines[LINE_IMBALANCE] > most_jitter * s->length &&
+        u->loss + u->jitter * s->account->lines[LINE_COMPUTING] > most_jitter * s->length;
     if (is_found) {
         describe(s, finding, m, excess);
         add_fixes(s, finding, excess.kinds);

@@ -24,13 +24,19 @@ struct search {
 /* False if it sees no such fault. The finding comes new, and the caller frees it either way. */
 typedef bool explainer(struct search *s, struct finding *finding);
 
-explainer explain_missing_cores, explain_slow_ranks, explain_steady_ranks, explain_turns, explain_slow_links,
-    explain_small_messages, explain_late_receives, explain_barriers, explain_threads,
-    explain_moving_load, explain_files, explain_missing_overlap, explain_coupled_codes, explain_serialisation,
-    explain_shut_down, explain_transfer;
+explainer explain_missing_cores, explain_slow_ranks, explain_steady_ranks, explain_turns,
+    explain_slow_links, explain_small_messages, explain_late_receives, explain_barriers,
+    explain_threads, explain_moving_load, explain_files, explain_missing_overlap,
+    explain_coupled_codes, explain_serialisation, explain_shut_down, explain_transfer;
 
-/* findings.c: what the changes gain on top of the fixes so far. */
+/* unexplained.c: adds a finding for a line of the account that needs one. */
+void add_unexplained(struct search *s);
+
+/* gains.c: what the changes gain on top of the fixes so far. */
 double search_try(struct search *s, const change_texts *changes);
+
+/* Of the finding that was made last, whose fix gained `further` on top of the others. */
+void measure_gains(struct search *s, struct finding *finding, double further);
 
 static inline uint32_t search_lane(const struct search *s, size_t rank)
 {
@@ -83,7 +89,8 @@ struct call_sum {
 
 typedef ARRAY(struct call_sum) call_sums;
 
-/* The map starts empty, and goes with the sums until those are finished: the largest comes first. */
+/* The map starts empty, and goes with the sums until those are finished: the largest comes first.
+ */
 void call_sums_add(call_sums *sums, struct pair_map *index_of, const struct search *s,
                    uint32_t stage, double time);
 void call_sums_finish(call_sums *sums, struct pair_map *index_of);

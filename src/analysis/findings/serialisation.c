@@ -23,6 +23,8 @@ bool explain_serialisation(struct search *s, struct finding *finding)
     buffer_printf(&finding->text, "The ranks compute one after another: the mean rank waits %s in ",
                   duration_text(per_rank(s, sum.time)).text);
     add_call(&finding->text, s, finding->worst.state);
-    buffer_add_text(&finding->text, " for one that sends only after its own work. Send before that work, or pass it on in smaller pieces. The gain is for sending first.");
+    buffer_add_text(&finding->text,
+                    " for one that sends only after its own work. Send before that work, or pass "
+                    "it on in smaller pieces. The gain is for sending first.");
     return true;
 }

@@ -33,6 +33,7 @@ bool explain_shut_down(struct search *s, struct finding *finding)
                   finding->culprits.count == 1 ? "s" : "", duration_text(longest).text);
     function_sums_add(&functions, finding->worst.container, after, 1);
     name_function(s, finding, &functions, NO_STATE);
-    buffer_add_text(&finding->text, ". Share that work out before Finalize, or leave it to a smaller job.");
+    buffer_add_text(&finding->text,
+                    ". Share that work out before Finalize, or leave it to a smaller job.");
     return true;
 }

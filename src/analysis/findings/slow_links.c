@@ -110,12 +110,14 @@ static void describe(const struct search *s, struct finding *finding,
         add_lane_term(&terms, s, "", &(id_list){(uint32_t[]){ends[SEND]}, 1, 1});
         buffer_printf(&terms, " peer:%d", trace_container(s->trace, ends[RECEIVE])->rank);
         buffer_printf(&finding->text, "Messages between %s and %s",
-                      trace_lane_label(s->trace, ends[SEND]), trace_lane_label(s->trace, ends[RECEIVE]));
+                      trace_lane_label(s->trace, ends[SEND]),
+                      trace_lane_label(s->trace, ends[RECEIVE]));
     }
     add_change(&finding->what_ifs, s, "network:%.3g%s", 1 / slowdown, buffer_text(&terms));
     buffer_free(&terms);
     buffer_printf(&finding->text,
-                  " take %.*f times as long as others of their size (up to %s against %s). Check that link, or run on other hosts.",
+                  " take %.*f times as long as others of their size (up to %s against %s). Check "
+                  "that link, or run on other hosts.",
                   slowdown < 10, slowdown, duration_text(slowest->time).text,
                   duration_text(slowest->time / slowest->slowdown).text);
 }

@@ -1,101 +1,6 @@
 /* Ranks that compute longer than the mean in some kinds of phase: always, at times, or alone. */
-#include "analysis/findings/culprits.h"
-
 #include "analysis/findings/advice.h"
-#include "base/quantile.h"
-#include "base/search.h"
-
-/* The phases in which the culprits hold the others up. */
-struct course {
-    struct span span;
-    double loss, largest; /* of all, and of one */
-    double own, mean;     /* the computing of the busiest rank and of the mean one */
-    double others;        /* that of the median rank */
-    double early, late;   /* the loss in the first and the last third of the focus */
-    double outside[2];    /* that before the first iteration, and after the last */
-    double *by_iteration;
-    size_t phases;
-    bool is_coarse; /* some of them span several iterations, or compare teams */
-};
-
-static void add_phase(struct course *course, const struct search *s, size_t phase)
-{
-    const struct unevenness *u = s->unevenness;
-    const struct phase_figures *own = &u->figures[phase];
-    const struct iterations *iterations = &s->graph->facts->iterations;
-    struct stint stint = u->phases->stints.at[own->leader];
-    struct span span = span_clip(stint_span(s->graph, stint), s->account->focus);
-    double third = 3 * (double)(span_middle(span) - s->account->focus.from) / s->length;
-    course->span = course->phases++ > 0 ? span_union(course->span, span) : span;
-    course->own += u->loads[own->leader];
-    course->mean += own->mean;
-    course->others += own->median;
-    course->early += third < 1 ? own->loss : 0;
-    course->late += third >= 2 ? own->loss : 0;
-    course->is_coarse |= u->phases->kinds.at[u->phases->list.at[phase].kind].joins_teams;
-    if (iterations->count == 0)
-        return;
-    const time_ns *edges = iteration_edges(iterations, search_lane(s, stint.rank));
-    time_ns at = span_middle(
-        waits_longest_rank_computing(s->waits, search_lane(s, stint.rank), span).span);
-    size_t passed = search_column(edges, iterations->count + 1, at);
-    course->is_coarse |= search_column(edges, iterations->count + 1, span.to) >
-                         search_column(edges, iterations->count + 1, span.from) + 2;
-    *(passed == 0 || passed > iterations->count ? &course->outside[passed > 0]
-                                                : &course->by_iteration[passed - 1]) += own->loss;
-}
-
-/* The phases that add least are left out, since a rank leads some by chance. */
-static struct course follow(const struct search *s, struct excess excess)
-{
-    const struct unevenness *u = s->unevenness;
-    struct course course = {.by_iteration = NEW(double, s->graph->facts->iterations.count)};
-    struct octaves losses = {0};
-    for (size_t id = 0; id < phase_count(u->phases); id++) {
-        double loss = excess_in(u, excess, id);
-        course.loss += loss;
-        course.largest = fmax(course.largest, loss);
-        octaves_add(&losses, loss);
-    }
-    double least = octaves_quantile(&losses, most_jitter) / 2;
-    for (size_t id = 0; id < phase_count(u->phases); id++)
-        if (excess_in(u, excess, id) > least)
-            add_phase(&course, s, id);
-    return course;
-}
-
-static void add_when(struct finding *finding, const struct search *s, const struct course *course)
-{
-    const struct iterations *iterations = &s->graph->facts->iterations;
-    struct buffer list = {0};
-    size_t in_focus = 0;
-    for (uint32_t k = 0; k < iterations->count; k++) {
-        in_focus += spans_meet(iteration_of_run(iterations, k), s->account->focus);
-        if (course->by_iteration[k] > 0)
-            ARRAY_PUSH(finding->iterations, k);
-    }
-    bool is_once = course->largest > nearly_all * course->loss && course->own < nearly_all * s->length;
-    add_number_list(&list, &finding->iterations);
-    if (!course->is_coarse && course->outside[0] + course->outside[1] > most * course->loss) {
-        finding->kind = FINDING_SLOW_PHASE;
-        finding->iterations.count = 0;
-        buffer_add_text(&finding->text, course->outside[0] > course->outside[1] ? " in the set-up"
-                                                                                : " in the tear-down");
-    } else if (finding->iterations.count > 0 && !course->is_coarse &&
-               (double)finding->iterations.count <= most * (double)in_focus) {
-        finding->kind = finding->iterations.count == 1 ? FINDING_STALL : FINDING_SLOW_PHASE;
-        if (list.length <= LONGEST_LIST)
-            buffer_printf(&finding->text, " in iteration%s %s",
-                          finding->iterations.count == 1 ? "" : "s", buffer_text(&list));
-        else
-            buffer_printf(&finding->text, " in %zu of %zu iterations", finding->iterations.count, in_focus);
-    } else {
-        finding->iterations.count = 0;
-        finding->kind = is_once && !course->is_coarse && course->own < most * s->length ? FINDING_STALL : finding->kind;
-        buffer_add_text(&finding->text, finding->kind == FINDING_STALL ? " at one time" : "");
-    }
-    buffer_free(&list);
-}
+#include "analysis/findings/course.h"
 
 static bool is_servers(const struct search *s, const struct culprits *c)
 {
@@ -105,13 +10,15 @@ static bool is_servers(const struct search *s, const struct culprits *c)
 
 static bool takes_tasks(const struct search *s, const struct culprits *c)
 {
-    return s->graph->turns.count > 0 && s->graph->master_of[search_lane(s, c->ranks.at[0])] != NO_ID;
+    return s->graph->turns.count > 0 &&
+           s->graph->master_of[search_lane(s, c->ranks.at[0])] != NO_ID;
 }
 
-/* As in "rank-5 computes 1.4 times as long as the mean rank (210 ms against 150 ms), before Wait". */
+/* As in "rank-5 computes 1.4 times as long as the mean rank (210 ms against 150 ms), before Wait".
+ */
 static struct course describe(struct search *s, struct finding *finding, const struct culprits *c)
 {
-    struct course course = follow(s, c->excess);
+    struct course course = course_of(s, c->excess);
     id_list lanes = culprits_lanes(c, s);
     double factor = course.own / course.mean;
     bool is_alone = course.others < most_jitter * course.own &&
@@ -124,21 +31,23 @@ static struct course describe(struct search *s, struct finding *finding, const s
                       duration_text(course.own).text);
     else
         buffer_printf(&finding->text, "%s %.*f times as long as the mean rank (%s against %s)",
-                      c->surplus[ARRAY_LAST(c->ranks)] < nearly_all * c->surplus[c->ranks.at[0]] ? " up to" : "",
+                      c->surplus[ARRAY_LAST(c->ranks)] < nearly_all * c->surplus[c->ranks.at[0]]
+                          ? " up to"
+                          : "",
                       factor < 1.25 ? 2 : 1, factor, duration_text(course.own).text,
                       duration_text(course.mean).text);
     add_when(finding, s, &course);
     place_excess(s, finding, c->excess);
     ARRAY_FREE(lanes);
-    memory_free(course.by_iteration);
-    course.by_iteration = NULL;
+    ARRAY_FREE(course.iterations);
     return course;
 }
 
 /* What the others lose by chance stays after the fix, as jitter does. */
 static double jitter_left(const struct search *s, const struct culprits *c)
 {
-    return s->unevenness->is_steady ? fmin(s->unevenness->jitter + c->noise / c->mean, most_jitter) : 0;
+    return s->unevenness->is_steady ? fmin(s->unevenness->jitter + c->noise / c->mean, most_jitter)
+                                    : 0;
 }
 
 /* A server that kept a share of the work would still be waited for. Workers that take tasks as they
@@ -149,14 +58,17 @@ static void add_server_fixes(struct search *s, struct finding *finding, const st
     struct buffer others = {0};
     double computing[2] = {0}; /* of the others, and of the servers */
     for (size_t rank = 0; rank < s->waits->ranks.count; rank++)
-        computing[c->excess.ranks[rank]] += mean_thread_computing(s->graph, search_lane(s, rank), s->account->focus);
+        computing[c->excess.ranks[rank]] +=
+            mean_thread_computing(s->graph, search_lane(s, rank), s->account->focus);
     add_lane_term(&own, s, "", &finding->culprits);
     add_lane_term(&others, s, "!", &finding->culprits);
     add_change(&finding->what_ifs, s, "scale:0%s", buffer_text(&own));
     add_change(&finding->removal, s, "scale:0%s", buffer_text(&own));
-    add_change(&finding->what_ifs, s, "scale:%.3g%s", 1 + computing[1] / computing[0], buffer_text(&others));
+    add_change(&finding->what_ifs, s, "scale:%.3g%s", 1 + computing[1] / computing[0],
+               buffer_text(&others));
     for (int i = 0; i < 2 && s->graph->turns.count > 0; i++)
-        add_change(i == 0 ? &finding->what_ifs : &finding->removal, s, "balance%s", buffer_text(&others));
+        add_change(i == 0 ? &finding->what_ifs : &finding->removal, s, "balance%s",
+                   buffer_text(&others));
     buffer_free(&own);
     buffer_free(&others);
 }
@@ -164,7 +76,8 @@ static void add_server_fixes(struct search *s, struct finding *finding, const st
 static void add_fixes(struct search *s, struct finding *finding, const struct culprits *c)
 {
     struct buffer terms = {0};
-    if ((double)span_length(finding->span) < most * s->length && s->unevenness->loss - c->loss + c->loss_without >= least_gain / 2 * s->length)
+    if ((double)span_length(finding->span) < most * s->length &&
+        s->unevenness->loss - c->loss + c->loss_without >= least_gain / 2 * s->length)
         buffer_printf(&terms, " from:%s to:%s", time_format_seconds(finding->span.from).text,
                       time_format_seconds(finding->span.to).text);
     add_phase_changes(&finding->what_ifs, s, c->excess.kinds, "balance", jitter_left(s, c),
@@ -201,16 +114,20 @@ static bool add_counterpart(struct search *s, struct finding *finding, struct cu
     struct finding second = finding_new(FINDING_SLOW_RANKS, search_lane(s, 0), finding->span);
     buffer_add_text(&second.text, " In turn, ");
     struct course theirs = describe(s, &second, other);
-    buffer_printf(&finding->text, "%s. Share out each of these phases by itself, or run them at the same time.", buffer_text(&second.text));
+    buffer_printf(&finding->text,
+                  "%s. Share out each of these phases by itself, or run them at the same time.",
+                  buffer_text(&second.text));
     finding_free(&second);
     for (size_t kind = 0; kind < s->unevenness->phases->kinds.count; kind++)
         c->excess.kinds[kind] |= other->excess.kinds[kind];
     add_phase_changes(&finding->what_ifs, s, c->excess.kinds, "balance", jitter_left(s, c), "");
     finding->span = span_union(finding->span, theirs.span);
-    return fabs((course->late - course->early) / course->loss - (theirs.late - theirs.early) / theirs.loss) < 1;
+    return fabs((course->late - course->early) / course->loss -
+                (theirs.late - theirs.early) / theirs.loss) < 1;
 }
 
-static void blame(struct search *s, struct finding *finding, const struct culprits *c, const struct course *course)
+static void blame(struct search *s, struct finding *finding, const struct culprits *c,
+                  const struct course *course)
 {
     finding->culprits = culprits_lanes(c, s);
     finding->excess = c->surplus[c->ranks.at[0]];
@@ -232,9 +149,12 @@ static bool explain(struct search *s, struct finding *finding, struct culprits *
     finding->span = course.span;
     if (takes_tasks(s, c)) {
         finding->kind = FINDING_MOVING_IMBALANCE;
-        buffer_add_text(&finding->text, " The workers take tasks as they come, so it is the last tasks that are too long. Hand out the longest first, or split them.");
+        buffer_add_text(&finding->text,
+                        " The workers take tasks as they come, so it is the last tasks that are "
+                        "too long. Hand out the longest first, or split them.");
         add_phase_changes(&finding->what_ifs, s, c->excess.kinds, "balance", 0, "");
-    } else if (other.ranks.count > 0 && finding->kind != FINDING_STALL && course.outside[0] + course.outside[1] <= most * course.loss) {
+    } else if (other.ranks.count > 0 && finding->kind != FINDING_STALL &&
+               !course_is_outside_loop(&course)) {
         is_found = add_counterpart(s, finding, c, &other, &course);
     } else {
         blame(s, finding, c, &course);

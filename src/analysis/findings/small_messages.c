@@ -13,8 +13,8 @@ static double small_transfer(const struct search *s, size_t stage)
     enum operation operation = s->graph->stages.at[stage].operation;
     int64_t bytes = bytes_of(s, stage);
     return bytes <= SMALL_BYTES && operation != OP_BARRIER &&
-                   (bytes >= 0 || !operation_is_collective(operation) || operation == OP_ALLREDUCE ||
-                    operation == OP_REDUCE || operation == OP_BCAST)
+                   (bytes >= 0 || !operation_is_collective(operation) ||
+                    operation == OP_ALLREDUCE || operation == OP_REDUCE || operation == OP_BCAST)
                ? transfer_of(s, stage)
                : 0;
 }
@@ -25,7 +25,8 @@ static double repeated_transfer(const struct search *s, size_t stage)
     double time = transfer_of(s, stage);
     double computing = 0;
     for (const struct stage *before = own - 1;
-         before->kind != STAGE_START && own - before < MOST_STAGES_BACK && computing < time; before--) {
+         before->kind != STAGE_START && own - before < MOST_STAGES_BACK && computing < time;
+         before--) {
         if (before->operation == own->operation)
             return small_transfer(s, stage);
         computing += before->kind == STAGE_COMPUTING ? (double)span_length(before->span) : 0;
@@ -54,7 +55,8 @@ bool explain_small_messages(struct search *s, struct finding *finding)
         time += sum->time;
     bool is_found = per_rank(s, time) >= least_gain * s->length;
     call_sums all = is_found ? sum_calls(s, transfer_of) : (call_sums){0};
-    for (size_t i = 0; is_found && i < repeated.count && repeated.at[i].time >= least_loss * time; i++) {
+    for (size_t i = 0; is_found && i < repeated.count && repeated.at[i].time >= least_loss * time;
+         i++) {
         struct buffer terms = {0};
         add_call_terms(&terms, s, s->graph->stages.at[repeated.at[i].stage].call);
         add_change(&finding->what_ifs, s, "network:%.2g%s",
@@ -65,12 +67,18 @@ bool explain_small_messages(struct search *s, struct finding *finding)
     if (is_found) {
         finding->kind = FINDING_SMALL_MESSAGES;
         place_at_stage(s, finding, repeated.at[0].stage);
-        bool is_collective = operation_is_collective(s->graph->stages.at[repeated.at[0].stage].operation);
-        buffer_printf(&finding->text, "Many small %s follow each other: ", is_collective ? "collectives" : "messages");
+        bool is_collective =
+            operation_is_collective(s->graph->stages.at[repeated.at[0].stage].operation);
+        buffer_printf(&finding->text, "Many small %s follow each other: ",
+                      is_collective ? "collectives" : "messages");
         add_call(&finding->text, s, finding->worst.state);
-        buffer_printf(&finding->text, " comes right after another, %s on the mean rank, and each pays the latency. %s",
-                      decimal_format_amount((uint64_t)ceil(per_rank(s, (double)repeated.at[0].count)), "time").text,
-                      is_collective ? "Put their data into one call." : "Pack them into fewer messages, or post them all at once.");
+        buffer_printf(
+            &finding->text,
+            " comes right after another, %s on the mean rank, and each pays the latency. %s",
+            decimal_format_amount((uint64_t)ceil(per_rank(s, (double)repeated.at[0].count)), "time")
+                .text,
+            is_collective ? "Put their data into one call."
+                          : "Pack them into fewer messages, or post them all at once.");
     }
     ARRAY_FREE(repeated);
     ARRAY_FREE(all);

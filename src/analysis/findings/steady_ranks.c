@@ -34,7 +34,8 @@ bool explain_steady_ranks(struct search *s, struct finding *finding)
         finding->kind = FINDING_SLOW_RANKS;
         finding->culprits = culprits_lanes(&c, s);
         add_lanes(&finding->text, s, &finding->culprits);
-        buffer_printf(&finding->text, " compute%s %.2f times as long as the mean rank (%s against %s)",
+        buffer_printf(&finding->text,
+                      " compute%s %.2f times as long as the mean rank (%s against %s)",
                       c.ranks.count == 1 ? "s" : "", 1 + finding->excess / c.mean,
                       duration_text(c.mean + finding->excess).text, duration_text(c.mean).text);
         place_excess(s, finding, c.excess);

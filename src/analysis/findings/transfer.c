@@ -20,11 +20,14 @@ bool explain_transfer(struct search *s, struct finding *finding)
     add_change(&finding->what_ifs, s, "network:0");
     buffer_add_text(&finding->text, "Time goes to transfer, above all in ");
     add_call(&finding->text, s, finding->worst.state);
-    buffer_printf(&finding->text, ", where the mean rank spends %s in %s after its partners have come. %s The gain is for an instant network.",
-                  duration_text(per_rank(s, sum.time)).text,
-                  decimal_format_amount((uint64_t)ceil(per_rank(s, (double)sum.count)), "call").text,
-                  bytes < 0 ? "Make fewer such calls or send less, or compute meanwhile."
-                  : bytes <= SMALL_BYTES ? "Their data is small, so make fewer of them, or compute meanwhile."
-                                         : "Send less, or compute meanwhile.");
+    buffer_printf(
+        &finding->text, ", where the mean rank spends %s in %s after its partners have come. %s",
+        duration_text(per_rank(s, sum.time)).text,
+        decimal_format_amount((uint64_t)ceil(per_rank(s, (double)sum.count)), "call").text,
+        bytes < 0              ? "Make fewer such calls or send less, or compute meanwhile."
+        : bytes <= SMALL_BYTES ? "Their data is small, so make fewer of them, or compute meanwhile."
+                               : "Send less, or compute meanwhile.");
+    buffer_add_text(&finding->text,
+                    s->found.count == 0 ? " The gain is for an instant network." : "");
     return true;
 }

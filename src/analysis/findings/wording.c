@@ -81,6 +81,7 @@ static struct state_ref outermost_wrapper(const struct trace *trace, struct stat
     struct state_ref wrapper = call;
     for (struct state_ref parent = trace_state_parent(trace, call);
          state_exists(parent) && state_exists(trace_state_parent(trace, parent)) &&
+         site_stated_for(trace, parent).file &&
          trace_state_span(trace, parent).from >= trace_state_span(trace, call).from;
          parent = trace_state_parent(trace, parent))
         wrapper = parent;
@@ -96,7 +97,9 @@ void add_call(struct buffer *out, const struct search *s, struct state_ref call)
     if (state_equals(wrapper, call))
         return;
     site = site_stated_for(s->trace, wrapper);
-    site.function = trace_value(s->trace, trace_state_value(s->trace, trace_state_parent(s->trace, wrapper)))->name;
+    site.function =
+        trace_value(s->trace, trace_state_value(s->trace, trace_state_parent(s->trace, wrapper)))
+            ->name;
     buffer_add_text(out, ", called from ");
     site_add_text(out, site, SITE_FILE_NAME);
 }

@@ -49,8 +49,9 @@ static const struct producer producers[] = {
      .signs = {[SIGN_CREATOR] = {"EZTrace"}, [SIGN_STRING] = {"EZTrace finalize"}},
      .omission = "message that EZTrace did not record in full, as it does not for Irecv and "
                  "Sendrecv; left unpaired",
-     .caveat_if_unpaired = "EZTrace does not record which Wait completes an Isend or an Irecv, so the waiting "
-               "for those is not seen.",
+     .caveat_if_unpaired =
+         "EZTrace does not record which Wait completes an Isend or an Irecv, so the waiting "
+         "for those is not seen.",
      .wrapper = "Working",
      .unrecorded = FAMILY_SEND_RECEIVE,
      .misplaces_last_leave = true,

@@ -20,7 +20,7 @@ enum { MOST_SIGNS = 3 };
 struct producer {
     const char *name; /* NULL if the file's own word for it will do, or if it is only a guess */
     const char *signs[SIGNS][MOST_SIGNS];
-    const char *caveat; /* for the diagnosis; may be NULL */
+    const char *caveat;             /* for the diagnosis; may be NULL */
     const char *caveat_if_unpaired; /* the same, where messages lack an end */
 
     /* In an archive. */

@@ -17,8 +17,8 @@ struct time_maps {
     /* By side and link: the link whose call now holds this end, or NO_ID for its own. May be NULL.
      */
     uint32_t *end_of[2];
-    bool *is_eager; /* by link: under the new times, its send does not need its receiver. May be
-                       NULL */
+    bool *is_eager;   /* by link: under the new times, its send does not need its receiver. May be
+                         NULL */
     bool *is_dropped; /* by collective: it no longer holds its members up. May be NULL */
 };
 

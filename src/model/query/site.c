@@ -78,7 +78,8 @@ unsigned site_match(const struct filter *filter, const char *name, struct site s
         bool found = false;
         if (term->kind != TERM_OP && term->kind != TERM_SITE)
             continue;
-        if (!pattern_find(term->pattern, term->kind == TERM_OP ? name : buffer_text(&text), &found, err))
+        if (!pattern_find(term->pattern, term->kind == TERM_OP ? name : buffer_text(&text), &found,
+                          err))
             match |= SITE_MATCH_FAILED;
         if (term->negated && found)
             match |= SITE_MATCH_BARRED;

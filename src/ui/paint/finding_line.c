@@ -18,7 +18,12 @@ static void write_finding(struct surface *surface, struct box line,
                           const struct diagnosis *diagnosis, const struct finding *finding)
 {
     size_t more = diagnosis->findings.count - 1;
-    if (isnan(finding->gain))
+    if (finding->range_reason)
+        surface_text(
+            surface, "! up to %s to gain ",
+            decimal_format_percent(diagnosis_gain_share(diagnosis, finding, finding->gain_range[1]))
+                .text);
+    else if (isnan(finding->gain))
         surface_text(surface, "! %s ", finding->kind == FINDING_STUCK ? "stuck" : "gain unknown");
     else
         surface_text(

@@ -127,7 +127,8 @@ static struct number_text gain_text(const struct comparison *comparison,
 {
     return fault->findings[run] && isnan(fault->gains[run])
                ? (struct number_text){"?"}
-               : share_text(fault->gains[run] / account_focus_length(&comparison->runs[run]->account));
+               : share_text(fault->gains[run] /
+                            account_focus_length(&comparison->runs[run]->account));
 }
 
 /* Returns the lines that it takes. */

@@ -201,7 +201,11 @@ static int paint_item(struct surface *surface, const struct diagnosis *d, int it
     surface_add_target(surface, (struct box){0, area.y, surface->layout->width, words.height},
                        item);
     grid_write_paragraph(surface->grid, words, item_text(d, item), pen);
-    if (finding && isnan(finding->gain))
+    if (finding && isnan(finding->gain) && finding->range_reason)
+        surface_text(
+            surface, "%8s %4s", "up to",
+            decimal_format_percent(diagnosis_gain_share(d, finding, finding->gain_range[1])).text);
+    else if (finding && isnan(finding->gain))
         surface_text(surface, "%13s", finding->kind == FINDING_STUCK ? "stuck" : "gain unknown");
     else if (finding)
         surface_text(surface, "%8s %4s", quantity_format(QUANTITY_TIME, finding->gain).text,
