@@ -1,6 +1,5 @@
 #include "analysis/diagnosis.h"
 
-#include "analysis/findings/thresholds.h"
 #include "analysis/stuck/standstill.h"
 #include "analysis/verdict.h"
 #include "base/pair_map.h"
@@ -126,22 +125,6 @@ double diagnosis_waited(const struct diagnosis *diagnosis, enum wait_kind kind)
     return diagnosis->waited[kind] == 0 && hides_waits_of_kind(diagnosis->waits, kind)
                ? NAN
                : diagnosis->waited[kind];
-}
-
-void diagnosis_add_other_gains(struct buffer *out, const struct diagnosis *diagnosis,
-                               const struct finding *finding)
-{
-    double removed = diagnosis_gain_share(diagnosis, finding, finding->gain_if_removed);
-    if (removed - diagnosis_gain_share(diagnosis, finding, finding->gain) >= least_gain)
-        buffer_printf(out, " If the extra time can go altogether, that gains %s.",
-                      decimal_format_percent(removed).text);
-    if (finding->range_reason)
-        buffer_printf(
-            out, "%s may be anything from %.0f%% to %.0f%%, since %s.",
-            isnan(finding->gain) ? "The gain" : " It",
-            round(100 * diagnosis_gain_share(diagnosis, finding, finding->gain_range[0])) + 0.0,
-            100 * diagnosis_gain_share(diagnosis, finding, finding->gain_range[1]),
-            finding->range_reason);
 }
 
 /* A run that is not stuck may still have stood for a while, which `standing` then tells. */

@@ -74,10 +74,6 @@ static inline double diagnosis_gain_share(const struct diagnosis *diagnosis,
     return gain / (double)span_length(span_union(diagnosis->account.focus, finding->span));
 }
 
-/* Appends a sentence on its gain if the work is removed and on its range, where those say more. */
-void diagnosis_add_other_gains(struct buffer *out, const struct diagnosis *diagnosis,
-                               const struct finding *finding);
-
 /* NAN if none was found, and the trace hides such waits. */
 double diagnosis_waited(const struct diagnosis *diagnosis, enum wait_kind kind);
 

@@ -180,7 +180,7 @@ static enum relation relate(const struct loops *s, const struct level_of_loops *
         return relate_without_stacks(s, outer, n,
                                      loop_symbol(s, inner->best) == loop_symbol(s, outer->best));
     bool is_in_function = is_beside(s, inner, outer->best);
-    if (n.empty > 1 - least_alike || (n.usual == 1 && n.regular == 1))
+    if ((n.holds_most && n.empty > 1 - least_alike) || (n.usual == 1 && n.regular == 1))
         return IS_EXTRA;
     if (!n.holds_most && !lies_within_rounds(inner, outer->best))
         return ENCLOSES;

@@ -55,16 +55,13 @@ static void add_finding(struct buffer *out, const struct diagnosis *d,
 {
     buffer_printf(out, "%3td. %s\n     ", finding - d->findings.at + 1,
                   buffer_text(&finding->text));
-    if (isnan(finding->gain) && !finding->range_reason)
-        buffer_add_text(out, "The gain cannot be told.");
-    else if (!isnan(finding->gain))
-        buffer_printf(out, "Gains %s (%s).", quantity_format(QUANTITY_TIME, finding->gain).text,
+    if (!isnan(finding->gain))
+        buffer_printf(out, "Gains %s (%s). ", quantity_format(QUANTITY_TIME, finding->gain).text,
                       decimal_format_percent(diagnosis_gain_share(d, finding, finding->gain)).text);
-    diagnosis_add_other_gains(out, d, finding);
-    buffer_printf(out, " Worst at %s.",
+    buffer_printf(out, "Worst at %s.",
                   trace_format_instant(d->waits->trace, finding->worst.span.from).text);
     if (!isnan(finding->gain)) {
-        buffer_add_text(out, "\n     See it with");
+        buffer_add_text(out, " See it with");
         add_what_ifs(out, &finding->what_ifs);
     }
     buffer_add_byte(out, '\n');
@@ -174,7 +171,7 @@ static void write_finding(struct json *json, const struct diagnosis *d,
     json_string(json, "text", buffer_text(&finding->text));
     json_quantity(json, "gain", QUANTITY_TIME, finding->gain);
     json_quantity(json, "gain_if_removed", QUANTITY_TIME, finding->gain_if_removed);
-    if (finding->range_reason) {
+    if (!isnan(finding->gain_range[0])) {
         json_begin_array(json, "gain_range", JSON_SPACED);
         for (int end = 0; end < 2; end++)
             json_quantity(json, NULL, QUANTITY_TIME, finding->gain_range[end]);

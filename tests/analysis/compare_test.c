@@ -28,12 +28,13 @@ Test(compare, the_sentence_says_how_much_where_and_who)
     const char *sentence =
         "well is 9.1% faster than sick (100.0 ms against 110.0 ms): rank 2 computes for 10.00 ms "
         "less, and the average rank spends 7.500 ms less in Allreduce and 2.500 ms less in "
-        "computing, mostly in iterations 20-29. The slow phase of rank 2 is gone.";
+        "computing, mostly in iterations 20-29. The slow phase of rank 2 is gone. The excess of "
+        "transfer time stays.";
     cr_assert_str_eq(ask("sick well", ".text"), sentence);
     cr_assert_str_eq(split_lines(output_of("ranklane compare sick well")).at[0], sentence);
     expect_has(ask("well sick", ".text"), "sick is 10% slower than well");
     cr_assert_str_eq(ask("well sick", ".findings | map([.fate, .kind, .ranks])"),
-                     "[[\"new\",\"slow_phase\",[2]]]");
+                     "[[\"new\",\"slow_phase\",[2]],[\"stays\",\"transfer\",[]]]");
     cr_assert_str_eq(ask("sick sick", ".findings | map(.fate)"), "[\"stays\"]");
 }
 
@@ -171,23 +172,25 @@ Test(compare, a_window_or_a_subset_says_nothing_of_speed)
     cr_assert_eq(run("ranklane compare well sick --filter iter:0-9 --fail-above 0").status, 0);
 }
 
-static int stall_of_2_ms(int rank, int iteration)
+static int stall_of_4_ms(int rank, int iteration)
 {
-    return lockstep_even(rank, iteration) + (rank == 1 && iteration == 50 ? 2000 : 0);
+    return lockstep_even(rank, iteration) + (rank == 1 && iteration == 50 ? 4000 : 0);
 }
 
-static int stall_of_1_2_ms(int rank, int iteration)
+static int stall_of_2_4_ms(int rank, int iteration)
 {
-    return lockstep_even(rank, iteration) + (rank == 1 && iteration == 50 ? 1200 : 0);
+    return lockstep_even(rank, iteration) + (rank == 1 && iteration == 50 ? 2400 : 0);
 }
 
-/* The second is too small to be a finding by itself. */
+/* The second is too small to be a finding by itself. Shared out, a quarter of each is left. */
 Test(compare, a_fault_that_only_shrinks_is_not_gone)
 {
-    save("a", (struct lockstep){4, 100, stall_of_2_ms});
-    save("b", (struct lockstep){4, 100, stall_of_1_2_ms});
-    cr_assert_str_eq(ask("a b", "[.health, (.findings | map([.fate, (.gain[] * 1e4 | round)]))]"),
-                     "[[\"faults\",\"healthy\"],[[\"stays\",20,12]]]");
+    save("a", (struct lockstep){4, 100, stall_of_4_ms});
+    save("b", (struct lockstep){4, 100, stall_of_2_4_ms});
+    expect_json("diagnose b", "[.findings[].ranks[]]", "[]");
+    cr_assert_str_eq(
+        ask("a b", ".findings | map(select(.ranks != []) | [.fate, (.gain[] * 1e4 | round)])"),
+        "[[\"stays\",30,18]]");
 }
 
 /* Both get a Barrier after their loop, and the second then computes for 30 ms. */

@@ -176,7 +176,7 @@ Test(diagnosis, a_run_may_span_the_whole_range_of_times)
               "ranklane export trace.paje -o a.svg && ranklane export trace.paje -o a.json");
 }
 
-/* Writes 12 steps on four ranks, and returns the first finding's ranks and gain. In `step`, $slow
+/* Writes 12 steps on four ranks, and returns the first finding's ranks and gains. In `step`, $slow
  * is 1 on rank 2, and $next and $before are the neighbours in a ring. */
 static char *first_finding_of(const char *step)
 {
@@ -184,7 +184,7 @@ static char *first_finding_of(const char *step)
         "for r in 0 1 2 3; do slow=$((r == 2)) next=$(((r + 1) %% 4)) before=$(((r + 3) %% 4)); "
         "for i in $(seq 12); do for action in %s; do echo $r $action; done; done; done > a; "
         "ranklane diagnose --json a | jq -cj '[(.findings | length), (.findings[0] | .kind, "
-        ".ranks, (.gain | round))]'",
+        ".ranks, (.gain, .gain_if_removed | round))]'",
         step);
 }
 
@@ -193,14 +193,14 @@ Test(diagnosis, a_rank_that_is_slow_in_one_part_of_a_step_gains_all_of_that)
 {
     cr_assert_str_eq(
         first_finding_of("\"compute $((1 + 2 * slow))e9\" barrier 'compute 2e9' 'allreduce 1 0 6'"),
-        "[1,\"imbalance\",[2],24]");
+        "[1,\"imbalance\",[2],18,24]");
 }
 
 /* It takes 3 s in place of 1 s in every third step. */
 Test(diagnosis, work_that_recurs_on_one_rank_is_one_finding)
 {
     cr_assert_str_eq(first_finding_of("\"compute $((1 + 2 * slow * (i % 3 == 0)))e9\" barrier"),
-                     "[1,\"slow_phase\",[2],8]");
+                     "[1,\"slow_phase\",[2],6,8]");
 }
 
 /* Nobody waits through its computing, but its transfer of about 1 s could have run meanwhile. */

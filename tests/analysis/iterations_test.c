@@ -40,7 +40,7 @@ static const char *step_with_twins(int iteration)
 
 static const char *step_with_a_check(int iteration)
 {
-    return iteration % 4 == 1 ? "Allreduce@5 Alltoall@9" : "Alltoall@9";
+    return iteration % 5 == 1 ? "Allreduce@5 Alltoall@9" : "Alltoall@9";
 }
 
 Test(iterations, set_up_and_tear_down_stay_apart)
@@ -98,4 +98,25 @@ static const char *step_with_levels(int iteration)
 Test(iterations, an_inner_loop_of_uneven_parts_is_not_the_iteration)
 {
     cr_assert_eq(count_of(load_loop(8, step_with_levels)), 8);
+}
+
+static const char *step_with_a_frequent_check(int iteration)
+{
+    return iteration % 4 == 1 ? "Allreduce@5 Alltoall@9" : "Alltoall@9";
+}
+
+/* It may as well be four steps of four stages, after one in the set-up. */
+Test(iterations, a_loop_that_can_be_read_in_two_ways_is_left_to_the_user)
+{
+    cr_assert_eq(count_of(load_loop(17, step_with_a_frequent_check)), 0);
+    expect_json("diagnose trace.paje --step op:alltoall", ".iterations", "17");
+    expect_json("stats --by iteration trace.paje --step op:allreduce", "map(.duration)[:3]",
+                "[40,40,40]");
+    cr_assert_eq(run("ranklane diagnose trace.paje --step op:scan").status, 2);
+    cr_assert_eq(run("ranklane diagnose trace.paje --step rank:1").status, 2);
+}
+
+Test(iterations, a_function_can_mark_them)
+{
+    expect_json("diagnose $SOURCE/data/solver --step op:multiply", ".iterations", "6");
 }

@@ -77,12 +77,50 @@ Test(retime, a_fault_that_is_taken_away_is_not_found_again)
 }
 
 /* The ranks take turns to compute for 3 s and for 1 s, and each barrier takes 1 s. */
-Test(retime, balance_gives_each_rank_the_mean_of_each_iteration)
+Test(retime, balance_gives_each_rank_the_mean_of_each_phase)
 {
     load_calls("Barrier@3-4 Barrier@5-8 Barrier@11-12 Barrier@13-16; "
                "Barrier@1-4 Barrier@7-8 Barrier@9-12 Barrier@15-16");
     expect_end("trace.paje --what-if balance", "12");
     expect_end("trace.paje --what-if 'balance iter:1-2'", "14");
+}
+
+/* Each computes for 8 s in all, but rank 0 mostly before the barriers and rank 1 before the sums.
+ */
+Test(retime, balance_can_be_confined_to_the_phases_that_a_call_ends)
+{
+    load_calls("Barrier@3-4 Allreduce@5-8 Barrier@11-12 Allreduce@13-16; "
+               "Barrier@1-4 Allreduce@7-8 Barrier@9-12 Allreduce@15-16");
+    expect_end("trace.paje --what-if 'balance op:barrier'", "14");
+    expect_end("trace.paje --what-if balance:0.25", "14");
+    expect_end("trace.paje --what-if trim", "8");
+    expect_end("trace.paje --what-if 'trim rank:0'", "12");
+    expect_end("trace.paje --what-if no-barrier", "10");
+}
+
+/* Rank 0 computes for 4 s between the two calls, where rank 1 has no computing to lengthen. */
+Test(retime, a_rank_without_work_in_a_phase_gets_its_share)
+{
+    load_calls("Barrier@1-2 Allreduce@6-7; Barrier@1-2 Allreduce@2-7");
+    expect_end("trace.paje --what-if balance", "5");
+    cr_assert_str_eq(output_of("ranklane stats trace.paje --what-if balance --by rank --json | jq "
+                               "-cj 'map(.computing)'"),
+                     "[3,3]");
+}
+
+/* Each rank computes for 2 s while it has the token. */
+Test(retime, sending_first_lets_ranks_compute_at_the_same_time)
+{
+    load_calls(
+        "Send@2-2>a Finalize@2-2; Recv@0-2<a Send@4-4>b Finalize@4-4; Recv@0-4<b Finalize@6-6");
+    expect_end("trace.paje --what-if send-first", "2");
+}
+
+Test(retime, file_calls_are_not_the_network)
+{
+    load_calls("File_write@1-5 Barrier@5-6; Barrier@1-6");
+    expect_end("trace.paje --what-if network:0", "5");
+    expect_end("trace.paje --what-if io:0.5", "4");
 }
 
 Test(retime, a_change_can_name_a_function)
@@ -96,10 +134,13 @@ Test(retime, a_change_can_name_a_function)
 Test(retime, a_change_that_makes_no_sense_is_refused_with_its_text)
 {
     load_calls("Barrier@1-2; Barrier@1-2");
-    const char *changes[][2] = {
-        {"faster", "scale:F, balance"},     {"scale:-1", "a factor"},
-        {"balance:2", "no factor"},         {"scale:2 tag:3", "does not apply"},
-        {"scale:2 rank:9", "no such rank"}, {"scale:2 iter:7", "no such iteration"}};
+    const char *changes[][2] = {{"faster", "scale:F, balance"},
+                                {"scale:-1", "a factor"},
+                                {"overlap:2", "no factor"},
+                                {"balance:2", "from 0 to 1"},
+                                {"scale:2 tag:3", "does not apply"},
+                                {"scale:2 rank:9", "no such rank"},
+                                {"scale:2 iter:7", "no such iteration"}};
     for (size_t i = 0; i < COUNT_OF(changes); i++) {
         struct result result = run("ranklane info trace.paje --what-if '%s'", changes[i][0]);
         cr_assert_neq(result.status, 0);

@@ -108,7 +108,7 @@ Test(live, following_sleeps_while_nothing_arrives)
     start_shell();
     start_viewer("ranklane --follow $SOURCE/data/pipeline.paje");
     await_screen(" following");
-    await_screen("healthy");
+    await_screen("to gain");
     char *switches = format("awk '/^voluntary/ {sum += $2} END {print sum}' /proc/%s/task/*/status",
                             viewer_pid());
     long before = strtol(output_of("sleep 0.5; %s", switches), NULL, 10);

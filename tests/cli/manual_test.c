@@ -11,7 +11,9 @@ static size_t run_examples(const char *pages)
     output_of("ln -s $SOURCE/data data && ln -s " BINARY_DIR " build");
     ARRAY_EACH (example, examples) {
         struct result result = run("%s", *example);
-        bool is_hint = strstr(result.err, "ranklane: hint: ") && split_lines(result.err).count == 1;
+        bool is_hint = (strstr(result.err, "ranklane: hint: ") ||
+                        strstr(result.err, "may take anything from")) &&
+                       split_lines(result.err).count == 1;
         cr_assert(result.status == 0 && (!*result.err || is_hint), "%s\n%s", *example, result.err);
     }
     return examples.count;

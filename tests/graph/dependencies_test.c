@@ -16,7 +16,7 @@ static void expect_length(const char *trace, const char *change, double millisec
 }
 
 #define BLAMED ".findings | map(.ranks)"
-#define PERCENT_GAINED "100 * .findings[0].gain / .elapsed | floor"
+#define PERCENT_GAINED "100 * .findings[0].gain_if_removed / .elapsed | floor"
 
 Test(dependencies, any_thread_may_call_mpi)
 {
@@ -30,12 +30,13 @@ Test(dependencies, any_thread_may_call_mpi)
 Test(dependencies, an_openmp_barrier_is_not_computing)
 {
     expect_json("diagnose " MISREAD "master-in-omp-barrier",
-                "[(" BLAMED "), (1000 * .findings[0].gain | round)]", "[[[3]],200]");
+                "[(" BLAMED "), (1000 * .findings[0].gain_if_removed | round)]", "[[[3]],200]");
 }
 
 Test(dependencies, a_sparse_alltoallv_is_no_barrier)
 {
     expect_length("sparse-alltoallv", "scale:0.33333 rank:1 dur>25ms", 350.2);
+    expect_json("diagnose " MISREAD "sparse-alltoallv", BLAMED, "[[1]]");
 }
 
 Test(dependencies, a_member_depends_on_whom_it_was_seen_to_wait_for)
@@ -53,8 +54,8 @@ Test(dependencies, an_eager_message_says_nothing_of_another_pair)
 
 Test(dependencies, a_null_root_on_an_intercommunicator_takes_no_part)
 {
-    expect_json("diagnose " MISREAD "intercommunicator",
-                ".findings[0] | [.ranks, (1000 * .gain | round)]", "[[3],150]");
+    expect_json("diagnose " MISREAD "intercommunicator", BLAMED, "[[3]]");
+    expect_length("intercommunicator", "scale:0.33333 rank:3 dur>25ms", 350.1);
 }
 
 Test(dependencies, a_scan_needs_all_lower_ranks)

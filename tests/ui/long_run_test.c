@@ -70,7 +70,7 @@ Test(long_run, it_opens_as_a_heat_map_that_shows_the_slow_phase_on_any_terminal)
 Test(long_run, the_first_finding_is_told_and_its_span_marked)
 {
     struct screen *screen = open_run();
-    expect_has(screen_line(screen, -3), "! 9% to gain  rank-5 ");
+    expect_has(screen_line(screen, -3), "! 8% to gain  rank-5 ");
     color marked = screen->app->theme.fault.paper;
     cr_assert_neq(cell_at(screen, 2, 185).pen.paper, marked);
     cr_assert_eq(cell_at(screen, 2, 205).pen.paper, marked);

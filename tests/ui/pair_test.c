@@ -79,7 +79,7 @@ Test(pair, the_panels_give_both_values_and_the_change)
     press(screen, "b");
     expect_has(screen_line(screen, 3), ">rank-2          100.0 ms    90.00 ms   -10.00 ms   -10%");
     press(screen, "d");
-    expect_has(screen_text(screen), ">gone     9% → -     rank-2 ");
+    expect_has(screen_text(screen), ">gone     7% → -     rank-2 ");
     press(screen, "Enter");
     expect_has(screen_text(screen), ">rank-2");
     cr_assert_eq(position(screen, RUN_A)->cursor.at / 20000000, 1);
@@ -148,7 +148,7 @@ Test(pair, a_prediction_ends_where_its_findings_gain_says)
     }
     expect_has(frame("two-faults.paje", "C overlap;network:0 Enter"),
                "predicted for overlap; network:0");
-    expect_has(frame("two-faults.paje", "P d j P"), "predicted for overlap; scale:");
+    expect_has(frame("two-faults.paje", "P d j P"), "predicted for overlap; isend; balance");
     expect_has(frame("two-faults.paje", "C faster Enter"), "What if: faster");
     expect_has(frame("halo.paje", "P"), "There is no finding here");
 }

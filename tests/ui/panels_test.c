@@ -51,7 +51,8 @@ Test(panels, two_keys_lead_to_the_rank_at_fault)
 {
     struct screen *screen = relay();
     press(screen, "d");
-    expect_has(screen_text(screen), "rank-0 computes for 6.500 s, against the others' 4.000 s");
+    expect_has(screen_text(screen),
+               "rank-0 computes 1.7 times as long as the mean rank (6.500 s against 3.833 s)");
     press(screen, "Enter");
     expect_has(screen_line(screen, -2), "rank-0  computing");
 }

@@ -62,11 +62,3 @@ void add_number_list(struct buffer *out, const id_list *rising)
             buffer_printf(out, "-%u", rising->at[last]);
     }
 }
-
-void finding_give_range(struct finding *finding, double one, double other, const char *reason)
-{
-    finding->gain = NAN;
-    finding->gain_range[0] = fmin(one, other);
-    finding->gain_range[1] = fmax(one, other);
-    finding->range_reason = reason;
-}

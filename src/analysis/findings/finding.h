@@ -43,8 +43,7 @@ struct finding {
     id_list culprits; /* containers, the worst first; none if nobody is at fault */
     double gain, gain_if_removed;
     double gain_range[2];
-    const char *range_reason; /* a clause, if there is a range */
-    double excess;            /* how much longer than the mean rank the worst culprit computes */
+    double excess; /* how much longer than the mean rank the worst culprit computes */
     struct span span;
     id_list iterations; /* rising; none if it is not confined to some */
     char *site;         /* or NULL */
@@ -60,9 +59,6 @@ typedef ARRAY(struct finding) finding_list;
 /* One that has no gains yet, and the whole span as its place. */
 struct finding finding_new(enum finding_kind kind, uint32_t container, struct span span);
 void finding_free(struct finding *finding);
-
-/* In place of a gain. */
-void finding_give_range(struct finding *finding, double one, double other, const char *reason);
 
 /* Appends rising numbers as in "0-1,3-63". */
 void add_number_list(struct buffer *out, const id_list *rising);

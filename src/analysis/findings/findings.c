@@ -11,7 +11,7 @@
 
 enum precedence {
     IS_CAUSE,       /* the others' fixes would hide it, so it counts whatever they gain */
-    IS_PLAIN,       /* it counts if it has most of the best gain */
+    IS_PLAIN,       /* it counts if it has most of the best gain, or nearly all if it names ranks */
     IS_LAST_RESORT, /* it takes only what no other explains */
 };
 
@@ -66,14 +66,16 @@ static bool may_apply(const struct search *s, const struct explainer_row *row)
            (!graph_is_unreliable(s->graph) || row->lines & LINE(UNKNOWN));
 }
 
-/* One fault is one finding, even where its fix leaves something over. */
+/* One fault is one finding, even where its fix leaves something over. A rank's late receives leave
+ * its extra work to be found, but not the other way round. */
 static bool is_known(const struct search *s, const struct finding *finding)
 {
     ARRAY_EACH (found, s->found) {
         if (found->kind == finding->kind && found->culprits.count + finding->culprits.count == 0)
             return true;
         ARRAY_EACH (culprit, found->culprits)
-            if (finding->culprits.count > 0 && *culprit == finding->culprits.at[0])
+            if (finding->culprits.count > 0 && *culprit == finding->culprits.at[0] &&
+                (found->kind != FINDING_LATE_RECEIVES || finding->kind == found->kind))
                 return true;
     }
     return false;
@@ -114,7 +116,8 @@ static double find_next(struct search *s)
     }
     double taken = 0;
     for (size_t i = 0; i < EXPLAINERS; i++) {
-        bool counts = gains[i] >= most * best || explainers[i].precedence == IS_CAUSE;
+        double claim = proposed[i].culprits.count > 0 ? nearly_all : most;
+        bool counts = gains[i] >= claim * best || explainers[i].precedence == IS_CAUSE;
         if (taken == 0 && gains[i] > 0 && counts) {
             taken = gains[i];
             ARRAY_PUSH(s->found, proposed[i]);

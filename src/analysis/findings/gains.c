@@ -22,26 +22,49 @@ double search_try(struct search *s, const change_texts *changes)
     return gain;
 }
 
-static double gain_alone(struct search *s, struct finding *finding, const change_texts *texts)
+void add_range(const struct search *s, struct finding *finding, double one, double other,
+               const char *reason)
+{
+    finding->gain_range[0] = fmin(one, other);
+    finding->gain_range[1] = fmax(one, other);
+    buffer_printf(&finding->text, " The gain may be anything from %ld%% to %ld%%, since %s.",
+                  lround(100 * finding->gain_range[0] / s->length),
+                  lround(100 * finding->gain_range[1] / s->length), reason);
+}
+
+/* `range` may be NULL. */
+static double gain_alone(struct search *s, const change_texts *texts, struct gain_range *range)
 {
     change_list changes = {0};
     double gain = gain_with(s, &changes, texts);
-    struct gain_range range = texts == &finding->what_ifs && !s->retiming->omitted
-                                  ? retiming_gain_range(s->retiming, s->length)
-                                  : (struct gain_range){0};
-    if (range.reason) {
-        finding->gain_range[0] = range.low;
-        finding->gain_range[1] = range.high;
-        finding->range_reason = range.reason;
-    }
+    if (range)
+        *range = retiming_gain_range(s->retiming, s->length);
     changes_keep(&changes, 0);
     return gain < 0 ? 0 : gain;
 }
 
-/* Such a gain assumes that the whole loss can go, so it must not outrank a fault's. */
-static bool is_upper_bound(enum finding_kind kind)
+/* Why its gain alone would mislead, or NULL. One that assumes that the whole loss can go must not
+ * outrank a fault's. */
+static const char *reason_for_no_gain(const struct search *s, const struct finding *finding,
+                                      double further)
 {
-    return kind == FINDING_MISSING_OVERLAP || kind == FINDING_TRANSFER;
+    if (s->found.count == 1)
+        return NULL;
+    if (finding->kind == FINDING_MISSING_OVERLAP || finding->kind == FINDING_TRANSFER)
+        return "the trace cannot tell how much of it the program needs";
+    return finding->gain - further >= least_loss * s->length && further < nearly_all * finding->gain
+               ? "most of its time is that of another finding"
+               : NULL;
+}
+
+static void measure_removal(struct search *s, struct finding *finding)
+{
+    finding->gain_if_removed = gain_alone(s, &finding->removal, NULL);
+    if (finding->gain_if_removed - finding->gain >= least_loss * s->length &&
+        finding->kind != FINDING_SHUT_DOWN && finding->culprits.count > 0)
+        buffer_printf(&finding->text,
+                      " If the extra time can go, and need not be shared, that gains %s.",
+                      decimal_format_percent(finding->gain_if_removed / s->length).text);
 }
 
 /* Where the trace hides what calls waited for, the fix gains `further` only if all their time was
@@ -49,20 +72,19 @@ static bool is_upper_bound(enum finding_kind kind)
 void measure_gains(struct search *s, struct finding *finding, double further)
 {
     unsigned omitted = s->retiming->omitted;
+    struct gain_range range;
     s->retiming->omitted = 0;
-    finding->gain = gain_alone(s, finding, &finding->what_ifs);
-    if (omitted) {
-        finding_give_range(finding, finding->gain, further,
-                           "the trace does not show what many calls waited for");
-    } else if (s->found.count > 1 && is_upper_bound(finding->kind)) {
-        finding_give_range(finding, 0, further,
-                           "the trace cannot tell how much of it the program needs");
-    } else if (s->found.count > 1 && finding->gain - further >= least_loss * s->length &&
-               further < nearly_all * finding->gain) {
-        finding_give_range(finding, 0, further, "most of its time is that of another finding");
-    } else if (finding->removal.count > 0) {
-        finding->gain_if_removed = gain_alone(s, finding, &finding->removal);
+    finding->gain = gain_alone(s, &finding->what_ifs, &range);
+    const char *reason = omitted ? "the trace does not show what many calls waited for"
+                                 : reason_for_no_gain(s, finding, further);
+    if (reason) {
+        add_range(s, finding, omitted ? finding->gain : 0, further, reason);
+        finding->gain = NAN;
+    } else if (range.reason) {
+        add_range(s, finding, range.low, range.high, range.reason);
     }
+    if (!reason && finding->removal.count > 0)
+        measure_removal(s, finding);
     s->retiming->omitted = omitted;
     if (s->found.count > 1 && finding->gain < most * further)
         buffer_printf(&finding->text, " Most of it is hidden behind %s. Fixing %s gains %s (%s).",

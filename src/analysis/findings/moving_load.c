@@ -94,7 +94,8 @@ static void describe(struct search *s, struct finding *finding, struct movement 
                      struct excess excess)
 {
     bool is_lasting = m.lasting > most * m.loss;
-    bool is_random = s->unevenness->is_steady && !is_lasting && m.irregular > a_part * m.loss;
+    bool is_random = s->unevenness->is_steady && !is_lasting &&
+                     m.changes > a_part * (double)m.hits && m.irregular > a_part * m.loss;
     finding->kind = is_random ? FINDING_INTERRUPTIONS : FINDING_MOVING_IMBALANCE;
     if (is_random)
         buffer_printf(&finding->text, "Ranks are held up at random, %s and for %s in all",

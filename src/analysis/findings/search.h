@@ -35,6 +35,10 @@ void add_unexplained(struct search *s);
 /* gains.c: what the changes gain on top of the fixes so far. */
 double search_try(struct search *s, const change_texts *changes);
 
+/* Sets the range, and appends a sentence on it. */
+void add_range(const struct search *s, struct finding *finding, double one, double other,
+               const char *reason);
+
 /* Of the finding that was made last, whose fix gained `further` on top of the others. */
 void measure_gains(struct search *s, struct finding *finding, double further);
 

@@ -21,7 +21,7 @@ void add_unexplained(struct search *s)
         add_call(&finding.text, s, finding.worst.state);
     }
     buffer_add_text(&finding.text, ". The critical path shows who waits for whom.");
-    finding_give_range(&finding, 0, is_uneven ? lines[LINE_IMBALANCE] : in_turns,
-                       "no fix could be tried");
+    add_range(s, &finding, 0, is_uneven ? lines[LINE_IMBALANCE] : in_turns,
+              "no fix could be tried");
     ARRAY_PUSH(s->found, finding);
 }

@@ -18,7 +18,7 @@ static void write_finding(struct surface *surface, struct box line,
                           const struct diagnosis *diagnosis, const struct finding *finding)
 {
     size_t more = diagnosis->findings.count - 1;
-    if (finding->range_reason)
+    if (!isnan(finding->gain_range[0]))
         surface_text(
             surface, "! up to %s to gain ",
             decimal_format_percent(diagnosis_gain_share(diagnosis, finding, finding->gain_range[1]))

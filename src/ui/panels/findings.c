@@ -201,7 +201,7 @@ static int paint_item(struct surface *surface, const struct diagnosis *d, int it
     surface_add_target(surface, (struct box){0, area.y, surface->layout->width, words.height},
                        item);
     grid_write_paragraph(surface->grid, words, item_text(d, item), pen);
-    if (finding && isnan(finding->gain) && finding->range_reason)
+    if (finding && isnan(finding->gain) && !isnan(finding->gain_range[0]))
         surface_text(
             surface, "%8s %4s", "up to",
             decimal_format_percent(diagnosis_gain_share(d, finding, finding->gain_range[1])).text);
