@@ -12,7 +12,7 @@ static void write_summary(const struct job *job, const void *json, struct output
 
 static enum status run(struct job *job, void *json)
 {
-    job_warn_if_empty(job);
+    job_warn_of_request(job);
     return job_print(job, json, write_summary);
 }
 

@@ -152,7 +152,7 @@ static void add_advice(struct buffer *out, const struct selection *selection)
         buffer_add_text(out, ": the trace has no ranks, so pick its lanes with --container");
 }
 
-void job_warn_if_empty(const struct job *job)
+static void warn_if_empty(const struct job *job)
 {
     if (job->options.filter.length == 0)
         return;
@@ -165,6 +165,13 @@ void job_warn_if_empty(const struct job *job)
         report_warning("the selection '%s' keeps %s%s", buffer_text(&job->options.filter),
                        empty ? "nothing" : "no state", buffer_text(&advice));
     buffer_free(&advice);
+}
+
+void job_warn_of_request(const struct job *job)
+{
+    if (job->options.source.what_ifs.count > 0 && job->trace->doubt)
+        report_warning("%s", job->trace->doubt);
+    warn_if_empty(job);
 }
 
 void job_warn(const struct job *job)
@@ -180,8 +187,6 @@ void job_warn(const struct job *job)
                           decimal_format_count(count).text);
         report_warning("%s", buffer_text(&text));
     }
-    if (job->options.source.what_ifs.count > 0 && job->trace->doubt)
-        report_warning("%s", job->trace->doubt);
     buffer_clear(&text);
     command_line_add_replay_hint(&text, job->run);
     if (text.length > 0)
@@ -192,7 +197,7 @@ void job_warn(const struct job *job)
     if (text.length > 0)
         report(STATUS_DONE, "hint: %s", buffer_text(&text));
     buffer_free(&text);
-    job_warn_if_empty(job);
+    job_warn_of_request(job);
 }
 
 const struct waits *job_find_waits(const struct job *job)

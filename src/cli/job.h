@@ -70,7 +70,9 @@ bool job_always(const void *settings);
 
 /* Says in a line each that the file had oddities, and that the selection is empty. */
 void job_warn(const struct job *job);
-void job_warn_if_empty(const struct job *job);
+
+/* The part of that which is about the options: an empty selection, or a doubtful prediction. */
+void job_warn_of_request(const struct job *job);
 
 /* These two show their progress on standard error. The caller frees the diagnosis. */
 const struct waits *job_find_waits(const struct job *job);

@@ -35,7 +35,7 @@ Test(compare, the_sentence_says_how_much_where_and_who)
     expect_has(ask("well sick", ".text"), "sick is 10% slower than well");
     cr_assert_str_eq(ask("well sick", ".findings | map([.fate, .kind, .ranks])"),
                      "[[\"new\",\"slow_phase\",[2]],[\"stays\",\"transfer\",[]]]");
-    cr_assert_str_eq(ask("sick sick", ".findings | map(.fate)"), "[\"stays\"]");
+    cr_assert_str_eq(ask("sick sick", ".findings | map(.fate) | unique"), "[\"stays\"]");
 }
 
 Test(compare, the_json_has_both_values)

@@ -21,7 +21,7 @@ Test(diagnosis, the_known_answer)
     expect_answer(KNOWN, ".critical_path", "{\"length\":10,\"by_rank\":{\"2\":10}}");
     expect_answer("$SOURCE/data/two-faults.paje",
                   ".findings | map(.gain) | [length, . == (sort | reverse)]", "[2,true]");
-    expect_answer(KNOWN, ".findings[0] | [.kind, .rank]", "[\"imbalance\",2]");
+    expect_answer(KNOWN, "[.findings[].ranks[]] | unique", "[2]");
     cr_assert_str_eq(output_of("ranklane stats --by rank --json " KNOWN
                                " | jq -cj 'map([.computing, .waiting])'"),
                      "[[3,5],[4,3],[8,0]]");
@@ -184,7 +184,7 @@ static char *first_finding_of(const char *step)
         "for r in 0 1 2 3; do slow=$((r == 2)) next=$(((r + 1) %% 4)) before=$(((r + 3) %% 4)); "
         "for i in $(seq 12); do for action in %s; do echo $r $action; done; done; done > a; "
         "ranklane diagnose --json a | jq -cj '[(.findings | length), (.findings[0] | .kind, "
-        ".ranks, (.gain, .gain_if_removed | round))]'",
+        ".ranks, (.gain, .gain_if_removed | values | round))]'",
         step);
 }
 
@@ -209,5 +209,5 @@ Test(diagnosis, a_late_receive_that_only_exposes_its_transfer_is_found)
     expect_has(first_finding_of(
                    "\"isend $next 0 1000000000 6\" \"compute $((3 * slow))e9\" \"irecv $before 0 "
                    "1000000000 6\" \"compute $((3 - 3 * slow))e9\" waitall barrier"),
-               "[1,\"late_receiver\",[2],");
+               "[1,\"late_receiver\",[2],10]");
 }

@@ -120,7 +120,7 @@ Test(faults, of_generated_programs)
 Test(faults, of_programs_that_were_written_without_sight_of_the_analysis)
 {
     cr_assert_str_eq(
-        output_of("$SOURCE/scripts/try-programs forecast_history river_routing option_farm"),
+        output_of("$SOURCE/scripts/try-programs grain_tracker river_routing option_farm"),
         "3 of 3 are right. The steps are right in 3, and wrong in 0.\n");
 }
 

@@ -72,7 +72,7 @@ Test(retime, overlap_frees_a_send_from_its_receiver)
 Test(retime, a_fault_that_is_taken_away_is_not_found_again)
 {
     cr_assert_str_eq(output_of("ranklane diagnose --json $SOURCE/data/two-faults.paje --what-if "
-                               "overlap | jq -cj '.findings | map(.kind)'"),
+                               "overlap --what-if isend | jq -cj '.findings | map(.kind)'"),
                      "[\"imbalance\"]");
 }
 

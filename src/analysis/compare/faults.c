@@ -107,6 +107,12 @@ static bool excess_is_gone(const struct comparison *c, const struct finding *fin
     return own - usual >= (1 - least_left) * finding->excess;
 }
 
+/* A prediction from a sound trace may be in doubt about its length, but hides no fault. */
+static bool may_hide_faults(const struct diagnosis *run, const struct diagnosis *beside)
+{
+    return run->is_doubted && (!run->waits->trace->predicted || beside->is_doubted);
+}
+
 /* A fault can fall just below what is reported, so its fix is tried on the run that does not show
  * it. */
 static struct fault_change judge_lone(const struct comparison *c, const struct finding *finding,
@@ -129,7 +135,7 @@ static struct fault_change judge_lone(const struct comparison *c, const struct f
     if (is_whole && is_left) {
         fault.fate = FAULT_STAYS;
         fault.gains[RUN_B - run] = left;
-    } else if (!is_whole || other->is_doubted) {
+    } else if (!is_whole || may_hide_faults(other, c->runs[run])) {
         fault.fate = FAULT_UNKNOWN;
     }
     return fault;
