@@ -13,7 +13,7 @@ def misses($truth; $twin):
     end;
 
 . as $all | [range(0; length; 3) | $all[.:. + 3] as [$truth, $run, $twin]
-  | {name: $truth.name, misses: [$run | misses($truth; $twin)], steps: ($run.iterations // "none" | tostring), true_steps: $truth.steps}]
+  | {name: $truth.name, misses: [$run | misses($truth; $twin)], steps: ($run.iterations // "none" | tostring), true_steps: ($truth.steps | sub("^-$"; "none"))}]
 | (.[] | select(.misses != []) | "\(.name): \(.misses | join(", "))"),
   (.[] | select(.steps != .true_steps) | "\(.name): \(.steps) steps for \(.true_steps)"),
   "\(map(select(.misses == [])) | length) of \(length) are right. The steps are right in \(map(select(.steps == .true_steps)) | length),"

@@ -147,6 +147,31 @@ static int compare_loops(const void *left, const void *right)
                                 : COMPARE(a->marks.at[0], b->marks.at[0]);
 }
 
+static struct span extent(const struct loops *s, const struct loop *loop)
+{
+    return (struct span){s->calls.at[loop->marks.at[0]].span.from,
+                         s->calls.at[ARRAY_LAST(loop->marks)].span.to};
+}
+
+/* Loops that follow each other, as dynamics and then a minimiser, are not nested. The longer stays.
+ */
+static void keep_longest_nest(struct loops *s)
+{
+    struct span longest = extent(s, s->list.at);
+    size_t kept = 0;
+    ARRAY_EACH (loop, s->list)
+        if (!spans_meet(extent(s, loop), longest) &&
+            span_length(extent(s, loop)) > span_length(longest))
+            longest = extent(s, loop);
+    ARRAY_EACH (loop, s->list) {
+        if (spans_meet(extent(s, loop), longest))
+            s->list.at[kept++] = *loop;
+        else
+            ARRAY_FREE(loop->marks);
+    }
+    s->list.count = kept;
+}
+
 struct loops loops_find(const struct trace *trace, uint32_t container)
 {
     struct loops s = {.active = trace_container(trace, container)->life};
@@ -155,6 +180,8 @@ struct loops loops_find(const struct trace *trace, uint32_t container)
         if (symbol->calls.count >= FEWEST_ROUNDS)
             add_loops_of(&s, &symbol->calls);
     ARRAY_SORT(s.list, compare_loops);
+    if (s.list.count > 0)
+        keep_longest_nest(&s);
     return s;
 }
 

@@ -184,11 +184,12 @@ static enum relation relate(const struct loops *s, const struct level_of_loops *
         return IS_EXTRA;
     if (!n.holds_most && !lies_within_rounds(inner, outer->best))
         return ENCLOSES;
-    if ((n.lead > 0 && n.trail > 0) || (is_in_function && has_extras) ||
+    if ((n.lead > 0 && n.trail > 0) ||
+        (is_in_function && (has_extras || takes_place_of_call(inner, outer))) ||
         lies_within_rounds(inner, outer->best))
         return IS_EXTRA;
     if (n.regular < least_alike)
-        return is_in_function && takes_place_of_call(inner, outer) ? IS_EXTRA : ENCLOSES;
+        return ENCLOSES;
     if (n.regular == 1 && n.lead + n.trail != n.usual)
         return IS_EXTRA;
     bool is_short = outer->best->count < FEWEST_STEPS && n.usual <= LONGEST_SHORT_RUN;

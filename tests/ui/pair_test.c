@@ -148,7 +148,7 @@ Test(pair, a_prediction_ends_where_its_findings_gain_says)
     }
     expect_has(frame("two-faults.paje", "C overlap;network:0 Enter"),
                "predicted for overlap; network:0");
-    expect_has(frame("two-faults.paje", "P d P"), "predicted for overlap; isend; balance");
+    expect_has(frame("two-faults.paje", "P d j P"), "predicted for overlap; isend; balance");
     expect_has(frame("two-faults.paje", "C faster Enter"), "What if: faster");
     expect_has(frame("halo.paje", "P"), "There is no finding here");
 }

@@ -83,8 +83,8 @@ void add_when(struct finding *finding, const struct search *s, const struct cour
     if (course_is_outside_loop(course)) {
         finding->kind = FINDING_SLOW_PHASE;
         buffer_add_text(&finding->text, course->outside[0] > course->outside[1]
-                                            ? " in the set-up"
-                                            : " in the tear-down");
+                                            ? " before the first iteration"
+                                            : " after the last iteration");
     } else if (course->iterations.count > 0 && 2 * course->iterations.count <= in_focus) {
         add_iterations(finding, &course->iterations, in_focus);
     } else if (course->largest > nearly_all * course->loss && course->own < most * s->length) {

@@ -3,7 +3,7 @@
 
 struct movement {
     double loss;
-    double alone;     /* where one rank works and the others wait */
+    double alone;     /* where half of the ranks or more have hardly any work */
     double lasting;   /* where the busiest rank is still loaded the next time */
     double irregular; /* where the next time has another number of loaded ranks */
     double own,
@@ -19,6 +19,15 @@ static size_t count_loaded(const struct unevenness *u, size_t phase, double exce
     size_t count = 0;
     for (size_t i = range.first; i < range.last; i++)
         count += u->loads[i] - u->figures[phase].median > a_part * excess;
+    return count;
+}
+
+static size_t count_idle(const struct unevenness *u, size_t phase)
+{
+    struct index_range range = phase_stints(u->phases, phase);
+    size_t count = 0;
+    for (size_t i = range.first; i < range.last; i++)
+        count += u->loads[i] < most_jitter * u->loads[u->figures[phase].leader];
     return count;
 }
 
@@ -39,8 +48,7 @@ static struct movement follow(const struct unevenness *u, const bool *kinds)
         m.hits++;
         m.changes += u->phases->stints.at[own->leader].rank != leader;
         leader = u->phases->stints.at[own->leader].rank;
-        m.alone +=
-            load > nearly_all * own->mean * (double)(range.last - range.first) ? own->loss : 0;
+        m.alone += 2 * count_idle(u, id) >= range.last - range.first ? own->loss : 0;
         if (own->next == NO_ID)
             continue;
         double next =
@@ -74,13 +82,11 @@ bool explain_turns(struct search *s, struct finding *finding)
     const struct unevenness *u = search_unevenness(s);
     struct excess excess = lossy_kinds(u);
     struct movement m = follow(u, excess.kinds);
-    bool is_found = m.alone > nearly_all * m.loss && m.changes > most * (double)m.hits &&
-                    m.hits >= FEWEST_REPEATS;
+    bool is_found = m.alone > nearly_all * m.loss && m.lasting < most * m.loss &&
+                    m.changes > most * (double)m.hits && m.hits >= FEWEST_REPEATS;
     if (is_found) {
         finding->kind = FINDING_MOVING_IMBALANCE;
-        buffer_printf(&finding->text,
-                      "The ranks take turns: for %s in all, one computes while the others wait",
-                      duration_text(m.own).text);
+        buffer_add_text(&finding->text, "The ranks take turns: some compute while the others wait");
         place_excess(s, finding, excess);
         buffer_add_text(&finding->text,
                         ". Let them all do that work at once, or share each turn's work out.");
