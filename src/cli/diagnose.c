@@ -5,7 +5,6 @@
 
 static void write_diagnosis(const struct job *job, const void *json, struct output *output)
 {
-
     struct diagnosis *diagnosis = job_diagnose(job);
     (*(const bool *)json ? diagnosis_report_write_json : diagnosis_report_write_text)(&output->text,
                                                                                       diagnosis);
@@ -20,9 +19,9 @@ static enum status run(struct job *job, void *json)
 
 const struct command diagnose_command = {
     .name = "diagnose",
-    .summary = "say who kept whom waiting",
-    .doc = "Say who kept whom waiting: efficiency, waits, the critical path, and findings that "
-           "say what each fix would gain.",
+    .summary = "say where the time went, and what to change",
+    .doc = "Say where the time went: findings with what each fix would gain, an account that adds "
+           "up, and the efficiency, waits and critical path.",
     .argp = &options_json_argp,
     .settings_size = sizeof(bool),
     .run = run,

@@ -94,6 +94,20 @@ static bool is_used_up(const struct cutter *c, uint32_t sort)
     return false;
 }
 
+/* Ranks that skip empty messages can make equally many Waits, but in other places. So where they
+ * share a call stack, the calls of its operation are not counted together. */
+static bool has_common_stack(const struct cutter *c, uint32_t sort)
+{
+    ARRAY_EACH (other, c->common)
+        if (*other >= FIRST_STACK && c->tallies.at[*other].operation == sort)
+            return true;
+    ARRAY_EACH (part, c->parts)
+        if (!part->is_by_team && part->sort >= FIRST_STACK &&
+            c->tallies.at[part->sort].operation == sort)
+            return true;
+    return false;
+}
+
 /* Collectives are the surest, then equal numbers or one call stack, and then the finest cut. Isends
  * must be many more than one exchange can have. 0 if the part is not to be cut there. */
 static uint64_t merit_of(const struct cutter *c, uint32_t sort, bool has_own_steps)
@@ -104,7 +118,7 @@ static uint64_t merit_of(const struct cutter *c, uint32_t sort, bool has_own_ste
     uint64_t sureness = is_collective ? 2 : tally.is_equal || sort >= FIRST_STACK;
     uint64_t pieces = tally.divisor / (tally.operation == OP_ISEND ? MOST_NEIGHBOURS : 1);
     if (pieces == 0 || (is_collective ? !tally.is_equal : has_own_steps) ||
-        (!tally.is_equal && is_used_up(c, sort)))
+        (!tally.is_equal && is_used_up(c, sort)) || has_common_stack(c, sort))
         return 0;
     return sureness << 48 | pieces << 8 | (UINT8_MAX - tally.operation);
 }

@@ -109,6 +109,17 @@ Test(faults, of_small_programs)
     expect_truth(runs, COUNT_OF(runs));
 }
 
+/* An even share of 3 ms saves 1 ms in each of the 40 steps. */
+Test(faults, ranks_that_skip_empty_messages_are_compared_in_the_same_phase)
+{
+    output_of("$SOURCE/scripts/smpi-record run $SOURCE/tests/programs/one_way_halo.c -np 2 "
+              "-platform $SOURCE/data/replay/platform.xml -hostfile $SOURCE/data/replay/hostfile "
+              "-- && ranklane diagnose --json run > diagnosis.json");
+    cr_assert_str_eq(ask(".account | [.imbalance, .serialisation] | map(. * 1000 | round)"),
+                     "[40,0]");
+    cr_assert_str_eq(ask(".findings | map(.ranks)"), "[[0]]");
+}
+
 /* The scripts list each miss before their tables. */
 Test(faults, of_generated_programs)
 {

@@ -123,10 +123,10 @@ static const struct {
                       .advice = "KEY:VALUE, as in smpi/allreduce:rdb. Tab completes it",
                       .accept = accept_setting,
                       .tab = complete_setting},
-    [PROMPT_WHAT_IF] = {.title = "What if",
-                        .advice =
-                            "scale:0.5 rank:7, balance, overlap or network:0.5. A ; joins several",
-                        .accept = accept_changes},
+    [PROMPT_WHAT_IF] =
+        {.title = "What if",
+         .advice = "As in balance, overlap, network:0.5 or scale:0.5 rank:7. A ; joins several",
+         .accept = accept_changes},
 };
 
 static void clear_error(struct prompt *prompt)
