@@ -78,7 +78,7 @@ static NOINLINE struct grid make_grid(MPI_Comm parent, int axes, int periodic)
     MPI_Cart_create(parent, axes, grid.extent, periods, 0, &grid.comm);
     MPI_Cart_coords(grid.comm, me, axes, grid.position);
     for (int axis = 0; axis < axes; axis++)
-        MPI_Cart_shift(grid.comm, axis, 1, &grid.neighbour[2 * axis],
+        MPI_Cart_shift(grid.comm, axis, 1, &grid.neighbour[2L * axis],
                        &grid.neighbour[2 * axis + 1]);
     return grid;
 }
@@ -86,11 +86,11 @@ static NOINLINE struct grid make_grid(MPI_Comm parent, int axes, int periodic)
 static NOINLINE void start_halo(struct grid *grid, int bytes)
 {
     for (int face = 0; face < grid->faces; face++)
-        MPI_Irecv(inbox + face * bytes, bytes, MPI_BYTE, grid->neighbour[face],
+        MPI_Irecv(inbox + (long)face * bytes, bytes, MPI_BYTE, grid->neighbour[face],
                   TAG_FACE + (face ^ 1), grid->comm, &grid->pending[face]);
     for (int face = 0; face < grid->faces; face++)
-        MPI_Isend(outbox + face * bytes, bytes, MPI_BYTE, grid->neighbour[face], TAG_FACE + face,
-                  grid->comm, &grid->pending[grid->faces + face]);
+        MPI_Isend(outbox + (long)face * bytes, bytes, MPI_BYTE, grid->neighbour[face],
+                  TAG_FACE + face, grid->comm, &grid->pending[grid->faces + face]);
 }
 
 static NOINLINE void finish_halo(struct grid *grid)
@@ -212,7 +212,7 @@ static NOINLINE void write_field(void)
 {
     const double encode_slab_ms = 0.7;
     if (!faulty) {
-        long bytes = 96 * KIB, offset = 0;
+        long bytes = 96L * KIB, offset = 0;
         compute(encode_slab_ms);
         MPI_Exscan(&bytes, &offset, 1, MPI_LONG, MPI_SUM, WORLD);
     } else if (rank > 0) {
@@ -463,8 +463,8 @@ static NOINLINE void update_field(const struct grid *box, int side)
     compute(2.5 + absorber_ms(box));
     for (int axis = 0; axis < 2; axis++) {
         int face = 2 * axis + side;
-        MPI_Irecv(inbox + axis * 4 * KIB, 4 * KIB, MPI_BYTE, box->neighbour[face ^ 1],
-                  TAG_FACE + face, box->comm, &requests[2 * axis]);
+        MPI_Irecv(inbox + axis * 4L * KIB, 4 * KIB, MPI_BYTE, box->neighbour[face ^ 1],
+                  TAG_FACE + face, box->comm, &requests[2L * axis]);
         MPI_Isend(outbox, 4 * KIB, MPI_BYTE, box->neighbour[face], TAG_FACE + face, box->comm,
                   &requests[2 * axis + 1]);
     }
@@ -699,7 +699,7 @@ enum { TRACE_BYTES = 80 * KIB, COLUMN_RANKS = 4 };
 static NOINLINE void post_trace_receives(MPI_Comm column, MPI_Request *requests)
 {
     for (int cell_rank = 1; cell_rank < COLUMN_RANKS; cell_rank++)
-        MPI_Irecv(inbox + cell_rank * TRACE_BYTES, TRACE_BYTES, MPI_BYTE, cell_rank, TAG_DATA,
+        MPI_Irecv(inbox + (long)cell_rank * TRACE_BYTES, TRACE_BYTES, MPI_BYTE, cell_rank, TAG_DATA,
                   column, &requests[cell_rank - 1]);
 }
 
@@ -897,7 +897,8 @@ static NOINLINE void simulate_flood(MPI_Comm model)
         global_sum(1.0, model);
         if (step % FLOOD_MAP_INTERVAL == 0) {
             MPI_Wait(&map_sent, MPI_STATUS_IGNORE);
-            MPI_Isend(outbox + 64 * KIB, 96 * KIB, MPI_BYTE, ranks - 1, TAG_DATA, WORLD, &map_sent);
+            MPI_Isend(outbox + 64L * KIB, 96 * KIB, MPI_BYTE, ranks - 1, TAG_DATA, WORLD,
+                      &map_sent);
         }
     }
     MPI_Wait(&map_sent, MPI_STATUS_IGNORE);
@@ -1108,15 +1109,16 @@ int main(int argc, char **argv)
     MPI_Comm_rank(WORLD, &rank);
     MPI_Comm_size(WORLD, &ranks);
     const struct program *program = argc == 3 ? find_program(argv[1]) : NULL;
-    if (!program || program->ranks != ranks || (strcmp(argv[2], "0") && strcmp(argv[2], "1"))) {
+    if (!program || program->ranks != ranks ||
+        (strcmp(argv[2], "0") != 0 && strcmp(argv[2], "1") != 0)) {
         if (rank == 0)
             print_usage();
         MPI_Finalize();
         return 2;
     }
     faulty = argv[2][0] == '1';
-    outbox = calloc(BUFFER_BYTES, 1);
-    inbox = calloc(BUFFER_BYTES, 1);
+    outbox = calloc((size_t)BUFFER_BYTES, 1);
+    inbox = calloc((size_t)BUFFER_BYTES, 1);
     if (!outbox || !inbox) {
         fprintf(stderr, "programs: out of memory\n");
         MPI_Abort(WORLD, 1);

@@ -3,6 +3,8 @@
 
 #include "base/search.h"
 
+#include <assert.h>
+
 /* Whether such a call is made between the loop's first mark and its last. */
 static bool is_of_loop(const struct loops *s, const struct loop *loop, size_t call)
 {
@@ -67,6 +69,7 @@ edge_list loop_edges(const struct loops *loops, const struct loop *loop)
     id_list starts = loop->length > 0 ? starts_by_offset(loop) : starts_by_stacks(loops, loop);
     edge_list edges = {0};
     double gaps[4];
+    assert(starts.at);
     for (size_t i = 0; i < 4; i++)
         gaps[i] =
             (double)span_length(gap_before(loops, starts.at[i < 2 ? i : starts.count + i - 4]));

@@ -126,10 +126,9 @@ static void add_loops_of(struct loops *s, const id_list *calls)
 {
     enum { SCALES = 4, FACTOR = 4 };
     double longest = typical_gap(s, calls) * (s->has_stacks ? 0.1 : 0.4);
-    double gap = longest;
     size_t last = 0;
-    for (int scale = 0; scale < SCALES; scale++, gap /= FACTOR) {
-        id_list marks = find_bursts(s, calls, gap);
+    for (int scale = 0; scale < SCALES; scale++) {
+        id_list marks = find_bursts(s, calls, longest / pow(FACTOR, scale));
         bool is_new = 2 * marks.count > 3 * last;
         last = is_new ? marks.count : last;
         marks.count = is_new ? marks.count : 0;

@@ -216,7 +216,7 @@ struct cutter cutter_begin(const struct run_graph *graph, struct phases *phases)
     struct cutter c = {.graph = graph,
                        .phases = phases,
                        .least_work = NEW(double, graph->facts->rank_lanes.count),
-                       .keys = {graph->trace}};
+                       .keys = {.trace = graph->trace}};
     for (unsigned sort = 0; sort < FIRST_STACK; sort++)
         ARRAY_PUSH(c.tallies,
                    (struct tally){.operation = (uint8_t)(sort == AFTER_WORK ? OP_NONE : sort)});

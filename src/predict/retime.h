@@ -33,7 +33,7 @@ void retiming_free(struct retiming *retiming);
 const struct phases *retiming_phases(struct retiming *retiming);
 
 /* How much later a call ends. Computing that a change has put after it is left out. */
-double retiming_shift_of_call(const struct retiming *retiming, uint32_t stage);
+double retiming_shift_of_call(const struct retiming *retiming, uint32_t id);
 
 /* When a message is now under way, if no transfer took longer than it did. */
 struct span retiming_flight(const struct retiming *retiming, const struct stage *stage,

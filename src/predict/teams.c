@@ -5,6 +5,8 @@
 #include "base/union_find.h"
 #include "model/query/site.h"
 
+#include <assert.h>
+
 /* A team of servers has less than one in so many of its group's ranks. */
 enum { RANKS_FOR_A_SERVER = 3 };
 
@@ -184,6 +186,7 @@ static void find_servers(struct team_search *s)
 {
     const struct mpi_facts *facts = s->graph->facts;
     const uint32_t *team_of = s->teams.team_of;
+    assert(s->teams.list.at);
     uint8_t *signs = NEW(uint8_t, s->teams.list.count);
     ARRAY_EACH (pair, s->graph->similar_messages) {
         uint32_t from = s->teams.index_of[pair->ends[SEND]];

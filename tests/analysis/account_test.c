@@ -101,9 +101,10 @@ Test(account, its_lines_agree_with_arithmetic)
         double expected[LINES] = {
             [LINE_TRANSFER] = STEPS * PARTS * CALL_US, [LINE_START_UP] = 500, [LINE_SHUT_DOWN] = 7};
         for (int i = 0; i < STEPS * PARTS; i++) {
+            int step = i / PARTS;
             double mean = 0;
             for (int rank = 0; rank < p.ranks; rank++)
-                mean += (double)p.work[rank][i / PARTS][i % PARTS] / p.ranks;
+                mean += (double)p.work[rank][step][i % PARTS] / p.ranks;
             expected[LINE_COMPUTING] += mean;
             expected[LINE_IMBALANCE] += longest_of(&p, i / PARTS, i % PARTS) - mean;
         }

@@ -3,6 +3,8 @@
 
 #include "model/query/site.h"
 
+#include <assert.h>
+
 static int compare_sums(const void *left, const void *right)
 {
     const struct call_sum *a = left;
@@ -19,6 +21,7 @@ void call_sums_add(call_sums *sums, struct pair_map *index_of, const struct sear
         *index = (uint32_t)sums->count;
         ARRAY_PUSH(*sums, (struct call_sum){0});
     }
+    assert(sums->at);
     struct call_sum *sum = &sums->at[*index];
     *sum = (struct call_sum){sum->time + time, fmax(sum->longest, time), sum->count + 1,
                              time > sum->longest ? stage : sum->stage};

@@ -38,7 +38,8 @@ static size_t sort_lanes(const struct search *s, const struct teams *teams, id_l
         if (teams->list.at[teams->team_of[rank]].serves)
             continue;
         count += union_find_root(codes, rank) == rank;
-        ARRAY_PUSH(lanes[union_find_root(codes, rank) == busiest], search_lane(s, rank));
+        id_list *own = &lanes[union_find_root(codes, rank) == busiest];
+        ARRAY_PUSH(*own, search_lane(s, rank));
     }
     memory_free(codes);
     return count;

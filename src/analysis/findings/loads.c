@@ -87,12 +87,14 @@ static void measure_jitter(struct unevenness *u, size_t ranks)
     number_list differences = {0};
     double all = 0;
     double due = 0;
+    size_t taken = 0;
     size_t repeats = 0;
     for (size_t id = 0; id < phase_count(u->phases); id++)
         all += shows_jitter(u, id) ? u->figures[id].mean : 0;
     for (size_t id = 0; id < phase_count(u->phases); id++) {
         repeats += shows_jitter(u, id);
-        for (due += shows_jitter(u, id) ? u->figures[id].mean / all * SAMPLES : 0; due >= 1; due--)
+        due += shows_jitter(u, id) ? u->figures[id].mean / all * SAMPLES : 0;
+        for (; (double)taken + 1 <= due; taken++)
             add_differences(&differences, u, id);
     }
     u->deviation = deviations_in_difference * quantile(differences.at, differences.count, 0.5);
