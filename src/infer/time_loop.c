@@ -43,7 +43,7 @@ static size_t marks_before(const struct loop *loop, uint32_t call)
 /* How the rounds of an inner loop lie between the marks of an outer one. */
 struct nesting {
     size_t lead, trail;    /* before the first mark, and after the last */
-    size_t usual, longest; /* between two marks */
+    size_t usual;          /* between two marks */
     double regular, empty; /* the shares of the outer rounds that have so many, and none */
     bool holds_most;       /* of the computing lies between two inner marks with no outer one */
 };
@@ -61,7 +61,6 @@ static struct nesting nest(const struct loops *s, const struct loop *inner,
     for (size_t i = 0; i < pieces; i++) {
         size_t first = marks_before(inner, outer->marks.at[i]);
         rounds[i] = marks_before(inner, outer->marks.at[i + 1]) - first;
-        n.longest = MAX(n.longest, rounds[i]);
         n.empty += rounds[i] == 0 ? 1 / (double)pieces : 0;
         within += rounds[i] > 0 ? loop_computing(s, inner, first, first + rounds[i] - 1) : 0;
         count += rounds[i] > 0 ? (double)rounds[i] - 1 : 0;
@@ -190,7 +189,7 @@ static enum relation relate(const struct loops *s, const struct level_of_loops *
         lies_within_rounds(inner, outer->best))
         return IS_EXTRA;
     if (n.regular < least_alike)
-        return 2 * (n.lead + n.trail) > 3 * n.longest ? IS_UNCLEAR : ENCLOSES;
+        return n.empty > 0 ? IS_UNCLEAR : ENCLOSES;
     if (n.regular == 1 && n.lead + n.trail != n.usual)
         return IS_EXTRA;
     bool is_short = outer->best->count < FEWEST_STEPS && n.usual <= LONGEST_SHORT_RUN;
