@@ -100,6 +100,19 @@ struct request trace_stated_collective_request(const struct trace *trace, uint32
     return trace->mpi->stated_collective_requests.at[index];
 }
 
+const struct sampled_line *trace_sampled_line(const struct trace *trace, size_t index)
+{
+    return index < trace->mpi->sampled_lines.count ? &trace->mpi->sampled_lines.at[index] : NULL;
+}
+
+const struct source_hash *trace_source_hash(const struct trace *trace, const char *file)
+{
+    ARRAY_EACH (each, trace->mpi->source_hashes)
+        if (strcmp(trace_name(trace, each->file), file) == 0)
+            return each;
+    return NULL;
+}
+
 const char *trace_stated_caveat(const struct trace *trace, size_t index)
 {
     return index < trace->mpi->stated_caveats.count ? trace->mpi->stated_caveats.at[index] : NULL;
@@ -153,6 +166,8 @@ void mpi_records_free(struct mpi_records *mpi)
         table_clear(&mpi->stated_requests[side]);
     ARRAY_FREE(mpi->stated_caveats);
     ARRAY_FREE(mpi->sites);
+    ARRAY_FREE(mpi->sampled_lines);
+    ARRAY_FREE(mpi->source_hashes);
     ARRAY_FREE(mpi->communicators);
     ARRAY_FREE(mpi->communicator_members);
     ARRAY_FREE(mpi->details);

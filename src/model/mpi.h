@@ -10,6 +10,18 @@ struct stated_site {
     uint32_t line; /* 0 if unknown */
 };
 
+/* How often the samples of a function, on all ranks together, fell on one of its lines. */
+struct sampled_line {
+    uint32_t function; /* a value */
+    uint32_t site, count;
+};
+
+/* What a source file held when the run was recorded. */
+struct source_hash {
+    uint32_t file;
+    uint64_t hash; /* 0 if it had already changed since the program was built */
+};
+
 struct communicator {
     uint32_t name;
     uint32_t first_member, member_count;
@@ -77,6 +89,8 @@ enum request_flag {
 
 struct mpi_records {
     ARRAY(struct stated_site) sites STORAGE;
+    ARRAY(struct sampled_line) sampled_lines STORAGE;
+    ARRAY(struct source_hash) source_hashes STORAGE;
     ARRAY(struct communicator) communicators STORAGE;
     ARRAY(int32_t) communicator_members STORAGE;
     ARRAY(struct call_details) details STORAGE;
@@ -95,6 +109,13 @@ void mpi_records_free(struct mpi_records *mpi);
 struct call_details trace_call_details(const struct trace *trace, struct state_ref call);
 uint32_t trace_site_count(const struct trace *trace);
 struct stated_site trace_stated_site(const struct trace *trace, uint32_t site);
+
+/* NULL past the last. */
+const struct sampled_line *trace_sampled_line(const struct trace *trace, size_t index);
+
+/* NULL if it was not recorded. */
+const struct source_hash *trace_source_hash(const struct trace *trace, const char *file);
+
 uint32_t trace_communicator_count(const struct trace *trace);
 struct communicator trace_communicator(const struct trace *trace, uint32_t communicator);
 int32_t trace_communicator_member(const struct trace *trace, uint32_t communicator, uint32_t index);

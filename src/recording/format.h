@@ -14,6 +14,7 @@ enum { RECORDING_VERSION = 1 };
 #define RANK_EXTENSION ".rank"
 #define CALLS_EXTENSION ".calls"
 #define SAMPLES_EXTENSION ".samples"
+#define SOURCES_FILE "sources"
 #define NAMES_FILE "names"
 
 /* No record crosses the end of a block, so a file can be read whichever of its pages have arrived.

@@ -2,10 +2,12 @@
 
 #include "base/folder.h"
 #include "base/id.h"
+#include "base/small_file.h"
 #include "base/text.h"
 #include "recording/rank_file.h"
 #include "recording/symbols.h"
 
+#include <inttypes.h>
 #include <stdio.h>
 
 static const char *remember(struct names *names, struct slice address, struct slice description)
@@ -46,6 +48,7 @@ void names_free(struct names *names)
     ARRAY_FREE(names->descriptions);
     intern_free(&names->addresses);
     intern_free(&names->modules);
+    intern_free(&names->sources);
     arena_free(&names->texts);
     buffer_free(&names->fresh);
     buffer_free(&names->key);
@@ -82,26 +85,60 @@ const char *names_describe(struct names *names, struct slice module, uint64_t of
     return description;
 }
 
+/* Appends a line for each file of a description that has none yet. Files are the fields that begin
+ * with a slash. */
+static void note_sources(struct buffer *out, struct names *names, struct slice module,
+                         struct slice description)
+{
+    slice_take_until(&module, ' ');
+    while (description.length > 0) {
+        struct slice field = slice_take_until(&description, '\t');
+        if (field.length == 0 || field.at[0] != '/' || intern_find(&names->sources, field) != NO_ID)
+            continue;
+        const char *path = intern_get(&names->sources, intern_add(&names->sources, field)).at;
+        struct buffer bytes = {0};
+        if (small_file_read(path, &bytes, &(struct error){0}))
+            buffer_printf(
+                out, "%" PRIx64 "\t%s\n",
+                file_is_newer(path, module.at) ? 0 : small_file_hash(buffer_slice(&bytes)), path);
+        buffer_free(&bytes);
+    }
+}
+
+/* It empties the text. */
+static void append(const char *folder, const char *name, struct buffer *text)
+{
+    char *path = text_printf("%s/%s", folder, name);
+    FILE *file = text->length > 0 ? fopen(path, "ae") : NULL;
+    if (file) {
+        fputs(buffer_text(text), file);
+        fclose(file);
+    }
+    buffer_free(text);
+    memory_free(path);
+}
+
 void names_complete(struct names *names, const char *folder)
 {
     path_list paths = {0};
     struct intern texts = {0};
+    struct buffer sources = {0};
     folder_list(folder, "*" RANK_EXTENSION, &paths);
     ARRAY_EACH (path, paths) {
         struct rank_file file = rank_file_read(*path, &texts);
-        ARRAY_EACH (frame, file.frames)
-            if (frame->kind == RECORD_FRAME && frame->text != NO_ID)
-                names_describe(names, intern_get(&texts, frame->text), frame->offset);
+        ARRAY_EACH (frame, file.frames) {
+            if (frame->kind != RECORD_FRAME || frame->text == NO_ID)
+                continue;
+            size_t known = names->fresh.length;
+            struct slice module = intern_get(&texts, frame->text);
+            const char *description = names_describe(names, module, frame->offset);
+            if (names->fresh.length > known)
+                note_sources(&sources, names, module, slice_of(description));
+        }
         rank_file_free(&file);
     }
-    char *path = text_printf("%s/" NAMES_FILE, folder);
-    FILE *file = names->fresh.length > 0 ? fopen(path, "ae") : NULL;
-    if (file) {
-        fputs(buffer_text(&names->fresh), file);
-        fclose(file);
-    }
-    buffer_clear(&names->fresh);
-    memory_free(path);
+    append(folder, SOURCES_FILE, &sources);
+    append(folder, NAMES_FILE, &names->fresh);
     intern_free(&texts);
     path_list_free(&paths);
 }

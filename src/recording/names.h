@@ -13,6 +13,7 @@ struct names {
     ARRAY(struct symbols *) symbols; /* by module */
     struct buffer fresh;             /* the lines that the file lacks */
     struct buffer key;
+    struct intern sources; /* the files whose hashes have been noted */
 };
 
 struct names names_read(const char *folder);
@@ -22,5 +23,5 @@ void names_free(struct names *names);
 const char *names_describe(struct names *names, struct slice module, uint64_t offset);
 
 /* Looks up every address that the folder's ranks have defined, and adds the new ones to its file.
- */
+ * It also notes what their source files hold. */
 void names_complete(struct names *names, const char *folder);

@@ -154,7 +154,10 @@ static void write_place(struct json *json, const struct diagnosis *d, const stru
     ARRAY_EACH (iteration, finding->iterations)
         json_integer(json, NULL, *iteration);
     json_end(json);
-    json_string(json, "site", finding->site);
+    struct buffer site = {0};
+    site_add_text(&site, finding->site, SITE_FILE_NAME);
+    json_string(json, "site", site.at);
+    buffer_free(&site);
 }
 
 static void write_finding(struct json *json, const struct diagnosis *d,

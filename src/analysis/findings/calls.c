@@ -33,16 +33,12 @@ void call_sums_finish(call_sums *sums, struct pair_map *index_of)
     ARRAY_SORT(*sums, compare_sums);
 }
 
-call_sums sum_calls(const struct search *s, double (*weigh)(const struct search *s, size_t stage))
+call_sums sum_calls(const struct search *s, stage_weight *weigh)
 {
     struct pair_map index_of = {0};
     call_sums sums = {0};
     for (uint32_t id = 0; id < s->graph->first_meeting; id++) {
-        const struct stage *stage = &s->graph->stages.at[id];
-        double time = stage->operation != OP_NONE &&
-                              span_length(span_clip(stage->span, s->account->focus)) > 0
-                          ? weigh(s, id)
-                          : 0;
+        double time = is_call_in_focus(s, &s->graph->stages.at[id]) ? weigh(s, id) : 0;
         if (time > 0)
             call_sums_add(&sums, &index_of, s, id, time);
     }
@@ -58,11 +54,11 @@ void place_at_stage(const struct search *s, struct finding *finding, uint32_t st
         (struct trace_location){graph_container_of(s->graph, stage), own->span, own->call});
 }
 
-struct call_sum place_at_calls(const struct search *s, struct finding *finding,
-                               double (*weigh)(const struct search *s, size_t stage))
+struct call_sum place_at_calls(const struct search *s, struct finding *finding, stage_weight *weigh)
 {
     call_sums sums = sum_calls(s, weigh);
     struct call_sum largest = sums.count > 0 ? sums.at[0] : (struct call_sum){0};
+    finding->weigh = weigh;
     if (sums.count > 0)
         place_at_stage(s, finding, largest.stage);
     ARRAY_FREE(sums);

@@ -84,6 +84,7 @@ void place_excess(struct search *s, struct finding *finding, struct excess exces
         s, finding,
         waits_longest_rank_computing(s->waits, search_lane(s, stint.rank),
                                      span_clip(stint_span(s->graph, stint), s->account->focus)));
+    show_excess(s, finding, excess);
     name_function(s, finding, &functions,
                   calls.count > 0 ? s->graph->stages.at[calls.at[0].stage].call : NO_STATE);
     ARRAY_FREE(calls);

@@ -2,26 +2,29 @@
 
 #include <math.h>
 
+static const char work[] = "Computing in these phases";
+static const char transfer[] = "Transfer time";
+
 const struct finding_name finding_names[FINDING_KINDS] = {
-    [FINDING_SLOW_RANKS] = {"imbalance", "slowness"},
-    [FINDING_SLOW_PHASE] = {"slow_phase", "slow phase"},
-    [FINDING_STALL] = {"stall", "stall"},
-    [FINDING_BOTTLENECK] = {"bottleneck", "bottleneck"},
-    [FINDING_MOVING_IMBALANCE] = {"moving_imbalance", "moving imbalance"},
-    [FINDING_INTERRUPTIONS] = {"interruptions", "loss to interruptions"},
-    [FINDING_NO_CORE] = {"no_core", "lack of cores"},
-    [FINDING_THREADS] = {"threads", "idling of threads"},
-    [FINDING_SERIALISATION] = {"serialisation", "serialisation"},
-    [FINDING_LATE_RECEIVES] = {"late_receiver", "late receiving"},
-    [FINDING_CHAIN] = {"late_receiver", "chain of blocking sends"},
-    [FINDING_BARRIER] = {"barrier", "loss to barriers"},
-    [FINDING_SMALL_MESSAGES] = {"small_messages", "excess of small messages"},
-    [FINDING_MISSING_OVERLAP] = {"missing_overlap", "lack of overlap"},
-    [FINDING_SLOW_LINK] = {"slow_link", "slow link"},
-    [FINDING_TRANSFER] = {"transfer", "excess of transfer time"},
-    [FINDING_IO] = {"io", "time in file I/O"},
-    [FINDING_SHUT_DOWN] = {"shut_down", "work after Finalize"},
-    [FINDING_STUCK] = {"stuck", "standstill"},
+    [FINDING_SLOW_RANKS] = {"imbalance", "slowness", work},
+    [FINDING_SLOW_PHASE] = {"slow_phase", "slow phase", work},
+    [FINDING_STALL] = {"stall", "stall", work},
+    [FINDING_BOTTLENECK] = {"bottleneck", "bottleneck", work},
+    [FINDING_MOVING_IMBALANCE] = {"moving_imbalance", "moving imbalance", work},
+    [FINDING_INTERRUPTIONS] = {"interruptions", "loss to interruptions", work},
+    [FINDING_NO_CORE] = {"no_core", "lack of cores", "Time without a core"},
+    [FINDING_THREADS] = {"threads", "idling of threads", "Idling of the mean thread"},
+    [FINDING_SERIALISATION] = {"serialisation", "serialisation", "Waiting"},
+    [FINDING_LATE_RECEIVES] = {"late_receiver", "late receiving", "Time held up by late receives"},
+    [FINDING_CHAIN] = {"late_receiver", "chain of blocking sends", "Time held up by late receives"},
+    [FINDING_BARRIER] = {"barrier", "loss to barriers", "Time in barriers"},
+    [FINDING_SMALL_MESSAGES] = {"small_messages", "excess of small messages", transfer},
+    [FINDING_MISSING_OVERLAP] = {"missing_overlap", "lack of overlap", transfer},
+    [FINDING_SLOW_LINK] = {"slow_link", "slow link", transfer},
+    [FINDING_TRANSFER] = {"transfer", "excess of transfer time", transfer},
+    [FINDING_IO] = {"io", "time in file I/O", "Time on files"},
+    [FINDING_SHUT_DOWN] = {"shut_down", "work after Finalize", "Computing after Finalize"},
+    [FINDING_STUCK] = {"stuck", "standstill", ""},
 };
 
 struct finding finding_new(enum finding_kind kind, uint32_t container, struct span span)
@@ -48,8 +51,29 @@ void finding_free(struct finding *finding)
     change_texts_free(&finding->removal);
     ARRAY_FREE(finding->culprits);
     ARRAY_FREE(finding->iterations);
-    memory_free(finding->site);
+    memory_free(finding->evidence.by_rank);
     buffer_free(&finding->text);
+}
+
+double evidence_mean(const struct evidence *evidence, size_t ranks)
+{
+    double sum = 0;
+    double count = 0;
+    for (size_t rank = 0; rank < ranks; rank++) {
+        sum += fmax(evidence->by_rank[rank], 0);
+        count += !isnan(evidence->by_rank[rank]);
+    }
+    return sum / fmax(count, 1);
+}
+
+double evidence_course(const struct evidence *evidence, int part, int parts)
+{
+    int first = part * COURSE_PARTS / parts;
+    int last = MAX((part + 1) * COURSE_PARTS / parts, first + 1);
+    double sum = 0;
+    for (int i = first; i < last; i++)
+        sum += evidence->course[i];
+    return fmin(sum / (last - first), 1);
 }
 
 void add_number_list(struct buffer *out, const id_list *rising)

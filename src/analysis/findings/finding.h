@@ -2,6 +2,7 @@
 #pragma once
 
 #include "analysis/waits.h"
+#include "model/query/site.h"
 
 enum finding_kind {
     FINDING_SLOW_RANKS,
@@ -27,8 +28,9 @@ enum finding_kind {
 };
 
 struct finding_name {
-    const char *key;  /* as scripts see it */
-    const char *noun; /* that follows "the" */
+    const char *key;     /* as scripts see it */
+    const char *noun;    /* that follows "the" */
+    const char *measure; /* that its evidence shows for each rank */
 };
 
 extern const struct finding_name finding_names[FINDING_KINDS];
@@ -36,6 +38,29 @@ extern const struct finding_name finding_names[FINDING_KINDS];
 typedef ARRAY(char *) change_texts;
 
 void change_texts_free(change_texts *texts);
+
+struct search;
+
+/* Some of the time of a call. */
+typedef double stage_weight(const struct search *s, size_t stage);
+
+enum { COURSE_PARTS = 240 };
+
+/* What a picture of a finding shows. */
+struct evidence {
+    double
+        *by_rank; /* by index among the rank lanes; NAN for one that takes no part. May be NULL */
+    bool
+        is_of_work; /* the course is what uneven work loses, and not the mean of the ranks' times */
+    struct span span;
+    float course[COURSE_PARTS]; /* as a share of each equal part of the span */
+};
+
+/* Of the ranks that take part. */
+double evidence_mean(const struct evidence *evidence, size_t ranks);
+
+/* The course in one of so many equal parts. */
+double evidence_course(const struct evidence *evidence, int part, int parts);
 
 /* Its gains say how much shorter the run would be, and are NAN where that cannot be told. */
 struct finding {
@@ -46,7 +71,9 @@ struct finding {
     double excess; /* how much longer than the mean rank the worst culprit computes */
     struct span span;
     id_list iterations; /* rising; none if it is not confined to some */
-    char *site;         /* or NULL */
+    struct site site;
+    struct evidence evidence;
+    stage_weight *weigh; /* of the calls that it was placed at, or NULL */
     change_texts what_ifs;
     change_texts removal; /* those that give `gain_if_removed` */
     struct trace_location worst;

@@ -180,6 +180,8 @@ finding_list findings_make(const struct waits *waits, const struct account *acco
     }
     if (s.found.count == 0 && !retiming->omitted)
         add_unexplained(&s);
+    ARRAY_EACH (finding, s.found)
+        complete_evidence(&s, finding);
     retiming->omitted = 0;
     changes_keep(&s.fixes, 0);
     sort_by_gain(&s.found);

@@ -38,37 +38,29 @@ static bool encloses(const struct trace *trace, const struct value *function,
     return state_exists(state);
 }
 
-static void set_site(struct finding *finding, struct site site)
-{
-    struct buffer text = {0};
-    site_add_text(&text, site, SITE_FILE_NAME);
-    memory_free(finding->site);
-    finding->site = text.at;
-}
-
 void name_function(const struct search *s, struct finding *finding, struct function_sums *sums,
                    struct state_ref next_call)
 {
-    const struct value *function = NULL;
+    uint32_t function = NO_ID;
     double largest = 0;
     double all = 0;
     ARRAY_EACH (id, s->trace->used_values) {
         const struct value *value = trace_value(s->trace, *id);
         double excess = value->role == VALUE_FUNCTION ? fmax(sums->by_value[*id], 0) : 0;
-        function = excess > largest ? value : function;
+        function = excess > largest ? *id : function;
         largest = fmax(largest, excess);
         all += excess;
         sums->by_value[*id] = 0;
     }
-    bool is_around = function && encloses(s->trace, function, next_call) &&
+    bool is_around = function != NO_ID &&
+                     encloses(s->trace, trace_value(s->trace, function), next_call) &&
                      site_stated_for(s->trace, next_call).file;
     if (state_exists(next_call))
-        set_site(finding, site_of(s->trace, next_call));
-    if (function && largest >= a_part * all && !is_around) {
-        set_site(finding,
-                 (struct site){function->name, function->source_file, function->source_line});
-        buffer_printf(&finding->text, ", %s in %s", largest >= most * all ? "mostly" : "above all",
-                      finding->site);
+        finding->site = site_of(s->trace, next_call);
+    if (function != NO_ID && largest >= a_part * all && !is_around) {
+        finding->site = site_of_work(s->trace, function);
+        buffer_printf(&finding->text, ", %s in ", largest >= most * all ? "mostly" : "above all");
+        site_add_text(&finding->text, finding->site, SITE_BRIEF);
     }
     if (state_exists(next_call)) {
         buffer_add_text(&finding->text, ", before ");

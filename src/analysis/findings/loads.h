@@ -39,6 +39,9 @@ double excess_in(const struct unevenness *u, struct excess excess, size_t phase)
 /* Appends where the excess adds up to most, and places the finding there. */
 void place_excess(struct search *s, struct finding *finding, struct excess excess);
 
+/* evidence.c */
+void show_excess(const struct search *s, struct finding *finding, struct excess excess);
+
 /* Appends the change once for each call that ends those kinds of phase, or once for all. */
 void add_phase_changes(change_texts *changes, struct search *s, const bool *kinds, const char *name,
                        double jitter, const char *terms);

@@ -57,6 +57,9 @@ static inline struct number_text duration_text(double time)
     return quantity_format(QUANTITY_TIME, time);
 }
 
+/* evidence.c: for a finding that is kept. */
+void complete_evidence(const struct search *s, struct finding *finding);
+
 /* wording.c */
 
 /* A longer list of numbers would bury the rest of the sentence. */
@@ -84,6 +87,12 @@ void place_finding(const struct search *s, struct finding *finding, struct trace
 
 /* calls.c */
 
+static inline bool is_call_in_focus(const struct search *s, const struct stage *stage)
+{
+    return stage->operation != OP_NONE &&
+           span_length(span_clip(stage->span, s->account->focus)) > 0;
+}
+
 /* Some time in the calls of one operation at one site. */
 struct call_sum {
     double time, longest;
@@ -100,11 +109,11 @@ void call_sums_add(call_sums *sums, struct pair_map *index_of, const struct sear
 void call_sums_finish(call_sums *sums, struct pair_map *index_of);
 
 /* Of the calls in the focus that weigh anything, the largest first. */
-call_sums sum_calls(const struct search *s, double (*weigh)(const struct search *s, size_t stage));
+call_sums sum_calls(const struct search *s, stage_weight *weigh);
 
 /* Places the finding at the largest of those, and returns that. Its time is 0 if there is none. */
 struct call_sum place_at_calls(const struct search *s, struct finding *finding,
-                               double (*weigh)(const struct search *s, size_t stage));
+                               stage_weight *weigh);
 
 void place_at_stage(const struct search *s, struct finding *finding, uint32_t stage);
 

@@ -92,7 +92,7 @@ void add_call(struct buffer *out, const struct search *s, struct state_ref call)
 {
     struct site site = site_of(s->trace, call);
     buffer_printf(out, "%s%s", call_name(s->trace, call), site_is_known(site) ? " at " : "");
-    site_add_text(out, site, SITE_FILE_NAME);
+    site_add_text(out, site, SITE_BRIEF);
     struct state_ref wrapper = outermost_wrapper(s->trace, call);
     if (state_equals(wrapper, call))
         return;
@@ -101,7 +101,7 @@ void add_call(struct buffer *out, const struct search *s, struct state_ref call)
         trace_value(s->trace, trace_state_value(s->trace, trace_state_parent(s->trace, wrapper)))
             ->name;
     buffer_add_text(out, ", called from ");
-    site_add_text(out, site, SITE_FILE_NAME);
+    site_add_text(out, site, SITE_BRIEF);
 }
 
 void add_change(change_texts *changes, const struct search *s, const char *format, ...)
@@ -129,10 +129,6 @@ void place_finding(const struct search *s, struct finding *finding, struct trace
     finding->surroundings =
         (struct span){worst.span.from - MIN(margin, worst.span.from - whole.from),
                       worst.span.to + MIN(margin, whole.to - worst.span.to)};
-    if (!state_exists(worst.state))
-        return;
-    struct buffer site = {0};
-    site_add_text(&site, site_of(s->trace, worst.state), SITE_FILE_NAME);
-    memory_free(finding->site);
-    finding->site = site.at;
+    if (state_exists(worst.state))
+        finding->site = site_of(s->trace, worst.state);
 }

@@ -344,9 +344,7 @@ struct finding standstill_finding(const struct standstill *s)
     assert(finding.culprits.at);
     const struct standing *first = &s->ranks.at[pair_map_get(
         &s->index_of, (uint32_t)trace_container(s->trace, finding.culprits.at[0])->rank, 0)];
-    struct buffer site = {0};
-    site_add_text(&site, site_of(s->trace, first->call), SITE_FILE_NAME);
-    finding.site = site.at;
+    finding.site = site_of(s->trace, first->call);
     finding.span = (struct span){first->silence.from, s->trace->span.to};
     finding.worst =
         (struct trace_location){first->container, first->silence,

@@ -3,6 +3,7 @@
 #include "import/recording/loader.h"
 
 #include "base/folder.h"
+#include "base/small_file.h"
 #include "base/text.h"
 #include "import/finish.h"
 #include "import/preview.h"
@@ -174,6 +175,23 @@ static struct trace *preview(void *context)
     return import_finish(copy, (struct finish_hints){.producer = &recorder, .states_ranks = true});
 }
 
+/* Only the view of the sources needs that file, so whatever is wrong with it is passed over. */
+static void add_sources(struct recording_loader *l)
+{
+    char *path = text_printf("%s/" SOURCES_FILE, l->folder);
+    struct buffer text = {0};
+    bool is_read = small_file_read(path, &text, &(struct error){0});
+    for (struct slice rest = buffer_slice(&text); is_read && rest.length > 0;) {
+        struct slice line = slice_take_until(&rest, '\n');
+        uint64_t hash = strtoull(slice_take_until(&line, '\t').at, NULL, 16);
+        builder_add_source_hash(l->builder, slice_trimmed(line), hash);
+    }
+    ARRAY_EACH (line, l->stacks.lines)
+        builder_add_sampled_line(l->builder, *line);
+    buffer_free(&text);
+    memory_free(path);
+}
+
 static void build(struct recording_loader *l)
 {
     struct previewer previewer = {l->options, false, preview, l};
@@ -191,6 +209,7 @@ static void build(struct recording_loader *l)
     for (uint32_t rank = 0; rank < l->ranks.count; rank++)
         if (l->ranks.at[rank].is_wanted)
             rank_read(l, rank);
+    add_sources(l);
     tracker_finish(l->tracker, l->is_stopped || l->is_unfinished);
     if (l->is_stopped)
         builder_set_partial(l->builder);

@@ -281,7 +281,7 @@ void rank_read(struct recording_loader *l, uint32_t rank)
         ARRAY_FREE(thread->reader.call.records);
     }
     ARRAY_FREE(r.threads);
-    memory_free(r.stacks.frames);
+    rank_stacks_finish(&r.stacks);
     rank_samples_free(&r.samples);
     rank_calls_free(&r.calls);
 }

@@ -120,6 +120,7 @@ void rank_samples_fill(struct rank_samples *samples, struct rank_stacks *stacks,
         struct timed_sample sample = all[task->next];
         uint32_t *node = pair_map_at(&samples->placed, kind, sample.frame);
         *node = *node == NO_ID ? rank_stacks_sample(stacks, sample.frame, before, after) : *node;
+        rank_stacks_count_sample(stacks, sample.frame);
         if (sample.at - reach > covered)
             lane_stack_move(lane, common, covered);
         lane_stack_move(lane, samples->gap_kinds.at[kind] = *node, MAX(covered, sample.at - reach));

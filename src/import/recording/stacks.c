@@ -30,6 +30,8 @@ void stack_tree_free(struct stack_tree *tree)
     intern_free(&tree->node_keys);
     intern_free(&tree->value_keys);
     buffer_free(&tree->text);
+    ARRAY_FREE(tree->lines);
+    pair_map_free(&tree->line_of);
 }
 
 uint32_t stack_tree_child(struct stack_tree *tree, uint32_t parent, uint32_t value,
@@ -94,13 +96,15 @@ static uint32_t function_value(struct stack_tree *tree, struct slice name, struc
     return value;
 }
 
-static uint32_t site_details(struct stack_tree *tree, struct slice file, uint32_t line)
+static void add_function(struct stack_tree *tree, struct function_at_address function,
+                         struct slice file, uint32_t line)
 {
     struct call_details details = NO_CALL_DETAILS;
-    if (file.length == 0)
-        return NO_ID;
-    details.site = builder_add_site(tree->builder, file, line);
-    return builder_add_call_details(tree->builder, details);
+    function.site = details.site =
+        file.length > 0 ? builder_add_site(tree->builder, file, line) : NO_ID;
+    function.details = file.length > 0 ? builder_add_call_details(tree->builder, details) : NO_ID;
+    function.has_line = line > 0;
+    ARRAY_PUSH(tree->functions, function);
 }
 
 static uint32_t take_line(struct slice *fields)
@@ -119,9 +123,10 @@ static void add_described(struct stack_tree *tree, struct slice description)
         struct slice file = slice_take_until(&description, '\t');
         uint32_t value = function_value(tree, name, file, take_line(&description));
         file = slice_take_until(&description, '\t');
-        uint32_t details = site_details(tree, file, take_line(&description));
-        ARRAY_PUSH(tree->functions, (struct function_at_address){
-                                        value, details, slice_equals(name, slice_of("main"))});
+        add_function(tree,
+                     (struct function_at_address){.value = value,
+                                                  .is_main = slice_equals(name, slice_of("main"))},
+                     file, take_line(&description));
     }
 }
 
@@ -140,8 +145,7 @@ static void list_functions(struct stack_tree *tree, const struct recorded_frame 
     if (frame->kind == RECORD_SCRIPT_FRAME) {
         struct slice name = slice_take_until(&text, '\t');
         uint32_t value = function_value(tree, name, text, frame->first_line);
-        ARRAY_PUSH(tree->functions, (struct function_at_address){
-                                        value, site_details(tree, text, frame->line), false});
+        add_function(tree, (struct function_at_address){.value = value}, text, frame->line);
     } else if (frame->text != NO_ID) {
         add_described(tree, slice_of(names_describe(tree->names, text, frame->offset)));
     }
@@ -203,11 +207,33 @@ static struct placed_frame place(struct stack_tree *tree, const struct recorded_
 
 struct rank_stacks rank_stacks_make(struct stack_tree *tree, const struct rank_file *file)
 {
-    struct rank_stacks stacks = {tree, file, NEW(struct placed_frame, file->frames.count + 1)};
+    struct rank_stacks stacks = {tree, file, NEW(struct placed_frame, file->frames.count + 1),
+                                 NEW(uint32_t, file->frames.count + 1)};
     for (size_t frame = 0; frame <= file->frames.count; frame++)
         stacks.frames[frame] =
             (struct placed_frame){frame == NO_FRAME ? STACK_ROOT : NO_ID, NO_ID, false};
     return stacks;
+}
+
+void rank_stacks_finish(struct rank_stacks *stacks)
+{
+    struct stack_tree *tree = stacks->tree;
+    for (size_t frame = 1; frame <= stacks->file->frames.count; frame++) {
+        if (stacks->samples[frame] == 0 || stacks->file->frames.at[frame - 1].kind != RECORD_FRAME)
+            continue;
+        list_functions(tree, &stacks->file->frames.at[frame - 1]);
+        struct function_at_address innermost = ARRAY_LAST(tree->functions);
+        if (!innermost.has_line || innermost.site == NO_ID)
+            continue;
+        uint32_t *line = pair_map_at(&tree->line_of, innermost.value, innermost.site);
+        if (*line == NO_ID) {
+            *line = (uint32_t)tree->lines.count;
+            ARRAY_PUSH(tree->lines, (struct sampled_line){innermost.value, innermost.site, 0});
+        }
+        tree->lines.at[*line].count += stacks->samples[frame];
+    }
+    memory_free(stacks->frames);
+    memory_free(stacks->samples);
 }
 
 uint32_t rank_stacks_call(struct rank_stacks *stacks, uint32_t frame)

@@ -15,8 +15,9 @@ struct stack_node {
 };
 
 struct function_at_address {
-    uint32_t value, details; /* the latter is the line that it has reached */
-    bool is_main;
+    uint32_t value;
+    uint32_t site, details; /* both hold the line that it has reached, or are NO_ID */
+    bool has_line, is_main;
 };
 
 struct stack_tree {
@@ -30,6 +31,8 @@ struct stack_tree {
     ARRAY(struct function_at_address) functions;
     ARRAY(uint32_t) descent;
     struct buffer text;
+    ARRAY(struct sampled_line) lines;
+    struct pair_map line_of; /* by function and site */
 };
 
 /* What one of a rank's frames comes to. */
@@ -43,6 +46,7 @@ struct rank_stacks {
     struct stack_tree *tree;
     const struct rank_file *file;
     struct placed_frame *frames; /* by frame */
+    uint32_t *samples;           /* likewise */
 };
 
 struct stack_tree stack_tree_make(struct builder *builder, struct names *names,
@@ -57,6 +61,14 @@ uint32_t stack_tree_common(const struct stack_tree *tree, uint32_t a, uint32_t b
 uint32_t stack_tree_call_value(struct stack_tree *tree, struct slice name);
 
 struct rank_stacks rank_stacks_make(struct stack_tree *tree, const struct rank_file *file);
+
+/* Adds its samples to the tree's lines, and frees it. */
+void rank_stacks_finish(struct rank_stacks *stacks);
+
+static inline void rank_stacks_count_sample(struct rank_stacks *stacks, uint32_t frame)
+{
+    stacks->samples[frame <= stacks->file->frames.count ? frame : NO_FRAME]++;
+}
 
 /* The node of a call. NO_ID if the rank has defined no such frame. */
 uint32_t rank_stacks_call(struct rank_stacks *stacks, uint32_t frame);

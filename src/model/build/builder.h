@@ -192,6 +192,8 @@ struct link builder_link(const struct builder *builder, uint32_t link);
 
 /* Equal sites share an id. The line is 0 if it is unknown. */
 uint32_t builder_add_site(struct builder *builder, struct slice file, uint32_t line);
+void builder_add_sampled_line(struct builder *builder, struct sampled_line line);
+void builder_add_source_hash(struct builder *builder, struct slice file, uint64_t hash);
 
 /* The name should be unique. `ranks` are the trace's own, in their order in the communicator. */
 uint32_t builder_add_communicator(struct builder *builder, struct slice name, const int32_t *ranks,

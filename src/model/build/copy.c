@@ -33,6 +33,8 @@ static void copy_definitions(struct trace *copy, const struct trace *trace)
     copy->values = trace->values;
     copy->fields.schemas = trace->fields.schemas;
     copy->mpi->sites = trace->mpi->sites;
+    copy->mpi->sampled_lines = trace->mpi->sampled_lines;
+    copy->mpi->source_hashes = trace->mpi->source_hashes;
     copy->mpi->communicators = trace->mpi->communicators;
     copy->mpi->communicator_members = trace->mpi->communicator_members;
     copy->mpi->stated_caveats = trace->mpi->stated_caveats;
@@ -44,6 +46,8 @@ static void copy_definitions(struct trace *copy, const struct trace *trace)
     ARRAY_EACH (schema, copy->fields.schemas)
         ARRAY_UNSHARE(schema->columns);
     ARRAY_UNSHARE(copy->mpi->sites);
+    ARRAY_UNSHARE(copy->mpi->sampled_lines);
+    ARRAY_UNSHARE(copy->mpi->source_hashes);
     ARRAY_UNSHARE(copy->mpi->communicators);
     ARRAY_UNSHARE(copy->mpi->communicator_members);
     ARRAY_UNSHARE(copy->mpi->stated_caveats);

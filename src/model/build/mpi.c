@@ -4,15 +4,29 @@
 
 #include <assert.h>
 
+static uint32_t name_id(struct builder *builder, struct slice text)
+{
+    return intern_find(&builder->trace->names, slice_of(builder_name(builder, text)));
+}
+
 uint32_t builder_add_site(struct builder *builder, struct slice file, uint32_t line)
 {
-    struct stated_site site = {
-        .file = intern_find(&builder->trace->names, slice_of(builder_name(builder, file))),
-        .line = line};
+    struct stated_site site = {.file = name_id(builder, file), .line = line};
     uint32_t id = intern_add(&builder->sites, (struct slice){(const char *)&site, sizeof site});
     if (id == builder->trace->mpi->sites.count)
         ARRAY_PUSH(builder->trace->mpi->sites, site);
     return id;
+}
+
+void builder_add_sampled_line(struct builder *builder, struct sampled_line line)
+{
+    ARRAY_PUSH(builder->trace->mpi->sampled_lines, line);
+}
+
+void builder_add_source_hash(struct builder *builder, struct slice file, uint64_t hash)
+{
+    struct source_hash source = {name_id(builder, file), hash};
+    ARRAY_PUSH(builder->trace->mpi->source_hashes, source);
 }
 
 uint32_t builder_add_communicator(struct builder *builder, struct slice name, const int32_t *ranks,
@@ -20,8 +34,7 @@ uint32_t builder_add_communicator(struct builder *builder, struct slice name, co
 {
     struct mpi_records *mpi = builder->trace->mpi;
     ARRAY_PUSH(mpi->communicators,
-               (struct communicator){.name = intern_find(&builder->trace->names,
-                                                         slice_of(builder_name(builder, name))),
+               (struct communicator){.name = name_id(builder, name),
                                      .first_member = (uint32_t)mpi->communicator_members.count,
                                      .member_count = count});
     for (uint32_t i = 0; i < count; i++)

@@ -42,6 +42,31 @@ static void code_call_peers(struct coder *c)
     }
 }
 
+static void code_sampled_lines(struct coder *c)
+{
+    struct mpi_records *mpi = c->trace->mpi;
+    if (!coder_expect(c, !mpi->sampled_lines.at))
+        return;
+    CODE_COUNT(c, mpi->sampled_lines);
+    ARRAY_EACH (line, mpi->sampled_lines) {
+        CODE_BELOW(c, line->function, c->trace->values.count);
+        CODE_BELOW(c, line->site, mpi->sites.count);
+        CODE_U32(c, line->count);
+    }
+}
+
+static void code_source_hashes(struct coder *c)
+{
+    struct mpi_records *mpi = c->trace->mpi;
+    if (!coder_expect(c, !mpi->source_hashes.at))
+        return;
+    CODE_COUNT(c, mpi->source_hashes);
+    ARRAY_EACH (source, mpi->source_hashes) {
+        code_name_id(c, &source->file);
+        CODE_NUMBER(c, source->hash, INT64_MIN, INT64_MAX);
+    }
+}
+
 static const struct {
     const char *name;
     void (*code)(struct coder *c);
@@ -52,6 +77,8 @@ static const struct {
     {"plain gaps", code_plain_gaps},
     {"collective sizes", code_collective_sizes},
     {"call peers", code_call_peers},
+    {"sampled lines", code_sampled_lines},
+    {"source hashes", code_source_hashes},
 };
 
 static void write_sections(struct coder *c)

@@ -53,14 +53,65 @@ struct site site_of(const struct trace *trace, struct state_ref state)
     return site;
 }
 
+struct site site_of_work(const struct trace *trace, uint32_t function)
+{
+    const struct value *value = trace_value(trace, function);
+    struct site site = {value->name, value->source_file, value->source_line};
+    uint32_t most = 0;
+    for (size_t i = 0; trace_sampled_line(trace, i); i++) {
+        struct sampled_line line = *trace_sampled_line(trace, i);
+        if (line.function != function || line.count <= most)
+            continue;
+        most = line.count;
+        site.file = trace_name(trace, trace_stated_site(trace, line.site).file);
+        site.line = trace_stated_site(trace, line.site).line;
+    }
+    return site;
+}
+
+bool trace_has_sources(const struct trace *trace)
+{
+    for (uint32_t id = 0; id < trace_site_count(trace); id++)
+        if (site_has_source(
+                (struct site){.file = trace_name(trace, trace_stated_site(trace, id).file)}))
+            return true;
+    ARRAY_EACH (id, trace->used_values)
+        if (trace_value(trace, *id)->source_file)
+            return true;
+    return false;
+}
+
+/* An operator's brackets are no template's, and nor are those of a name without scopes. */
+void add_brief_name(struct buffer *out, const char *name)
+{
+    size_t start = out->length;
+    size_t scopes[2] = {start, start}; /* where the last two begin */
+    bool has_templates = strstr(name, "::") && !strstr(name, "operator");
+    int depth = 0;
+    for (const char *at = name; *at; at++) {
+        depth += has_templates && *at == '<';
+        if (depth == 0)
+            buffer_add_byte(out, *at);
+        if (depth == 0 && at > name && at[-1] == ':' && *at == ':') {
+            scopes[0] = scopes[1];
+            scopes[1] = out->length;
+        }
+        depth -= depth > 0 && *at == '>';
+    }
+    if (scopes[0] > start) {
+        memmove(out->at + start, out->at + scopes[0], out->length - scopes[0] + 1);
+        out->length -= scopes[0] - start;
+    }
+}
+
 void site_add_text(struct buffer *out, struct site site, enum site_style style)
 {
     if (site.function)
-        buffer_add_text(out, site.function);
-    if (!site.file)
+        (style == SITE_BRIEF ? add_brief_name : buffer_add_text)(out, site.function);
+    if (!site.file || (style == SITE_BRIEF && site.function && !site_has_source(site)))
         return;
     buffer_add_text(out, site.function ? " (" : "");
-    buffer_add_text(out, style == SITE_FILE_NAME ? basename(site.file) : site.file);
+    buffer_add_text(out, style == SITE_WHOLE_PATH ? site.file : basename(site.file));
     if (site.line > 0) {
         buffer_add_byte(out, ':');
         decimal_add(out, site.line, 0, 0);

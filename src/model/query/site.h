@@ -21,7 +21,23 @@ static inline bool site_is_known(struct site site)
     return site.function || site.file;
 }
 
-enum site_style { SITE_WHOLE_PATH, SITE_FILE_NAME };
+/* Code without debug information has an offset, such as "+0x2f", in place of its file. */
+static inline bool site_has_source(struct site site)
+{
+    return site.file && site.file[0] != '+';
+}
+
+/* Of a function: the line with most of its samples, or else its first. */
+struct site site_of_work(const struct trace *trace, uint32_t function);
+
+/* Whether any site of the trace has a source file. */
+bool trace_has_sources(const struct trace *trace);
+
+/* Appends "Pair::compute" for "lammps::Pair<float>::compute". */
+void add_brief_name(struct buffer *out, const char *name);
+
+/* The last is for sentences: it has a brief name, and no offset. */
+enum site_style { SITE_WHOLE_PATH, SITE_FILE_NAME, SITE_BRIEF };
 
 /* Appends "solve (cg.c:57)", "solve (cg.c)", "solve" or "cg.c:57", or nothing if it is unknown. */
 void site_add_text(struct buffer *out, struct site site, enum site_style style);

@@ -1,0 +1,101 @@
+/* Measures a fault for each rank and over time, so that a picture can show it. */
+#include "analysis/findings/loads.h"
+
+static struct evidence *begin_evidence(const struct search *s, struct finding *finding,
+                                       struct span span)
+{
+    memory_free(finding->evidence.by_rank);
+    finding->evidence =
+        (struct evidence){.by_rank = NEW(double, s->waits->ranks.count), .span = span};
+    return &finding->evidence;
+}
+
+/* The time is spread evenly over the span. */
+static void add_to_course(struct evidence *evidence, struct span span, double time)
+{
+    double part = (double)MAX(span_length(evidence->span), 1) / COURSE_PARTS;
+    double from = (double)(span.from - evidence->span.from) / part;
+    double to = fmax((double)(span.to - evidence->span.from) / part, from + 1e-6);
+    for (int i = (int)CLAMP(from, 0, COURSE_PARTS); i < COURSE_PARTS && i < to; i++)
+        evidence->course[i] +=
+            (float)(time / part * (fmin(to, i + 1) - fmax(from, i)) / (to - from));
+}
+
+void show_excess(const struct search *s, struct finding *finding, struct excess excess)
+{
+    const struct unevenness *u = s->unevenness;
+    struct evidence *evidence = begin_evidence(s, finding, s->account->focus);
+    evidence->is_of_work = true;
+    for (size_t rank = 0; rank < s->waits->ranks.count; rank++)
+        evidence->by_rank[rank] = NAN;
+    for (size_t id = 0; id < phase_count(u->phases); id++) {
+        struct index_range range = phase_stints(u->phases, id);
+        if (excess_in(u, excess, id) <= 0)
+            continue;
+        add_to_course(evidence, stint_span(s->graph, u->phases->stints.at[u->figures[id].leader]),
+                      excess_in(u, excess, id));
+        for (size_t i = range.first; i < range.last; i++) {
+            double *sum = &evidence->by_rank[u->phases->stints.at[i].rank];
+            *sum = isnan(u->loads[i]) ? *sum : fmax(*sum, 0) + u->loads[i];
+        }
+    }
+}
+
+static void show_calls(const struct search *s, struct finding *finding, stage_weight *weigh)
+{
+    const uint32_t *index_of = retiming_phases(s->retiming)->teams.index_of;
+    struct evidence *evidence = begin_evidence(s, finding, s->account->focus);
+    for (uint32_t id = 0; id < s->graph->first_meeting; id++) {
+        const struct stage *stage = &s->graph->stages.at[id];
+        double time = is_call_in_focus(s, stage) ? weigh(s, id) : 0;
+        uint32_t rank =
+            time > 0 ? index_of[trace_level_container(s->trace, stage->call.level)] : NO_ID;
+        if (rank == NO_ID)
+            continue;
+        evidence->by_rank[rank] += time;
+        add_to_course(evidence, stage->span, per_rank(s, time));
+    }
+}
+
+static double time_without_core(const struct search *s, uint32_t lane, struct span span)
+{
+    return fmax(trace_variable_time(s->trace, lane, WITHOUT_CORE_TYPE, span), 0);
+}
+
+static double time_computing(const struct search *s, uint32_t lane, struct span span)
+{
+    return (double)interval_set_time(&s->graph->timelines[lane].rank_computing, span);
+}
+
+static double time_of_idle_threads(const struct search *s, uint32_t lane, struct span span)
+{
+    return fmax(time_computing(s, lane, span) - mean_thread_computing(s->graph, lane, span), 0);
+}
+
+static void show_lanes(const struct search *s, struct finding *finding, struct span span,
+                       double (*measure)(const struct search *s, uint32_t lane, struct span span))
+{
+    struct evidence *evidence = begin_evidence(s, finding, span);
+    for (size_t rank = 0; rank < s->waits->ranks.count; rank++) {
+        for (size_t i = 0; i < COURSE_PARTS; i++) {
+            struct span part = span_parts(span, i, i + 1, COURSE_PARTS);
+            double time = measure(s, search_lane(s, rank), part);
+            evidence->by_rank[rank] += time;
+            evidence->course[i] += (float)(per_rank(s, time) / (double)MAX(span_length(part), 1));
+        }
+    }
+}
+
+void complete_evidence(const struct search *s, struct finding *finding)
+{
+    if (finding->evidence.by_rank)
+        return;
+    if (finding->kind == FINDING_THREADS)
+        show_lanes(s, finding, s->account->focus, time_of_idle_threads);
+    else if (finding->kind == FINDING_SHUT_DOWN)
+        show_lanes(s, finding, finding->span, time_computing);
+    else if (finding->kind == FINDING_NO_CORE && !finding->weigh)
+        show_lanes(s, finding, s->account->focus, time_without_core);
+    else
+        show_calls(s, finding, finding->weigh ? finding->weigh : transfer_of);
+}
