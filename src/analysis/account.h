@@ -39,5 +39,11 @@ static inline double account_focus_length(const struct account *account)
     return (double)span_length(account->focus);
 }
 
+/* Of the focus. */
+static inline double account_share(const struct account *account, enum account_line line)
+{
+    return account->lines[line] / MAX(account_focus_length(account), 1);
+}
+
 /* The time in which a rank computes. Of threads that share its work, it is their mean. */
 double mean_thread_computing(const struct run_graph *graph, uint32_t lane, struct span span);

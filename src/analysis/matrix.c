@@ -93,7 +93,8 @@ struct matrix matrix_make(const struct waits *waits, const struct selection *sel
                           struct watch *watch)
 {
     const struct trace *trace = selection->trace;
-    struct matrix matrix = {.index_of = NEW(uint32_t, trace_container_count(trace))};
+    struct matrix matrix = {.trace = trace,
+                            .index_of = NEW(uint32_t, trace_container_count(trace))};
     struct pair_map known = {0};
     const float *transfers = waits->graph->transfers;
     for (uint32_t id = 0; watch_loop(watch, id, trace_link_count(trace)); id++) {
@@ -126,22 +127,51 @@ void matrix_free(struct matrix *matrix)
     matrix->index_of = NULL;
 }
 
-struct heat_map matrix_bin(const struct matrix *matrix, int largest_size)
+/* `index_of` is by container, and NO_ID for one that has no place among so many lanes. */
+static struct heat_map bin_pairs(const struct matrix *matrix, const uint32_t *index_of,
+                                 size_t lanes, int largest_size)
 {
-    int64_t lanes = (int64_t)matrix->lanes.count;
-    struct heat_map map = {.per_bin =
-                               (int)bin_size(matrix->lanes.count, (size_t)MAX(largest_size, 1))};
-    map.size = (int)ceil_divide(lanes, map.per_bin);
+    struct heat_map map = {.per_bin = (int)bin_size(lanes, (size_t)MAX(largest_size, 1))};
+    map.size = (int)ceil_divide((int64_t)lanes, map.per_bin);
     size_t size = (size_t)map.size;
     map.cells = NEW(struct pair, size * size);
     ARRAY_EACH (pair, matrix->pairs) {
-        struct pair *cell =
-            &map.cells[matrix->index_of[pair->ends[SEND]] / (size_t)map.per_bin * size +
-                       matrix->index_of[pair->ends[RECEIVE]] / (size_t)map.per_bin];
-        pair_add(cell, pair);
+        uint32_t from = index_of[pair->ends[SEND]];
+        uint32_t to = index_of[pair->ends[RECEIVE]];
+        if (from != NO_ID && to != NO_ID)
+            pair_add(&map.cells[from / (size_t)map.per_bin * size + to / (size_t)map.per_bin],
+                     pair);
     }
-    for (size_t cell = 0; cell < size * size; cell++)
-        for (enum measure measure = 0; measure < MEASURES; measure++)
-            map.most[measure] = fmax(map.most[measure], pair_amount(&map.cells[cell], measure));
+    return map;
+}
+
+struct heat_map matrix_bin(const struct matrix *matrix, int largest_size)
+{
+    return bin_pairs(matrix, matrix->index_of, matrix->lanes.count, largest_size);
+}
+
+static struct slice lane_key(const struct matrix *matrix, uint32_t lane)
+{
+    const struct container *own = trace_container(matrix->trace, lane);
+    return own->rank != NO_RANK ? (struct slice){(const char *)&own->rank, sizeof own->rank}
+                                : slice_of(own->label);
+}
+
+struct heat_map matrix_bin_beside(const struct matrix *other, const struct matrix *matrix,
+                                  int largest_size)
+{
+    uint32_t *index_of = memory_no_ids(trace_container_count(other->trace));
+    uint32_t *first_with = memory_no_ids(matrix->lanes.count); /* by key */
+    struct intern keys = {0};
+    for (uint32_t index = (uint32_t)matrix->lanes.count; index-- > 0;)
+        first_with[intern_add(&keys, lane_key(matrix, matrix->lanes.at[index]))] = index;
+    ARRAY_EACH (lane, other->lanes) {
+        uint32_t key = intern_find(&keys, lane_key(other, *lane));
+        index_of[*lane] = key == NO_ID ? NO_ID : first_with[key];
+    }
+    struct heat_map map = bin_pairs(other, index_of, matrix->lanes.count, largest_size);
+    intern_free(&keys);
+    memory_free(first_with);
+    memory_free(index_of);
     return map;
 }

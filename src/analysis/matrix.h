@@ -43,6 +43,7 @@ void pair_add(struct pair *sum, const struct pair *part);
 double pair_amount(const struct pair *pair, enum measure measure);
 
 struct matrix {
+    const struct trace *trace;
     ARRAY(struct pair) pairs; /* by sender and then receiver, in the order of the lanes */
     ARRAY(uint32_t) lanes;    /* the containers that are in some pair, in that order */
     uint32_t *index_of;       /* by container: its index in `lanes` */
@@ -57,11 +58,15 @@ void matrix_free(struct matrix *matrix);
 struct heat_map {
     int size, per_bin;
     struct pair *cells; /* by sender's bin and receiver's; their `ends` are unused */
-    double most[MEASURES];
 };
 
 /* The caller frees the cells. */
 struct heat_map matrix_bin(const struct matrix *matrix, int largest_size);
+
+/* The same for another run's matrix, in the bins of the first. Ranks meet by their numbers, and
+ * other lanes by their labels. */
+struct heat_map matrix_bin_beside(const struct matrix *other, const struct matrix *matrix,
+                                  int largest_size);
 
 /* The indexes in the matrix's `lanes` that a bin holds. */
 static inline struct index_range heat_map_lanes(const struct heat_map *map,

@@ -8,7 +8,7 @@
 
 /* The lanes that have states of one type. */
 struct population {
-    double life;
+    double lives[2]; /* of the first such lane of each rank, and of its other threads */
     uint32_t ranks;
     uint32_t last_rank; /* the rank that was counted last, by its first container */
 };
@@ -20,6 +20,7 @@ struct group_sums {
     uint32_t ranks; /* the number of ranks that have the group */
     uint32_t open;  /* how many of its states are open, in a walk through a track */
     bool is_on_rank;
+    bool is_on[2]; /* the two sorts of lane that a population has */
 };
 
 struct profiler {
@@ -31,6 +32,7 @@ struct profiler {
     ARRAY(uint32_t) used;          /* the groups with a call on the current container */
     ARRAY(uint32_t) used_on_rank;
     uint32_t rank;                  /* the first container of the current one */
+    bool is_other_thread;           /* the current container is not the first of its rank */
     struct population *populations; /* by type */
 };
 
@@ -147,7 +149,7 @@ static void merge_lane(struct profiler *p, uint32_t group)
     struct group_sums *sums = &p->sums.at[group];
     if (!sums->is_on_rank)
         ARRAY_PUSH(p->used_on_rank, group);
-    sums->is_on_rank = true;
+    sums->is_on_rank = sums->is_on[p->is_other_thread] = true;
     sums->on_rank += sums->on_lane.total;
     merge(&sums->in_all, &sums->on_lane);
     sums->on_lane = (struct profile_row){0};
@@ -174,7 +176,9 @@ static void end_rank(struct profiler *p)
 static void move_to_rank_of(struct profiler *p, uint32_t container)
 {
     int32_t rank = trace_container(p->trace, container)->rank;
-    if (p->rank != NO_ID && rank != NO_RANK && trace_container(p->trace, p->rank)->rank == rank)
+    p->is_other_thread =
+        p->rank != NO_ID && rank != NO_RANK && trace_container(p->trace, p->rank)->rank == rank;
+    if (p->is_other_thread)
         return;
     end_rank(p);
     p->rank = container;
@@ -183,7 +187,7 @@ static void move_to_rank_of(struct profiler *p, uint32_t container)
 static void count_lane(struct profiler *p, uint32_t type, double life)
 {
     struct population *all = &p->populations[p->groups->first_types[type]];
-    all->life += life;
+    all->lives[p->is_other_thread] += life;
     all->ranks += all->ranks == 0 || all->last_rank != p->rank;
     all->last_rank = p->rank;
 }
@@ -247,7 +251,10 @@ static void list_groups(const struct profiler *p, profile_rows *rows)
             waits_are_hidden_in(p->waits,
                                 trace_value(p->trace, p->groups->list.at[id].value)->operation))
             row.waiting = NAN;
-        row.share = all.life > 0 ? row.own / all.life : 0;
+        row.share = row.own / fmax(all.lives[0] + all.lives[1], 1);
+        row.inclusive = row.total / fmax(p->sums.at[id].is_on[0] * all.lives[0] +
+                                             p->sums.at[id].is_on[1] * all.lives[1],
+                                         1);
         row.lane_least = ranks < all.ranks ? 0 : row.lane_least;
         row.lane_mean = row.total / MAX(all.ranks, ranks);
         ARRAY_PUSH(*rows, row);

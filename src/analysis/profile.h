@@ -11,10 +11,12 @@ struct profile_row {
     uint32_t id;    /* a group, or by rank a container */
     uint32_t depth; /* of a path: how many of the rows enclose it */
     uint64_t calls;
-    double total;   /* a state that lies in another of its row counts once */
-    double lengths; /* of all its states, added up */
-    double own;     /* without the states nested in it, selected or not */
-    double share;   /* own time, of the life of the lanes that have such states */
+    double total;     /* a state that lies in another of its row counts once */
+    double lengths;   /* of all its states, added up */
+    double own;       /* without the states nested in it, selected or not */
+    double share;     /* own time, of the life of the lanes that have such states */
+    double inclusive; /* total time, of the life of the ranks, or of their other threads if those
+                         have it */
     time_ns shortest, longest;
     struct state_ref longest_state;
     double waiting; /* of a path: in all that it calls too. NAN where the trace hides it */

@@ -10,6 +10,7 @@ FIGURE(calls_of, (double)row->calls)
 FIGURE(total_of, row->total)
 FIGURE(own_of, row->own)
 FIGURE(share_of, row->share)
+FIGURE(inclusive_of, row->inclusive)
 FIGURE(min_of, (double)row->shortest)
 FIGURE(mean_of, profile_mean(row))
 FIGURE(max_of, (double)row->longest)
@@ -48,8 +49,13 @@ static const struct profile_column columns[] = {
      .figure = share_of,
      .importance = {[PROFILE_BY_OPERATION] = 11,
                     [PROFILE_BY_RANK] = 1,
-                    [PROFILE_BY_PATH] = 3,
+                    [PROFILE_BY_PATH] = ONLY_FOR_SCRIPTS,
                     [PROFILE_BY_SITE] = 6}},
+    {.key = "inclusive",
+     .quantity = QUANTITY_SHARE,
+     .figure = inclusive_of,
+     .importance = {[PROFILE_BY_PATH] = 12},
+     .comes_last = true},
     {.key = "min",
      .quantity = QUANTITY_TIME,
      .figure = min_of,

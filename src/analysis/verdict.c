@@ -97,19 +97,19 @@ static void describe_health(struct diagnosis *d)
         buffer_printf(&d->verdict,
                       "Cannot tell whether the run has a fault: the tracer took %s of it. Give it "
                       "a larger buffer, or use ranklane record.",
-                      decimal_format_percent(account->lines[LINE_TRACER] / length).text);
+                      decimal_format_percent(account_share(account, LINE_TRACER)).text);
     else
         buffer_printf(&d->verdict,
                       "A healthy run: the ranks compute for %s of the time, and no fix was found "
                       "that would gain much.",
-                      decimal_format_percent(account->lines[LINE_COMPUTING] / length).text);
+                      decimal_format_percent(account_share(account, LINE_COMPUTING)).text);
     if (d->health == HEALTHY && account->meant_idle >= least_gain * length)
         buffer_printf(&d->verdict,
                       " For %s they idle by design, as servers or in groups of their own.",
                       decimal_format_percent(account->meant_idle / length).text);
     if (d->health == HEALTHY && account->lines[LINE_IMBALANCE] >= least_loss * length)
         buffer_printf(&d->verdict, " Jitter takes %s.",
-                      decimal_format_percent(account->lines[LINE_IMBALANCE] / length).text);
+                      decimal_format_percent(account_share(account, LINE_IMBALANCE)).text);
 }
 
 static void describe_faults(struct diagnosis *d)
@@ -118,14 +118,11 @@ static void describe_faults(struct diagnosis *d)
     enum account_line loss = LINE_IMBALANCE;
     for (enum account_line line = loss; line < LINE_START_UP; line++)
         loss = account->lines[line] > account->lines[loss] ? line : loss;
-    buffer_printf(
-        &d->verdict, "The ranks compute for %s of the time",
-        decimal_format_percent(account->lines[LINE_COMPUTING] / account_focus_length(account))
-            .text);
+    buffer_printf(&d->verdict, "The ranks compute for %s of the time",
+                  decimal_format_percent(account_share(account, LINE_COMPUTING)).text);
     if (account->lines[loss] >= least_gain * account_focus_length(account))
-        buffer_printf(
-            &d->verdict, ", and lose most to %s (%s)", line_names[loss].title,
-            decimal_format_percent(account->lines[loss] / account_focus_length(account)).text);
+        buffer_printf(&d->verdict, ", and lose most to %s (%s)", line_names[loss].title,
+                      decimal_format_percent(account_share(account, loss)).text);
     buffer_add_byte(&d->verdict, '.');
 }
 

@@ -137,6 +137,9 @@ struct app *appearance_open_app(struct job *job, const struct appearance *appear
     struct app *app = app_open(&setup, &err); /* the job has already applied this filter */
     if (opening.prepare)
         opening.prepare(app, opening.context);
+    ARRAY_EACH (folder, job->options.source_folders)
+        app_look_for_sources(app, *folder);
+    app->is_touched = appearance->view != NULL;
     if (appearance->view)
         view_text_apply(app_pane(app), appearance->view);
     app_settle_panes(app);

@@ -124,7 +124,10 @@ static enum status save_figure(const struct compared *runs, struct compare_setti
             ARRAY_PUSH(inputs, trace_inputs(job->trace).at[i]);
     }
     struct figure_options second = {.title = buffer_text(&titles[RUN_B]),
-                                    .waits = job_find_waits(&runs->jobs[RUN_B])};
+                                    .waits = job_find_waits(&runs->jobs[RUN_B]),
+                                    .source = &runs->jobs[RUN_B].run->source};
+    request->options.figure.source = &runs->jobs[RUN_A].run->source;
+    request->options.source_folders = PATHS_OF(runs->jobs[RUN_A].options.source_folders);
     request->options.figure.waits = job_find_waits(&runs->jobs[RUN_A]);
     request->destination.inputs = PATHS_OF(inputs);
     request->options.trace_palette = settings->view.appearance.palette == PALETTE_TRACE;

@@ -19,7 +19,10 @@ static const struct argp_option options[] = {
      .flags = OPTION_ARG_OPTIONAL,
      .doc = "Replay with each algorithm of a collective, such as smpi/allreduce, or of all that "
             "the trace calls"},
-    {.name = "output", .key = 'o', .arg = "FILE", .doc = "Save both runs as one SVG figure"},
+    {.name = "output",
+     .key = 'o',
+     .arg = "FILE",
+     .doc = "Save both runs as one SVG figure or HTML report"},
     {.name = "force", .key = KEY_FORCE, .doc = "Replace FILE if it exists"},
     {0},
 };
@@ -94,7 +97,8 @@ static enum status check_figure(const struct options *shared, struct compare_set
     if (!export_format_for(request->destination.path, &request->format) ||
         !request->format->is_figure)
         return report(STATUS_USAGE,
-                      "%s: two runs can only be saved as a figure, whose name ends in .svg",
+                      "%s: two runs can only be saved as a figure or a report, whose name ends in "
+                      ".svg or .html",
                       request->destination.path);
     if (strcmp(request->destination.path, "-") == 0 && (settings->json || settings->has_limit))
         return report(STATUS_USAGE, "the figure and the report cannot both go to standard output");

@@ -8,7 +8,7 @@
 enum { KEY_FORMAT = 0x200, KEY_TABLE, KEY_FORCE, KEY_SHOW };
 
 /* In the order of enum csv_table. */
-#define TABLES "states|links|variables|events"
+#define TABLES "states|links|variables|events|waits"
 
 struct settings {
     struct export_request request;
@@ -124,10 +124,11 @@ static enum status choose_format(struct settings *settings)
             return refuse_extension(request->destination.path);
     }
     if (settings->has_table && !request->format->holds_one_table)
-        return report(STATUS_USAGE, "--table is for CSV; the other formats hold all four");
+        return report(STATUS_USAGE, "--table is for CSV");
     if (settings->has_figure_option && !request->format->is_figure)
-        return report(STATUS_USAGE,
-                      "--show, --arrows, --critical-path, --width and --font-size are for SVG");
+        return report(
+            STATUS_USAGE,
+            "--show, --arrows, --critical-path, --width and --font-size are for SVG and HTML");
     return STATUS_DONE;
 }
 
@@ -153,7 +154,9 @@ static enum status run(struct job *job, void *input)
     job->is_being_converted = request->format->holds_everything;
     job_warn(job);
     request->destination.inputs = trace_inputs(job->trace);
-    request->options.figure.waits = request->format->is_figure ? job_find_waits(job) : NULL;
+    request->options.figure.waits = export_needs_waits(request) ? job_find_waits(job) : NULL;
+    request->options.figure.source = &job->run->source;
+    request->options.source_folders = PATHS_OF(job->options.source_folders);
     bool keeps_lone_ends =
         request->format->holds_everything && selection_keeps_everything(job->selection);
     bool has_links = !request->format->holds_one_table || request->options.table == CSV_LINKS;
@@ -174,18 +177,18 @@ static bool needs_link_order(const void *settings)
     return ((const struct settings *)settings)->request.format->holds_everything;
 }
 
-/* A figure shows waits, whose causes can lie anywhere. */
+/* The causes of waits can lie anywhere. */
 static const struct destination *copies_to(const void *settings)
 {
     const struct export_request *request = &((const struct settings *)settings)->request;
-    return request->format->is_figure ? NULL : &request->destination;
+    return export_needs_waits(request) ? NULL : &request->destination;
 }
 
 static const struct argp argp = {.options = options, .parser = parse};
 
 const struct command export_command = {
     .name = "export",
-    .summary = "save a part as a trace, a table or a figure",
+    .summary = "save a part as a trace, a table, a figure or a report",
     .complete_help = complete_help,
     .doc = ". A name that ends in .gz, .zst, .xz or .bz2 is compressed.\v"
            "Example: ranklane export run.paje --rank 0-3 --from 1s --to 2s -o part.paje",

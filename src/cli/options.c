@@ -1,5 +1,6 @@
 #include "cli/options.h"
 
+#include "base/folder.h"
 #include "cli/replay_options.h"
 #include "model/query/filter.h"
 #include "predict/change.h"
@@ -17,6 +18,7 @@ enum {
     KEY_NO_REPAIR,
     KEY_WHAT_IF,
     KEY_STEP,
+    KEY_SOURCE,
     KEY_JSON
 };
 
@@ -60,6 +62,11 @@ const struct argp_option options_shared[] = {
      .key = KEY_STEP,
      .arg = "TERMS",
      .doc = "The call or function that marks each iteration, as in op:solve or site:main.c:40"},
+    {.name = "source",
+     .key = KEY_SOURCE,
+     .arg = "FOLDER",
+     .doc =
+         "Where the program's sources are now. An HTML report then quotes them. May be repeated"},
     {0},
 };
 
@@ -185,6 +192,9 @@ static error_t parse_shared(int key, char *value, struct argp_state *state)
         return 0;
     case KEY_STEP:
         return set_step(options, value);
+    case KEY_SOURCE:
+        ARRAY_PUSH(options->source_folders, value);
+        return path_is_folder(value) ? 0 : options_refuse("--source: '%s' is no folder", value);
     case KEY_WHAT_IF:
         return add_what_if(options, value);
     case ARGP_KEY_ARG:
@@ -217,4 +227,5 @@ void options_free(struct options *options)
 {
     run_source_free(&options->source);
     buffer_free(&options->filter);
+    ARRAY_FREE(options->source_folders);
 }

@@ -11,6 +11,7 @@ struct options {
     struct run_source source;
     bool has_replay_option;
     struct buffer filter;
+    ARRAY(const char *) source_folders;
 };
 
 /* `own` parses the command's own options into `own_input`. Prints the help and exits if asked. */

@@ -1,7 +1,10 @@
 /* One table of a selection as RFC 4180 CSV. */
 #include "export/csv.h"
 
+#include "analysis/diagnosis.h"
+#include "analysis/wait_origins.h"
 #include "base/csv_cell.h"
+#include "base/search.h"
 #include "export/format.h"
 #include "export/record_visitor.h"
 #include "model/query/site.h"
@@ -47,12 +50,16 @@ static void add_span(const struct csv *csv, struct span span)
     add_time(csv, span.to - span.from);
 }
 
-static void add_place(const struct csv *csv, struct state_ref call, uint32_t communicator)
+static void add_site(const struct csv *csv, struct site site)
 {
     buffer_clear(csv->site);
-    if (state_exists(call))
-        site_add_text(csv->site, site_of(csv->trace, call), SITE_WHOLE_PATH);
+    site_add_text(csv->site, site, SITE_WHOLE_PATH);
     add_text(csv, buffer_text(csv->site));
+}
+
+static void add_place(const struct csv *csv, struct state_ref call, uint32_t communicator)
+{
+    add_site(csv, state_exists(call) ? site_of(csv->trace, call) : (struct site){0});
     add_text(csv, communicator == NO_ID ? "" : trace_communicator_name(csv->trace, communicator));
 }
 
@@ -123,6 +130,42 @@ static void write_event(void *context, uint32_t container, struct event event)
     end_row(csv);
 }
 
+static void write_wait(const struct csv *csv, struct wait_origins *origins, const struct wait *wait,
+                       struct span span)
+{
+    const struct iterations *iterations = &origins->waits->facts->iterations;
+    uint32_t container = trace_level_container(csv->trace, wait->call.level);
+    size_t passed = iterations->count > 0
+                        ? search_column(iteration_edges(iterations, container),
+                                        iterations->count + 1, wait->span.from + 1)
+                        : 0;
+    struct wait_origin origin = wait_origin_of(origins, wait);
+    add_rank(csv, trace_container(csv->trace, container));
+    add_span(csv, span);
+    add_plain(csv, wait_kind_name(wait->kind));
+    add_text(csv, trace_value(csv->trace, trace_state_value(csv->trace, wait->call))->name);
+    add_site(csv, site_of(csv->trace, wait->call));
+    add_number(csv, passed == 0 || passed > iterations->count ? NO_NUMBER : (int64_t)passed - 1);
+    add_rank(csv, trace_container(csv->trace, wait->peer));
+    add_rank(csv, trace_container(csv->trace, origin.container));
+    add_site(csv, origin.site);
+    end_row(csv);
+}
+
+static void write_waits(const struct csv *csv, const struct waits *waits,
+                        const struct selection *selection, struct output *output)
+{
+    struct wait_origins origins = {.waits = waits};
+    for (size_t position = 0; position < trace_container_count(csv->trace); position++) {
+        uint32_t id = trace_container_at(csv->trace, position);
+        ARRAY_EACH (wait, waits->lanes[id].waits)
+            if (selection_has_container(selection, id) &&
+                selection_wait_time(selection, wait) > 0 && output_continue(output))
+                write_wait(csv, &origins, wait, selection_clip(selection, wait->span));
+    }
+    wait_origins_free(&origins);
+}
+
 static const struct {
     const char *name, *header;
     struct record_visitor visitor;
@@ -141,6 +184,9 @@ static const struct {
     [CSV_EVENTS] = {.name = "events",
                     .header = "rank,container,type,time,value",
                     .visitor.event = write_event},
+    [CSV_WAITS] = {.name = "waits",
+                   .header = "rank,start,end,duration,kind,operation,site,iteration,waited_for,"
+                             "cause_rank,cause_site"},
 };
 
 const char *csv_table_name(enum csv_table table)
@@ -157,7 +203,10 @@ static struct export_result write_csv(const struct selection *selection,
     struct record_visitor visitor = tables[table].visitor;
     visitor.context = &csv;
     buffer_printf(csv.text, "%s\r\n", tables[table].header);
-    visit_records(&visitor, selection, output);
+    if (table == CSV_WAITS)
+        write_waits(&csv, options.figure.waits, selection, output);
+    else
+        visit_records(&visitor, selection, output);
     buffer_free(&site);
     return (struct export_result){0};
 }

@@ -9,6 +9,13 @@ struct export_request {
     struct destination destination;
 };
 
+/* Whether `options.figure.waits` must be set. */
+static inline bool export_needs_waits(const struct export_request *request)
+{
+    return request->format->is_figure ||
+           (request->format->holds_one_table && request->options.table == CSV_WAITS);
+}
+
 /* Appends the formats' names, as in "paje|csv". */
 void export_list_names(struct buffer *out);
 

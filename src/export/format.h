@@ -5,6 +5,7 @@
 #include "export/csv.h"
 #include "export/output.h"
 #include "model/query/selection.h"
+#include "workspace/run.h"
 
 /* In the order of FIGURE_ARROW_WORDS. */
 enum figure_arrows { FIGURE_ARROWS_AUTO, FIGURE_ARROWS_ALL, FIGURE_ARROWS_NONE };
@@ -14,23 +15,27 @@ enum figure_arrows { FIGURE_ARROWS_AUTO, FIGURE_ARROWS_ALL, FIGURE_ARROWS_NONE }
 /* Zeroed, it holds the defaults. */
 struct figure_options {
     enum show show;
+    uint32_t counter; /* see show_variable_type */
     enum figure_arrows arrows;
     bool shows_path;         /* the critical one */
     double width, font_size; /* in pixels */
     const double *scores;    /* by container, to sort the lanes by; may be NULL */
     const struct waits *waits;
-    const char *title; /* may be NULL */
+    const char *title;               /* may be NULL */
+    const struct run_source *source; /* for a report's names and commands */
+    size_t most_strips;
 
-    /* A second run to draw below the first, on the same scales. Only its scores, waits and title
-     * count. */
+    /* A second run to draw below the first, on the same scales. Only its scores, waits, title and
+     * source count. */
     const struct selection *second;
     const struct figure_options *second_options;
 };
 
 struct export_options {
     struct figure_options figure;
-    enum csv_table table; /* for a format that holds one table */
-    bool trace_palette;   /* a figure takes the trace's colours in place of ours */
+    enum csv_table table;        /* for a format that holds one table */
+    struct paths source_folders; /* a report quotes the sources in these, and no others */
+    bool trace_palette;          /* a figure takes the trace's colours in place of ours */
 };
 
 struct export_result {
@@ -44,6 +49,7 @@ struct export_format {
     const char *extensions[MOST_EXTENSIONS]; /* the usual one first */
     const char *title;                       /* "SVG figure" */
     bool holds_one_table, is_figure;
+    bool is_report;        /* a figure that finds the focus by itself */
     bool holds_everything; /* even links with one end, and the problems */
     struct export_result (*write)(const struct selection *selection, struct export_options options,
                                   struct output *output);

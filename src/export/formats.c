@@ -8,6 +8,7 @@
     ROW(csv_export) \
     ROW(trace_events_export) \
     ROW(svg_export) \
+    ROW(html_export) \
     ROW(otf2_export) \
     ROW(lanes_export)
 // clang-format on

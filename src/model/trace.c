@@ -199,6 +199,14 @@ static void free_parts(struct trace *trace)
         trace->close_file(trace->file);
 }
 
+bool trace_has_functions(const struct trace *trace)
+{
+    ARRAY_EACH (value, trace->used_values)
+        if (trace_value(trace, *value)->role == VALUE_FUNCTION)
+            return true;
+    return false;
+}
+
 bool trace_has_gaps(const struct trace *trace)
 {
     ARRAY_EACH (value, trace->used_values)

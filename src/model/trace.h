@@ -407,6 +407,8 @@ double trace_variable_time(const struct trace *trace, uint32_t container, const 
 /* Whether its export would otherwise be taken to have SimGrid's habits. */
 bool trace_must_state_plain_gaps(const struct trace *trace);
 
+bool trace_has_functions(const struct trace *trace);
+
 /* Whether the tracer was ever switched off. */
 bool trace_has_gaps(const struct trace *trace);
 

@@ -62,4 +62,5 @@ color color_ink_on(color paper)
     return luma > 140 ? CUBE_BLACK : CUBE_WHITE;
 }
 
-const color heat_colors[HEAT_COLORS] = {234, 237, 60, 96, 132, 168, 209, 215, 223};
+const color heat_colors[HEAT_COLORS] = {238, 60, 96, 132, 168, 204, 209, 215, 223};
+const color account_colors[ACCOUNT_COLORS] = {239, 166, 136, 26, 97, 35, 223, 250};

@@ -27,3 +27,7 @@ color color_ink_on(color paper);
 /* The scale of a heat map. Each colour is brighter than the one before. */
 enum { HEAT_COLORS = 9 };
 extern const color heat_colors[HEAT_COLORS];
+
+/* Of the lines of an account that lie in the focus, in their order. */
+enum { ACCOUNT_COLORS = 8 };
+extern const color account_colors[ACCOUNT_COLORS];

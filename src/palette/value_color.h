@@ -6,6 +6,9 @@
 
 enum { ALL_COLORS = 256 };
 
+/* Of what a chart does not name. */
+enum { OTHER_COMPUTING = 244, OTHER_CALLS = 146 };
+
 /* By value; the caller frees them. `available` is 8 or ALL_COLORS. With `trace_palette` the file's
  * own colours come before ours. */
 color *value_colors(const struct trace *trace, int available, bool trace_palette);

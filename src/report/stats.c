@@ -23,9 +23,24 @@ static void add_lane(struct figure_table *table, const struct container *contain
 }
 
 static bool is_listed(const struct figure_table *table, const struct profile_column *column,
-                      enum profile_axis axis)
+                      enum profile_axis axis, bool is_last)
 {
-    return column->importance[axis] > (table->style == TABLE_TEXT);
+    return table->style == TABLE_TEXT
+               ? column->importance[axis] > 1 && !is_last
+               : column->importance[axis] != 0 && column->comes_last == is_last;
+}
+
+/* With a row it adds that one's cells, and without one the columns. */
+static void add_figures(struct figure_table *table, enum profile_axis axis,
+                        const struct profile_row *row, bool is_last)
+{
+    struct profile_columns columns = profile_columns();
+    ARRAY_EACH (column, columns) {
+        if (is_listed(table, column, axis, is_last) && row)
+            table_add_figure(table, column->quantity, column->figure(row));
+        else if (is_listed(table, column, axis, is_last))
+            table_add_column(table, column->key, false);
+    }
 }
 
 /* An indented tree is cut off here, so that deep recursion cannot push the figures out of sight. */
@@ -108,28 +123,25 @@ static void fill_profile(struct figure_table *table, const struct waits *waits,
                          struct watch *watch)
 {
     const struct trace *trace = selection->trace;
-    struct profile_columns columns = profile_columns();
     struct profile profile = profile_make(waits, selection, axis, watch);
     struct buffer text = {0};
     bool typed = lists_types(table, &profile);
     add_name_columns(table, axis);
     if (typed)
         table_add_column(table, "type", true);
-    ARRAY_EACH (column, columns)
-        if (is_listed(table, column, axis))
-            table_add_column(table, column->key, false);
+    add_figures(table, axis, NULL, false);
     if (axis != PROFILE_BY_RANK)
         table_add_column(table, "most_on", true);
+    add_figures(table, axis, NULL, true);
     ARRAY_EACH (row, profile.rows) {
         add_names(table, &profile, row, &text);
         if (typed)
             table_add_text(table, trace_type(trace, value_of(&profile, row)->type)->name);
-        ARRAY_EACH (column, columns)
-            if (is_listed(table, column, axis))
-                table_add_figure(table, column->quantity, column->figure(row));
+        add_figures(table, axis, row, false);
         if (axis != PROFILE_BY_RANK)
             table_add_text(table,
                            row->total > 0 ? trace_container(trace, row->most_on)->label : NULL);
+        add_figures(table, axis, row, true);
     }
     buffer_free(&text);
     profile_free(&profile);

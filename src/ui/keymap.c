@@ -4,13 +4,13 @@
 #include "ui/control/prompt.h"
 #include "ui/control/reload.h"
 #include "ui/control/second_run.h"
-#include "ui/panels/panel.h"
+#include "ui/panels/source.h"
 #include "ui/view_text.h"
 
 /* More than any list has, and safe to add to a line's number. */
 enum { ALL_LINES = 1 << 30 };
 
-extern const struct panel algorithms_panel;
+extern const struct panel algorithms_panel, matrix_changes_panel;
 
 static void next_panel(struct pane *pane, int direction)
 {
@@ -71,7 +71,7 @@ static bool has_finding(const struct pane *pane)
 static void close_panel(struct pane *pane, int unused)
 {
     (void)unused;
-    pane->panel = TIME_LINE;
+    pane->panel = panel_is_open(pane, &source_panel) ? pane->source.came_from : TIME_LINE;
 }
 
 static void move_by_lines(struct pane *pane, int lines)
@@ -112,7 +112,10 @@ static const struct action common_actions[] = {
     {.keys = {K_SHIFT_TAB}, .is_counterpart = true, .run = next_panel, .argument = -1},
     {.keys = {'f'}, .help = "Filter, applied as you type",
      .run_in_app = prompt_open, .argument = PROMPT_FILTER, .hint = {.text = "filter", .rank = 3}},
-    {.keys = {'0'}, .help = "Zoom out to the whole run", .run = navigate_zoom_whole,
+    {.keys = {'V'}, .help = "View, edit the source", .run_in_app = source_toggle,
+     .hint = {.text = "source", .rank = 4, .applies = source_is_known}},
+    {.keys = {'E'}, .is_counterpart = true, .run_in_app = source_edit},
+    {.keys = {'0'}, .help = "The whole run, or its focus", .run = navigate_zoom_whole,
      .hint = {.text = "whole run", .rank = 13}},
     {.keys = {'y'}, .help = "Copy command for this view", .run_in_app = view_text_copy_command},
     {.keys = {'r'}, .help = "Reload; rerun with a --cfg", .run_in_app = reload_trace},
@@ -147,7 +150,7 @@ static const struct action list_actions[] = {
     {.keys = {K_END}, .is_counterpart = true, .run = move_by_lines, .argument = ALL_LINES},
     {.keys = {'?'}, .hint = {.text = "help", .rank = HINT_FIRST}},
     {.keys = {K_TAB}, .hint = {.text = "next", .rank = HINT_LAST}},
-    {.keys = {K_ESCAPE}, .help = "Back to the time line", .run = close_panel,
+    {.keys = {K_ESCAPE}, .help = "Go back", .run = close_panel,
      .hint = {.text = "back", .rank = HINT_LAST}},
     {.keys = {'f'}, .hint = {.text = "filter", .rank = HINT_LAST, .applies = follows_filter}},
     {.keys = {'q'}, .hint = {.text = "quit", .rank = HINT_LAST}},
@@ -264,6 +267,8 @@ void keymap_describe_panels(struct key_value_list *list)
     key_value_list_add_heading(list, "In all panels but the time line");
     describe_table(list, list_table);
     for (size_t i = TIME_LINE + 1; panels[i]; i++) {
+        if (panels[i] == &matrix_changes_panel) /* it has the keys of the matrix */
+            continue;
         key_value_list_add_heading(list, "%s%s", panels[i]->title,
                                    panels[i]->applies == panel_is_paired ? " of two runs" : "");
         describe_table(list, panels[i]->actions);

@@ -15,8 +15,11 @@ static void write_scope(struct surface *surface, struct box line)
         span_length(window) == span_length(surface->filtered->extent)) {
         window = surface->filtered->extent;
         what = span_length(window) < span_length(surface->trace->span) ? "the filter's time"
-
                                                                        : "the whole run";
+        if (scope == SCOPE_FILTER && pane_find_focus(surface->pane, &range)) {
+            window = range;
+            what = "the focus";
+        }
     }
     if (surface->pane->pair) { /* each run has its own times */
         grid_write_right(surface->grid, &line, pane_range(surface->pane, &range) ? what : "",
@@ -54,7 +57,8 @@ static void write_time_line_scope(struct surface *surface, struct box line)
     if (pane_is_zoomed(surface->pane)) {
         paint_slider(surface);
         line.width = layout_slider(surface->layout).x - line.x;
-        grid_write_right(surface->grid, &line, " run ", surface->theme->quiet);
+        grid_write_right(surface->grid, &line, pane_shows_focus(surface->pane) ? "0 run " : " run ",
+                         surface->theme->quiet);
     }
     if (arrangement->scores)
         grid_write_right(surface->grid, &line,

@@ -6,9 +6,12 @@
 #include "ui/dispatch.h"
 #include "ui/draw.h"
 #include "ui/paint/progress.h"
+#include "ui/panels/panel.h"
 #include "ui/screen/terminal.h"
 
+#include <errno.h>
 #include <sys/eventfd.h>
+#include <wordexp.h>
 
 struct session {
     struct app *app;
@@ -34,10 +37,47 @@ static void handle(void *context, struct input_event event)
     dispatch_event(session->app, event);
 }
 
-static void draw(struct app *app, struct grid *grid, int wake)
+/* A job that is stuck opens on who waits for whom, unless the user has already gone elsewhere. */
+static void advance(struct app *app, int wake)
 {
+    extern const struct panel stuck_panel;
     ARRAY_EACH (document, app->documents)
         document_advance(*document, wake);
+    if (!app->is_touched && stuck_panel.applies(app_pane(app)))
+        panel_open(app_pane(app), &stuck_panel);
+}
+
+/* The variable may hold options too. The path begins with a slash, so it cannot pass for one. */
+static void edit(struct app *app)
+{
+    const char *editor =
+        getenv("VISUAL") && *getenv("VISUAL") ? getenv("VISUAL") : getenv("EDITOR");
+    ARRAY(char *) arguments = {0};
+    wordexp_t words = {0};
+    char *line = text_printf("+%zu", app->edit.line);
+    int failure = EINVAL;
+    editor = editor && *editor ? editor : "vi";
+    if (wordexp(editor, &words, WRDE_NOCMD) == 0 && words.we_wordc > 0) {
+        for (size_t i = 0; i < words.we_wordc; i++)
+            ARRAY_PUSH(arguments, words.we_wordv[i]);
+        ARRAY_PUSH(arguments, line);
+        ARRAY_PUSH(arguments, app->edit.path);
+        ARRAY_PUSH(arguments, NULL);
+        failure = terminal_lend(arguments.at);
+    }
+    if (failure != 0)
+        pane_warn(app_pane(app), "Cannot run the editor: %s. $EDITOR names it.", strerror(failure));
+    app_look_for_sources(app, NULL);
+    wordfree(&words);
+    ARRAY_FREE(arguments);
+    memory_free(line);
+    memory_free(app->edit.path);
+    app->edit.path = NULL;
+}
+
+static void draw(struct app *app, struct grid *grid, int wake)
+{
+    advance(app, wake);
     draw_prepare(app);
     click_targets targets = draw_paint(grid, app);
     ARRAY_FREE(app->targets);
@@ -48,8 +88,8 @@ static void draw(struct app *app, struct grid *grid, int wake)
 /* Keys that are played beforehand find a small trace analysed, as typed ones would. */
 static void settle(struct app *app, int wake, const char *keys)
 {
-    for (size_t i = 0; keys[0] != '\0' && i < app->documents.count; i++)
-        document_advance(app->documents.at[i], wake);
+    if (keys[0] != '\0')
+        advance(app, wake);
 }
 
 void viewer_run(struct app *app, const char *keys)
@@ -64,6 +104,8 @@ void viewer_run(struct app *app, const char *keys)
     event_play(keys, handle, &session);
     bool going = true;
     while (going && !app->quit) {
+        if (app->edit.path)
+            edit(app);
         struct box size = terminal_size();
         app_resize(app, size.width, size.height);
         time_ns start = monotonic_now();

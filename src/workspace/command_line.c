@@ -43,7 +43,7 @@ void command_line_add_option(struct buffer *out, const char *option, const char 
 }
 
 /* Symbolic links stay, since the files of a replay are found beside the name that was given. */
-static void add_path(struct buffer *out, const char *option, const char *path)
+void command_line_add_path(struct buffer *out, const char *option, const char *path)
 {
     if (!path)
         return;
@@ -61,9 +61,9 @@ static void add_reading(struct buffer *out, const struct import_options *import)
     if (import->has_unit)
         buffer_printf(out, " --time-unit %s", time_unit_name(import->unit));
     buffer_add_text(out, import->no_repair ? " --no-repair" : "");
-    add_path(out, " --platform", import->replay.platform);
-    add_path(out, " --hostfile", import->replay.hostfile);
-    add_path(out, " --deployment", import->replay.deployment);
+    command_line_add_path(out, " --platform", import->replay.platform);
+    command_line_add_path(out, " --hostfile", import->replay.hostfile);
+    command_line_add_path(out, " --deployment", import->replay.deployment);
     ARRAY_EACH (setting, import->replay.settings)
         command_line_add_option(out, "--cfg", *setting);
     if (import->replay.simgrid != SIMGRID_AUTO)
@@ -78,7 +78,7 @@ static void add_reading(struct buffer *out, const struct import_options *import)
 static void add_arguments(struct buffer *out, const struct run_source *source, const char *filter)
 {
     ARRAY_EACH (path, source->paths)
-        add_path(out, "", *path);
+        command_line_add_path(out, "", *path);
     add_reading(out, &source->import);
     ARRAY_EACH (change, source->what_ifs)
         command_line_add_option(out, "--what-if", *change);
@@ -88,9 +88,10 @@ static void add_arguments(struct buffer *out, const struct run_source *source, c
         command_line_add_option(out, "--filter", filter);
 }
 
-void command_line_add(struct buffer *out, const struct run_source *source, const char *filter)
+void command_line_add(struct buffer *out, const char *command, const struct run_source *source,
+                      const char *filter)
 {
-    buffer_add_text(out, "ranklane");
+    buffer_printf(out, "ranklane%s", command);
     add_arguments(out, source, filter);
 }
 
@@ -118,7 +119,7 @@ bool command_line_add_pair(struct buffer *out, const struct run_source *first,
         fits = strcmp(a->settings.at[i], b->settings.at[i]) == 0;
     if (fits) {
         buffer_add_text(out, "ranklane compare");
-        add_path(out, "", first->paths.at[0]);
+        command_line_add_path(out, "", first->paths.at[0]);
         add_arguments(out, second, filter);
     }
     return fits;

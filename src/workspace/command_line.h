@@ -3,8 +3,10 @@
 
 #include "workspace/run.h"
 
-/* It opens the viewer with these reading options, from any folder, under the filter. */
-void command_line_add(struct buffer *out, const struct run_source *source, const char *filter);
+/* It reads the run with these options, from any folder, under the filter. The command has a blank
+ * before it, or is empty for the viewer. */
+void command_line_add(struct buffer *out, const char *command, const struct run_source *source,
+                      const char *filter);
 
 /* For a replay, the options that would use the platform or the hostfile beside it. May add nothing.
  */
@@ -15,6 +17,9 @@ void command_line_add_lanes_hint(struct buffer *out, const struct run *run);
 
 /* Appends a blank, the option and its value, quoted as the shell needs. */
 void command_line_add_option(struct buffer *out, const char *option, const char *value);
+
+/* The same for a path, from the root on, unless it is NULL. The option has its own blank. */
+void command_line_add_path(struct buffer *out, const char *option, const char *path);
 
 /* The command that opens two runs. False, with nothing added, if `compare` cannot say how they
  * differ. */

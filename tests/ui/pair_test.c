@@ -150,7 +150,7 @@ Test(pair, a_prediction_ends_where_its_findings_gain_says)
                "predicted for overlap; network:0");
     expect_has(frame("two-faults.paje", "P d j P"), "predicted for overlap; isend; balance");
     expect_has(frame("two-faults.paje", "C faster Enter"), "What if: faster");
-    expect_has(frame("halo.paje", "P"), "There is no finding here");
+    expect_has(frame("straggler-fixed.paje --what-if network:0", "P"), "There is no finding here");
 }
 
 Test(pair, an_algorithm_opens_beside_the_original_and_settings_complete)

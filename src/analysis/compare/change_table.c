@@ -2,7 +2,6 @@
 
 #include "base/text.h"
 
-#include <assert.h>
 #include <math.h>
 
 static double size_of(const struct change_row *row)
@@ -37,59 +36,6 @@ change_rows changes_by_rank(const struct comparison *comparison, bool of_waiting
                                              {values[RUN_A], values[RUN_B]}});
     }
     ARRAY_SORT(rows, compare_rows);
-    return rows;
-}
-
-/* Ranks meet by their numbers, and other lanes by their labels. */
-static void add_end(struct buffer *out, const struct trace *trace, uint32_t container)
-{
-    if (trace_container(trace, container)->rank != NO_RANK)
-        buffer_printf(out, "%d", trace_container(trace, container)->rank);
-    else
-        buffer_add_text(out, trace_container(trace, container)->label);
-}
-
-struct pair_sums {
-    struct pair runs[RUNS];
-};
-
-static double amount_of(const struct pair *pair, enum measure measure)
-{
-    return pair->messages == 0 && measure < MEASURE_TRANSFER ? 0 : pair_amount(pair, measure);
-}
-
-change_rows changes_by_pair(const struct comparison *comparison, enum measure measure,
-                            struct watch *watch)
-{
-    ARRAY(struct pair_sums) sums = {0};
-    struct intern names = {0};
-    struct buffer name = {0};
-    change_rows rows = {0};
-    for (int run = RUN_A; run < RUNS; run++) {
-        struct matrix matrix =
-            matrix_make(comparison->runs[run]->waits, comparison->runs[run]->selection, watch);
-        watch->part++;
-        ARRAY_EACH (pair, matrix.pairs) {
-            buffer_clear(&name);
-            add_end(&name, comparison_trace(comparison, run), pair->ends[SEND]);
-            buffer_add_text(&name, " → ");
-            add_end(&name, comparison_trace(comparison, run), pair->ends[RECEIVE]);
-            uint32_t index = intern_add(&names, buffer_slice(&name));
-            if (index == sums.count)
-                ARRAY_PUSH(sums, (struct pair_sums){0});
-            assert(sums.at);
-            pair_add(&sums.at[index].runs[run], pair);
-        }
-        matrix_free(&matrix);
-    }
-    for (uint32_t index = 0; index < sums.count; index++)
-        ARRAY_PUSH(rows, (struct change_row){memory_string(intern_get(&names, index).at),
-                                             {amount_of(&sums.at[index].runs[RUN_A], measure),
-                                              amount_of(&sums.at[index].runs[RUN_B], measure)}});
-    ARRAY_SORT(rows, compare_rows);
-    ARRAY_FREE(sums);
-    intern_free(&names);
-    buffer_free(&name);
     return rows;
 }
 

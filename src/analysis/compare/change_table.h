@@ -1,8 +1,8 @@
-/* One figure of both runs for each operation, rank or pair of ranks. */
+/* One figure of both runs for each operation or rank. */
 #pragma once
 
 #include "analysis/compare/comparison.h"
-#include "analysis/matrix.h"
+#include "base/quantity.h"
 
 struct change_row {
     char *name;
@@ -17,10 +17,6 @@ change_rows changes_by_operation(const struct comparison *comparison);
 
 /* Each rank's waiting, or else its computing. */
 change_rows changes_by_rank(const struct comparison *comparison, bool of_waiting);
-
-/* Walks the links of both runs, as two parts of the watch. */
-change_rows changes_by_pair(const struct comparison *comparison, enum measure measure,
-                            struct watch *watch);
 
 void change_rows_free(change_rows *rows);
 

@@ -76,6 +76,15 @@ double evidence_course(const struct evidence *evidence, int part, int parts)
     return fmin(sum / (last - first), 1);
 }
 
+double evidence_course_top(const struct evidence *evidence, int parts)
+{
+    const double round_share = 0.05;
+    double top = round_share;
+    for (int part = 0; part < parts; part++)
+        top = fmax(top, evidence_course(evidence, part, parts));
+    return ceil(top / round_share) * round_share;
+}
+
 void add_number_list(struct buffer *out, const id_list *rising)
 {
     for (size_t first = 0, last = 0; first < rising->count; first = ++last) {

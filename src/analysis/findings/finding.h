@@ -62,6 +62,15 @@ double evidence_mean(const struct evidence *evidence, size_t ranks);
 /* The course in one of so many equal parts. */
 double evidence_course(const struct evidence *evidence, int part, int parts);
 
+/* A round share that none of those parts exceeds. */
+double evidence_course_top(const struct evidence *evidence, int parts);
+
+static inline const char *evidence_course_title(const struct evidence *evidence)
+{
+    return evidence->is_of_work ? "Time that it costs, over the run"
+                                : "Its share of time, over the run";
+}
+
 /* Its gains say how much shorter the run would be, and are NAN where that cannot be told. */
 struct finding {
     enum finding_kind kind;

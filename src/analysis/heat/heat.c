@@ -3,6 +3,8 @@
 #include "analysis/diagnosis.h"
 #include "base/parallel.h"
 
+#include <stdio.h>
+
 /* Up to so many lanes, a frame has the time to measure each cell. More have their totals kept, at
  * so many boundaries for all lanes together and within these bounds for each. */
 enum {
@@ -15,16 +17,74 @@ enum {
 
 const char *show_word(enum show show)
 {
-    return (const char *const[SHOWS]){"auto", "states", "mpi", "waiting", "blame"}[show];
+    return (const char *const[SHOWS]){"auto",  "states",   "mpi",  "waiting",
+                                      "blame", "function", "core", "counter"}[show];
+}
+
+uint32_t show_variable_type(const struct trace *trace, enum show show, uint32_t counter)
+{
+    bool *is_of_rank = NEW(bool, trace_type_count(trace));
+    uint32_t found = NO_ID;
+    for (uint32_t id = 0; id < trace_variable_count(trace); id++)
+        is_of_rank[trace_variable(trace, id)->type] |=
+            trace_container(trace, trace_variable(trace, id)->container)->rank != NO_RANK;
+    for (uint32_t type = 0; type < trace_type_count(trace) && found == NO_ID; type++) {
+        const char *name = trace_type(trace, type)->name;
+        bool is_core = strcmp(name, ON_CORE_TYPE) == 0;
+        bool is_counter = is_of_rank[type] && !is_core && strcmp(name, WITHOUT_CORE_TYPE) != 0;
+        if (show == SHOW_CORE ? is_core && is_of_rank[type] : is_counter && counter-- == 0)
+            found = type;
+    }
+    memory_free(is_of_rank);
+    return found;
+}
+
+bool show_is_possible(const struct trace *trace, enum show show, uint32_t counter)
+{
+    if (show == SHOW_CORE || show == SHOW_COUNTER)
+        return show_variable_type(trace, show, counter) != NO_ID;
+    return show != SHOW_FUNCTION || trace_has_functions(trace);
 }
 
 const char *heat_title(const struct heat *heat)
 {
-    if (heat->measure != SHOW_MPI)
-        return heat->measure == SHOW_WAITING ? "waiting" : "waiting caused";
+    static const char *const titles[SHOWS] = {[SHOW_WAITING] = "waiting",
+                                              [SHOW_BLAME] = "waiting caused",
+                                              [SHOW_FUNCTION] = "computing",
+                                              [SHOW_CORE] = ON_CORE_TYPE};
+    if (heat->measure == SHOW_COUNTER && heat->lanes.count > 0)
+        return trace_type(heat->selection->trace, heat->lanes.at[0].variable->type)->name;
+    if (titles[heat->measure])
+        return titles[heat->measure];
     return !heat->counts_all_states                  ? "in MPI"
            : heat->selection->filter.terms.count > 0 ? "in filtered states"
                                                      : "in a state";
+}
+
+struct number_text heat_format(const struct heat *heat, double share)
+{
+    struct number_text text = decimal_format_percent(share);
+    if (heat->measure == SHOW_COUNTER)
+        snprintf(text.text, sizeof text.text, "%.3g", share);
+    return text;
+}
+
+/* A lane has its own variable, or that of its rank. One with neither is left out. */
+static void add_variables(struct heat *heat)
+{
+    const struct trace *trace = heat->selection->trace;
+    uint32_t type = show_variable_type(trace, heat->measure, heat->counter);
+    size_t kept = 0;
+    ARRAY_EACH (lane, heat->lanes) {
+        for (uint32_t id = lane->container; id != ROOT && !lane->variable;
+             id = trace_container(trace, id)->parent)
+            ARRAY_EACH (variable, trace_container(trace, id)->variables)
+                if (trace_variable(trace, *variable)->type == type)
+                    lane->variable = trace_variable(trace, *variable);
+        if (lane->variable)
+            heat->lanes.at[kept++] = *lane;
+    }
+    heat->lanes.count = kept;
 }
 
 static void add_lanes(struct heat *heat, bool needs_calls)
@@ -127,14 +187,17 @@ static void keep_totals(void *context, const struct heat *heat, size_t place)
 }
 
 struct heat *heat_new(const struct selection *selection, struct time_by_value *times,
-                      const struct waits *waits, enum show measure)
+                      const struct waits *waits, enum show measure, uint32_t counter)
 {
     struct heat *heat = NEW(struct heat, 1);
-    *heat = (struct heat){.selection = selection, .times = times, .measure = measure};
+    *heat = (struct heat){
+        .selection = selection, .times = times, .measure = measure, .counter = counter};
     add_lanes(heat, true);
     heat->counts_all_states = heat->lanes.count == 0 || filter_has(&selection->filter, TERM_OP);
     if (heat->lanes.count == 0)
         add_lanes(heat, false);
+    if (measure == SHOW_CORE || measure == SHOW_COUNTER)
+        add_variables(heat);
     if (measure == SHOW_MPI && !heat->counts_all_states)
         heat->own_times = time_by_value_of_whole_calls(selection);
     heat->times = heat->own_times ? heat->own_times : times;
@@ -170,16 +233,34 @@ double heat_amount(const struct heat *heat, const struct heat_lane *lane, struct
 {
     if (lane->waiting)
         return (double)interval_set_time(lane->waiting, span);
-    if (heat->measure != SHOW_MPI)
+    if (show_needs_waits(heat->measure))
         return ramp_amount(&lane->waited, span);
+    const struct trace *trace = heat->selection->trace;
     double amount = 0;
+    if (lane->variable)
+        return trace_variable_mean(trace, lane->variable, span, &amount)
+                   ? amount * (double)span_length(span)
+                   : 0;
+    time_by_value_add_track(heat->times, lane->track, span);
+    struct shares shares = time_by_value_take(heat->times);
+    enum value_role role = heat->measure == SHOW_FUNCTION ? VALUE_FUNCTION : VALUE_CALL;
+    ARRAY_EACH (share, shares)
+        if ((heat->counts_all_states && role == VALUE_CALL) ||
+            trace_value(trace, share->value)->role == role)
+            amount += share->time;
+    return amount;
+}
+
+uint32_t heat_function(const struct heat *heat, const struct heat_lane *lane, struct span span)
+{
+    struct share most = {NO_ID, 0};
     time_by_value_add_track(heat->times, lane->track, span);
     struct shares shares = time_by_value_take(heat->times);
     ARRAY_EACH (share, shares)
-        if (heat->counts_all_states ||
-            trace_value(heat->selection->trace, share->value)->role == VALUE_CALL)
-            amount += share->time;
-    return amount;
+        if (trace_value(heat->selection->trace, share->value)->role == VALUE_FUNCTION &&
+            share_compare(share, &most) < 0)
+            most = *share;
+    return most.value;
 }
 
 int heat_compare_scores(const void *left, const void *right, void *scores)

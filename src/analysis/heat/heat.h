@@ -5,10 +5,20 @@
 #include "analysis/waits.h"
 #include "model/query/time_by_value.h"
 
-/* In the order of SHOW_WORDS. The last three are measures. */
-enum show { SHOW_AUTO, SHOW_STATES, SHOW_MPI, SHOW_WAITING, SHOW_BLAME, SHOWS };
+/* In the order of SHOW_WORDS. All but the first two are heat maps. */
+enum show {
+    SHOW_AUTO,
+    SHOW_STATES,
+    SHOW_MPI,
+    SHOW_WAITING,
+    SHOW_BLAME,
+    SHOW_FUNCTION,
+    SHOW_CORE,
+    SHOW_COUNTER,
+    SHOWS
+};
 
-#define SHOW_WORDS "auto|states|mpi|waiting|blame"
+#define SHOW_WORDS "auto|states|mpi|waiting|blame|function|core|counter"
 
 const char *show_word(enum show show);
 
@@ -17,12 +27,20 @@ static inline bool show_needs_waits(enum show show)
     return show == SHOW_WAITING || show == SHOW_BLAME;
 }
 
+/* The type of the variables that SHOW_CORE shows, or that SHOW_COUNTER shows as the one of that
+ * number. NO_ID if no rank has such. */
+uint32_t show_variable_type(const struct trace *trace, enum show show, uint32_t counter);
+
+/* Whether the trace has what it takes. */
+bool show_is_possible(const struct trace *trace, enum show show, uint32_t counter);
+
 struct heat_lane {
     uint32_t container, track;
     struct span life;
-    const interval_set *waiting; /* if all its own waits count, or else NULL */
-    ramp waited;                 /* for any other measure of waits */
-    float *totals;               /* running totals by boundary, or NULL */
+    const struct variable *variable; /* if the measure is one */
+    const interval_set *waiting;     /* if all its own waits count, or else NULL */
+    ramp waited;                     /* for any other measure of waits */
+    float *totals;                   /* running totals by boundary, or NULL */
 };
 
 struct heat {
@@ -31,6 +49,7 @@ struct heat {
     struct time_by_value
         *own_times; /* its own totals by value, if the shared ones do not fit the selection */
     enum show measure;
+    uint32_t counter;
     bool counts_all_states;        /* that the selection keeps, and not only its calls */
     ARRAY(struct heat_lane) lanes; /* those that make calls, or all if none does */
 
@@ -44,15 +63,21 @@ struct heat {
 /* The arguments must outlive it. `waits` may be NULL for SHOW_MPI, but iterations are then unknown.
  */
 struct heat *heat_new(const struct selection *selection, struct time_by_value *times,
-                      const struct waits *waits, enum show measure);
+                      const struct waits *waits, enum show measure, uint32_t counter);
 void heat_free(struct heat *heat);
 
-/* "in MPI", "waiting" and so on, to follow a share. */
+/* "in MPI", "waiting" and so on, to follow a figure. */
 const char *heat_title(const struct heat *heat);
 
+/* A counter's level, or else a percentage. */
+struct number_text heat_format(const struct heat *heat, double share);
+
 /* The time within the span that the lane spends in the measured activity. For blame, it is the
- * waiting that the lane causes the average rank. */
+ * waiting that the lane causes the average rank, and for a variable its integral. */
 double heat_amount(const struct heat *heat, const struct heat_lane *lane, struct span span);
+
+/* The function in which the lane computes most within the span, or NO_ID. */
+uint32_t heat_function(const struct heat *heat, const struct heat_lane *lane, struct span span);
 
 /* Calls `work` for each lane, on several threads if so many cells a lane are worth it. The work
  * must measure with the heat that it is handed. */

@@ -22,11 +22,14 @@ enum { MOST_MEASURED = 300000, WIDEST_STRIDE = 4 };
 static const double odd_deviations = 4;
 static const double odd_part_of_most = 0.55;
 
-/* The scale spans at least this much, so that an even run looks even. */
+/* The scale spans at least this much, so that an even run looks even. It may be narrower for shares
+ * near 0 or 1, down to the second. */
 static const double narrowest_scale = 0.2;
+static const double narrowest_of_all = 0.05;
 
-/* Its ends are round, so that it seldom changes with a pan. */
-enum { ROUND_SHARES = 10 };
+/* So many of the cells may lie beyond each end of the scale, so that a short event such as output
+ * does not leave the rest of the run in one colour. */
+static const double beyond_scale = 0.05;
 
 double heat_share(const struct heat *heat, const struct heat_lane *lane, struct span span)
 {
@@ -89,7 +92,7 @@ static void measure_lane(void *context, const struct heat *heat, size_t place)
 
 /* By lane and column. It also sets the columns' spans. */
 static float *measure_lanes(const struct heat *heat, struct heat_picture *picture,
-                            struct span window)
+                            struct span window, struct span limits)
 {
     size_t width = (size_t)picture->width;
     float *shares = NEW(float, heat->lanes.count *width);
@@ -105,7 +108,9 @@ static float *measure_lanes(const struct heat *heat, struct heat_picture *pictur
             boundaries[x].first < boundaries[x].last
                 ? (struct span){heat->boundaries.at[boundaries[x].first],
                                 heat->boundaries.at[boundaries[x].last]}
-                : span_parts(window, x - x % stride, MIN(x - x % stride + stride, width), width);
+                : span_clip(span_parts(window, x - x % stride, MIN(x - x % stride + stride, width),
+                                       width),
+                            limits);
     }
     heat_each_lane(heat, width, measure_lane, &(struct measuring){picture, boundaries, shares});
     memory_free(boundaries);
@@ -130,7 +135,7 @@ static void merge_row(struct heat_picture *picture, int row, const float *shares
 {
     size_t width = (size_t)picture->width;
     for (size_t x = 0; x < width; x++) {
-        struct heat_cell cell = {.odd = NO_ID};
+        struct heat_cell cell = {.odd = NO_ID, .function = NO_ID};
         double farthest = limits[x];
         float sum = 0;
         float count = 0;
@@ -142,7 +147,7 @@ static void merge_row(struct heat_picture *picture, int row, const float *shares
             count++;
             if (fabs(share - picture->columns[x].mean) > farthest) {
                 farthest = fabs(share - picture->columns[x].mean);
-                cell = (struct heat_cell){share, (uint32_t)place};
+                cell = (struct heat_cell){share, (uint32_t)place, NO_ID};
             }
         }
         cell.share = cell.odd != NO_ID ? cell.share : count > 0 ? sum / count : NAN;
@@ -150,33 +155,73 @@ static void merge_row(struct heat_picture *picture, int row, const float *shares
     }
 }
 
-static void choose_scale(struct heat_picture *picture, enum show measure)
+/* Sets the scale to what most cells span, and every row's mean. */
+static void measure_cells(struct heat_picture *picture)
 {
-    size_t cells = (size_t)picture->width * (size_t)picture->height;
-    double *shares = NEW(double, cells);
+    double *shares = NEW(double, (size_t)picture->width *(size_t)picture->height);
     size_t count = 0;
-    picture->lowest = 1;
-    for (size_t i = 0; i < cells; i++) {
-        if (isnan(picture->cells[i].share))
-            continue;
-        shares[count++] = picture->cells[i].share;
-        picture->lowest = fmin(picture->lowest, picture->cells[i].share);
-        picture->highest = fmax(picture->highest, picture->cells[i].share);
+    picture->least = picture->lowest = INFINITY;
+    picture->most = picture->highest = -INFINITY;
+    for (int row = 0; row < picture->height; row++) {
+        size_t first = count;
+        double sum = 0;
+        for (int x = 0; x < picture->width; x++) {
+            float share = heat_picture_cell(picture, x, row).share;
+            picture->least = fmin(picture->least, share);
+            picture->most = fmax(picture->most, share);
+            if (!isnan(share))
+                sum += shares[count++] = share;
+        }
+        picture->lowest =
+            fmin(picture->lowest, count > first ? sum / (double)(count - first) : NAN);
+        picture->highest =
+            fmax(picture->highest, count > first ? sum / (double)(count - first) : NAN);
     }
     picture->usual = count > 0 ? quantile(shares, count, 0.5) : 0;
+    picture->lowest = count > 0 ? fmin(picture->lowest, quantile(shares, count, beyond_scale)) : 0;
+    picture->highest =
+        count > 0 ? fmax(picture->highest, quantile(shares, count, 1 - beyond_scale)) : 0;
     memory_free(shares);
-    picture->lowest =
-        measure == SHOW_MPI
-            ? CLAMP(floor(picture->lowest * ROUND_SHARES) / ROUND_SHARES, 0, 1 - narrowest_scale)
-            : 0;
-    picture->highest = CLAMP(ceil(picture->highest * ROUND_SHARES) / ROUND_SHARES,
-                             picture->lowest + narrowest_scale, 1);
-    picture->own_lowest = picture->lowest;
-    picture->own_highest = picture->highest;
 }
 
-struct heat_picture heat_picture_make(const struct heat *heat, struct span window, int width,
-                                      int most_rows)
+/* Cells beyond the scale get a part of it to themselves. Its ends are round, so that it seldom
+ * changes with a pan. */
+static void choose_scale(struct heat_picture *picture, enum show measure)
+{
+    measure_cells(picture);
+    bool is_share = measure != SHOW_COUNTER;
+    double top = is_share ? 1 : INFINITY;
+    double bottom = picture->least < 0 && !is_share ? -INFINITY : 0;
+    double narrowest = is_share ? CLAMP(2 * fmin(picture->usual, 1 - picture->usual),
+                                        narrowest_of_all, narrowest_scale)
+                                : fmax(narrowest_scale * fabs(picture->usual), 1e-30);
+    double margin = fmax(picture->highest - picture->lowest, narrowest) / 4;
+    double low = measure == SHOW_BLAME
+                     ? 0
+                     : fmax(fmin(picture->least, picture->lowest), picture->lowest - margin);
+    double high = fmin(fmax(picture->most, picture->highest),
+                       measure == SHOW_BLAME ? 1 : picture->highest + margin);
+    double range = fmax(high - low, narrowest);
+    double step = pow(10, floor(log10(range / 1.5)));
+    low = CLAMP((low + high - range) / 2, bottom, fmax(top - range, bottom));
+    picture->own_lowest = picture->lowest = floor(low / step + 1e-6) * step;
+    picture->own_highest = picture->highest = fmin(ceil((low + range) / step - 1e-6) * step, top);
+}
+
+static void find_functions(struct heat_picture *picture, const struct heat *heat)
+{
+    for (size_t row = 0; row < (size_t)picture->height; row++) {
+        for (size_t x = 0; x < (size_t)picture->width; x++) {
+            struct heat_cell *cell = &picture->cells[row * (size_t)picture->width + x];
+            cell->function = heat_function(
+                heat, &heat->lanes.at[cell->odd != NO_ID ? cell->odd : row * picture->per_row],
+                picture->columns[x].span);
+        }
+    }
+}
+
+struct heat_picture heat_picture_make(const struct heat *heat, struct span window,
+                                      struct span shown, int width, int most_rows)
 {
     size_t lanes = heat->lanes.count;
     struct heat_picture picture = {.width = width,
@@ -184,7 +229,7 @@ struct heat_picture heat_picture_make(const struct heat *heat, struct span windo
                                    .columns = NEW(struct heat_column, (size_t)width)};
     picture.height = (int)((lanes + picture.per_row - 1) / picture.per_row);
     picture.cells = NEW(struct heat_cell, (size_t)width * (size_t)picture.height);
-    float *shares = measure_lanes(heat, &picture, window);
+    float *shares = measure_lanes(heat, &picture, window, shown);
     struct moments *moments = NEW(struct moments, (size_t)width);
     double *limits = NEW(double, (size_t)width);
     for (size_t place = 0; place < lanes; place++)
@@ -203,6 +248,8 @@ struct heat_picture heat_picture_make(const struct heat *heat, struct span windo
                                        MIN((size_t)(row + 1) * picture.per_row, lanes)},
                   limits);
     choose_scale(&picture, heat->measure);
+    if (heat->measure == SHOW_FUNCTION)
+        find_functions(&picture, heat);
     memory_free(limits);
     memory_free(moments);
     memory_free(shares);
@@ -226,5 +273,32 @@ int heat_picture_level(const struct heat_picture *picture, double share, int lev
 {
     double step = (picture->highest - picture->lowest) / levels;
     share = fabs(share - picture->usual) < step / 2 ? picture->usual : share;
-    return CLAMP((int)((share - picture->lowest) / step), 0, levels - 1);
+    return (int)fmin(fmax((share - picture->lowest) / step, 0), levels - 1);
+}
+
+struct shares heat_picture_functions(const struct heat_picture *picture, const struct trace *trace)
+{
+    size_t cells = (size_t)picture->width * (size_t)picture->height;
+    struct shares shares = {NEW(struct share, trace_value_count(trace)), 0};
+    for (size_t i = 0; i < cells; i++)
+        if (picture->cells[i].function != NO_ID)
+            shares.at[picture->cells[i].function].time += 1 / (double)cells;
+    for (uint32_t value = 0; value < trace_value_count(trace); value++)
+        if (shares.at[value].time > 0)
+            shares.at[shares.count++] = (struct share){value, shares.at[value].time};
+    ARRAY_SORT(shares, share_compare);
+    return shares;
+}
+
+void heat_picture_add_end(struct buffer *out, const struct heat_picture *picture,
+                          const struct heat *heat, bool is_top)
+{
+    double slack = (picture->highest - picture->lowest) / 100;
+    bool is_passed = is_top ? picture->most > picture->highest + slack
+                            : picture->least < picture->lowest - slack;
+    buffer_printf(out, "%s%s",
+                  !is_passed ? ""
+                  : is_top   ? "≥"
+                             : "≤",
+                  heat_format(heat, is_top ? picture->highest : picture->lowest).text);
 }

@@ -209,6 +209,7 @@ struct standstill standstill_find(const struct mpi_facts *facts)
             rank->awaited = pair_map_get(&s.index_of, (uint32_t)rank->peer.rank, 0);
     standstill_find_gatherings(&s, facts);
     find_culprits(&s);
+    standstill_find_places(&s);
     return s;
 }
 
@@ -217,6 +218,9 @@ void standstill_free(struct standstill *standstill)
     ARRAY_EACH (gathering, standstill->gatherings)
         ARRAY_FREE(gathering->missing);
     ARRAY_FREE(standstill->gatherings);
+    ARRAY_EACH (place, standstill->places)
+        ARRAY_FREE(*place);
+    ARRAY_FREE(standstill->places);
     ARRAY_FREE(standstill->disagreement.calls);
     ARRAY_FREE(standstill->ranks);
     ARRAY_FREE(standstill->culprits);

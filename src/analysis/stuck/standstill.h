@@ -26,6 +26,7 @@ struct standing {
     struct call_peer peer;
     uint32_t gathering; /* the collective that it waits in, or NO_ID */
     uint32_t awaited;   /* the rank that it waits for, or one of them; or NO_ID */
+    uint32_t place;     /* that it shares with the ranks that stand in the same call */
     bool has_threads;   /* that call MPI too */
     bool is_in_cycle, is_culprit;
 };
@@ -51,6 +52,7 @@ struct standstill {
     const struct trace *trace;
     ARRAY(struct standing) ranks;
     struct pair_map index_of; /* by rank */
+    ARRAY(standing_list) places;
     ARRAY(struct gathering) gatherings;
     struct disagreement disagreement;
     time_ns patience;       /* a longer silence is unlike anything that the run did before */
@@ -66,7 +68,29 @@ void standstill_free(struct standstill *standstill);
  */
 void standstill_find_gatherings(struct standstill *s, const struct mpi_facts *facts);
 
-/* story.c: appends whole sentences on who waits for whom. */
+/* story.c */
+void standstill_find_places(struct standstill *s);
+
+/* What the ranks at one place do. */
+struct place_words {
+    struct buffer who;              /* "ranks 0-1,3" */
+    struct buffer where;            /* "Recv at halo.c:31" */
+    struct buffer why;              /* "wait for rank 2" */
+    const struct standing *speaker; /* the member that those are true of */
+    bool is_cause; /* all its members are culprits. A collective of many seldom is, even in a cycle
+                    */
+};
+
+struct place_words standstill_describe_place(const struct standstill *s, size_t place);
+
+static inline void place_words_free(struct place_words *words)
+{
+    buffer_free(&words->who);
+    buffer_free(&words->where);
+    buffer_free(&words->why);
+}
+
+/* Appends whole sentences on who waits for whom. */
 void standstill_describe(struct buffer *out, const struct standstill *s);
 
 /* For a run that is stuck. */

@@ -14,8 +14,6 @@ struct story {
     const struct standstill *standstill;
     const struct trace *trace;
     struct buffer *out;
-    uint32_t *group_of; /* by rank */
-    ARRAY(standing_list) groups;
     bool *is_told; /* by rank */
 };
 
@@ -50,8 +48,10 @@ static void add_call(struct buffer *out, const struct trace *trace, struct state
     buffer_add_text(out, call_name(trace, call));
     if (site.file && site.line > 0)
         buffer_printf(out, " at %s:%u", basename(site.file), site.line);
-    else if (site.function)
-        buffer_printf(out, " in %s", site.function);
+    else if (site.function) {
+        buffer_add_text(out, " in ");
+        add_brief_name(out, site.function);
+    }
 }
 
 static void begin_sentence(const struct story *s)
@@ -59,20 +59,19 @@ static void begin_sentence(const struct story *s)
     buffer_add_text(s->out, s->out->length > 0 ? " " : "");
 }
 
-static void group_ranks(struct story *s)
+void standstill_find_places(struct standstill *s)
 {
     struct intern places = {0};
     struct buffer place = {0};
-    for (uint32_t i = 0; i < s->standstill->ranks.count; i++) {
-        const struct standing *rank = rank_at(s, i);
+    ARRAY_EACH (rank, s->ranks) {
         buffer_clear(&place);
         buffer_printf(&place, "%d %u %u ", rank->stance, rank->gathering, rank->peer.role);
         add_call(&place, s->trace, rank->call);
-        s->group_of[i] = intern_add(&places, buffer_slice(&place));
-        if (s->group_of[i] == s->groups.count)
-            ARRAY_PUSH(s->groups, (standing_list){0});
-        assert(s->groups.at);
-        ARRAY_PUSH(s->groups.at[s->group_of[i]], i);
+        rank->place = intern_add(&places, buffer_slice(&place));
+        if (rank->place == s->places.count)
+            ARRAY_PUSH(s->places, (standing_list){0});
+        assert(s->places.at);
+        ARRAY_PUSH(s->places.at[rank->place], (uint32_t)(rank - s->ranks.at));
     }
     buffer_free(&place);
     intern_free(&places);
@@ -192,7 +191,7 @@ static void follow(const struct story *s, uint32_t from)
     uint32_t end = end_of_chain(s, from);
     uint32_t next = rank_at(s, from)->awaited;
     for (int steps = 0; next != NO_ID && !s->is_told[next] &&
-                        s->group_of[next] != s->group_of[from] && steps < MOST_STEPS;
+                        rank_at(s, next)->place != rank_at(s, from)->place && steps < MOST_STEPS;
          steps++, next = rank_at(s, next)->awaited)
         tell_rank(s, next, "");
     if (rank_at(s, end)->is_in_cycle)
@@ -206,7 +205,7 @@ static uint32_t speaker_of(const struct story *s, const standing_list *group)
 {
     ARRAY_EACH (member, *group)
         if (rank_at(s, *member)->awaited == NO_ID ||
-            s->group_of[rank_at(s, *member)->awaited] != s->group_of[*member])
+            rank_at(s, rank_at(s, *member)->awaited)->place != rank_at(s, *member)->place)
             return *member;
     return group->at[0];
 }
@@ -287,7 +286,7 @@ static void tell_disagreement(const struct story *s)
 static const standing_list *next_group(const struct story *s)
 {
     const standing_list *best = NULL;
-    ARRAY_EACH (group, s->groups) {
+    ARRAY_EACH (group, s->standstill->places) {
         enum stance stance = rank_at(s, group->at[0])->stance;
         enum stance best_stance = best ? rank_at(s, best->at[0])->stance : STANCE_COMPUTING;
         if (!s->is_told[group->at[0]] && (stance == STANCE_WAITING || stance == STANCE_IN_CALL) &&
@@ -316,19 +315,40 @@ static void tell(const struct story *s)
             tell_rank(s, *culprit, "");
 }
 
+struct place_words standstill_describe_place(const struct standstill *s, size_t place)
+{
+    struct place_words words = {0};
+    struct story story = {.standstill = s, .trace = s->trace, .out = &words.who};
+    const standing_list *members = &s->places.at[place];
+    const struct standing *speaker = words.speaker = rank_at(&story, speaker_of(&story, members));
+    words.is_cause = true;
+    ARRAY_EACH (member, *members)
+        words.is_cause &= rank_at(&story, *member)->is_culprit;
+    add_ranks(&story, members->at, members->count);
+    buffer_add_text(&words.where, speaker->stance == STANCE_COMPUTING ? "Outside MPI, after " : "");
+    add_call(&words.where, s->trace, speaker->call);
+    story.out = &words.why;
+    if (members->count > 1 && speaker->gathering == NO_ID && speaker->stance != STANCE_FINISHED)
+        buffer_printf(story.out, "rank %d ", speaker->rank);
+    if (speaker->stance == STANCE_COMPUTING) {
+        add_absence(&story, speaker);
+    } else if (speaker->stance == STANCE_WAITING) {
+        buffer_add_text(story.out,
+                        members->count > 1 && speaker->gathering != NO_ID ? "wait " : "waits ");
+        add_need(&story, speaker);
+    } else {
+        buffer_add_text(story.out, speaker->stance == STANCE_FINISHED
+                                       ? "will make no further call"
+                                       : "waits, and the trace does not show for whom");
+    }
+    return words;
+}
+
 void standstill_describe(struct buffer *out, const struct standstill *s)
 {
-    struct story story = {.standstill = s,
-                          .trace = s->trace,
-                          .out = out,
-                          .group_of = NEW(uint32_t, s->ranks.count),
-                          .is_told = NEW(bool, s->ranks.count)};
-    group_ranks(&story);
+    struct story story = {
+        .standstill = s, .trace = s->trace, .out = out, .is_told = NEW(bool, s->ranks.count)};
     tell(&story);
-    ARRAY_EACH (group, story.groups)
-        ARRAY_FREE(*group);
-    ARRAY_FREE(story.groups);
-    memory_free(story.group_of);
     memory_free(story.is_told);
 }
 

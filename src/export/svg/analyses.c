@@ -12,11 +12,18 @@ static const double narrowest_wait = 1.5;
 /* A path with more legs than this is drawn without its hops. */
 enum { MOST_HOPS = 400 };
 
-static int level_of(const struct figure *f, int column, int row)
+static uint32_t rgb_of(struct figure *f, int column, int row)
 {
-    float share =
-        column < f->picture.width ? heat_picture_cell(&f->picture, column, row).share : NAN;
-    return isnan(share) ? -1 : heat_picture_level(&f->picture, share, HEAT_COLORS);
+    struct heat_cell cell = heat_picture_cell(&f->picture, column, row);
+    if (f->heat->measure != SHOW_FUNCTION)
+        return isnan(cell.share)
+                   ? NO_RGB
+                   : color_to_rgb(
+                         heat_colors[heat_picture_level(&f->picture, cell.share, HEAT_COLORS)]);
+    if (cell.function == NO_ID)
+        return NO_RGB;
+    f->is_drawn[cell.function] = true;
+    return f->colors[cell.function];
 }
 
 void figure_draw_heat(struct figure *f)
@@ -24,14 +31,14 @@ void figure_draw_heat(struct figure *f)
     double cell = f->plot.width / f->picture.width;
     for (int row = 0; row < f->picture.height; row++) {
         for (int first = 0, last = 1; first < f->picture.width; first = last++) {
-            int level = level_of(f, first, row);
-            while (last < f->picture.width && level_of(f, last, row) == level)
+            uint32_t rgb = rgb_of(f, first, row);
+            while (last < f->picture.width && rgb_of(f, last, row) == rgb)
                 last++;
-            if (level >= 0)
+            if (rgb != NO_RGB)
                 canvas_rectangle(f->canvas,
                                  (struct area){f->plot.x + first * cell, f->plot.y + row * f->pitch,
                                                (last - first) * cell, f->pitch},
-                                 color_to_rgb(heat_colors[level]));
+                                 rgb);
         }
     }
 }
@@ -40,7 +47,9 @@ void figure_draw_scale(struct figure *f, double x, double y)
 {
     enum { STEP = 14, GAP = 5 };
     buffer_clear(&f->text);
-    buffer_printf(&f->text, "Time %s: %.0f%%", heat_title(f->heat), 100 * f->picture.lowest);
+    buffer_printf(&f->text, "%s%s: ", f->heat->measure == SHOW_COUNTER ? "" : "Time ",
+                  heat_title(f->heat));
+    heat_picture_add_end(&f->text, &f->picture, f->heat, false);
     x += canvas_text_width(buffer_text(&f->text));
     canvas_text(f->canvas, x, y, "end", buffer_text(&f->text));
     for (int level = 0; level < HEAT_COLORS; level++)
@@ -48,7 +57,7 @@ void figure_draw_scale(struct figure *f, double x, double y)
             f->canvas, (struct area){x + GAP + level * STEP, y - FONT_SIZE / 2.0, STEP, FONT_SIZE},
             color_to_rgb(heat_colors[level]));
     buffer_clear(&f->text);
-    buffer_printf(&f->text, "%.0f%%", 100 * f->picture.highest);
+    heat_picture_add_end(&f->text, &f->picture, f->heat, true);
     canvas_text(f->canvas, x + 2 * GAP + HEAT_COLORS * STEP, y, "start", buffer_text(&f->text));
 }
 

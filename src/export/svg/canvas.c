@@ -12,19 +12,16 @@ struct canvas {
 
 static int pass_on(void *context, const char *bytes, int length)
 {
-    struct output *output = context;
-    if (output) {
-        buffer_add(&output->text, (struct slice){bytes, (size_t)length});
-        output_continue(output);
-    }
+    if (context)
+        buffer_add(context, (struct slice){bytes, (size_t)length});
     return length;
 }
 
-struct canvas *canvas_open(struct output *output, double width, double height, double zoom)
+struct canvas *canvas_open(struct buffer *out, double width, double height, double zoom)
 {
     struct canvas *canvas = NEW(struct canvas, 1);
     canvas->writer = memory_checked(
-        xmlNewTextWriter(memory_checked(xmlOutputBufferCreateIO(pass_on, NULL, output, NULL))));
+        xmlNewTextWriter(memory_checked(xmlOutputBufferCreateIO(pass_on, NULL, out, NULL))));
     xmlTextWriterSetIndent(canvas->writer, true);
     xmlTextWriterSetIndentString(canvas->writer, BAD_CAST "");
     xmlTextWriterStartDocument(canvas->writer, NULL, "UTF-8", NULL);

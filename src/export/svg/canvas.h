@@ -1,16 +1,18 @@
 /* SVG elements, through libxml2's writer. */
 #pragma once
 
-#include "export/output.h"
+#include "base/buffer.h"
+
+#include <stdint.h>
 
 struct canvas;
 
 /* Text is always this high in a canvas's own units. */
 enum { FONT_SIZE = 12 };
 
-/* Writes the start of the document, which shows each unit as `zoom` pixels. Without an output,
+/* Writes the start of the document, which shows each unit as `zoom` pixels. Without a buffer,
  * nothing is kept. */
-struct canvas *canvas_open(struct output *output, double width, double height, double zoom);
+struct canvas *canvas_open(struct buffer *out, double width, double height, double zoom);
 void canvas_close(struct canvas *canvas);
 
 void canvas_begin(struct canvas *canvas, const char *element);

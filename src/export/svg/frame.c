@@ -152,7 +152,7 @@ static double draw_legend(struct figure *f, double y)
         canvas_text(f->canvas, x + SWATCH + 5, y, "start", name);
         x += width + MARGIN;
     }
-    if (f->heat)
+    if (f->heat && f->heat->measure != SHOW_FUNCTION)
         figure_draw_scale(f, x, y);
     draw_marks(f, f->heat ? f->width : x, &y);
     canvas_end(f->canvas);
@@ -167,11 +167,11 @@ static double draw_note(struct figure *f, double y)
     buffer_clear(&f->text);
     if (f->strips.count == 0)
         buffer_add_text(&f->text, "The selection holds nothing to draw. ");
-    if (f->lanes.containers.count > MOST_STRIPS)
+    if (f->lanes.containers.count > f->options.most_strips)
         buffer_printf(&f->text,
                       f->heat ? "Each row shows the mean of %zu lanes, or one that stands out. "
                               : "Each row shows the main state of %zu lanes. ",
-                      bin_size(f->lanes.containers.count, MOST_STRIPS));
+                      bin_size(f->lanes.containers.count, f->options.most_strips));
     if (f->lanes.arrows > 0 && !f->draws_arrows && !f->heat &&
         f->options.arrows != FIGURE_ARROWS_NONE)
         buffer_printf(&f->text, "%s are not drawn. ",

@@ -1,5 +1,7 @@
 /* A selection as a figure, or two as one. Its size follows its resolution and not the trace's. This
  * file chooses what it shows, and lays that out. */
+#include "export/svg/svg.h"
+
 #include "base/search.h"
 #include "export/svg/figure.h"
 #include "palette/value_color.h"
@@ -27,7 +29,7 @@ enum {
 
 static void group_lanes(struct figure *f)
 {
-    size_t per_strip = bin_size(f->lanes.containers.count, MOST_STRIPS);
+    size_t per_strip = bin_size(f->lanes.containers.count, f->options.most_strips);
     for (size_t i = 0; i < f->lanes.containers.count; i++) {
         if (i % per_strip == 0)
             ARRAY_PUSH(f->strips,
@@ -80,7 +82,7 @@ static void choose_variables(struct figure *f)
 static void choose_lanes(struct figure *f, enum show show)
 {
     if (show != SHOW_STATES) {
-        f->heat = heat_new(f->selection, f->times, f->options.waits, show);
+        f->heat = heat_new(f->selection, f->times, f->options.waits, show, f->options.counter);
         f->lanes.containers.count = 0;
         if (f->options.scores)
             heat_sort(f->heat, f->options.scores);
@@ -102,7 +104,10 @@ static void choose_lanes(struct figure *f, enum show show)
 static enum show choose_show(const struct figure *figures, size_t count)
 {
     bool is_crowded = false;
-    if (figures->options.show != SHOW_AUTO)
+    bool is_possible = true;
+    for (const struct figure *f = figures; f < figures + count; f++)
+        is_possible &= show_is_possible(f->trace, f->options.show, f->options.counter);
+    if (figures->options.show != SHOW_AUTO && is_possible)
         return figures->options.show;
     for (const struct figure *f = figures; f < figures + count; f++)
         is_crowded |= heat_suits(f->selection, f->times, f->span, (int)(f->width / GANTT_COLUMN));
@@ -128,19 +133,20 @@ static void lay_out(struct figure *figures, size_t count)
             (struct area){round(MARGIN + labels + 6), 0, 0, f->pitch * (double)f->strips.count};
         f->plot.width = fmax(f->width - f->plot.x - 2 * MARGIN, MARGIN);
         if (f->heat)
-            f->picture = heat_picture_make(
-                f->heat, f->span, (int)fmin(f->plot.width / HEAT_COLUMN, MOST_HEAT_COLUMNS),
-                MOST_STRIPS);
+            f->picture =
+                heat_picture_make(f->heat, f->span, f->span,
+                                  (int)fmin(f->plot.width / HEAT_COLUMN, MOST_HEAT_COLUMNS),
+                                  (int)f->options.most_strips);
     }
     if (count > 1 && figures->heat)
         heat_pictures_share_scale(&figures[0].picture, &figures[1].picture);
 }
 
 /* Returns the height that they take. */
-static double draw_all(struct figure *figures, size_t count, struct output *output, double height)
+static double draw_all(struct figure *figures, size_t count, struct buffer *out, double height)
 {
     struct canvas *canvas =
-        canvas_open(output, figures->width, height, figures->options.font_size / FONT_SIZE);
+        canvas_open(out, figures->width, height, figures->options.font_size / FONT_SIZE);
     double top = 0;
     for (struct figure *f = figures; f < figures + count; f++) {
         f->canvas = canvas;
@@ -182,6 +188,7 @@ static struct figure figure_make(const struct selection *selection, struct figur
                        .span = selection_clip(selection, trace->span),
                        .strip_of = memory_no_ids(trace_container_count(trace)),
                        .is_drawn = NEW(bool, trace_value_count(trace))};
+    f.options.most_strips = options.most_strips > 0 ? options.most_strips : MOST_STRIPS;
     f.options.font_size = options.font_size > 0 ? options.font_size : FONT_SIZE;
     f.width = (options.width > 0 ? options.width : USUAL_WIDTH) * FONT_SIZE / f.options.font_size;
     if (options.shows_path)
@@ -206,8 +213,7 @@ static void figure_free(struct figure *f)
 
 /* The height comes first in the file, but depends on what the legend has to explain, so all is
  * drawn twice. */
-static struct export_result write_svg(const struct selection *selection,
-                                      struct export_options options, struct output *output)
+void svg_add(struct buffer *out, const struct selection *selection, struct export_options options)
 {
     struct figure_options own = options.figure;
     struct figure figures[2];
@@ -227,9 +233,15 @@ static struct export_result write_svg(const struct selection *selection,
     for (size_t i = 0; i < count; i++)
         choose_lanes(&figures[i], show);
     lay_out(figures, count);
-    draw_all(figures, count, output, draw_all(figures, count, NULL, 0));
+    draw_all(figures, count, out, draw_all(figures, count, NULL, 0));
     for (size_t i = 0; i < count; i++)
         figure_free(&figures[i]);
+}
+
+static struct export_result write_svg(const struct selection *selection,
+                                      struct export_options options, struct output *output)
+{
+    svg_add(&output->text, selection, options);
     return (struct export_result){0};
 }
 

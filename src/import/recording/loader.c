@@ -130,6 +130,7 @@ static void add_files(struct recording_loader *l)
             builder_add_file(l->builder, *file);
     }
     add_file(l, text_printf("%s/" NAMES_FILE, l->folder));
+    add_file(l, text_printf("%s/" SOURCES_FILE, l->folder));
 }
 
 /* A rank's container exists from the start, since another rank's transfer may end there. */

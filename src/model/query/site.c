@@ -69,6 +69,13 @@ struct site site_of_work(const struct trace *trace, uint32_t function)
     return site;
 }
 
+struct site site_to_show(const struct trace *trace, struct state_ref state)
+{
+    uint32_t value = trace_state_value(trace, state);
+    return trace_value(trace, value)->role == VALUE_FUNCTION ? site_of_work(trace, value)
+                                                             : site_of(trace, state);
+}
+
 bool trace_has_sources(const struct trace *trace)
 {
     for (uint32_t id = 0; id < trace_site_count(trace); id++)
@@ -108,7 +115,8 @@ void site_add_text(struct buffer *out, struct site site, enum site_style style)
 {
     if (site.function)
         (style == SITE_BRIEF ? add_brief_name : buffer_add_text)(out, site.function);
-    if (!site.file || (style == SITE_BRIEF && site.function && !site_has_source(site)))
+    if (!site.file || (style == SITE_BRIEF && site.function &&
+                       (!site_has_source(site) || strstr(site.function, basename(site.file)))))
         return;
     buffer_add_text(out, site.function ? " (" : "");
     buffer_add_text(out, style == SITE_WHOLE_PATH ? site.file : basename(site.file));

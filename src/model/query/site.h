@@ -30,13 +30,16 @@ static inline bool site_has_source(struct site site)
 /* Of a function: the line with most of its samples, or else its first. */
 struct site site_of_work(const struct trace *trace, uint32_t function);
 
+/* That for a function, and otherwise the state's own site. */
+struct site site_to_show(const struct trace *trace, struct state_ref state);
+
 /* Whether any site of the trace has a source file. */
 bool trace_has_sources(const struct trace *trace);
 
 /* Appends "Pair::compute" for "lammps::Pair<float>::compute". */
 void add_brief_name(struct buffer *out, const char *name);
 
-/* The last is for sentences: it has a brief name, and no offset. */
+/* The last is for sentences: it has a brief name, and no offset or file that the name repeats. */
 enum site_style { SITE_WHOLE_PATH, SITE_FILE_NAME, SITE_BRIEF };
 
 /* Appends "solve (cg.c:57)", "solve (cg.c)", "solve" or "cg.c:57", or nothing if it is unknown. */

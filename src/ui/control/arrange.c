@@ -83,30 +83,42 @@ void arrange_fit_all(struct pane *pane, int unused)
     pane_rearrange(pane);
 }
 
+/* In the order that `s` goes through. */
+static const struct {
+    enum show show;
+    const char *text;
+} shows[] = {
+    {SHOW_AUTO, "states, or the time in MPI where calls crowd"},
+    {SHOW_MPI, "the share of time in MPI"},
+    {SHOW_WAITING, "the share of time spent waiting"},
+    {SHOW_BLAME, "the waiting that each rank causes"},
+    {SHOW_FUNCTION, "the function that each rank computes in"},
+    {SHOW_CORE, "the share of a core that each rank has"},
+    {SHOW_COUNTER, "a counter"},
+    {SHOW_STATES, "states, however they crowd"},
+};
+
 /* It steps on from what is on screen, so that the first press changes something. */
 void arrange_show(struct pane *pane, int unused)
 {
-    static const char *const shows[SHOWS] = {
-        [SHOW_AUTO] = "states, or the time in MPI where calls crowd",
-        [SHOW_STATES] = "states, however they crowd",
-        [SHOW_MPI] = "the share of time in MPI",
-        [SHOW_WAITING] = "the share of time spent waiting",
-        [SHOW_BLAME] = "the waiting that each rank causes",
-    };
-    static const enum show next[SHOWS] = {[SHOW_AUTO] = SHOW_MPI,
-                                          [SHOW_MPI] = SHOW_WAITING,
-                                          [SHOW_WAITING] = SHOW_BLAME,
-                                          [SHOW_BLAME] = SHOW_STATES,
-                                          [SHOW_STATES] = SHOW_AUTO};
     (void)unused;
-    enum show show =
-        next[pane->show == SHOW_AUTO && heat_view_measure(pane) == SHOW_MPI ? SHOW_MPI
-                                                                            : pane->show];
-    show = show_needs_waits(show) && !pane->filtered.has_ranks ? SHOW_STATES : show;
-    if (show_needs_waits(show) && !analysis_cache_need_waits(pane))
+    enum show shown =
+        pane->show == SHOW_AUTO && heat_view_measure(pane) == SHOW_MPI ? SHOW_MPI : pane->show;
+    size_t next = 0;
+    while (shows[next].show != shown)
+        next++;
+    bool has_more =
+        shown == SHOW_COUNTER && show_is_possible(pane->trace, shown, pane->counter + 1);
+    pane->counter = has_more ? pane->counter + 1 : 0;
+    while (!has_more) {
+        next = (next + 1) % COUNT_OF(shows);
+        has_more = show_is_possible(pane->trace, shows[next].show, 0) &&
+                   (pane->filtered.has_ranks || !show_needs_waits(shows[next].show));
+    }
+    if (show_needs_waits(shows[next].show) && !analysis_cache_need_waits(pane))
         return;
-    pane_set_show(pane, show);
-    pane_note(pane, "Lanes show %s.", shows[show]);
+    pane_set_show(pane, shows[next].show);
+    pane_note(pane, "Lanes show %s.", shows[next].text);
 }
 
 void arrange_sort(struct pane *pane, int unused)

@@ -130,7 +130,10 @@ void navigate_zoom_whole(struct pane *pane, int unused)
 {
     (void)unused;
     navigate_remember(pane);
-    pane_set_viewport(pane, viewport_fit(pane->filtered.extent, pane->layout.lanes.width));
+    if (pane_is_zoomed(pane))
+        pane_set_viewport(pane, viewport_fit(pane->filtered.extent, pane->layout.lanes.width));
+    else
+        pane_show_focus(pane);
 }
 
 /* The state, with the far end of its current message. */
@@ -166,11 +169,7 @@ void navigate_zoom_to_selection(struct pane *pane, int unused)
     (void)unused;
     struct span span;
     if (!pane_range(pane, &span) && heat_view_need(pane)) {
-        span =
-            pane->heat.picture
-                .columns[CLAMP(viewport_column(pane->position.viewport, pane->position.cursor.at),
-                               0, pane->heat.picture.width - 1)]
-                .span;
+        span = heat_view_span_at(&pane->heat, pane->position.cursor.at);
     } else if (!pane_range(pane, &span) && !focus_span(pane, &span)) {
         pane_note(pane, "Nothing to zoom to: put the cursor on a state, or mark a range.");
         return;

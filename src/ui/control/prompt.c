@@ -1,5 +1,6 @@
 #include "ui/control/prompt.h"
 
+#include "base/folder.h"
 #include "ui/control/complete.h"
 #include "ui/control/save.h"
 #include "ui/control/search.h"
@@ -95,6 +96,18 @@ static bool accept_setting(struct app *app)
     return !app->prompt.failed;
 }
 
+static bool accept_folder(struct app *app)
+{
+    char *folder = prompt_typed_path(&app->prompt);
+    app->prompt.failed = !path_is_folder(folder);
+    if (app->prompt.failed)
+        error_set(&app->prompt.error.error, "there is no such folder");
+    else
+        app_look_for_sources(app, folder);
+    memory_free(folder);
+    return !app->prompt.failed;
+}
+
 static const struct {
     const char *title, *advice;
     bool (*accept)(struct app *app); /* returns whether the prompt closes */
@@ -127,6 +140,11 @@ static const struct {
         {.title = "What if",
          .advice = "As in balance, overlap, network:0.5 or scale:0.5 rank:7. A ; joins several",
          .accept = accept_changes},
+    [PROMPT_SOURCES] =
+        {.title = "Sources are in",
+         .advice =
+             "A folder that holds the program's source tree. --source gives it on the command line",
+         .accept = accept_folder},
 };
 
 static void clear_error(struct prompt *prompt)

@@ -2,13 +2,21 @@
 
 #include "compress/codec.h"
 
+/* The viewer opens on the focus, but a trace without its Init would only be a subset. */
+static bool saves_whole_run(const struct app *app, const struct pane *pane)
+{
+    const struct export_format *format = app->prompt.export.format;
+    return (!format->is_figure || format->is_report) && pane_shows_focus(pane) &&
+           !pane_range(pane, &(struct span){0});
+}
+
 void save_describe(struct app *app)
 {
     struct pane *pane = app_pane(app);
     struct prompt *prompt = &app->prompt;
-    struct span window;
-    const char *what = pane_window(pane, &window);
+    struct span window = pane->filtered.extent;
     export_format_for(buffer_text(&prompt->editor.text), &prompt->export.format);
+    const char *what = saves_whole_run(app, pane) ? "the whole run" : pane_window(pane, &window);
     buffer_clear(&prompt->advice);
     buffer_add_text(&prompt->advice, prompt->export.format->title);
     if (prompt->export.format->holds_one_table)
@@ -65,7 +73,8 @@ void save_next_format(struct app *app)
     if (request->format->holds_one_table)
         do
             *table = (*table + 1) % CSV_TABLES;
-        while (*table != CSV_STATES && rows_in(&counts, *table) == 0);
+        while (*table != CSV_STATES &&
+               (*table == CSV_WAITS ? !pane->filtered.has_ranks : rows_in(&counts, *table) == 0));
     if (!request->format->holds_one_table || *table == CSV_STATES)
         *request = (struct export_request){.format = format_after(request->format)};
     suggest(app, path_stem(buffer_text(&app->prompt.editor.text)), "");
@@ -73,8 +82,9 @@ void save_next_format(struct app *app)
 
 static struct selection *select_export(struct app *app, const struct pane *pane)
 {
-    struct span limits;
-    pane_time_limits(pane, &limits);
+    struct span limits = {TIME_MIN, TIME_MAX};
+    if (!saves_whole_run(app, pane))
+        pane_time_limits(pane, &limits);
     return selection_within(pane->filtered.selection, limits, &app->prompt.error);
 }
 
@@ -83,7 +93,11 @@ static void report(struct app *app, const struct counts *counts, const char *los
     struct pane *pane = app_pane(app);
     const struct export_request *request = &app->prompt.export;
     const char *name = buffer_text(&app->prompt.editor.text);
-    if (request->format->holds_one_table)
+    if (request->format->is_report)
+        pane_note(pane, "Wrote a report to %s", name);
+    else if (request->format->holds_one_table && request->options.table == CSV_WAITS)
+        pane_note(pane, "Wrote the waits to %s", name);
+    else if (request->format->holds_one_table)
         pane_note(pane, "Wrote %s to %s",
                   decimal_format_amount(rows_in(counts, request->options.table), "row").text, name);
     else if (request->format->is_figure)
@@ -100,11 +114,13 @@ static void report(struct app *app, const struct counts *counts, const char *los
 static struct figure_options figure_of(const struct pane *pane)
 {
     return (struct figure_options){.show = heat_view_measure(pane),
+                                   .counter = pane->counter,
                                    .arrows = pane->arrows == ARROWS_ALL    ? FIGURE_ARROWS_ALL
                                              : pane->arrows == ARROWS_AUTO ? FIGURE_ARROWS_AUTO
                                                                            : FIGURE_ARROWS_NONE,
                                    .shows_path = pane->shows_path,
                                    .scores = pane->arrangement.scores,
+                                   .source = &pane->document->run->source,
                                    .waits = pane->document->run->analysis.waits};
 }
 
@@ -136,7 +152,8 @@ static bool write_pair(struct app *app)
         request->options = (struct export_options){0};
     }
     if (saved)
-        pane_note(app_pane(app), "Wrote a figure of both runs to %s",
+        pane_note(app_pane(app), "Wrote a %s of both runs to %s",
+                  request->format->is_report ? "report" : "figure",
                   buffer_text(&app->prompt.editor.text));
     for (int run = RUN_A; run < RUNS; run++) {
         selection_free(selections[run]);
@@ -148,7 +165,7 @@ static bool write_pair(struct app *app)
 static bool write_selection(struct app *app)
 {
     struct document *document = app_pane(app)->document;
-    if (app->prompt.export.format->is_figure && !document_need(document, RUN_WAITS))
+    if (export_needs_waits(&app->prompt.export) && !document_need(document, RUN_WAITS))
         return error_set(&app->prompt.error.error, "stopped");
     struct selection *selection = select_export(app, app_pane(app));
     if (!selection)
@@ -179,20 +196,14 @@ static bool refuse_name(struct error *err)
 bool save_run(struct app *app, bool replace)
 {
     struct prompt *prompt = &app->prompt;
-    struct slice name = buffer_slice(&prompt->editor.text);
-    struct buffer path = {0};
-    const char *home = getenv("HOME");
-    if (home && slice_skip(&name, "~/"))
-        buffer_printf(&path, "%s/", home);
-    buffer_add(&path, name);
+    char *path = prompt_typed_path(prompt);
     ARRAY(const char *) inputs = {0};
     ARRAY_EACH (document, app->documents)
         for (size_t i = 0; i < trace_inputs((*document)->trace).count; i++)
             ARRAY_PUSH(inputs, trace_inputs((*document)->trace).at[i]);
     prompt->export.destination =
-        (struct destination){buffer_text(&path), PATHS_OF(inputs), replace, app->progress};
-    bool named =
-        !slice_is(name, "-") && export_format_for(buffer_text(&path), &prompt->export.format);
+        (struct destination){path, PATHS_OF(inputs), replace, app->progress};
+    bool named = strcmp(path, "-") != 0 && export_format_for(path, &prompt->export.format);
     prompt->confirming = named && !replace && output_would_replace(&prompt->export.destination);
     if (!named)
         prompt->failed = !refuse_name(&prompt->error.error);
@@ -201,6 +212,6 @@ bool save_run(struct app *app, bool replace)
             !(app_pane(app)->pair && prompt->export.format->is_figure ? write_pair
                                                                       : write_selection)(app);
     ARRAY_FREE(inputs);
-    buffer_free(&path);
+    memory_free(path);
     return !prompt->failed && !prompt->confirming;
 }

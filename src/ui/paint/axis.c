@@ -98,7 +98,7 @@ static void mark_fault(struct surface *surface, struct span span)
     const double most_of_run = 0.8;
     int first = MAX(viewport_column(surface->viewport, span.from), 0);
     int last = MIN(viewport_column(surface->viewport, span.to), surface->viewport.width - 1);
-    if ((double)span_length(span) > most_of_run * (double)span_length(surface->trace->span) ||
+    if ((double)span_length(span) > most_of_run * (double)span_length(surface->document->focus) ||
         last - first + 1 == surface->viewport.width)
         return;
     for (int column = first; column <= last; column++)

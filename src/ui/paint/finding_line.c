@@ -1,4 +1,4 @@
-/* What the analysis of the whole run found, in one line under the lanes. */
+/* What the analysis of the whole run found, in a line or two under the lanes. */
 #include "ui/paint/painters.h"
 
 #include <math.h>
@@ -12,6 +12,33 @@ static void write_whole_words(struct surface *surface, struct box line, const ch
         surface->grid, &line,
         is_cut ? grid_text_line(surface->grid, text, MAX(line.width - 1, 1)) : slice_of(text), pen);
     grid_write(surface->grid, &line, is_cut ? "…" : "", pen);
+}
+
+/* `first` is what is left of the first line, and `last` of the last. */
+static void write_on_lines(struct surface *surface, struct box first, struct box last,
+                           const char *text, struct pen pen)
+{
+    if (first.y < last.y) {
+        struct slice start = grid_text_line(surface->grid, text, first.width);
+        grid_write_slice(surface->grid, &first, start, pen);
+        text = grid_text_after(start);
+    }
+    write_whole_words(surface, last, text, pen);
+}
+
+static struct box last_line(const struct surface *surface, struct box first)
+{
+    return surface->layout->finding_lines > 1 ? surface_line(surface, first.y + 1) : first;
+}
+
+/* The two times in "(2 s against 1 s)" would push the function's name off the line. */
+static void add_without_times(struct buffer *out, const char *text)
+{
+    const char *word = strstr(text, " against ");
+    const char *open = word ? memrchr(text, '(', (size_t)(word - text)) : NULL;
+    const char *close = open && open > text ? strchr(word, ')') : NULL;
+    buffer_printf(out, "%.*s%s", close ? (int)(open - 1 - text) : 0, text,
+                  close ? close + 1 : text);
 }
 
 static void write_finding(struct surface *surface, struct box line,
@@ -33,10 +60,13 @@ static void write_finding(struct surface *surface, struct box line,
     line.width++;
     grid_write(surface->grid, &line, buffer_text(&surface->text), surface->theme->fault);
     grid_write(surface->grid, &line, " ", PLAIN_PEN);
+    struct box last = last_line(surface, line);
     if (more > 0)
-        grid_write_right(surface->grid, &line, surface_text(surface, " +%zu more", more),
+        grid_write_right(surface->grid, &last, surface_text(surface, " +%zu more", more),
                          surface->theme->quiet);
-    write_whole_words(surface, line, buffer_text(&finding->text), PLAIN_PEN);
+    buffer_clear(&surface->text);
+    add_without_times(&surface->text, buffer_text(&finding->text));
+    write_on_lines(surface, line, last, buffer_text(&surface->text), PLAIN_PEN);
 }
 
 static const char *loading_text(struct surface *surface)
@@ -67,7 +97,8 @@ void paint_finding_line(struct surface *surface, const struct finding *finding)
     if (finding)
         write_finding(surface, line, surface->document->run->analysis.diagnosis, finding);
     else
-        write_whole_words(surface, line, text_without_finding(surface), surface->theme->quiet);
+        write_on_lines(surface, line, last_line(surface, line), text_without_finding(surface),
+                       surface->theme->quiet);
 }
 
 void paint_comparison_line(struct surface *surface, const struct comparison *comparison)

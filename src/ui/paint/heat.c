@@ -6,32 +6,26 @@
 
 #include <math.h>
 
-/* -1 where there is nothing to show. */
-static int level_at(const struct surface *surface, const struct heat_view *view, int column,
-                    int pixel)
+static struct swatch swatch_of_level(const struct theme *theme, int level)
 {
+    return theme->scale ? (struct swatch){{DEFAULT_COLOR, theme->scale[level], 0}, ' '}
+                        : (struct swatch){PLAIN_PEN, theme->glyphs->shades[level]};
+}
+
+static struct swatch swatch_at(const struct surface *surface, const struct heat_view *view,
+                               int column, int pixel)
+{
+    struct swatch nothing = {PLAIN_PEN, ' '};
     if (pixel >= view->pixels)
-        return -1;
-    float share = heat_picture_cell(&view->picture, column, heat_view_row_at(view, pixel)).share;
-    return isnan(share) ? -1
-                        : heat_picture_level(&view->picture, share, surface->theme->scale_steps);
-}
-
-static struct cell cell_of(const struct theme *theme, int upper, int lower)
-{
-    if (!theme->scale)
-        return (struct cell){upper < 0 ? ' ' : theme->glyphs->shades[upper], PLAIN_PEN};
-    color above = (color)(upper < 0 ? DEFAULT_COLOR : theme->scale[upper]);
-    color below = (color)(lower < 0 ? DEFAULT_COLOR : theme->scale[lower]);
-    if (upper == lower)
-        return (struct cell){' ', {DEFAULT_COLOR, above, 0}};
-    return upper < 0 ? (struct cell){U'▄', {below, above, 0}}
-                     : (struct cell){U'▀', {above, below, 0}};
-}
-
-static int line_count(const struct heat_view *view)
-{
-    return (view->pixels + view->per_line - 1) / view->per_line;
+        return nothing;
+    struct heat_cell cell =
+        heat_picture_cell(&view->picture, column, heat_view_row_at(view, pixel));
+    if (view->heat->measure == SHOW_FUNCTION)
+        return cell.function == NO_ID ? nothing : surface->document->swatches[cell.function];
+    return isnan(cell.share)
+               ? nothing
+               : swatch_of_level(surface->theme, heat_picture_level(&view->picture, cell.share,
+                                                                    surface->theme->scale_steps));
 }
 
 /* Where a row is several lines thick, the middle one. */
@@ -55,16 +49,14 @@ static void paint_names(struct surface *surface, const struct time_line_frame *f
 {
     const struct heat_view *view = frame->heat;
     int step = 1;
-    while (view->picture.height > line_count(view) &&
-           step * line_count(view) < 2 * view->picture.height)
+    while (view->picture.height > heat_view_lines(view) &&
+           step * heat_view_lines(view) < 2 * view->picture.height)
         step *= 2;
     for (int row = 0; row < view->picture.height; row += step)
         write_name(surface, line_of_row(view, row),
                    view->heat->lanes.at[(size_t)row * view->picture.per_row].container, ' ',
                    step > 1 ? surface->theme->quiet : PLAIN_PEN);
-    bool *is_at_fault = NEW(bool, trace_container_count(surface->trace));
-    for (size_t i = 0; frame->finding && i < frame->finding->culprits.count; i++)
-        is_at_fault[frame->finding->culprits.at[i]] = true;
+    bool *is_at_fault = paint_marked_lanes(surface, frame->finding);
     size_t at_cursor = heat_view_place_of(view, surface->pane->position.cursor.container);
     uint32_t current = view->heat->lanes.at[at_cursor].container;
     write_name(surface, line_of_row(view, (int)(at_cursor / view->picture.per_row)), current, '>',
@@ -84,8 +76,7 @@ static void paint_cursor(struct surface *surface, const struct heat_view *view)
     struct cursor cursor = surface->pane->position.cursor;
     int row = heat_view_row_of(view, cursor.container);
     int column = CLAMP(viewport_column(surface->viewport, cursor.at), 0, view->picture.width - 1);
-    int level = level_at(surface, view, column, heat_view_first_pixel(view, row));
-    struct pen pen = cell_of(theme, level, level).pen;
+    struct pen pen = swatch_at(surface, view, column, heat_view_first_pixel(view, row)).pen;
     pen.ink = (color)(color_ink_on(pen.paper) == CUBE_BLACK ? CUBE_BLACK : theme->pointer);
     pen.style = theme->scale ? BOLD : REVERSE;
     grid_put(surface->grid, surface->layout->lanes.x + column,
@@ -96,16 +87,14 @@ void paint_heat(struct surface *surface, const struct time_line_frame *frame)
 {
     const struct heat_view *view = frame->heat;
     struct box lanes = surface->layout->lanes;
-    for (int line = 0; line < line_count(view); line++) {
-        for (int column = 0; column < view->picture.width; column++) {
-            struct cell cell =
-                cell_of(surface->theme, level_at(surface, view, column, line * view->per_line),
-                        level_at(surface, view, column, (line + 1) * view->per_line - 1));
-            grid_put(surface->grid, lanes.x + column, lanes.y + line, cell.glyph, cell.pen);
-        }
+    for (int line = 0; line < heat_view_lines(view); line++) {
+        for (int column = 0; column < view->picture.width; column++)
+            surface_put_halves(surface, lanes.x + column, lanes.y + line,
+                               swatch_at(surface, view, column, line * view->per_line),
+                               swatch_at(surface, view, column, (line + 1) * view->per_line - 1));
     }
     paint_names(surface, frame);
-    paint_range(surface, lanes.y + line_count(view));
+    paint_range(surface, lanes.y + heat_view_lines(view));
     paint_cursor(surface, view);
 }
 
@@ -113,25 +102,53 @@ static const char *how_to_read(const struct heat *heat, bool has_colors)
 {
     if (heat->measure == SHOW_BLAME)
         return has_colors ? "bright: others wait for it" : "dense: others wait for it";
-    if (heat->measure == SHOW_WAITING || heat->counts_all_states)
+    if (heat->measure != SHOW_MPI || heat->counts_all_states)
         return "";
     return has_colors ? "dark: busy computing" : "sparse: busy computing";
 }
 
-void paint_heat_legend(struct surface *surface, const struct heat_view *view)
+static void write_scale(struct surface *surface, const struct heat_view *view, struct box *line)
 {
     const struct theme *theme = surface->theme;
-    struct box line = surface_line(surface, surface->layout->legend);
-    grid_write(surface->grid, &line, surface_text(surface, "Time %s", heat_title(view->heat)),
+    grid_write(surface->grid, line,
+               surface_text(surface, "%s%s ", view->heat->measure == SHOW_COUNTER ? "" : "Time ",
+                            heat_title(view->heat)),
                theme->title);
-    grid_write(surface->grid, &line, surface_text(surface, " %.0f%% ", 100 * view->picture.lowest),
-               PLAIN_PEN);
-    for (int level = 0; level < theme->scale_steps; level++) {
-        struct cell cell = cell_of(theme, level, level);
-        grid_write(surface->grid, &line, surface_text(surface, "%lc", cell.glyph), cell.pen);
+    buffer_clear(&surface->text);
+    heat_picture_add_end(&surface->text, &view->picture, view->heat, false);
+    buffer_add_byte(&surface->text, ' ');
+    grid_write(surface->grid, line, buffer_text(&surface->text), PLAIN_PEN);
+    for (int level = 0; level < theme->scale_steps; level++)
+        grid_write(surface->grid, line,
+                   surface_text(surface, "%lc", swatch_of_level(theme, level).fill),
+                   swatch_of_level(theme, level).pen);
+    surface_text(surface, " ");
+    heat_picture_add_end(&surface->text, &view->picture, view->heat, true);
+    buffer_add_text(&surface->text, "  ");
+    grid_write(surface->grid, line, buffer_text(&surface->text), PLAIN_PEN);
+}
+
+static void write_functions(struct surface *surface, const struct heat_view *view, struct box *line)
+{
+    struct shares functions = heat_picture_functions(&view->picture, surface->trace);
+    struct buffer name = {0};
+    grid_write(surface->grid, line, "Computes in ", surface->theme->title);
+    ARRAY_EACH (function, functions) {
+        buffer_clear(&name);
+        add_brief_name(&name, trace_value(surface->trace, function->value)->short_name);
+        if (!paint_legend_entry(surface, line, surface->document->swatches[function->value],
+                                buffer_text(&name), -1))
+            break;
     }
-    grid_write(surface->grid, &line,
-               surface_text(surface, " %.0f%%  ", 100 * view->picture.highest), PLAIN_PEN);
+    buffer_free(&name);
+    memory_free(functions.at);
+}
+
+void paint_heat_legend(struct surface *surface, const struct heat_view *view, int y)
+{
+    const struct theme *theme = surface->theme;
+    struct box line = surface_line(surface, y);
+    (view->heat->measure == SHOW_FUNCTION ? write_functions : write_scale)(surface, view, &line);
     if (view->picture.per_row > 1 &&
         grid_write_right(surface->grid, &line,
                          surface_text(surface, "%s ranks a row",
@@ -174,11 +191,15 @@ void paint_heat_details(struct surface *surface, const struct time_line_frame *f
         grid_write(surface->grid, &line, "  not running", PLAIN_PEN);
         return;
     }
-    grid_write(surface->grid, &line,
-               surface_text(surface, "  %s %s", decimal_format_percent(frame->heat_at_cursor).text,
-                            heat_title(view->heat)),
-               surface->theme->title);
-    surface_text(surface, " (all: %s)  ", decimal_format_percent(column.mean).text);
+    surface_text(surface, "  %s %s", heat_format(view->heat, frame->heat_at_cursor).text,
+                 heat_title(view->heat));
+    if (frame->function_at_cursor != NO_ID) {
+        buffer_add_text(&surface->text, ", most in ");
+        add_brief_name(&surface->text,
+                       trace_value(surface->trace, frame->function_at_cursor)->short_name);
+    }
+    grid_write_short(surface->grid, &line, buffer_text(&surface->text), surface->theme->title);
+    surface_text(surface, " (all: %s)  ", heat_format(view->heat, column.mean).text);
     add_iterations(&surface->text, surface->document->run->analysis.waits, column.span);
     grid_write_short(surface->grid, &line, buffer_text(&surface->text), PLAIN_PEN);
     buffer_clear(&surface->text);

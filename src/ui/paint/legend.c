@@ -164,6 +164,16 @@ static void write_entry(struct surface *surface, struct box *line, const struct 
     line->width -= width + GAP;
 }
 
+bool paint_legend_entry(struct surface *surface, struct box *line, struct swatch swatch,
+                        const char *name, double share)
+{
+    struct entry entry = {swatch, name, share, false};
+    bool has_room = entry_width(surface, &entry, true) <= line->width;
+    if (has_room)
+        write_entry(surface, line, &entry, true);
+    return has_room;
+}
+
 void paint_legend(struct surface *surface, const struct time_line_frame *frame)
 {
     struct box line = surface_line(surface, surface->layout->legend);

@@ -55,13 +55,25 @@ static void paint_scroll_bar(struct surface *surface)
               surface->theme->glyphs->thumb, surface->theme->title);
 }
 
+/* Where most ranks are at fault, marks would tell nothing apart. */
+bool *paint_marked_lanes(const struct surface *surface, const struct finding *finding)
+{
+    bool *is_marked = NEW(bool, trace_container_count(surface->trace));
+    if (finding && finding->culprits.count <= MAX(surface->document->rank_count / 2, 2U))
+        ARRAY_EACH (culprit, finding->culprits)
+            is_marked[*culprit] = true;
+    return is_marked;
+}
+
 void paint_margins(struct surface *surface, const struct finding *finding)
 {
     int current = pane_row_index(surface->pane);
+    bool *is_marked = paint_marked_lanes(surface, finding);
     bool *is_at_fault = NEW(bool, surface->pane->rows.list.count);
-    for (size_t i = 0; finding && i < finding->culprits.count; i++)
-        if (surface->pane->rows.row_of[finding->culprits.at[i]] != NO_ID)
-            is_at_fault[surface->pane->rows.row_of[finding->culprits.at[i]]] = true;
+    for (uint32_t id = 0; id < trace_container_count(surface->trace); id++)
+        if (is_marked[id] && surface->pane->rows.row_of[id] != NO_ID)
+            is_at_fault[surface->pane->rows.row_of[id]] = true;
+    memory_free(is_marked);
     for (int row = surface->first_row; row < surface->end_row; row++)
         paint_label(surface, row, row == current, is_at_fault[row]);
     memory_free(is_at_fault);

@@ -2,6 +2,7 @@
 #pragma once
 
 #include "analysis/histogram.h"
+#include "base/quantity.h"
 #include "ui/paint/surface.h"
 #include "ui/prepare/time_line.h"
 #include "ui/state/prompt.h"
@@ -28,8 +29,20 @@ void paint_name(struct surface *surface, struct box *line, const char *text, str
 
 /* heat.c: the map with its names, and then its lines for the legend and the details. */
 void paint_heat(struct surface *surface, const struct time_line_frame *frame);
-void paint_heat_legend(struct surface *surface, const struct heat_view *view);
+void paint_heat_legend(struct surface *surface, const struct heat_view *view, int y);
 void paint_heat_details(struct surface *surface, const struct time_line_frame *frame);
+
+/* activity.c: the stacked chart of all ranks, and the line that names its colours. */
+void paint_activity(struct surface *surface, const struct activity *activity, struct box chart);
+void paint_activity_legend(struct surface *surface, const struct activity *activity);
+
+/* legend.c: writes a colour, a name and a share unless that is negative. False if they do not fit.
+ */
+bool paint_legend_entry(struct surface *surface, struct box *line, struct swatch swatch,
+                        const char *name, double share);
+
+/* margins.c: by container, those that get a mark. The caller frees the list. */
+bool *paint_marked_lanes(const struct surface *surface, const struct finding *finding);
 
 /* finding_line.c. A pair has the second in place of the first. Either argument may be NULL. */
 void paint_finding_line(struct surface *surface, const struct finding *finding);
@@ -66,6 +79,23 @@ void paint_path_shares(struct surface *surface, struct box line, const rank_time
 /* The columns fill the chart. Their counts go to its left, and their durations below it. */
 void paint_histogram(struct surface *surface, const struct histogram *histogram, struct box chart,
                      struct pen pen);
+
+/* evidence.c. An account takes two lines, and evidence has a title on its first. */
+void paint_account(struct surface *surface, const struct account *account, int y);
+void paint_evidence(struct surface *surface, const struct waits *waits,
+                    const struct finding *finding, struct box area);
+
+/* listing.c. An excerpt is the title and the lines around the site. */
+enum { FEWEST_EXCERPT_LINES = 4 };
+void paint_listing_title(struct surface *surface, const struct listing *listing, int y);
+void paint_listing(struct surface *surface, const struct listing *listing, struct box area, int top,
+                   int current);
+void paint_excerpt(struct surface *surface, const struct listing *listing, struct site site,
+                   struct box area);
+
+/* efficiency.c: gauges of the efficiencies and the waiting, which take so many lines. */
+enum { EFFICIENCY_LINES = 1 + FACTORS };
+void paint_efficiency(struct surface *surface, const struct diagnosis *d, int y);
 
 /* On the last two lines of the grid. */
 void paint_prompt(struct surface *surface, const struct prompt *prompt);

@@ -109,6 +109,20 @@ struct pen surface_pen_over(const struct surface *surface, int x, int y)
     return (struct pen){color_ink_on(under.paper), under.paper, under.style & UNDERLINE};
 }
 
+void surface_put_halves(struct surface *surface, int x, int y, struct swatch upper,
+                        struct swatch lower)
+{
+    color above = upper.pen.paper;
+    color below = lower.pen.paper;
+    if (above == below || upper.fill != ' ' || lower.fill != ' ' ||
+        !theme_has_half_blocks(surface->theme))
+        grid_put(surface->grid, x, y, lower.fill, lower.pen);
+    else if (above == DEFAULT_COLOR)
+        grid_put(surface->grid, x, y, U'▄', (struct pen){below, above, 0});
+    else
+        grid_put(surface->grid, x, y, U'▀', (struct pen){above, below, 0});
+}
+
 void surface_gauge(struct surface *surface, struct box column, double fraction, struct pen pen)
 {
     int eighths = fraction > 0 ? (int)fmax(1, round(fmin(fraction, 1) * 8 * column.height)) : 0;

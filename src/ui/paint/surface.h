@@ -72,5 +72,9 @@ struct pen surface_highlight(struct surface *surface, int y, int lines);
 /* Ink that reads well over whatever the cell shows. */
 struct pen surface_pen_over(const struct surface *surface, int x, int y);
 
+/* Shows two swatches in one cell, or the lower one alone where the terminal cannot. */
+void surface_put_halves(struct surface *surface, int x, int y, struct swatch upper,
+                        struct swatch lower);
+
 /* Fills a column from below, to a fraction of its height. Anything above zero shows. */
 void surface_gauge(struct surface *surface, struct box column, double fraction, struct pen pen);

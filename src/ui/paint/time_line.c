@@ -58,10 +58,15 @@ void paint_time_line(struct surface *surface, const struct time_line_frame *fram
     paint_axis(surface, frame->finding);
     if (frame->heat) {
         paint_heat(surface, frame);
-        paint_heat_legend(surface, frame->heat);
+        paint_heat_legend(surface, frame->heat,
+                          frame->activity ? frame->chart.y - 1 : surface->layout->legend);
     } else {
         paint_states(surface, frame);
     }
+    if (frame->activity)
+        paint_activity(surface, frame->activity, frame->chart);
+    if (frame->activity && frame->heat)
+        paint_activity_legend(surface, frame->activity);
     if (is_growing && !surface->document->loading.follows)
         paint_unloaded(surface, frame->heat != NULL);
     if (surface->layout->finding >= 0 && surface->pane->pair)

@@ -105,23 +105,14 @@ static struct box cell_box(const struct difference_state *state, int row, int co
                         (column + 1) * area.width / state->map.width - left, thickness};
 }
 
-static struct cell swatch_of(const struct theme *theme, int level)
-{
-    color paper = theme->changes[level].paper;
-    return (struct cell){
-        theme->changes[level].fill,
-        {(color)(paper == DEFAULT_COLOR ? DEFAULT_COLOR : color_ink_on(paper)), paper, 0}};
-}
-
 static void paint_cell(struct surface *surface, const struct difference_state *state, int row,
                        int column)
 {
     int item = row * state->map.width + column;
     double share = difference_of(&state->map.cells[item]) / state->map.scale;
-    struct cell swatch = swatch_of(
-        surface->theme, (int)CLAMP(floor((share + 1) / 2 * CHANGE_LEVELS), 0, CHANGE_LEVELS - 1));
+    struct swatch swatch = palette_change(surface->theme, share);
     struct box box = cell_box(state, row, column);
-    grid_fill(surface->grid, box, swatch.glyph, swatch.pen);
+    grid_fill(surface->grid, box, swatch.fill, swatch.pen);
     surface_add_target(surface, box, item);
     swatch.pen.style = surface->theme->colors > 0 ? BOLD : REVERSE;
     if (row == state->row && column == state->column)
@@ -188,9 +179,10 @@ static void paint_scale(struct surface *surface, const struct difference_state *
                surface->theme->title);
     grid_write(surface->grid, &line, surface_text(surface, "  %s less ", most.text), PLAIN_PEN);
     for (int level = 0; level < CHANGE_LEVELS; level++) {
-        struct cell swatch = swatch_of(surface->theme, level);
-        grid_write(surface->grid, &line,
-                   surface_text(surface, "%lc%lc", swatch.glyph, swatch.glyph), swatch.pen);
+        struct swatch swatch =
+            palette_change(surface->theme, (2.0 * level + 1) / CHANGE_LEVELS - 1);
+        grid_write(surface->grid, &line, surface_text(surface, "%lc%lc", swatch.fill, swatch.fill),
+                   swatch.pen);
     }
     grid_write(surface->grid, &line, surface_text(surface, " %s more  ", most.text), PLAIN_PEN);
     if (state->map.per_row > 1)
@@ -241,6 +233,12 @@ static void paint(struct surface *surface, const void *own)
     paint_details(surface, state);
 }
 
+static const char *choice(const void *own, uint32_t key)
+{
+    const struct difference_state *state = own;
+    return key == 'b' ? measure_word(state) : NULL;
+}
+
 // clang-format off
 static const struct action actions[] = {
     {.keys = {K_ENTER}, .help = "Zoom both runs to the cell", .run = zoom, .hint = {.text = "zoom"}},
@@ -262,4 +260,5 @@ const struct panel difference_panel = {
     .paint = paint,
     .move = move,
     .pick = pick,
+    .choice = choice,
 };

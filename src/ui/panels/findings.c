@@ -1,30 +1,27 @@
-/* The diagnosis: its figures, and below them the findings and assumptions, which scroll. */
-#include "base/quantity.h"
+/* The diagnosis: its account, its findings and assumptions, and the picked finding's evidence. */
 #include "ui/control/jump.h"
 #include "ui/paint/painters.h"
-#include "ui/panels/panel.h"
+#include "ui/panels/source.h"
 
+#include <limits.h>
 #include <math.h>
 
-/* A gauge is a title, a percentage and a bar. A finding is its gain, then its text. */
-enum { TITLE_WIDTH = 18, PERCENT_WIDTH = 4, WIDEST_BAR = 30, COST_WIDTH = 15 };
-enum { BAR_OFFSET = TITLE_WIDTH + PERCENT_WIDTH + 1, GAUGE_GAP = 2 };
+/* A finding is its gain, then its text. Longer lines of prose are hard to read. */
+enum { GAIN_WIDTH = 15, WIDEST_TEXT = 140 };
 
-/* Longer lines of prose are hard to read. */
-enum { WIDEST_TEXT = 110 };
+enum { ACCOUNT_LINES = 2, SHORTEST_EVIDENCE = 5, TALLEST_EVIDENCE = 12 };
 
-/* A short body keeps its lines for the findings. A taller one adds the figures, then a blank line
- * above them, then one below. */
-enum { HEIGHT_FOR_FIGURES = 10, HEIGHT_FOR_LINE_ABOVE = 16, HEIGHT_FOR_LINE_BELOW = 22 };
+/* In a lower body, only the picked item has more than a line, and no lines are left blank. */
+enum { ROOMY_HEIGHT = 34 };
 
 /* The items are the findings, then the assumptions, so that those can be scrolled to as well. */
 struct findings_state {
     int current;
+    const struct listing *listing; /* of the picked finding, or NULL */
 
-    /* The frame. */
-    bool has_figures;
-    int figures_y, rule_y;
-    struct box summary, items;
+    /* The frame. A part that has no room has no height. */
+    struct box verdict, account, items, evidence, excerpt, efficiency;
+    bool is_roomy;
     int top; /* the first item on screen */
 };
 
@@ -57,6 +54,8 @@ static bool update(struct pane *pane)
     if (!analysis_cache_need_diagnosis(pane))
         return false;
     state->current = CLAMP(state->current, 0, item_count(pane->analyses.diagnosis) - 1);
+    const struct finding *finding = finding_of(pane->analyses.diagnosis, state->current);
+    state->listing = finding ? source_view_need(pane, finding->site) : NULL;
     return true;
 }
 
@@ -92,38 +91,67 @@ static const struct finding *current_finding(struct pane **pane)
     return finding_of((*pane)->analyses.diagnosis, state->current);
 }
 
-static int known_factors(const struct diagnosis *d)
+static int text_width(const struct findings_state *state)
 {
-    int count = 0;
-    while (count < FACTORS && !isnan(d->efficiency[count]))
-        count++;
-    return count;
+    return MIN(state->items.width - GAIN_WIDTH, WIDEST_TEXT);
 }
 
-/* Whether the gauges of waiting fit beside those of efficiency. */
-static bool has_two_columns(const struct layout *layout)
+static int item_height(const struct findings_state *state, const struct diagnosis *d,
+                       const struct grid *ruler, int item)
 {
-    return layout->width - 2 >= 2 * (BAR_OFFSET + GAUGE_GAP + 1);
+    return state->is_roomy || item == state->current || d->findings.count == 0
+               ? grid_text_height(ruler, item_text(d, item), text_width(state))
+               : 1;
 }
 
-static int text_width(struct box items)
+/* Moves so many lines from the top of the rest into a box of their own, if it has them. */
+static struct box take_lines(struct box *rest, int lines)
 {
-    return MIN(items.width - COST_WIDTH, WIDEST_TEXT);
+    struct box part = {rest->x, rest->y, rest->width, lines <= rest->height ? MAX(lines, 0) : 0};
+    rest->y += part.height;
+    rest->height -= part.height;
+    return part;
 }
 
-/* The earliest item to start from that leaves the current one whole on screen. */
-static int first_item(const struct findings_state *state, const struct diagnosis *d,
-                      const struct grid *ruler)
+/* The picked item is whole. The others get what the pictures leave, or a part of the rest. */
+static void place_items(struct findings_state *state, const struct diagnosis *d,
+                        const struct grid *ruler, struct box *rest)
 {
-    int first = state->current;
-    for (int lines = -1; item_count(d) > 0 && first >= 0; first--) {
-        bool has_blank_line = is_finding(d, first) || first == state->current;
-        lines +=
-            grid_text_height(ruler, item_text(d, first), text_width(state->items)) + has_blank_line;
-        if (lines > state->items.height)
+    int all = 0;
+    state->items = (struct box){1, rest->y, rest->width - 2, 0};
+    for (int item = 0; item < item_count(d); item++)
+        all += state->is_roomy || is_finding(d, item) || !is_finding(d, state->current)
+                   ? item_height(state, d, ruler, item)
+                   : 0;
+    int own = item_count(d) > 0 ? item_height(state, d, ruler, state->current) : 0;
+    int most = MAX(own, is_finding(d, state->current)
+                            ? MAX(rest->height / 2, rest->height - 2 * TALLEST_EVIDENCE)
+                            : rest->height - EFFICIENCY_LINES);
+    state->items.height = take_lines(rest, MIN(MIN(all, most), rest->height)).height;
+    for (state->top = state->current; state->top > 0; state->top--)
+        if ((own += item_height(state, d, ruler, state->top - 1)) > state->items.height)
             break;
-    }
-    return MIN(first + 1, state->current);
+}
+
+static void place_pictures(struct findings_state *state, const struct diagnosis *d,
+                           struct box *rest)
+{
+    const struct finding *finding = finding_of(d, state->current);
+    bool has_evidence = finding && finding->evidence.by_rank;
+    bool has_gauges = !isnan(d->efficiency[PARALLEL]) && (!has_evidence || state->is_roomy);
+    int gauges = has_gauges && rest->height >= EFFICIENCY_LINES ? EFFICIENCY_LINES : 0;
+    int room = rest->height - gauges;
+    int wanted = (int)MIN(d->waits->ranks.count + 2, (size_t)TALLEST_EVIDENCE);
+    wanted = MAX(wanted, state->listing ? MIN(room / 3, TALLEST_EVIDENCE) : TALLEST_EVIDENCE);
+    wanted =
+        MAX(MIN(wanted, state->listing ? room - FEWEST_EXCERPT_LINES : room), SHORTEST_EVIDENCE);
+    state->evidence = take_lines(rest, has_evidence && wanted <= room ? wanted : 0);
+    state->excerpt = take_lines(
+        rest, !state->listing
+                  ? 0
+                  : MIN(rest->height - gauges,
+                        state->listing->lines.count > 0 ? INT_MAX : FEWEST_EXCERPT_LINES));
+    state->efficiency = take_lines(rest, gauges);
 }
 
 static void prepare(struct pane *pane)
@@ -131,124 +159,91 @@ static void prepare(struct pane *pane)
     struct findings_state *state = panel_state(pane);
     const struct diagnosis *d = pane->analyses.diagnosis;
     struct grid ruler = theme_ruler(pane->theme);
-    struct box body = layout_body(&pane->layout);
-    int end = body.y + body.height;
-    int y = state->figures_y = body.y + (body.height >= HEIGHT_FOR_LINE_ABOVE);
-    state->has_figures = known_factors(d) > 0 && body.height >= HEIGHT_FOR_FIGURES;
-    if (state->has_figures) {
-        y += MAX(known_factors(d), has_two_columns(&pane->layout) ? 1 + MPI_WAIT_KINDS : 0);
-        y += body.height >= HEIGHT_FOR_LINE_BELOW;
-        state->rule_y = y++;
-    }
-    state->summary = (struct box){1, y, MIN(body.width - 2, WIDEST_TEXT), end - y};
-    if (d->verdict.length > 0)
-        y += 1 + grid_text_height(&ruler, buffer_text(&d->verdict), state->summary.width);
-    state->items = (struct box){1, y, body.width - 2, end - y};
-    state->top = first_item(state, d, &ruler);
+    struct box rest = layout_body(&pane->layout);
+    state->is_roomy = rest.height >= ROOMY_HEIGHT;
+    take_lines(&rest, state->is_roomy);
+    state->verdict = take_lines(&rest, MIN(grid_text_height(&ruler, buffer_text(&d->verdict),
+                                                            MIN(rest.width - 2, WIDEST_TEXT)),
+                                           rest.height));
+    state->account = take_lines(&rest, d->has_account && rest.height > 4 * ACCOUNT_LINES
+                                           ? ACCOUNT_LINES + state->is_roomy
+                                           : 0);
+    take_lines(&rest, item_count(d) > 0); /* for a rule */
+    place_items(state, d, &ruler, &rest);
+    take_lines(&rest, state->is_roomy);
+    place_pictures(state, d, &rest);
 }
 
-static void paint_gauge(struct surface *surface, struct box line, const char *title, double share,
-                        struct pen pen)
-{
-    grid_write_short(surface->grid, &(struct box){line.x, line.y, TITLE_WIDTH, 1}, title, pen);
-    grid_write_right(surface->grid, &(struct box){line.x + TITLE_WIDTH, line.y, PERCENT_WIDTH, 1},
-                     isnan(share) ? "?" : decimal_format_percent(share).text, pen);
-    struct box bar = {line.x + BAR_OFFSET, line.y,
-                      MIN(line.width - BAR_OFFSET - GAUGE_GAP, WIDEST_BAR), 1};
-    grid_fill(surface->grid, bar, surface->theme->glyphs->gap, surface->theme->faint);
-    bar.width = (int)lround(fmin(fmax(share, 0), 1) * bar.width);
-    grid_fill(surface->grid, bar, surface->grid->ascii ? '#' : U'■', surface->theme->chart);
-}
-
-static void paint_waiting(struct surface *surface, const struct diagnosis *d, struct box line)
-{
-    double all = 0;
-    struct box top = line;
-    for (enum wait_kind kind = 0; kind < MPI_WAIT_KINDS; kind++) {
-        line.y++;
-        all += d->waited[kind];
-        paint_gauge(surface, line, surface_text(surface, "  %s", wait_kind_title(kind)),
-                    diagnosis_share(d, diagnosis_waited(d, kind)), PLAIN_PEN);
-    }
-    paint_gauge(surface, top, "Waiting", diagnosis_share(d, all), surface->theme->title);
-}
-
-static void paint_figures(struct surface *surface, const struct diagnosis *d, int y)
-{
-    struct box line = surface_line(surface, y);
-    int room = has_two_columns(surface->layout) ? line.width / 2 + 1 : line.width;
-    line.width = MIN(room, BAR_OFFSET + WIDEST_BAR + 2 * GAUGE_GAP);
-    for (int factor = 0; factor < known_factors(d); factor++)
-        paint_gauge(surface, (struct box){line.x, y + factor, line.width, 1},
-                    factor_names[factor].title, d->efficiency[factor],
-                    factor == PARALLEL ? surface->theme->title : PLAIN_PEN);
-    line.x += line.width;
-    if (has_two_columns(surface->layout))
-        paint_waiting(surface, d, line);
-}
-
-/* Returns the lines that the item takes, even if the area has fewer. */
-static int paint_item(struct surface *surface, const struct diagnosis *d, int item, bool is_current,
-                      struct box area)
+static const char *gain_text(struct surface *surface, const struct diagnosis *d, int item)
 {
     const struct finding *finding = finding_of(d, item);
-    int lines = grid_text_height(surface->grid, item_text(d, item), text_width(area));
-    struct box words = {area.x + COST_WIDTH, area.y, text_width(area), MIN(lines, area.height)};
-    struct pen pen = is_current && (finding || item > 0)
-                         ? surface_highlight(surface, area.y, words.height)
-                     : finding ? PLAIN_PEN
-                               : surface->theme->quiet;
-    surface_add_target(surface, (struct box){0, area.y, surface->layout->width, words.height},
-                       item);
-    grid_write_paragraph(surface->grid, words, item_text(d, item), pen);
-    if (finding && isnan(finding->gain) && !isnan(finding->gain_range[0]))
-        surface_text(
-            surface, "%8s %4s", "up to",
-            decimal_format_percent(diagnosis_gain_share(d, finding, finding->gain_range[1])).text);
-    else if (finding && isnan(finding->gain))
-        surface_text(surface, "%13s", finding->kind == FINDING_STUCK ? "stuck" : "gain unknown");
-    else if (finding)
-        surface_text(surface, "%8s %4s", quantity_format(QUANTITY_TIME, finding->gain).text,
-                     decimal_format_percent(diagnosis_gain_share(d, finding, finding->gain)).text);
-    else
-        surface_text(surface, "%13s", item == (int)d->findings.count ? "Assumptions" : "");
-    pen.style |= BOLD;
-    grid_write(surface->grid, &area, buffer_text(&surface->text), pen);
-    return lines;
+    if (!finding)
+        return surface_text(surface, "%13s", item == (int)d->findings.count ? "Assumptions" : "");
+    if (isnan(finding->gain) && isnan(finding->gain_range[0]))
+        return surface_text(surface, "%13s",
+                            finding->kind == FINDING_STUCK ? "stuck" : "gain unknown");
+    double gain = isnan(finding->gain) ? finding->gain_range[1] : finding->gain;
+    return surface_text(surface, "%8s %4s",
+                        isnan(finding->gain) ? "up to" : quantity_format(QUANTITY_TIME, gain).text,
+                        decimal_format_percent(diagnosis_gain_share(d, finding, gain)).text);
 }
 
-/* Returns whether there is more below. */
-static bool paint_items(struct surface *surface, const struct findings_state *state,
-                        const struct diagnosis *d)
+/* Returns how many items lie below those that it shows. */
+static int paint_items(struct surface *surface, const struct findings_state *state,
+                       const struct diagnosis *d)
 {
-    struct box area = state->items;
+    struct box rest = state->items;
     int item = state->top;
-    for (; item < item_count(d) && area.height > 0; item++) {
-        int lines =
-            paint_item(surface, d, item, item == state->current, area) + is_finding(d, item);
-        area.y += lines;
-        area.height -= lines;
+    for (; item < item_count(d) && rest.height > 0; item++) {
+        struct box area =
+            take_lines(&rest, MIN(item_height(state, d, surface->grid, item), rest.height));
+        struct box words = {area.x + GAIN_WIDTH, area.y, text_width(state), area.height};
+        struct pen pen = item == state->current && (item > 0 || is_finding(d, item))
+                             ? surface_highlight(surface, area.y, area.height)
+                         : is_finding(d, item) ? PLAIN_PEN
+                                               : surface->theme->quiet;
+        surface_add_target(surface, (struct box){0, area.y, surface->layout->width, area.height},
+                           item);
+        if (area.height == 1)
+            grid_write_short(surface->grid, &words, item_text(d, item), pen);
+        else
+            grid_write_paragraph(surface->grid, words, item_text(d, item), pen);
+        pen.style |= BOLD;
+        grid_write(surface->grid, &area, gain_text(surface, d, item), pen);
     }
-    return item < item_count(d) || area.height < -1;
+    return item_count(d) - item;
 }
 
 static void paint(struct surface *surface, const void *own)
 {
     const struct findings_state *state = own;
     const struct diagnosis *d = surface->pane->analyses.diagnosis;
-    if (state->has_figures) {
-        paint_figures(surface, d, state->figures_y);
-        surface_rule(surface, state->rule_y,
-                     d->findings.count > 0 ? "Findings, with what a fix would gain" : "Findings");
+    const struct finding *finding = finding_of(d, state->current);
+    struct box rule = surface_line(surface, state->items.y - 1);
+    grid_write_paragraph(surface->grid,
+                         (struct box){1, state->verdict.y,
+                                      MIN(state->verdict.width - 2, WIDEST_TEXT),
+                                      state->verdict.height},
+                         buffer_text(&d->verdict), surface->theme->title);
+    if (state->account.height > 0)
+        paint_account(surface, &d->account, state->account.y);
+    if (state->items.height > 0) {
+        surface_rule(surface, rule.y,
+                     d->findings.count > 0 ? "Findings, with what a fix would gain" : "");
+        int below = paint_items(surface, state, d);
+        grid_write_right(surface->grid, &rule,
+                         below > 0 ? surface_text(surface, " %d more below ", below) : "",
+                         surface->theme->quiet);
     }
-    grid_write_paragraph(surface->grid, state->summary, buffer_text(&d->verdict),
-                         surface->theme->title);
-    struct box foot = surface_line(surface, surface->layout->detail);
-    if (paint_items(surface, state, d) &&
-        grid_write_right(surface->grid, &foot, "more below", surface->theme->quiet))
-        foot.width -= 2;
+    if (state->evidence.height > 0)
+        paint_evidence(surface, d->waits, finding, state->evidence);
+    if (state->listing)
+        paint_excerpt(surface, state->listing, finding->site, state->excerpt);
+    if (state->efficiency.height > 0)
+        paint_efficiency(surface, d, state->efficiency.y);
     if (d->on_path.count > 0)
-        paint_path_shares(surface, foot, &d->on_path, d->span);
+        paint_path_shares(surface, surface_line(surface, surface->layout->detail), &d->on_path,
+                          d->span);
 }
 
 static bool can_rerun(const struct pane *pane)
@@ -258,6 +253,7 @@ static bool can_rerun(const struct pane *pane)
 
 // clang-format off
 static const struct action actions[] = {
+    {.keys = {'V'}, .hint = {.text = "source", .applies = source_is_known}},
     {.keys = {K_ENTER}, .help = "Zoom to the worst instance", .run = go_to_worst,
      .hint = {.text = "worst instance"}},
     {.keys = {'P'}, .hint = {.text = "predict"}},
@@ -270,7 +266,7 @@ const struct panel findings_panel = {
     .title = "Findings",
     .scope = SCOPE_FILTER,
     .key = 'd',
-    .hint = {.text = "diagnose", .rank = 4},
+    .hint = {.text = "diagnose", .rank = 3},
     .actions = ACTION_TABLE(actions),
     .applies = panel_is_alone,
     .state_size = sizeof(struct findings_state),

@@ -193,6 +193,12 @@ static void paint(struct surface *surface, const void *own)
                      surface->theme->quiet);
 }
 
+static const char *choice(const void *own, uint32_t key)
+{
+    const struct iterations_state *state = own;
+    return key == 's' && state->slowest_first ? "duration" : NULL;
+}
+
 // clang-format off
 static const struct action actions[] = {
     {.keys = {K_ENTER}, .help = "Zoom to the iteration", .run = zoom, .hint = {.text = "zoom"}},
@@ -212,4 +218,5 @@ const struct panel iterations_panel = {
     .paint = paint,
     .move = move,
     .pick = pick,
+    .choice = choice,
 };

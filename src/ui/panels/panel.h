@@ -38,6 +38,10 @@ struct panel {
     void (*mouse)(struct pane *pane, struct input_event event);
     /* The finding that is picked, or NULL. It sets the pane whose run has it. */
     const struct finding *(*finding)(struct pane **pane);
+    /* The site of what is picked, where that is no finding. */
+    struct site (*site)(struct pane *pane);
+    /* A word for what the key `b` or `s` has chosen in it, or NULL if that key chooses nothing. */
+    const char *(*choice)(const void *state, uint32_t key);
 };
 
 /* It ends with NULL. A pane's `panel` is an index into it. */
@@ -45,6 +49,11 @@ extern const struct panel *const panels[];
 
 size_t panel_count(void);
 void panel_open(struct pane *pane, const struct panel *panel);
+
+static inline bool panel_is_open(const struct pane *pane, const struct panel *panel)
+{
+    return panels[pane->panel] == panel;
+}
 
 /* For `applies`. */
 bool panel_is_alone(const struct pane *pane);

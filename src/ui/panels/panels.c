@@ -15,7 +15,9 @@
     ROW(finding_changes_panel) \
     ROW(problems_panel) \
     ROW(iterations_panel) \
-    ROW(algorithms_panel)
+    ROW(algorithms_panel) \
+    ROW(stuck_panel) \
+    ROW(source_panel)
 // clang-format on
 
 #define DECLARE(name) extern const struct panel name;

@@ -2,12 +2,19 @@
 #include "ui/control/jump.h"
 #include "ui/control/narrow.h"
 #include "ui/panels/profile_state.h"
+#include "ui/panels/source.h"
 
-static void drop_rows(void *own)
+static void drop_rows(struct profile_state *state)
 {
-    struct profile_state *state = own;
     profile_free(&state->profile);
+    ARRAY_FREE(state->tree);
     state->has_rows = state->has_histogram = false;
+}
+
+static void release(void *own)
+{
+    drop_rows(own);
+    ARRAY_FREE(((struct profile_state *)own)->folds);
 }
 
 static bool update(struct pane *pane)
@@ -29,6 +36,8 @@ static bool update(struct pane *pane)
     state->window_generation = pane->analyses.window_generation;
     if (state->sorted_by)
         profile_sort(&state->profile, state->sorted_by->figure);
+    if (state->axis == PROFILE_BY_PATH)
+        profile_tree_take(state, pane->document->generation);
     return true;
 }
 
@@ -132,20 +141,48 @@ static void sort_by_next(struct pane *pane, int direction)
     int index = state->sorted_by ? (int)(state->sorted_by - columns.at) : count;
     do
         index = (index + direction + count + 1) % (count + 1);
-    while (index < count && columns.at[index].importance[state->axis] == 0);
+    while (index < count && columns.at[index].importance[state->axis] <= 0);
     reorder(state, index < count ? &columns.at[index] : NULL);
+}
+
+static bool is_tree(const struct pane *pane)
+{
+    const struct profile_state *state = pane->panel_slots.at[pane->panel].state;
+    return state->axis == PROFILE_BY_PATH;
+}
+
+static void go_sideways(struct pane *pane, int direction)
+{
+    if (is_tree(pane))
+        profile_tree_fold(panel_state(pane), direction);
+    else if (direction != 0)
+        sort_by_next(pane, direction);
+}
+
+static struct site current_site(struct pane *pane)
+{
+    const struct profile_state *state = panel_state(pane);
+    const struct profile_row *row = current_row(state);
+    return row && row->calls > 0 && state->axis != PROFILE_BY_RANK
+               ? site_to_show(pane->trace, row->longest_state)
+               : (struct site){0};
+}
+
+static const char *choice(const void *own, uint32_t key)
+{
+    const struct profile_state *state = own;
+    if (key == 'b')
+        return (const char *const[PROFILE_AXES]){"op", "rank", "path", "site"}[state->axis];
+    return state->sorted_by ? state->sorted_by->key : NULL;
 }
 
 /* A call tree needs nested states, and sites need those or stated ones. */
 static bool has_axis(const struct trace *trace, enum profile_axis axis)
 {
     bool is_nested = trace_level_count(trace) > trace_track_count(trace);
-    bool has_functions = false;
-    ARRAY_EACH (value, trace->used_values)
-        has_functions |= trace_value(trace, *value)->role == VALUE_FUNCTION;
-    return axis == PROFILE_BY_PATH
-               ? is_nested
-               : axis != PROFILE_BY_SITE || has_functions || trace_site_count(trace) > 0;
+    return axis == PROFILE_BY_PATH ? is_nested
+                                   : axis != PROFILE_BY_SITE || trace_has_functions(trace) ||
+                                         trace_site_count(trace) > 0;
 }
 
 static void switch_axis(struct pane *pane, int unused)
@@ -160,16 +197,19 @@ static void switch_axis(struct pane *pane, int unused)
 
 // clang-format off
 static const struct action actions[] = {
+    {.keys = {'b'}, .help = "Group by rank, path or site", .run = switch_axis,
+     .hint = {.text = "group by"}},
+    {.keys = {'V'}, .hint = {.text = "source", .applies = source_is_known}},
+    {.keys = {' '}, .help = "Fold or open in the tree", .run = go_sideways,
+     .hint = {.text = "fold", .applies = is_tree}},
+    {.keys = {K_LEFT, 'h'}, .help = "The same, or sort", .run = go_sideways, .argument = -1},
+    {.keys = {K_RIGHT, 'l'}, .is_counterpart = true, .run = go_sideways, .argument = 1},
     {.keys = {K_ENTER}, .help = "Filter to the row", .run = filter_to_row,
      .hint = {.text = "filter"}},
     {.keys = {'z'}, .help = "Zoom to its longest state", .run = zoom_to_longest,
      .hint = {.text = "longest"}},
     {.keys = {'s'}, .help = "Sort by the next column", .run = sort_by_next, .argument = 1,
      .hint = {.text = "sort"}},
-    {.keys = {K_LEFT, 'h'}, .help = "Column to sort by", .run = sort_by_next, .argument = -1},
-    {.keys = {K_RIGHT, 'l'}, .is_counterpart = true, .run = sort_by_next, .argument = 1},
-    {.keys = {'b'}, .help = "Group by rank, path or site", .run = switch_axis,
-     .hint = {.text = "group by"}},
 };
 // clang-format on
 
@@ -179,10 +219,12 @@ const struct panel profile_panel = {
     .actions = ACTION_TABLE(actions),
     .applies = panel_is_alone,
     .state_size = sizeof(struct profile_state),
-    .release = drop_rows,
+    .release = release,
     .update = update,
     .prepare = profile_panel_prepare,
     .paint = profile_panel_paint,
     .move = move,
     .pick = pick,
+    .site = current_site,
+    .choice = choice,
 };

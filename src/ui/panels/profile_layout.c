@@ -27,15 +27,21 @@ const char *profile_panel_label(struct buffer *text, const struct profile_state 
                                 const struct trace *trace, const struct profile_row *row)
 {
     buffer_clear(text);
-    buffer_printf(text, "%*s%s", (int)MIN(row->depth, (uint32_t)DEEPEST_INDENT), "",
-                  profile_panel_name(state, trace, row));
+    if (state->axis == PROFILE_BY_PATH) {
+        enum fold fold = state->folds.at[row->id];
+        buffer_printf(text, "%*s%s", (int)MIN(row->depth, (uint32_t)DEEPEST_INDENT), "",
+                      fold == FOLD_OPEN     ? "▾ "
+                      : fold == FOLD_CLOSED ? "▸ "
+                                            : "  ");
+    }
+    add_brief_name(text, profile_panel_name(state, trace, row));
     if (state->axis == PROFILE_BY_SITE &&
         site_is_known(profile_row_group(&state->profile, row)->site)) {
         struct site site = profile_row_group(&state->profile, row)->site;
         buffer_add_text(text, site.function ? " in " : " at ");
         site_add_text(
             text, site.function && site.line == 0 ? (struct site){.function = site.function} : site,
-            SITE_FILE_NAME);
+            SITE_BRIEF);
     }
     return buffer_text(text);
 }

@@ -16,6 +16,8 @@ struct table_plan {
     double longest_bar;       /* the time that fills one */
 };
 
+enum fold { FOLD_UNSET, FOLD_LEAF, FOLD_CLOSED, FOLD_OPEN };
+
 struct profile_state {
     enum profile_axis axis;
     const struct profile_column *sorted_by; /* largest first; NULL for the profile's own order */
@@ -23,7 +25,10 @@ struct profile_state {
 
     bool has_rows, has_histogram;
     unsigned window_generation; /* that the rows count */
-    struct profile profile;
+    struct profile profile;     /* of a call tree, it has only the rows that are not folded away */
+    profile_rows tree;          /* all of those */
+    ARRAY(uint8_t) folds;       /* by path: an enum fold. They outlast the rows */
+    unsigned folds_generation;  /* of the document */
     struct histogram histogram;
     uint32_t histogram_of; /* the id of its row */
 
@@ -59,6 +64,13 @@ const char *profile_panel_label(struct buffer *text, const struct profile_state 
 
 /* The histogram's columns. Its area also holds a title, a scale and a line of figures. */
 struct box profile_panel_chart(struct box area);
+
+/* In profile_tree.c. The first takes the rows of a new profile, and at first opens the hot path. */
+void profile_tree_take(struct profile_state *state, unsigned document_generation);
+
+/* Opens the current row with 1 and closes it with -1, and goes to its first callee or its caller if
+ * it is so already. 0 turns it round. */
+void profile_tree_fold(struct profile_state *state, int direction);
 
 /* In profile_paint.c. */
 void profile_panel_paint(struct surface *surface, const void *own);

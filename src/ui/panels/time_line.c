@@ -40,6 +40,51 @@ static void follow_mouse(struct pane *pane, struct input_event event)
         mouse_handle(pane, event);
 }
 
+/* What the lane spends most of the span in. */
+static struct site site_during(struct pane *pane, uint32_t container, struct span span)
+{
+    uint32_t position = trace_container(pane->trace, container)->position;
+    struct mix mix =
+        filtered_trace_mix(&pane->filtered, (struct lanes){position, position + 1}, span);
+    struct level_set levels = filtered_trace_lane_levels(&pane->filtered, container);
+    struct state_ref longest = NO_STATE;
+    time_ns length = -1;
+    ARRAY_SORT(mix.shares, share_compare);
+    for (size_t i = 0; mix.shares.count > 0 && i < levels.count; i++) {
+        const struct level *level = trace_level(pane->trace, levels.at[i]);
+        for (struct index_range at = level_touching(level, span); at.first < at.last; at.first++) {
+            if (trace_value(pane->trace, level_value(level, at.first))->display_id !=
+                    mix.shares.at[0].value ||
+                span_length(level_span(level, at.first)) <= length)
+                continue;
+            length = span_length(level_span(level, at.first));
+            longest = (struct state_ref){level->id, (uint32_t)at.first};
+        }
+    }
+    return state_exists(longest) ? site_to_show(pane->trace, longest) : (struct site){0};
+}
+
+/* Until the user moves the cursor, it is the finding under the lanes that counts. */
+static struct site site_at_cursor(struct pane *pane)
+{
+    struct cursor cursor = pane->position.cursor;
+    bool is_unmoved =
+        cursor.at == pane->first_cursor.at && cursor.container == pane->first_cursor.container;
+    const struct diagnosis *diagnosis =
+        is_unmoved && !pane->pair && document_need(pane->document, RUN_DIAGNOSIS)
+            ? pane->document->run->analysis.diagnosis
+            : NULL;
+    if (diagnosis && diagnosis->findings.count > 0 && site_is_known(diagnosis->findings.at[0].site))
+        return diagnosis->findings.at[0].site;
+    if (heat_view_need(pane))
+        return site_during(pane, cursor.container, heat_view_span_at(&pane->heat, cursor.at));
+    struct focus focus = focus_find(pane);
+    struct site site =
+        state_exists(focus.state) ? site_to_show(pane->trace, focus.state) : (struct site){0};
+    focus_free(&focus);
+    return site;
+}
+
 static bool has_iterations(const struct pane *pane)
 {
     const struct waits *waits = pane->document->run->analysis.waits;
@@ -107,9 +152,9 @@ static const struct action actions[] = {
      .run_in_app = prompt_open, .argument = PROMPT_EXPORT, .hint = {.text = "export", .rank = 7}},
 
     {.section = "Show",
-     .keys = {'s'}, .help = "States, MPI, waiting, blame", .run = arrange_show,
+     .keys = {'s'}, .help = "States, MPI, waiting, ...", .run = arrange_show,
      .hint = {.text = "show", .rank = 5}},
-    {.keys = {'S'}, .help = "Sort the lanes by those", .run = arrange_sort,
+    {.keys = {'S'}, .help = "Sort by MPI, waiting, blame", .run = arrange_sort,
      .hint = {.text = "sort", .rank = 13}},
     {.keys = {'a'}, .help = "Arrows: auto, all, selected", .run = arrange_arrows,
      .hint = {.text = "arrows", .rank = 16}},
@@ -130,4 +175,5 @@ const struct panel time_line_panel = {
     .prepare = prepare,
     .paint = paint,
     .mouse = follow_mouse,
+    .site = site_at_cursor,
 };

@@ -95,11 +95,15 @@ static void prepare_states(struct time_line_frame *frame, struct pane *pane)
     frame->arrows = arrows_choose(pane, &frame->focus);
 }
 
-static double heat_at_cursor(const struct heat_view *view, struct cursor cursor)
+static void measure_at_cursor(struct time_line_frame *frame, struct cursor cursor)
 {
-    int column = CLAMP(viewport_column(view->viewport, cursor.at), 0, view->picture.width - 1);
-    return heat_share(view->heat, &view->heat->lanes.at[heat_view_place_of(view, cursor.container)],
-                      view->picture.columns[column].span);
+    const struct heat_view *view = frame->heat;
+    const struct heat_lane *lane =
+        &view->heat->lanes.at[heat_view_place_of(view, cursor.container)];
+    struct span span = heat_view_span_at(view, cursor.at);
+    frame->heat_at_cursor = heat_share(view->heat, lane, span);
+    frame->function_at_cursor =
+        view->heat->measure == SHOW_FUNCTION ? heat_function(view->heat, lane, span) : NO_ID;
 }
 
 static void share_scale(struct pane *pane)
@@ -109,6 +113,17 @@ static void share_scale(struct pane *pane)
                     other->heat.heat->measure == pane->heat.heat->measure;
     heat_pictures_share_scale(&pane->heat.picture,
                               is_alike ? &other->heat.picture : &pane->heat.picture);
+}
+
+/* A heat map has its scale on the line between the two. */
+static void prepare_chart(struct time_line_frame *frame, struct pane *pane)
+{
+    struct box lanes = pane->layout.lanes;
+    int taken = 1 + (frame->heat ? heat_view_lines(frame->heat)
+                                 : (int)pane->rows.list.count * pane->layout.pitch);
+    frame->chart = (struct box){lanes.x, lanes.y + taken, lanes.width, lanes.height - taken};
+    if (pane_has_chart(pane) && frame->chart.height >= SHORTEST_CHART)
+        frame->activity = heat_view_need_activity(pane, frame->heat != NULL);
 }
 
 void time_line_prepare(struct time_line_frame *frame, struct pane *pane)
@@ -128,9 +143,10 @@ void time_line_prepare(struct time_line_frame *frame, struct pane *pane)
         share_scale(pane);
     prepare_focus(frame, pane);
     if (frame->heat)
-        frame->heat_at_cursor = heat_at_cursor(frame->heat, pane->position.cursor);
+        measure_at_cursor(frame, pane->position.cursor);
     else
         prepare_states(frame, pane);
+    prepare_chart(frame, pane);
     const struct diagnosis *diagnosis = pane->document->run->analysis.diagnosis;
     frame->finding = diagnosis && diagnosis->findings.count > 0 ? diagnosis->findings.at : NULL;
     if (layout_shows_details(&pane->layout)) {

@@ -35,10 +35,13 @@ struct time_line_frame {
     struct path_overlay critical;
     struct arrows arrows;
 
+    const struct activity *activity; /* NULL if there is no room for its chart */
+    struct box chart;
     struct legend legend;
     const struct finding *finding;       /* the first of the whole run, or NULL */
     const struct comparison *comparison; /* of a pair's whole runs, or NULL */
     double heat_at_cursor;
+    uint32_t function_at_cursor;   /* in a map of functions, or else NO_ID */
     struct key_value_list details; /* laid out, if their box is open */
 };
 

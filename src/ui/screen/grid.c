@@ -73,8 +73,8 @@ struct character {
 /* Our own texts are written once, in Unicode, and lose these marks here. */
 static uint32_t ascii_for(wchar_t code)
 {
-    static const wchar_t from[] = L"·–→…▸▾■≤─◆×";
-    static const char to[] = "|->~>v#<-*x";
+    static const wchar_t from[] = L"·–→…▸▾■≤≥─◆×";
+    static const char to[] = "|->~>v#<>-*x";
     const wchar_t *found = wcschr(from, code);
     return found ? (uint32_t)to[found - from] : '?';
 }

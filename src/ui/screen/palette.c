@@ -3,6 +3,7 @@
 #include "palette/value_color.h"
 
 #include <ctype.h>
+#include <math.h>
 
 /* Two greys that stay quiet beside the colours of calls, on dark and on light terminals. */
 enum { COMPUTING_PAPER = 239, COMPUTING_INK = 250, FUNCTION_INK = 253, HATCH_INK = 252 };
@@ -30,6 +31,22 @@ struct swatch palette_computing(const struct theme *theme)
     if (theme->colors < 256) /* none of the eight is quiet on both dark and light */
         return (struct swatch){PLAIN_PEN, theme->colors == 0 ? '=' : theme->glyphs->shade};
     return (struct swatch){{COMPUTING_INK, COMPUTING_PAPER, 0}, ' '};
+}
+
+struct swatch palette_rest(const struct theme *theme, bool of_calls)
+{
+    if (theme->colors < ALL_COLORS)
+        return (struct swatch){PLAIN_PEN, of_calls ? '+' : '-'};
+    return (struct swatch){{CUBE_BLACK, of_calls ? OTHER_CALLS : OTHER_COMPUTING, 0}, ' '};
+}
+
+struct swatch palette_change(const struct theme *theme, double share)
+{
+    int level = (int)fmin(fmax(floor((share + 1) / 2 * CHANGE_LEVELS), 0), CHANGE_LEVELS - 1);
+    color paper = theme->changes[level].paper;
+    return (struct swatch){
+        {(color)(paper == DEFAULT_COLOR ? DEFAULT_COLOR : color_ink_on(paper)), paper, 0},
+        theme->changes[level].fill};
 }
 
 struct swatch palette_waiting(const struct theme *theme, struct swatch bar)

@@ -9,9 +9,11 @@
 #include <errno.h>
 #include <poll.h>
 #include <resolv.h>
+#include <spawn.h>
 #include <sys/eventfd.h>
 #include <sys/ioctl.h>
 #include <sys/signalfd.h>
+#include <sys/wait.h>
 #include <unistd.h>
 
 /* Long enough for the rest of a key's sequence to arrive, and too short for Esc to feel slow. */
@@ -239,15 +241,20 @@ static void read_keys(void)
     }
 }
 
+static void return_to_screen(void)
+{
+    sigprocmask(SIG_BLOCK, &terminal.handled, NULL);
+    rescue_arm(terminal.has_mouse);
+    refresh();
+    report_drags(true);
+}
+
 static void suspend(void)
 {
     leave_screen();
     raise(SIGTSTP);
     sigprocmask(SIG_UNBLOCK, &terminal.handled, NULL); /* stops here until continued */
-    sigprocmask(SIG_BLOCK, &terminal.handled, NULL);
-    rescue_arm(terminal.has_mouse);
-    refresh();
-    report_drags(true);
+    return_to_screen();
 }
 
 static void handle_signals(void)
@@ -261,6 +268,35 @@ static void handle_signals(void)
         resizeterm(size.ws_row, size.ws_col) == ERR)
         memory_checked(NULL);
     clearok(curscr, TRUE);
+}
+
+/* Meanwhile Ctrl-C is the program's alone, and Ctrl-Z stops both. */
+int terminal_lend(char *const *arguments)
+{
+    posix_spawn_file_actions_t files;
+    posix_spawnattr_t attributes;
+    struct sigaction interrupt;
+    sigset_t all;
+    pid_t child;
+    sigfillset(&all);
+    posix_spawn_file_actions_init(&files);
+    for (int descriptor = STDIN_FILENO; descriptor <= STDERR_FILENO; descriptor++)
+        posix_spawn_file_actions_adddup2(&files, fileno(terminal.tty), descriptor);
+    posix_spawnattr_init(&attributes);
+    posix_spawnattr_setsigdefault(&attributes, &all);
+    posix_spawnattr_setflags(&attributes, POSIX_SPAWN_SETSIGDEF);
+    leave_screen();
+    sigaction(SIGINT, &(struct sigaction){.sa_handler = SIG_IGN}, &interrupt);
+    sigprocmask(SIG_UNBLOCK, &terminal.handled, NULL);
+    int failure = posix_spawnp(&child, arguments[0], &files, &attributes, arguments, environ);
+    while (failure == 0 && waitpid(child, NULL, 0) < 0 && errno == EINTR)
+        continue;
+    sigaction(SIGINT, &interrupt, NULL);
+    posix_spawnattr_destroy(&attributes);
+    posix_spawn_file_actions_destroy(&files);
+    return_to_screen();
+    handle_signals(); /* the window may have another size */
+    return failure;
 }
 
 /* False when the program must end. */

@@ -22,6 +22,10 @@ void terminal_show(const struct grid *grid);
 /* Asks the terminal to put the text on its clipboard (OSC 52), which also works over SSH. */
 void terminal_copy(struct slice text);
 
+/* Hands the terminal to a program until that ends. No shell reads the arguments. Returns an errno
+ * if it cannot be started, and otherwise 0. */
+int terminal_lend(char *const *arguments);
+
 /* Sleeps until something happens or the eventfd `wake` is written to, and then handles every event
  * that has piled up. Resizing and Ctrl-Z are dealt with here. False when the program must end. */
 bool terminal_wait(int wake, event_handler *handle, void *context);

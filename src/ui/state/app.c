@@ -53,6 +53,7 @@ struct pane *app_add_pane(struct app *app, struct document *document, const char
                                .filter = filter,
                                .box = box_of_pane(app, app->panes.count, app->panes.count + 1),
                                .theme = &app->theme,
+                               .folders = &app->folders,
                                .filter_history = &app->prompt.histories[PROMPT_FILTER]};
     struct pane *pane = pane_new(&setup, err);
     if (pane) {
@@ -89,6 +90,7 @@ void app_open_second(struct app *app, struct run *run)
     struct filter_error err;
     app_close_second(app);
     struct pane *first = app_pane(app);
+    bool shows_all = pane_shows_focus(first) || !pane_is_zoomed(first);
     struct document *document = app_add_document(app, run);
     struct pane *second = app_add_pane(app, document, first->filtered.filter, &err);
     if (!second) {
@@ -103,6 +105,8 @@ void app_open_second(struct app *app, struct run *run)
     tell_names_apart(first->document, document);
     pane_rearrange(second);
     pane_rearrange(first);
+    if (shows_all)
+        pane_show_focus(first);
     app_settle_panes(app);
 }
 
@@ -162,6 +166,10 @@ void app_free(struct app *app)
     free_prompt(&app->prompt);
     key_value_list_free(&app->help);
     buffer_free(&app->clipboard);
+    ARRAY_EACH (folder, app->folders)
+        memory_free(*folder);
+    ARRAY_FREE(app->folders);
+    memory_free(app->edit.path);
     memory_free(app);
 }
 
@@ -188,6 +196,14 @@ bool app_is_busy(const struct app *app)
         if ((*document)->feed || run_collect((*document)->run))
             return true;
     return false;
+}
+
+void app_look_for_sources(struct app *app, const char *folder)
+{
+    if (folder)
+        ARRAY_PUSH(app->folders, memory_string(folder));
+    ARRAY_EACH (pane, app->panes)
+        listing_free(&(*pane)->source.listing);
 }
 
 void app_resize(struct app *app, int width, int height)

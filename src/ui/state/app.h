@@ -25,6 +25,11 @@ struct app {
     struct key_value_list help; /* as last prepared */
     click_targets targets;      /* of the frame on screen */
     struct buffer clipboard;    /* for the terminal to take */
+    source_folders folders;
+    struct {
+        char *path; /* NULL unless the editor is to be opened */
+        size_t line;
+    } edit;
 };
 
 struct app_setup {
@@ -65,6 +70,9 @@ void app_focus(struct app *app, size_t pane);
 
 /* A thread is loading or analysing, and freeing the app would have to wait for it. */
 bool app_is_busy(const struct app *app);
+
+/* The panes look for their sources anew. With NULL, no folder is added. */
+void app_look_for_sources(struct app *app, const char *folder);
 
 void app_resize(struct app *app, int width, int height);
 void app_set_progress(struct app *app, struct progress progress);

@@ -2,6 +2,8 @@
 
 #include "base/text.h"
 #include "model/query/counts.h"
+#include "model/query/focus.h"
+#include "model/query/site.h"
 
 /* Up to this many states and links, the analysis takes less time than a frame. A frame that is
  * printed is worth a longer wait, since it gets no second chance. */
@@ -15,6 +17,8 @@ void document_set_run(struct document *document, struct run *run, const struct t
     document->trace = run->trace;
     document->generation++;
     document->rank_count = count_ranks(run->trace, NULL);
+    document->focus = run->trace->partial ? run->trace->span : trace_focus(run->trace);
+    document->has_sources = trace_has_sources(run->trace);
     document->swatches = palette_make(run->trace, theme);
     run_release(old);
 }

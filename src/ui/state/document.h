@@ -19,6 +19,8 @@ struct document {
 
     const char *tried_key; /* of the collective whose algorithms are to be tried; NULL for all */
     uint64_t rank_count;
+    struct span focus;
+    bool has_sources;
     struct swatch *swatches; /* by value */
 };
 

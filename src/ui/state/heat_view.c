@@ -2,8 +2,12 @@
 
 #include "ui/state/pair.h"
 
-/* With few lanes, each is at most this many lines thick. */
-enum { THICKEST_ROW = 3 };
+/* With few lanes, each is at most this many lines thick, or all together take a third of the lines.
+ */
+enum { THICKEST_ROW = 3, PARTS_OF_FEW_LANES = 3 };
+
+/* Beside many lanes, the chart gets a quarter of the lines if there are so many. */
+enum { HEIGHT_FOR_CHART = 28, PARTS_FOR_CHART = 4 };
 
 /* Many lanes are a heat map, however few their calls, until the window is this part of the run. */
 enum { PARTS_OF_RUN = 3 };
@@ -20,16 +24,16 @@ static bool is_crowded(const struct pane *pane)
     bool has_many_lanes =
         pane->rows.lane_count > (pane->pair ? (size_t)pane->layout.capacity : MANY_LANES);
     return (has_many_lanes &&
-            span_length(window) > span_length(pane->document->loaded_share > 0 ? pane->trace->span
-                                                                               : filtered->extent) /
-                                      PARTS_OF_RUN) ||
+            span_length(window) >
+                span_length(selection_clip(filtered->selection, pane->document->focus)) /
+                    PARTS_OF_RUN) ||
            heat_suits(filtered->selection, filtered->times, window, viewport.width);
 }
 
 enum show heat_view_measure(const struct pane *pane)
 {
     const struct pane *tied = pair_tied(pane);
-    if (pane->show != SHOW_AUTO)
+    if (pane->show != SHOW_AUTO && show_is_possible(pane->trace, pane->show, pane->counter))
         return pane->show;
     if (!pane->filtered.has_ranks || pane->shows_path || pane->arrangement.fit_all)
         return SHOW_STATES;
@@ -40,13 +44,26 @@ static void need_heat(struct pane *pane, enum show measure)
 {
     struct heat_view *view = &pane->heat;
     const struct waits *waits = pane->document->run->analysis.waits;
-    if (view->heat && view->heat->measure == measure && view->knows_waits == (waits != NULL))
+    if (view->heat && view->heat->measure == measure && view->heat->counter == pane->counter &&
+        view->knows_waits == (waits != NULL))
         return;
     heat_view_clear(view);
-    view->heat = heat_new(pane->filtered.selection, pane->filtered.times, waits, measure);
+    view->heat =
+        heat_new(pane->filtered.selection, pane->filtered.times, waits, measure, pane->counter);
     view->knows_waits = waits != NULL;
     if (pane->arrangement.scores)
         heat_sort(view->heat, pane->arrangement.scores);
+}
+
+/* The lines that the map may take, so that it leaves some to the chart of all ranks. */
+static int lines_for_map(const struct pane *pane)
+{
+    int height = pane->layout.lanes.height;
+    int needed = (int)ceil_divide((int64_t)pane->heat.heat->lanes.count, pane->heat.per_line);
+    int chart = MAX(SHORTEST_CHART + 1, height / PARTS_FOR_CHART);
+    return pane_has_chart(pane) && (height - needed >= chart || height >= HEIGHT_FOR_CHART)
+               ? height - chart
+               : height;
 }
 
 const struct heat_view *heat_view_need(struct pane *pane)
@@ -62,17 +79,23 @@ const struct heat_view *heat_view_need(struct pane *pane)
     if (view->heat->lanes.count == 0)
         return NULL;
     view->per_line = theme_has_half_blocks(pane->theme) ? 2 : 1;
-    int room = pane->layout.lanes.height * view->per_line;
+    int height = lines_for_map(pane);
+    int room = height * view->per_line;
     if (view->picture.cells && room == view->room && viewport_equals(viewport, view->viewport))
         return view;
     heat_picture_free(&view->picture);
-    view->picture = heat_picture_make(view->heat, viewport_span(viewport), viewport.width, room);
+    struct span window = viewport_span(viewport);
+    view->picture = heat_picture_make(view->heat, window,
+                                      pane_shows_focus(pane) ? pane->document->focus : window,
+                                      viewport.width, room);
     view->viewport = viewport;
     view->room = room;
     /* Rows of whole lines keep their labels beside them. */
-    int lines = MIN(pane->layout.lanes.height / view->picture.height, THICKEST_ROW);
+    int lines = MIN(height / view->picture.height,
+                    MAX(THICKEST_ROW, height / PARTS_OF_FEW_LANES / view->picture.height));
     view->pixels = lines > 0 ? lines * view->picture.height * view->per_line : room;
-    if (lines < THICKEST_ROW && 4 * view->pixels < 3 * room + 4)
+    if (lines < THICKEST_ROW && height == pane->layout.lanes.height &&
+        4 * view->pixels < 3 * room + 4)
         view->pixels = room;
     return view;
 }
@@ -81,7 +104,25 @@ void heat_view_clear(struct heat_view *view)
 {
     heat_picture_free(&view->picture);
     heat_free(view->heat);
+    activity_free(&view->activity);
     *view = (struct heat_view){0};
+}
+
+const struct activity *heat_view_need_activity(struct pane *pane, bool is_under_map)
+{
+    struct heat_view *view = &pane->heat;
+    struct viewport viewport = pane->position.viewport;
+    if (view->activity.shares && viewport_equals(viewport, view->charted))
+        return &view->activity;
+    struct span *columns = NEW(struct span, (size_t)viewport.width);
+    for (int x = 0; x < viewport.width; x++)
+        columns[x] = is_under_map ? view->picture.columns[x].span : viewport_cell(viewport, x);
+    activity_free(&view->activity);
+    view->activity = activity_make(pane->filtered.selection, pane->filtered.times, columns,
+                                   (size_t)viewport.width);
+    view->charted = viewport;
+    memory_free(columns);
+    return &view->activity;
 }
 
 size_t heat_view_place_of(const struct heat_view *view, uint32_t container)

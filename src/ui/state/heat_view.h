@@ -1,6 +1,7 @@
 /* The heat map that a pane shows in place of its lanes, kept from one frame to the next. */
 #pragma once
 
+#include "analysis/heat/activity.h"
 #include "analysis/heat/picture.h"
 #include "ui/screen/grid.h"
 #include "ui/state/viewport.h"
@@ -15,6 +16,8 @@ struct heat_view {
     struct viewport viewport; /* of the picture */
     int pixels, per_line;     /* from top to bottom, and in one line of the screen */
     int room;                 /* the pixels that there could be */
+    struct activity activity;
+    struct viewport charted; /* by that */
 };
 
 /* What the pane's lanes show now: SHOW_STATES or a measure. */
@@ -22,6 +25,22 @@ enum show heat_view_measure(const struct pane *pane);
 
 /* Brings the pane's heat map up to date. NULL if it shows states. */
 const struct heat_view *heat_view_need(struct pane *pane);
+
+/* The chart of all ranks. Under a map, it has that one's columns. */
+const struct activity *heat_view_need_activity(struct pane *pane, bool is_under_map);
+
+/* What the column of that time measures. */
+static inline struct span heat_view_span_at(const struct heat_view *view, time_ns at)
+{
+    return view->picture
+        .columns[CLAMP(viewport_column(view->viewport, at), 0, view->picture.width - 1)]
+        .span;
+}
+
+static inline int heat_view_lines(const struct heat_view *view)
+{
+    return (view->pixels + view->per_line - 1) / view->per_line;
+}
 
 /* Call before the filter, the trace or the order of the lanes changes. */
 void heat_view_clear(struct heat_view *view);

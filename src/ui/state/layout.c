@@ -23,13 +23,15 @@ struct layout layout_make(int width, int height, struct layout_parts parts)
     int bottom = layout.height;
 
     layout.detail = --bottom;
-    int spare = bottom - 1 - parts.finding - (layout.axis + 1) - FEWEST_LANE_LINES;
+    int spare = bottom - 1 - parts.finding_lines - (layout.axis + 1) - FEWEST_LANE_LINES;
     int third = (layout.height + FOOTER_LINES) / 3;
     int details_height =
         parts.details ? MIN(CLAMP(third, FEWEST_DETAIL_LINES, MOST_DETAIL_LINES), spare) : 0;
     bottom -= details_height;
     layout.details = (struct box){0, bottom, layout.width, details_height};
-    layout.finding = parts.finding ? --bottom : -1;
+    layout.finding_lines = parts.finding_lines;
+    bottom -= parts.finding_lines;
+    layout.finding = parts.finding_lines > 0 ? bottom : -1;
     layout.legend = --bottom;
     layout.lanes = (struct box){0, layout.axis + 1, layout.width, bottom - layout.axis - 1};
     return layout;

@@ -10,9 +10,13 @@ enum { SMALLEST_WIDTH = 40, SMALLEST_PANE_HEIGHT = 9 };
 /* The app keeps the last line of the screen for the hints, a note or a prompt. */
 enum { FOOTER_LINES = 1 };
 
+/* The chart of all ranks takes the lines that the lanes leave, if there are so many. */
+enum { SHORTEST_CHART = 5 };
+
 struct layout {
     int width, height;                               /* never below the smallest */
     int header, tabs, axis, legend, finding, detail; /* lines; tabs and finding may be -1 */
+    int finding_lines;
     struct box lanes;     /* the bars: labels lie to their left, the scroll bar to their right */
     struct box details;   /* it has no lines unless Enter opened it, or there is room to spare */
     int pitch, thickness; /* lines from one row to the next, and of its bar */
@@ -21,7 +25,8 @@ struct layout {
 
 /* Those that a pane may do without. */
 struct layout_parts {
-    bool tabs, finding, details;
+    bool tabs, details;
+    int finding_lines;
 };
 
 /* Shares out the lines. */

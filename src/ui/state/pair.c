@@ -70,6 +70,7 @@ static void follow_looks(struct pane *leader, struct pane *follower)
         follower->arrangement.fit_all = leader->arrangement.fit_all;
         pane_rearrange(follower);
     }
+    follower->counter = leader->counter;
     follower->arrows = leader->arrows;
     follower->shows_path = leader->shows_path;
 }

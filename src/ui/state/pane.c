@@ -19,10 +19,48 @@ static int label_width(const struct pane *pane)
     return widest + 2; /* a margin on each side */
 }
 
+bool pane_find_focus(const struct pane *pane, struct span *focus)
+{
+    const double most_of_run = 0.97;
+    const struct pane *tied = pair_tied(pane);
+    struct span extent = pane->filtered.extent;
+    *focus = pane->document->focus;
+    if (tied) {
+        time_ns offset = extent.from - tied->filtered.extent.from;
+        *focus = span_union(*focus, (struct span){tied->document->focus.from + offset,
+                                                  tied->document->focus.to + offset});
+    }
+    return pane->trace == pane->document->trace && !pane->trace->partial &&
+           span_length(selection_clip(pane->filtered.selection, pane->trace->span)) ==
+               span_length(pane->trace->span) &&
+           (double)span_length(*focus) < most_of_run * (double)span_length(extent);
+}
+
+void pane_show_focus(struct pane *pane)
+{
+    struct span focus;
+    pane_set_viewport(pane,
+                      viewport_fit(pane_find_focus(pane, &focus) ? focus : pane->filtered.extent,
+                                   pane->layout.lanes.width));
+}
+
+bool pane_shows_focus(const struct pane *pane)
+{
+    struct viewport viewport = pane->position.viewport;
+    struct span focus;
+    return viewport.width > 0 && pane_find_focus(pane, &focus) &&
+           viewport_equals(viewport, viewport_confine(viewport_fit(focus, viewport.width),
+                                                      pane->filtered.extent));
+}
+
 static void fit_viewport(struct pane *pane, bool zoomed)
 {
     struct viewport viewport = pane->position.viewport;
     int width = pane->layout.lanes.width;
+    if (zoomed && pane_shows_focus(pane)) {
+        pane_show_focus(pane);
+        return;
+    }
     if (!zoomed) {
         viewport = viewport_fit(pane->filtered.extent, width);
     } else if (viewport.width != width) {
@@ -52,13 +90,20 @@ struct span pane_extent(const struct pane *pane)
     return extent;
 }
 
+int pane_finding_lines(const struct pane *pane)
+{
+    enum { HEIGHT_FOR_TWO = 22 };
+    if (pane->pair)
+        return pair_run_of(pane) == RUN_B;
+    return !pane->filtered.has_ranks ? 0 : pane->box.height >= HEIGHT_FOR_TWO ? 2 : 1;
+}
+
 /* A pair has one line of tabs at its top, and one that compares its runs at its bottom. */
 void pane_lay_out(struct pane *pane, bool zoomed)
 {
     const struct pane *tied = pair_tied(pane);
     struct layout_parts parts = {.tabs = !pane->pair || pane->box.y == 0,
-                                 .finding = pane->pair ? pair_run_of(pane) == RUN_B
-                                                       : pane->filtered.has_ranks,
+                                 .finding_lines = pane_finding_lines(pane),
                                  .details = pane->details_open};
     pane->filtered.extent = pane_extent(pane);
     pane->layout = layout_make(pane->box.width, pane->box.height, parts);
@@ -84,7 +129,7 @@ void pane_sort(struct pane *pane, enum show measure, struct span span)
     arrangement->sorted_span = span;
     if (measure != SHOW_AUTO) {
         struct heat *heat = heat_new(pane->filtered.selection, pane->filtered.times,
-                                     pane->document->run->analysis.waits, measure);
+                                     pane->document->run->analysis.waits, measure, 0);
         arrangement->scores = NEW(double, trace_container_count(pane->trace));
         ARRAY_EACH (lane, heat->lanes)
             arrangement->scores[lane->container] = heat_amount(heat, lane, span);
@@ -113,15 +158,19 @@ bool pane_set_filter(struct pane *pane, const char *filter, struct filter_error 
     if (!filtered_trace_make(
             &filtered, run_select(pane->document->run, filter, pane->document->progress, err)))
         return false;
+    bool shows_focus = pane_shows_focus(pane);
     bool zoomed = pane_is_zoomed(pane);
     analysis_cache_clear(&pane->analyses);
     heat_view_clear(&pane->heat);
+    listing_free(&pane->source.listing);
     filtered_trace_free(&pane->filtered);
     lane_cache_clear(&pane->lanes);
     pane->filtered = filtered;
     pane->position.cursor.state = NO_STATE;
     pane->position.cursor.link = NO_ID;
     pane_lay_out(pane, zoomed);
+    if (shows_focus)
+        pane_show_focus(pane);
     return true;
 }
 
@@ -220,6 +269,8 @@ const char *pane_window(const struct pane *pane, struct span *window)
 {
     if (pane_range(pane, window))
         return "the marked range";
+    if (pane_shows_focus(pane) && pane_find_focus(pane, window))
+        return "the focus";
     *window = span_clip(viewport_span(pane->position.viewport), pane->filtered.extent);
     return pane_is_zoomed(pane) ? "the window" : "the whole run";
 }

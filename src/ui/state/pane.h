@@ -8,6 +8,7 @@
 #include "ui/state/lane.h"
 #include "ui/state/layout.h"
 #include "ui/state/rows.h"
+#include "ui/state/source_view.h"
 #include "ui/state/viewport.h"
 
 struct cursor {
@@ -50,10 +51,11 @@ struct panel_slot {
 /* NOLINTNEXTLINE(clang-analyzer-optin.performance.Padding): there are few, grouped by topic */
 struct pane {
     struct document *document;
-    const struct trace *trace; /* the document's */
-    const struct theme *theme; /* the app's */
-    history *filter_history;   /* the app's: a filter that a key replaces can be recalled */
-    struct run_pair *pair;     /* the app's, if this pane is compared with another; else NULL */
+    const struct trace *trace;     /* the document's */
+    const struct theme *theme;     /* the app's */
+    history *filter_history;       /* the app's: a filter that a key replaces can be recalled */
+    const source_folders *folders; /* the app's */
+    struct run_pair *pair;         /* the app's, if this pane is compared with another; else NULL */
 
     struct box box; /* on the screen; it may be too small for the layout */
     bool is_hidden; /* behind another pane */
@@ -65,9 +67,12 @@ struct pane {
     struct rows rows;
     lane_cache lanes;
     enum show show;
+    uint32_t counter; /* that SHOW_COUNTER shows */
     struct heat_view heat;
+    struct source_view source;
 
     struct position position;
+    struct cursor first_cursor; /* where it was put on opening */
     ARRAY(struct undo_entry) undo;
     bool marked[RANGE_ENDS];
     time_ns marks[RANGE_ENDS];
@@ -93,6 +98,7 @@ struct pane_setup {
     struct box box;
     const struct theme *theme;
     history *filter_history;
+    const source_folders *folders;
 };
 
 /* NULL if the filter is not valid. */
@@ -119,6 +125,14 @@ void pane_clear_filter(struct pane *pane);
 
 /* States of many lanes start out merged. */
 void pane_set_show(struct pane *pane, enum show show);
+
+static inline bool pane_has_chart(const struct pane *pane)
+{
+    return pane->filtered.has_calls && !pane->shows_path && !document_is_growing(pane->document);
+}
+
+/* Those under the lanes, for the first finding or the comparison. */
+int pane_finding_lines(const struct pane *pane);
 
 /* Sizes everything anew. Unless `zoomed`, it shows the whole run. */
 void pane_lay_out(struct pane *pane, bool zoomed);
@@ -147,6 +161,14 @@ void pane_reveal_cursor(struct pane *pane);
 void pane_set_viewport(struct pane *pane, struct viewport viewport);
 
 bool pane_is_zoomed(const struct pane *pane);
+
+/* False if start-up and shut-down are too short to be worth leaving out, or the filter picks a
+ * time. A pair's focus holds those of both runs. */
+bool pane_find_focus(const struct pane *pane, struct span *focus);
+
+/* It shows the whole run where it has no focus. */
+void pane_show_focus(struct pane *pane);
+bool pane_shows_focus(const struct pane *pane);
 
 /* The time that it can show. Panes that are tied have the same length, which is the longer of
  * theirs. While a trace loads, it reaches to where the run is expected to end. */

@@ -49,6 +49,8 @@ static void release_trace(struct pane *pane)
     memory_free(pane->arrangement.marks);
     memory_free(pane->arrangement.scores);
     heat_view_clear(&pane->heat);
+    listing_free(&pane->source.listing);
+    pane->source.site = (struct site){0};
     filtered_trace_free(&pane->filtered);
 }
 
@@ -179,7 +181,7 @@ static void arrange_first_rows(struct pane *pane)
     size_t lanes = pane->rows.lane_count;
     if ((int)pane->rows.list.count >
         layout_make(pane->box.width, pane->box.height,
-                    (struct layout_parts){.tabs = true, .finding = true})
+                    (struct layout_parts){.tabs = true, .finding_lines = pane_finding_lines(pane)})
             .lanes.height)
         lanes -= MIN(lanes, fold_threads(pane));
     pane->arrangement.fit_all = has_states && !pane->filtered.has_ranks && lanes > MANY_LANES;
@@ -190,7 +192,8 @@ void pane_set_show(struct pane *pane, enum show show)
     pane->show = show;
     if (pane->filtered.has_ranks && pane->rows.lane_count > MANY_LANES &&
         !pane->arrangement.scores) {
-        pane->arrangement.fit_all = show == SHOW_STATES && !pane_is_zoomed(pane);
+        pane->arrangement.fit_all =
+            show == SHOW_STATES && (!pane_is_zoomed(pane) || pane_shows_focus(pane));
         pane_rearrange(pane);
     }
 }
@@ -206,8 +209,10 @@ void pane_start_over(struct pane *pane)
         .cursor = {pane->filtered.extent.from, ROOT, ROW_LANE, NO_ID, NO_STATE, NO_ID}};
     arrange_first_rows(pane);
     pane_lay_out(pane, false);
+    pane_show_focus(pane);
     place_cursor(pane);
     show_deadlock(pane);
+    pane->first_cursor = pane->position.cursor;
     if (pane->show != SHOW_AUTO)
         pane_set_show(pane, pane->show);
 }
@@ -224,6 +229,7 @@ struct pane *pane_new(const struct pane_setup *setup, struct filter_error *err)
         .trace = setup->document->trace,
         .theme = setup->theme,
         .filter_history = setup->filter_history,
+        .folders = setup->folders,
         .box = setup->box,
         .filtered = filtered,
         .root_cause.container = NO_ID,

@@ -1,6 +1,7 @@
 /* The prompt at the foot of the screen. It acts on the focused pane. */
 #pragma once
 
+#include "base/text.h"
 #include "export/export.h"
 #include "ui/state/pane.h"
 
@@ -12,6 +13,7 @@ enum prompt_kind {
     PROMPT_EXPORT,
     PROMPT_RERUN,
     PROMPT_WHAT_IF,
+    PROMPT_SOURCES,
     PROMPTS
 };
 
@@ -29,3 +31,12 @@ struct prompt {
     struct export_request export;
     history histories[PROMPTS];
 };
+
+/* What is typed, with the home folder for a leading "~/". The caller frees it. */
+static inline char *prompt_typed_path(const struct prompt *prompt)
+{
+    const char *text = buffer_text(&prompt->editor.text);
+    const char *home = getenv("HOME");
+    return home && strncmp(text, "~/", 2) == 0 ? text_printf("%s%s", home, text + 1)
+                                               : memory_string(text);
+}

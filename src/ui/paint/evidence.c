@@ -1,0 +1,177 @@
+/* The pictures of a diagnosis: its account as one bar, and a finding's evidence. */
+#include "ui/paint/painters.h"
+
+#include "palette/value_color.h"
+
+#include <math.h>
+
+/* Left of a chart stands its scale, or the names of its ranks. */
+enum { SCALE_WIDTH = 9, FIGURE_WIDTH = 9 };
+
+static struct swatch swatch_of_line(const struct theme *theme, enum account_line line)
+{
+    color paper = account_colors[line];
+    if (line == LINE_COMPUTING)
+        return palette_computing(theme);
+    if (theme->colors < ALL_COLORS)
+        return (struct swatch){PLAIN_PEN, (uint32_t) "=ISTHFR?"[line]};
+    return (struct swatch){{color_ink_on(paper), paper, 0}, ' '};
+}
+
+void paint_account(struct surface *surface, const struct account *account, int y)
+{
+    const double least_share = 0.005;
+    struct box bar = surface_line(surface, y);
+    struct box legend = surface_line(surface, y + 1);
+    double before = 0;
+    for (enum account_line line = 0; line < LINE_START_UP; line++) {
+        double share = account_share(account, line);
+        struct swatch swatch = swatch_of_line(surface->theme, line);
+        struct box part = {bar.x + (int)lround(before * bar.width), y, 0, 1};
+        before += share;
+        part.width = bar.x + (int)lround(fmin(before, 1) * bar.width) - part.x;
+        grid_fill(surface->grid, part, swatch.fill, swatch.pen);
+        if (grid_text_width(surface->grid, surface_text(surface, " %s ", line_names[line].title)) <=
+            part.width)
+            grid_write(surface->grid, &part, buffer_text(&surface->text), swatch.pen);
+        if (share >= least_share)
+            paint_legend_entry(surface, &legend, swatch, line_names[line].title, share);
+    }
+}
+
+struct rank_chart {
+    const double *times;
+    const struct waits *waits;
+    bool *is_marked; /* by container */
+    double mean, longest;
+};
+
+static struct pen pen_of(const struct surface *surface, bool is_marked)
+{
+    return is_marked ? (struct pen){surface->theme->error.ink, DEFAULT_COLOR, 0}
+                     : surface->theme->chart;
+}
+
+static void paint_rows(struct surface *surface, const struct rank_chart *chart, struct box area)
+{
+    int width = area.width - SCALE_WIDTH - FIGURE_WIDTH;
+    int mean = area.x + SCALE_WIDTH + MIN((int)(chart->mean / chart->longest * width), width - 1);
+    int y = area.y;
+    for (size_t rank = 0; rank < chart->waits->ranks.count; rank++, y++) {
+        uint32_t lane = chart->waits->ranks.at[rank];
+        double time = chart->times[rank];
+        struct pen pen = pen_of(surface, chart->is_marked[lane]);
+        paint_name(surface, &(struct box){area.x, y, SCALE_WIDTH - 1, 1},
+                   trace_lane_label(surface->trace, lane),
+                   chart->is_marked[lane] ? pen : PLAIN_PEN);
+        grid_fill(surface->grid,
+                  (struct box){area.x + SCALE_WIDTH, y,
+                               (int)lround(fmax(time, 0) / chart->longest * width), 1},
+                  surface->grid->ascii ? '#' : U'■', pen);
+        grid_put(surface->grid, mean, y, surface->theme->glyphs->lines[NORTH | SOUTH],
+                 surface->theme->title);
+        grid_write_right(surface->grid, &(struct box){area.x, y, area.width, 1},
+                         isnan(time) ? "-" : quantity_format(QUANTITY_TIME, time).text, PLAIN_PEN);
+    }
+    surface_text(surface, "mean %s", quantity_format(QUANTITY_TIME, chart->mean).text);
+    int x = CLAMP(mean - 2, area.x, area.x + area.width - (int)surface->text.length);
+    grid_write(surface->grid, &(struct box){x, y, area.width, 1}, buffer_text(&surface->text),
+               surface->theme->quiet);
+}
+
+static void write_scale(struct surface *surface, struct box area, int y, const char *text,
+                        struct pen pen)
+{
+    grid_write_right(surface->grid, &(struct box){area.x, y, SCALE_WIDTH - 1, 1}, text, pen);
+}
+
+/* Of ranks that share a column, it shows the one with the most. Returns that. */
+static size_t rank_in_column(const struct rank_chart *chart, int column, int columns)
+{
+    size_t count = chart->waits->ranks.count;
+    size_t most = (size_t)column * count / (size_t)columns;
+    for (size_t rank = most; rank < (size_t)(column + 1) * count / (size_t)columns; rank++)
+        most = chart->times[rank] > fmax(chart->times[most], 0) ? rank : most;
+    return most;
+}
+
+static void paint_columns(struct surface *surface, const struct rank_chart *chart, struct box area)
+{
+    struct box plot = {area.x + SCALE_WIDTH, area.y, area.width - SCALE_WIDTH, area.height - 1};
+    int columns = (int)MIN(chart->waits->ranks.count, (size_t)plot.width);
+    int pitch = plot.width / columns;
+    int mean = plot.y + plot.height - 1 -
+               MIN((int)(chart->mean / chart->longest * plot.height), plot.height - 1);
+    struct box axis = {plot.x, plot.y + plot.height, pitch * columns, 1};
+    int worst = 0;
+    grid_fill(surface->grid, (struct box){plot.x, mean, pitch * columns, 1},
+              surface->theme->glyphs->lines[WEST | EAST], surface->theme->title);
+    for (int column = 0; column < columns; column++) {
+        size_t rank = rank_in_column(chart, column, columns);
+        worst = chart->times[rank] == chart->longest ? column : worst;
+        for (int x = 0; x < MAX(pitch - 1, 1); x++)
+            surface_gauge(surface,
+                          (struct box){plot.x + column * pitch + x, plot.y, 1, plot.height},
+                          chart->times[rank] / chart->longest,
+                          pen_of(surface, chart->is_marked[chart->waits->ranks.at[rank]]));
+    }
+    write_scale(surface, area, plot.y, quantity_format(QUANTITY_TIME, chart->longest).text,
+                surface->theme->quiet);
+    write_scale(surface, area, mean, mean > plot.y ? "mean" : "", surface->theme->title);
+    write_scale(surface, area, axis.y, "rank", surface->theme->quiet);
+    const int named[] = {0, columns - 1, worst};
+    for (size_t i = 0; i < COUNT_OF(named); i++) {
+        uint32_t lane = chart->waits->ranks.at[rank_in_column(chart, named[i], columns)];
+        int width =
+            (int)strlen(surface_text(surface, " %d ", trace_container(surface->trace, lane)->rank));
+        int x = MIN(axis.x + named[i] * pitch - 1, axis.x + plot.width + 1 - width);
+        if (i == 2 || abs(named[i] - worst) * pitch > width)
+            grid_write(surface->grid, &(struct box){x, axis.y, width, 1},
+                       buffer_text(&surface->text),
+                       i == 2 ? surface->theme->title : surface->theme->quiet);
+    }
+}
+
+static void paint_ranks(struct surface *surface, const struct waits *waits,
+                        const struct finding *finding, struct box area)
+{
+    struct rank_chart chart = {finding->evidence.by_rank, waits,
+                               paint_marked_lanes(surface, finding),
+                               evidence_mean(&finding->evidence, waits->ranks.count), 1};
+    for (size_t rank = 0; rank < waits->ranks.count; rank++)
+        chart.longest = fmax(chart.longest, chart.times[rank]);
+    (waits->ranks.count < (size_t)area.height ? paint_rows : paint_columns)(surface, &chart, area);
+    memory_free(chart.is_marked);
+}
+
+static void paint_course(struct surface *surface, const struct evidence *evidence, struct box area)
+{
+    enum { SHARE_WIDTH = 5 };
+    struct box plot = {area.x + SHARE_WIDTH, area.y, area.width - SHARE_WIDTH, area.height - 1};
+    struct box axis = {plot.x, plot.y + plot.height, plot.width, 1};
+    double top = evidence_course_top(evidence, plot.width);
+    for (int x = 0; x < plot.width; x++)
+        surface_gauge(surface, (struct box){plot.x + x, plot.y, 1, plot.height},
+                      evidence_course(evidence, x, plot.width) / top, surface->theme->chart);
+    grid_write_right(surface->grid, &(struct box){area.x, plot.y, SHARE_WIDTH - 1, 1},
+                     decimal_format_percent(top).text, surface->theme->quiet);
+    grid_write(surface->grid, &axis,
+               time_format_instant(evidence->span.from, span_length(evidence->span)).text,
+               surface->theme->quiet);
+    grid_write_right(surface->grid, &axis,
+                     time_format_instant(evidence->span.to, span_length(evidence->span)).text,
+                     surface->theme->quiet);
+}
+
+void paint_evidence(struct surface *surface, const struct waits *waits,
+                    const struct finding *finding, struct box area)
+{
+    int half = area.width / 2;
+    struct box right = {area.x + half + 1, area.y + 1, area.width - half - 2, area.height - 1};
+    surface_rule(surface, area.y, finding_names[finding->kind].measure);
+    grid_write_short(surface->grid, &(struct box){right.x, area.y, right.width, 1},
+                     surface_text(surface, " %s ", evidence_course_title(&finding->evidence)),
+                     surface->theme->title);
+    paint_ranks(surface, waits, finding, (struct box){area.x + 1, right.y, half - 2, right.height});
+    paint_course(surface, &finding->evidence, right);
+}
