@@ -77,7 +77,7 @@ static const char *tab_text(struct surface *surface, size_t panel)
 /* If they do not all fit with a little room to spare, only the open panel has a tab. */
 static bool all_tabs_fit(struct surface *surface, int room)
 {
-    enum { SPARE_COLUMNS = 12 };
+    enum { SPARE_COLUMNS = 10 };
     for (size_t panel = 0; panels[panel]; panel++)
         room -= panel_applies(panel, surface->pane)
                     ? grid_text_width(surface->grid, tab_text(surface, panel))
@@ -102,5 +102,5 @@ void tabs_paint(struct surface *surface)
     if (surface->pane->panel == TIME_LINE)
         write_time_line_scope(surface, line);
     else
-        write_scope(surface, line);
+        write_scope(surface, (struct box){line.x + 1, line.y, line.width - 1, 1});
 }

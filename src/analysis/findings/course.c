@@ -1,6 +1,5 @@
 #include "analysis/findings/course.h"
 
-#include "base/quantile.h"
 #include "base/search.h"
 
 static void add_phase(struct course *course, const struct search *s, size_t phase)
@@ -32,22 +31,18 @@ static void add_phase(struct course *course, const struct search *s, size_t phas
         ARRAY_PUSH(course->iterations, (uint32_t)passed - 1);
 }
 
-/* The phases that add least are left out, since a rank leads some by chance. */
 struct course course_of(const struct search *s, struct excess excess)
 {
     const struct unevenness *u = s->unevenness;
     struct course course = {0};
-    struct octaves losses = {0};
+    double least = excess_by_chance(u, excess);
     for (size_t id = 0; id < phase_count(u->phases); id++) {
         double loss = excess_in(u, excess, id);
         course.loss += loss;
         course.largest = fmax(course.largest, loss);
-        octaves_add(&losses, loss);
-    }
-    double least = octaves_quantile(&losses, most_jitter) / 2;
-    for (size_t id = 0; id < phase_count(u->phases); id++)
-        if (excess_in(u, excess, id) > least)
+        if (loss > least)
             add_phase(&course, s, id);
+    }
     size_t kept = 0;
     ARRAY_SORT(course.iterations, compare_ids);
     ARRAY_EACH (iteration, course.iterations)

@@ -1,18 +1,38 @@
 /* Measures a fault for each rank and over time, so that a picture can show it. */
 #include "analysis/findings/loads.h"
 
+#include "base/search.h"
+
 static struct evidence *begin_evidence(const struct search *s, struct finding *finding,
                                        struct span span)
 {
-    memory_free(finding->evidence.by_rank);
-    finding->evidence =
-        (struct evidence){.by_rank = NEW(double, s->waits->ranks.count), .span = span};
+    ARRAY_FREE(finding->evidence.ranks);
+    finding->evidence = (struct evidence){.span = span};
+    ARRAY_EACH (lane, s->waits->ranks)
+        ARRAY_PUSH(finding->evidence.ranks,
+                   (struct rank_evidence){*lane, trace_container(s->trace, *lane)->rank, 0});
     return &finding->evidence;
 }
 
-/* The time is spread evenly over the span. */
-static void add_to_course(struct evidence *evidence, struct span span, double time)
+/* Where there are many, a loss counts for its whole iteration, or the course would be a comb. */
+static struct span widened(const struct iterations *iterations, struct span span)
 {
+    enum { MANY_ITERATIONS = 12 };
+    size_t next =
+        iterations->count < MANY_ITERATIONS
+            ? 0
+            : search_column(iterations->edges.at, iterations->count + 1, span_middle(span));
+    struct span whole = next > 0 && next <= iterations->count
+                            ? iteration_of_run(iterations, (uint32_t)next - 1)
+                            : span;
+    return span_length(whole) > span_length(span) ? whole : span;
+}
+
+/* The time is spread evenly over the span. */
+static void add_to_course(const struct search *s, struct evidence *evidence, struct span span,
+                          double time)
+{
+    span = widened(&s->graph->facts->iterations, span);
     double part = (double)MAX(span_length(evidence->span), 1) / COURSE_PARTS;
     double from = (double)(span.from - evidence->span.from) / part;
     double to = fmax((double)(span.to - evidence->span.from) / part, from + 1e-6);
@@ -25,17 +45,19 @@ void show_excess(const struct search *s, struct finding *finding, struct excess 
 {
     const struct unevenness *u = s->unevenness;
     struct evidence *evidence = begin_evidence(s, finding, s->account->focus);
+    double least = excess_by_chance(u, excess);
     evidence->is_of_work = true;
     for (size_t rank = 0; rank < s->waits->ranks.count; rank++)
-        evidence->by_rank[rank] = NAN;
+        evidence->ranks.at[rank].time = NAN;
     for (size_t id = 0; id < phase_count(u->phases); id++) {
         struct index_range range = phase_stints(u->phases, id);
-        if (excess_in(u, excess, id) <= 0)
+        if (excess_in(u, excess, id) <= least)
             continue;
-        add_to_course(evidence, stint_span(s->graph, u->phases->stints.at[u->figures[id].leader]),
+        add_to_course(s, evidence,
+                      stint_span(s->graph, u->phases->stints.at[u->figures[id].leader]),
                       excess_in(u, excess, id));
         for (size_t i = range.first; i < range.last; i++) {
-            double *sum = &evidence->by_rank[u->phases->stints.at[i].rank];
+            double *sum = &evidence->ranks.at[u->phases->stints.at[i].rank].time;
             *sum = isnan(u->loads[i]) ? *sum : fmax(*sum, 0) + u->loads[i];
         }
     }
@@ -52,8 +74,8 @@ static void show_calls(const struct search *s, struct finding *finding, stage_we
             time > 0 ? index_of[trace_level_container(s->trace, stage->call.level)] : NO_ID;
         if (rank == NO_ID)
             continue;
-        evidence->by_rank[rank] += time;
-        add_to_course(evidence, stage->span, per_rank(s, time));
+        evidence->ranks.at[rank].time += time;
+        add_to_course(s, evidence, stage->span, per_rank(s, time));
     }
 }
 
@@ -80,16 +102,14 @@ static void show_lanes(const struct search *s, struct finding *finding, struct s
         for (size_t i = 0; i < COURSE_PARTS; i++) {
             struct span part = span_parts(span, i, i + 1, COURSE_PARTS);
             double time = measure(s, search_lane(s, rank), part);
-            evidence->by_rank[rank] += time;
+            evidence->ranks.at[rank].time += time;
             evidence->course[i] += (float)(per_rank(s, time) / (double)MAX(span_length(part), 1));
         }
     }
 }
 
-void complete_evidence(const struct search *s, struct finding *finding)
+static void show_by_kind(const struct search *s, struct finding *finding)
 {
-    if (finding->evidence.by_rank)
-        return;
     if (finding->kind == FINDING_THREADS)
         show_lanes(s, finding, s->account->focus, time_of_idle_threads);
     else if (finding->kind == FINDING_SHUT_DOWN)
@@ -98,4 +118,25 @@ void complete_evidence(const struct search *s, struct finding *finding)
         show_lanes(s, finding, s->account->focus, time_without_core);
     else
         show_calls(s, finding, finding->weigh ? finding->weigh : transfer_of);
+}
+
+static int compare_ranks(const void *left, const void *right)
+{
+    const struct rank_evidence *a = left;
+    const struct rank_evidence *b = right;
+    return a->rank != b->rank ? COMPARE(a->rank, b->rank) : COMPARE(a->container, b->container);
+}
+
+void complete_evidence(const struct search *s, struct finding *finding)
+{
+    struct evidence *evidence = &finding->evidence;
+    double taking_part = 0;
+    if (evidence->ranks.count == 0)
+        show_by_kind(s, finding);
+    ARRAY_SORT(evidence->ranks, compare_ranks);
+    ARRAY_EACH (rank, evidence->ranks) {
+        evidence->mean += fmax(rank->time, 0);
+        taking_part += !isnan(rank->time);
+    }
+    evidence->mean /= fmax(taking_part, 1);
 }

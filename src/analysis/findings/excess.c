@@ -1,6 +1,8 @@
 /* Says where some of the uneven work lies, and confines a change to it. */
 #include "analysis/findings/loads.h"
 
+#include "base/quantile.h"
+
 /* Functions are looked up in about so many phases. */
 enum { SAMPLES = 1024 };
 
@@ -14,6 +16,14 @@ double excess_in(const struct unevenness *u, struct excess excess, size_t phase)
                    (!excess.ranks || excess.ranks[u->phases->stints.at[own->leader].rank])
                ? own->loss
                : 0;
+}
+
+double excess_by_chance(const struct unevenness *u, struct excess excess)
+{
+    struct octaves losses = {0};
+    for (size_t id = 0; id < phase_count(u->phases); id++)
+        octaves_add(&losses, excess_in(u, excess, id));
+    return octaves_quantile(&losses, most_jitter) / 2;
 }
 
 static struct trace_location busiest_thread(const struct search *s, struct stint stint)

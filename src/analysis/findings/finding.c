@@ -51,19 +51,18 @@ void finding_free(struct finding *finding)
     change_texts_free(&finding->removal);
     ARRAY_FREE(finding->culprits);
     ARRAY_FREE(finding->iterations);
-    memory_free(finding->evidence.by_rank);
+    ARRAY_FREE(finding->evidence.ranks);
     buffer_free(&finding->text);
 }
 
-double evidence_mean(const struct evidence *evidence, size_t ranks)
+const struct rank_evidence *evidence_rank(const struct evidence *evidence, size_t part,
+                                          size_t parts)
 {
-    double sum = 0;
-    double count = 0;
-    for (size_t rank = 0; rank < ranks; rank++) {
-        sum += fmax(evidence->by_rank[rank], 0);
-        count += !isnan(evidence->by_rank[rank]);
-    }
-    return sum / fmax(count, 1);
+    const struct rank_evidence *most = &evidence->ranks.at[part * evidence->ranks.count / parts];
+    for (const struct rank_evidence *each = most;
+         each < evidence->ranks.at + (part + 1) * evidence->ranks.count / parts; each++)
+        most = each->time > fmax(most->time, 0) ? each : most;
+    return most;
 }
 
 double evidence_course(const struct evidence *evidence, int part, int parts)

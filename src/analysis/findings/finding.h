@@ -46,18 +46,25 @@ typedef double stage_weight(const struct search *s, size_t stage);
 
 enum { COURSE_PARTS = 240 };
 
+struct rank_evidence {
+    uint32_t container;
+    int32_t rank;
+    double time; /* NAN if it takes no part */
+};
+
 /* What a picture of a finding shows. */
 struct evidence {
-    double
-        *by_rank; /* by index among the rank lanes; NAN for one that takes no part. May be NULL */
+    ARRAY(struct rank_evidence) ranks; /* by number; none if it has no picture */
+    double mean;
     bool
         is_of_work; /* the course is what uneven work loses, and not the mean of the ranks' times */
     struct span span;
     float course[COURSE_PARTS]; /* as a share of each equal part of the span */
 };
 
-/* Of the ranks that take part. */
-double evidence_mean(const struct evidence *evidence, size_t ranks);
+/* The rank with the most in one of so many equal parts of the ranks, none of which is empty. */
+const struct rank_evidence *evidence_rank(const struct evidence *evidence, size_t part,
+                                          size_t parts);
 
 /* The course in one of so many equal parts. */
 double evidence_course(const struct evidence *evidence, int part, int parts);

@@ -120,6 +120,7 @@ static double find_next(struct search *s)
         bool counts = gains[i] >= claim * best || explainers[i].precedence == IS_CAUSE;
         if (taken == 0 && gains[i] > 0 && counts) {
             taken = gains[i];
+            complete_evidence(s, &proposed[i]);
             ARRAY_PUSH(s->found, proposed[i]);
         } else {
             finding_free(&proposed[i]);
@@ -180,8 +181,6 @@ finding_list findings_make(const struct waits *waits, const struct account *acco
     }
     if (s.found.count == 0 && !retiming->omitted)
         add_unexplained(&s);
-    ARRAY_EACH (finding, s.found)
-        complete_evidence(&s, finding);
     retiming->omitted = 0;
     changes_keep(&s.fixes, 0);
     sort_by_gain(&s.found);

@@ -36,6 +36,10 @@ struct excess {
 /* The phase's loss if it belongs to the excess, and otherwise 0. */
 double excess_in(const struct unevenness *u, struct excess excess, size_t phase);
 
+/* Phases with no more than this are left out of a description, since a rank leads some by chance.
+ */
+double excess_by_chance(const struct unevenness *u, struct excess excess);
+
 /* Appends where the excess adds up to most, and places the finding there. */
 void place_excess(struct search *s, struct finding *finding, struct excess excess);
 

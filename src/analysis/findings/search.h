@@ -57,7 +57,7 @@ static inline struct number_text duration_text(double time)
     return quantity_format(QUANTITY_TIME, time);
 }
 
-/* evidence.c: for a finding that is kept. */
+/* evidence.c: for a finding that is kept, before its fix is made. */
 void complete_evidence(const struct search *s, struct finding *finding);
 
 /* wording.c */

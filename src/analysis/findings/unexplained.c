@@ -23,5 +23,6 @@ void add_unexplained(struct search *s)
     buffer_add_text(&finding.text, ". The critical path shows who waits for whom.");
     add_range(s, &finding, 0, is_uneven ? lines[LINE_IMBALANCE] : in_turns,
               "no fix could be tried");
+    complete_evidence(s, &finding);
     ARRAY_PUSH(s->found, finding);
 }

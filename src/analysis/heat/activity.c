@@ -59,12 +59,16 @@ static void choose_bands(struct activity *activity, const struct stacking *s, st
     struct shares shares = time_by_value_take(s->times);
     ARRAY_SORT(shares, share_compare);
     for (int of_calls = 0; of_calls <= 1; of_calls++) {
-        size_t end = activity->band_count + (of_calls ? MOST_BANDS_OF_CALLS : MOST_BANDS_OF_WORK);
+        size_t first = activity->band_count;
+        size_t end = first + (of_calls ? MOST_BANDS_OF_CALLS : MOST_BANDS_OF_WORK);
         ARRAY_EACH (share, shares)
             if (activity->band_count < end && share->time >= least_band * life &&
                 is_call(s, share->value) == of_calls)
-                activity->bands[activity->band_count++] = (struct band){share->value, of_calls, 0};
-        activity->bands[activity->band_count++] = (struct band){NO_ID, of_calls, 0};
+                activity->bands[activity->band_count++] =
+                    (struct band){share->value, of_calls, false, 0};
+        activity->bands[activity->band_count] =
+            (struct band){NO_ID, of_calls, activity->band_count > first, 0};
+        activity->band_count++;
     }
 }
 
@@ -125,15 +129,14 @@ const struct band *activity_band_at(const struct activity *activity, size_t colu
     return NULL;
 }
 
-void activity_add_name(struct buffer *out, const struct activity *activity, const struct band *band,
+void activity_add_name(struct buffer *out, const struct band *band,
                        const struct selection *selection)
 {
-    bool is_rest = band > activity->bands && band[-1].is_call == band->is_call;
     if (band->value != NO_ID)
         add_brief_name(out, trace_value(selection->trace, band->value)->short_name);
     else if (band->is_call)
-        buffer_add_text(out, is_rest ? "other MPI" : "MPI");
+        buffer_add_text(out, band->is_rest ? "other MPI" : "MPI");
     else
-        buffer_add_text(out,
-                        is_rest || filter_has(&selection->filter, TERM_OP) ? "other" : "computing");
+        buffer_add_text(
+            out, band->is_rest || filter_has(&selection->filter, TERM_OP) ? "other" : "computing");
 }

@@ -10,6 +10,7 @@ enum { MOST_BANDS = MOST_BANDS_OF_WORK + MOST_BANDS_OF_CALLS + 2 };
 struct band {
     uint32_t value; /* a display id, or NO_ID for all the other computing or all the other calls */
     bool is_call;
+    bool is_rest; /* it has no value, and other bands of its sort do */
     double share; /* of the whole window */
 };
 
@@ -30,5 +31,5 @@ void activity_free(struct activity *activity);
 const struct band *activity_band_at(const struct activity *activity, size_t column, double height);
 
 /* Appends "Pair::compute", "Send", "other calls" or the like. */
-void activity_add_name(struct buffer *out, const struct activity *activity, const struct band *band,
+void activity_add_name(struct buffer *out, const struct band *band,
                        const struct selection *selection);

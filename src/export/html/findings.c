@@ -91,8 +91,8 @@ void page_finding(struct page *page, const struct reported_run *run, const struc
     page_markup(page, "</p>\n");
     if (finding->kind == FINDING_STUCK)
         add_places(page, d->waits->facts);
-    if (finding->evidence.by_rank)
-        page_evidence(page, d->waits, finding);
+    if (finding->evidence.ranks.count > 0)
+        page_evidence(page, finding);
     add_source(page, run, finding->site);
     page_markup(page, "</section>\n");
 }

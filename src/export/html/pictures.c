@@ -3,7 +3,6 @@
 
 #include "analysis/compare/comparison.h"
 #include "analysis/heat/activity.h"
-#include "base/search.h"
 #include "export/svg/svg.h"
 #include "palette/value_color.h"
 
@@ -44,55 +43,51 @@ void page_account(struct page *page, const struct account *account)
     page_markup(page, "</table></div>\n");
 }
 
-static int32_t rank_of(const struct waits *waits, size_t index)
+static void add_rank_axis(struct page *page, const struct evidence *evidence)
 {
-    return trace_container(waits->trace, waits->ranks.at[index])->rank;
-}
-
-static void add_rank_axis(struct page *page, const struct waits *waits, size_t per_column)
-{
-    size_t count = waits->ranks.count;
+    size_t count = evidence->ranks.count;
     page_markup(page, "<div class=\"axis%s\">", count <= MOST_NAMED_RANKS ? " each" : "");
     for (size_t i = 0; i < count; i += count <= MOST_NAMED_RANKS ? 1 : count - 1) {
-        page_markup(page, "<span>%s%d</span>", i == 0 || count <= 2 ? "rank " : "",
-                    rank_of(waits, i));
-        if (i == 0 && per_column > 1)
-            page_markup(page, "<span>the largest of every %zu</span>", per_column);
+        page_markup(page, "<span>%s%d</span>",
+                    count <= 2 || count > MOST_NAMED_RANKS ? "rank " : "",
+                    evidence->ranks.at[i].rank);
+        if (i == 0 && count > MOST_COLUMNS)
+            page_markup(page, "<span>each bar is the largest of several</span>");
     }
     page_markup(page, "</div>");
 }
 
-static void add_ranks(struct page *page, const struct waits *waits, const struct finding *finding)
+static bool is_culprit(const struct finding *finding, const struct rank_evidence *rank)
 {
-    const double *times = finding->evidence.by_rank;
-    size_t count = waits->ranks.count;
-    size_t per_column = bin_size(count, MOST_COLUMNS);
-    bool *is_culprit = NEW(bool, trace_container_count(waits->trace));
-    double mean = evidence_mean(&finding->evidence, count);
-    size_t worst = 0;
     ARRAY_EACH (culprit, finding->culprits)
-        is_culprit[*culprit] = true;
-    for (size_t rank = 0; rank < count; rank++)
-        worst = times[rank] > fmax(times[worst], 0) ? rank : worst;
-    double scale = 100 / fmax(times[worst], 1);
+        if (*culprit == rank->container)
+            return true;
+    return false;
+}
+
+static void add_ranks(struct page *page, const struct finding *finding)
+{
+    const struct evidence *evidence = &finding->evidence;
+    const struct rank_evidence *worst = evidence_rank(evidence, 0, 1);
+    size_t columns = MIN(evidence->ranks.count, (size_t)MOST_COLUMNS);
+    double scale = 100 / fmax(worst->time, 1);
     page_markup(page,
-                "<figure><figcaption><b>%s</b>: up to %s on rank %d. The line is the mean, "
-                "%s.</figcaption><div class=\"columns apart\">",
-                finding_names[finding->kind].measure,
-                quantity_format(QUANTITY_TIME, fmax(times[worst], 0)).text, rank_of(waits, worst),
-                quantity_format(QUANTITY_TIME, mean).text);
-    for (size_t first = 0; first < count; first += per_column) {
-        size_t most = first;
-        for (size_t rank = first; rank < MIN(first + per_column, count); rank++)
-            most = times[rank] > fmax(times[most], 0) ? rank : most;
+                "<figure><figcaption><b>%s</b><br>Rank %d has %s. The line is the mean, "
+                "%s.</figcaption><div class=\"columns%s\">",
+                finding_names[finding->kind].measure, worst->rank,
+                quantity_format(QUANTITY_TIME, fmax(worst->time, 0)).text,
+                quantity_format(QUANTITY_TIME, evidence->mean).text,
+                2 * columns <= MOST_COLUMNS ? " apart" : "");
+    for (size_t column = 0; column < columns; column++) {
+        const struct rank_evidence *rank = evidence_rank(evidence, column, columns);
         page_markup(page, "<i%s style=\"height:%.1f%%\"></i>",
-                    is_culprit[waits->ranks.at[most]] ? " class=\"worst\"" : "",
-                    fmax(times[most], 0) * scale);
+                    is_culprit(finding, rank) ? " class=\"worst\"" : "",
+                    fmax(rank->time, 0) * scale);
     }
-    page_markup(page, "<b class=\"mean\" style=\"bottom:%.1f%%\"></b></div>", mean * scale);
-    add_rank_axis(page, waits, per_column);
+    page_markup(page, "<b class=\"mean\" style=\"bottom:%.1f%%\"></b></div>",
+                evidence->mean * scale);
+    add_rank_axis(page, evidence);
     page_markup(page, "</figure>\n");
-    memory_free(is_culprit);
 }
 
 static void add_time_axis(struct page *page, struct span span)
@@ -102,14 +97,14 @@ static void add_time_axis(struct page *page, struct span span)
                 time_format_instant(span.to, span_length(span)).text);
 }
 
-void page_evidence(struct page *page, const struct waits *waits, const struct finding *finding)
+void page_evidence(struct page *page, const struct finding *finding)
 {
     const struct evidence *evidence = &finding->evidence;
     double top = evidence_course_top(evidence, MOST_COLUMNS);
     page_markup(page, "<div class=\"pictures\">\n");
-    add_ranks(page, waits, finding);
+    add_ranks(page, finding);
     page_markup(page,
-                "<figure><figcaption><b>%s</b>. The top of the chart is %.0f%% of the "
+                "<figure><figcaption><b>%s</b><br>The top of the chart is %.0f%% of the "
                 "time.</figcaption><div class=\"columns\">",
                 evidence_course_title(evidence), 100 * top);
     for (int part = 0; part < MOST_COLUMNS; part++)
@@ -186,7 +181,7 @@ void page_activity(struct page *page, const struct reported_run *run)
         if (band->share < least_share)
             continue;
         buffer_clear(&page->scratch);
-        activity_add_name(&page->scratch, &activity, band, run->focus);
+        activity_add_name(&page->scratch, band, run->focus);
         page_markup(page, "<span>");
         add_key(page, rgb_of(band, colors));
         page_name(page, buffer_text(&page->scratch));

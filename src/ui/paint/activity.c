@@ -3,9 +3,10 @@
 
 static struct swatch swatch_of(const struct surface *surface, const struct band *band)
 {
-    return !band                  ? (struct swatch){PLAIN_PEN, ' '}
-           : band->value != NO_ID ? surface->document->swatches[band->value]
-                                  : palette_rest(surface->theme, band->is_call);
+    return !band                            ? (struct swatch){PLAIN_PEN, ' '}
+           : band->value != NO_ID           ? surface->document->swatches[band->value]
+           : band->is_call || band->is_rest ? palette_rest(surface->theme, band->is_call)
+                                            : palette_computing(surface->theme);
 }
 
 void paint_activity(struct surface *surface, const struct activity *activity, struct box chart)
@@ -47,7 +48,7 @@ void paint_activity_legend(struct surface *surface, const struct activity *activ
     qsort(bands, activity->band_count, sizeof(const struct band *), compare_bands);
     for (size_t i = 0; i < activity->band_count && bands[i]->share >= least_share; i++) {
         buffer_clear(&name);
-        activity_add_name(&name, activity, bands[i], surface->filtered->selection);
+        activity_add_name(&name, bands[i], surface->filtered->selection);
         if (!paint_legend_entry(surface, &line, swatch_of(surface, bands[i]), buffer_text(&name),
                                 bands[i]->share))
             break;

@@ -40,42 +40,47 @@ void paint_account(struct surface *surface, const struct account *account, int y
 }
 
 struct rank_chart {
-    const double *times;
-    const struct waits *waits;
+    const struct evidence *evidence;
     bool *is_marked; /* by container */
-    double mean, longest;
+    double longest;
 };
 
-static struct pen pen_of(const struct surface *surface, bool is_marked)
+static struct pen pen_of(const struct surface *surface, const struct rank_chart *chart,
+                         const struct rank_evidence *rank)
 {
-    return is_marked ? (struct pen){surface->theme->error.ink, DEFAULT_COLOR, 0}
-                     : surface->theme->chart;
+    return chart->is_marked[rank->container]
+               ? (struct pen){surface->theme->error.ink, DEFAULT_COLOR, 0}
+               : surface->theme->chart;
 }
 
 static void paint_rows(struct surface *surface, const struct rank_chart *chart, struct box area)
 {
     int width = area.width - SCALE_WIDTH - FIGURE_WIDTH;
-    int mean = area.x + SCALE_WIDTH + MIN((int)(chart->mean / chart->longest * width), width - 1);
-    int y = area.y;
-    for (size_t rank = 0; rank < chart->waits->ranks.count; rank++, y++) {
-        uint32_t lane = chart->waits->ranks.at[rank];
-        double time = chart->times[rank];
-        struct pen pen = pen_of(surface, chart->is_marked[lane]);
+    int mean = area.x + SCALE_WIDTH +
+               MIN((int)(chart->evidence->mean / chart->longest * width), width - 1);
+    int pitch = area.height > 2 * (int)chart->evidence->ranks.count ? 2 : 1;
+    int y = area.y - 1;
+    grid_fill(surface->grid,
+              (struct box){mean, area.y, 1, pitch * (int)chart->evidence->ranks.count},
+              surface->theme->glyphs->lines[NORTH | SOUTH], surface->theme->title);
+    ARRAY_EACH (rank, chart->evidence->ranks) {
+        y += pitch;
         paint_name(surface, &(struct box){area.x, y, SCALE_WIDTH - 1, 1},
-                   trace_lane_label(surface->trace, lane),
-                   chart->is_marked[lane] ? pen : PLAIN_PEN);
+                   trace_lane_label(surface->trace, rank->container),
+                   chart->is_marked[rank->container] ? surface->theme->error : PLAIN_PEN);
         grid_fill(surface->grid,
                   (struct box){area.x + SCALE_WIDTH, y,
-                               (int)lround(fmax(time, 0) / chart->longest * width), 1},
-                  surface->grid->ascii ? '#' : U'■', pen);
+                               (int)lround(fmax(rank->time, 0) / chart->longest * width), 1},
+                  surface->grid->ascii ? '#' : U'■', pen_of(surface, chart, rank));
         grid_put(surface->grid, mean, y, surface->theme->glyphs->lines[NORTH | SOUTH],
                  surface->theme->title);
         grid_write_right(surface->grid, &(struct box){area.x, y, area.width, 1},
-                         isnan(time) ? "-" : quantity_format(QUANTITY_TIME, time).text, PLAIN_PEN);
+                         isnan(rank->time) ? "-" : quantity_format(QUANTITY_TIME, rank->time).text,
+                         PLAIN_PEN);
     }
-    surface_text(surface, "mean %s", quantity_format(QUANTITY_TIME, chart->mean).text);
+    surface_text(surface, "mean %s", quantity_format(QUANTITY_TIME, chart->evidence->mean).text);
     int x = CLAMP(mean - 2, area.x, area.x + area.width - (int)surface->text.length);
-    grid_write(surface->grid, &(struct box){x, y, area.width, 1}, buffer_text(&surface->text),
+    grid_write(surface->grid, &(struct box){x, y + 1, area.width, 1}, buffer_text(&surface->text),
                surface->theme->quiet);
 }
 
@@ -85,62 +90,60 @@ static void write_scale(struct surface *surface, struct box area, int y, const c
     grid_write_right(surface->grid, &(struct box){area.x, y, SCALE_WIDTH - 1, 1}, text, pen);
 }
 
-/* Of ranks that share a column, it shows the one with the most. Returns that. */
-static size_t rank_in_column(const struct rank_chart *chart, int column, int columns)
+/* It names the first rank, the last, and the one with the most. */
+static void write_ranks(struct surface *surface, const struct evidence *evidence, struct box axis,
+                        int worst_x)
 {
-    size_t count = chart->waits->ranks.count;
-    size_t most = (size_t)column * count / (size_t)columns;
-    for (size_t rank = most; rank < (size_t)(column + 1) * count / (size_t)columns; rank++)
-        most = chart->times[rank] > fmax(chart->times[most], 0) ? rank : most;
-    return most;
+    const struct rank_evidence *named[] = {evidence->ranks.at, &ARRAY_LAST(evidence->ranks),
+                                           evidence_rank(evidence, 0, 1)};
+    const int places[] = {axis.x, axis.x + axis.width, worst_x};
+    for (size_t i = 0; i < COUNT_OF(named); i++) {
+        bool is_worst = i + 1 == COUNT_OF(named);
+        int width = (int)strlen(surface_text(surface, "%d", named[i]->rank));
+        int x = MIN(places[i], axis.x + axis.width - width);
+        if (is_worst || (abs(x - worst_x) > 2 * width && named[i] != named[2]))
+            grid_write(surface->grid, &(struct box){x, axis.y, width, 1},
+                       buffer_text(&surface->text),
+                       is_worst ? surface->theme->title : surface->theme->quiet);
+    }
 }
 
+/* Of ranks that share a column, it shows the one with the most. */
 static void paint_columns(struct surface *surface, const struct rank_chart *chart, struct box area)
 {
+    const struct evidence *evidence = chart->evidence;
+    const struct rank_evidence *worst = evidence_rank(evidence, 0, 1);
     struct box plot = {area.x + SCALE_WIDTH, area.y, area.width - SCALE_WIDTH, area.height - 1};
-    int columns = (int)MIN(chart->waits->ranks.count, (size_t)plot.width);
+    int columns = (int)MIN(evidence->ranks.count, (size_t)plot.width);
     int pitch = plot.width / columns;
     int mean = plot.y + plot.height - 1 -
-               MIN((int)(chart->mean / chart->longest * plot.height), plot.height - 1);
-    struct box axis = {plot.x, plot.y + plot.height, pitch * columns, 1};
-    int worst = 0;
-    grid_fill(surface->grid, (struct box){plot.x, mean, pitch * columns, 1},
+               MIN((int)(evidence->mean / chart->longest * plot.height), plot.height - 1);
+    int worst_x = plot.x;
+    grid_fill(surface->grid, (struct box){plot.x - 1, mean, pitch * columns + 2, 1},
               surface->theme->glyphs->lines[WEST | EAST], surface->theme->title);
     for (int column = 0; column < columns; column++) {
-        size_t rank = rank_in_column(chart, column, columns);
-        worst = chart->times[rank] == chart->longest ? column : worst;
+        const struct rank_evidence *rank = evidence_rank(evidence, (size_t)column, (size_t)columns);
+        worst_x = rank == worst ? plot.x + column * pitch : worst_x;
         for (int x = 0; x < MAX(pitch - 1, 1); x++)
             surface_gauge(surface,
                           (struct box){plot.x + column * pitch + x, plot.y, 1, plot.height},
-                          chart->times[rank] / chart->longest,
-                          pen_of(surface, chart->is_marked[chart->waits->ranks.at[rank]]));
+                          rank->time / chart->longest, pen_of(surface, chart, rank));
     }
-    write_scale(surface, area, plot.y, quantity_format(QUANTITY_TIME, chart->longest).text,
+    write_scale(surface, area, plot.y,
+                mean > plot.y ? quantity_format(QUANTITY_TIME, chart->longest).text : "",
                 surface->theme->quiet);
-    write_scale(surface, area, mean, mean > plot.y ? "mean" : "", surface->theme->title);
-    write_scale(surface, area, axis.y, "rank", surface->theme->quiet);
-    const int named[] = {0, columns - 1, worst};
-    for (size_t i = 0; i < COUNT_OF(named); i++) {
-        uint32_t lane = chart->waits->ranks.at[rank_in_column(chart, named[i], columns)];
-        int width =
-            (int)strlen(surface_text(surface, " %d ", trace_container(surface->trace, lane)->rank));
-        int x = MIN(axis.x + named[i] * pitch - 1, axis.x + plot.width + 1 - width);
-        if (i == 2 || abs(named[i] - worst) * pitch > width)
-            grid_write(surface->grid, &(struct box){x, axis.y, width, 1},
-                       buffer_text(&surface->text),
-                       i == 2 ? surface->theme->title : surface->theme->quiet);
-    }
+    write_scale(surface, area, mean, "mean", surface->theme->title);
+    write_scale(surface, area, plot.y + plot.height, "rank", surface->theme->quiet);
+    write_ranks(surface, evidence, (struct box){plot.x, plot.y + plot.height, pitch * columns, 1},
+                worst_x);
 }
 
-static void paint_ranks(struct surface *surface, const struct waits *waits,
-                        const struct finding *finding, struct box area)
+static void paint_ranks(struct surface *surface, const struct finding *finding, struct box area)
 {
-    struct rank_chart chart = {finding->evidence.by_rank, waits,
-                               paint_marked_lanes(surface, finding),
-                               evidence_mean(&finding->evidence, waits->ranks.count), 1};
-    for (size_t rank = 0; rank < waits->ranks.count; rank++)
-        chart.longest = fmax(chart.longest, chart.times[rank]);
-    (waits->ranks.count < (size_t)area.height ? paint_rows : paint_columns)(surface, &chart, area);
+    struct rank_chart chart = {&finding->evidence, paint_marked_lanes(surface, finding),
+                               fmax(evidence_rank(&finding->evidence, 0, 1)->time, 1)};
+    (finding->evidence.ranks.count < (size_t)area.height ? paint_rows
+                                                         : paint_columns)(surface, &chart, area);
     memory_free(chart.is_marked);
 }
 
@@ -163,8 +166,7 @@ static void paint_course(struct surface *surface, const struct evidence *evidenc
                      surface->theme->quiet);
 }
 
-void paint_evidence(struct surface *surface, const struct waits *waits,
-                    const struct finding *finding, struct box area)
+void paint_evidence(struct surface *surface, const struct finding *finding, struct box area)
 {
     int half = area.width / 2;
     struct box right = {area.x + half + 1, area.y + 1, area.width - half - 2, area.height - 1};
@@ -172,6 +174,6 @@ void paint_evidence(struct surface *surface, const struct waits *waits,
     grid_write_short(surface->grid, &(struct box){right.x, area.y, right.width, 1},
                      surface_text(surface, " %s ", evidence_course_title(&finding->evidence)),
                      surface->theme->title);
-    paint_ranks(surface, waits, finding, (struct box){area.x + 1, right.y, half - 2, right.height});
+    paint_ranks(surface, finding, (struct box){area.x + 1, right.y, half - 2, right.height});
     paint_course(surface, &finding->evidence, right);
 }

@@ -80,7 +80,7 @@ void paint_excerpt(struct surface *surface, const struct listing *listing, struc
 {
     int current = (int)listing_index_of(listing, surface->trace, site);
     struct box last = surface_line(surface, area.y + area.height - 1);
-    if (area.height < FEWEST_EXCERPT_LINES)
+    if (area.height < (listing->lines.count > 0 ? FEWEST_EXCERPT_LINES : 2))
         return;
     paint_listing_title(surface, listing, area.y++);
     area.height -= 1 + (listing->problem.length > 0);
@@ -89,4 +89,6 @@ void paint_excerpt(struct surface *surface, const struct listing *listing, struc
                   CLAMP(current - area.height / 2, 0, (int)listing->lines.count - area.height),
                   current);
     paint_name(surface, &last, buffer_text(&listing->problem), surface->theme->error);
+    grid_write_short(surface->grid, &last, listing->path ? "" : " V and then w say where it is.",
+                     surface->theme->quiet);
 }

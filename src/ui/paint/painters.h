@@ -82,8 +82,7 @@ void paint_histogram(struct surface *surface, const struct histogram *histogram,
 
 /* evidence.c. An account takes two lines, and evidence has a title on its first. */
 void paint_account(struct surface *surface, const struct account *account, int y);
-void paint_evidence(struct surface *surface, const struct waits *waits,
-                    const struct finding *finding, struct box area);
+void paint_evidence(struct surface *surface, const struct finding *finding, struct box area);
 
 /* listing.c. An excerpt is the title and the lines around the site. */
 enum { FEWEST_EXCERPT_LINES = 4 };

@@ -3,7 +3,6 @@
 #include "ui/paint/painters.h"
 #include "ui/panels/source.h"
 
-#include <limits.h>
 #include <math.h>
 
 /* A finding is its gain, then its text. Longer lines of prose are hard to read. */
@@ -133,24 +132,28 @@ static void place_items(struct findings_state *state, const struct diagnosis *d,
             break;
 }
 
+/* The evidence comes first, then the source, and then the gauges. Lines that are left go to the
+ * first two. */
 static void place_pictures(struct findings_state *state, const struct diagnosis *d,
                            struct box *rest)
 {
     const struct finding *finding = finding_of(d, state->current);
-    bool has_evidence = finding && finding->evidence.by_rank;
-    bool has_gauges = !isnan(d->efficiency[PARALLEL]) && (!has_evidence || state->is_roomy);
-    int gauges = has_gauges && rest->height >= EFFICIENCY_LINES ? EFFICIENCY_LINES : 0;
-    int room = rest->height - gauges;
-    int wanted = (int)MIN(d->waits->ranks.count + 2, (size_t)TALLEST_EVIDENCE);
-    wanted = MAX(wanted, state->listing ? MIN(room / 3, TALLEST_EVIDENCE) : TALLEST_EVIDENCE);
-    wanted =
-        MAX(MIN(wanted, state->listing ? room - FEWEST_EXCERPT_LINES : room), SHORTEST_EVIDENCE);
-    state->evidence = take_lines(rest, has_evidence && wanted <= room ? wanted : 0);
-    state->excerpt = take_lines(
-        rest, !state->listing
-                  ? 0
-                  : MIN(rest->height - gauges,
-                        state->listing->lines.count > 0 ? INT_MAX : FEWEST_EXCERPT_LINES));
+    bool has_lines = state->listing && state->listing->lines.count > 0;
+    int ranks = finding ? (int)MIN(finding->evidence.ranks.count, (size_t)TALLEST_EVIDENCE) : 0;
+    int excerpt = has_lines ? FEWEST_EXCERPT_LINES : state->listing ? 2 : 0;
+    int evidence = ranks == 0 ? 0
+                              : MAX(MIN(MIN(ranks + 2, TALLEST_EVIDENCE), rest->height - excerpt),
+                                    SHORTEST_EVIDENCE);
+    int spare = rest->height - evidence - excerpt;
+    int gauges = !isnan(d->efficiency[PARALLEL]) &&
+                         spare >= EFFICIENCY_LINES + (has_lines ? 2 * FEWEST_EXCERPT_LINES : 0)
+                     ? EFFICIENCY_LINES
+                     : 0;
+    spare = MAX(spare - gauges, 0);
+    evidence +=
+        ranks == 0 ? 0 : MIN(has_lines ? spare / 3 : spare, 2 * TALLEST_EVIDENCE - evidence);
+    state->evidence = take_lines(rest, evidence);
+    state->excerpt = take_lines(rest, has_lines ? rest->height - gauges : excerpt);
     state->efficiency = take_lines(rest, gauges);
 }
 
@@ -236,7 +239,7 @@ static void paint(struct surface *surface, const void *own)
                          surface->theme->quiet);
     }
     if (state->evidence.height > 0)
-        paint_evidence(surface, d->waits, finding, state->evidence);
+        paint_evidence(surface, finding, state->evidence);
     if (state->listing)
         paint_excerpt(surface, state->listing, finding->site, state->excerpt);
     if (state->efficiency.height > 0)

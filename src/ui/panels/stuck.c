@@ -149,7 +149,8 @@ static void paint_row(struct surface *surface, const struct stuck_state *state, 
         surface->grid, &line,
         surface_text(surface, ", for %s", time_format(span_length(row->speaker->silence)).text),
         pen);
-    line = (struct box){2 + names + 1, y + 1, state->list.width - names - 2, 1};
+    x = CLAMP(state->list.width - 2 - grid_text_width(surface->grid, buffer_text(&row->why)), 2, x);
+    line = (struct box){x, y + 1, state->list.width + 1 - x, 1};
     grid_write_short(surface->grid, &line, surface_text(surface, "→ %s", buffer_text(&row->why)),
                      pen);
 }

@@ -50,6 +50,10 @@ void layout_fit_rows(struct layout *layout, int row_count, int label_width)
         if (layout->pitch == 1 || layout->capacity >= MAX(row_count, 1))
             break;
     }
+}
+
+void layout_fill_with_details(struct layout *layout, int row_count)
+{
     int spare = MIN(layout->lanes.height - MAX(row_count, 1) * layout->pitch, MOST_DETAIL_LINES);
     if (layout->details.height > 0 || spare < FEWEST_DETAIL_LINES)
         return;

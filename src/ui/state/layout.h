@@ -32,8 +32,11 @@ struct layout_parts {
 /* Shares out the lines. */
 struct layout layout_make(int width, int height, struct layout_parts parts);
 
-/* Sizes the rows and their labels. Lines that they leave blank go to the details, if those fit. */
+/* Sizes the rows and their labels. */
 void layout_fit_rows(struct layout *layout, int row_count, int label_width);
+
+/* Gives the lines that the rows leave blank to the details, if those fit. */
+void layout_fill_with_details(struct layout *layout, int row_count);
 
 /* Where the line of tabs shows which part of the run is on screen.  */
 struct box layout_slider(const struct layout *layout);

@@ -111,6 +111,8 @@ void pane_lay_out(struct pane *pane, bool zoomed)
     pane->label_width = label_width(pane);
     layout_fit_rows(&pane->layout, (int)pane->rows.list.count,
                     MAX(pane->label_width, tied ? tied->label_width : 0));
+    if (!pane->filtered.has_calls) /* or the chart of all ranks gets them */
+        layout_fill_with_details(&pane->layout, (int)pane->rows.list.count);
     fit_viewport(pane, zoomed);
     pane_reveal_cursor(pane);
 }
