@@ -255,6 +255,7 @@ static void list_groups(const struct profiler *p, profile_rows *rows)
         row.inclusive = row.total / fmax(p->sums.at[id].is_on[0] * all.lives[0] +
                                              p->sums.at[id].is_on[1] * all.lives[1],
                                          1);
+        row.is_of_other_threads = !p->sums.at[id].is_on[0];
         row.lane_least = ranks < all.ranks ? 0 : row.lane_least;
         row.lane_mean = row.total / MAX(all.ranks, ranks);
         ARRAY_PUSH(*rows, row);
@@ -266,9 +267,9 @@ static double own_time(const struct profile_row *row)
     return row->own;
 }
 
-static double total_time(const struct profile_row *row)
+static double inclusive_share(const struct profile_row *row)
 {
-    return row->total;
+    return row->inclusive;
 }
 
 struct profile profile_make(const struct waits *waits, const struct selection *selection,
@@ -296,7 +297,7 @@ struct profile profile_make(const struct waits *waits, const struct selection *s
     end_rank(&p);
     if (axis != PROFILE_BY_RANK) {
         list_groups(&p, &profile.rows);
-        profile_sort(&profile, axis == PROFILE_BY_PATH ? total_time : own_time);
+        profile_sort(&profile, axis == PROFILE_BY_PATH ? inclusive_share : own_time);
     }
     memory_free(p.populations);
     ARRAY_FREE(p.sums);

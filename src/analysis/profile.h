@@ -17,6 +17,7 @@ struct profile_row {
     double share;     /* own time, of the life of the lanes that have such states */
     double inclusive; /* total time, of the life of the ranks, or of their other threads if those
                          have it */
+    bool is_of_other_threads; /* alone, and not of any rank's first */
     time_ns shortest, longest;
     struct state_ref longest_state;
     double waiting; /* of a path: in all that it calls too. NAN where the trace hides it */
@@ -36,8 +37,8 @@ struct profile {
     profile_rows rows;
 };
 
-/* Lanes come in their order, paths by total time, and the others by own time. Walks the selected
- * states, and is incomplete if the watch is stopped. */
+/* Lanes come in their order, paths by inclusive share, and the others by own time. Walks the
+ * selected states, and is incomplete if the watch is stopped. */
 struct profile profile_make(const struct waits *waits, const struct selection *selection,
                             enum profile_axis axis, struct watch *watch);
 void profile_free(struct profile *profile);

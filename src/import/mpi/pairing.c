@@ -234,6 +234,13 @@ static void settle_lone_sends(struct tracker *t, uint32_t process)
     memory_free(is_paired);
 }
 
+static void drop_messages(struct process *p)
+{
+    ARRAY_FREE(p->inbox);
+    ARRAY_FREE(p->receives);
+    memory_free(p->partners);
+}
+
 void pairing_make_links(struct tracker *t)
 {
     for (uint32_t id = 0; id < t->processes.count; id++) {
@@ -242,8 +249,30 @@ void pairing_make_links(struct tracker *t)
             if (p->receives.at[place].half.container != NO_ID)
                 add_receive(t, id, place);
         settle_lone_sends(t, id);
-        ARRAY_FREE(p->inbox);
-        ARRAY_FREE(p->receives);
-        memory_free(p->partners);
+        drop_messages(p);
     }
+}
+
+/* A preview must stay cheap, so it pairs the first processes, whose lanes are on screen. */
+void tracker_pair_in_copy(const struct tracker *tracker, struct builder *copy)
+{
+    enum { MOST_HALVES = 1000000 };
+    struct tracker t = *tracker;
+    size_t halves = 0;
+    t.builder = copy;
+    ARRAY_UNSHARE(t.processes);
+    for (uint32_t id = 0; id < t.processes.count; id++) {
+        struct process *p = &t.processes.at[id];
+        halves += p->receives.count > 0 ? p->inbox.count + p->receives.count : 0;
+        if (p->receives.count == 0 || halves > MOST_HALVES)
+            continue;
+        ARRAY_UNSHARE(p->inbox);
+        ARRAY_UNSHARE(p->receives);
+        match_process(&t, id);
+        for (size_t place = 0; place < p->receives.count; place++)
+            if (p->partners[place] != NO_ID)
+                add_receive(&t, id, place);
+        drop_messages(p);
+    }
+    ARRAY_FREE(t.processes);
 }

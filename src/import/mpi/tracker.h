@@ -85,6 +85,9 @@ void tracker_end_process(struct tracker *tracker, uint32_t id);
  * not end, gets no complaints about lone ends. */
 void tracker_finish(struct tracker *tracker, bool was_stopped);
 
+/* For a preview: pairs the messages that have both ends so far, in a copy of the builder. */
+void tracker_pair_in_copy(const struct tracker *tracker, struct builder *copy);
+
 /* Whether some rank leaves the first or last collective of all ranks before another comes to it. */
 bool tracker_doubts_clocks(const struct tracker *tracker);
 

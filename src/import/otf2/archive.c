@@ -203,8 +203,7 @@ static void free_lanes(struct loader *l)
     buffer_free(&l->text);
 }
 
-/* The lanes are finished on a copy of all that this changes. Messages are paired only at the end.
- */
+/* The lanes are finished on a copy of all that this changes. */
 static struct trace *preview(void *context)
 {
     const struct loader *l = context;
@@ -218,6 +217,7 @@ static struct trace *preview(void *context)
     copy.types = (struct pair_map){0};
     copy.text = (struct buffer){0};
     copy.tracker = NULL;
+    tracker_pair_in_copy(l->tracker, copy.builder);
     lanes_finish(&copy);
     free_lanes(&copy);
     builder_set_partial(copy.builder);

@@ -126,7 +126,7 @@ static struct value_meaning meaning_of(struct slice name, struct slice alias, co
     bool has_prefix = skip_call_prefix(&name);
     if (is_computing(name))
         return (struct value_meaning){.short_name = name, .role = VALUE_COMPUTING};
-    if (slice_is(name, "sleeping") || slice_is(name, "sleep"))
+    if (slice_is(name, "sleeping") || slice_is(name, "sleep") || slice_is(name, "idle"))
         return (struct value_meaning){.short_name = name, .role = VALUE_SLEEPING};
     /* EZTrace's Overlap is the time between a request's posting and its completion. */
     if ((has_prefix && !slice_is(name, "overlap")) || is_bare_call(name, type_name))

@@ -168,10 +168,11 @@ static void add_containers(struct recording_loader *l)
     pair_map_free(&hosts);
 }
 
-/* Messages are paired only at the end. */
 static struct trace *preview(void *context)
 {
-    struct builder *copy = builder_copy(((struct recording_loader *)context)->builder);
+    const struct recording_loader *l = context;
+    struct builder *copy = builder_copy(l->builder);
+    tracker_pair_in_copy(l->tracker, copy);
     builder_set_partial(copy);
     return import_finish(copy, (struct finish_hints){.producer = &recorder, .states_ranks = true});
 }

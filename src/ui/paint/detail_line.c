@@ -169,7 +169,7 @@ static void describe_place(struct buffer *out, const struct surface *surface,
     for (size_t i = 0; i < COUNT_OF(choices); i++) {
         if (site_is_known(choices[i].site))
             buffer_add_text(out, choices[i].site.function ? "in " : "at ");
-        site_add_text(out, choices[i].site, SITE_FILE_NAME);
+        site_add_text(out, choices[i].site, SITE_BRIEF);
         if (choices[i].communicator != NO_ID)
             buffer_printf(out, "%son %s", out->length > 0 ? " " : "",
                           trace_communicator_name(trace, communicator));
@@ -178,6 +178,22 @@ static void describe_place(struct buffer *out, const struct surface *surface,
             return;
         buffer_clear(out);
     }
+}
+
+/* As in "↔ ranks 1,4", which also explains the marks in the margin. */
+static void write_partners(struct surface *surface, struct box line, const struct arrows *arrows)
+{
+    id_list ranks = {0};
+    ARRAY_EACH (partner, arrows->partners)
+        if (trace_container(surface->trace, *partner)->rank != NO_RANK)
+            ARRAY_PUSH(ranks, (uint32_t)trace_container(surface->trace, *partner)->rank);
+    ARRAY_SORT(ranks, compare_ids);
+    surface_text(surface, "%lc partner%s ", surface->theme->glyphs->partner,
+                 ranks.count > 1 ? "s" : "");
+    add_number_list(&surface->text, &ranks);
+    if (ranks.count > 0 && arrows->hidden > 0)
+        grid_write_right(surface->grid, &line, buffer_text(&surface->text), surface->theme->accent);
+    ARRAY_FREE(ranks);
 }
 
 void paint_detail_line(struct surface *surface, const struct time_line_frame *frame)
@@ -211,7 +227,9 @@ void paint_detail_line(struct surface *surface, const struct time_line_frame *fr
         write_part(surface, &line, buffer_text(&when), line.width, PLAIN_PEN);
     if (extra.length > 0)
         write_part(surface, &line, buffer_text(&extra), line.width, PLAIN_PEN);
-    write_part(surface, &line, buffer_text(&place), line.width, surface->theme->quiet);
+    if (place.length > 0)
+        write_part(surface, &line, buffer_text(&place), line.width, surface->theme->quiet);
+    write_partners(surface, line, &frame->arrows);
     buffer_free(&place);
     buffer_free(&when);
     buffer_free(&extra);

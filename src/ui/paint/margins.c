@@ -65,10 +65,24 @@ bool *paint_marked_lanes(const struct surface *surface, const struct finding *fi
     return is_marked;
 }
 
-void paint_margins(struct surface *surface, const struct finding *finding)
+/* Where arrows are left out, a mark shows whom the cursor's lane exchanges messages with. */
+static void mark_partners(struct surface *surface, const struct arrows *arrows)
+{
+    ARRAY_EACH (partner, arrows->partners) {
+        uint32_t row = surface->pane->rows.row_of[*partner];
+        if (arrows->hidden == 0 || row < (uint32_t)surface->first_row ||
+            row >= (uint32_t)surface->end_row)
+            continue;
+        struct box bar = surface_bar(surface, (int)row);
+        grid_put(surface->grid, bar.x - 1, bar.y + (bar.height - 1) / 2,
+                 surface->theme->glyphs->partner, surface->theme->accent);
+    }
+}
+
+void paint_margins(struct surface *surface, const struct time_line_frame *frame)
 {
     int current = pane_row_index(surface->pane);
-    bool *is_marked = paint_marked_lanes(surface, finding);
+    bool *is_marked = paint_marked_lanes(surface, frame->finding);
     bool *is_at_fault = NEW(bool, surface->pane->rows.list.count);
     for (uint32_t id = 0; id < trace_container_count(surface->trace); id++)
         if (is_marked[id] && surface->pane->rows.row_of[id] != NO_ID)
@@ -77,5 +91,6 @@ void paint_margins(struct surface *surface, const struct finding *finding)
     for (int row = surface->first_row; row < surface->end_row; row++)
         paint_label(surface, row, row == current, is_at_fault[row]);
     memory_free(is_at_fault);
+    mark_partners(surface, &frame->arrows);
     paint_scroll_bar(surface);
 }

@@ -24,7 +24,7 @@ void paint_time_line(struct surface *surface, const struct time_line_frame *fram
 void paint_axis(struct surface *surface, const struct finding *finding);
 
 /* The names of the rows, and the scroll bar. */
-void paint_margins(struct surface *surface, const struct finding *finding);
+void paint_margins(struct surface *surface, const struct time_line_frame *frame);
 void paint_name(struct surface *surface, struct box *line, const char *text, struct pen pen);
 
 /* heat.c: the map with its names, and then its lines for the legend and the details. */

@@ -36,7 +36,7 @@ static void paint_lanes(struct surface *surface, const struct time_line_frame *f
 
 static void paint_states(struct surface *surface, const struct time_line_frame *frame)
 {
-    paint_margins(surface, frame->finding);
+    paint_margins(surface, frame);
     paint_lanes(surface, frame);
     if (frame->critical.path)
         paint_path_legend(surface, &frame->critical);

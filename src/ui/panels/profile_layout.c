@@ -33,6 +33,7 @@ const char *profile_panel_label(struct buffer *text, const struct profile_state 
                       fold == FOLD_OPEN     ? "▾ "
                       : fold == FOLD_CLOSED ? "▸ "
                                             : "  ");
+        buffer_add_text(text, row->depth == 0 && row->is_of_other_threads ? "threads: " : "");
     }
     add_brief_name(text, profile_panel_name(state, trace, row));
     if (state->axis == PROFILE_BY_SITE &&
@@ -107,7 +108,7 @@ static void plan_table(struct profile_state *state, const struct pane *pane, int
                                       WIDEST_PLACE));
         table->longest_bar =
             fmax(table->longest_bar, table->splits_by_mpi ? row->computing + row->in_mpi
-                                                          : profile_panel_bar_time(state, row));
+                                                          : profile_panel_bar_length(state, row));
     }
     buffer_free(&label);
     bool has_places = state->axis == PROFILE_BY_PATH || state->axis == PROFILE_BY_SITE;

@@ -25,11 +25,13 @@ static void paint_bar(struct surface *surface, const struct profile_state *state
     const struct table_plan *plan = &state->table;
     if (state->axis != PROFILE_BY_RANK) {
         struct swatch swatch = surface->document->swatches[profile_panel_value(state, row)];
-        double time = profile_panel_bar_time(state, row);
+        double time = profile_panel_bar_length(state, row);
+        double waiting = state->axis == PROFILE_BY_PATH ? time * row->waiting / fmax(row->total, 1)
+                                                        : row->waiting;
         grid_put(surface->grid, bar.x, bar.y, surface->theme->glyphs->tick,
                  (struct pen){swatch.pen.paper, SAME_COLOR, 0});
         paint_part(surface, plan, bar, 0, time, swatch);
-        paint_part(surface, plan, bar, fmax(0, time - row->waiting), time,
+        paint_part(surface, plan, bar, fmax(0, time - fmax(waiting, 0)), time,
                    palette_waiting(surface->theme, swatch));
         return;
     }
@@ -57,7 +59,7 @@ static void paint_titles(struct surface *surface, const struct profile_state *st
                      axis_titles[state->axis], theme->title);
     grid_write_short(surface->grid, &bar,
                      table->splits_by_mpi             ? "computing, MPI"
-                     : state->axis == PROFILE_BY_PATH ? "total time"
+                     : state->axis == PROFILE_BY_PATH ? "with callees"
                                                       : "own time",
                      theme->quiet);
     ARRAY_EACH (column, columns) {

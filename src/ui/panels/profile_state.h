@@ -51,10 +51,10 @@ static inline const char *profile_panel_name(const struct profile_state *state,
                : trace_value(trace, profile_panel_value(state, row))->short_name;
 }
 
-static inline double profile_panel_bar_time(const struct profile_state *state,
-                                            const struct profile_row *row)
+static inline double profile_panel_bar_length(const struct profile_state *state,
+                                              const struct profile_row *row)
 {
-    return state->axis == PROFILE_BY_PATH ? row->total : row->own;
+    return state->axis == PROFILE_BY_PATH ? row->inclusive : row->own;
 }
 
 /* In profile_layout.c. The label replaces the text. */

@@ -38,7 +38,8 @@ void profile_tree_take(struct profile_state *state, unsigned document_generation
     show_open_rows(state);
     for (int item = 0; is_new && item < (int)state->profile.rows.count; item++)
         if (item == 0 ||
-            state->profile.rows.at[item].own > state->profile.rows.at[state->current].own)
+            (!state->profile.rows.at[item].is_of_other_threads &&
+             state->profile.rows.at[item].own > state->profile.rows.at[state->current].own))
             state->current = item;
 }
 

@@ -154,10 +154,41 @@ static void take_own_lane(struct arrows *arrows, const struct pane *pane)
         hide(arrows, ARROW_OF_LANE);
 }
 
+struct partner_search {
+    const struct trace *trace;
+    bool *is_partner; /* by container */
+    size_t visited;
+};
+
+static bool take_partner(void *context, uint32_t id, enum side side)
+{
+    struct partner_search *search = context;
+    struct link link = trace_link(search->trace, id);
+    if (link_is_paired(&link))
+        search->is_partner[link.half[side_opposite(side)].container] = true;
+    return ++search->visited % MOST_ARROWS != 0;
+}
+
+/* They are found whether or not their arrows are drawn, and their lanes on screen. */
+static id_list find_partners(const struct pane *pane, const struct focus *focus)
+{
+    struct partner_search search = {pane->trace, NEW(bool, trace_container_count(pane->trace)), 0};
+    id_list partners = {0};
+    for (enum side side = SEND; side <= RECEIVE && focus->row && focus->row->kind == ROW_LANE;
+         side++)
+        link_index_visit(pane->filtered.links, focus->container, side,
+                         viewport_span(pane->position.viewport), take_partner, &search);
+    for (uint32_t id = 0; id < trace_container_count(pane->trace); id++)
+        if (search.is_partner[id] && id != focus->container)
+            ARRAY_PUSH(partners, id);
+    memory_free(search.is_partner);
+    return partners;
+}
+
 struct arrows arrows_choose(const struct pane *pane, const struct focus *focus)
 {
     struct candidates found = find_candidates(pane);
-    struct arrows arrows = {.more_hidden = found.more};
+    struct arrows arrows = {.more_hidden = found.more, .partners = find_partners(pane, focus)};
     size_t room = cells_for_arrows(pane) / CELLS_PER_ARROW;
     for (size_t i = 0; i < focus->messages.count; i++)
         if (focus->messages.count <= room || i == focus->current)
@@ -192,5 +223,6 @@ void arrows_free(struct arrows *arrows)
 {
     for (enum arrow_style style = 0; style < ARROW_STYLES; style++)
         ARRAY_FREE(arrows->drawn[style]);
+    ARRAY_FREE(arrows->partners);
     buffer_free(&arrows->pattern.partners);
 }

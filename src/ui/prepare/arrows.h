@@ -1,6 +1,7 @@
 /* Which messages have an arrow on screen. */
 #pragma once
 
+#include "base/id_list.h"
 #include "ui/prepare/arrow_pattern.h"
 #include "ui/state/focus.h"
 
@@ -22,6 +23,7 @@ typedef ARRAY(uint32_t) link_ids;
 struct arrows {
     link_ids drawn[ARROW_STYLES];
     struct arrow_pattern pattern;
+    id_list partners; /* the containers that the cursor's lane exchanges messages with, by id */
     uint64_t hidden;
     bool more_hidden; /* than were counted */
 };

@@ -26,6 +26,7 @@ static const struct glyphs unicode = {
     .stuck = U'✕',
     .thumb = U'┃',
     .cross = U'┼',
+    .partner = U'↔',
     .shades = U"·░▒▓█",
 };
 
@@ -51,6 +52,7 @@ static const struct glyphs ascii = {
     .stuck = 'X',
     .thumb = '#',
     .cross = 'X',
+    .partner = '~',
     .shades = U".:+%#",
 };
 

@@ -15,7 +15,7 @@ struct glyphs {
     const uint32_t *lines;   /* by the directions that they join */
     uint32_t sent, inferred, up, down, left, right;
     uint32_t stub_sent, stub_up, stub_down; /* the other end is not shown */
-    uint32_t gap, shade, hatch, boundary, tick, edge, event, stuck, thumb, cross;
+    uint32_t gap, shade, hatch, boundary, tick, edge, event, stuck, thumb, cross, partner;
     const uint32_t *shades; /* SHADES of them, from light to dense */
 };
 

@@ -70,17 +70,18 @@ static int column_from(struct viewport viewport, time_ns at)
 }
 
 static void mark_state(struct lane_cell *cells, struct viewport viewport, struct span span,
-                       uint32_t display_id, time_ns born)
+                       uint32_t display_id, time_ns born, bool has_tick)
 {
     int first = column_from(viewport, span.from);
     int column = viewport_column(viewport, span.from);
     if (first >= 0 && first < column_from(viewport, span.to) && cells[first].value == display_id)
         cells[first].begins = span.from > born; /* the first can also fill the cell before */
     else if (column >= 0 && column < viewport.width && span.to - span.from < viewport.cell &&
-             cells[column].value != display_id)
+             cells[column].value != display_id && has_tick)
         cells[column].tick = display_id;
 }
 
+/* An instant of idling between two tasks is worth no tick. */
 static void mark_level(struct lane_cell *cells, const struct filtered_trace *filtered, uint32_t id,
                        struct viewport viewport)
 {
@@ -94,7 +95,8 @@ static void mark_level(struct lane_cell *cells, const struct filtered_trace *fil
     for (size_t i = range.first; i < range.last && time_by_value_level_shows(filtered->times, id);
          i++)
         if (selection_has_state(filtered->selection, level, i))
-            mark_state(cells, viewport, level_span(level, i), display_id_of(trace, level, i), born);
+            mark_state(cells, viewport, level_span(level, i), display_id_of(trace, level, i), born,
+                       trace_value(trace, level_value(level, i))->role != VALUE_SLEEPING);
 }
 
 static uint32_t probe_level(const struct filtered_trace *filtered, uint32_t id, struct span cell)
