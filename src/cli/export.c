@@ -159,7 +159,8 @@ static enum status run(struct job *job, void *input)
     request->options.source_folders = PATHS_OF(job->options.source_folders);
     bool keeps_lone_ends =
         request->format->holds_everything && selection_keeps_everything(job->selection);
-    bool has_links = !request->format->holds_one_table || request->options.table == CSV_LINKS;
+    bool has_links = request->format->holds_one_table ? request->options.table == CSV_LINKS
+                                                      : !request->format->is_report;
     uint64_t left_out = has_links && !keeps_lone_ends ? counts_of(job->selection).unmatched : 0;
     /* Nothing may fail after this, since the old file is then gone. */
     if (save_file(job->selection, request, &result) != STATUS_DONE)

@@ -86,7 +86,11 @@ void page_finding(struct page *page, const struct reported_run *run, const struc
     if (!isnan(gain))
         page_markup(page, "<span class=\"gain\">%s%.0f%% to gain</span> ",
                     has_range ? "up to " : "", 100 * diagnosis_gain_share(d, finding, gain));
-    page_markup(page, "%s %s</h3>\n<p>", label, finding_names[finding->kind].noun);
+    page_markup(page, "%s %s%s", label, finding_names[finding->kind].noun,
+                finding->culprits.count == 1 ? " of " : "");
+    if (finding->culprits.count == 1)
+        page_name(page, trace_lane_label(d->waits->trace, finding->culprits.at[0]));
+    page_markup(page, "</h3>\n<p>");
     page_text(page, buffer_text(&finding->text));
     page_markup(page, "</p>\n");
     if (finding->kind == FINDING_STUCK)

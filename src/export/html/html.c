@@ -59,7 +59,7 @@ static void add_run(struct page *page, const struct reported_run *run)
                     "<h2>Where the time went</h2>\n<p class=\"quiet\">Shares are of the %s that "
                     "the run took without its start-up and shut-down.</p>\n",
                     time_format(span_length(d->account.focus)).text);
-        page_account(page, &d->account);
+        page_account(page, &d->account, account_focus_length(&d->account));
         page_efficiency(page, run, 1);
     }
     page_markup(page, "%s",
@@ -91,10 +91,9 @@ static struct export_result write_html(const struct selection *selection,
     size_t count = options.figure.second ? RUNS : 1;
     if (count == RUNS)
         runs[RUN_B] = report_on(options.figure.second, options.figure.second_options);
-    char *title = count == RUNS
-                      ? text_printf("%s against %s", buffer_text(&runs[RUN_B].name),
-                                    buffer_text(&runs[RUN_A].name))
-                      : text_printf("Where the time went in %s", buffer_text(&runs->name));
+    char *title = count == RUNS ? text_printf("%s against %s", buffer_text(&runs[RUN_B].name),
+                                              buffer_text(&runs[RUN_A].name))
+                                : text_printf("A report on %s", buffer_text(&runs->name));
     page_begin(&page, title);
     for (size_t run = 0; run < count; run++)
         add_subtitle(&page, &runs[run], count == 1 ? "" : run == RUN_A ? "A is " : "B is ");

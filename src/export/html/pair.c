@@ -63,7 +63,9 @@ void page_pair(struct page *page, const struct reported_run *runs)
         page_markup(page, "<h3>%c, in %s</h3>\n", 'A' + run,
                     time_format(span_length(runs[run].diagnosis->account.focus)).text);
         if (runs[run].diagnosis->has_account)
-            page_account(page, &runs[run].diagnosis->account);
+            page_account(page, &runs[run].diagnosis->account,
+                         fmax(account_focus_length(&runs[RUN_A].diagnosis->account),
+                              account_focus_length(&runs[RUN_B].diagnosis->account)));
     }
     page_efficiency(page, runs, RUNS);
     add_faults(page, runs, comparison);

@@ -18,10 +18,11 @@ static void add_key(struct page *page, uint32_t rgb)
     page_markup(page, "<i class=\"key\" style=\"background:#%06x\"></i>", rgb);
 }
 
-void page_account(struct page *page, const struct account *account)
+void page_account(struct page *page, const struct account *account, double longest)
 {
     const double least_share = 0.0005;
-    page_markup(page, "<div class=\"together\"><div class=\"stack\">");
+    page_markup(page, "<div class=\"together\"><div class=\"stack\" style=\"width:%.1f%%\">",
+                100 * account_focus_length(account) / fmax(longest, 1));
     for (enum account_line line = 0; line < LINE_START_UP; line++)
         page_markup(page, "<i style=\"width:%.2f%%;background:#%06x\"></i>",
                     100 * account_share(account, line), color_to_rgb(account_colors[line]));
