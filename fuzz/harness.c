@@ -69,15 +69,15 @@ static void draw(struct run *run, const char *filter)
     app_free(app);
 }
 
-static void export_and_reload(const struct selection *selection, const struct waits *waits)
+static void export_and_reload(const struct selection *selection, const struct run *run)
 {
     struct output output = {.destination.path = "-", .descriptor = -1};
+    struct export_options options = {
+        .table = CSV_WAITS, .figure = {.waits = run->analysis.waits, .source = &run->source}};
     dump_write(selection, (struct dump_options){6, true}, &output);
     for (size_t i = 1; export_formats[i]; i++)
         if (export_formats[i]->write) /* an archive needs a folder */
-            export_formats[i]->write(
-                selection, (struct export_options){.table = CSV_LINKS, .figure.waits = waits},
-                &output);
+            export_formats[i]->write(selection, options, &output);
     buffer_clear(&output.text);
     export_formats[0]->write(selection, (struct export_options){0}, &output); /* Paje */
     if (output.failure == 0) { /* it all stayed in the buffer */
@@ -99,7 +99,7 @@ void harness_use(const struct trace *trace, const char *filter)
     struct selection *selection = run_select(run, filter, (struct progress){0}, &err);
     if (selection && run_need(run, RUN_WAITS, (struct progress){0})) {
         draw(run, filter);
-        export_and_reload(selection, run->analysis.waits);
+        export_and_reload(selection, run);
     }
     selection_free(selection);
     run_release(run);

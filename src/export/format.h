@@ -23,7 +23,7 @@ struct figure_options {
     const struct waits *waits;
     const char *title;               /* may be NULL */
     const struct run_source *source; /* for a report's names and commands */
-    size_t most_strips;
+    size_t most_strips;              /* with more lanes, several share a strip */
 
     /* A second run to draw below the first, on the same scales. Only its scores, waits, title and
      * source count. */

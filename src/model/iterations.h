@@ -2,6 +2,7 @@
 #pragma once
 
 #include "base/array.h"
+#include "base/search.h"
 #include "base/time.h"
 
 /* Edge k is where iteration k begins, and the last edge is where tear-down does. */
@@ -28,4 +29,19 @@ static inline struct span iteration_span(const struct iterations *iterations, ui
 {
     const time_ns *edges = iteration_edges(iterations, container);
     return (struct span){edges[iteration], edges[iteration + 1]};
+}
+
+/* Where there are many, a short span becomes the iteration around it, or a chart would be a comb.
+ */
+static inline struct span iterations_widen(const struct iterations *iterations, struct span span)
+{
+    enum { MANY_ITERATIONS = 12 };
+    size_t next =
+        iterations->count < MANY_ITERATIONS
+            ? 0
+            : search_column(iterations->edges.at, iterations->count + 1, span_middle(span));
+    struct span whole = next > 0 && next <= iterations->count
+                            ? iteration_of_run(iterations, (uint32_t)next - 1)
+                            : span;
+    return span_length(whole) > span_length(span) ? whole : span;
 }

@@ -57,8 +57,11 @@ static void write_time_line_scope(struct surface *surface, struct box line)
     if (pane_is_zoomed(surface->pane)) {
         paint_slider(surface);
         line.width = layout_slider(surface->layout).x - line.x;
-        grid_write_right(surface->grid, &line, pane_shows_focus(surface->pane) ? "0 run " : " run ",
-                         surface->theme->quiet);
+        bool is_focus = pane_shows_focus(surface->pane);
+        if (grid_write_right(surface->grid, &line, is_focus ? " all " : " run ",
+                             surface->theme->quiet) &&
+            is_focus)
+            grid_write_right(surface->grid, &line, "0", surface->theme->key);
     }
     if (arrangement->scores)
         grid_write_right(surface->grid, &line,

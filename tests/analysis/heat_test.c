@@ -20,7 +20,7 @@ static const struct heat *heat_of(const struct trace *trace, const char *filter,
 {
     const struct selection *selection = select_from(trace, filter);
     struct time_by_value *times = keep(time_by_value_new(selection), release_times);
-    return keep(heat_new(selection, times, waits_of(trace), measure), release_heat);
+    return keep(heat_new(selection, times, waits_of(trace), measure, 0), release_heat);
 }
 
 /* One rank in each iteration is far slower than the others, so all waiting is its doing. */
@@ -52,7 +52,7 @@ static double brute_force(struct lockstep run, enum show measure, int rank, stru
 
 static void expect_cells(struct lockstep run, const struct heat *heat, struct span window)
 {
-    struct heat_picture picture = heat_picture_make(heat, window, 23, run.ranks);
+    struct heat_picture picture = heat_picture_make(heat, window, window, 23, run.ranks);
     cr_assert_eq(picture.height, run.ranks);
     for (int i = 0; i < picture.width * picture.height; i++) {
         int column = i % picture.width;
@@ -71,7 +71,7 @@ Test(heat, cells_are_what_brute_force_gives_at_any_zoom)
     for (int ranks = 5; ranks <= 100; ranks += 95) {
         struct lockstep run = {ranks, 60, uneven};
         const struct trace *trace = lockstep_load(run);
-        for (enum show measure = SHOW_MPI; measure < SHOWS; measure++)
+        for (enum show measure = SHOW_MPI; measure <= SHOW_BLAME; measure++)
             for (time_ns length = trace->span.to; length > 100000; length /= 4)
                 expect_cells(run, heat_of(trace, "", measure),
                              (struct span){(trace->span.to - length) / 3,
@@ -84,7 +84,7 @@ Test(heat, an_even_run_has_no_moire)
 {
     const struct trace *trace = lockstep_load((struct lockstep){3, 100, lockstep_even});
     struct heat_picture picture =
-        heat_picture_make(heat_of(trace, "", SHOW_MPI), trace->span, 67, 3);
+        heat_picture_make(heat_of(trace, "", SHOW_MPI), trace->span, trace->span, 67, 3);
     for (int column = 0; column < picture.width; column++)
         cr_assert_float_eq(heat_picture_cell(&picture, column, 1).share, 0.1, 1e-6, "%d", column);
     heat_picture_free(&picture);
@@ -108,7 +108,7 @@ Test(heat, one_odd_rank_of_16384_shows)
 {
     const struct trace *trace = lockstep_load((struct lockstep){16384, 3, one_odd});
     struct heat_picture picture =
-        heat_picture_make(heat_of(trace, "", SHOW_MPI), trace->span, 4, 32);
+        heat_picture_make(heat_of(trace, "", SHOW_MPI), trace->span, trace->span, 4, 32);
     /* The third column is 1.0 to 1.5 ms, in which it computes for 0.4 ms and the others not at all.
      */
     for (int row = 0; row < picture.height; row++) {

@@ -114,7 +114,7 @@ Test(terminal, the_mouse_selects_drags_and_zooms)
 {
     start_shell();
     start_viewer("ranklane " TRACE);
-    send_keys("-l $'\\e[<0;20;11M\\e[<32;30;11M\\e[<0;40;11m'");
+    send_keys("-l $'\\e[<0;20;9M\\e[<32;30;9M\\e[<0;40;9m'");
     await_screen(">rank-2");
     await_screen("╎");
     send_keys("-l $'\\e[<64;40;11M'");

@@ -11,8 +11,8 @@
 
 SUITE(failure);
 
-static const char *const outputs[] = {"a.paje", "a.csv.gz", "a.json.zst",
-                                      "a.svg",  "a.lanes",  "a.otf2"};
+static const char *const outputs[] = {"a.paje",  "a.csv.gz", "a.json.zst", "a.svg",
+                                      "a.lanes", "a.otf2",   "a.html"};
 
 static struct buffer listed;
 

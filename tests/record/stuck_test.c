@@ -29,7 +29,9 @@ Test(stuck, a_cycle_is_told_with_its_lines_and_every_export_keeps_it)
         expect_has(story_of(traces[i]), story);
         expect_json(format("diagnose %s", traces[i]), FINDING, "[\"faults\",\"stuck\",[0,2]]");
     }
-    expect_has(output_of("ranklane render run"), "! stuck  Ranks 0-1,3 wait in Allreduce");
+    expect_has(output_of("ranklane render run"), "Where the ranks stand");
+    expect_has(output_of("ranklane render run --keys Esc"),
+               "! stuck  Ranks 0-1,3 wait in Allreduce");
     cr_assert_eq(run("ranklane check run").status, 1);
 }
 

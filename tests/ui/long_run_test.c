@@ -18,9 +18,13 @@ static struct screen *open_run(void)
     return screen_open(lockstep_load(run_with_slow_phase), 80, 24);
 }
 
+/* A heat map has its scale above the chart of all ranks. */
 static char *legend(const struct screen *screen)
 {
-    return screen_line(screen, screen_pane(screen)->layout.legend);
+    int y = screen_pane(screen)->layout.lanes.y;
+    while (y < screen_pane(screen)->layout.legend && !strstr(screen_line(screen, y), "Time "))
+        y++;
+    return screen_line(screen, y);
 }
 
 static int line_of(const struct screen *screen, const char *label)
@@ -70,7 +74,7 @@ Test(long_run, it_opens_as_a_heat_map_that_shows_the_slow_phase_on_any_terminal)
 Test(long_run, the_first_finding_is_told_and_its_span_marked)
 {
     struct screen *screen = open_run();
-    expect_has(screen_line(screen, -3), "! 8% to gain  rank-5 ");
+    expect_has(screen_line(screen, -4), "! 8% to gain  rank-5 ");
     color marked = screen->app->theme.fault.paper;
     cr_assert_neq(cell_at(screen, 2, 185).pen.paper, marked);
     cr_assert_eq(cell_at(screen, 2, 205).pen.paper, marked);

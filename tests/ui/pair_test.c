@@ -85,7 +85,7 @@ Test(pair, the_panels_give_both_values_and_the_change)
     cr_assert_eq(position(screen, RUN_A)->cursor.at / 20000000, 1);
 }
 
-Test(pair, the_matrix_lists_the_pair_that_changed_most_first)
+Test(pair, the_matrix_opens_on_the_pair_that_changed_most)
 {
     const char *messages = "set 0 S r0 PMPI_Send\nsend 0 L 0 m r0 a 100\nrecv 1 L 0 m r1 a\nsend 1 "
                            "L 0 m r1 b %d\nrecv 2 L 0 m r0 b\n";
@@ -93,8 +93,7 @@ Test(pair, the_matrix_lists_the_pair_that_changed_most_first)
     struct screen *screen = open_pair(a, load_records(2, format(messages, 500)),
                                       theme_make(256, GLYPHS_BRAILLE, false));
     press(screen, "Tab Tab Tab b b b b");
-    expect_has(screen_line(screen, 3), ">1 → 0              200 B       500 B      +300 B  +150%");
-    expect_has(screen_line(screen, 4), " 0 → 1              100 B       100 B           0");
+    expect_has(screen_line(screen, -2), "rank-1 → rank-0  A: 200 B  B: 500 B");
 }
 
 static struct swatch swatch_of(const struct screen *screen, int run, const char *name)

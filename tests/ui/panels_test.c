@@ -40,9 +40,9 @@ Test(panels, the_critical_path_is_laid_over_the_lanes)
     struct screen *screen = relay();
     char *plain = screen_text(screen);
     press(screen, "c");
-    expect_has(screen_line(screen, -4), "rank-0 60%");
-    expect_has(screen_line(screen, -4), "rank-2 30%");
-    expect_has(screen_line(screen, -4), "rank-1 10%");
+    expect_has(screen_line(screen, -5), "rank-0 60%");
+    expect_has(screen_line(screen, -5), "rank-2 30%");
+    expect_has(screen_line(screen, -5), "rank-1 10%");
     press(screen, "c");
     cr_assert_str_eq(screen_text(screen), plain);
 }

@@ -95,6 +95,7 @@ void comparison_free(struct comparison *comparison)
     ARRAY_FREE(comparison->faults);
     buffer_free(&comparison->doubt);
     buffer_free(&comparison->headline);
+    buffer_free(&comparison->in_focus);
     buffer_free(&comparison->reason);
     memory_free(comparison);
 }

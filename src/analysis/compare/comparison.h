@@ -41,6 +41,7 @@ struct comparison {
     ARRAY(struct fault_change) faults;         /* by fate, and then by gain */
     struct buffer doubt;    /* why the lengths may not be those of the runs, or empty */
     struct buffer headline; /* "31% faster" */
+    struct buffer in_focus; /* the same of the focus, if that is much more or less; or empty */
     struct buffer reason;   /* the sentences that follow it */
 };
 

@@ -228,6 +228,19 @@ static void write_headline(struct comparison *c)
                       100 * fabs(slowdown), word[slowdown < 0 ? 1 : 2]);
 }
 
+/* A finding's gain is a share of the focus, so a long Init would seem to contradict it. */
+static void add_focus(struct comparison *c)
+{
+    const double least_difference = 0.03;
+    double slowdown = account_focus_length(&c->runs[RUN_B]->account) /
+                          account_focus_length(&c->runs[RUN_A]->account) -
+                      1;
+    if (c->doubt.length == 0 && isfinite(slowdown) &&
+        fabs(slowdown - comparison_slowdown(c)) >= least_difference)
+        buffer_printf(&c->in_focus, "%.0f%% %s without Init and Finalize", 100 * fabs(slowdown),
+                      slowdown < 0 ? "faster" : "slower");
+}
+
 static const char *no_operation_text(const struct comparison *c)
 {
     if (c->operations.count == 0 && !selection_keeps_everything(c->runs[RUN_A]->selection))
@@ -245,6 +258,7 @@ void explain_change(struct comparison *c)
     size_t notable = count_notable(c, size < least_change ? least_change * (double)c->elapsed[RUN_A]
                                                           : notable_operation * fabs(change));
     write_headline(c);
+    add_focus(c);
     if (!may_be_noise && size >= least_change)
         add_changed_ranks(out, c, change);
     buffer_add_text(out, out->length > 0 && notable > 0 ? ", and " : "");
@@ -272,5 +286,6 @@ void comparison_add_text(struct buffer *out, const struct comparison *c, const c
                   is_even ? "as" : "than", name_a, time_format(c->elapsed[RUN_B]).text);
     if (c->elapsed[RUN_A] != c->elapsed[RUN_B])
         buffer_printf(out, " against %s", time_format(c->elapsed[RUN_A]).text);
-    buffer_printf(out, "): %s", buffer_text(&c->reason));
+    buffer_printf(out, "%s%s): %s", c->in_focus.length > 0 ? ", or " : "",
+                  buffer_text(&c->in_focus), buffer_text(&c->reason));
 }

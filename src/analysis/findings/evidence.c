@@ -1,8 +1,6 @@
 /* Measures a fault for each rank and over time, so that a picture can show it. */
 #include "analysis/findings/loads.h"
 
-#include "base/search.h"
-
 static struct evidence *begin_evidence(const struct search *s, struct finding *finding,
                                        struct span span)
 {
@@ -14,25 +12,11 @@ static struct evidence *begin_evidence(const struct search *s, struct finding *f
     return &finding->evidence;
 }
 
-/* Where there are many, a loss counts for its whole iteration, or the course would be a comb. */
-static struct span widened(const struct iterations *iterations, struct span span)
-{
-    enum { MANY_ITERATIONS = 12 };
-    size_t next =
-        iterations->count < MANY_ITERATIONS
-            ? 0
-            : search_column(iterations->edges.at, iterations->count + 1, span_middle(span));
-    struct span whole = next > 0 && next <= iterations->count
-                            ? iteration_of_run(iterations, (uint32_t)next - 1)
-                            : span;
-    return span_length(whole) > span_length(span) ? whole : span;
-}
-
 /* The time is spread evenly over the span. */
 static void add_to_course(const struct search *s, struct evidence *evidence, struct span span,
                           double time)
 {
-    span = widened(&s->graph->facts->iterations, span);
+    span = iterations_widen(&s->graph->facts->iterations, span);
     double part = (double)MAX(span_length(evidence->span), 1) / COURSE_PARTS;
     double from = (double)(span.from - evidence->span.from) / part;
     double to = fmax((double)(span.to - evidence->span.from) / part, from + 1e-6);

@@ -57,14 +57,18 @@ void name_function(const struct search *s, struct finding *finding, struct funct
                      site_stated_for(s->trace, next_call).file;
     if (state_exists(next_call))
         finding->site = site_of(s->trace, next_call);
-    if (function != NO_ID && largest >= a_part * all && !is_around) {
+    bool is_named = function != NO_ID && largest >= a_part * all && !is_around;
+    if (is_named) {
         finding->site = site_of_work(s->trace, function);
         buffer_printf(&finding->text, ", %s in ", largest >= most * all ? "mostly" : "above all");
         site_add_text(&finding->text, finding->site, SITE_BRIEF);
     }
     if (state_exists(next_call)) {
         buffer_add_text(&finding->text, ", before ");
-        add_call(&finding->text, s, next_call);
+        if (is_named)
+            buffer_add_text(&finding->text, call_name(s->trace, next_call));
+        else
+            add_call(&finding->text, s, next_call);
     }
     function_sums_free(sums);
 }

@@ -62,8 +62,7 @@ static void measure_removal(struct search *s, struct finding *finding)
     finding->gain_if_removed = gain_alone(s, &finding->removal, NULL);
     if (finding->gain_if_removed - finding->gain >= least_loss * s->length &&
         finding->kind != FINDING_SHUT_DOWN && finding->culprits.count > 0)
-        buffer_printf(&finding->text,
-                      " If the extra time can go, and need not be shared, that gains %s.",
+        buffer_printf(&finding->text, " Getting rid of the extra time altogether would gain %s.",
                       decimal_format_percent(finding->gain_if_removed / s->length).text);
 }
 

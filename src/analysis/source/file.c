@@ -46,11 +46,11 @@ static char *find_file(const struct trace *trace, const char *file, struct paths
         found = find_under(folders.at[i], file, reach);
     if (found || reach == SOURCES_IN_FOLDERS || (found = realpath(file, NULL)))
         return found;
-    char *beside = memory_string(trace_inputs(trace).count > 0 ? trace_inputs(trace).at[0] : "");
+    char *beside = memory_string(trace->files.count > 0 ? trace->files.at[0] : "");
     *basename(beside) = '\0';
     found = find_under(beside[0] ? beside : ".", file, reach);
     memory_free(beside);
-    return found;
+    return found ? found : find_under(".", file, reach);
 }
 
 static void add_line(struct listing *listing, struct slice bytes, struct buffer *text)

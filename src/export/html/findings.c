@@ -57,7 +57,8 @@ static void add_places(struct page *page, const struct mpi_facts *facts)
 {
     enum { RED_RGB = 0xcc0000, BLUE_RGB = 0x5f87af };
     struct standstill standstill = standstill_find(facts);
-    page_markup(page, "<table><tr><th>Who</th><th></th><th>Where</th><th>Why</th></tr>\n");
+    page_markup(page,
+                "<table><tr><th>Who</th><th class=\"bar\"></th><th>Where</th><th>Why</th></tr>\n");
     for (size_t place = 0; place < MIN(standstill.places.count, (size_t)MOST_PLACES); place++) {
         struct place_words words = standstill_describe_place(&standstill, place);
         page_markup(page, "<tr><td>");

@@ -54,7 +54,7 @@ static void add_run(struct page *page, const struct reported_run *run)
 {
     const struct diagnosis *d = run->diagnosis;
     add_answer(page, d);
-    if (d->has_account) {
+    if (d->has_account && !diagnosis_is_stuck(d)) {
         page_markup(page,
                     "<h2>Where the time went</h2>\n<p class=\"quiet\">Shares are of the %s that "
                     "the run took without its start-up and shut-down.</p>\n",

@@ -42,7 +42,8 @@ static const char *const style[] = {
     ".source .here{background:#ffe9a8}",
     "figure,tr,svg,.answer,.source,.together{break-inside:avoid}footer{margin-top:2rem}",
     "@media print{body{max-width:none;padding:0;font-size:10pt}.wide{overflow:visible}.wide svg{min-width:0}",
-    ".finding{break-inside:avoid}.source td:last-child{white-space:pre-wrap}}",
+    ".source td:last-child{white-space:pre-wrap}}",
+    "@media (max-width:34rem){td.meaning,.bar{display:none}td:first-child{min-width:6rem}th,td{padding-right:.2rem}}",
 };
 // clang-format on
 

@@ -39,7 +39,7 @@ void page_account(struct page *page, const struct account *account, double longe
         else
             page_markup(page, "<td></td>");
         page_figure(page, QUANTITY_TIME, account->lines[line]);
-        page_markup(page, "<td class=\"quiet\">%s</td></tr>\n", line_names[line].meaning);
+        page_markup(page, "<td class=\"quiet meaning\">%s</td></tr>\n", line_names[line].meaning);
     }
     page_markup(page, "</table></div>\n");
 }
@@ -163,7 +163,8 @@ void page_activity(struct page *page, const struct reported_run *run)
     struct time_by_value *times = time_by_value_new(run->focus);
     color *colors = value_colors(run->focus->trace, ALL_COLORS, page->options.trace_palette);
     for (size_t x = 0; x < MOST_COLUMNS; x++)
-        columns[x] = span_parts(focus, x, x + 1, MOST_COLUMNS);
+        columns[x] = iterations_widen(&run->diagnosis->waits->facts->iterations,
+                                      span_parts(focus, x, x + 1, MOST_COLUMNS));
     struct activity activity = activity_make(run->focus, times, columns, MOST_COLUMNS);
     page_markup(
         page,

@@ -27,7 +27,8 @@ void page_efficiency(struct page *page, const struct reported_run *runs, size_t 
                     0.5 + 0.4 * (double)strspn(title, " "), title);
         for (size_t run = 0; run < count; run++)
             page_figure(page, QUANTITY_SHARE, runs[run].diagnosis->efficiency[factor]);
-        page_markup(page, "<td class=\"quiet\">%s</td></tr>\n", factor_names[factor].meaning);
+        page_markup(page, "<td class=\"quiet meaning\">%s</td></tr>\n",
+                    factor_names[factor].meaning);
     }
     page_markup(page, "</table>\n");
 }
@@ -69,11 +70,12 @@ static void add_table(struct page *page, const struct reported_run *run, enum pr
             rows++ >= (axis == PROFILE_BY_PATH ? MOST_PATHS : MOST_ROWS))
             continue;
         if (rows == 1)
-            page_markup(page,
-                        "<h3>%s</h3>\n<div class=\"wide\"><table><tr><th></th><th></th><th "
-                        "class=\"figure\">share</th>"
-                        "<th class=\"figure\">time</th><th class=\"figure\">waiting</th></tr>\n",
-                        title);
+            page_markup(
+                page,
+                "<h3>%s</h3>\n<div class=\"wide\"><table><tr><th></th><th class=\"bar\"></th><th "
+                "class=\"figure\">share</th>"
+                "<th class=\"figure\">time</th><th class=\"figure\">waiting</th></tr>\n",
+                title);
         add_row(page, &profile, row, colors);
     }
     page_markup(page, "%s", rows > 0 ? "</table></div>\n" : "");

@@ -64,7 +64,10 @@ void arrange_variables(struct pane *pane, int unused)
         pane_note(pane, "This trace has no variables.");
         return;
     }
-    pane->arrangement.variables = !pane->arrangement.variables || pane->arrangement.fit_all;
+    bool shows_heat = heat_view_measure(pane) != SHOW_STATES;
+    pane->arrangement.variables =
+        !pane->arrangement.variables || pane->arrangement.fit_all || shows_heat;
+    pane->show = shows_heat ? SHOW_STATES : pane->show;
     pane->arrangement.fit_all = false;
     pane_note(pane, "%s %s.", pane->arrangement.variables ? "Showing" : "Hiding",
               decimal_format_amount(trace_variable_count(pane->trace), "variable").text);
@@ -95,7 +98,7 @@ static const struct {
     {SHOW_FUNCTION, "the function that each rank computes in"},
     {SHOW_CORE, "the share of a core that each rank has"},
     {SHOW_COUNTER, "a counter"},
-    {SHOW_STATES, "states, however they crowd"},
+    {SHOW_STATES, "each call and function, even where they are too short to see"},
 };
 
 /* It steps on from what is on screen, so that the first press changes something. */

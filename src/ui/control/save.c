@@ -2,11 +2,12 @@
 
 #include "compress/codec.h"
 
-/* The viewer opens on the focus, but a trace without its Init would only be a subset. */
+/* The viewer opens on the focus, but a trace without its Init would only be a subset. A report is
+ * of what the findings are of. */
 static bool saves_whole_run(const struct app *app, const struct pane *pane)
 {
     const struct export_format *format = app->prompt.export.format;
-    return (!format->is_figure || format->is_report) && pane_shows_focus(pane) &&
+    return (format->is_report || (!format->is_figure && pane_shows_focus(pane))) &&
            !pane_range(pane, &(struct span){0});
 }
 
@@ -40,10 +41,13 @@ void save_begin(struct app *app)
 {
     struct pane *pane = app_pane(app);
     app->prompt.export = (struct export_request){.format = export_formats[0]};
+    if (pane->panel != TIME_LINE)
+        export_format_for("report.html", &app->prompt.export.format);
     const char *name = strcmp(document_path(pane->document), "-") == 0
                            ? "trace"
                            : basename(document_path(pane->document));
-    suggest(app, (struct slice){name, strcspn(name, ".")}, "-subset");
+    suggest(app, (struct slice){name, strcspn(name, ".")},
+            pane->panel == TIME_LINE ? "-subset" : "-report");
 }
 
 static uint64_t rows_in(const struct counts *counts, enum csv_table table)

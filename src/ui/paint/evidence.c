@@ -140,8 +140,10 @@ static void paint_columns(struct surface *surface, const struct rank_chart *char
 
 static void paint_ranks(struct surface *surface, const struct finding *finding, struct box area)
 {
-    struct rank_chart chart = {&finding->evidence, paint_marked_lanes(surface, finding),
+    struct rank_chart chart = {&finding->evidence, NEW(bool, trace_container_count(surface->trace)),
                                fmax(evidence_rank(&finding->evidence, 0, 1)->time, 1)};
+    ARRAY_EACH (culprit, finding->culprits)
+        chart.is_marked[*culprit] = true;
     (finding->evidence.ranks.count < (size_t)area.height ? paint_rows
                                                          : paint_columns)(surface, &chart, area);
     memory_free(chart.is_marked);

@@ -58,7 +58,8 @@ static void write_finding(struct surface *surface, struct box line,
             decimal_format_percent(diagnosis_gain_share(diagnosis, finding, finding->gain)).text);
     line.x--;
     line.width++;
-    grid_write(surface->grid, &line, buffer_text(&surface->text), surface->theme->fault);
+    grid_write(surface->grid, &line, buffer_text(&surface->text),
+               paint_is_grave(surface, finding) ? surface->theme->fault : surface->theme->badge);
     grid_write(surface->grid, &line, " ", PLAIN_PEN);
     struct box last = last_line(surface, line);
     if (more > 0)
@@ -128,6 +129,9 @@ void paint_comparison_line(struct surface *surface, const struct comparison *com
                             buffer_text(&comparison->headline)),
                comparison_slowdown(comparison) > 0 ? surface->theme->badge
                                                    : surface->theme->header_strong);
-    write_whole_words(surface, line, surface_text(surface, " %s", buffer_text(&comparison->reason)),
+    write_whole_words(surface, line,
+                      surface_text(surface, " %s%s%s", buffer_text(&comparison->in_focus),
+                                   comparison->in_focus.length > 0 ? ": " : "",
+                                   buffer_text(&comparison->reason)),
                       PLAIN_PEN);
 }

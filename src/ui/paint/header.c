@@ -96,6 +96,9 @@ static void write_identity(struct surface *surface, struct box *line)
                  time_format(span_length(span)).text);
 
     buffer_add_text(&surface->text, timing_word(surface->trace));
+    if (!surface->pane->pair && surface->filtered->filter[0] == '\0' &&
+        line->width >= ROOM_FOR_COUNT && pane_find_focus(surface->pane, &span))
+        buffer_printf(&surface->text, " · focus %s", time_format(span_length(span)).text);
     const char *facts = buffer_text(&surface->text);
     int facts_width = grid_text_width(surface->grid, facts);
     int name_width = MIN(grid_text_width(surface->grid, buffer_text(&surface->document->name)),

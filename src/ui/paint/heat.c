@@ -148,6 +148,9 @@ void paint_heat_legend(struct surface *surface, const struct heat_view *view, in
 {
     const struct theme *theme = surface->theme;
     struct box line = surface_line(surface, y);
+    if (y < surface->layout->legend) /* or it would seem to be the title of the chart below */
+        grid_write(surface->grid, &line, surface_text(surface, "%lc ", theme->glyphs->up),
+                   theme->quiet);
     (view->heat->measure == SHOW_FUNCTION ? write_functions : write_scale)(surface, view, &line);
     if (view->picture.per_row > 1 &&
         grid_write_right(surface->grid, &line,

@@ -35,6 +35,7 @@ void paint_listing_title(struct surface *surface, const struct listing *listing,
     line.width -= bar_width(surface) + NUMBER_WIDTH - 1;
     grid_write_short(surface->grid, &line, surface_text(surface, " %s ", basename(listing->file)),
                      surface->theme->title);
+    grid_write_right(surface->grid, &line, " times of all ranks together ", surface->theme->quiet);
 }
 
 static void paint_bar(struct surface *surface, struct box *line, const struct listed_line *own,

@@ -1,5 +1,7 @@
 #include "ui/paint/painters.h"
 
+#include <math.h>
+
 /* A name that does not fit loses its middle, since its end is often what tells it apart. */
 void paint_name(struct surface *surface, struct box *line, const char *text, struct pen pen)
 {
@@ -55,11 +57,19 @@ static void paint_scroll_bar(struct surface *surface)
               surface->theme->glyphs->thumb, surface->theme->title);
 }
 
+bool paint_is_grave(const struct surface *surface, const struct finding *finding)
+{
+    const double least_grave = 0.05;
+    return !(fmax(finding->gain, finding->gain_if_removed) <
+             least_grave * (double)span_length(surface->document->focus));
+}
+
 /* Where most ranks are at fault, marks would tell nothing apart. */
 bool *paint_marked_lanes(const struct surface *surface, const struct finding *finding)
 {
     bool *is_marked = NEW(bool, trace_container_count(surface->trace));
-    if (finding && finding->culprits.count <= MAX(surface->document->rank_count / 2, 2U))
+    if (finding && paint_is_grave(surface, finding) &&
+        finding->culprits.count <= MAX(surface->document->rank_count / 2, 2U))
         ARRAY_EACH (culprit, finding->culprits)
             is_marked[*culprit] = true;
     return is_marked;

@@ -41,7 +41,10 @@ void paint_activity_legend(struct surface *surface, const struct activity *activ
 bool paint_legend_entry(struct surface *surface, struct box *line, struct swatch swatch,
                         const char *name, double share);
 
-/* margins.c: by container, those that get a mark. The caller frees the list. */
+/* margins.c: whether a finding is worth the colour of an alarm. */
+bool paint_is_grave(const struct surface *surface, const struct finding *finding);
+
+/* By container, those that get a mark. The caller frees the list. */
 bool *paint_marked_lanes(const struct surface *surface, const struct finding *finding);
 
 /* finding_line.c. A pair has the second in place of the first. Either argument may be NULL. */

@@ -1,5 +1,6 @@
 /* The diagnosis: its account, its findings and assumptions, and the picked finding's evidence. */
 #include "ui/control/jump.h"
+#include "ui/control/prompt.h"
 #include "ui/paint/painters.h"
 #include "ui/panels/source.h"
 
@@ -168,7 +169,8 @@ static void prepare(struct pane *pane)
     state->verdict = take_lines(&rest, MIN(grid_text_height(&ruler, buffer_text(&d->verdict),
                                                             MIN(rest.width - 2, WIDEST_TEXT)),
                                            rest.height));
-    state->account = take_lines(&rest, d->has_account && rest.height > 4 * ACCOUNT_LINES
+    state->account = take_lines(&rest, d->has_account && !diagnosis_is_stuck(d) &&
+                                               rest.height > 4 * ACCOUNT_LINES
                                            ? ACCOUNT_LINES + state->is_roomy
                                            : 0);
     take_lines(&rest, item_count(d) > 0); /* for a rule */
@@ -260,6 +262,8 @@ static const struct action actions[] = {
     {.keys = {K_ENTER}, .help = "Zoom to the worst instance", .run = go_to_worst,
      .hint = {.text = "worst instance"}},
     {.keys = {'P'}, .hint = {.text = "predict"}},
+    {.keys = {'e'}, .help = "Save a report", .run_in_app = prompt_open, .argument = PROMPT_EXPORT,
+     .hint = {.text = "report"}},
     {.keys = {'R'}, .hint = {.text = "rerun", .applies = can_rerun}},
     {.keys = {'A'}, .hint = {.text = "algorithms", .applies = can_rerun}},
 };

@@ -198,7 +198,7 @@ static void switch_axis(struct pane *pane, int unused)
 // clang-format off
 static const struct action actions[] = {
     {.keys = {'b'}, .help = "Group by rank, path or site", .run = switch_axis,
-     .hint = {.text = "group by"}},
+     .hint = {.text = "rank, tree, site"}},
     {.keys = {'V'}, .hint = {.text = "source", .applies = source_is_known}},
     {.keys = {' '}, .help = "Fold or open in the tree", .run = go_sideways,
      .hint = {.text = "fold", .applies = is_tree}},

@@ -81,8 +81,12 @@ static void paint_row(struct surface *surface, const struct profile_state *state
     struct box bar = {1 + table->name_width, y, table->bar_width, 1};
     int x = bar.x + bar.width;
     surface_add_target(surface, (struct box){0, y, surface->layout->width, 1}, item);
-    grid_write_short(surface->grid, &(struct box){1, y, table->name_width - 1, 1},
-                     profile_panel_label(&surface->text, state, surface->trace, row), pen);
+    struct box name = {1, y, table->name_width - 1, 1};
+    profile_panel_label(&surface->text, state, surface->trace, row);
+    if (state->axis == PROFILE_BY_SITE) /* its line comes last */
+        paint_name(surface, &name, buffer_text(&surface->text), pen);
+    else
+        grid_write_short(surface->grid, &name, buffer_text(&surface->text), pen);
     paint_bar(surface, state, row, bar);
     ARRAY_EACH (column, columns) {
         struct box cell = {x, y, table->widths[column - columns.at], 1};

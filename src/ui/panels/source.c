@@ -168,8 +168,6 @@ static void paint(struct surface *surface, const void *own)
     for (int i = 0; i < state->lines.height && state->top + i < (int)listing->lines.count; i++)
         surface_add_target(surface, (struct box){0, state->lines.y + i, body.width, 1},
                            state->top + i);
-    grid_write_right(surface->grid, &foot, "  times are of all ranks together",
-                     surface->theme->quiet);
     buffer_clear(&surface->text);
     text_add_clean(&surface->text, slice_of(listing->path));
     buffer_printf(&surface->text, ":%d", view->current + 1);
@@ -180,10 +178,10 @@ static void paint(struct surface *surface, const void *own)
 static const struct action actions[] = {
     {.keys = {'E'}, .hint = {.text = "edit"}},
     {.keys = {'n'}, .help = "Next, previous costly line", .run = go_to_costly, .argument = 1,
-     .hint = {.text = "next costly line"}},
+     .hint = {.text = "costly line"}},
     {.keys = {'N'}, .is_counterpart = true, .run = go_to_costly, .argument = -1},
     {.keys = {'w'}, .help = "Say where the sources are", .run_in_app = prompt_open,
-     .argument = PROMPT_SOURCES, .hint = {.text = "where"}},
+     .argument = PROMPT_SOURCES, .hint = {.text = "find the file"}},
 };
 // clang-format on
 

@@ -246,6 +246,7 @@ static void return_to_screen(void)
     sigprocmask(SIG_BLOCK, &terminal.handled, NULL);
     rescue_arm(terminal.has_mouse);
     refresh();
+    keypad(stdscr, TRUE);
     report_drags(true);
 }
 

@@ -171,7 +171,7 @@ Test(otf2, the_screen_gives_site_communicator_and_call_tree)
     expect_has(screen_text(screen), "in solve (solve.c) on world");
     press(screen, "Tab b b");
     expect_has(screen_text(screen), "call tree");
-    expect_has(screen_text(screen), "\n   Barrier");
+    expect_has(screen_text(screen), "▾ solve");
     press(screen, "b");
     expect_has(screen_text(screen), "Barrier in save");
 }

@@ -69,9 +69,11 @@ Test(problems, the_viewer_shows_the_run_up_to_a_deadlock_and_marks_it)
     write_file("a", "0 compute 1e7\n0 recv 1 0 8 6\n1 compute 39999999\n1 recv 0 0 8 6\n");
     struct screen *screen = screen_open(load_file("a"), 50, 11);
     expect_has(screen_line(screen, 0), "deadlock");
+    expect_has(screen_text(screen), "Where the ranks stand");
+    press(screen, "Esc");
     expect_papers(screen, 4, "ccccccccccRRRRRRRRRRRRRRRRRRRRRRRRRRRRR@");
     expect_has(screen_line(screen, 6), "✕");
-    expect_has(screen_text(screen), "rank 0 waits in recv for rank 1");
+    expect_has(screen_text(screen), "Rank 0 waits in Recv at a:2");
 }
 
 static void expect_facts(const char *path, const char *facts)
