@@ -9,10 +9,10 @@ enum { ONLY_FOR_SCRIPTS = -1 };
 struct profile_column {
     const char *key;
     enum quantity quantity;
+    bool comes_last; /* for scripts, whose earlier columns must stay where they are */
     double (*figure)(const struct profile_row *row);
     int importance[PROFILE_AXES]; /* by axis: 0 if it has no such column; a narrow screen keeps the
                                      highest */
-    bool comes_last;              /* for scripts, whose earlier columns must stay where they are */
 };
 
 struct profile_columns {

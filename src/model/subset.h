@@ -1,4 +1,4 @@
-/* What an exported subset and its reader agree on. docs/paje.md describes the Paje form. */
+/* What an exported subset and its reader agree on. */
 #pragma once
 
 #include "base/slice.h"
@@ -39,7 +39,8 @@ static inline struct slice subset_platform_name(struct slice platform)
 #define FACT_MARK "#:"
 #define FACT_UNKNOWN "-"
 
-/* These are about the whole file, and so are the notes of model/notes.h. */
+/* These are about the whole file. So are "subset FILTER", "predicted CHANGES", "deadlock TEXT", and
+ * "unfinished", "distorted" and "doubt" with a clause, which are the notes of model/notes.h. */
 #define FACT_CAVEAT "caveat"             /* SENTENCE */
 #define FACT_REQUESTS "requests"         /* they are stated, so none is to be guessed */
 #define FACT_PLAIN_GAPS "plain-gaps"     /* time between states is computing */
@@ -52,12 +53,12 @@ static inline struct slice subset_platform_name(struct slice platform)
 #define FACT_COMPUTING "computing" /* whatever its name */
 #define FACT_CALL "call"           /* COMMUNICATOR ROOT [FILE LINE] */
 #define FACT_SIZES "sizes"         /* SENT RECEIVED, by a member of a collective */
-#define FACT_PEER "peer"           /* ROLE RANK TAG, by the numbers of struct call_peer */
+#define FACT_PEER "peer"           /* ROLE RANK TAG, by the numbers of enum peer_role */
 #define FACT_POSTS "posts"         /* REQUEST */
 #define FACT_COMPLETES "completes" /* REQUEST */
 #define FACT_ON "on"               /* COMMUNICATOR */
 #define FACT_REPAIRED "repaired"
-#define FACT_REQUEST "request" /* REQUEST [PROTOCOL] */
+#define FACT_REQUEST "request" /* REQUEST [eager|rendezvous] */
 
 #define PROTOCOL_EAGER "eager"
 #define PROTOCOL_RENDEZVOUS "rendezvous"

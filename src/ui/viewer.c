@@ -50,8 +50,8 @@ static void advance(struct app *app, int wake)
 /* The variable may hold options too. The path begins with a slash, so it cannot pass for one. */
 static void edit(struct app *app)
 {
-    const char *editor =
-        getenv("VISUAL") && *getenv("VISUAL") ? getenv("VISUAL") : getenv("EDITOR");
+    const char *editor = getenv("VISUAL");
+    editor = editor && *editor ? editor : getenv("EDITOR");
     ARRAY(char *) arguments = {0};
     wordexp_t words = {0};
     char *line = text_printf("+%zu", app->edit.line);

@@ -1,5 +1,6 @@
 /* The diagnosis of programs whose faults are known, against smpirun's run without each. */
 #include "support/lockstep.h"
+#include "support/scenes.h"
 
 #include <math.h>
 
@@ -112,9 +113,8 @@ Test(faults, of_small_programs)
 /* An even share of 3 ms saves 1 ms in each of the 40 steps. */
 Test(faults, ranks_that_skip_empty_messages_are_compared_in_the_same_phase)
 {
-    output_of("$SOURCE/scripts/smpi-record run $SOURCE/tests/programs/one_way_halo.c -np 2 "
-              "-platform $SOURCE/data/replay/platform.xml -hostfile $SOURCE/data/replay/hostfile "
-              "-- && ranklane diagnose --json run > diagnosis.json");
+    record_one_way_halo();
+    output_of("ranklane diagnose --json run > diagnosis.json");
     cr_assert_str_eq(ask(".account | [.imbalance, .serialisation] | map(. * 1000 | round)"),
                      "[40,0]");
     cr_assert_str_eq(ask(".findings | map(.ranks)"), "[[0]]");

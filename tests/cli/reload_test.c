@@ -26,6 +26,11 @@ Test(reload, the_copied_command_reopens_the_whole_view)
     expect_reopened("two-faults.paje", "c +");
     expect_reopened("two-faults.paje", "d");
     expect_reopened("solver", "j x I");
+    expect_reopened("solver", "Tab b b");
+    expect_reopened("halo.paje", "Tab b s");
+    expect_reopened("halo.paje", "Tab Tab b");
+    expect_has(output_of("ranklane render $SOURCE/data/halo.paje --size 400x24 --keys 'Tab y'"),
+               "panel:profile");
     cr_assert_eq(run("ranklane render $SOURCE/data/halo.paje --view zoom:1").status, 2);
 }
 

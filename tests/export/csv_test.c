@@ -39,3 +39,22 @@ Test(csv, containers_that_share_a_name_are_given_by_path)
     cr_assert_str_eq(table_of(select_from(trace, ""), "events"),
                      ",east/walker,MARK,0.000000000,go\r\n");
 }
+
+/* Rank 0 sends at 4 s to rank 1, which has waited since 1 s and passes it on at once to rank 2. */
+Test(csv, a_wait_names_whom_it_waited_for_and_who_caused_it)
+{
+    load_records(3, "push 1 S r1 PMPI_Recv\npush 2 S r2 PMPI_Recv\n"
+                    "push 4 S r0 PMPI_Send\nsend 4 L 0 PTP r0 1_2_7_1 8\npop 4 S r0\n"
+                    "recv 4 L 0 PTP r1 1_2_7_1\npop 4 S r1\n"
+                    "push 4 S r1 PMPI_Send\nsend 4 L 0 PTP r1 2_3_7_1 8\npop 4 S r1\n"
+                    "recv 4 L 0 PTP r2 2_3_7_1\npop 4 S r2\n");
+    cr_assert_str_eq(
+        output_of("ranklane export trace.paje -o - --table waits"),
+        "rank,start,end,duration,kind,operation,site,iteration,waited_for,cause_rank,cause_site\r\n"
+        "1,1.000000000,4.000000000,3.000000000,late_sender,PMPI_Recv,,,0,0,\r\n"
+        "2,2.000000000,4.000000000,2.000000000,late_sender,PMPI_Recv,,,1,0,\r\n");
+    cr_assert_str_eq(
+        output_of(
+            "ranklane export trace.paje -o - --table waits --rank 2 --from 3 | cut -d, -f1-4"),
+        "rank,start,end,duration\n2,3.000000000,4.000000000,1.000000000\n");
+}

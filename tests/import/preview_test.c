@@ -58,6 +58,7 @@ static void expect_sound_previews(const char *path)
     cr_assert_gt(ARRAY_LAST(previews.traces)->state_count, plain->state_count / 4);
     ARRAY_EACH (part, previews.traces)
         expect_first_part(*part, plain);
+    cr_assert_gt(trace_link_count(ARRAY_LAST(previews.traces)), 0, "%s", path);
     cr_assert_str_eq(table_of(select_from(watched, "rank:0-1"), "links"),
                      table_of(select_from(plain, "rank:0-1"), "links"));
     cr_assert_str_eq(screen_text(screen_open(watched, 80, 24)),

@@ -175,3 +175,15 @@ Test(producers, a_tab_in_a_name_is_spelled_out)
     load_records(1, "set 0 S r0 \"a\tb\"\n");
     cr_assert_str_eq(table("states", "4"), "a\\x09b\n");
 }
+
+Test(producers, idling_between_tasks_is_drawn_like_sleep_and_without_ticks)
+{
+    char *records = "";
+    for (int task = 0; task < 4; task++)
+        records =
+            format("%sset %d S r0 Idle\nset %d S r0 Sleeping\n", records, 2 * task, 2 * task + 1);
+    struct screen *screen = screen_open(load_records(1, records), 80, 24);
+    const struct box *lanes = &screen_pane(screen)->layout.lanes;
+    for (int y = lanes->y; y < lanes->y + screen_pane(screen)->layout.pitch; y++)
+        expect_lacks(screen_line(screen, y), "▎");
+}

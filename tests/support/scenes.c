@@ -28,3 +28,11 @@ int scene_line(const char *text)
 {
     return (int)strtol(output_of("grep -nF '%s' " SCENES, text), NULL, 10);
 }
+
+void record_one_way_halo(void)
+{
+    output_of(
+        "mkdir code; cp $SOURCE/tests/programs/one_way_halo.c code; "
+        "$SOURCE/scripts/smpi-record run code/one_way_halo.c -np 2 "
+        "-platform $SOURCE/data/replay/platform.xml -hostfile $SOURCE/data/replay/hostfile --");
+}

@@ -16,3 +16,7 @@ void kill_job(const char *launch, int ranks, double pause);
 
 /* The line of scenes.c that holds the text. */
 int scene_line(const char *text);
+
+/* Copies tests/programs/one_way_halo.c into the folder "code", and records it under SimGrid into
+ * "run". In each of its 40 steps, rank 1 waits 2 ms for rank 0 on line 15, called from line 28. */
+void record_one_way_halo(void);

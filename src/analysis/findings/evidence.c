@@ -4,11 +4,16 @@
 static struct evidence *begin_evidence(const struct search *s, struct finding *finding,
                                        struct span span)
 {
+    size_t count = s->waits->ranks.count;
     ARRAY_FREE(finding->evidence.ranks);
-    finding->evidence = (struct evidence){.span = span};
-    ARRAY_EACH (lane, s->waits->ranks)
-        ARRAY_PUSH(finding->evidence.ranks,
-                   (struct rank_evidence){*lane, trace_container(s->trace, *lane)->rank, 0});
+    finding->evidence = (struct evidence){
+        .span = span,
+        .ranks = {.at = NEW(struct rank_evidence, count), .count = count, .capacity = count}};
+    for (size_t i = 0; i < count; i++) {
+        uint32_t lane = s->waits->ranks.at[i];
+        finding->evidence.ranks.at[i] =
+            (struct rank_evidence){lane, trace_container(s->trace, lane)->rank, 0};
+    }
     return &finding->evidence;
 }
 

@@ -6,6 +6,8 @@
 #include "base/folder.h"
 #include "base/text.h"
 
+#include <assert.h>
+
 enum { MOST_ASSUMPTIONS = 20 };
 
 static struct reported_run report_on(const struct selection *selection,
@@ -15,6 +17,7 @@ static struct reported_run report_on(const struct selection *selection,
                                .diagnosis =
                                    diagnosis_new(options->waits, selection, (struct progress){0}),
                                .source = options->source};
+    assert(run.diagnosis); /* nothing can stop it */
     char *path = memory_string(path_display_name(run.source->paths.at[0]));
     path_trim_slashes(path);
     text_add_clean(&run.name, slice_of(basename(path)));

@@ -43,12 +43,12 @@ static void paint_bar(struct surface *surface, struct box *line, const struct li
 {
     int width = bar_width(surface);
     double scale = own->begins_function || longest <= 0 ? 0 : (width - 1) / longest;
-    for (int x = 0; x < lround(own->time * scale); x++)
+    for (int x = 0; x < lround(own->time * scale); x++) {
+        bool works = x < lround((own->time - own->waiting) * scale);
+        struct pen pen = works ? surface->theme->chart : surface->theme->accent;
         grid_put(surface->grid, line->x + 1 + x, line->y, surface->grid->ascii ? '#' : U'■',
-                 (struct pen){x < lround((own->time - own->waiting) * scale)
-                                  ? surface->theme->chart.ink
-                                  : surface->theme->accent.ink,
-                              SAME_COLOR, 0});
+                 (struct pen){pen.ink, SAME_COLOR, 0});
+    }
     line->x += width;
     line->width -= width;
 }
