@@ -77,7 +77,7 @@ int main(int argc, char **argv)
         app_open_second(app, runs[RUN_B]);
     ARRAY_EACH (document, app->documents)
         document_need(*document, RUN_DIAGNOSIS);
-    for (enum show show = SHOW_STATES; show < SHOWS; show++)
+    for (enum show show = SHOW_STATES; show <= SHOW_BLAME; show++)
         measure(app, show);
     app_free(app);
     run_release(runs[RUN_A]);

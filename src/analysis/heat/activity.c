@@ -11,8 +11,10 @@ static const double least_band = 0.02;
 
 struct stacking {
     const struct selection *selection;
-    struct time_by_value *times;
     id_list lanes;
+    struct activity *activity;
+    const struct span *columns;
+    float *times; /* by lane, column and band */
 };
 
 /* It takes a lane from each part of the list, and not always the first, since ranks lie in grids.
@@ -35,17 +37,14 @@ static size_t choose_lanes(struct stacking *s)
     return count;
 }
 
-/* Returns the time that the lanes exist for, and leaves their states to be taken. */
-static double add_lanes(const struct stacking *s, struct span span)
+/* Returns the time that the lane exists for, and leaves its states to be taken. */
+static double add_lane(const struct stacking *s, struct time_by_value *times, uint32_t lane,
+                       struct span span)
 {
-    double life = 0;
+    const struct container *container = trace_container(s->selection->trace, lane);
     span = selection_clip(s->selection, span);
-    ARRAY_EACH (lane, s->lanes) {
-        const struct container *container = trace_container(s->selection->trace, *lane);
-        time_by_value_add_track(s->times, container->tracks.at[0], span);
-        life += (double)span_length(span_clip(container->life, span));
-    }
-    return life;
+    time_by_value_add_track(times, container->tracks.at[0], span);
+    return (double)span_length(span_clip(container->life, span));
 }
 
 static bool is_call(const struct stacking *s, uint32_t value)
@@ -53,10 +52,9 @@ static bool is_call(const struct stacking *s, uint32_t value)
     return trace_value(s->selection->trace, value)->role == VALUE_CALL;
 }
 
-static void choose_bands(struct activity *activity, const struct stacking *s, struct span window)
+static void choose_bands(const struct stacking *s, struct shares shares, double life)
 {
-    double life = add_lanes(s, window);
-    struct shares shares = time_by_value_take(s->times);
+    struct activity *activity = s->activity;
     ARRAY_SORT(shares, share_compare);
     for (int of_calls = 0; of_calls <= 1; of_calls++) {
         size_t first = activity->band_count;
@@ -82,35 +80,66 @@ static size_t band_of(const struct activity *activity, uint32_t value, bool of_c
 }
 
 /* Time outside any state is computing. */
-static void measure(const struct activity *activity, const struct stacking *s, struct span span,
-                    float *shares)
+static void add_to_bands(const struct stacking *s, struct shares shares, double life, float *bands)
 {
-    double life = add_lanes(s, span);
-    double gap = life;
-    struct shares times = time_by_value_take(s->times);
-    ARRAY_EACH (share, times) {
-        shares[band_of(activity, share->value, is_call(s, share->value))] +=
-            (float)(share->time / life);
-        gap -= share->time;
+    ARRAY_EACH (share, shares) {
+        bands[band_of(s->activity, share->value, is_call(s, share->value))] += (float)share->time;
+        life -= share->time;
     }
-    shares[band_of(activity, NO_ID, false)] += gap > 0 ? (float)(gap / life) : 0;
+    bands[band_of(s->activity, NO_ID, false)] += life > 0 ? (float)life : 0;
+}
+
+static void turn_into_shares(float *bands)
+{
+    float sum = 0;
+    for (size_t band = 0; band < MOST_BANDS; band++)
+        sum += bands[band];
+    for (size_t band = 0; sum > 0 && band < MOST_BANDS; band++)
+        bands[band] /= sum;
+}
+
+static void measure_window(const struct stacking *s, struct time_by_value *times,
+                           struct span window)
+{
+    float whole[MOST_BANDS] = {0};
+    double life = 0;
+    ARRAY_EACH (lane, s->lanes)
+        life += add_lane(s, times, *lane, window);
+    struct shares shares = time_by_value_take(times);
+    choose_bands(s, shares, life);
+    add_to_bands(s, shares, life, whole);
+    turn_into_shares(whole);
+    for (size_t band = 0; band < s->activity->band_count; band++)
+        s->activity->bands[band].share = whole[band];
+}
+
+static void measure_lane(void *context, struct time_by_value *times, size_t place)
+{
+    const struct stacking *s = context;
+    for (size_t x = 0; x < s->activity->width; x++) {
+        double life = add_lane(s, times, s->lanes.at[place], s->columns[x]);
+        add_to_bands(s, time_by_value_take(times), life,
+                     s->times + (place * s->activity->width + x) * MOST_BANDS);
+    }
 }
 
 struct activity activity_make(const struct selection *selection, struct time_by_value *times,
                               const struct span *columns, size_t width)
 {
-    struct stacking s = {.selection = selection, .times = times};
-    struct activity activity = {.lanes = choose_lanes(&s), .width = width};
-    struct span window = {columns[0].from, columns[width - 1].to};
-    float whole[MOST_BANDS] = {0};
+    size_t cells = width * MOST_BANDS;
+    struct activity activity = {.width = width, .shares = NEW(float, cells)};
+    struct stacking s = {.selection = selection, .activity = &activity, .columns = columns};
+    activity.lanes = choose_lanes(&s);
     activity.measured = s.lanes.count;
-    activity.shares = NEW(float, width *MOST_BANDS);
-    choose_bands(&activity, &s, window);
-    measure(&activity, &s, window, whole);
-    for (size_t band = 0; band < activity.band_count; band++)
-        activity.bands[band].share = whole[band];
+    s.times = NEW(float, s.lanes.count *cells);
+    measure_window(&s, times, (struct span){columns[0].from, columns[width - 1].to});
+    time_by_value_each(times, s.lanes.count, s.lanes.count * width, measure_lane, &s);
+    for (size_t place = 0; place < s.lanes.count; place++)
+        for (size_t cell = 0; cell < cells; cell++)
+            activity.shares[cell] += s.times[place * cells + cell];
     for (size_t x = 0; x < width; x++)
-        measure(&activity, &s, columns[x], activity.shares + x * MOST_BANDS);
+        turn_into_shares(activity.shares + x * MOST_BANDS);
+    memory_free(s.times);
     ARRAY_FREE(s.lanes);
     return activity;
 }
