@@ -97,7 +97,7 @@ void page_finding(struct page *page, const struct reported_run *run, const struc
     if (finding->kind == FINDING_STUCK)
         add_places(page, d->waits->facts);
     if (finding->evidence.ranks.count > 0)
-        page_evidence(page, finding);
+        page_evidence(page, d->waits->trace, finding);
     add_source(page, run, finding->site);
     page_markup(page, "</section>\n");
 }

@@ -37,7 +37,7 @@ void page_bar(struct page *page, double share, uint32_t rgb);
 
 /* pictures.c. An account's bar is as wide as the page if its focus is the longest. */
 void page_account(struct page *page, const struct account *account, double longest);
-void page_evidence(struct page *page, const struct finding *finding);
+void page_evidence(struct page *page, const struct trace *trace, const struct finding *finding);
 void page_time_line(struct page *page, const struct reported_run *runs, size_t count);
 void page_activity(struct page *page, const struct reported_run *run);
 

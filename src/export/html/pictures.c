@@ -49,9 +49,12 @@ static void add_rank_axis(struct page *page, const struct evidence *evidence)
     size_t count = evidence->ranks.count;
     page_markup(page, "<div class=\"axis%s\">", count <= MOST_NAMED_RANKS ? " each" : "");
     for (size_t i = 0; i < count; i += count <= MOST_NAMED_RANKS ? 1 : count - 1) {
-        page_markup(page, "<span>%s%d</span>",
-                    count <= 2 || count > MOST_NAMED_RANKS ? "rank " : "",
-                    evidence->ranks.at[i].rank);
+        if (evidence->ranks.at[i].rank == NO_RANK)
+            page_markup(page, "<span></span>");
+        else
+            page_markup(page, "<span>%s%d</span>",
+                        count <= 2 || count > MOST_NAMED_RANKS ? "rank " : "",
+                        evidence->ranks.at[i].rank);
         if (i == 0 && count > MOST_COLUMNS)
             page_markup(page, "<span>each bar is the largest of several</span>");
     }
@@ -66,16 +69,15 @@ static bool is_culprit(const struct finding *finding, const struct rank_evidence
     return false;
 }
 
-static void add_ranks(struct page *page, const struct finding *finding)
+static void add_ranks(struct page *page, const struct trace *trace, const struct finding *finding)
 {
     const struct evidence *evidence = &finding->evidence;
     const struct rank_evidence *worst = evidence_rank(evidence, 0, 1);
     size_t columns = MIN(evidence->ranks.count, (size_t)MOST_COLUMNS);
     double scale = 100 / fmax(worst->time, 1);
-    page_markup(page,
-                "<figure><figcaption><b>%s</b><br>Rank %d has %s. The line is the mean, "
-                "%s.</figcaption><div class=\"columns%s\">",
-                finding_names[finding->kind].measure, worst->rank,
+    page_markup(page, "<figure><figcaption><b>%s</b><br>", finding_names[finding->kind].measure);
+    page_text(page, trace_lane_label(trace, worst->container));
+    page_markup(page, " has %s. The line is the mean, %s.</figcaption><div class=\"columns%s\">",
                 quantity_format(QUANTITY_TIME, fmax(worst->time, 0)).text,
                 quantity_format(QUANTITY_TIME, evidence->mean).text,
                 2 * columns <= MOST_COLUMNS ? " apart" : "");
@@ -98,12 +100,12 @@ static void add_time_axis(struct page *page, struct span span)
                 time_format_instant(span.to, span_length(span)).text);
 }
 
-void page_evidence(struct page *page, const struct finding *finding)
+void page_evidence(struct page *page, const struct trace *trace, const struct finding *finding)
 {
     const struct evidence *evidence = &finding->evidence;
     double top = evidence_course_top(evidence, MOST_COLUMNS);
     page_markup(page, "<div class=\"pictures\">\n");
-    add_ranks(page, finding);
+    add_ranks(page, trace, finding);
     page_markup(page,
                 "<figure><figcaption><b>%s</b><br>The top of the chart is %.0f%% of the "
                 "time.</figcaption><div class=\"columns\">",

@@ -101,7 +101,8 @@ static void write_ranks(struct surface *surface, const struct evidence *evidence
         bool is_worst = i + 1 == COUNT_OF(named);
         int width = (int)strlen(surface_text(surface, "%d", named[i]->rank));
         int x = MIN(places[i], axis.x + axis.width - width);
-        if (is_worst || (abs(x - worst_x) > 2 * width && named[i] != named[2]))
+        if (named[i]->rank != NO_RANK &&
+            (is_worst || (abs(x - worst_x) > 2 * width && named[i] != named[2])))
             grid_write(surface->grid, &(struct box){x, axis.y, width, 1},
                        buffer_text(&surface->text),
                        is_worst ? surface->theme->title : surface->theme->quiet);

@@ -213,7 +213,7 @@ static int paint_items(struct surface *surface, const struct findings_state *sta
             grid_write_short(surface->grid, &words, item_text(d, item), pen);
         else
             grid_write_paragraph(surface->grid, words, item_text(d, item), pen);
-        pen.style |= BOLD;
+        pen.style |= item == state->current ? 0 : BOLD; /* bold black is grey on some terminals */
         grid_write(surface->grid, &area, gain_text(surface, d, item), pen);
     }
     return item_count(d) - item;

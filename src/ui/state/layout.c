@@ -66,7 +66,7 @@ void layout_fill_with_details(struct layout *layout, int row_count)
 
 struct box layout_slider(const struct layout *layout)
 {
-    enum { ROOM_FOR_TABS = 66, WIDEST_SLIDER = 40, NARROWEST_SLIDER = 10 };
+    enum { ROOM_FOR_TABS = 68, WIDEST_SLIDER = 40, NARROWEST_SLIDER = 10 };
     int width = CLAMP(layout->width - 1 - ROOM_FOR_TABS, NARROWEST_SLIDER, WIDEST_SLIDER);
     return (struct box){layout->width - 1 - width, layout->tabs, width, 1};
 }
