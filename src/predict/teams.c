@@ -186,7 +186,8 @@ static void find_servers(struct team_search *s)
 {
     const struct mpi_facts *facts = s->graph->facts;
     const uint32_t *team_of = s->teams.team_of;
-    assert(s->teams.list.at);
+    if (!s->teams.list.at) /* the trace has no MPI calls */
+        return;
     uint8_t *signs = NEW(uint8_t, s->teams.list.count);
     ARRAY_EACH (pair, s->graph->similar_messages) {
         uint32_t from = s->teams.index_of[pair->ends[SEND]];
