@@ -1,5 +1,5 @@
-foreach(name paje replay platform filter lanes recording)
-    add_executable(fuzz_${name} ${name}.c harness.c)
+foreach(name paje replay platform filter lanes recording paraver)
+    add_executable(fuzz_${name} ${name}.c harness.c folder.c)
     target_link_libraries(fuzz_${name} PRIVATE ranklane_import ranklane_ui)
     target_compile_definitions(fuzz_${name} PRIVATE SOURCE_DIR="${PROJECT_SOURCE_DIR}")
     target_link_options(fuzz_${name} PRIVATE -fsanitize=fuzzer)

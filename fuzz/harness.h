@@ -9,6 +9,10 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size);
 /* The path of a file that holds the bytes, until the next call. */
 const char *harness_file(const uint8_t *data, size_t size);
 
+/* The same for a folder with files of these names, which end with NULL and never change. In the
+ * bytes, "NEXT FILE" stands between two of them. */
+const char *harness_folder(const char *const *names, const uint8_t *data, size_t size);
+
 /* NULL if the trace is refused. */
 struct trace *harness_load(const char *path, const struct import_options *options);
 

@@ -127,7 +127,7 @@ void graph_judge_protocols(struct graph_builder *b)
         if (m->is_paired && m->protocol == PROTOCOL_BY_SIZE)
             m->protocol = (uint8_t)judge_by_size(&limits, b, id);
         has_waits |= m->protocol == PROTOCOL_BY_WAIT;
-        if (!b->graph->guesses.has_unclear_sends && !trace_has_request_records(b->trace) &&
+        if (!b->graph->guesses.has_unclear_sends && !trace_states_sends(b->trace) &&
             (m->is_paired || m->is_lone) && m->protocol != PROTOCOL_RENDEZVOUS &&
             m->post[SEND] != m->completion[SEND])
             b->graph->guesses.has_unclear_sends = is_unclear(b, id);

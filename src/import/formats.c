@@ -7,6 +7,7 @@
     ROW(recording_import) \
     ROW(paje_import) \
     ROW(otf2_import) \
+    ROW(paraver_import) \
     ROW(replay_import) \
     ROW(lanes_import)
 // clang-format on

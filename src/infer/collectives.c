@@ -5,6 +5,7 @@
 
 #include "base/pair_map.h"
 #include "infer/groups.h"
+#include "model/notes.h"
 #include "model/query/call_walk.h"
 
 /* One rank's calls within a series. */
@@ -177,12 +178,44 @@ static void add_member(struct grouping *g, struct state_ref call)
     collective->member_count++;
 }
 
+static struct span span_of_call(const struct grouping *g, const struct series *series,
+                                uint32_t call)
+{
+    return trace_state_span(g->trace, series->calls.at[call]);
+}
+
+/* A subset can begin inside a collective, which only some members then have. A member's first call
+ * is left out if it is over before another's begins, and its next call fits that one better. Only a
+ * surplus of calls shows that where a member need not wait for the others. */
+static void align_first_calls(const struct grouping *g, struct series *series)
+{
+    struct span latest = {TIME_MIN, TIME_MIN};
+    uint32_t fewest = UINT32_MAX;
+    ARRAY_EACH (member, series->members) {
+        struct span first = span_of_call(g, series, member->first);
+        latest = first.from > latest.from ? first : latest;
+        fewest = MIN(fewest, member->count);
+    }
+    ARRAY_EACH (member, series->members) {
+        while (member->count > (operation_holds_up_all(series->operation) ? 1 : fewest)) {
+            time_ns left = span_of_call(g, series, member->first).to;
+            if (left >= latest.from ||
+                span_of_call(g, series, member->first + 1).to - latest.to >= latest.to - left)
+                break;
+            member->first++;
+            member->count--;
+        }
+    }
+}
+
 static void group_series(struct grouping *g, struct series *series)
 {
     ARRAY_EACH (member, series->members)
         if (member->has_threads)
             qsort_r(series->calls.at + member->first, member->count, sizeof *series->calls.at,
                     compare_starts, g);
+    if (trace_note(g->trace, NOTE_SUBSET))
+        align_first_calls(g, series);
     uint32_t rounds = order_members(g, series) ? count_rounds(g, series) : 0;
     for (uint32_t k = 0; k < rounds; k++) {
         begin_collective(g, (struct collective){.operation = series->operation,

@@ -41,8 +41,8 @@ static void mark_receiving_calls(struct completion_guessing *g)
             continue;
         g->receives_are_lost |= !link_has(&link, RECEIVE);
         mark(g, trace_call_around(g->trace, link.half[RECEIVE].state));
-        if (trace_has_request_records(
-                g->trace)) /* a Wait that is known to complete a send is no candidate either */
+        /* A Wait that is known to complete a send is no candidate either. */
+        if (trace_states_sends(g->trace))
             mark(g, mpi_message_request(g->facts, id, SEND).completion);
         if (has_isendrecv)
             mark(g, mpi_message_request(g->facts, id, RECEIVE).post);
@@ -118,7 +118,7 @@ static void guess_for_container(void *context, size_t container)
     const struct completion_guessing *g = context;
     posted_requests *collectives = &g->collectives[container];
     posted_requests sends =
-        trace_has_request_records(g->trace) ? (posted_requests){0} : list_sends(g, container);
+        trace_states_sends(g->trace) ? (posted_requests){0} : list_sends(g, container);
     completing_calls calls = list_completing_calls(g->trace, (uint32_t)container);
     ARRAY_EACH (call, calls)
         call->receives = receives(g, call->call);
@@ -151,7 +151,7 @@ void infer_completions(const struct trace *trace, struct mpi_facts *facts, struc
     /* Some producers state the requests of messages, and not those of collectives. */
     bool guesses_collectives = trace_stated_collective_request_count(trace) == 0 &&
                                trace_has_call(trace, posts_collective);
-    if ((trace_has_request_records(trace) && !guesses_collectives) ||
+    if ((trace_states_sends(trace) && !guesses_collectives) ||
         !trace_has_call(trace, operation_completes_requests))
         return;
     struct completion_guessing g = {.trace = trace,

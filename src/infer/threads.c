@@ -11,7 +11,8 @@ enum sync { SYNC_NONE, SYNC_PARALLEL, SYNC_BARRIER, SYNC_JOIN, SYNC_BLOCKS };
 /* A lock that is free, or the gap between two regions, takes less than this. */
 enum { SHORTEST_WAIT_NS = 2000 };
 
-/* How the names of Score-P, TAU and EZTrace begin. The first row that fits counts. */
+/* How the names of Score-P, TAU, EZTrace and our Paraver reader begin. The first row that fits
+ * counts. */
 static const struct {
     const char *start;
     enum sync sync;
@@ -40,6 +41,7 @@ static const struct {
     {"pthread_mutex_lock", SYNC_BLOCKS},
     {"pthread_spin_lock", SYNC_BLOCKS},
     {"sem_wait", SYNC_BLOCKS},
+    {"Thread wait", SYNC_BLOCKS},
 };
 
 typedef ARRAY(struct thread_wait) thread_wait_list;

@@ -52,6 +52,11 @@ const char *trace_communicator_name(const struct trace *trace, uint32_t communic
                                  : trace_name(trace, trace_communicator(trace, communicator).name);
 }
 
+bool trace_lacks_send_requests(const struct trace *trace)
+{
+    return trace->mpi->lacks_send_requests;
+}
+
 bool trace_has_request_records(const struct trace *trace)
 {
     return trace->mpi->has_request_records;

@@ -98,6 +98,7 @@ struct mpi_records {
     ARRAY(struct request) stated_collective_requests STORAGE;
     ARRAY(const char *) stated_caveats STORAGE; /* sentences on what the producer leaves unclear */
     bool has_request_records STORAGE;           /* so no message's request is guessed */
+    bool lacks_send_requests STORAGE;           /* those records are of receives only */
     bool has_unknown_protocols STORAGE;
 };
 
@@ -124,6 +125,13 @@ int32_t trace_communicator_member(const struct trace *trace, uint32_t communicat
 const char *trace_communicator_name(const struct trace *trace, uint32_t communicator);
 
 bool trace_has_request_records(const struct trace *trace);
+bool trace_lacks_send_requests(const struct trace *trace);
+
+/* Whether it says which Wait completes an Isend. */
+static inline bool trace_states_sends(const struct trace *trace)
+{
+    return trace_has_request_records(trace) && !trace_lacks_send_requests(trace);
+}
 
 /* False if the importer did not state this end of the message. */
 bool trace_stated_request(const struct trace *trace, uint32_t link, enum side side,

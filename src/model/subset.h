@@ -41,11 +41,12 @@ static inline struct slice subset_platform_name(struct slice platform)
 
 /* These are about the whole file. So are "subset FILTER", "predicted CHANGES", "deadlock TEXT", and
  * "unfinished", "distorted" and "doubt" with a clause, which are the notes of model/notes.h. */
-#define FACT_CAVEAT "caveat"             /* SENTENCE */
-#define FACT_REQUESTS "requests"         /* they are stated, so none is to be guessed */
-#define FACT_PLAIN_GAPS "plain-gaps"     /* time between states is computing */
-#define FACT_COMMUNICATOR "communicator" /* NAME RANK...; they are numbered from 0 */
-#define FACT_FIRST_GROUP "first-group"   /* COUNT; the last communicator is an intercommunicator */
+#define FACT_CAVEAT "caveat"                 /* SENTENCE */
+#define FACT_REQUESTS "requests"             /* they are stated, so none is to be guessed */
+#define FACT_UNSTATED_SENDS "unstated-sends" /* but those of sends are */
+#define FACT_PLAIN_GAPS "plain-gaps"         /* time between states is computing */
+#define FACT_COMMUNICATOR "communicator"     /* NAME RANK...; they are numbered from 0 */
+#define FACT_FIRST_GROUP "first-group" /* COUNT; the last communicator is an intercommunicator */
 
 /* These are about the record that follows. */
 #define FACT_FUNCTION "function"   /* [FILE LINE] */

@@ -14,6 +14,7 @@ static inline const char *own_note_property(enum note note)
 }
 #define OWN_PLATFORM "RANKLANE::SIMULATED_ON"
 #define OWN_STATES_REQUESTS "RANKLANE::STATES_REQUESTS"
+#define OWN_UNSTATED_SENDS "RANKLANE::UNSTATED_SENDS"
 #define OWN_PLAIN_GAPS "RANKLANE::PLAIN_GAPS"
 #define OWN_TIME_OF_ZERO "RANKLANE::TIME_OF_ZERO" /* that of the first tick, in nanoseconds */
 #define OWN_CAVEAT "RANKLANE::CAVEAT_%zu"

@@ -5,8 +5,6 @@
 #include "base/union_find.h"
 #include "model/query/site.h"
 
-#include <assert.h>
-
 /* A team of servers has less than one in so many of its group's ranks. */
 enum { RANKS_FOR_A_SERVER = 3 };
 

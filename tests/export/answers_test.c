@@ -32,7 +32,8 @@ static size_t expect_same_answers(const char *trace)
 
 Test(answers, of_the_samples)
 {
-    lines samples = split_lines(output_of("ls -d $SOURCE/data/{*.paje,replay,solver}"));
+    lines samples = split_lines(output_of(
+        "ls -d $SOURCE/data/{*.paje,replay,solver} $SOURCE/tests/traces/paraver/halo.prv"));
     ARRAY_EACH (sample, samples)
         cr_assert_eq(expect_same_answers(*sample), 3, "%s", *sample);
 }

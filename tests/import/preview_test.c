@@ -82,6 +82,12 @@ Test(preview, of_a_replay_and_of_an_archive_are_too)
     expect_sound_previews(SOURCE_DIR "/data/solver");
 }
 
+Test(preview, of_a_paraver_trace_are_too)
+{
+    output_of("awk -v ranks=4 -v bytes=12e6 -f $SOURCE/bench/paraver.awk >long.prv");
+    expect_sound_previews("long.prv");
+}
+
 /* Runs the next command whenever the reader has caught up, and stops after the last. */
 struct writer {
     const char *const *commands;

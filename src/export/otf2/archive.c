@@ -37,6 +37,7 @@ static void set_properties(struct archive_writer *w)
     buffer_free(&text);
     set_property(w, OWN_PLATFORM, w->trace->platform);
     set_property(w, OWN_PLAIN_GAPS, trace_must_state_plain_gaps(w->trace) ? "true" : NULL);
+    set_property(w, OWN_UNSTATED_SENDS, trace_lacks_send_requests(w->trace) ? "true" : NULL);
     set_property(w, OWN_STATES_REQUESTS, trace_has_request_records(w->trace) ? "true" : NULL);
     set_property(w, OWN_TIME_OF_ZERO, decimal_format(w->span.from, 0, 0).text);
     for (size_t i = 0; trace_stated_caveat(w->trace, i); i++) {

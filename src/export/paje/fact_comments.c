@@ -47,6 +47,10 @@ void comment_on_file(struct syntax *out, const struct call_marks *facts)
         begin(out, FACT_REQUESTS);
         end(out);
     }
+    if (trace_lacks_send_requests(trace)) {
+        begin(out, FACT_UNSTATED_SENDS);
+        end(out);
+    }
     for (uint32_t id = 0; id < trace_communicator_count(trace); id++) {
         begin(out, FACT_COMMUNICATOR);
         syntax_text(out, trace_communicator_name(trace, id));

@@ -31,6 +31,9 @@ enum mpi_event_kind {
 
 enum { ANY_TAG_POSTED = -1 };
 
+/* A loop that only polls runs for less than this between two polls, even in Python. */
+enum { LONGEST_SPIN_NS = 3000 };
+
 enum stated_protocol { PROTOCOL_UNKNOWN, PROTOCOL_IS_EAGER, PROTOCOL_IS_RENDEZVOUS };
 
 /* What is absent or unknown is NO_ID or NO_NUMBER. */

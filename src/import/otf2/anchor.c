@@ -35,6 +35,8 @@ static void read_own_properties(struct loader *l, OTF2_Reader *reader)
         builder_set_platform(l->builder, subset_platform_name(text), text);
     if (property(l, reader, OWN_PLAIN_GAPS).length > 0)
         builder_set_plain_gaps(l->builder);
+    if (property(l, reader, OWN_UNSTATED_SENDS).length > 0)
+        builder_guess_send_requests(l->builder);
     if (property(l, reader, OWN_STATES_REQUESTS).length > 0)
         builder_guess_no_requests(l->builder);
     for (size_t i = 0; (text = caveat(l, reader, i)).length > 0; i++)

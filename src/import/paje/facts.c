@@ -32,6 +32,11 @@ static void expect_requests(struct paje *paje)
     builder_guess_no_requests(paje->builder);
 }
 
+static void read_unstated_sends(struct paje *paje)
+{
+    builder_guess_send_requests(paje->builder);
+}
+
 static void read_plain_gaps(struct paje *paje)
 {
     builder_set_plain_gaps(paje->builder);
@@ -169,6 +174,7 @@ static const struct {
     {.word = FACT_FUNCTION, .read = read_function},
     {.word = FACT_COMPUTING, .read = read_computing},
     {.word = FACT_COMMUNICATOR, .values = 1, .read = read_communicator},
+    {.word = FACT_UNSTATED_SENDS, .read = read_unstated_sends},
     {.word = FACT_REQUESTS, .read = expect_requests},
     {.word = FACT_FIRST_GROUP, .values = 1, .read = read_first_group},
     {.word = FACT_REGION, .values = 2, .read = read_region},

@@ -188,7 +188,7 @@ static void add_sources(struct recording_loader *l)
         uint64_t hash = strtoull(slice_take_until(&line, '\t').at, NULL, 16);
         builder_add_source_hash(l->builder, slice_trimmed(line), hash);
     }
-    ARRAY_EACH (line, l->stacks.lines)
+    ARRAY_EACH (line, l->frames.lines)
         builder_add_sampled_line(l->builder, *line);
     buffer_free(&text);
     memory_free(path);
@@ -199,7 +199,8 @@ static void build(struct recording_loader *l)
     struct previewer previewer = {l->options, false, preview, l};
     l->progress = previewer_progress(&previewer);
     l->names = names_read(l->folder);
-    l->stacks = stack_tree_make(l->builder, &l->names, &l->texts);
+    l->stacks = stack_tree_make(l->builder);
+    l->frames = (struct frame_table){.tree = &l->stacks, .names = &l->names, .texts = &l->texts};
     l->tracker = tracker_new((struct tracker_setup){
         .builder = l->builder, .producer = &recorder, .origin_kind = ORIGIN_EVENT});
     builder_set_producer(l->builder, recorder.name);
@@ -236,6 +237,7 @@ static void loader_free(struct recording_loader *l)
     intern_free(&l->texts);
     names_free(&l->names);
     stack_tree_free(&l->stacks);
+    frame_table_free(&l->frames);
     tracker_free(l->tracker);
 }
 

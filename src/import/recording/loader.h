@@ -41,6 +41,7 @@ struct recording_loader {
     struct intern texts;
     struct names names;
     struct stack_tree stacks;
+    struct frame_table frames;
     ARRAY(struct recorded_rank) ranks;
     struct intern member_lists, identities;
     ARRAY(int32_t *) member_arrays;                  /* the same lists, aligned */

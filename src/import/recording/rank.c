@@ -11,9 +11,6 @@ enum { CALLS_PER_REPORT = 4096 };
 /* A thread that makes no calls gets a lane once it has so many samples. */
 enum { FEWEST_SAMPLES = 5 };
 
-/* A loop that only polls runs for less than this between two polls, even in Python. */
-enum { LONGEST_SPIN_NS = 3000 };
-
 /* Polls that come this close to a rank's last sign of life were still going on. */
 enum { LAST_MOMENTS_NS = 300000000 };
 
@@ -260,7 +257,7 @@ void rank_read(struct recording_loader *l, uint32_t rank)
                             .rank = own,
                             .number = rank,
                             .limit = TIME_MAX,
-                            .stacks = rank_stacks_make(&l->stacks, &own->file),
+                            .stacks = rank_stacks_make(&l->frames, &own->file),
                             .samples = {.last_tick = TIME_MIN},
                             .calls = rank_calls_make(l, rank)};
     for (uint32_t i = 0; own->file.is_known && !l->is_stopped && i < own->call_files.count; i++)

@@ -102,10 +102,10 @@ static uint32_t kind_of(struct rank_samples *samples, struct gap gap, uint32_t c
 void rank_samples_fill(struct rank_samples *samples, struct rank_stacks *stacks,
                        struct lane_stack *lane, struct sampled_task *task, struct gap gap)
 {
-    const struct stack_node *nodes = stacks->tree->nodes.at;
+    const struct stack_node *nodes = stacks->table->tree->nodes.at;
     uint32_t before = nodes[gap.before].parent;
     uint32_t after = nodes[gap.after].parent;
-    uint32_t common = stack_tree_common(stacks->tree, before, after);
+    uint32_t common = stack_tree_common(stacks->table->tree, before, after);
     if (!task || task->samples.count == 0) {
         lane_stack_move(lane, common, gap.span.from);
         return;

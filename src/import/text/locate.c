@@ -19,6 +19,11 @@ static char *try_path(struct slice folder, const char *between, const char *name
     return NULL;
 }
 
+char *locate_with_extension(const char *stem, const char *extension)
+{
+    return try_path(slice_of(stem), "", extension);
+}
+
 /* Names were written for the directory that the program ran in, which is anyone's guess now. */
 char *locate_file(const char *referrer, struct slice name)
 {

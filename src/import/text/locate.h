@@ -7,3 +7,6 @@
 /* Where a regular file lies that another one names, wherever that was recorded. The caller frees
  * it. NULL if it is nowhere. */
 char *locate_file(const char *referrer, struct slice name);
+
+/* The same for a file whose place is known. Either may have been compressed since. */
+char *locate_with_extension(const char *stem, const char *extension);

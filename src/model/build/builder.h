@@ -225,6 +225,8 @@ struct state_ref builder_current_call(const struct builder *builder, struct reco
 /* Which calls posted and completed a non-blocking request. Once one is stated, or after the first
  * function, none is guessed for a message. */
 void builder_guess_no_requests(struct builder *builder);
+/* Overrides that for the sends, in a format that states the requests of receives only. */
+void builder_guess_send_requests(struct builder *builder);
 void builder_state_request(struct builder *builder, uint32_t link, enum side side,
                            struct request request);
 void builder_state_collective_request(struct builder *builder, struct request request);

@@ -136,6 +136,11 @@ struct state_ref builder_current_call(const struct builder *builder, struct reco
     return build_current_call(builder, record.container, record.at);
 }
 
+void builder_guess_send_requests(struct builder *builder)
+{
+    builder->trace->mpi->lacks_send_requests = true;
+}
+
 void builder_guess_no_requests(struct builder *builder)
 {
     builder->trace->mpi->has_request_records = true;

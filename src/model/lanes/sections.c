@@ -19,6 +19,11 @@ static void code_intercommunicators(struct coder *c)
         CODE_BELOW(c, communicator->first_group, MAX(communicator->member_count, 1U));
 }
 
+static void code_unstated_sends(struct coder *c)
+{
+    CODE_FLAG(c, c->trace->mpi->lacks_send_requests);
+}
+
 static void code_plain_gaps(struct coder *c)
 {
     CODE_FLAG(c, c->trace->has_plain_gaps);
@@ -79,6 +84,7 @@ static const struct {
     {"call peers", code_call_peers},
     {"sampled lines", code_sampled_lines},
     {"source hashes", code_source_hashes},
+    {"unstated sends", code_unstated_sends},
 };
 
 static void write_sections(struct coder *c)
