@@ -24,7 +24,7 @@ install(DIRECTORY ../docs ../data DESTINATION ${CMAKE_INSTALL_DOCDIR})
 set(CPACK_GENERATOR DEB)
 set(CPACK_STRIP_FILES ON)
 set(CPACK_PACKAGE_CONTACT "The ranklane developers")
-set(CPACK_PACKAGE_DESCRIPTION "Records MPI jobs, draws them and OTF2, Paje and SimGrid replay traces as a Gantt chart,
+set(CPACK_PACKAGE_DESCRIPTION "Records MPI jobs, draws them and OTF2, Paraver, Paje and SimGrid replay traces as a Gantt chart,
 says which rank kept which waiting, and exports any part of a trace.")
 set(CPACK_PRE_BUILD_SCRIPTS ${CMAKE_CURRENT_SOURCE_DIR}/debian_layout.cmake)
 set(CPACK_DEBIAN_FILE_NAME DEB-DEFAULT)

@@ -103,9 +103,7 @@ static inline bool take_eight_digits(const char *at, uint64_t *digits)
     bytes ^= '0' * each;
     if ((bytes | (bytes + 6 * each)) & 0xf0 * each)
         return false;
-    bytes = (bytes * 10 + (bytes >> 8)) & UINT64_C(0x00ff00ff00ff00ff);
-    bytes = (bytes * 100 + (bytes >> 16)) & UINT64_C(0x0000ffff0000ffff);
-    *digits = *digits * 100000000 + (uint32_t)(bytes * 10000 + (bytes >> 32));
+    *digits = *digits * 100000000 + decimal_of_eight_digits(bytes);
     return true;
 }
 

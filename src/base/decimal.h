@@ -16,6 +16,14 @@ enum decimal_status decimal_parse(struct slice text, int scale, int64_t *value);
 /* Takes a run of digits off the front of `text`. False if there is none or it is too large. */
 bool decimal_take_digits(struct slice *text, int64_t *value);
 
+/* Each byte holds the value of a digit, and the lowest byte the first. */
+static inline uint32_t decimal_of_eight_digits(uint64_t bytes)
+{
+    bytes = (bytes * 10 + (bytes >> 8)) & UINT64_C(0x00ff00ff00ff00ff);
+    bytes = (bytes * 100 + (bytes >> 16)) & UINT64_C(0x0000ffff0000ffff);
+    return (uint32_t)(bytes * 10000 + (bytes >> 32));
+}
+
 /* Reads a finite floating-point number. */
 bool decimal_parse_real(struct slice text, double *value);
 

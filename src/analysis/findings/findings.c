@@ -120,6 +120,8 @@ static double find_next(struct search *s)
         bool counts = gains[i] >= claim * best || explainers[i].precedence == IS_CAUSE;
         if (taken == 0 && gains[i] > 0 && counts) {
             taken = gains[i];
+            if (proposed[i].kind == FINDING_TRANSFER) /* its evidence is what the fixes leave */
+                retiming_stretch(s->retiming, s->fixes.at, s->fixes.count);
             complete_evidence(s, &proposed[i]);
             ARRAY_PUSH(s->found, proposed[i]);
         } else {

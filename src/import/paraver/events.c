@@ -5,8 +5,8 @@
 
 #include <inttypes.h>
 
-/* Far more than a processor counts at once. */
-enum { MOST_COUNTERS = 64 };
+/* Far more than one thread ever reads. */
+enum { MOST_COUNTERS = 256 };
 
 /* The first row that holds a type counts. Programs number their own types outside these. */
 static const struct {
@@ -73,6 +73,24 @@ struct event_type *event_type_of(struct paraver *p, int64_t number)
     return &p->event_types.at[id];
 }
 
+/* NULL past the limit. */
+static struct counter *counter_of(struct paraver *p, struct thread *thread, uint32_t type)
+{
+    size_t count = thread->counters.count;
+    for (size_t tried = 0; tried < count; tried++) {
+        struct counter *counter = &thread->counters.at[thread->next_counter++];
+        thread->next_counter = thread->next_counter < count ? thread->next_counter : 0;
+        if (counter->type == type)
+            return counter;
+    }
+    if (count == MOST_COUNTERS)
+        return NULL;
+    struct record record = {thread->earlier_reading, thread->stack.container, type, NO_ID};
+    ARRAY_PUSH(thread->counters,
+               (struct counter){type, builder_variable(p->builder, record), TIME_MIN});
+    return &ARRAY_LAST(thread->counters);
+}
+
 /* A count is that since the thread's last reading, and becomes the rate over that time. A second
  * count at one instant has had no time to grow in. */
 static void count(struct paraver *p, struct thread *thread, uint32_t type, int64_t value)
@@ -80,18 +98,14 @@ static void count(struct paraver *p, struct thread *thread, uint32_t type, int64
     if (thread->now > thread->reading) {
         thread->earlier_reading = thread->reading;
         thread->reading = thread->now;
-        thread->counters_read.count = 0;
     }
-    ARRAY_EACH (read, thread->counters_read)
-        if (*read == type)
-            return;
     time_ns length = thread->reading - thread->earlier_reading;
-    if (length == 0 || thread->counters_read.count == MOST_COUNTERS)
+    struct counter *counter = length > 0 ? counter_of(p, thread, type) : NULL;
+    if (!counter || counter->read_at == thread->now)
         return;
-    ARRAY_PUSH(thread->counters_read, type);
-    builder_change_variable(
-        p->builder, (struct record){thread->earlier_reading, thread->stack.container, type, NO_ID},
-        (double)value * 1e9 / (double)length, false);
+    counter->read_at = thread->now;
+    builder_add_step(p->builder, counter->variable, thread->earlier_reading,
+                     (double)value * 1e9 / (double)length);
 }
 
 static void add_user_event(struct paraver *p, const struct thread *thread, int64_t number,

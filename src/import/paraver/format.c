@@ -187,7 +187,7 @@ static void paraver_free(struct paraver *p)
     ARRAY_EACH (thread, p->threads) {
         ARRAY_FREE(thread->callers);
         ARRAY_FREE(thread->calls);
-        ARRAY_FREE(thread->counters_read);
+        ARRAY_FREE(thread->counters);
     }
     ARRAY_EACH (type, p->event_types)
         pair_map_free(&type->values);

@@ -51,6 +51,11 @@ struct call {
     bool has_end[2]; /* of a message, by side */
 };
 
+struct counter {
+    uint32_t type, variable;
+    time_ns read_at;
+};
+
 struct thread {
     uint32_t task;
     struct lane_stack stack; /* its container is NO_ID until the thread exists */
@@ -73,7 +78,8 @@ struct thread {
     ARRAY(struct call) calls;
 
     time_ns reading, earlier_reading; /* of its counters */
-    ARRAY(uint32_t) counters_read;    /* at the later of those */
+    ARRAY(struct counter) counters;
+    size_t next_counter; /* they are read in the same order each time */
 };
 
 struct message {

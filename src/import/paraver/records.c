@@ -14,7 +14,27 @@ static inline const char *skip_blanks(const char *at, const char *end)
     return at;
 }
 
-/* Values such as addresses take all 64 bits, so a number wraps round into the sign. */
+/* Values such as addresses take all 64 bits, so a number wraps round. The lengths of numbers cannot
+ * be foreseen, so the first eight bytes are read without a branch for each. */
+static inline uint64_t take_number(const char **cursor, const char *end)
+{
+    const uint64_t ones = UINT64_C(0x0101010101010101);
+    const char *at = *cursor;
+    uint64_t number = 0;
+    if (end - at >= (ptrdiff_t)sizeof number) {
+        memcpy(&number, at, sizeof number);
+        number ^= '0' * ones;
+        uint64_t others = ((number + 0x76 * ones) | number) & 0x80 * ones;
+        int length = others ? __builtin_ctzll(others) / 8 : 8;
+        number = length > 0 ? decimal_of_eight_digits(number << (64 - 8 * length)) : 0;
+        at += length;
+    }
+    for (; at < end && (unsigned)(*at - '0') < 10; at++)
+        number = number * 10 + (unsigned)(*at - '0');
+    *cursor = at;
+    return number;
+}
+
 static bool split(struct paraver *p, struct slice text)
 {
     enum { MOST_DIGITS = 20 };
@@ -24,9 +44,7 @@ static bool split(struct paraver *p, struct slice text)
         at = skip_blanks(at + 1, end);
         bool is_negative = at < end && *at == '-';
         const char *digits = at += is_negative;
-        uint64_t number = 0;
-        for (; at < end && (unsigned)(*at - '0') < 10; at++)
-            number = number * 10 + (unsigned)(*at - '0');
+        uint64_t number = take_number(&at, end);
         if (at == digits || at - digits > MOST_DIGITS)
             return false;
         *field++ = (int64_t)(is_negative ? -number : number);

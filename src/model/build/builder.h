@@ -163,6 +163,11 @@ void builder_reset_state(struct builder *builder, struct record record);
 void builder_change_variable(struct builder *builder, struct record record, double amount,
                              bool relative);
 
+/* The same, far cheaper, for a variable whose values all come this way and in the order of time. It
+ * must get at least one. */
+uint32_t builder_variable(struct builder *builder, struct record record);
+void builder_add_step(struct builder *builder, uint32_t variable, time_ns at, double value);
+
 void builder_add_event(struct builder *builder, struct record record, uint32_t value);
 
 /* Halves pair on the label's owner and type and on the key. Returns the link's number. */

@@ -6,8 +6,7 @@
 static const struct row_layout change_layout = {
     .columns = 4, .row_size = sizeof(struct change), .offsets = {0, 8, 16, 20, 24}};
 
-void builder_change_variable(struct builder *builder, struct record record, double amount,
-                             bool relative)
+uint32_t builder_variable(struct builder *builder, struct record record)
 {
     struct trace *trace = builder->trace;
     build_touch(builder, record.container, record.at);
@@ -23,7 +22,14 @@ void builder_change_variable(struct builder *builder, struct record record, doub
                                            .latest = TIME_MIN});
         ARRAY_PUSH(trace->containers.at[record.container].variables, *id);
     }
-    struct variable_draft *draft = &builder->variables.at[*id];
+    return *id;
+}
+
+void builder_change_variable(struct builder *builder, struct record record, double amount,
+                             bool relative)
+{
+    uint32_t id = builder_variable(builder, record);
+    struct variable_draft *draft = &builder->variables.at[id];
     draft->is_unsorted |= record.at < draft->latest;
     draft->latest = record.at;
     *TABLE_APPEND(&draft->changes, struct change) =
@@ -53,9 +59,8 @@ static void sort_by_time(struct table *table)
 }
 
 /* The last step's value counts once no more changes can come at its instant. */
-static struct step settle_last_step(struct variable *variable)
+static struct step settle_last_step(struct variable *variable, struct step last)
 {
-    struct step last = variable_step(variable, variable->steps.count - 1);
     bool is_first = variable->steps.count == 1;
     variable->lowest = is_first ? last.value : MIN(variable->lowest, last.value);
     variable->highest = is_first ? last.value : MAX(variable->highest, last.value);
@@ -67,7 +72,8 @@ static void fold_change(struct variable *variable, struct change change)
 {
     struct step *step = (struct step *)(void *)variable->steps.last;
     if (!step || change.at != step->at) {
-        struct step last = step ? settle_last_step(variable) : (struct step){.at = change.at};
+        struct step last =
+            step ? settle_last_step(variable, *step) : (struct step){.at = change.at};
         step = TABLE_APPEND(&variable->steps, struct step);
         *step =
             (struct step){change.at, last.value,
@@ -75,6 +81,11 @@ static void fold_change(struct variable *variable, struct change change)
     }
     double value = change.amount + (change.relative ? step->value : 0);
     step->value = CLAMP(value, -DBL_MAX, DBL_MAX);
+}
+
+void builder_add_step(struct builder *builder, uint32_t variable, time_ns at, double value)
+{
+    fold_change(&builder->trace->variables.at[variable], (struct change){at, value, NO_ID, false});
 }
 
 static void fold_changes(struct variable *variable, struct variable_draft *draft)
@@ -100,7 +111,7 @@ static void finish_variable(struct variable *variable, struct variable_draft *dr
         draft->folded = 0;
     }
     fold_changes(variable, draft);
-    settle_last_step(variable);
+    settle_last_step(variable, variable_step(variable, variable->steps.count - 1));
     table_seal(&variable->steps);
     table_clear(&draft->changes);
 }
