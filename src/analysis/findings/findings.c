@@ -4,6 +4,7 @@
 #include "analysis/findings/findings.h"
 
 #include "analysis/findings/loads.h"
+#include "predict/stretch.h"
 
 #define LINE(name) (1U << LINE_##name)
 #define UNEVEN (LINE(IMBALANCE) | LINE(SERIALISATION) | LINE(UNKNOWN))

@@ -114,18 +114,40 @@ static struct trace *preview(void *context)
     return import_finish(copy, (struct finish_hints){.producer = &extrae, .states_ranks = true});
 }
 
+static bool read_line(struct paraver *p, const struct line *line, int64_t *numbers,
+                      struct error *err)
+{
+    if (line->text.length > 0 && line->text.at[0] == '#')
+        read_cut(p, line->text);
+    return record_read(p, line, numbers + 1, (size_t)numbers[0], err);
+}
+
+static bool read_batch(struct paraver *p, struct source *source, struct error *err)
+{
+    int64_t *numbers = source->batch->numbers.at;
+    for (size_t i = 0; i < source->batch->lines.count; i++, numbers += 1 + *numbers) {
+        source_move_to(source, i);
+        if (!read_line(p, &source->line, numbers, err))
+            return false;
+    }
+    return true;
+}
+
 static bool read_body(struct paraver *p, struct source *source, struct error *err)
 {
     struct previewer previewer = {p->options, true, preview, p};
+    struct batch first = {0};
     source->progress = previewer_progress(&previewer);
+    source->prepare = numbers_prepare;
     for (struct slice rest = buffer_slice(&source->comments); rest.length > 0;)
         read_cut(p, slice_take_until(&rest, '\n'));
-    do {
-        if (source->line.text.length > 0 && source->line.text.at[0] == '#')
-            read_cut(p, source->line.text);
-        if (!record_read(p, &source->line, err))
-            return source_blame(source, err);
-    } while (source_next(source, err));
+    numbers_add_line(&first, source->line.text);
+    bool is_read = read_line(p, &source->line, first.numbers.at, err);
+    batch_free(&first);
+    while (is_read && source_next_batch(source, err))
+        is_read = read_batch(p, source, err);
+    if (!is_read)
+        return source_blame(source, err);
     if (source->status == INPUT_CUT || source->status == INPUT_DAMAGED)
         builder_explain(p->builder,
                         source->status == INPUT_CUT ? ANOMALY_TRUNCATED : ANOMALY_DAMAGED,
@@ -198,7 +220,6 @@ static void paraver_free(struct paraver *p)
     ARRAY_FREE(p->members);
     ARRAY_FREE(p->event_types);
     ARRAY_FREE(p->messages);
-    ARRAY_FREE(p->fields);
     pair_map_free(&p->hosts);
     pair_map_free(&p->communicator_of);
     pair_map_free(&p->event_type_of);

@@ -152,7 +152,6 @@ struct paraver {
     ARRAY(struct message) messages; /* those that are not bound to their calls yet */
     uint32_t bound_count;
     size_t next_binding; /* the count of messages at which binding is tried again */
-    ARRAY(int64_t) fields;
 };
 
 /* header.c: the text follows "#Paraver". */
@@ -198,5 +197,10 @@ void event_apply(struct paraver *p, struct thread *thread, int64_t type, int64_t
 void messages_add(struct paraver *p, struct message message);
 void messages_bind(struct paraver *p, bool has_ended);
 
+/* numbers.c: for each line, the batch gets the count of its numbers, and then those. */
+void numbers_add_line(struct batch *batch, struct slice line);
+void numbers_prepare(struct batch *batch);
+
 /* records.c: false, with a message, for a line that ends the load. */
-bool record_read(struct paraver *p, const struct line *line, struct error *err);
+bool record_read(struct paraver *p, const struct line *line, int64_t *fields, size_t count,
+                 struct error *err);

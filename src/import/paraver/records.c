@@ -1,60 +1,10 @@
-/* Splits a line of the body into its numbers, and hands them to whatever keeps that kind of record.
- */
+/* Checks a record of the body, and hands it to whatever keeps its kind. */
 #include "import/paraver/loader.h"
 
 #include <ctype.h>
 #include <inttypes.h>
 
 enum { STATE_FIELDS = 7, EVENT_FIELDS = 7, MESSAGE_FIELDS = 14 };
-
-static inline const char *skip_blanks(const char *at, const char *end)
-{
-    while (at < end && (*at == ' ' || *at == '\t'))
-        at++;
-    return at;
-}
-
-/* Values such as addresses take all 64 bits, so a number wraps round. The lengths of numbers cannot
- * be foreseen, so the first eight bytes are read without a branch for each. */
-static inline uint64_t take_number(const char **cursor, const char *end)
-{
-    const uint64_t ones = UINT64_C(0x0101010101010101);
-    const char *at = *cursor;
-    uint64_t number = 0;
-    if (end - at >= (ptrdiff_t)sizeof number) {
-        memcpy(&number, at, sizeof number);
-        number ^= '0' * ones;
-        uint64_t others = ((number + 0x76 * ones) | number) & 0x80 * ones;
-        int length = others ? __builtin_ctzll(others) / 8 : 8;
-        number = length > 0 ? decimal_of_eight_digits(number << (64 - 8 * length)) : 0;
-        at += length;
-    }
-    for (; at < end && (unsigned)(*at - '0') < 10; at++)
-        number = number * 10 + (unsigned)(*at - '0');
-    *cursor = at;
-    return number;
-}
-
-static bool split(struct paraver *p, struct slice text)
-{
-    enum { MOST_DIGITS = 20 };
-    const char *end = text.at + text.length;
-    int64_t *field = ARRAY_RESERVE(p->fields, text.length / 2 + 1);
-    for (const char *at = text.at; at < end && *at == ':';) {
-        at = skip_blanks(at + 1, end);
-        bool is_negative = at < end && *at == '-';
-        const char *digits = at += is_negative;
-        uint64_t number = take_number(&at, end);
-        if (at == digits || at - digits > MOST_DIGITS)
-            return false;
-        *field++ = (int64_t)(is_negative ? -number : number);
-        at = skip_blanks(at, end);
-        p->fields.count = (size_t)(field - p->fields.at);
-        if (at == end)
-            return true;
-    }
-    return false;
-}
 
 static bool scale_time(struct paraver *p, int64_t *time, struct error *err)
 {
@@ -133,26 +83,27 @@ static bool is_whole(char kind, size_t count)
 }
 
 /* A last line without its newline may be cut inside a number, unless the trace is over by then. */
-static bool may_be_cut(const struct paraver *p, const struct line *line, char kind)
+static bool may_be_cut(const struct paraver *p, const struct line *line, char kind,
+                       const int64_t *fields, size_t count)
 {
     size_t time = kind == '1' ? 5 : 4;
     return !line->terminated && p->latest < p->duration &&
-           !(p->fields.count > time && p->fields.at[time] >= p->duration / p->tick);
+           !(count > time && fields[time] >= p->duration / p->tick);
 }
 
 /* Paraver itself skips the records of kind 4, which old tracers wrote for collectives. */
-bool record_read(struct paraver *p, const struct line *line, struct error *err)
+bool record_read(struct paraver *p, const struct line *line, int64_t *fields, size_t count,
+                 struct error *err)
 {
     struct slice text = slice_trimmed(line->text);
     if (text.length == 0 || text.at[0] == '#')
         return true;
     char kind = (char)tolower((unsigned char)text.at[0]);
     bool is_known = (kind >= '1' && kind <= '4') || kind == 'c' || kind == 'i';
-    bool is_split = is_known && split(p, slice_from(text, 1));
-    int64_t *fields = p->fields.at;
+    bool is_split = is_known && count > 0;
     p->line = line->number;
     builder_at(p->builder, origin_line(0, line->number));
-    if (!is_split || !is_whole(kind, p->fields.count) || may_be_cut(p, line, kind))
+    if (!is_split || !is_whole(kind, count) || may_be_cut(p, line, kind, fields, count))
         builder_note(p->builder, !line->terminated ? ANOMALY_TRUNCATED
                                  : !is_known       ? ANOMALY_UNKNOWN_RECORD
                                  : !is_split       ? ANOMALY_BAD_NUMBER
@@ -160,11 +111,11 @@ bool record_read(struct paraver *p, const struct line *line, struct error *err)
     else if (kind == '1')
         return read_state(p, fields, err);
     else if (kind == '2')
-        return read_events(p, fields, p->fields.count, err);
+        return read_events(p, fields, count, err);
     else if (kind == '3')
         return read_message(p, fields, err);
     else if (kind != '4' &&
-             !(kind == 'c' ? communicator_define : communicator_join)(p, fields, p->fields.count))
+             !(kind == 'c' ? communicator_define : communicator_join)(p, fields, count))
         builder_note(p->builder, ANOMALY_BAD_DEFINITION);
     return true;
 }

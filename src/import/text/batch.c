@@ -100,4 +100,5 @@ void batch_free(struct batch *batch)
 {
     buffer_free(&batch->text);
     ARRAY_FREE(batch->lines);
+    ARRAY_FREE(batch->numbers);
 }

@@ -18,9 +18,10 @@ struct batch_line {
 struct batch {
     struct buffer text;
     ARRAY(struct batch_line) lines;
-    bool is_terminated;  /* if not, there is just one line */
-    size_t splitter;     /* the thread whose numbers its templates have */
-    enum time_unit unit; /* that its times were taken to be in */
+    ARRAY(int64_t) numbers; /* whatever a format's own preparation leaves here */
+    bool is_terminated;     /* if not, there is just one line */
+    size_t splitter;        /* the thread whose numbers its templates have */
+    enum time_unit unit;    /* that its times were taken to be in */
     struct progress_update update;
     enum input_status status; /* unless it is INPUT_LINE, there are no lines */
     struct error error;

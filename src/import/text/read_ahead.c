@@ -27,6 +27,8 @@ static void split_batch(void *context, size_t place, size_t thread)
     struct read_ahead *ahead = context;
     ahead->batches[place].splitter = thread;
     batch_split(&ahead->batches[place], &ahead->templates[thread], ahead->setup.advice);
+    if (ahead->setup.prepare)
+        ahead->setup.prepare(&ahead->batches[place]);
 }
 
 /* An input that may stall needs a helper even on one core, so that it can still be stopped. */

@@ -13,6 +13,7 @@ struct read_ahead_setup {
     struct progress progress;
     bool sleeps_when_idle; /* the input itself can be told to stop, so the progress need not be
                               asked */
+    void (*prepare)(struct batch *batch); /* runs on the thread that has split it; may be NULL */
 };
 
 struct read_ahead *read_ahead_new(struct read_ahead_setup setup);

@@ -25,7 +25,7 @@ bool source_next_batch(struct source *source, struct error *err)
         return false;
     if (!source->ahead)
         source->ahead = read_ahead_new((struct read_ahead_setup){
-            source->input, source->advice, source->progress, source->is_followed});
+            source->input, source->advice, source->progress, source->is_followed, source->prepare});
     source->batch = read_ahead_next(source->ahead);
     source->next = 0;
     source->status = source->batch ? source->batch->status : INPUT_STOPPED;

@@ -16,6 +16,7 @@ struct source {
 
     token_list tokens;
     struct line_advice *advice; /* set it after opening to have lines numbered; closing frees it */
+    void (*prepare)(struct batch *batch); /* likewise: see struct read_ahead_setup */
     bool is_followed;
     struct read_ahead *ahead; /* takes over after the first line */
     struct batch *batch;
