@@ -244,16 +244,16 @@ static struct trace *load_records(struct source *source, const struct import_opt
                                   struct error *err)
 {
     struct paraver p = {.options = options};
-    struct trace *trace = NULL;
     set_up(&p, source->path);
-    bool has_header = read_header(&p, source, err);
+    bool is_read = read_header(&p, source, err);
     builder_set_unit(p.builder, p.unit);
-    if (has_header && read_body(&p, source, err))
-        trace = finish(&p, source->status == INPUT_STOPPED);
-    else
-        builder_discard(p.builder);
+    is_read = is_read && read_body(&p, source, err);
+    struct trace *trace = finish(&p, !is_read || source->status == INPUT_STOPPED);
     paraver_free(&p);
-    return trace;
+    if (is_read)
+        return trace;
+    trace_free(trace);
+    return NULL;
 }
 
 static struct trace *load(const struct import_input *input, const struct import_options *options,
