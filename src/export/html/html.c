@@ -6,8 +6,6 @@
 #include "base/folder.h"
 #include "base/text.h"
 
-#include <assert.h>
-
 enum { MOST_ASSUMPTIONS = 20 };
 
 static struct reported_run report_on(const struct selection *selection,
@@ -17,7 +15,6 @@ static struct reported_run report_on(const struct selection *selection,
                                .diagnosis =
                                    diagnosis_new(options->waits, selection, (struct progress){0}),
                                .source = options->source};
-    assert(run.diagnosis); /* nothing can stop it */
     char *path = memory_string(path_display_name(run.source->paths.at[0]));
     path_trim_slashes(path);
     text_add_clean(&run.name, slice_of(basename(path)));
@@ -90,7 +87,8 @@ static struct export_result write_html(const struct selection *selection,
                                        struct export_options options, struct output *output)
 {
     struct page page = {.out = &output->text, .options = options};
-    struct reported_run runs[RUNS] = {report_on(selection, &options.figure)};
+    struct reported_run runs[RUNS] = {0};
+    runs[RUN_A] = report_on(selection, &options.figure);
     size_t count = options.figure.second ? RUNS : 1;
     if (count == RUNS)
         runs[RUN_B] = report_on(options.figure.second, options.figure.second_options);
