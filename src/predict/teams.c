@@ -113,10 +113,10 @@ struct symbol_sum {
 /* The last rank of a pipeline never sends, but it receives as the others do. */
 static bool belongs(const struct team_search *s, uint32_t rank, const struct symbol_sum *sums)
 {
-    const struct habit *main = NULL;
+    const struct habit *commonest = NULL;
     ARRAY_EACH (habit, s->habits[rank])
-        main = !main || habit->computing > main->computing ? habit : main;
-    return !main || (!main->is_collective && sums[main->symbol].is_of_team);
+        commonest = !commonest || habit->computing > commonest->computing ? habit : commonest;
+    return !commonest || (!commonest->is_collective && sums[commonest->symbol].is_of_team);
 }
 
 static void join(struct team_search *s, uint32_t rank)
