@@ -113,10 +113,10 @@ struct symbol_sum {
 /* The last rank of a pipeline never sends, but it receives as the others do. */
 static bool belongs(const struct team_search *s, uint32_t rank, const struct symbol_sum *sums)
 {
-    const struct habit *commonest = NULL;
+    const struct habit *heaviest = NULL;
     ARRAY_EACH (habit, s->habits[rank])
-        commonest = !commonest || habit->computing > commonest->computing ? habit : commonest;
-    return !commonest || (!commonest->is_collective && sums[commonest->symbol].is_of_team);
+        heaviest = !heaviest || habit->computing > heaviest->computing ? habit : heaviest;
+    return !heaviest || (!heaviest->is_collective && sums[heaviest->symbol].is_of_team);
 }
 
 static void join(struct team_search *s, uint32_t rank)
