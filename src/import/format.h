@@ -27,6 +27,11 @@ struct import_format {
 /* Has the builder keep its trace as the options say, and returns it. */
 struct builder *import_set_up(struct builder *builder, const struct import_options *options);
 
+/* Reports a source that ended because it is cut off or damaged, and returns whether it did. `fault`
+ * is what it said then. */
+bool import_note_fault(struct builder *builder, uint32_t file, const struct source *source,
+                       const struct error *fault);
+
 /* It ends with NULL. */
 extern const struct import_format *const import_formats[];
 

@@ -24,6 +24,16 @@ struct builder *import_set_up(struct builder *builder, const struct import_optio
     return builder;
 }
 
+bool import_note_fault(struct builder *builder, uint32_t file, const struct source *source,
+                       const struct error *fault)
+{
+    if (source->status != INPUT_CUT && source->status != INPUT_DAMAGED)
+        return false;
+    builder_explain(builder, source->status == INPUT_CUT ? ANOMALY_TRUNCATED : ANOMALY_DAMAGED,
+                    origin_line(file, source->line.number), "%s", fault->message);
+    return true;
+}
+
 static void refuse_folder(const char *path, struct error *err)
 {
     struct buffer titles = {0};

@@ -281,11 +281,7 @@ static void note_bad_ending(struct paje *paje, const struct source *source,
 {
     bool in_definition = paje->defining;
     end_definition(paje);
-    if (source->status == INPUT_CUT || source->status == INPUT_DAMAGED) {
-        builder_explain(paje->builder,
-                        source->status == INPUT_CUT ? ANOMALY_TRUNCATED : ANOMALY_DAMAGED,
-                        origin_line(paje->origin.file, source->line.number), "%s", fault->message);
-    } else if (in_definition) {
+    if (!import_note_fault(paje->builder, paje->origin.file, source, fault) && in_definition) {
         builder_at(paje->builder, origin_line(paje->origin.file, source->line.number - 1));
         builder_note(paje->builder, ANOMALY_TRUNCATED);
     }

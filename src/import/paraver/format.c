@@ -148,10 +148,7 @@ static bool read_body(struct paraver *p, struct source *source, struct error *er
         is_read = read_batch(p, source, err);
     if (!is_read)
         return source_blame(source, err);
-    if (source->status == INPUT_CUT || source->status == INPUT_DAMAGED)
-        builder_explain(p->builder,
-                        source->status == INPUT_CUT ? ANOMALY_TRUNCATED : ANOMALY_DAMAGED,
-                        origin_line(0, source->line.number), "%s", err->message);
+    import_note_fault(p->builder, 0, source, err);
     return source->status != INPUT_FAILED || source_blame(source, err);
 }
 
