@@ -52,7 +52,7 @@ void show_excess(const struct search *s, struct finding *finding, struct excess 
     }
 }
 
-static void show_calls(const struct search *s, struct finding *finding, stage_weight *weigh)
+void show_calls(const struct search *s, struct finding *finding, stage_weight *weigh)
 {
     const uint32_t *index_of = retiming_phases(s->retiming)->teams.index_of;
     struct evidence *evidence = begin_evidence(s, finding, s->account->focus);

@@ -55,6 +55,14 @@ void finding_free(struct finding *finding)
     buffer_free(&finding->text);
 }
 
+bool finding_blames(const struct finding *finding, uint32_t container)
+{
+    ARRAY_EACH (culprit, finding->culprits)
+        if (*culprit == container)
+            return true;
+    return false;
+}
+
 const struct rank_evidence *evidence_rank(const struct evidence *evidence, size_t part,
                                           size_t parts)
 {

@@ -102,6 +102,7 @@ typedef ARRAY(struct finding) finding_list;
 /* One that has no gains yet, and the whole span as its place. */
 struct finding finding_new(enum finding_kind kind, uint32_t container, struct span span);
 void finding_free(struct finding *finding);
+bool finding_blames(const struct finding *finding, uint32_t container);
 
 /* Appends rising numbers as in "0-1,3-63". */
 void add_number_list(struct buffer *out, const id_list *rising);

@@ -4,7 +4,6 @@
 #include "analysis/findings/findings.h"
 
 #include "analysis/findings/loads.h"
-#include "predict/stretch.h"
 
 #define LINE(name) (1U << LINE_##name)
 #define UNEVEN (LINE(IMBALANCE) | LINE(SERIALISATION) | LINE(UNKNOWN))
@@ -74,10 +73,9 @@ static bool is_known(const struct search *s, const struct finding *finding)
     ARRAY_EACH (found, s->found) {
         if (found->kind == finding->kind && found->culprits.count + finding->culprits.count == 0)
             return true;
-        ARRAY_EACH (culprit, found->culprits)
-            if (finding->culprits.count > 0 && *culprit == finding->culprits.at[0] &&
-                (found->kind != FINDING_LATE_RECEIVES || finding->kind == found->kind))
-                return true;
+        if (finding->culprits.count > 0 && finding_blames(found, finding->culprits.at[0]) &&
+            (found->kind != FINDING_LATE_RECEIVES || finding->kind == found->kind))
+            return true;
     }
     return false;
 }
@@ -121,8 +119,6 @@ static double find_next(struct search *s)
         bool counts = gains[i] >= claim * best || explainers[i].precedence == IS_CAUSE;
         if (taken == 0 && gains[i] > 0 && counts) {
             taken = gains[i];
-            if (proposed[i].kind == FINDING_TRANSFER) /* its evidence is what the fixes leave */
-                retiming_stretch(s->retiming, s->fixes.at, s->fixes.count);
             complete_evidence(s, &proposed[i]);
             ARRAY_PUSH(s->found, proposed[i]);
         } else {

@@ -60,6 +60,9 @@ static inline struct number_text duration_text(double time)
 /* evidence.c: for a finding that is kept, before its fix is made. */
 void complete_evidence(const struct search *s, struct finding *finding);
 
+/* Measures it at once, for a weight that reads the re-timing, which the next try replaces. */
+void show_calls(const struct search *s, struct finding *finding, stage_weight *weigh);
+
 /* wording.c */
 
 /* A longer list of numbers would bury the rest of the sentence. */

@@ -17,6 +17,7 @@ bool explain_transfer(struct search *s, struct finding *finding)
         return false;
     int64_t bytes = bytes_of(s, sum.stage);
     finding->kind = FINDING_TRANSFER;
+    show_calls(s, finding, transfer_left);
     add_change(&finding->what_ifs, s, "network:0");
     buffer_add_text(&finding->text, "Time goes to transfer, above all in ");
     add_call(&finding->text, s, finding->worst.state);

@@ -61,14 +61,6 @@ static void add_rank_axis(struct page *page, const struct evidence *evidence)
     page_markup(page, "</div>");
 }
 
-static bool is_culprit(const struct finding *finding, const struct rank_evidence *rank)
-{
-    ARRAY_EACH (culprit, finding->culprits)
-        if (*culprit == rank->container)
-            return true;
-    return false;
-}
-
 static void add_ranks(struct page *page, const struct trace *trace, const struct finding *finding)
 {
     const struct evidence *evidence = &finding->evidence;
@@ -84,7 +76,7 @@ static void add_ranks(struct page *page, const struct trace *trace, const struct
     for (size_t column = 0; column < columns; column++) {
         const struct rank_evidence *rank = evidence_rank(evidence, column, columns);
         page_markup(page, "<i%s style=\"height:%.1f%%\"></i>",
-                    is_culprit(finding, rank) ? " class=\"worst\"" : "",
+                    finding_blames(finding, rank->container) ? " class=\"worst\"" : "",
                     fmax(rank->time, 0) * scale);
     }
     page_markup(page, "<b class=\"mean\" style=\"bottom:%.1f%%\"></b></div>",

@@ -41,14 +41,14 @@ void paint_account(struct surface *surface, const struct account *account, int y
 
 struct rank_chart {
     const struct evidence *evidence;
-    bool *is_marked; /* by container */
+    const struct finding *finding;
     double longest;
 };
 
 static struct pen pen_of(const struct surface *surface, const struct rank_chart *chart,
                          const struct rank_evidence *rank)
 {
-    return chart->is_marked[rank->container]
+    return finding_blames(chart->finding, rank->container)
                ? (struct pen){surface->theme->error.ink, DEFAULT_COLOR, 0}
                : surface->theme->chart;
 }
@@ -67,7 +67,8 @@ static void paint_rows(struct surface *surface, const struct rank_chart *chart, 
         y += pitch;
         paint_name(surface, &(struct box){area.x, y, SCALE_WIDTH - 1, 1},
                    trace_lane_label(surface->trace, rank->container),
-                   chart->is_marked[rank->container] ? surface->theme->error : PLAIN_PEN);
+                   finding_blames(chart->finding, rank->container) ? surface->theme->error
+                                                                   : PLAIN_PEN);
         grid_fill(surface->grid,
                   (struct box){area.x + SCALE_WIDTH, y,
                                (int)lround(fmax(rank->time, 0) / chart->longest * width), 1},
@@ -141,13 +142,10 @@ static void paint_columns(struct surface *surface, const struct rank_chart *char
 
 static void paint_ranks(struct surface *surface, const struct finding *finding, struct box area)
 {
-    struct rank_chart chart = {&finding->evidence, NEW(bool, trace_container_count(surface->trace)),
+    struct rank_chart chart = {&finding->evidence, finding,
                                fmax(evidence_rank(&finding->evidence, 0, 1)->time, 1)};
-    ARRAY_EACH (culprit, finding->culprits)
-        chart.is_marked[*culprit] = true;
     (finding->evidence.ranks.count < (size_t)area.height ? paint_rows
                                                          : paint_columns)(surface, &chart, area);
-    memory_free(chart.is_marked);
 }
 
 static void paint_course(struct surface *surface, const struct evidence *evidence, struct box area)
