@@ -33,7 +33,7 @@ target_compile_definitions(ranklane_model PRIVATE BUILDING_MODEL) # see model/st
 add_folder(simulate PUBLIC ranklane_model)
 add_folder(infer PUBLIC ranklane_model)
 add_folder(graph PUBLIC ranklane_infer)
-add_folder(predict PUBLIC ranklane_graph)
+add_folder(predict PUBLIC ranklane_graph ranklane_simulate)
 add_folder(import PUBLIC ranklane_simulate PRIVATE ranklane_infer ranklane_recording ranklane_compress PkgConfig::XML)
 add_folder(analysis PUBLIC ranklane_predict)
 add_folder(palette PUBLIC ranklane_model)

@@ -60,7 +60,8 @@ static void add_doubt(struct buffer *out, const struct diagnosis *d)
     else if ((double)g->backward > many_backwards * (double)g->messages)
         buffer_add_text(out, "many messages arrive before they are sent. Record it with ranklane "
                              "record, which compares the clocks");
-    else if (trace->platform && diagnosis_share(d, time_in_collectives(d)) >= much_in_collectives)
+    else if (trace_lost_communicators(trace) &&
+             diagnosis_share(d, time_in_collectives(d)) >= much_in_collectives)
         buffer_add_text(out, "much of this replay's time is in collectives, which it runs on all "
                              "ranks. If the program has other communicators, these times are "
                              "wrong, and only a recorded trace can tell");
@@ -188,10 +189,10 @@ static void list_assumptions(struct diagnosis *d)
                                "time. That explains %s of waiting, which no rank is blamed for.",
                                decimal_format_percent(diagnosis_share(d, d->tracer)).text,
                                quantity_format(QUANTITY_TIME, d->waited_for_tracer).text));
-    assume(d, g->collectives > 0 && trace->platform,
+    assume(d, g->collectives > 0 && trace_lost_communicators(trace),
            "A replay cannot know the program's communicators, and runs each collective on all "
            "ranks. If the program has others, its times are wrong.");
-    assume(d, g->collectives > 0 && !trace->platform,
+    assume(d, g->collectives > 0 && !trace_lost_communicators(trace),
            "The trace names no communicators. The k-th call of a collective is taken to be one on "
            "all ranks, where the times allow that.");
     assume_of(d, "The members of", g->groups, "collective",

@@ -8,6 +8,7 @@ bool error_set(struct error *err, const char *format, ...)
     va_list arguments;
     va_start(arguments, format);
     vsnprintf(err->message, sizeof err->message, format, arguments);
+    err->blames_option = false;
     va_end(arguments);
     return false;
 }

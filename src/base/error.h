@@ -5,6 +5,7 @@
 
 struct error {
     char message[1024];
+    bool blames_option; /* and not a file. Whoever knows that sets it, after the message */
 };
 
 /* Always returns false, so that a failing function can `return error_set(...)`. */

@@ -52,17 +52,17 @@ static enum status try_algorithms(struct job *job, struct compare_settings *sett
     enum status status = job_load(job, &compare_command, settings);
     if (status != STATUS_DONE)
         return status;
-    if (wants_viewer(settings) && trace_can_be_replayed(job->trace))
+    if (wants_viewer(settings) && run_can_be_simulated(job->run))
         return show(job, settings, (struct view_opening){open_algorithms, settings});
     job_warn(job);
     bool is_done = trials_run(job->run, settings->tried_key, progress_line_start(), &trials, &err);
     progress_line_clear();
     if (!is_done)
-        return report(trace_can_be_replayed(job->trace) ? STATUS_FAILED : STATUS_USAGE, "--try: %s",
+        return report(run_can_be_simulated(job->run) ? STATUS_FAILED : STATUS_USAGE, "--try: %s",
                       err.message);
     struct buffer text = {0};
-    (settings->json ? trials_report_write_json
-                    : trials_report_write_text)(&text, &trials, span_length(job->trace->span));
+    (settings->json ? trials_report_write_json : trials_report_write_text)(&text, &trials,
+                                                                           job->trace);
     status = job_print_text(job, &text);
     buffer_free(&text);
     trials_free(&trials);
@@ -74,14 +74,18 @@ static enum status predict_second(struct compared *runs, struct compare_settings
     struct job *second = &runs->jobs[RUN_B];
     const struct run_source *source = &second->options.source;
     struct error err;
+    struct run *first = runs->jobs[RUN_A].run;
+    if (source->what_ifs.count == 0 && trace_can_be_replayed(first->trace))
+        return report(STATUS_USAGE, "name a second trace, or give --what-if or --try");
     struct run *run =
-        run_predict(runs->jobs[RUN_A].run, source->what_ifs.at, source->what_ifs.count,
-                    compare_command.watch(&second->options, settings), &err);
+        run_derive(first, source, compare_command.watch(&second->options, settings), &err);
     progress_line_clear();
-    return run ? job_select(second, run) : report(STATUS_USAGE, "%s", err.message);
+    return run ? job_select(second, run)
+               : report(err.blames_option ? STATUS_USAGE : STATUS_FAILED, "%s", err.message);
 }
 
-/* Only the second run has the changes of --what-if. */
+/* Only the second run has the changes of --what-if. Without any, one trace is set against its own
+ * simulation. */
 static enum status load_run(struct compared *runs, int run, const struct job *job,
                             struct compare_settings *settings)
 {
@@ -91,12 +95,16 @@ static enum status load_run(struct compared *runs, int run, const struct job *jo
     own->options = job->options;
     own->options.has_replay_option = false; /* it is enough if one of the two is a replay */
     own->title = run == RUN_A ? "the first trace: " : is_prediction ? "" : "the second trace: ";
+    if (run == RUN_A && source->paths.count == 1 && source->what_ifs.count == 0)
+        source->import.replay = (struct replay_options){0};
     source->paths.at += run == RUN_A ? 0 : source->paths.count - 1;
     source->paths.count = 1;
     source->what_ifs.count = run == RUN_A ? 0 : source->what_ifs.count;
     if (source->what_ifs.count > 0)
         buffer_add_text(&runs->names[run],
                         is_prediction ? "The prediction" : "The prediction for ");
+    else if (is_prediction)
+        buffer_add_text(&runs->names[run], "The simulation");
     if (is_prediction)
         return predict_second(runs, settings);
     text_add_clean(&runs->names[run], slice_of(path_display_name(source->paths.at[0])));
@@ -185,9 +193,10 @@ static enum status present(struct compared *runs, const struct job *job,
                            struct compare_settings *settings)
 {
     bool has_figure = settings->figure.destination.path != NULL;
-    if (job->options.has_replay_option && !trace_can_be_replayed(runs->jobs[RUN_A].trace) &&
-        !trace_can_be_replayed(runs->jobs[RUN_B].trace))
-        report_warning("neither is a replay trace, so the replay options have no effect");
+    if (job->options.has_replay_option && !run_can_be_simulated(runs->jobs[RUN_A].run) &&
+        !run_can_be_simulated(runs->jobs[RUN_B].run))
+        report_warning(
+            "neither is a replay trace, so the replay options have no effect without --platform");
     if (wants_viewer(settings))
         return show(&runs->jobs[RUN_A], settings,
                     (struct view_opening){open_second, &runs->jobs[RUN_B]});

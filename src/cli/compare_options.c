@@ -17,7 +17,7 @@ static const struct argp_option options[] = {
      .key = KEY_TRY,
      .arg = "KEY",
      .flags = OPTION_ARG_OPTIONAL,
-     .doc = "Replay with each algorithm of a collective, such as smpi/allreduce, or of all that "
+     .doc = "Simulate each algorithm of a collective, such as smpi/allreduce, or of all that "
             "the trace calls"},
     {.name = "output",
      .key = 'o',
@@ -115,11 +115,12 @@ enum status compare_check(const struct options *shared, void *input)
                       "compare takes two traces, not %zu; give a replay as its index or its folder",
                       count);
     if (settings->tries && (count > 1 || settings->has_limit || settings->figure.destination.path))
-        return report(STATUS_USAGE,
-                      "--try takes one replay trace, and neither --fail-above nor -o");
-    if (count == 1 && !settings->tries && shared->source.what_ifs.count == 0)
-        return report(STATUS_USAGE,
-                      "name a second trace (- is standard input), or give --what-if or --try");
+        return report(STATUS_USAGE, "--try takes one trace, and neither --fail-above nor -o");
+    if (count == 1 && !settings->tries && shared->source.what_ifs.count == 0 &&
+        !shared->source.import.replay.platform)
+        return report(
+            STATUS_USAGE,
+            "name a second trace (- is standard input), or give --what-if, --platform or --try");
     if (count == 2 && strcmp(shared->source.paths.at[0], "-") == 0 &&
         strcmp(shared->source.paths.at[1], "-") == 0)
         return report(STATUS_USAGE, "only one of the two traces can come from standard input");

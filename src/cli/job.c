@@ -14,8 +14,8 @@ static struct run *read_run(const struct options *options, const struct command 
     struct filter filter;
     filter_parse(&filter, buffer_text(&options->filter),
                  &(struct filter_error){0}); /* it was checked */
-    bool needs_all =
-        source.what_ifs.count > 0 || source.step || filter_has(&filter, TERM_ITERATION);
+    bool needs_all = source.what_ifs.count > 0 || source.import.replay.platform || source.step ||
+                     filter_has(&filter, TERM_ITERATION);
     const struct destination *destination =
         command->copies_to ? command->copies_to(settings) : NULL;
     if (destination)
@@ -39,8 +39,11 @@ bool job_always(const void *settings)
 void job_warn_of_idle_options(const struct options *options, const struct trace *trace)
 {
     const struct import_options *import = &options->source.import;
-    if (options->has_replay_option && !trace_can_be_replayed(trace))
-        report_warning("this is no replay trace, so the replay options have no effect");
+    if (options->has_replay_option && !trace_can_be_replayed(trace) && !import->replay.platform)
+        report_warning(
+            "this is no replay trace, so the replay options have no effect without --platform");
+    else if (import->replay.internals && !trace_can_be_replayed(trace))
+        report_warning("--internals has no effect on a recorded run");
     if (trace->first_input > 0 && (import->has_unit || import->no_repair))
         report_warning("--time-unit and --no-repair have no effect on a .lanes file; give them "
                        "when it is written");
@@ -52,11 +55,11 @@ enum status job_load(struct job *job, const struct command *command, void *setti
     struct progress progress =
         command->watch ? command->watch(&job->options, settings) : progress_line_start();
     struct run *run = read_run(&job->options, command, settings, progress, &err);
-    enum status failure = run ? STATUS_USAGE : STATUS_FAILED;
     run = run_replace_by_prediction(run, &job->options.source, progress, &err);
     progress_line_clear();
     return run ? job_select(job, run)
-               : report(failure, "%s%s", job->title ? job->title : "", err.message);
+               : report(err.blames_option ? STATUS_USAGE : STATUS_FAILED, "%s%s",
+                        job->title ? job->title : "", err.message);
 }
 
 enum status job_select(struct job *job, struct run *run)

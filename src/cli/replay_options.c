@@ -20,11 +20,12 @@ enum {
 #define SIMGRID_VERSIONS "3.32|4"
 
 static const struct argp_option replay_options[] = {
-    {.doc = "Replay of a time-independent trace:", .group = 12},
+    {.doc = "Simulation, of a replay trace or of any run:", .group = 12},
     {.name = "platform",
      .key = KEY_PLATFORM,
      .arg = "FILE",
-     .doc = "SimGrid platform XML (default: a built-in cluster)"},
+     .doc = "Simulate the run on this SimGrid platform XML (default for a replay: a built-in "
+            "cluster)"},
     {.name = "hostfile",
      .key = KEY_HOSTFILE,
      .arg = "FILE",

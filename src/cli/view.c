@@ -132,6 +132,7 @@ static enum status check(const struct options *options, void *input)
 {
     const struct view_settings *settings = input;
     const char *obstacle = option_needing_whole_run(options, &settings->appearance);
+    obstacle = options->source.import.replay.platform ? "--platform" : obstacle;
     if (settings->follows && !isatty(STDOUT_FILENO))
         return report(STATUS_USAGE, "--follow needs a terminal");
     if (settings->follows && obstacle)

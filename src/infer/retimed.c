@@ -37,14 +37,13 @@ static void move_requests(struct mpi_facts *copy, const struct mpi_facts *facts,
     for (uint32_t id = 0; id < links; id++) {
         for (enum side side = SEND; side <= RECEIVE; side++) {
             uint32_t other = time_maps_end_of(maps, id, side);
-            bool is_eager = side == SEND && maps->is_eager[id];
             if (side == RECEIVE && facts->probes.count > 0)
                 receiver_of[other] = id;
-            if (other == id && !is_eager)
+            if (other == id && side == RECEIVE)
                 continue;
             struct request request = mpi_message_request(facts, other, side);
-            request.needs_receiver &= !is_eager;
-            request.unknown_protocol &= !is_eager;
+            request.needs_receiver = side == SEND && !maps->is_eager[id];
+            request.unknown_protocol = false;
             facts_reserve_requests(copy, side);
             facts_set_request(copy, id, side, request);
         }

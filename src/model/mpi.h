@@ -124,6 +124,12 @@ int32_t trace_communicator_member(const struct trace *trace, uint32_t communicat
 /* NULL for NO_ID. */
 const char *trace_communicator_name(const struct trace *trace, uint32_t communicator);
 
+/* Whether a replay ran its collectives on all ranks, whatever communicators the program has. */
+static inline bool trace_lost_communicators(const struct trace *trace)
+{
+    return trace->platform && trace_communicator_count(trace) == 0;
+}
+
 bool trace_has_request_records(const struct trace *trace);
 bool trace_lacks_send_requests(const struct trace *trace);
 

@@ -12,7 +12,7 @@
 /* Past this a run would outlast the range of times. */
 static const double largest_factor = 1e6;
 
-enum takes { NO_FACTOR, FACTOR, OPTIONAL_FACTOR };
+enum takes { NO_FACTOR, FACTOR, OPTIONAL_FACTOR, DIVISOR, DELAY };
 
 static const struct {
     const char *name;
@@ -27,9 +27,22 @@ static const struct {
     [CHANGE_OVERLAP] = {"overlap", NO_FACTOR, PLACE_TERMS | MESSAGE_TERMS},
     [CHANGE_ISEND] = {"isend", NO_FACTOR, PLACE_TERMS},
     [CHANGE_NETWORK] = {"network", FACTOR, PLACE_TERMS | MESSAGE_TERMS},
+    [CHANGE_LATENCY] = {"latency", DELAY, PLACE_TERMS | MESSAGE_TERMS},
+    [CHANGE_BANDWIDTH] = {"bandwidth", DIVISOR, PLACE_TERMS | MESSAGE_TERMS},
     [CHANGE_IO] = {"io", FACTOR, PLACE_TERMS | TERM(COMMUNICATOR)},
     [CHANGE_NO_BARRIER] = {"no-barrier", NO_FACTOR, PLACE_TERMS | TERM(COMMUNICATOR)},
 };
+
+/* The sign is required, or the time could be taken for the new latency. */
+static bool parse_delay(struct run_change *change, struct slice text, struct error *err)
+{
+    time_ns delay;
+    int sign = slice_skip(&text, "+") ? 1 : slice_skip(&text, "-") ? -1 : 0;
+    if (sign == 0 || !time_parse(text, &delay) || delay < 0)
+        return error_set(err, "expected the time to add or to take away, as in latency:+5us");
+    change->delay = sign * (double)delay;
+    return true;
+}
 
 static bool parse_head(struct run_change *change, struct slice head, struct error *err)
 {
@@ -40,6 +53,12 @@ static bool parse_head(struct run_change *change, struct slice head, struct erro
             return error_set(err, "a change starts with " CHANGE_NAMES);
     enum takes takes = kinds[change->kind].takes;
     double largest = takes == FACTOR ? largest_factor : 1;
+    if (takes == DELAY)
+        return parse_delay(change, factor, err);
+    if (takes == DIVISOR)
+        return (decimal_parse_real(factor, &change->factor) &&
+                change->factor >= 1 / largest_factor && change->factor <= largest_factor) ||
+               error_set(err, "expected a factor from 1e-6 to 1e6, as in bandwidth:2");
     if (takes == NO_FACTOR || (takes == OPTIONAL_FACTOR && name.length == head.length))
         return name.length == head.length ||
                error_set(err, "%s takes no factor", kinds[change->kind].name);

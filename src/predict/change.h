@@ -16,17 +16,21 @@ enum change_kind {
     CHANGE_OVERLAP,
     CHANGE_ISEND,
     CHANGE_NETWORK,
+    CHANGE_LATENCY,
+    CHANGE_BANDWIDTH,
     CHANGE_IO,
     CHANGE_NO_BARRIER,
 };
 
 /* For messages and the help. */
 #define CHANGE_NAMES                                                                               \
-    "scale:F, balance, trim, threads, send-first, overlap, isend, network:F, io:F or no-barrier"
+    "scale:F, balance, trim, threads, send-first, overlap, isend, network:F, latency:+TIME, "      \
+    "bandwidth:F, io:F or no-barrier"
 
 struct run_change {
     enum change_kind kind;
     double factor; /* of balance and trim, the share by which a rank may still differ */
+    double delay;  /* that latency adds, in nanoseconds; it may be negative */
     struct filter filter;
     /* Of a change to computing, it holds only the terms that choose ranks. Otherwise it holds all.
      */

@@ -5,12 +5,6 @@
 
 #include <math.h>
 
-/* What the changes to calls make of one dependency, or of a call's own time. */
-struct effect {
-    double factor;
-    bool is_posted_early, is_dropped;
-};
-
 static bool picks_messages(const struct filter *filter)
 {
     return filter_has(filter, TERM_PEER) || filter_has(filter, TERM_TAG) ||
@@ -26,6 +20,8 @@ static bool is_of_its_sort(const struct run_change *change, const struct stage *
     case CHANGE_ISEND:
         return operations[stage->operation].family == FAMILY_SEND;
     case CHANGE_NETWORK:
+    case CHANGE_LATENCY:
+    case CHANGE_BANDWIDTH:
         return stage->purpose == FOR_TRANSFER;
     case CHANGE_IO:
         return stage->purpose == FOR_FILE;
@@ -53,22 +49,25 @@ static bool applies(const struct run_change *change, const struct stage *stage,
         return false;
     struct link link = trace_link(selection->trace, dependency->subject);
     return selection_touches_link(selection, &link) &&
-           (change->kind == CHANGE_NETWORK ||
+           (change->kind != CHANGE_OVERLAP ||
             selection_has_container(selection, link.half[RECEIVE].container));
 }
 
-/* `dependency` is NULL for the call's own time. */
-static struct effect effect_on(const struct retiming *r, const struct stage *stage,
-                               const struct dependency *dependency)
+struct effect retiming_effect(const struct retiming *r, const struct stage *stage,
+                              const struct dependency *dependency)
 {
     bool is_omitted =
         r->omitted & 1U << stage->purpose && span_length(span_clip(stage->span, r->window)) > 0;
-    struct effect effect = {.factor = !is_omitted};
+    struct effect effect = {.factor = !is_omitted, .bandwidth = 1};
     for (size_t i = 0; r->changes_calls && i < r->change_count; i++) {
         const struct run_change *change = &r->changes[i];
         if (!applies(change, stage, dependency))
             continue;
-        effect.factor *= change->kind == CHANGE_OVERLAP ? 1 : change->factor;
+        if (change->kind == CHANGE_BANDWIDTH)
+            effect.bandwidth *= change->factor;
+        else if (change->kind != CHANGE_OVERLAP && change->kind != CHANGE_LATENCY)
+            effect.factor *= change->factor;
+        effect.delay += change->delay;
         effect.is_posted_early |= change->kind == CHANGE_OVERLAP;
         effect.is_dropped |= change->kind == CHANGE_NO_BARRIER || change->kind == CHANGE_ISEND;
     }
@@ -80,31 +79,33 @@ static struct effect effect_on(const struct retiming *r, const struct stage *sta
 bool retiming_frees_send(const struct retiming *retiming, const struct stage *stage,
                          const struct dependency *dependency)
 {
-    struct effect effect = effect_on(retiming, stage, dependency);
+    struct effect effect = retiming_effect(retiming, stage, dependency);
     return effect.is_posted_early || effect.is_dropped;
 }
 
 double retiming_factor_of(const struct retiming *retiming, uint32_t stage)
 {
     struct index_range range = graph_dependencies(retiming->graph, stage);
-    return effect_on(retiming, &retiming->graph->stages.at[stage],
-                     range.first < range.last ? &retiming->graph->dependencies.at[range.first]
-                                              : NULL)
+    return retiming_effect(retiming, &retiming->graph->stages.at[stage],
+                           range.first < range.last ? &retiming->graph->dependencies.at[range.first]
+                                                    : NULL)
         .factor;
 }
 
 bool retiming_drops(const struct retiming *retiming, const struct stage *stage)
 {
-    return stage->operation == OP_BARRIER && effect_on(retiming, stage, NULL).is_dropped;
+    return stage->operation == OP_BARRIER && retiming_effect(retiming, stage, NULL).is_dropped;
 }
 
+/* The source's side is delayed by `ahead`, which the own side is spared. */
 static double shift_of_start(const struct retiming *r, const struct dependency *dependency,
-                             struct effect effect)
+                             struct effect effect, double ahead)
 {
     bool needs_source = !effect.is_posted_early || dependency->kind != ON_RECEIVER;
     bool needs_own = dependency->own_source != NO_ID &&
                      (!effect.is_posted_early || dependency->kind != ON_SENDER);
-    double by_source = needs_source ? r->shifts[dependency->source] - dependency->slack : -INFINITY;
+    double by_source =
+        needs_source ? r->shifts[dependency->source] - dependency->slack + ahead : -INFINITY;
     double by_own =
         needs_own ? r->shifts[dependency->own_source] - dependency->own_slack : -INFINITY;
     return MAX(by_source, by_own);
@@ -113,41 +114,47 @@ static double shift_of_start(const struct retiming *r, const struct dependency *
 struct span retiming_flight(const struct retiming *retiming, const struct stage *stage,
                             const struct dependency *dependency)
 {
-    struct effect effect = effect_on(retiming, stage, dependency);
-    double start = shift_of_start(retiming, dependency, effect) - dependency->transfer;
+    struct effect effect = retiming_effect(retiming, stage, dependency);
+    double start = shift_of_start(retiming, dependency, effect, 0) - dependency->transfer;
     time_ns from = stage->span.to + llround(CLAMP(start, -1e18, 1e18));
     return (struct span){from, from + llround(dependency->transfer * MIN(effect.factor, 1))};
 }
 
-static double shift_for(const struct retiming *r, const struct dependency *dependency,
-                        struct effect effect)
+double retiming_shift_for(const struct retiming *r, const struct dependency *dependency,
+                          struct effect effect)
 {
     double spare = r->is_pessimistic && dependency->is_hidden
                        ? MIN(dependency->slack, dependency->own_slack)
                        : 0;
-    return shift_of_start(r, dependency, effect) + (effect.factor - 1) * dependency->transfer +
-           effect.factor * spare;
+    struct transfer_parts parts = effect.bandwidth != 1 || effect.delay != 0
+                                      ? network_fit_split(r->fit, r->graph, dependency)
+                                      : (struct transfer_parts){0};
+    double factor = effect.factor * (1 + parts.bytes_share * (1 / effect.bandwidth - 1));
+    double latency = effect.factor * (1 - parts.bytes_share) * dependency->transfer;
+    double delay = MAX(parts.hops * effect.delay, -latency);
+    double ahead = parts.is_sent_ahead ? delay : 0;
+    return shift_of_start(r, dependency, effect, ahead) + delay - ahead +
+           (factor - 1) * dependency->transfer + factor * spare;
 }
 
 double retiming_shift_of_call(const struct retiming *r, uint32_t id)
 {
     const struct stage *stage = &r->graph->stages.at[id];
-    double own_part = stage->kind == STAGE_HELD_CALL ? 0 : effect_on(r, stage, NULL).factor;
+    double own_part = stage->kind == STAGE_HELD_CALL ? 0 : retiming_effect(r, stage, NULL).factor;
     double shift = r->shifts[id - 1] + (own_part - 1) * (double)span_length(stage->span);
     struct index_range range = graph_dependencies(r->graph, id);
     for (const struct dependency *each = r->graph->dependencies.at + range.first;
          each < r->graph->dependencies.at + range.last; each++) {
         struct dependency dependency = r->taken ? turns_redirect(r, each) : *each;
-        struct effect effect = effect_on(r, stage, each);
+        struct effect effect = retiming_effect(r, stage, each);
         if (!dependency.is_cut && !effect.is_dropped)
-            shift = fmax(shift, shift_for(r, &dependency, effect));
+            shift = fmax(shift, retiming_shift_for(r, &dependency, effect));
     }
     return shift;
 }
 
-/* A start or a meeting. One that has lost a source to a cycle stays where it was, or comes later.
- */
-static double shift_of_instant(const struct retiming *r, uint32_t id)
+/* One that has lost a source to a cycle stays where it was, or comes later. */
+double retiming_shift_of_instant(const struct retiming *r, uint32_t id)
 {
     double shift = -INFINITY;
     struct index_range range = graph_dependencies(r->graph, id);
@@ -165,7 +172,7 @@ static void settle(struct retiming *r, uint32_t id)
     else if (kind == STAGE_CALL || kind == STAGE_HELD_CALL)
         r->shifts[id] += retiming_shift_of_call(r, id);
     else
-        r->shifts[id] += shift_of_instant(r, id);
+        r->shifts[id] += retiming_shift_of_instant(r, id);
 }
 
 static void forget_turns(struct retiming *r)
@@ -180,6 +187,15 @@ const struct phases *retiming_phases(struct retiming *retiming)
     if (!retiming->phases)
         retiming->phases = phases_find(retiming->graph, retiming->watch);
     return retiming->phases;
+}
+
+const struct network_fit *retiming_fit(struct retiming *retiming)
+{
+    if (!retiming->fit) {
+        retiming->fit = NEW(struct network_fit, 1);
+        *retiming->fit = network_fit_of(retiming->graph);
+    }
+    return retiming->fit;
 }
 
 void retiming_run(struct retiming *retiming, const struct run_change *changes, size_t count)
@@ -203,9 +219,12 @@ void retiming_free(struct retiming *retiming)
 {
     forget_turns(retiming);
     phases_free(retiming->phases);
+    memory_free(retiming->fit);
     memory_free(retiming->shifts);
+    memory_free(retiming->growth);
     retiming->phases = NULL;
-    retiming->shifts = NULL;
+    retiming->fit = NULL;
+    retiming->shifts = retiming->growth = NULL;
 }
 
 /* A thread that makes no calls ends with its rank. */

@@ -4,6 +4,7 @@
 
 #include "model/derive/time_map.h"
 #include "predict/change.h"
+#include "predict/network_fit.h"
 #include "predict/phases.h"
 
 /* Set the graph and the watch, and leave the rest zeroed. It can be run again with other changes.
@@ -16,11 +17,13 @@ struct retiming {
     bool is_pessimistic; /* hidden transfers take as long as the trace allows */
     double contention;   /* if it is not 0, large messages take so many times as long */
 
-    struct phases *phases; /* NULL until they are needed */
+    struct phases *phases;   /* NULL until they are needed */
+    struct network_fit *fit; /* likewise */
     const struct run_change *changes;
     size_t change_count;
     bool changes_calls;
     double *shifts; /* by stage: how much later the lane goes on after it */
+    double *growth; /* by stage: the computing that changes add; kept only by a simulation */
     /* By a master's turn: whose request it now takes, and which turn now takes its own. Both are
      * NULL if all stay as they were. */
     uint32_t *taken, *taken_by;
@@ -31,6 +34,24 @@ void retiming_run(struct retiming *retiming, const struct run_change *changes, s
 void retiming_free(struct retiming *retiming);
 
 const struct phases *retiming_phases(struct retiming *retiming);
+const struct network_fit *retiming_fit(struct retiming *retiming);
+
+/* What the changes to calls make of one dependency, or of a call's own time. */
+struct effect {
+    double factor, bandwidth, delay;
+    bool is_posted_early, is_dropped;
+};
+
+/* `dependency` is NULL for the call's own time. */
+struct effect retiming_effect(const struct retiming *r, const struct stage *stage,
+                              const struct dependency *dependency);
+
+/* How much later a dependency lets its stage end, once its sources have their shifts. */
+double retiming_shift_for(const struct retiming *r, const struct dependency *dependency,
+                          struct effect effect);
+
+/* The same for all those of a start or a meeting. */
+double retiming_shift_of_instant(const struct retiming *r, uint32_t id);
 
 /* How much later a call ends. Computing that a change has put after it is left out. */
 double retiming_shift_of_call(const struct retiming *retiming, uint32_t id);

@@ -187,6 +187,8 @@ void retiming_stretch(struct retiming *retiming, const struct run_change *change
             apply(retiming, &changes[i]);
         else
             retiming->changes_calls = true;
+        if (changes[i].kind == CHANGE_LATENCY || changes[i].kind == CHANGE_BANDWIDTH)
+            retiming_fit(retiming);
     }
     if (retiming->omitted & 1U << FOR_TRACER)
         omit_tracer(retiming);

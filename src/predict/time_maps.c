@@ -86,7 +86,10 @@ static void map_lane(const struct knot_list *map, const struct retiming *r, uint
                          (stage->purpose != FOR_THREADS ||
                           trace_state_span(graph->trace, stage->call).to == stage->span.to);
         if (ends_call)
-            add_knot(map, stage->span.to, retiming_shift_of_call(r, (uint32_t)id), stage->call);
+            add_knot(map, stage->span.to,
+                     r->growth ? r->shifts[id] - r->growth[id]
+                               : retiming_shift_of_call(r, (uint32_t)id),
+                     stage->call);
         add_knot(map, stage->span.to, r->shifts[id], NO_STATE);
     }
     for (size_t i = 0; i < r->change_count; i++)

@@ -3,8 +3,9 @@
 #include "base/json.h"
 #include "report/table.h"
 
-static void add_trials_text(struct buffer *out, const trial_list *trials, time_ns present)
+static void add_trials_text(struct buffer *out, const trial_list *trials, const struct trace *trace)
 {
+    time_ns present = span_length(trace->span);
     const struct trial *best = trials->at;
     if (best->elapsed < present)
         buffer_printf(out, "The fastest is %s. It takes %s, which is %s less than the present %s.",
@@ -13,11 +14,13 @@ static void add_trials_text(struct buffer *out, const trial_list *trials, time_n
                       time_format(present).text);
     else
         buffer_printf(out, "No algorithm beats the present %s.", time_format(present).text);
-    buffer_add_text(out, " " TRIALS_CAVEAT);
+    buffer_printf(out, " %s", trials_caveat(trace));
 }
 
-void trials_report_write_text(struct buffer *out, const trial_list *trials, time_ns present)
+void trials_report_write_text(struct buffer *out, const trial_list *trials,
+                              const struct trace *trace)
 {
+    time_ns present = span_length(trace->span);
     struct figure_table table = {.style = TABLE_TEXT};
     struct buffer change = {0};
     table_add_column(&table, "--cfg", true);
@@ -31,7 +34,7 @@ void trials_report_write_text(struct buffer *out, const trial_list *trials, time
             quantity_format_change(QUANTITY_TIME, (double)(trial->elapsed - present)).text);
         table_take_text(&table, &change);
     }
-    add_trials_text(out, trials, present);
+    add_trials_text(out, trials, trace);
     buffer_add_text(out, "\n\n");
     table_write(&table, out);
     buffer_add_text(
@@ -39,11 +42,13 @@ void trials_report_write_text(struct buffer *out, const trial_list *trials, time
     buffer_free(&change);
 }
 
-void trials_report_write_json(struct buffer *out, const trial_list *trials, time_ns present)
+void trials_report_write_json(struct buffer *out, const trial_list *trials,
+                              const struct trace *trace)
 {
+    time_ns present = span_length(trace->span);
     struct json json = {.out = out};
     struct buffer text = {0};
-    add_trials_text(&text, trials, present);
+    add_trials_text(&text, trials, trace);
     json_begin_object(&json, NULL, JSON_INDENTED);
     json_string(&json, "text", buffer_text(&text));
     json_quantity(&json, "elapsed", QUANTITY_TIME, (double)present);

@@ -23,7 +23,9 @@ enum action_kind {
     ACTION_WAITANY,
     ACTION_TEST_SEVERAL,
     ACTION_START,
-    ACTION_BARRIER, /* the collectives, from here on */
+    ACTION_COMPLETE, /* waits for the requests that it lists */
+    ACTION_SUSPEND,  /* until the program resumes the rank */
+    ACTION_BARRIER,  /* the collectives, from here on */
     ACTION_BCAST,
     ACTION_REDUCE,
     ACTION_ALLREDUCE,
@@ -52,6 +54,21 @@ struct location {
     int64_t line;
 };
 
+/* A communicator. Roots and counts go by the places in it. */
+struct group {
+    const int32_t *members; /* NULL for all ranks */
+    int32_t size, self;
+};
+
+/* What a transfer would be like on another network. */
+struct transfer_change {
+    float latency_factor, size_factor;
+    float delay; /* in seconds, on top of the latency; it may be negative */
+};
+
+/* Requests are numbered from 1. These two are no such number. */
+enum { OWN_REQUEST = 0, UNAWAITED_REQUEST = INT32_MAX };
+
 struct action {
     enum action_kind kind;
     enum operation call; /* OP_NONE for computing and sleeping */
@@ -64,6 +81,15 @@ struct action {
     const double *counts;         /* by rank, where that differs between peers */
     int64_t room_bytes;           /* of a receive, or UNKNOWN_SIZE */
     double flops, seconds;
+
+    /* A recorded program knows which ends belong together, and which call completes each. */
+    uint32_t identity; /* of its message or collective, from 1; with 0, envelopes are matched */
+    uint32_t request;  /* under which a later action awaits what this one posts */
+    const uint32_t *awaited;
+    size_t awaited_count;
+    struct group group;
+    const struct transfer_change *change; /* may be NULL */
+
     bool probes;       /* a receive that waits to see the message first */
     bool takes_latest; /* a wait or test that names no request */
     bool is_last;      /* of its rank */

@@ -50,6 +50,18 @@ static void add_post(struct engine *e, int32_t id, enum step_kind kind)
             false);
 }
 
+/* Any rank may post an end that has an identity. */
+static void plan_known_end(struct rank *rank)
+{
+    const struct action *action = &rank->action;
+    struct operation_info info = operations[action->call];
+    ARRAY_PUSH(rank->steps,
+               (struct step_plan){.kind = action->kind == ACTION_SEND ? STEP_SEND : STEP_RECEIVE,
+                                  .tag = action->tag,
+                                  .blocking = info.family == FAMILY_SEND && !info.nonblocking,
+                                  .bytes = action_bytes(action)});
+}
+
 static void plan_message(struct engine *e, int32_t id)
 {
     struct rank *rank = &e->ranks[id];
@@ -104,7 +116,15 @@ static void await_named(struct engine *e, int32_t id)
 
 static struct planner planner_for(struct engine *e, int32_t id)
 {
-    return (struct planner){&e->ranks[id].steps, e->setup.config, id, e->rank_count, 0, 0};
+    const struct action *action = &e->ranks[id].action;
+    struct group group =
+        action->group.members ? action->group : (struct group){NULL, e->rank_count, id};
+    return (struct planner){.steps = &e->ranks[id].steps,
+                            .config = e->setup.config,
+                            .members = group.members,
+                            .self = group.self,
+                            .size = group.size,
+                            .only_posts = action->request != OWN_REQUEST};
 }
 
 static void plan_collective_call(struct engine *e, int32_t id)
@@ -128,6 +148,13 @@ static void plan_action(struct engine *e, int32_t id)
         add_step(rank, STEP_SLEEP, e->setup.config->init_seconds);
     } else if (kind == ACTION_SLEEP) {
         add_step(rank, STEP_SLEEP, rank->action.seconds);
+    } else if (kind == ACTION_SUSPEND) {
+        add_step(rank, STEP_SUSPEND, 0);
+    } else if (kind == ACTION_COMPLETE) {
+        for (size_t i = 0; i < rank->action.awaited_count; i++)
+            messages_await_held(e, id, rank->action.awaited[i]);
+    } else if ((kind == ACTION_SEND || kind == ACTION_RECEIVE) && rank->action.identity > 0) {
+        plan_known_end(rank);
     } else if (kind == ACTION_SEND || kind == ACTION_RECEIVE || kind == ACTION_SENDRECV) {
         plan_message(e, id);
     } else if (kind == ACTION_WAIT) {
@@ -161,7 +188,7 @@ bool calls_begin_next(struct engine *e, int32_t id)
     rank->steps.count = rank->next_step = 0;
     if (rank->finalized)
         return false;
-    if (e->setup.program.next_action(e->setup.program.context, id, &rank->action)) {
+    if (e->setup.program.next_action(e->setup.program.context, id, e->now, &rank->action)) {
         e->actions_begun++;
         plan_action(e, id);
         if (rank->action.is_last && rank->action.kind == ACTION_FINALIZE)
@@ -173,7 +200,9 @@ bool calls_begin_next(struct engine *e, int32_t id)
         rank->action = (struct action){
             .kind = ACTION_FINALIZE, .call = OP_FINALIZE, .origin = rank->action.origin};
     }
-    add_step(rank, STEP_AWAIT, 0);
-    rank->call = e->setup.observer.enter(e->setup.observer.context, id, e->now, &rank->action);
+    if (rank->action.request == OWN_REQUEST)
+        add_step(rank, STEP_AWAIT, 0);
+    if (e->setup.observer.enter)
+        rank->call = e->setup.observer.enter(e->setup.observer.context, id, e->now, &rank->action);
     return true;
 }

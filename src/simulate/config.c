@@ -79,6 +79,13 @@ double config_bandwidth_factor(const struct config *config, double bytes)
     return row ? row->value : 1;
 }
 
+bool config_detaches(const struct config *config, enum operation call, int64_t bytes)
+{
+    enum send_mode mode = operations[call].send_mode;
+    return mode == SEND_BUFFERED ||
+           (mode == SEND_STANDARD && (double)bytes < config->detached_below);
+}
+
 double config_overhead(const struct config *config, const struct size_table *table, double payload)
 {
     /* SimGrid lengthens any shorter sleep to this. */

@@ -1,8 +1,10 @@
 /* The settings of the timing model. */
 #pragma once
 
-#include <stdbool.h>
+#include "model/operation.h"
+
 #include <stddef.h>
+#include <stdint.h>
 
 struct table_row {
     double threshold, value, per_byte;
@@ -42,6 +44,7 @@ struct config {
     double loopback_bandwidth, loopback_latency;
     double detached_below, async_below;
     double init_seconds, test_seconds, probe_seconds;
+    double host_speed; /* of the hosts that a run was recorded on, in flop/s; 0 if unknown */
     bool cross_traffic, final_barrier;
     bool computes;  /* compute actions take their time */
     bool backs_off; /* each test or probe that fails makes the next one longer */
@@ -55,6 +58,9 @@ struct config config_default(enum network_model model, enum simgrid_version vers
 /* For a flow of this many bytes, envelope included. */
 double config_latency_factor(const struct config *config, double bytes);
 double config_bandwidth_factor(const struct config *config, double bytes);
+
+/* Whether the call returns without waiting for its message to be received. */
+bool config_detaches(const struct config *config, enum operation call, int64_t bytes);
 
 /* In seconds. The table is one of the config's, or a host's own. */
 double config_overhead(const struct config *config, const struct size_table *table, double payload);

@@ -85,6 +85,13 @@ static void start_ranks(struct engine *e)
     }
 }
 
+static void wake_resumed(struct engine *e)
+{
+    id_list *resumed = e->setup.program.resumed;
+    for (; resumed && resumed->count > 0; resumed->count--)
+        engine_wake(e, (int32_t)ARRAY_LAST(*resumed));
+}
+
 static void tear_down(struct engine *e)
 {
     for (int32_t rank = 0; rank < e->rank_count; rank++) {
@@ -96,6 +103,8 @@ static void tear_down(struct engine *e)
     timers_free(&e->timers);
     ARRAY_FREE(e->requests);
     ARRAY_FREE(e->spare_requests);
+    memory_free(e->held);
+    memory_free(e->unmatched);
     sharing_free(e->sharing);
     network_free(&e->network);
     matcher_free(e->matcher);
@@ -128,7 +137,8 @@ enum run_result engine_run(const struct setup *setup, struct origin *fault, stru
         .network = {.platform = setup->platform, .config = setup->config, .sharing = sharing},
         .matcher = matcher_new(),
         .pending = pending_new(setup->program.ranks),
-
+        .held = NEW(uint32_t, (size_t)setup->program.request_count + 1),
+        .unmatched = NEW(uint32_t, (size_t)setup->program.message_count + 1),
         .tests = 1,
         .probes = 1,
         .err = err};
@@ -137,6 +147,7 @@ enum run_result engine_run(const struct setup *setup, struct origin *fault, stru
         for (size_t i = 0; i < e.ready.count && may_go_on(&e); i++) {
             e.under_way--;
             execute_rank(&e, e.ready.at[i]);
+            wake_resumed(&e);
         }
         e.ready.count = 0;
     } while (may_go_on(&e) && advance(&e));

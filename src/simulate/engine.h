@@ -1,6 +1,7 @@
 /* Runs a program's ranks against a platform, by the timing rules of SimGrid's SMPI. */
 #pragma once
 
+#include "base/id_list.h"
 #include "base/progress.h"
 #include "simulate/config.h"
 #include "simulate/observer.h"
@@ -8,13 +9,16 @@
 
 struct program {
     void *context;
-    int32_t ranks;
+    int32_t ranks; /* each thread of a recorded program counts as one */
     uint64_t action_count;
-    bool waits_take_receives_first; /* where they name no request */
-    /* False when the rank has none left. */
-    bool (*next_action)(void *context, int32_t rank, struct action *action);
+    uint32_t message_count, request_count; /* the highest numbers that its actions use */
+    bool waits_take_receives_first;        /* where they name no request */
+    /* False when the rank has none left. What the action points to need only last until the next
+     * call, but for its change. */
+    bool (*next_action)(void *context, int32_t rank, double now, struct action *action);
     /* The tag to match a message on, which is its own unless the program has lost tags. */
     int32_t (*matching_tag)(void *context, struct message message);
+    id_list *resumed; /* where `next_action` puts the suspended ranks that may go on, or NULL */
 };
 
 struct rank_start {

@@ -21,12 +21,14 @@ struct posted_end {
     uint32_t partner, link;        /* NO_ID while unmatched, and for a message that is not shown */
     const struct channel *channel; /* once the transfer has started */
     double overhead;               /* that completing a receive costs */
+    const struct transfer_change *change;
+    uint32_t next_held; /* the next end of the same request, or 0; counted from 1 */
+    int32_t awaiter;
     bool internal, pending, detached, arrived, done, awaited;
     uint8_t holders; /* its rank, and a send's transfer; at 0 it is spare */
 };
 
 struct rank {
-
     struct action action;
     struct state_ref call; /* the observer's name for that action */
     step_list steps;
@@ -54,6 +56,8 @@ struct engine {
 
     ARRAY(struct posted_end) requests;
     id_list spare_requests;
+    uint32_t *held;      /* by the program's request: its latest end, or 0; counted from 1 */
+    uint32_t *unmatched; /* by the program's message: the end that came first, counted likewise */
     size_t under_way, polling; /* timers, flows and ready ranks; those of them that are a probe's */
     double tests, probes;      /* SimGrid backs off by counters that all ranks share */
     int32_t lucky_prober;      /* the rank whose probe was last seen to have a message */
@@ -66,7 +70,8 @@ struct engine {
 static inline void observe_problem(const struct engine *e, int32_t rank, double at,
                                    struct problem problem)
 {
-    e->setup.observer.problem(e->setup.observer.context, rank, at, problem);
+    if (e->setup.observer.problem)
+        e->setup.observer.problem(e->setup.observer.context, rank, at, problem);
 }
 
 /* engine.c */
@@ -93,6 +98,7 @@ void messages_post(struct engine *e, int32_t rank, const struct step_plan *step)
 double messages_send_overhead(const struct engine *e, int32_t rank, const struct step_plan *step);
 bool messages_probe(struct engine *e, int32_t rank);
 void messages_await(struct engine *e, int32_t rank, uint32_t id);
+void messages_await_held(struct engine *e, int32_t rank, uint32_t request);
 
 /* Once all awaited requests are done: when the rank has paid for its receives, one after the other.
  */

@@ -147,6 +147,8 @@ static bool take_step(struct engine *e, int32_t id, const struct step_plan *step
         return true;
     case STEP_SLEEP:
         return sleep_for(e, id, step->amount);
+    case STEP_SUSPEND:
+        return false;
     case STEP_POLL:
         return start_polling(e, id);
     case STEP_PROBE:
@@ -163,10 +165,11 @@ void execute_rank(struct engine *e, int32_t id)
         while (rank->next_step < rank->steps.count)
             if (!take_step(e, id, &rank->steps.at[rank->next_step++]) || e->failed)
                 return;
-        if (rank->in_action)
+        if (rank->in_action && e->setup.observer.leave)
             e->setup.observer.leave(e->setup.observer.context, id, e->now);
         rank->in_action = calls_begin_next(e, id);
     } while (rank->in_action);
     rank->finished = true;
-    e->setup.observer.finish(e->setup.observer.context, id, e->now);
+    if (e->setup.observer.finish)
+        e->setup.observer.finish(e->setup.observer.context, id, e->now);
 }

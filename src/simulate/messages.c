@@ -42,11 +42,12 @@ static void complete(struct engine *e, struct posted_end *request)
     request->done = true;
     request->ended = e->now;
     pending_mark_done(&e->pending, (uint32_t)(request - e->requests.at));
-    struct rank *rank = &e->ranks[owner_of(request)];
+    int32_t waiter = request->awaited ? request->awaiter : owner_of(request);
+    struct rank *rank = &e->ranks[waiter];
     if (rank->choosing || (awaited && --rank->missing == 0 && rank->blocked)) {
         rank->choosing = false;
         rank->blocked = false;
-        engine_wake(e, owner_of(request));
+        engine_wake(e, waiter);
     }
 }
 
@@ -54,8 +55,16 @@ void messages_await(struct engine *e, int32_t rank, uint32_t id)
 {
     struct posted_end *request = &e->requests.at[id];
     request->awaited = true;
+    request->awaiter = rank;
     ARRAY_PUSH(e->ranks[rank].awaited, id);
     e->ranks[rank].missing += !request->done;
+}
+
+void messages_await_held(struct engine *e, int32_t rank, uint32_t request)
+{
+    for (uint32_t end = e->held[request]; end > 0; end = e->requests.at[end - 1].next_held)
+        messages_await(e, rank, end - 1);
+    e->held[request] = 0;
 }
 
 static int compare_endings(const void *left, const void *right, void *engine)
@@ -116,10 +125,11 @@ void messages_end_latency(struct engine *e, uint32_t send)
 {
     const struct posted_end *request = &e->requests.at[send];
     double bytes = (double)request->message.bytes + ENVELOPE_BYTES;
-    if (request->channel->demand.use_count == 0)
+    double work = request->change ? bytes * request->change->size_factor : bytes;
+    if (request->channel->demand.use_count == 0 || work == 0)
         messages_arrive(e, send);
     else
-        engine_start_flow(e, &request->channel->demand, bytes,
+        engine_start_flow(e, &request->channel->demand, work,
                           config_bandwidth_factor(e->setup.config, bytes), send | FOR_SEND);
 }
 
@@ -133,9 +143,12 @@ static void start_transfer(struct engine *e, uint32_t id)
         engine_fail(e, send->origin);
         return;
     }
-    double factor =
+    double latency =
+        send->channel->latency *
         config_latency_factor(e->setup.config, (double)send->message.bytes + ENVELOPE_BYTES);
-    engine_set_timer(e, send->channel->latency * factor, id | FOR_SEND);
+    if (send->change)
+        latency = fmax(latency * send->change->latency_factor + send->change->delay, 0);
+    engine_set_timer(e, latency, id | FOR_SEND);
 }
 
 static void report_overflow(struct engine *e, const struct posted_end *send,
@@ -178,12 +191,18 @@ static struct envelope envelope_of(const struct engine *e, struct message messag
                              side == RECEIVE && tag == ANY_TAG ? ANY : tag, 0};
 }
 
-/* A collective's messages meet no wildcard, so an exact key serves. */
-static uint32_t offer(struct engine *e, uint32_t id)
+/* Returns the other end, if that has come. A collective's messages meet no wildcard, so an exact
+ * key serves. */
+static uint32_t offer(struct engine *e, uint32_t id, uint32_t identity)
 {
     const struct posted_end *request = &e->requests.at[id];
     const int32_t key[] = {request->message.source, request->message.destination,
-                           request->message.tag};
+                           request->message.tag, (int32_t)identity};
+    if (identity > 0 && !request->internal) {
+        uint32_t other = e->unmatched[identity];
+        e->unmatched[identity] = id + 1;
+        return other > 0 ? other - 1 : NO_ID;
+    }
     if (request->internal)
         return matcher_offer_key(e->matcher, 0, (struct slice){(const char *)key, sizeof key},
                                  request->side, id);
@@ -201,9 +220,7 @@ bool messages_probe(struct engine *e, int32_t rank)
 
 static bool is_detached(const struct engine *e, int32_t rank, const struct step_plan *step)
 {
-    enum send_mode mode = operations[e->ranks[rank].action.call].send_mode;
-    return mode == SEND_BUFFERED ||
-           (mode == SEND_STANDARD && (double)step->bytes < e->setup.config->detached_below);
+    return config_detaches(e->setup.config, e->ranks[rank].action.call, step->bytes);
 }
 
 double messages_send_overhead(const struct engine *e, int32_t rank, const struct step_plan *step)
@@ -211,6 +228,16 @@ double messages_send_overhead(const struct engine *e, int32_t rank, const struct
     if (!step->blocking)
         return overhead(e, rank, OVERHEAD_ISEND, step->bytes);
     return is_detached(e, rank, step) ? overhead(e, rank, OVERHEAD_SEND, step->bytes) : 0;
+}
+
+static struct message message_of(const struct action *action, int32_t rank,
+                                 const struct step_plan *step)
+{
+    bool sends = step->kind == STEP_SEND;
+    if (action->identity > 0 && !step->internal)
+        return (struct message){action->source, action->destination, step->tag, step->bytes};
+    return (struct message){sends ? rank : step->peer, sends ? step->peer : rank, step->tag,
+                            step->bytes};
 }
 
 static uint32_t new_request(struct engine *e, int32_t rank, const struct step_plan *step)
@@ -222,19 +249,19 @@ static uint32_t new_request(struct engine *e, int32_t rank, const struct step_pl
     uint32_t id = e->spare_requests.at[--e->spare_requests.count];
     bool sends = step->kind == STEP_SEND;
     struct posted_end *request = &e->requests.at[id];
-    *request = (struct posted_end){
-        .message = {sends ? rank : step->peer, sends ? step->peer : rank, step->tag, step->bytes},
-        .side = sends ? SEND : RECEIVE,
-        .origin = e->ranks[rank].action.origin,
-        .posted = e->now,
-        .call = e->ranks[rank].call,
-        .partner = NO_ID,
-        .link = NO_ID,
-        .internal = step->internal,
-        .pending = step->pending,
-        .holders = sends ? 2 : 1};
+    *request = (struct posted_end){.message = message_of(&e->ranks[rank].action, rank, step),
+                                   .change = e->ranks[rank].action.change,
+                                   .side = sends ? SEND : RECEIVE,
+                                   .origin = e->ranks[rank].action.origin,
+                                   .posted = e->now,
+                                   .call = e->ranks[rank].call,
+                                   .partner = NO_ID,
+                                   .link = NO_ID,
+                                   .internal = step->internal,
+                                   .pending = step->pending,
+                                   .holders = sends ? 2 : 1};
     request->done = request->detached = sends && is_detached(e, rank, step);
-    if (sends && (!step->internal || e->setup.internals))
+    if (sends && e->setup.observer.send && (!step->internal || e->setup.internals))
         request->link = e->setup.observer.send(e->setup.observer.context, e->now, request->message);
     return id;
 }
@@ -243,17 +270,23 @@ void messages_post(struct engine *e, int32_t rank, const struct step_plan *step)
 {
     uint32_t id = new_request(e, rank, step);
     struct message message = e->requests.at[id].message;
+    const struct action *action = &e->ranks[rank].action;
     bool sends = step->kind == STEP_SEND;
-    if (step->pending)
-        pending_add(
-            &e->pending,
-            (struct pending_request){id, calls_request_name(&e->ranks[rank].action, rank, message)},
-            sends && e->setup.program.waits_take_receives_first);
-    else
+    if (step->pending) {
+        pending_add(&e->pending,
+                    (struct pending_request){id, calls_request_name(action, rank, message)},
+                    sends && e->setup.program.waits_take_receives_first);
+    } else if (action->request == OWN_REQUEST) {
         messages_await(e, rank, id);
+    } else if (action->request != UNAWAITED_REQUEST) {
+        e->requests.at[id].next_held = e->held[action->request];
+        e->held[action->request] = id + 1;
+    } else if (sends) { /* a receive must stay for its transfer to find it */
+        release(e, id);
+    }
     if (e->requests.at[id].done)
         pending_mark_done(&e->pending, id);
-    uint32_t partner = offer(e, id);
+    uint32_t partner = offer(e, id, action->identity);
     if (partner != NO_ID)
         pair(e, sends ? id : partner, sends ? partner : id);
     else if (e->requests.at[id].detached && (double)message.bytes < e->setup.config->async_below)

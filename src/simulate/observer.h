@@ -29,6 +29,7 @@ struct stuck_rank {
     bool in_cycle; /* following the peers leads back to it */
 };
 
+/* One that only wants to know of a deadlock leaves the other functions NULL. */
 struct observer {
     void *context;
     /* Actions can nest. The result is the observer's own name for this one. */

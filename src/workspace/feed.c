@@ -109,7 +109,10 @@ static void put(struct feed *feed, struct run *run, double share, const struct e
 static void put_preview(void *context, struct trace *trace, double share)
 {
     struct feed *feed = context;
-    put(feed, run_of_trace(trace, feed->source), share, NULL);
+    if (run_source_simulates(feed->source, trace)) /* its times are not those that are wanted */
+        trace_free(trace);
+    else
+        put(feed, run_of_trace(trace, feed->source), share, NULL);
     feed->making_cost = monotonic_now() - feed->previewed_at;
     feed->previewed_at += feed->making_cost;
 }
@@ -130,7 +133,7 @@ static void *load(void *context)
     struct feed *feed = context;
     struct run_source source = *feed->source;
     struct run *run;
-    struct error err = {""};
+    struct error err = {0};
     source.import.follows = feed->follows;
     source.import.previews = (struct preview_sink){wants_preview, put_preview, feed};
     while ((run = run_read(&source, true, (struct progress){report, feed}, &err)) &&
@@ -139,7 +142,8 @@ static void *load(void *context)
         restart(feed);
         put_preview(feed, import_nothing(source.paths.at[0]), 0);
     }
-    put(feed, run, 0, &err);
+    put(feed, run_replace_by_prediction(run, &source, (struct progress){report, feed}, &err), 0,
+        &err);
     return NULL;
 }
 

@@ -14,6 +14,12 @@ struct run_source {
     const char *step; /* the terms that find what marks an iteration, or NULL */
 };
 
+/* What only steers one load is left out. */
+struct run_source run_source_copy(const struct run_source *source);
+
+/* Whether a trace that was read with times of its own is to be simulated. */
+bool run_source_simulates(const struct run_source *source, const struct trace *trace);
+
 /* Frees its lists, but not their texts. */
 void run_source_free(struct run_source *source);
 
@@ -38,9 +44,11 @@ struct run {
     struct analyser *analyser; /* at work on the rest of that, or NULL */
 
     struct trace *own_trace;
-    struct run *parent;    /* that it was predicted or simulated from, and holds; or NULL */
-    struct replay *replay; /* what a replay's files say, if it was kept */
-    struct arena texts;    /* of its source */
+    struct run *parent;      /* that it was predicted or simulated from, and holds; or NULL */
+    struct replay *replay;   /* what a replay's files say, if it was kept */
+    struct machine *machine; /* that its own times were simulated on, for other runs; or NULL */
+    bool is_derived;         /* from its parent's times */
+    struct arena texts;      /* of its source */
     unsigned holders;
 };
 
@@ -56,15 +64,28 @@ struct run *run_of_trace(struct trace *trace, const struct run_source *source);
 struct run *run_read(const struct run_source *source, bool keeps_replay, struct progress progress,
                      struct error *err);
 
-/* The run with more changes. No file is read. */
-struct run *run_predict(struct run *run, const char *const *changes, size_t count,
-                        struct progress progress, struct error *err);
+/* NULL in place of a run that is only partly there, which would pass for a short one. */
+struct run *run_unless_stopped(struct run *run, struct error *err);
 
-/* The same for a run that is not shown beside its prediction. It takes over the caller's hold. */
+/* The run as it was read, under the source's changes and on its platform. That way one command line
+ * repeats any prediction. The trace is not read again. */
+struct run *run_derive(struct run *run, const struct run_source *source, struct progress progress,
+                       struct error *err);
+
+/* The same for a run that is not shown beside its prediction, and that stays if the source asks for
+ * none. It takes over the caller's hold. */
 struct run *run_replace_by_prediction(struct run *run, const struct run_source *source,
                                       struct progress progress, struct error *err);
 
-/* The replay with one more KEY:VALUE, and then the same changes. No file is read. */
+/* The run with more changes. */
+struct run *run_predict(struct run *run, const char *const *changes, size_t count,
+                        struct progress progress, struct error *err);
+
+#define NEEDS_PLATFORM "a recorded run must be opened with --platform to be simulated"
+
+bool run_can_be_simulated(const struct run *run);
+
+/* The simulation with one more KEY:VALUE, and the same changes. */
 struct run *run_with_setting(struct run *run, const char *setting, struct progress progress,
                              struct error *err);
 
@@ -76,6 +97,8 @@ bool run_can_be_reloaded(const struct run *run, struct error *err);
 
 /* Works out what is missing up to that stage, or waits for the analyser. False if it is stopped. */
 bool run_need(struct run *run, enum run_stage stage, struct progress progress);
+
+void run_forget_analysis(struct run *run);
 
 /* It first finds the iterations if the filter names some. The run must outlive the selection. */
 struct selection *run_select(struct run *run, const char *filter, struct progress progress,

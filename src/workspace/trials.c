@@ -58,8 +58,7 @@ static bool try_setting(struct run *run, char *setting, struct progress progress
 bool trials_run(struct run *run, const char *wanted, struct progress progress, trial_list *trials,
                 struct error *err)
 {
-    bool is_done = trace_can_be_replayed(run->trace) ||
-                   error_set(err, "only a replay trace can be run with other algorithms");
+    bool is_done = run_can_be_simulated(run) || error_set(err, NEEDS_PLATFORM);
     const struct setting_key *key;
     for (size_t i = 0; (key = setting_key_at(i)); i++) {
         bool is_wanted = wanted ? algorithm_key(wanted) == key : calls_collective(run->trace, key);
@@ -77,6 +76,14 @@ bool trials_run(struct run *run, const char *wanted, struct progress progress, t
     if (!is_done)
         trials_free(trials);
     return is_done;
+}
+
+const char *trials_caveat(const struct trace *trace)
+{
+    return trace_lost_communicators(trace) ? "This holds only if the program calls its collectives "
+                                             "on all ranks, as a replay does."
+                                           : "These are SimGrid's algorithms, which your MPI "
+                                             "library may lack or name otherwise.";
 }
 
 void trials_free(trial_list *trials)

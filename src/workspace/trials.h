@@ -1,10 +1,7 @@
-/* A replay's times under each algorithm of a collective. */
+/* A simulated run's times under each algorithm of a collective. */
 #pragma once
 
 #include "workspace/run.h"
-
-#define TRIALS_CAVEAT                                                                              \
-    "This holds only if the program calls its collectives on all ranks, as a replay does."
 
 struct trial {
     char *setting; /* KEY:VALUE */
@@ -22,6 +19,9 @@ bool trials_check_key(const char *name, struct error *err);
 bool trials_run(struct run *run, const char *key, struct progress progress, trial_list *trials,
                 struct error *err);
 void trials_free(trial_list *trials);
+
+/* A sentence on what the figures rest on. */
+const char *trials_caveat(const struct trace *trace);
 
 /* Appends the words that a setting can start with, with a blank after each. */
 void trials_list_settings(struct buffer *out);

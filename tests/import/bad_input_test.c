@@ -109,7 +109,7 @@ static void try_every_prefix(const char *path, int where)
                                                 .deployment = where == 3 ? "prefix" : NULL}};
     size_t loaded = 0;
     for (size_t length = 0; length <= strlen(whole); length++) {
-        struct error err = {""};
+        struct error err = {0};
         write_file("prefix", format("%.*s", (int)length, whole));
         struct trace *trace = import_trace((struct paths){&trace_path, 1}, &options, &err);
         if (trace) {

@@ -269,7 +269,7 @@ void explain_change(struct comparison *c)
     add_changed_phase(out, c, !may_be_noise && size >= least_change);
     buffer_add_byte(out, '.');
     if (may_be_noise && size >= least_change && !comparison_trace(c, RUN_B)->predicted &&
-        !comparison_trace(c, RUN_B)->is_replay)
+        !comparison_trace(c, RUN_B)->platform)
         buffer_add_text(out, " So small a change can be noise.");
     add_faults(out, c);
     add_scaling(out, c);

@@ -109,12 +109,38 @@ static void cancel(struct tracker *t, struct process *p, const struct mpi_event 
         builder_drop_link(t->builder, link);
 }
 
+/* The model holds totals over all peers. A tool that gives blocks does so in both directions of a
+ * reduction, and may give the total of what it gathers. Alltoallv has no one block. */
+static void set_sizes(struct tracker *t, const struct mpi_event *e, struct state_ref call)
+{
+    enum operation op = e->operation;
+    bool is_scan = operations[op].family == FAMILY_SCAN;
+    bool reduces = op == OP_ALLREDUCE || op == OP_IALLREDUCE || is_scan;
+    bool exchanges = op == OP_ALLTOALL || op == OP_IALLTOALL;
+    bool gathers =
+        op == OP_ALLGATHER || op == OP_IALLGATHER || op == OP_ALLGATHERV || op == OP_IALLGATHERV;
+    int64_t sent = e->bytes;
+    int64_t received = e->received;
+    if (t->setup.producer->sends_in_blocks && (reduces || exchanges || gathers)) {
+        int64_t peers = e->communicator == NO_ID
+                            ? t->ranks
+                            : builder_communicator_size(t->builder, e->communicator);
+        int64_t most = INT64_MAX / MAX(peers, 1);
+        peers -= op == OP_EXSCAN || op == OP_IEXSCAN;
+        received = reduces || t->setup.producer->receives_in_blocks
+                       ? CLAMP(received, 0, most) * peers
+                       : received;
+        sent = exchanges ? received : CLAMP(sent, 0, most) * peers;
+    }
+    builder_set_collective_sizes(t->builder, call, sent, received);
+}
+
 static void describe_collective(struct tracker *t, const struct mpi_event *e, struct state_ref call)
 {
     builder_add_call_communicator(t->builder, call, e->communicator,
                                   e->peer != NO_ID ? t->processes.at[e->peer].is.rank : NO_RANK);
     if (e->bytes != NO_NUMBER)
-        builder_set_collective_sizes(t->builder, call, e->bytes, e->received);
+        set_sizes(t, e, call);
 }
 
 static bool holds_up_all_ranks(const struct tracker *t, const struct mpi_event *e)

@@ -15,7 +15,7 @@
 /* It announces a second form of the body, whose records have other numbers. */
 #define OTHER_BODY_MARK "new format"
 
-static const struct producer extrae = {.name = "Extrae"};
+static const struct producer extrae = {.name = "Extrae", .sends_in_blocks = true};
 
 /* The header passes for a comment. It is empty if there is none. */
 static struct slice header_of(const struct source *source)

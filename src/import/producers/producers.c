@@ -57,6 +57,8 @@ static const struct producer producers[] = {
      .misplaces_last_leave = true,
      .has_false_counts = true,
      .confuses_intercommunicators = true,
+     .sends_in_blocks = true,
+     .receives_in_blocks = true,
      .has_local_clocks = true},
 };
 

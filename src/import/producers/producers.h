@@ -35,7 +35,11 @@ struct producer {
     bool confuses_intercommunicators; /* it names the wrong peers on them */
     bool has_local_clocks;            /* each rank counts from its own start */
 
-    /* In any format. All its computing has a state, so a gap is a call that it left out, and it
+    /* In any format. A collective's sizes are those of one peer's block where this says so, and
+     * otherwise the totals over all peers. */
+    bool sends_in_blocks, receives_in_blocks;
+
+    /* All its computing has a state, so a gap is a call that it left out, and it
      * writes the probes that find nothing as computing. */
     bool states_all_computing;
     bool is_simulated; /* so all ranks have one clock */

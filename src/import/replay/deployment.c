@@ -60,11 +60,10 @@ static void read_actor(struct placement *placement, struct document *document, x
             document_origin(document, element)});
 }
 
-bool placement_read_deployment(struct placement *placement, const char *path,
-                               struct builder *builder, struct error *err)
+bool placement_read_deployment(struct placement *placement, const char *path, struct error *err)
 {
     struct document document;
-    xmlNode *root = document_open(&document, path, builder, err);
+    xmlNode *root = document_open(&document, path, placement->builder, err);
     EACH_CHILD(child, &document, root)
     {
         if (element_is(child, "actor") || element_is(child, "process"))

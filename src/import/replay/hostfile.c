@@ -50,12 +50,11 @@ static bool read_lines(struct placement *placement, struct source *source, uint3
     return (valid && source->status == INPUT_END) || source_blame(source, err);
 }
 
-bool placement_read_hostfile(struct placement *placement, const char *path, struct builder *builder,
-                             struct error *err)
+bool placement_read_hostfile(struct placement *placement, const char *path, struct error *err)
 {
     struct source source;
     bool read = source_open(&source, path, err) &&
-                read_lines(placement, &source, builder_add_file(builder, path), err);
+                read_lines(placement, &source, builder_add_file(placement->builder, path), err);
     source_close(&source);
     return read;
 }

@@ -12,85 +12,88 @@ static void assign_in_turn(struct placement *placement, int32_t ranks)
             placement->ranks[rank++].request = &placement->requests.at[next];
 }
 
-static uint32_t rank_of(const struct script *script, const char *actor)
+static uint32_t rank_of(const struct placement *placement, const char *actor)
 {
-    uint32_t word = intern_find(&script->texts, slice_of(actor));
+    const struct script *script = placement->script;
+    uint32_t word = script ? intern_find(&script->texts, slice_of(actor)) : NO_ID;
     if (word != NO_ID && script->words.at[word].actor != NO_ID)
         return script->words.at[word].actor;
     struct slice rest = slice_of(actor);
     int64_t number;
     slice_skip(&rest, "p");
-    return decimal_take_digits(&rest, &number) && rest.length == 0 && number < script_ranks(script)
+    return decimal_take_digits(&rest, &number) && rest.length == 0 && number < placement->rank_count
                ? (uint32_t)number
                : NO_ID;
 }
 
 /* Of several applications, the first that has as many actors as the trace. */
-static const char *choose_instance(const struct placement *placement, const struct script *script)
+static const char *choose_instance(const struct placement *placement)
 {
     struct intern instances = {0};
     size_t *sizes = NEW(size_t, placement->requests.count);
     const char *chosen = NULL;
     ARRAY_EACH (request, placement->requests) {
         uint32_t id = intern_add(&instances, slice_of(request->instance));
-        sizes[id] += rank_of(script, request->actor) != NO_ID ? 1 : MOST_RANKS;
+        sizes[id] += rank_of(placement, request->actor) != NO_ID ? 1 : MOST_RANKS;
     }
     ARRAY_EACH (request, placement->requests)
-        if (!chosen &&
-            sizes[intern_find(&instances, slice_of(request->instance))] == script->actors.count)
+        if (!chosen && sizes[intern_find(&instances, slice_of(request->instance))] ==
+                           (size_t)placement->rank_count)
             chosen = request->instance;
     memory_free(sizes);
     intern_free(&instances);
     return chosen;
 }
 
-static bool assign_by_actor(struct placement *placement, const struct script *script,
-                            struct error *err)
+static bool assign_by_actor(struct placement *placement, struct error *err)
 {
-    const char *instance = choose_instance(placement, script);
+    const char *instance = choose_instance(placement);
     ARRAY_EACH (request, placement->requests) {
-        uint32_t rank = rank_of(script, request->actor);
+        uint32_t rank = rank_of(placement, request->actor);
         if (rank != NO_ID && !placement->ranks[rank].request &&
             (!instance || strcmp(request->instance, instance) == 0))
             placement->ranks[rank].request = request;
         else
-            builder_explain(script->builder, ANOMALY_NOT_MODELLED, request->origin,
+            builder_explain(placement->builder, ANOMALY_NOT_MODELLED, request->origin,
                             "this actor is not part of the trace, and is left out");
     }
-    for (int32_t rank = 0; rank < script_ranks(script); rank++) {
+    for (int32_t rank = 0; rank < placement->rank_count; rank++) {
         if (!placement->ranks[rank].request) {
             error_set(err, "no actor of this deployment is the trace's rank %d", rank);
-            return builder_blame(script->builder, placement->requests.at[0].origin, err);
+            return builder_blame(placement->builder, placement->requests.at[0].origin, err);
         }
     }
     return true;
 }
 
-bool placement_assign(struct placement *placement, const struct script *script, struct error *err)
+bool placement_assign(struct placement *placement, struct error *err)
 {
-    placement->ranks = NEW(struct assignment, script->actors.count);
+    placement->ranks = NEW(struct assignment, (size_t)placement->rank_count);
     if (placement->requests.count > 0 && placement->requests.at[0].actor)
-        return assign_by_actor(placement, script, err);
+        return assign_by_actor(placement, err);
     if (placement->requests.count > 0)
-        assign_in_turn(placement, script_ranks(script));
+        assign_in_turn(placement, placement->rank_count);
     return true;
 }
 
-bool placement_check_free_names(const struct placement *placement, struct builder *builder,
-                                struct error *err)
+/* The built-in cluster takes any name, so a line such as "node 4" would be misread in silence. */
+static bool check_free_names(const struct placement *placement, struct error *err)
 {
     ARRAY_EACH (request, placement->requests) {
         if (!request->actor && strpbrk(request->host, " \t")) {
             error_set(err, "expected one HOST or HOST:COUNT on a line; a name with blanks needs a "
                            "--platform that has it");
-            return builder_blame(builder, request->origin, err);
+            return builder_blame(placement->builder, request->origin, err);
         }
     }
     return true;
 }
 
-struct platform *placement_builtin_platform(struct placement *placement, int32_t ranks)
+struct platform *placement_builtin_platform(struct placement *placement, struct error *err)
 {
+    if (!check_free_names(placement, err))
+        return NULL;
+    int32_t ranks = placement->rank_count;
     struct intern names = {0};
     struct buffer name = {0};
     int *guests = NEW(int, (size_t)ranks);
@@ -131,17 +134,17 @@ static void use_all_hosts(struct placement *placement, int32_t ranks,
     memory_free(hosts);
 }
 
-bool placement_find_hosts(struct placement *placement, const struct script *script,
-                          const struct platform *platform, struct error *err)
+bool placement_find_hosts(struct placement *placement, const struct platform *platform,
+                          struct error *err)
 {
     if (placement->requests.count == 0)
-        use_all_hosts(placement, script_ranks(script), platform);
-    for (int32_t rank = 0; placement->requests.count > 0 && rank < script_ranks(script); rank++) {
+        use_all_hosts(placement, placement->rank_count, platform);
+    for (int32_t rank = 0; placement->requests.count > 0 && rank < placement->rank_count; rank++) {
         struct assignment *own = &placement->ranks[rank];
         own->host = intern_find(&platform->names, slice_of(own->request->host));
         if (own->host == NO_ID || platform->nodes.at[own->host].kind != NODE_HOST) {
             error_set(err, "the platform has no host '%.100s'", own->request->host);
-            return builder_blame(script->builder, own->request->origin, err);
+            return builder_blame(placement->builder, own->request->origin, err);
         }
     }
     return true;

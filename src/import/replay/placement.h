@@ -20,30 +20,28 @@ struct assignment {
     uint32_t host;
 };
 
-/* A zeroed placement is the default one. */
+/* Zeroed but for its first three members, it is the default one. */
 struct placement {
+    struct builder *builder;
+    const struct script *script; /* whose ranks a deployment may call by name; or NULL */
+    int32_t rank_count;
     ARRAY(struct host_request) requests;
     struct arena texts;
     struct assignment *ranks;
 };
 
-bool placement_read_hostfile(struct placement *placement, const char *path, struct builder *builder,
-                             struct error *err);
-bool placement_read_deployment(struct placement *placement, const char *path,
-                               struct builder *builder, struct error *err);
+bool placement_read_hostfile(struct placement *placement, const char *path, struct error *err);
+bool placement_read_deployment(struct placement *placement, const char *path, struct error *err);
 
 /* Gives each rank its request. */
-bool placement_assign(struct placement *placement, const struct script *script, struct error *err);
+bool placement_assign(struct placement *placement, struct error *err);
 
-/* The built-in cluster takes any name, so a line such as "node 4" would be misread in silence. */
-bool placement_check_free_names(const struct placement *placement, struct builder *builder,
-                                struct error *err);
-
-/* The built-in cluster, with the hosts that the ranks ask for and a core for each. */
-struct platform *placement_builtin_platform(struct placement *placement, int32_t ranks);
+/* The built-in cluster, with the hosts that the ranks ask for and a core for each. NULL if a name
+ * cannot be meant. */
+struct platform *placement_builtin_platform(struct placement *placement, struct error *err);
 
 /* Gives each rank its host on a platform from a file. */
-bool placement_find_hosts(struct placement *placement, const struct script *script,
-                          const struct platform *platform, struct error *err);
+bool placement_find_hosts(struct placement *placement, const struct platform *platform,
+                          struct error *err);
 
 void placement_free(struct placement *placement);

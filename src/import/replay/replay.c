@@ -4,8 +4,7 @@
 
 #include "import/preview.h"
 #include "import/replay/files.h"
-#include "import/replay/placement.h"
-#include "import/replay/platform/reader.h"
+#include "import/replay/machine.h"
 #include "import/replay/recorder.h"
 #include "import/replay/script/program.h"
 #include "import/text/locate.h"
@@ -15,27 +14,24 @@ extern const struct import_format replay_import;
 /* What the files say, and the state of one simulation. */
 struct replay {
     const struct replay_options *options;
-    struct builder *as_read; /* with the files and their problems. Each simulation gets a copy */
     struct builder *builder;
     struct script script;
-    struct placement placement;
-    struct settings settings;
-    struct config config;
-    struct platform *platform;
+    struct machine machine;
     struct previewer previewer;
     struct error *err;
 };
 
 static bool read_deployed_files(struct replay *r, const char *deployment)
 {
+    struct placement *placement = &r->machine.placement;
     ARRAY(const char *) paths = {0};
     bool from_index;
-    bool read = placement_read_deployment(&r->placement, deployment, r->builder, r->err);
-    for (size_t i = 0; read && i < r->placement.requests.count; i++) {
-        const struct host_request *request = &r->placement.requests.at[i];
+    bool read = placement_read_deployment(placement, deployment, r->err);
+    for (size_t i = 0; read && i < placement->requests.count; i++) {
+        const struct host_request *request = &placement->requests.at[i];
         char *path = request->file ? locate_file(deployment, slice_of(request->file)) : NULL;
         if (path)
-            ARRAY_PUSH(paths, arena_copy(&r->placement.texts, slice_of(path)));
+            ARRAY_PUSH(paths, arena_copy(&placement->texts, slice_of(path)));
         else if (request->file)
             error_set(r->err, "cannot find the action file '%s'", request->file);
         else
@@ -70,61 +66,15 @@ static bool read_script(struct replay *r, struct paths paths, struct source *ope
     return true;
 }
 
-static bool place_ranks(struct replay *r)
-{
-    const struct replay_options *options = r->options;
-    if (options->hostfile || options->deployment)
-        r->placement.requests.count = 0; /* in place of a deployment given as the trace */
-    return (!options->hostfile ||
-            placement_read_hostfile(&r->placement, options->hostfile, r->builder, r->err)) &&
-           (!options->deployment ||
-            placement_read_deployment(&r->placement, options->deployment, r->builder, r->err)) &&
-           placement_assign(&r->placement, &r->script, r->err);
-}
-
-static bool make_platform(struct replay *r)
-{
-    const char *path = r->options->platform;
-    if (!path && !placement_check_free_names(&r->placement, r->builder, r->err))
-        return false;
-    r->platform = path ? platform_read(path, &r->settings, r->err)
-                       : placement_builtin_platform(&r->placement, script_ranks(&r->script));
-    return r->platform &&
-           (!path || placement_find_hosts(&r->placement, &r->script, r->platform, r->err));
-}
-
-/* The command line's settings win over the platform's. */
-static bool configure(struct replay *r)
-{
-    ARRAY_EACH (setting, r->options->settings)
-        if (!settings_add_option(&r->settings, *setting, r->err))
-            return false;
-    r->config = settings_resolve(&r->settings, r->options->simgrid);
-
-    r->platform->network_links.at[LOOPBACK] =
-        (struct network_link){r->config.loopback_bandwidth, r->config.loopback_latency, true};
-    return true;
-}
-
 static void describe(const struct replay *r, struct builder *builder)
 {
-    const char *name = r->options->platform ? basename(r->options->platform) : BUILTIN_NAME;
-    struct buffer text = {0};
-    buffer_printf(&text, "%s%s", name, r->options->platform ? "" : " (" BUILTIN_DETAILS ")");
-    ARRAY_EACH (setting, r->options->settings)
-        buffer_printf(&text, "%s%s", setting == r->options->settings.at ? " (with " : ", ",
-                      *setting);
-    buffer_add_text(&text, r->options->settings.count > 0 ? ")" : "");
+    struct buffer remark = {0};
     if (r->options->has_derived_size)
-        buffer_printf(&text, ", with derived datatypes of %s",
+        buffer_printf(&remark, ", with derived datatypes of %s",
                       decimal_format_amount((uint64_t)r->options->derived_size, "byte").text);
-    buffer_add_text(&text, r->config.version == SIMGRID_4 ? ", by the rules of SimGrid 4" : "");
-    buffer_add_text(&text, r->config.computes
-                               ? ""
-                               : "; computing is switched off by smpi/simulate-computation");
-    builder_set_platform(builder, slice_of(name), buffer_slice(&text));
+    machine_describe(&r->machine, r->options, buffer_text(&remark), builder);
     builder_set_replay(builder, dialect_name(r->script.dialect), r->script.action_count);
-    buffer_free(&text);
+    buffer_free(&remark);
 }
 
 static struct trace *preview(void *context)
@@ -139,21 +89,15 @@ static struct trace *preview(void *context)
 static bool simulate(struct replay *r)
 {
     struct recorder *recorder = recorder_new(&r->script);
-    struct rank_start *starts = NEW(struct rank_start, r->script.actors.count);
-    for (int32_t rank = 0; rank < script_ranks(&r->script); rank++) {
-        const struct assignment *own = &r->placement.ranks[rank];
-        starts[rank].host = own->host;
-        if (own->request) {
-            starts[rank].delay_flops = own->request->delay_flops;
-            starts[rank].origin = own->request->origin;
-        }
-        recorder_add_rank(recorder, rank, platform_name(r->platform, own->host));
-    }
+    const struct machine *machine = &r->machine;
+    for (int32_t rank = 0; rank < script_ranks(&r->script); rank++)
+        recorder_add_rank(recorder, rank,
+                          platform_name(machine->platform, machine->starts[rank].host));
     struct setup setup = {.program = script_program_new(&r->script),
                           .observer = recorder_observer(recorder),
-                          .platform = r->platform,
-                          .starts = starts,
-                          .config = &r->config,
+                          .platform = machine->platform,
+                          .starts = machine->starts,
+                          .config = &machine->config,
                           .progress = previewer_progress(&r->previewer),
                           .internals = r->options->internals};
     struct origin fault;
@@ -161,7 +105,6 @@ static bool simulate(struct replay *r)
     if (result == RUN_STOPPED)
         builder_set_partial(r->builder);
     script_program_free(&setup.program);
-    memory_free(starts);
     recorder_free(recorder);
     return result != RUN_FAILED || builder_blame(r->builder, fault, r->err);
 }
@@ -177,15 +120,14 @@ static bool probe(const struct import_input *input)
 struct trace *replay_simulate(struct replay *r, const struct import_options *options,
                               struct error *err)
 {
-    size_t platform_settings = r->settings.given.count;
+    struct builder *builder = machine_configure(&r->machine, &options->replay, err);
+    if (!builder)
+        return NULL;
     r->options = &options->replay;
     r->err = err;
-    r->builder = r->script.builder = r->settings.builder =
-        import_set_up(builder_copy(r->as_read), options);
+    r->builder = r->script.builder = import_set_up(builder, options);
     r->previewer = (struct previewer){options, true, preview, r};
-    bool is_done = configure(r) && simulate(r);
-    settings_drop_after(&r->settings, platform_settings);
-    if (!is_done) {
+    if (!simulate(r)) {
         builder_discard(r->builder);
         return NULL;
     }
@@ -201,11 +143,8 @@ void replay_free(struct replay *r)
 {
     if (!r)
         return;
-    platform_free(r->platform);
-    settings_free(&r->settings);
-    placement_free(&r->placement);
     script_free(&r->script);
-    builder_discard(r->as_read);
+    machine_free(&r->machine);
     memory_free(r);
 }
 
@@ -215,16 +154,16 @@ static struct trace *load(const struct import_input *input, const struct import_
     struct builder *builder = builder_new();
     struct replay *r = NEW(struct replay, 1);
     *r = (struct replay){.options = &options->replay,
-                         .as_read = builder,
+                         .machine = machine_new(builder),
                          .builder = builder,
                          .script = {.builder = builder,
                                     .progress = options->progress,
                                     .derived_size = options->replay.has_derived_size
                                                         ? options->replay.derived_size
                                                         : UNKNOWN_SIZE},
-                         .settings = {.builder = builder},
                          .err = err};
-    bool is_read = read_script(r, input->paths, input->text) && place_ranks(r) && make_platform(r);
+    bool is_read = read_script(r, input->paths, input->text) &&
+                   machine_read(&r->machine, r->options, &r->script, script_ranks(&r->script), err);
     struct trace *trace = is_read ? replay_simulate(r, options, err) : NULL;
     if (trace && options->kept_replay)
         *options->kept_replay = r;

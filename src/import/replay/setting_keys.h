@@ -11,6 +11,7 @@ enum setting_kind {
     SETTING_NUMBER, /* a negative one acts as 0 */
     SETTING_POSITIVE,
     SETTING_BYTES,
+    SETTING_SPEED,
     SETTING_SWITCH,
     SETTING_CHOICE,
     SETTING_LATENCY_FACTORS,

@@ -135,6 +135,9 @@ static bool parse(const struct setting_key *key, struct slice text, struct setti
         return parse_positive(text, value);
     case SETTING_BYTES:
         return parse_bytes(text, &value->number);
+    case SETTING_SPEED: /* with SimGrid's "auto", it stays unknown */
+        return slice_is(text, "auto") ||
+               (units_parse(text, FLOPS, &value->number) && value->number > 0);
     case SETTING_SWITCH:
         return parse_switch(text, value);
     case SETTING_CHOICE:
@@ -162,6 +165,7 @@ bool setting_value_parse(const struct setting_key *key, struct slice text,
         [SETTING_NUMBER] = "a number",
         [SETTING_POSITIVE] = "a number above 0",
         [SETTING_BYTES] = "a number of bytes that is not negative",
+        [SETTING_SPEED] = "a speed above 0, such as 2Gf",
         [SETTING_SWITCH] = "yes or no",
         [SETTING_CHOICE] = "one of ",
         [SETTING_LATENCY_FACTORS] = "a factor, or rows BYTES:FACTOR joined by ;",
@@ -182,6 +186,7 @@ void setting_value_store(const struct setting_key *key, const struct setting_val
     case SETTING_NUMBER:
     case SETTING_POSITIVE:
     case SETTING_BYTES:
+    case SETTING_SPEED:
         *(double *)member = fmax(value->number, 0);
         break;
     case SETTING_SWITCH:

@@ -269,8 +269,10 @@ static void copy_link(struct deriver *d, uint32_t id, const struct link *link)
     for (enum side side = SEND; side <= RECEIVE; side++) {
         if (!kept_request(&d->kept, holder_of(d, id, side), side, &request))
             continue;
-        if (side == SEND && d->times && d->times->is_eager && d->times->is_eager[id])
-            request.needs_receiver = request.unknown_protocol = false;
+        if (side == SEND && d->times && d->times->is_eager) {
+            request.needs_receiver = !d->times->is_eager[id];
+            request.unknown_protocol = false;
+        }
         builder_state_request(d->builder, own, side, new_request(d, request));
     }
 }
@@ -328,6 +330,11 @@ static void move_problem(const struct deriver *d, struct problem *problem)
         problem->at = new_time(d, problem->container, problem->at);
 }
 
+static const char *own_text(struct trace *trace, const char *text)
+{
+    return text ? trace_name(trace, intern_add(&trace->names, slice_of(text))) : NULL;
+}
+
 /* `backward` is what the builder has seen in the new times. */
 static void note_clock_shifts(struct trace *trace, const struct derivation *derivation,
                               struct anomaly backward)
@@ -344,10 +351,28 @@ static void note_clock_shifts(struct trace *trace, const struct derivation *deri
     shifted->count = derivation->clock_shift_count;
     for (size_t i = 0; i < MIN(shifted->count, (uint64_t)MOST_PROBLEMS); i++) {
         struct problem shift = derivation->clock_shifts[i];
-        shift.text = shift.detail =
-            trace_name(trace, intern_add(&trace->names, slice_of(shift.text)));
+        shift.text = shift.detail = own_text(trace, shift.text);
         ARRAY_PUSH(trace->problems, shift);
         shifted->first = i == 0 ? shift : shifted->first;
+    }
+}
+
+static void add_machine(struct trace *trace, const struct trace *machine)
+{
+    uint32_t first_file = (uint32_t)trace->files.count;
+    trace->platform = own_text(trace, machine->platform);
+    trace->platform_name = own_text(trace, machine->platform_name);
+    trace->distortion = own_text(trace, machine->distortion);
+    ARRAY_EACH (file, machine->files)
+        ARRAY_PUSH(trace->files, arena_copy(&trace->paths, slice_of(*file)));
+    ARRAY_EACH (each, machine->problems) {
+        struct problem problem = *each;
+        problem.origin.file += problem.origin.kind == ORIGIN_FILE ? 0 : first_file;
+        problem.text = own_text(trace, problem.text);
+        problem.detail = own_text(trace, problem.detail);
+        ARRAY_PUSH(trace->problems, problem);
+        if (trace->anomalies[problem.kind].count++ == 0)
+            trace->anomalies[problem.kind].first = problem;
     }
 }
 
@@ -365,6 +390,8 @@ static void finish_whole(const struct deriver *d, struct trace *trace,
     for (enum anomaly_kind kind = 0; kind < ANOMALY_KINDS; kind++)
         if (trace->anomalies[kind].count > 0)
             move_problem(d, &trace->anomalies[kind].first);
+    if (derivation->machine)
+        add_machine(trace, derivation->machine);
     ARRAY_EACH (level, trace->levels)
         level->last_unfinished = d->old->levels.at[level->id].last_unfinished;
 }

@@ -12,6 +12,7 @@ struct derivation {
     const struct time_maps *times; /* NULL to keep the times; only for everything */
     const char *predicted_for;     /* the changes that give those times */
     const char *doubt;             /* why they may be wrong, or NULL */
+    const struct trace *machine;   /* if they are simulated: its platform, files and problems */
     const char *caveat;            /* a sentence for the diagnosis, or NULL */
     const struct problem
         *clock_shifts; /* if the times align clocks: these replace the links that went backwards */

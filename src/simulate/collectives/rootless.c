@@ -209,5 +209,6 @@ void plan_scan(struct planner p, int64_t bytes)
         plan_irecv(p, peer);
     for (int32_t peer = p.self + 1; peer < p.size; peer++)
         plan_isend(p, peer, bytes);
-    ARRAY_PUSH(*p.steps, (struct step_plan){.kind = STEP_AWAIT_IN_ORDER});
+    if (!p.only_posts)
+        ARRAY_PUSH(*p.steps, (struct step_plan){.kind = STEP_AWAIT_IN_ORDER});
 }

@@ -17,8 +17,9 @@ struct planner plan_within(struct planner outer, int32_t tag, int32_t root)
 
 static void post(struct planner p, enum step_kind kind, int32_t peer, int64_t bytes, bool blocking)
 {
+    int32_t place = wrapped(p, peer + p.root);
     ARRAY_PUSH(*p.steps, (struct step_plan){.kind = kind,
-                                            .peer = wrapped(p, peer + p.root),
+                                            .peer = p.members ? p.members[place] : place,
                                             .tag = p.tag,
                                             .internal = true,
                                             .blocking = blocking,
@@ -37,7 +38,8 @@ void plan_irecv(struct planner p, int32_t peer)
 
 void plan_await(struct planner p)
 {
-    ARRAY_PUSH(*p.steps, (struct step_plan){.kind = STEP_AWAIT});
+    if (!p.only_posts)
+        ARRAY_PUSH(*p.steps, (struct step_plan){.kind = STEP_AWAIT});
 }
 
 void plan_send(struct planner p, int32_t peer, int64_t bytes)
@@ -86,9 +88,28 @@ void plan_doubling(struct planner p, struct block_size size)
     }
 }
 
+/* In SMPI, a non-blocking collective posts a message to each peer that needs its data, all at once.
+ */
+static enum action_kind linear_form(enum action_kind kind)
+{
+    switch (kind) {
+    case ACTION_BCAST:
+        return ACTION_SCATTER;
+    case ACTION_REDUCE:
+        return ACTION_GATHER;
+    case ACTION_ALLREDUCE:
+    case ACTION_ALLGATHER:
+    case ACTION_ALLTOALL:
+    case ACTION_REDUCE_SCATTER:
+        return ACTION_ALLTOALLV;
+    default:
+        return kind;
+    }
+}
+
 void plan_collective(struct planner p, const struct action *action)
 {
-    enum action_kind kind = action->kind;
+    enum action_kind kind = p.only_posts ? linear_form(action->kind) : action->kind;
     int64_t bytes = action_bytes(action);
     if (kind == ACTION_BARRIER)
         plan_barrier(p);

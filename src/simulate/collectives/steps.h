@@ -15,6 +15,7 @@ enum step_kind {
     STEP_BEGIN_COMPUTING, /* these two show a collective's flops as a nested state */
     STEP_END_COMPUTING,
     STEP_SLEEP,
+    STEP_SUSPEND,
     STEP_POLL, /* computes for a while, before a probe */
     STEP_PROBE,
     STEP_TEST,
@@ -38,8 +39,10 @@ typedef ARRAY(struct step_plan) step_list;
 struct planner {
     step_list *steps;
     const struct config *config;
+    const int32_t *members;   /* NULL for all ranks */
     int32_t self, size, root; /* `self` is counted from the root too */
     int32_t tag;
+    bool only_posts; /* a later call awaits all its messages */
 };
 
 /* SimGrid's tags, which name the step that a message belongs to. */

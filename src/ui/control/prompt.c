@@ -158,8 +158,8 @@ void prompt_open(struct app *app, int kind)
     struct pane *pane = app_pane(app);
     struct prompt *prompt = &app->prompt;
     assert(kind > PROMPT_NONE && kind < PROMPTS);
-    if (kind == PROMPT_RERUN && !trace_can_be_replayed(pane->trace)) {
-        pane_note(pane, "Only a replay trace can be run again with other settings.");
+    if (kind == PROMPT_RERUN && !run_can_be_simulated(pane->document->run)) {
+        pane_note(pane, "To run this trace again with other settings, open it with --platform.");
         return;
     }
     prompt->kind = (enum prompt_kind)kind;

@@ -1,4 +1,4 @@
-/* A replay's times under each algorithm of its collectives, the fastest first. */
+/* A simulated run's times under each algorithm of its collectives, the fastest first. */
 #include "ui/control/second_run.h"
 #include "ui/paint/changes.h"
 #include "ui/panels/panel.h"
@@ -75,7 +75,8 @@ static void paint(struct surface *surface, const void *own)
 
     paint_change_list(surface, &((const struct algorithms_state *)own)->list,
                       (const char *const[RUNS]){"now", "with it"});
-    surface_message(surface, surface->layout->detail, TRIALS_CAVEAT, surface->theme->quiet);
+    surface_message(surface, surface->layout->detail, trials_caveat(surface->trace),
+                    surface->theme->quiet);
 }
 
 // clang-format off

@@ -253,7 +253,7 @@ static void paint(struct surface *surface, const void *own)
 
 static bool can_rerun(const struct pane *pane)
 {
-    return trace_can_be_replayed(pane->trace);
+    return run_can_be_simulated(pane->document->run);
 }
 
 // clang-format off

@@ -16,8 +16,9 @@ struct script_reader {
 };
 
 /* A location is no action of its own. It describes the next call, and the computing before that. */
-static bool next_action(void *context, int32_t rank, struct action *action)
+static bool next_action(void *context, int32_t rank, double now, struct action *action)
 {
+    (void)now;
     struct script_reader *reader = context;
     struct rank_position *position = &reader->ranks[rank];
     const struct actor *actor = &reader->script->actors.at[rank];
