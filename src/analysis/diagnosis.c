@@ -165,6 +165,7 @@ static void find_faults(struct diagnosis *d, struct watch *watch)
         account_add_up(&d->account, &retiming);
     if (d->has_account && d->findings.count == 0 && !trace_note(trace, NOTE_DEADLOCK) &&
         !trace_note(trace, NOTE_DISTORTED)) {
+        d->network = network_bound_find(&d->account, &retiming);
         finding_list all = findings_make(d->waits, &d->account, &retiming);
         ARRAY_EACH (finding, all) {
             if (concerns(d->selection, finding))
@@ -187,6 +188,7 @@ struct diagnosis *diagnosis_new(const struct waits *waits, const struct selectio
                             .selection = selection,
                             .span = selection_clip(selection, waits->trace->span),
                             .account = account_begin(waits->graph, selection->window),
+                            .network = NO_NETWORK_BOUND,
                             .instant_elapsed = -1};
     measure_computing(d);
     add_up_waits(d);
@@ -198,6 +200,11 @@ struct diagnosis *diagnosis_new(const struct waits *waits, const struct selectio
     measure_efficiency(d);
     measure_path(d);
     verdict_give(d);
+    if (d->network.bound && !d->is_doubted) {
+        buffer_add_byte(&d->verdict, ' ');
+        network_bound_add_text(&d->verdict, &d->network, &d->account);
+        ARRAY_PUSH(d->assumptions, network_bound_assumption(&d->network));
+    }
     return d;
 }
 

@@ -3,6 +3,7 @@
 
 #include "analysis/critical_path.h"
 #include "analysis/findings/findings.h"
+#include "analysis/network_bound.h"
 #include "model/query/selection.h"
 
 /* The POP metrics. */
@@ -38,6 +39,7 @@ struct diagnosis {
     struct span span; /* the selection's window, which the account adds up to */
     struct account account;
     bool has_account;
+    struct network_bound network;
     rank_times computing;          /* of each selected rank in the focus, longest first */
     double efficiency[FACTORS];    /* from 0 to 1, or NAN */
     time_ns instant_elapsed;       /* of the whole run on an instant network, or -1 */

@@ -14,25 +14,20 @@ struct compared {
     struct buffer names[RUNS];
 };
 
-static bool wants_report(const struct compare_settings *settings)
-{
-    return settings->json || settings->has_limit;
-}
-
 static bool wants_frame(const struct compare_settings *settings)
 {
     const struct appearance *appearance = &settings->view.appearance;
     return !isatty(STDOUT_FILENO) && (appearance->width > 0 || appearance->keys);
 }
 
-static bool wants_viewer(const struct compare_settings *settings)
+bool compare_wants_viewer(const struct compare_settings *settings)
 {
-    return !wants_report(settings) && !settings->figure.destination.path &&
+    return !compare_wants_report(settings) && !settings->figure.destination.path &&
            (isatty(STDOUT_FILENO) || wants_frame(settings));
 }
 
-static enum status show(struct job *job, const struct compare_settings *settings,
-                        struct view_opening opening)
+enum status compare_show(struct job *job, const struct compare_settings *settings,
+                         struct view_opening opening)
 {
     return (wants_frame(settings) ? view_render : view_run)(job, &settings->view.appearance,
                                                             opening);
@@ -52,8 +47,8 @@ static enum status try_algorithms(struct job *job, struct compare_settings *sett
     enum status status = job_load(job, &compare_command, settings);
     if (status != STATUS_DONE)
         return status;
-    if (wants_viewer(settings) && run_can_be_simulated(job->run))
-        return show(job, settings, (struct view_opening){open_algorithms, settings});
+    if (compare_wants_viewer(settings) && run_can_be_simulated(job->run))
+        return compare_show(job, settings, (struct view_opening){open_algorithms, settings});
     job_warn(job);
     bool is_done = trials_run(job->run, settings->tried_key, progress_line_start(), &trials, &err);
     progress_line_clear();
@@ -197,14 +192,14 @@ static enum status present(struct compared *runs, const struct job *job,
         !run_can_be_simulated(runs->jobs[RUN_B].run))
         report_warning(
             "neither is a replay trace, so the replay options have no effect without --platform");
-    if (wants_viewer(settings))
-        return show(&runs->jobs[RUN_A], settings,
-                    (struct view_opening){open_second, &runs->jobs[RUN_B]});
+    if (compare_wants_viewer(settings))
+        return compare_show(&runs->jobs[RUN_A], settings,
+                            (struct view_opening){open_second, &runs->jobs[RUN_B]});
     if (job->options.source.paths.count > 1)
         job_warn(&runs->jobs[RUN_A]);
     job_warn(&runs->jobs[RUN_B]);
     enum status status = has_figure ? save_figure(runs, settings) : STATUS_DONE;
-    return status == STATUS_DONE && (!has_figure || wants_report(settings))
+    return status == STATUS_DONE && (!has_figure || compare_wants_report(settings))
                ? print_report(runs, settings)
                : status;
 }
@@ -215,6 +210,8 @@ static enum status run(struct job *job, void *input)
     struct compared runs = {0};
     if (settings->tries)
         return try_algorithms(job, settings);
+    if (job->options.source.paths.count > RUNS)
+        return compare_study(job, settings);
     enum status status = load_run(&runs, RUN_A, job, settings);
     if (status == STATUS_DONE)
         status = load_run(&runs, RUN_B, job, settings);
@@ -229,23 +226,25 @@ static enum status run(struct job *job, void *input)
 
 static struct progress watch(const struct options *options, void *settings)
 {
-    return wants_viewer(settings) ? view_watch(options, settings) : progress_line_start();
+    return compare_wants_viewer(settings) ? view_watch(options, settings) : progress_line_start();
 }
 
 static bool needs_link_order(const void *settings)
 {
-    return wants_viewer(settings);
+    return compare_wants_viewer(settings);
 }
 
 const struct command compare_command = {
     .name = "compare",
-    .summary = "set two runs side by side",
+    .summary = "set two runs side by side, or study how more of them scale",
     .complete_help = compare_complete_help,
     .doc = "Compare two runs, A and B: as two panes in a terminal, and otherwise as a report. With "
-           "--what-if, B is re-timed; if only one trace is named, B is its prediction.\v"
+           "--what-if, B is re-timed; if only one trace is named, B is its prediction or its "
+           "simulation. Three runs or more, of one program at several sizes, are a scaling study.\v"
            "Examples:\n  ranklane compare before.paje after.otf2 --fail-above 5%\n"
-           "  ranklane compare run.paje --what-if 'scale:0.5 rank:7'\n"
-           "  ranklane compare replay.txt --try smpi/allreduce",
+           "  ranklane compare run --what-if 'scale:0.5 rank:7'\n"
+           "  ranklane compare run --platform cluster.xml --try smpi/allreduce\n"
+           "  ranklane compare run-16 run-64 run-256",
     .argp = &compare_argp,
     .settings_size = sizeof(struct compare_settings),
     .check = compare_check,

@@ -5,7 +5,7 @@
 
 #include <unistd.h>
 
-enum { KEY_JSON = 0x500, KEY_FAIL_ABOVE, KEY_TRY, KEY_FORCE };
+enum { KEY_JSON = 0x500, KEY_FAIL_ABOVE, KEY_TRY, KEY_FORCE, KEY_PROBLEM };
 
 static const struct argp_option options[] = {
     {.name = "json", .key = KEY_JSON, .doc = "Print the report as one JSON object"},
@@ -19,10 +19,14 @@ static const struct argp_option options[] = {
      .flags = OPTION_ARG_OPTIONAL,
      .doc = "Simulate each algorithm of a collective, such as smpi/allreduce, or of all that "
             "the trace calls"},
+    {.name = "problem",
+     .key = KEY_PROBLEM,
+     .arg = PROBLEM_WORDS,
+     .doc = "In a scaling study, whether the problem grows with the ranks"},
     {.name = "output",
      .key = 'o',
      .arg = "FILE",
-     .doc = "Save both runs as one SVG figure or HTML report"},
+     .doc = "Save the runs as one SVG figure or HTML report"},
     {.name = "force", .key = KEY_FORCE, .doc = "Replace FILE if it exists"},
     {0},
 };
@@ -74,6 +78,8 @@ static error_t parse(int key, char *value, struct argp_state *state)
         return parse_limit(settings, value);
     case KEY_TRY:
         return parse_try(settings, value, state);
+    case KEY_PROBLEM:
+        return options_choose("--problem", PROBLEM_WORDS, value, &settings->problem);
     case 'o':
         settings->figure.destination.path = value;
         return 0;
@@ -96,10 +102,11 @@ static enum status check_figure(const struct options *shared, struct compare_set
         request->format = export_formats[i];
     if (!export_format_for(request->destination.path, &request->format) ||
         !request->format->is_figure)
-        return report(STATUS_USAGE,
-                      "%s: two runs can only be saved as a figure or a report, whose name ends in "
-                      ".svg or .html",
-                      request->destination.path);
+        return report(
+            STATUS_USAGE,
+            "%s: several runs can only be saved as a figure or a report, whose name ends in "
+            ".svg or .html",
+            request->destination.path);
     if (strcmp(request->destination.path, "-") == 0 && (settings->json || settings->has_limit))
         return report(STATUS_USAGE, "the figure and the report cannot both go to standard output");
     request->destination.inputs = PATHS_OF(shared->source.paths);
@@ -110,10 +117,13 @@ enum status compare_check(const struct options *shared, void *input)
 {
     struct compare_settings *settings = input;
     size_t count = shared->source.paths.count;
-    if (count > 2)
-        return report(STATUS_USAGE,
-                      "compare takes two traces, not %zu; give a replay as its index or its folder",
-                      count);
+    size_t pipes = 0;
+    ARRAY_EACH (path, shared->source.paths)
+        pipes += strcmp(*path, "-") == 0;
+    if (count > 2 && settings->has_limit)
+        return report(STATUS_USAGE, "--fail-above takes two traces, not %zu", count);
+    if (count <= 2 && settings->problem != PROBLEM_AUTO)
+        return report(STATUS_USAGE, "--problem is for a scaling study, of three traces or more");
     if (settings->tries && (count > 1 || settings->has_limit || settings->figure.destination.path))
         return report(STATUS_USAGE, "--try takes one trace, and neither --fail-above nor -o");
     if (count == 1 && !settings->tries && shared->source.what_ifs.count == 0 &&
@@ -121,8 +131,7 @@ enum status compare_check(const struct options *shared, void *input)
         return report(
             STATUS_USAGE,
             "name a second trace (- is standard input), or give --what-if, --platform or --try");
-    if (count == 2 && strcmp(shared->source.paths.at[0], "-") == 0 &&
-        strcmp(shared->source.paths.at[1], "-") == 0)
-        return report(STATUS_USAGE, "only one of the two traces can come from standard input");
+    if (pipes > 1)
+        return report(STATUS_USAGE, "only one of the traces can come from standard input");
     return settings->figure.destination.path ? check_figure(shared, settings) : STATUS_DONE;
 }

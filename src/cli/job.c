@@ -218,13 +218,13 @@ struct diagnosis *job_diagnose(const struct job *job)
     return diagnosis;
 }
 
-enum status job_print(const struct job *job, const void *settings,
-                      void (*write)(const struct job *job, const void *settings,
-                                    struct output *output))
+static enum status print(const struct job *job, struct paths inputs, const void *settings,
+                         void (*write)(const struct job *job, const void *settings,
+                                       struct output *output))
 {
     struct output output;
     struct error err;
-    struct destination destination = {.path = "-", .inputs = trace_inputs(job->trace)};
+    struct destination destination = {.path = "-", .inputs = inputs};
     destination.progress = progress_line_for(&destination);
     if (!output_open(&output, &destination, &err))
         return report(STATUS_FAILED, "%s", err.message);
@@ -234,13 +234,25 @@ enum status job_print(const struct job *job, const void *settings,
     return closed ? STATUS_DONE : report(STATUS_FAILED, "%s", err.message);
 }
 
+enum status job_print(const struct job *job, const void *settings,
+                      void (*write)(const struct job *job, const void *settings,
+                                    struct output *output))
+{
+    return print(job, trace_inputs(job->trace), settings, write);
+}
+
 static void write_text(const struct job *job, const void *text, struct output *output)
 {
     (void)job;
     buffer_add(&output->text, buffer_slice(text));
 }
 
+enum status print_text(struct paths inputs, const struct buffer *text)
+{
+    return print(NULL, inputs, text, write_text);
+}
+
 enum status job_print_text(const struct job *job, const struct buffer *text)
 {
-    return job_print(job, text, write_text);
+    return print_text(trace_inputs(job->trace), text);
 }

@@ -81,6 +81,9 @@ struct diagnosis *job_diagnose(const struct job *job);
 /* Puts the text on standard output. */
 enum status job_print_text(const struct job *job, const struct buffer *text);
 
+/* The same where no trace is open any more. Standard output must be none of the inputs. */
+enum status print_text(struct paths inputs, const struct buffer *text);
+
 /* Has `write` fill standard output. */
 enum status job_print(const struct job *job, const void *settings,
                       void (*write)(const struct job *job, const void *settings,

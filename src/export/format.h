@@ -2,6 +2,7 @@
 #pragma once
 
 #include "analysis/heat/heat.h"
+#include "analysis/scaling/study.h"
 #include "export/csv.h"
 #include "export/output.h"
 #include "model/query/selection.h"
@@ -29,6 +30,8 @@ struct figure_options {
      * source count. */
     const struct selection *second;
     const struct figure_options *second_options;
+
+    const struct study *study; /* if it is set, the figure is of this and of no selection */
 };
 
 struct export_options {

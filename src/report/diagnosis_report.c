@@ -203,6 +203,18 @@ static void write_account(struct json *json, const struct diagnosis *d)
     json_end(json);
 }
 
+static void write_network(struct json *json, const struct network_bound *network)
+{
+    json_begin_object(json, "network", JSON_SPACED);
+    json_string(json, "bound", network->bound);
+    json_quantity(json, "latency", QUANTITY_TIME, network->line.latency);
+    json_quantity(json, "bandwidth", QUANTITY_BYTE_RATE,
+                  network->line.per_byte > 0 ? 1e9 / network->line.per_byte : NAN);
+    json_quantity(json, "latency_gain", QUANTITY_TIME, network->gains[PART_LATENCY]);
+    json_quantity(json, "bandwidth_gain", QUANTITY_TIME, network->gains[PART_BANDWIDTH]);
+    json_end(json);
+}
+
 static void write_figures(struct json *json, const struct diagnosis *d)
 {
     json_string(json, "health", health_name(d->health));
@@ -229,6 +241,7 @@ void diagnosis_report_write_json(struct buffer *out, const struct diagnosis *d)
     json_begin_object(&json, NULL, JSON_INDENTED);
     write_figures(&json, d);
     write_account(&json, d);
+    write_network(&json, &d->network);
     write_path(&json, d);
     json_begin_array(&json, "findings", JSON_INDENTED);
     ARRAY_EACH (finding, d->findings)

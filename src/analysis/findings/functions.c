@@ -29,15 +29,6 @@ void function_sums_free(struct function_sums *sums)
     selection_free(sums->everything);
 }
 
-static bool encloses(const struct trace *trace, const struct value *function,
-                     struct state_ref state)
-{
-    while (state_exists(state) &&
-           trace_value(trace, trace_state_value(trace, state))->display_id != function->display_id)
-        state = trace_state_parent(trace, state);
-    return state_exists(state);
-}
-
 void name_function(const struct search *s, struct finding *finding, struct function_sums *sums,
                    struct state_ref next_call)
 {
@@ -52,8 +43,7 @@ void name_function(const struct search *s, struct finding *finding, struct funct
         all += excess;
         sums->by_value[*id] = 0;
     }
-    bool is_around = function != NO_ID &&
-                     encloses(s->trace, trace_value(s->trace, function), next_call) &&
+    bool is_around = function != NO_ID && function_encloses(s->trace, function, next_call) &&
                      site_stated_for(s->trace, next_call).file;
     if (state_exists(next_call))
         finding->site = site_of(s->trace, next_call);

@@ -88,6 +88,10 @@ static struct export_result write_html(const struct selection *selection,
 {
     struct page page = {.out = &output->text, .options = options};
     struct reported_run runs[RUNS] = {0};
+    if (options.figure.study) {
+        page_study(&page, options.figure.study);
+        return (struct export_result){0};
+    }
     runs[RUN_A] = report_on(selection, &options.figure);
     size_t count = options.figure.second ? RUNS : 1;
     if (count == RUNS)

@@ -52,3 +52,6 @@ void page_commands(struct page *page, const struct reported_run *runs, size_t co
 
 /* pair.c: all that a report of two runs has below its heading. */
 void page_pair(struct page *page, const struct reported_run *runs);
+
+/* study.c: the whole page. */
+void page_study(struct page *page, const struct study *study);

@@ -241,7 +241,10 @@ void svg_add(struct buffer *out, const struct selection *selection, struct expor
 static struct export_result write_svg(const struct selection *selection,
                                       struct export_options options, struct output *output)
 {
-    svg_add(&output->text, selection, options);
+    if (options.figure.study)
+        svg_add_study(&output->text, options.figure.study, options.figure.width);
+    else
+        svg_add(&output->text, selection, options);
     return (struct export_result){0};
 }
 

@@ -69,6 +69,15 @@ struct site site_of_work(const struct trace *trace, uint32_t function)
     return site;
 }
 
+bool function_encloses(const struct trace *trace, uint32_t function, struct state_ref state)
+{
+    uint32_t wanted = trace_value(trace, function)->display_id;
+    while (state_exists(state) &&
+           trace_value(trace, trace_state_value(trace, state))->display_id != wanted)
+        state = trace_state_parent(trace, state);
+    return state_exists(state);
+}
+
 struct site site_to_show(const struct trace *trace, struct state_ref state)
 {
     uint32_t value = trace_state_value(trace, state);

@@ -30,6 +30,9 @@ static inline bool site_has_source(struct site site)
 /* Of a function: the line with most of its samples, or else its first. */
 struct site site_of_work(const struct trace *trace, uint32_t function);
 
+/* Whether the function, or its namesake, is on the stack above the state. */
+bool function_encloses(const struct trace *trace, uint32_t function, struct state_ref state);
+
 /* That for a function, and otherwise the state's own site. */
 struct site site_to_show(const struct trace *trace, struct state_ref state);
 

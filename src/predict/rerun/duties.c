@@ -190,6 +190,16 @@ static bool add_one_sided(struct finder *f, uint32_t id, const struct link *link
     return label.bytes >= 0 || error_set(f->err, "it does not give the sizes of its puts and gets");
 }
 
+static bool is_dropped(const struct finder *f, struct collective collective)
+{
+    for (uint32_t i = 0; collective.operation == OP_BARRIER && i < collective.member_count; i++) {
+        uint32_t stage = stage_of(f, mpi_member(f->graph->facts, collective, i).post);
+        if (stage != NO_ID && retiming_drops(f->retiming, &f->graph->stages.at[stage]))
+            return true;
+    }
+    return false;
+}
+
 static bool can_be_simulated(const struct finder *f, struct collective collective)
 {
     bool is_whole = collective.communicator == NO_ID
@@ -201,12 +211,10 @@ static bool can_be_simulated(const struct finder *f, struct collective collectiv
         collective.first_group > 0 || collective.member_count == 0 ||
         (operation_is_rooted(collective.operation) && collective.root == NO_ID))
         return false;
-    for (uint32_t i = 0; i < collective.member_count; i++) {
-        uint32_t stage = stage_of(f, mpi_member(f->graph->facts, collective, i).post);
-        if (stage == NO_ID || retiming_drops(f->retiming, &f->graph->stages.at[stage]))
+    for (uint32_t i = 0; i < collective.member_count; i++)
+        if (stage_of(f, mpi_member(f->graph->facts, collective, i).post) == NO_ID)
             return false;
-    }
-    return true;
+    return !is_dropped(f, collective);
 }
 
 /* A call that makes a communicator or a window has work of its own, and so takes no less than it
@@ -247,6 +255,10 @@ static bool add_collective(struct finder *f, uint32_t id)
             return lacks_size(f, mpi_member(facts, collective, i).post);
         add_member(f, id, collective.first_member + i);
     }
+    f->duties->kept_collectives +=
+        !f->duties->is_simulated[id] && collective.member_count > 1 &&
+        operations[collective.operation].family != FAMILY_MAY_SYNCHRONISE &&
+        !is_dropped(f, collective);
     f->duties->estimates_counts |= f->duties->is_simulated[id] && collective.member_count > 1 &&
                                    collective_kind(collective.operation) == ACTION_ALLTOALLV;
     return true;
@@ -295,20 +307,6 @@ static void sort_duties(struct finder *f)
                 duties->all.at[duties->first[placed->stage + 1]++] = placed->duty;
 }
 
-static uint64_t count_kept_calls(const struct finder *f)
-{
-    uint64_t count = 0;
-    for (uint32_t id = 0; id < f->graph->first_meeting; id++) {
-        const struct stage *stage = &f->graph->stages.at[id];
-        count += !f->duties->is_replaced[id] && !retiming_drops(f->retiming, stage) &&
-                 (stage->lacks_partner ||
-                  (stage->synchronises && stage->purpose == FOR_TRANSFER &&
-                   operations[stage->operation].family != FAMILY_PROBE &&
-                   operations[stage->operation].family != FAMILY_MAY_SYNCHRONISE));
-    }
-    return count;
-}
-
 bool duties_find(struct duties *duties, const struct retiming *retiming, struct error *err)
 {
     const struct run_graph *graph = retiming->graph;
@@ -333,7 +331,6 @@ bool duties_find(struct duties *duties, const struct retiming *retiming, struct 
                       trace_call_details(f.trace, facts->members.at[i].post).has_sizes;
     bool is_found = add_all(&f);
     sort_duties(&f);
-    duties->kept_calls = count_kept_calls(&f);
     memory_free(f.first_slot);
     memory_free(f.stage_of);
     ARRAY_FREE(f.placed);

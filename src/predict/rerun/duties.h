@@ -47,8 +47,8 @@ struct duties {
     int32_t *actor_of;                /* by member */
     bool *is_simulated;               /* by collective */
     ARRAY(struct transfer_change) changes;
-    uint64_t kept_calls;   /* that communicate, and keep their recorded time */
-    bool estimates_counts; /* of an Alltoallv */
+    uint64_t kept_collectives; /* that move data, but keep their recorded time */
+    bool estimates_counts;     /* of an Alltoallv */
 };
 
 /* False if the trace lacks a size. The duties are to be freed in either case. */

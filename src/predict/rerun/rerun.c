@@ -128,9 +128,12 @@ static void describe(struct rerun *rerun, const struct duties *duties,
     if (duties->estimates_counts)
         buffer_add_text(&rerun->remark,
                         ", with the messages of Alltoallv estimated from their totals");
-    if (duties->kept_calls > 0)
-        buffer_printf(&rerun->remark, ", but for %s whose recorded time is kept",
-                      decimal_format_amount(duties->kept_calls, "call").text);
+    if (duties->kept_collectives > 0)
+        buffer_printf(&rerun->remark, ", with the recorded time for %s",
+                      decimal_format_amount(duties->kept_collectives, "collective").text);
+    if (graph->guesses.unmatched > 0)
+        buffer_printf(&rerun->remark, ", without %s",
+                      decimal_format_amount(graph->guesses.unmatched, "unpaired message").text);
 }
 
 bool rerun_simulate(struct retiming *retiming, const change_list *changes, struct setup machine,

@@ -8,7 +8,7 @@
 /* Left of a chart stands its scale, or the names of its ranks. */
 enum { SCALE_WIDTH = 9, FIGURE_WIDTH = 9 };
 
-static struct swatch swatch_of_line(const struct theme *theme, enum account_line line)
+struct swatch swatch_of_line(const struct theme *theme, enum account_line line)
 {
     color paper = account_colors[line];
     if (line == LINE_COMPUTING)

@@ -84,6 +84,7 @@ void paint_histogram(struct surface *surface, const struct histogram *histogram,
                      struct pen pen);
 
 /* evidence.c. An account takes two lines, and evidence has a title on its first. */
+struct swatch swatch_of_line(const struct theme *theme, enum account_line line);
 void paint_account(struct surface *surface, const struct account *account, int y);
 void paint_evidence(struct surface *surface, const struct finding *finding, struct box area);
 

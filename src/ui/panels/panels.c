@@ -13,6 +13,7 @@
     ROW(profile_changes_panel) \
     ROW(matrix_changes_panel) \
     ROW(finding_changes_panel) \
+    ROW(scaling_panel) \
     ROW(problems_panel) \
     ROW(iterations_panel) \
     ROW(algorithms_panel) \

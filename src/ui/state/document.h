@@ -18,6 +18,7 @@ struct document {
     double loaded_share; /* of the run's time; 0 if that is unknown, or all is there */
 
     const char *tried_key; /* of the collective whose algorithms are to be tried; NULL for all */
+    const struct study *study; /* of which this is the largest run; or NULL */
     uint64_t rank_count;
     struct span focus;
     bool has_sources;
