@@ -64,9 +64,12 @@ static void measure(struct measurements *m, const struct run_graph *graph,
     if (dependency->kind == ON_COLLECTIVE) {
         struct collective collective = graph->facts->collectives.at[dependency->subject];
         double volume = volume_of(graph, collective);
-        if (volume >= 0 && operation_holds_up_all(collective.operation))
-            add_to_group(m->hops, volume / tree_depth(collective),
-                         dependency->transfer / tree_depth(collective));
+        /* The mean member of a tree is half as deep as the last. */
+        double hops = operation_is_rooted(collective.operation)
+                          ? fmax(tree_depth(collective) / 2, 1)
+                          : tree_depth(collective);
+        if (volume >= 0 && operations[collective.operation].family != FAMILY_MAY_SYNCHRONISE)
+            add_to_group(m->hops, volume / tree_depth(collective), dependency->transfer / hops);
     } else if (dependency->kind == ON_SENDER &&
                graph->transfers[dependency->subject] == dependency->transfer) {
         int64_t bytes = graph_bytes(graph, dependency);

@@ -80,10 +80,10 @@ bool trials_run(struct run *run, const char *wanted, struct progress progress, t
 
 const char *trials_caveat(const struct trace *trace)
 {
-    return trace_lost_communicators(trace) ? "This holds only if the program calls its collectives "
-                                             "on all ranks, as a replay does."
-                                           : "These are SimGrid's algorithms, which your MPI "
-                                             "library may lack or name otherwise.";
+    return trace_lost_communicators(trace)
+               ? "This holds only if the program calls its collectives "
+                 "on all ranks, as a replay does."
+               : "Your MPI library may lack these algorithms, or name them otherwise.";
 }
 
 void trials_free(trial_list *trials)

@@ -59,8 +59,9 @@ Test(graph, a_prediction_ends_each_rank_when_the_changed_program_does)
         const char *change = format("scale:%g rank:%d", factor, scaled);
         struct prediction prediction;
         struct error err;
-        cr_assert(predict(waits->graph, &change, 1, (struct derivation){0}, &prediction, &err),
-                  "%s", err.message);
+        cr_assert(
+            predict(waits->graph, &change, 1, NULL, (struct derivation){0}, &prediction, &err),
+            "%s", err.message);
         run = program_simulate(seed, scaled, factor, used);
         for (int rank = 0; rank < run.ranks; rank++)
             cr_assert_leq(labs(end_of_rank(prediction.trace, rank) - run.ends[rank]), TOLERANCE_NS,
