@@ -132,7 +132,7 @@ static const struct action pair_actions[] = {
      .hint = {.text = "predict", .rank = 4, .applies = has_finding}},
     {.keys = {'C'}, .help = "Predict any change", .run_in_app = prompt_open,
      .argument = PROMPT_WHAT_IF},
-    {.keys = {'A'}, .help = "Try a replay's algorithms", .run = open_algorithms},
+    {.keys = {'A'}, .help = "Try other algorithms", .run = open_algorithms},
     {.keys = {'o'}, .help = "Go to the other run", .run_in_app = second_run_switch,
      .hint = {.text = "other run", .rank = 3, .applies = panel_is_paired}},
     {.keys = {'t'}, .help = "Tie: time, iteration, none", .run_in_app = second_run_tie,

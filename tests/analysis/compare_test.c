@@ -218,7 +218,7 @@ Test(compare, errors_name_the_trace_and_one_may_be_piped)
         output_of("ranklane compare sick --what-if balance --json | jq .elapsed"));
     const char *misuses[] = {"- -",
                              "well",
-                             "well sick well",
+                             "well sick well --fail-above 5%",
                              "well --try",
                              "well sick -o a.csv",
                              "well --try smpi/gather"};

@@ -1,97 +1,136 @@
-/* Ways to communicate that only a recorded run can tell a simulator of. It is written for 12 ranks.
- * Usage: exchanges PATTERN. Each rank prints how long it ran. */
+/* Sendrecv shifts and wildcard receives. Each message has a size of its own, and its receiver
+ * prints SOURCE DESTINATION TAG BYTES, then the time if the call tells which message ended it. */
 #include <mpi.h>
 #include <stdio.h>
 #include <stdlib.h>
-#include <string.h>
 
-enum { STEPS = 6, ROOM = 1 << 20, COLUMNS = 3, MOST_RANKS = 64 };
+enum { ROOM = 1 << 18, MOST_RANKS = 16, ROUNDS = 6 };
 
 static int rank, size;
-static double *out, *in;
-static MPI_Comm row, column;
+static char out[ROOM], in[2 * MOST_RANKS][ROOM];
+static unsigned short seed[3];
 
-/* Between 1 and 1.4 times as long, by the rank and the step. */
-static void work(double milliseconds, int step)
+static int fresh_size(int round, int kind)
 {
-    smpi_execute_flops(milliseconds * 1e6 * (1 + 0.1 * ((rank * 7 + step * 3) % 5)));
+    return (round % 3 == 2 ? 70000 : 1) + 1000 * round + 100 * kind + rank;
 }
 
-static void grid(int step)
+static void work(void)
 {
-    work(1, step);
-    MPI_Bcast(out, 20000, MPI_DOUBLE, step % COLUMNS, row);
-    MPI_Allreduce(out, in, 30000, MPI_DOUBLE, MPI_SUM, column);
-    MPI_Alltoall(out, 3000, MPI_DOUBLE, in, 3000, MPI_DOUBLE, row);
-    MPI_Allgather(out, 500, MPI_DOUBLE, in, 500, MPI_DOUBLE, column);
-    MPI_Reduce(out, in, 9000, MPI_DOUBLE, MPI_SUM, 1, column);
+    smpi_execute_flops(1e6 * erand48(seed));
 }
 
-static void uneven(int step)
+static void report(MPI_Status *status, int timed)
 {
-    int counts[MOST_RANKS];
-    int places[MOST_RANKS];
-    for (int i = 0; i < size; i++) {
-        counts[i] = 1000 * (i + 1);
-        places[i] = 20000 * i;
+    int bytes;
+    MPI_Get_count(status, MPI_BYTE, &bytes);
+    printf("%d %d %d %d %.9f\n", status->MPI_SOURCE, rank, status->MPI_TAG, bytes,
+           timed ? MPI_Wtime() : 0);
+}
+
+static void receive(int source, int tag)
+{
+    MPI_Status status;
+    MPI_Recv(in[0], ROOM, MPI_BYTE, source, tag, MPI_COMM_WORLD, &status);
+    report(&status, 1);
+}
+
+static void shift(int round, int step, int wildcard)
+{
+    MPI_Status status;
+    MPI_Sendrecv(out, fresh_size(round, wildcard), MPI_BYTE, (rank + step) % size, 5, in[0], ROOM,
+                 MPI_BYTE, wildcard ? MPI_ANY_SOURCE : (rank + size - step % size) % size,
+                 wildcard ? MPI_ANY_TAG : 5, MPI_COMM_WORLD, &status);
+    report(&status, 1);
+}
+
+/* A plain Send and Recv on one side meet a Sendrecv on the other. */
+static void mixed_exchange(int round)
+{
+    MPI_Status status;
+    if (rank == 0) {
+        MPI_Sendrecv(out, fresh_size(round, 2), MPI_BYTE, 1, 6, in[0], ROOM, MPI_BYTE, 1, 6,
+                     MPI_COMM_WORLD, &status);
+        report(&status, 1);
+    } else if (rank == 1) {
+        receive(0, 6);
+        MPI_Send(out, fresh_size(round, 2), MPI_BYTE, 0, 6, MPI_COMM_WORLD);
     }
-    work(1, step);
-    MPI_Scatterv(out, counts, places, MPI_DOUBLE, in, counts[rank], MPI_DOUBLE, 2, MPI_COMM_WORLD);
-    MPI_Gatherv(out, counts[rank], MPI_DOUBLE, in, counts, places, MPI_DOUBLE, 5, MPI_COMM_WORLD);
-    MPI_Allgatherv(out, counts[rank], MPI_DOUBLE, in, counts, places, MPI_DOUBLE, MPI_COMM_WORLD);
-    MPI_Reduce_scatter(out, in, counts, MPI_DOUBLE, MPI_SUM, MPI_COMM_WORLD);
-    MPI_Scan(out, in, 2000, MPI_DOUBLE, MPI_SUM, MPI_COMM_WORLD);
-    MPI_Exscan(out, in, 2000, MPI_DOUBLE, MPI_SUM, column);
 }
 
-static void overlapped(int step)
+/* Wildcards take the first message of each sender, and exact receives the second, of the same tag.
+ */
+static void gather_blocking(int round, int root)
 {
-    MPI_Request requests[3];
-    MPI_Iallreduce(out, in, 10000, MPI_DOUBLE, MPI_SUM, column, &requests[0]);
-    MPI_Ibcast(out + ROOM / 2, 30000, MPI_DOUBLE, 1, row, &requests[1]);
-    MPI_Ialltoall(out, 2000, MPI_DOUBLE, in + ROOM / 2, 2000, MPI_DOUBLE, MPI_COMM_WORLD,
-                  &requests[2]);
-    for (int i = 3; i-- > 0;) {
-        work(0.3, step);
-        MPI_Wait(&requests[i], MPI_STATUS_IGNORE);
+    for (int turn = 0; rank != root && turn < 2; turn++) {
+        work();
+        MPI_Send(out, fresh_size(round, 3 + turn), MPI_BYTE, root, 7, MPI_COMM_WORLD);
+    }
+    for (int source = 0; rank == root && source < size; source++) {
+        if (source != root) {
+            receive(round % 2 ? source : MPI_ANY_SOURCE, MPI_ANY_TAG);
+            receive(round % 2 ? source : MPI_ANY_SOURCE, 7);
+        }
     }
 }
 
-/* Both messages have one envelope, and the later one is waited for first. */
-static void crossed(int step)
+static void gather_posted(int round, int root)
 {
-    MPI_Request requests[4];
-    int next = (rank + 1) % size;
-    int previous = (rank + size - 1) % size;
-    MPI_Irecv(in, 400000, MPI_DOUBLE, previous, 0, MPI_COMM_WORLD, &requests[0]);
-    MPI_Irecv(in + ROOM / 2, 10, MPI_DOUBLE, previous, 0, MPI_COMM_WORLD, &requests[1]);
-    MPI_Isend(out, 400000, MPI_DOUBLE, next, 0, MPI_COMM_WORLD, &requests[2]);
-    MPI_Isend(out, 10, MPI_DOUBLE, next, 0, MPI_COMM_WORLD, &requests[3]);
-    MPI_Waitall(2, (MPI_Request[]){requests[1], requests[3]}, MPI_STATUSES_IGNORE);
-    work(3, step);
-    MPI_Waitall(2, (MPI_Request[]){requests[0], requests[2]}, MPI_STATUSES_IGNORE);
-    MPI_Sendrecv(out, 9000, MPI_DOUBLE, rank + 1 < size ? next : MPI_PROC_NULL, 1, in, 9000,
-                 MPI_DOUBLE, rank > 0 ? previous : MPI_PROC_NULL, 1, MPI_COMM_WORLD,
-                 MPI_STATUS_IGNORE);
+    MPI_Request requests[MOST_RANKS];
+    MPI_Status statuses[MOST_RANKS];
+    if (rank != root) {
+        work();
+        MPI_Send(out, fresh_size(round, 5), MPI_BYTE, root, 10 + rank, MPI_COMM_WORLD);
+        return;
+    }
+    for (int i = 0; i < size - 1; i++)
+        MPI_Irecv(in[i], ROOM, MPI_BYTE, MPI_ANY_SOURCE, MPI_ANY_TAG, MPI_COMM_WORLD, &requests[i]);
+    if (round % 3 == 0)
+        MPI_Waitall(size - 1, requests, statuses);
+    for (int i = 0, index; i < size - 1; i++) {
+        if (round % 3 == 1)
+            MPI_Wait(&requests[i], &statuses[i]);
+        if (round % 3 == 2)
+            MPI_Waitany(size - 1, requests, &index, &statuses[i]);
+        report(&statuses[i], round % 3 != 2);
+    }
+}
+
+/* The exact receive is posted first and waited for last, so the wildcard gets the second message.
+ */
+static void overtaken_wait(int round)
+{
+    MPI_Request request;
+    MPI_Status status;
+    for (int turn = 0; rank == 1 && turn < 2; turn++)
+        MPI_Send(out, fresh_size(round, 6 + turn), MPI_BYTE, 0, 8, MPI_COMM_WORLD);
+    if (rank == 0) {
+        MPI_Irecv(in[1], ROOM, MPI_BYTE, 1, 8, MPI_COMM_WORLD, &request);
+        receive(MPI_ANY_SOURCE, MPI_ANY_TAG);
+        MPI_Wait(&request, &status);
+        report(&status, 1);
+    }
 }
 
 int main(int argc, char **argv)
 {
-    static const struct {
-        const char *name;
-        void (*take_step)(int step);
-    } patterns[] = {
-        {"grid", grid}, {"uneven", uneven}, {"overlapped", overlapped}, {"crossed", crossed}};
     MPI_Init(&argc, &argv);
     MPI_Comm_rank(MPI_COMM_WORLD, &rank);
     MPI_Comm_size(MPI_COMM_WORLD, &size);
-    out = calloc(ROOM, sizeof *out);
-    in = calloc(ROOM, sizeof *in);
-    MPI_Comm_split(MPI_COMM_WORLD, rank / COLUMNS, rank, &row);
-    MPI_Comm_split(MPI_COMM_WORLD, rank % COLUMNS, -rank, &column);
-    for (size_t i = 0; i < sizeof patterns / sizeof *patterns; i++)
-        for (int step = 0; step < STEPS && strcmp(argv[1], patterns[i].name) == 0; step++)
-            patterns[i].take_step(step);
-    printf("%.9f\n", MPI_Wtime());
+    seed[2] = (unsigned short)(rank * 977 + 5);
+    for (int round = 0; round < ROUNDS; round++) {
+        work();
+        shift(round, 1 + round % (size - 1), 0);
+        mixed_exchange(round);
+        MPI_Barrier(MPI_COMM_WORLD); /* or a wildcard could take a message of the next part */
+        shift(round, 1, 1);
+        MPI_Barrier(MPI_COMM_WORLD);
+        gather_blocking(round, round % size);
+        MPI_Barrier(MPI_COMM_WORLD);
+        gather_posted(round, (round + 1) % size);
+        MPI_Barrier(MPI_COMM_WORLD);
+        overtaken_wait(round);
+        MPI_Barrier(MPI_COMM_WORLD);
+    }
     return MPI_Finalize();
 }

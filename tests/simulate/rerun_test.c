@@ -27,7 +27,7 @@ struct program {
     int ranks;
 };
 
-static const struct program exchanges = {"$SOURCE/tests/programs/exchanges.c", 12};
+static const struct program communicators = {"$SOURCE/tests/programs/communicators.c", 12};
 
 static struct program audits(void)
 {
@@ -79,11 +79,11 @@ static void expect_agreement(struct program program, const char *arguments, doub
 /* What is left is the cost of the two Comm_splits, which is only modelled roughly. */
 Test(rerun, communicators_requests_and_every_sort_of_collective_agree_with_smpirun)
 {
-    build(exchanges);
-    expect_agreement(exchanges, "grid", 0.005);
-    expect_agreement(exchanges, "uneven", 0.005);
-    expect_agreement(exchanges, "crossed", 0.005);
-    expect_agreement(exchanges, "overlapped", 0.015);
+    build(communicators);
+    expect_agreement(communicators, "grid", 0.005);
+    expect_agreement(communicators, "uneven", 0.005);
+    expect_agreement(communicators, "crossed", 0.005);
+    expect_agreement(communicators, "overlapped", 0.015);
 }
 
 Test(rerun, the_audit_patterns_agree_with_smpirun)
@@ -110,8 +110,8 @@ Test(rerun, a_change_is_made_before_the_simulation_and_so_meets_contention)
 
 Test(rerun, each_tried_algorithm_takes_as_long_as_under_smpirun)
 {
-    build(exchanges);
-    record(exchanges, "grid");
+    build(communicators);
+    record(communicators, "grid");
     lines trials = split_lines(output_of(
         "ranklane compare run --platform tree.xml --try --json | jq -r "
         "'.runs[] | select(.setting | test(\"pair\") | not) | \"\\(.elapsed) \\(.setting)\"'"));
@@ -119,27 +119,27 @@ Test(rerun, each_tried_algorithm_takes_as_long_as_under_smpirun)
     ARRAY_EACH (trial, trials) {
         char *setting;
         double elapsed = strtod(*trial, &setting);
-        double expected = truth(exchanges, "tree", format("--cfg=%s", setting + 1), "grid");
+        double expected = truth(communicators, "tree", format("--cfg=%s", setting + 1), "grid");
         cr_assert(fabs(elapsed / expected - 1) < 0.02, "%s takes %f", *trial, expected);
     }
 }
 
 Test(rerun, hosts_are_shared_only_if_the_speed_of_the_recording_is_given)
 {
-    build(exchanges);
-    record(exchanges, "crossed");
+    build(communicators);
+    record(communicators, "crossed");
     output_of("printf 'h%%s:2\\n' 0 1 2 3 4 5 > hosts; sed s/1Gf/2Gf/ flat.xml > fast.xml");
     expect_length("run --platform flat.xml --hostfile hosts --cfg=smpi/host-speed:1Gf",
-                  truth(exchanges, "flat", "-hostfile hosts", "crossed"), 0.01);
+                  truth(communicators, "flat", "-hostfile hosts", "crossed"), 0.01);
     expect_length("run --platform fast.xml --cfg=smpi/host-speed:1Gf",
-                  truth(exchanges, "fast", "", "crossed"), 0.01);
+                  truth(communicators, "fast", "", "crossed"), 0.01);
     expect_length("run --platform fast.xml", length_of("run --platform flat.xml"), 0);
 }
 
 Test(rerun, every_export_simulates_alike_and_the_result_keeps_its_sites)
 {
-    build(exchanges);
-    record(exchanges, "grid");
+    build(communicators);
+    record(communicators, "grid");
     double expected = length_of("run --platform slow.xml");
     const char *files[] = {"run.paje", "run.lanes", "archive/run.otf2"};
     for (size_t i = 0; i < COUNT_OF(files); i++) {

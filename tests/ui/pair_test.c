@@ -162,7 +162,7 @@ Test(pair, an_algorithm_opens_beside_the_original_and_settings_complete)
     expect_has(frame("replay", "R smpi/allr Tab"),
                "default  redbcast  rdb  lr\n Rerun with --cfg: smpi/allreduce:");
     expect_has(frame("replay", "R smpi/allr Tab l Tab"), "--cfg: smpi/allreduce:lr");
-    expect_has(frame("halo.paje", "A"), "only a replay trace");
+    expect_has(frame("halo.paje", "A"), "opened with --platform");
 }
 
 Test(pair, the_copied_command_reopens_it_and_the_prompt_saves_both)

@@ -253,8 +253,8 @@ static void shift(struct pane *pane, int runs)
 
 // clang-format off
 static const struct action actions[] = {
-    {.keys = {K_LEFT, 'h'}, .run = shift, .argument = -1},
-    {.keys = {K_RIGHT, 'l'}, .help = "Scroll to other runs", .run = shift, .argument = 1},
+    {.keys = {K_LEFT, 'h'}, .run = shift, .argument = -1, .help = "Scroll to other runs"},
+    {.keys = {K_RIGHT, 'l'}, .is_counterpart = true, .run = shift, .argument = 1},
 };
 // clang-format on
 
