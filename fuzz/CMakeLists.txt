@@ -1,4 +1,4 @@
-foreach(name paje replay platform filter lanes recording paraver)
+foreach(name paje replay platform filter lanes recording paraver otf2)
     add_executable(fuzz_${name} ${name}.c harness.c folder.c)
     target_link_libraries(fuzz_${name} PRIVATE ranklane_import ranklane_ui)
     target_compile_definitions(fuzz_${name} PRIVATE SOURCE_DIR="${PROJECT_SOURCE_DIR}")

@@ -5,12 +5,14 @@
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
+#include <sys/stat.h>
 #include <unistd.h>
 
 #define SEPARATOR "NEXT FILE"
 
 static const char *const *files;
-static char folder[] = P_tmpdir "/ranklane-fuzz-XXXXXX";
+static char folder[] = "/dev/shm/ranklane-fuzz-XXXXXX";
+static char inner[sizeof folder + sizeof "/traces"]; /* for the locations of an archive */
 
 /* A file of no bytes is left out. */
 static void put_file(const char *name, const uint8_t *data, size_t size)
@@ -27,12 +29,14 @@ static void remove_folder(void)
 {
     for (size_t i = 0; files[i]; i++)
         put_file(files[i], NULL, 0);
+    rmdir(inner);
     rmdir(folder);
 }
 
 const char *harness_folder(const char *const *names, const uint8_t *data, size_t size)
 {
-    if (!files && (!mkdtemp(folder) || atexit(remove_folder) != 0))
+    if (!files && (!mkdtemp(folder) || snprintf(inner, sizeof inner, "%s/traces", folder) < 0 ||
+                   mkdir(inner, S_IRWXU) != 0 || atexit(remove_folder) != 0))
         abort();
     files = names;
     const uint8_t *end = data + size;

@@ -1,5 +1,6 @@
 #include "harness.h"
 
+#include "base/progress_meter.h"
 #include "export/dump.h"
 #include "export/format.h"
 #include "ui/viewer.h"
@@ -51,7 +52,7 @@ static void draw(struct run *run, const char *filter)
         "Tab Down b", "Enter Tab Tab",     "Enter d",       "Enter",  "0 s",
         "s S j",      "s S I >",           "s S-Tab"};
     static const char *const tour_of_pair[] = {
-        "t o +", "Tab", "Tab", "Tab", "d", "Enter", "C balance;overlap Enter"};
+        "t o +", "Tab", "Tab", "Tab", "d", "Enter", "C balance;overlap;latency:+1us Enter"};
     struct filter_error err;
     struct app *app = app_open(&(struct app_setup){.run = run,
                                                    .filter = filter,
@@ -90,7 +91,15 @@ static void export_and_reload(const struct selection *selection, const struct ru
     buffer_free(&output.text);
 }
 
-void harness_use(const struct trace *trace, const char *filter)
+static void simulate(struct run *run)
+{
+    struct run_source source = run->source;
+    source.import.replay.platform = SOURCE_DIR "/data/replay/platform.xml";
+    if (run_source_simulates(&source, run->trace))
+        run_release(run_derive(run, &source, (struct progress){0}, &(struct error){0}));
+}
+
+static void use(const struct trace *trace, const char *filter)
 {
     struct filter_error err;
     struct run *run = run_of_trace(
@@ -100,9 +109,25 @@ void harness_use(const struct trace *trace, const char *filter)
     if (selection && run_need(run, RUN_WAITS, (struct progress){0})) {
         draw(run, filter);
         export_and_reload(selection, run);
+        simulate(run);
     }
     selection_free(selection);
     run_release(run);
+}
+
+/* Using a trace takes a hundred times as long as parsing it. So after the seeds, or the one input
+ * that repeats a fault, it gets only a third of the time. */
+void harness_use(const struct trace *trace, const char *filter)
+{
+    enum { ALWAYS_USED = 300, PARTS_OF_TIME = 3 };
+    static uint64_t uses;
+    static time_ns next_use;
+    time_ns start = monotonic_now();
+    if (uses >= ALWAYS_USED && start < next_use)
+        return;
+    use(trace, filter);
+    uses++;
+    next_use = start + PARTS_OF_TIME * (monotonic_now() - start);
 }
 
 void harness_load_and_use(const char *path, const struct import_options *options)

@@ -16,7 +16,8 @@ const char *harness_folder(const char *const *names, const uint8_t *data, size_t
 /* NULL if the trace is refused. */
 struct trace *harness_load(const char *path, const struct import_options *options);
 
-/* Draws frames under the filter, and writes each export. A Paje export must load again. */
+/* Draws frames under the filter, writes each export and simulates the run. A Paje export must load
+ * again. */
 void harness_use(const struct trace *trace, const char *filter);
 
 /* Both, then frees the trace. */

@@ -1,0 +1,11 @@
+/* An input is the files of an archive of three locations. */
+#include "harness.h"
+
+int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
+{
+    static const char *const files[] = {"traces.otf2",  "traces.def",   "traces/0.evt",
+                                        "traces/0.def", "traces/1.evt", "traces/1.def",
+                                        "traces/2.evt", "traces/2.def", NULL};
+    harness_load_and_use(harness_folder(files, data, size), &(struct import_options){0});
+    return 0;
+}
