@@ -110,29 +110,41 @@ void account_add_up(struct account *account, struct retiming *retiming)
     double busiest = 0;
     unsigned purposes = purposes_in(retiming->graph, account->focus);
     change_list changes = {0};
+    struct scenario scenarios[COUNT_OF(losses)];
+    enum account_line line_of[COUNT_OF(losses)];
+    size_t count = 0;
     if (lines[LINE_SHUT_DOWN] > 0) /* it is the last rank's, and none of it lies in the focus */
         purposes &= ~(1U << FOR_SHUT_DOWN);
+    retiming_prepare(retiming);
     measure_computing(account, retiming, &busiest);
     retiming->window = account->focus;
-    for (size_t i = 0; i < COUNT_OF(losses); i++) {
+    ARRAY_RESERVE(changes, COUNT_OF(losses));
+    for (unsigned i = 0, omitted = 0; i < COUNT_OF(losses); i++) {
         if (!(purposes & 1U << losses[i].purpose))
             continue;
-        if (losses[i].change) {
-            char *text = text_printf("%s%s", losses[i].change, buffer_text(&account->window_terms));
-            changes_add(&changes, retiming->graph->facts, (const char *[]){text}, 1,
-                        &(struct error){0});
-            memory_free(text);
-        } else {
-            retiming->omitted |= 1U << losses[i].purpose;
-        }
-        retiming_run(retiming, changes.at, changes.count);
-        double length = account_focus_length(account) - retiming_gain(retiming, NULL);
-        length = fmin(left, fmax(length, lines[LINE_COMPUTING]));
-        lines[losses[i].line] += left - length;
+        if (losses[i].change)
+            account_add_change(account, retiming->graph, losses[i].change, &changes);
+        else
+            omitted |= 1U << losses[i].purpose;
+        line_of[count] = losses[i].line;
+        scenarios[count++] = (struct scenario){changes.at, changes.count, omitted, 0};
+    }
+    retiming_try_all(retiming, scenarios, count);
+    for (size_t i = 0; i < count; i++) {
+        double length = fmin(
+            left, fmax(account_focus_length(account) - scenarios[i].gain, lines[LINE_COMPUTING]));
+        lines[line_of[i]] += left - length;
         left = length;
     }
     lines[LINE_SERIALISATION] = left - lines[LINE_COMPUTING];
     account->meant_idle = fmax(0, fmin(busiest, left) - lines[LINE_COMPUTING]);
-    retiming->omitted = 0;
     changes_keep(&changes, 0);
+}
+
+void account_add_change(const struct account *account, const struct run_graph *graph,
+                        const char *change, change_list *changes)
+{
+    char *text = text_printf("%s%s", change, buffer_text(&account->window_terms));
+    changes_add(changes, graph->facts, (const char *[]){text}, 1, &(struct error){0});
+    memory_free(text);
 }

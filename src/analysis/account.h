@@ -34,6 +34,10 @@ struct account {
 struct account account_begin(const struct run_graph *graph, struct span window);
 void account_add_up(struct account *account, struct retiming *retiming);
 
+/* Appends the change, which it confines to the user's window. */
+void account_add_change(const struct account *account, const struct run_graph *graph,
+                        const char *change, change_list *changes);
+
 static inline double account_focus_length(const struct account *account)
 {
     return (double)span_length(account->focus);

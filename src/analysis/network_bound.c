@@ -6,17 +6,21 @@
 
 #include <math.h>
 
-static double gain_of(const char *change, const struct account *account, struct retiming *retiming)
+static void measure_gains(double gains[NETWORK_PARTS], const struct account *account,
+                          struct retiming *retiming)
 {
-    change_list changes = {0};
-    char *text = text_printf("%s%s", change, buffer_text(&account->window_terms));
-    changes_add(&changes, retiming->graph->facts, (const char *[]){text}, 1, &(struct error){0});
-    retiming_run(retiming, changes.at, changes.count);
-    double gain = retiming_gain(retiming, NULL);
-    retiming->change_count = 0;
-    changes_keep(&changes, 0);
-    memory_free(text);
-    return CLAMP(gain, 0, account->lines[LINE_TRANSFER]);
+    static const char *const texts[NETWORK_PARTS] = {"latency:-1000s", "bandwidth:1e6"};
+    change_list changes[NETWORK_PARTS] = {0};
+    struct scenario scenarios[NETWORK_PARTS];
+    for (enum network_part part = 0; part < NETWORK_PARTS; part++) {
+        account_add_change(account, retiming->graph, texts[part], &changes[part]);
+        scenarios[part] = (struct scenario){changes[part].at, changes[part].count, 0, 0};
+    }
+    retiming_try_all(retiming, scenarios, NETWORK_PARTS);
+    for (enum network_part part = 0; part < NETWORK_PARTS; part++) {
+        gains[part] = CLAMP(scenarios[part].gain, 0, account->lines[LINE_TRANSFER]);
+        changes_keep(&changes[part], 0);
+    }
 }
 
 struct network_bound network_bound_find(const struct account *account, struct retiming *retiming)
@@ -27,8 +31,9 @@ struct network_bound network_bound_find(const struct account *account, struct re
     found.line = network_fit_main_line(retiming_fit(retiming));
     if (isnan(found.line.latency))
         return found;
-    double latency = found.gains[PART_LATENCY] = gain_of("latency:-1000s", account, retiming);
-    double bandwidth = found.gains[PART_BANDWIDTH] = gain_of("bandwidth:1e6", account, retiming);
+    measure_gains(found.gains, account, retiming);
+    double latency = found.gains[PART_LATENCY];
+    double bandwidth = found.gains[PART_BANDWIDTH];
     found.bound = latency + bandwidth < most * account->lines[LINE_TRANSFER] ? "neither"
                   : bandwidth < most * latency                               ? "latency"
                   : latency < most * bandwidth                               ? "bandwidth"

@@ -206,13 +206,20 @@ void waits_find_causes(struct waits *waits, struct watch *watch)
     delay_stack stack = {0};
     uint32_t containers = trace_container_count(waits->trace);
     size_t total = 0;
-    size_t done = 0;
     for (uint32_t id = 0; id < containers; id++)
         total += waits->lanes[id].waits.count;
-    for (uint32_t id = 0; id < containers && !watch->is_stopped; id++)
-        for (uint32_t i = 0; i < waits->lanes[id].waits.count && watch_loop(watch, done++, total);
-             i++)
-            if (waits->lanes[id].waits.at[i].tracing == UNTRACED)
-                trace_with_upstream(waits, (struct wait_ref){id, i}, &stack);
+
+    /* All lanes advance together, so that the waits which cause each other are in the cache. */
+    enum { WAITS_PER_TURN = 16 };
+    size_t turns = total / MAX(containers, 1) / WAITS_PER_TURN + 1;
+    for (size_t turn = 0, done = 0; turn < turns && !watch->is_stopped; turn++) {
+        for (uint32_t id = 0; id < containers && !watch->is_stopped; id++) {
+            size_t count = waits->lanes[id].waits.count;
+            for (size_t i = count * turn / turns;
+                 i < count * (turn + 1) / turns && watch_loop(watch, done++, total); i++)
+                if (waits->lanes[id].waits.at[i].tracing == UNTRACED)
+                    trace_with_upstream(waits, (struct wait_ref){id, (uint32_t)i}, &stack);
+        }
+    }
     ARRAY_FREE(stack);
 }

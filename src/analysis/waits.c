@@ -12,12 +12,17 @@ static enum wait_kind kind_of(const struct dependency *dependency)
                                     [ON_THREAD] = WAIT_THREAD}[dependency->kind];
 }
 
-/* A quick filter. The graph's durations are rounded, so it only rules out a partner that came well
- * before the call. */
-static bool may_have_waited(const struct stage *stage, const struct dependency *dependency)
+/* How long before the stage's end the partner came. It is rounded, as the graph's durations are. */
+static float lead_of(const struct dependency *dependency)
+{
+    return dependency->transfer + dependency->slack;
+}
+
+/* Looking up an arrival is slow, so those that are clearly too early are ruled out first. */
+static bool may_be_latest(const struct dependency *dependency, float least_lead)
 {
     const float margin = 1.001F;
-    return dependency->transfer <= margin * (float)span_length(stage->span) + 1;
+    return lead_of(dependency) <= margin * least_lead + 1;
 }
 
 static void count_guesses(struct waits *waits, const struct wait *wait)
@@ -40,10 +45,10 @@ static void find_latest(const struct run_graph *graph, const struct stage *stage
 {
     for (size_t i = stage->first_dependency; i < stage[1].first_dependency; i++) {
         const struct dependency *dependency = &graph->dependencies.at[i];
-        if (!may_have_waited(stage, dependency))
+        struct wait *wait = &latest[kind_of(dependency)];
+        if (!may_be_latest(dependency, (float)(stage->span.to - wait->span.to)))
             continue;
         struct arrival came = graph_arrival(graph, stage, dependency);
-        struct wait *wait = &latest[kind_of(dependency)];
         if (MIN(came.at, stage->span.to) <= wait->span.to || came.container == container ||
             (dependency->kind == ON_RECEIVER && came.at >= stage->span.to))
             continue;
@@ -81,6 +86,16 @@ static void add_stage(struct waits *waits, uint32_t container, const struct stag
     }
 }
 
+/* A lane's links lie far apart. */
+static void fetch_links_ahead(const struct run_graph *graph, const struct stage *stage)
+{
+    enum { AHEAD = 16 };
+    for (size_t i = stage->first_dependency + AHEAD;
+         i < MIN(stage[1].first_dependency + AHEAD, graph->dependencies.count); i++)
+        if (dependency_is_on_message(&graph->dependencies.at[i]))
+            trace_prefetch_link(graph->trace, graph->dependencies.at[i].subject);
+}
+
 static void read_lane(void *context, size_t container)
 {
     struct waits *waits = context;
@@ -91,6 +106,7 @@ static void read_lane(void *context, size_t container)
          stage < graph->stages.at + stages.last; stage++) {
         if (stage->first_dependency == stage[1].first_dependency)
             continue;
+        fetch_links_ahead(graph, stage);
         if (state_exists(stage->call))
             add_stage(waits, (uint32_t)container, stage);
         else

@@ -107,6 +107,58 @@ void parallel_watch_each(struct watch *watch, size_t count, size_t steps,
         pthread_join(helpers[--started], NULL);
 }
 
+struct parts {
+    void (*work)(void *context, size_t part, size_t parts, struct watch *watch);
+    void *context;
+    size_t count;
+    struct watch *watch;
+    pthread_t reporter;
+};
+
+static void run_part(void *context, size_t part)
+{
+    const struct parts *parts = context;
+    struct watch follower = watch_follow(parts->watch);
+    parts->work(parts->context, part, parts->count,
+                pthread_equal(pthread_self(), parts->reporter) ? parts->watch : &follower);
+}
+
+void parallel_parts(struct watch *watch, size_t count, size_t steps,
+                    void (*work)(void *context, size_t part, size_t parts, struct watch *watch),
+                    void *context)
+{
+    struct parts parts = {work, context, count, watch, pthread_self()};
+    if (count == 0)
+        parts.count = CLAMP(steps / STEPS_PER_THREAD, 1, parallel_threads());
+    parallel_watch_each(watch, parts.count, steps, run_part, &parts);
+}
+
+struct errand {
+    void (*work)(void *context);
+    void *context;
+};
+
+static void *run_errand(void *context)
+{
+    const struct errand *errand = context;
+    errand->work(errand->context);
+    return NULL;
+}
+
+void parallel_both(size_t steps, void (*first)(void *context), void (*second)(void *context),
+                   void *context)
+{
+    pthread_t helper;
+    struct errand errand = {second, context};
+    bool is_started = steps / STEPS_PER_THREAD > 1 && parallel_threads() > 1 &&
+                      parallel_start(&helper, run_errand, &errand);
+    first(context);
+    if (is_started)
+        pthread_join(helper, NULL);
+    else
+        second(context);
+}
+
 void parallel_each(size_t count, size_t steps, void (*work)(void *context, size_t number),
                    void *context)
 {

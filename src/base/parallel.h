@@ -20,6 +20,18 @@ bool parallel_start(pthread_t *thread, void *(*run)(void *context), void *contex
 void parallel_each(size_t count, size_t steps, void (*work)(void *context, size_t number),
                    void *context);
 
-/* The same with reports from this thread. Once the watch is stopped, the rest is left undone. */
+/* The same as parallel_each, with reports from this thread. Once the watch is stopped, the rest is
+ * left undone. */
 void parallel_watch_each(struct watch *watch, size_t count, size_t steps,
                          void (*work)(void *context, size_t number), void *context);
+
+/* The same for a few long parts, or with a count of 0 for one on each thread. A part reports to the
+ * watch that it is given. */
+void parallel_parts(struct watch *watch, size_t count, size_t steps,
+                    void (*work)(void *context, size_t part, size_t parts, struct watch *watch),
+                    void *context);
+
+/* Runs both, at once if there is a core for that and `steps` are enough. Only the first runs on
+ * this thread, so only it may report progress. */
+void parallel_both(size_t steps, void (*first)(void *context), void (*second)(void *context),
+                   void *context);

@@ -31,7 +31,13 @@ struct watch {
     const char *work;
     size_t part, parts;
     atomic_bool is_stopped;
+    const struct watch *leader; /* of work on another thread: it stops when that one does */
 };
+
+static inline struct watch watch_follow(const struct watch *leader)
+{
+    return (struct watch){.parts = 1, .leader = leader};
+}
 
 static inline struct watch watch_start(struct progress progress, const char *work, size_t parts)
 {
@@ -43,7 +49,8 @@ static inline bool watch_report(struct watch *watch, size_t done, size_t total)
 {
     double part = (double)watch->part + (total > 0 ? (double)done / (double)total : 0);
     struct progress_update update = {.work = watch->work, .fraction = part / (double)watch->parts};
-    if (!watch->is_stopped && !progress_report(watch->progress, update))
+    if (!watch->is_stopped &&
+        (watch->leader ? watch->leader->is_stopped : !progress_report(watch->progress, update)))
         watch->is_stopped = true;
     return !watch->is_stopped;
 }

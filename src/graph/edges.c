@@ -1,5 +1,6 @@
 /* Counts the rules' edges, and turns them into dependencies once the stages are known. Until
  * transfers.c has run, `transfer` is all the time from the later source to the end of the stage. */
+#include "base/parallel.h"
 #include "graph/graph_internal.h"
 
 void graph_count_edge(struct graph_builder *b, const struct edge *edge)
@@ -62,9 +63,19 @@ void graph_fill_edge(struct graph_builder *b, const struct edge *edge)
             graph_posting(b, edge->source), graph_posting(b, edge->own));
 }
 
+/* Each part has the calls of some slots, so that a stage's dependencies always have one order. */
+static void fill_part(void *context, size_t part, size_t parts, struct watch *watch)
+{
+    struct graph_builder *b = context;
+    struct index_range slots = {b->slots.count * part / parts, b->slots.count * (part + 1) / parts};
+    graph_fill_messages(b, slots, watch);
+    for (size_t i = 0; watch_loop(watch, i, b->edges.count); i++)
+        if (b->edges.at[i].target >= slots.first && b->edges.at[i].target < slots.last)
+            graph_fill_edge(b, &b->edges.at[i]);
+}
+
 void graph_fill_edges(struct graph_builder *b)
 {
-    for (size_t i = 0; watch_loop(&b->watch, i, b->edges.count); i++)
-        graph_fill_edge(b, &b->edges.at[i]);
+    parallel_parts(&b->watch, 0, b->graph->dependencies.count, fill_part, b);
     ARRAY_FREE(b->edges);
 }

@@ -1,3 +1,4 @@
+#include "base/parallel.h"
 #include "base/search.h"
 #include "graph/graph_internal.h"
 
@@ -22,20 +23,53 @@ static struct graph_builder begin(const struct mpi_facts *facts)
     return b;
 }
 
+/* An errand reads nothing that the step beside it writes. */
+static const struct building_round {
+    graph_step *step;
+    graph_errand *errand;
+} rounds[] = {{graph_read_messages, graph_find_channels},
+              {graph_add_collectives, graph_judge_protocols},
+              {graph_count_messages, NULL},
+              {graph_add_signals, NULL},
+              {graph_add_thread_waits, NULL},
+              {graph_lay_out_stages, NULL},
+              {graph_find_workers, NULL},
+              {graph_fill_edges, NULL},
+              {graph_fill_thread_waits, NULL},
+              {graph_add_up_unexplained, NULL},
+              {graph_find_masters, NULL},
+              {graph_settle_transfers, graph_put_in_order},
+              {graph_cut_cycles, NULL}};
+
+struct building {
+    struct graph_builder *builder;
+    const struct building_round *round;
+};
+
+static void take_step(void *context)
+{
+    const struct building *building = context;
+    building->round->step(building->builder);
+}
+
+static void run_errand(void *context)
+{
+    const struct building *building = context;
+    struct watch watch = watch_follow(&building->builder->watch);
+    if (building->round->errand && watch_report(&watch, 0, 0))
+        building->round->errand(building->builder, &watch);
+}
+
 struct run_graph *graph_build(const struct mpi_facts *facts, struct progress progress)
 {
-    static graph_step *const steps[] = {
-        graph_read_messages,   graph_judge_protocols,   graph_count_messages,
-        graph_add_collectives, graph_add_signals,       graph_add_thread_waits,
-        graph_lay_out_stages,  graph_find_workers,      graph_fill_messages,
-        graph_fill_edges,      graph_fill_thread_waits, graph_add_up_unexplained,
-        graph_find_masters,    graph_settle_transfers,  graph_put_in_order};
     struct graph_builder b = begin(facts);
-    b.watch = (struct watch){progress, "Finding dependencies", .parts = COUNT_OF(steps)};
-    for (size_t i = 0; i < COUNT_OF(steps) && !b.watch.is_stopped; i++) {
-        steps[i](&b);
+    b.watch = (struct watch){progress, "Finding dependencies", .parts = COUNT_OF(rounds)};
+    for (size_t i = 0; i < COUNT_OF(rounds) && !b.watch.is_stopped; i++) {
+        parallel_both(rounds[i].errand ? trace_record_count(b.trace) : 0, take_step, run_errand,
+                      &(struct building){&b, &rounds[i]});
         watch_next_part(&b.watch);
     }
+    ARRAY_FREE(b.cuts);
     memory_free(b.first_slot);
     memory_free(b.messages);
     memory_free(b.filled);
@@ -62,6 +96,8 @@ void graph_free(struct run_graph *graph)
     memory_free(graph->master_of);
     memory_free(graph->order);
     memory_free(graph->transfers);
+    memory_free(graph->channel_of);
+    ARRAY_FREE(graph->channels);
     memory_free(graph);
 }
 
@@ -106,14 +142,6 @@ double graph_transfer_time(const struct run_graph *graph, size_t stage)
     for (size_t i = range.first; i < range.last; i++)
         time = MAX(time, graph->dependencies.at[i].transfer);
     return MIN(time, length);
-}
-
-int64_t graph_bytes(const struct run_graph *graph, const struct dependency *dependency)
-{
-    if (!dependency_is_on_message(dependency))
-        return -1;
-    return trace_label(graph->trace, trace_link(graph->trace, dependency->subject).half[SEND].label)
-        ->bytes;
 }
 
 uint32_t graph_host_of(const struct trace *trace, uint32_t container)

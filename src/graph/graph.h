@@ -66,6 +66,14 @@ struct similar_messages {
     double log_sum, sum, least; /* of their transfer times */
 };
 
+/* The messages of one size from one container to another. */
+struct message_channel {
+    uint32_t ends[2]; /* by side */
+    int64_t bytes;    /* negative if unknown */
+    uint32_t count;
+    uint32_t similar; /* its similar_messages */
+};
+
 /* A stage, and the start of a call after it. */
 struct posting {
     uint32_t stage;
@@ -120,6 +128,8 @@ struct run_graph {
     uint32_t first_meeting;
     uint32_t *order; /* of the stages: a topological order */
 
+    uint32_t *channel_of; /* by link; NO_ID unless it is a message with both ends */
+    ARRAY(struct message_channel) channels;
     float *transfers; /* by link: the time that it was measured to take, or -1 */
     ARRAY(struct similar_messages) similar_messages;
 
@@ -182,7 +192,13 @@ struct arrival graph_arrival(const struct run_graph *graph, const struct stage *
 double graph_transfer_time(const struct run_graph *graph, size_t stage);
 
 /* The size of the message that it is on, or -1. */
-int64_t graph_bytes(const struct run_graph *graph, const struct dependency *dependency);
+static inline int64_t graph_bytes(const struct run_graph *graph,
+                                  const struct dependency *dependency)
+{
+    return dependency_is_on_message(dependency)
+               ? graph->channels.at[graph->channel_of[dependency->subject]].bytes
+               : -1;
+}
 
 /* Up to this size, latency decides a message's time, and libraries send it without its receiver. */
 enum { SMALL_BYTES = 16384 };

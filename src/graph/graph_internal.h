@@ -49,9 +49,11 @@ struct message {
     float bound;                     /* the transfer took no longer than this */
     float sending;                   /* until the send was complete; negative if it was before */
     uint8_t size_class, protocol;
-    bool is_paired;    /* and received by a call that is no collective */
-    bool is_lone;      /* a message with only one end */
-    bool sender_waits; /* the receive was posted while the send was being completed */
+    uint8_t send_call;               /* an operation */
+    bool is_guessed, needs_receiver; /* of the send's request */
+    bool is_paired;                  /* and received by a call that is no collective */
+    bool is_lone;                    /* a message with only one end */
+    bool sender_waits;               /* the receive was posted while the send was being completed */
 };
 
 struct graph_builder {
@@ -66,6 +68,7 @@ struct graph_builder {
     ARRAY(struct edge) edges; /* all but those of messages */
     ARRAY(struct meeting) meetings;
     uint32_t *filled; /* by stage: its dependencies so far */
+    id_list cuts;     /* stages, each followed by its dependency that closes a cycle */
     bool has_lone_sends;
 };
 
@@ -101,9 +104,26 @@ void graph_fill_dependency(struct graph_builder *b, uint32_t stage, struct depen
 /* Sizes within a fifth of each other share a class. */
 enum { SIZE_CLASSES = 256 };
 
-/* In the order in which they run. Each may leave its work half done once the watch is stopped. */
+static inline uint8_t graph_size_class(int64_t bytes)
+{
+    enum { CLASSES_IN_OCTAVE = 4, ALL_ALIKE_BYTES = 64 };
+    uint64_t size = (uint64_t)MAX(bytes, ALL_ALIKE_BYTES);
+    uint64_t octave = 63 - (uint64_t)__builtin_clzll(size);
+    return bytes < 0
+               ? 0
+               : (uint8_t)(octave * CLASSES_IN_OCTAVE + (size >> (octave - 2)) % CLASSES_IN_OCTAVE);
+}
+
+/* Each may leave its work half done once the watch is stopped. graph.c gives their order. */
 typedef void graph_step(struct graph_builder *b);
-graph_step graph_read_messages, graph_judge_protocols, graph_count_messages, graph_add_collectives,
-    graph_add_signals, graph_add_thread_waits, graph_lay_out_stages, graph_find_workers,
-    graph_fill_messages, graph_fill_edges, graph_fill_thread_waits, graph_add_up_unexplained,
-    graph_find_masters, graph_settle_transfers, graph_put_in_order;
+graph_step graph_read_messages, graph_count_messages, graph_add_collectives, graph_add_signals,
+    graph_add_thread_waits, graph_lay_out_stages, graph_find_workers, graph_fill_edges,
+    graph_fill_thread_waits, graph_add_up_unexplained, graph_find_masters, graph_settle_transfers,
+    graph_cut_cycles;
+
+/* These run on another thread, beside a step. */
+typedef void graph_errand(struct graph_builder *b, struct watch *watch);
+graph_errand graph_find_channels, graph_judge_protocols, graph_put_in_order;
+
+/* The dependencies on messages of the calls in those slots. */
+void graph_fill_messages(struct graph_builder *b, struct index_range slots, struct watch *watch);

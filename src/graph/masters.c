@@ -11,7 +11,7 @@ static const double least_reordered = 0.05;
 enum { FEWEST_REORDERED = 3 };
 
 struct sender {
-    uint32_t favourite, votes; /* Boyer and Moore's vote among its receivers */
+    uint32_t favourite; /* the receiver that gets most of its messages */
     uint32_t sent, to_favourite;
     uint32_t workers;
     uint32_t followed_by; /* the worker that its master took next, plus one */
@@ -29,26 +29,19 @@ struct master_search {
     size_t next_reply;
 };
 
-static bool is_whole_message(const struct trace *trace, const struct link *link)
+static void find_favourites(struct master_search *s)
 {
-    return link_is_paired(link) && link_is_message(trace, link);
-}
-
-static void vote(struct master_search *s, bool is_recount)
-{
-    for (uint32_t id = 0; watch_loop(&s->builder->watch, id, trace_link_count(s->graph->trace));
-         id++) {
-        struct link link = trace_link(s->graph->trace, id);
-        if (!is_whole_message(s->graph->trace, &link))
-            continue;
-        struct sender *sender = &s->senders[link.half[SEND].container];
-        if (!is_recount && sender->votes == 0)
-            sender->favourite = link.half[RECEIVE].container;
-        bool agrees = sender->favourite == link.half[RECEIVE].container;
-        sender->votes = agrees ? sender->votes + 1 : sender->votes - 1;
-        sender->sent += is_recount;
-        sender->to_favourite += is_recount && agrees;
+    struct pair_map sent_to = {0};
+    ARRAY_EACH (channel, s->graph->channels) {
+        struct sender *sender = &s->senders[channel->ends[SEND]];
+        uint32_t *count = pair_map_at(&sent_to, channel->ends[SEND], channel->ends[RECEIVE]);
+        *count = (*count == NO_ID ? 0 : *count) + channel->count;
+        sender->sent += channel->count;
+        sender->favourite =
+            *count > sender->to_favourite ? channel->ends[RECEIVE] : sender->favourite;
+        sender->to_favourite = MAX(sender->to_favourite, *count);
     }
+    pair_map_free(&sent_to);
 }
 
 static uint32_t master_of(const struct master_search *s, uint32_t lane)
@@ -186,8 +179,7 @@ void graph_find_masters(struct graph_builder *b)
     struct master_search s = {
         .builder = b, .graph = b->graph, .senders = NEW(struct sender, containers)};
     bool has_master = false;
-    vote(&s, false);
-    vote(&s, true);
+    find_favourites(&s);
     for (uint32_t id = 0; id < containers; id++)
         if (master_of(&s, id) != NO_ID)
             s.senders[master_of(&s, id)].workers++;

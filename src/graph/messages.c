@@ -17,17 +17,6 @@ struct reading {
     atomic_bool has_lone_sends;
 };
 
-static uint8_t size_class_of(int64_t bytes)
-{
-    enum { CLASSES_IN_OCTAVE = 4, ALL_ALIKE_BYTES = 64 };
-    if (bytes < 0)
-        return 0;
-    uint64_t size = (uint64_t)MAX(bytes, ALL_ALIKE_BYTES);
-    unsigned octave = 63 - (unsigned)__builtin_clzll(size);
-    return (uint8_t)((uint64_t)octave * CLASSES_IN_OCTAVE +
-                     (size >> (octave - 2)) % CLASSES_IN_OCTAVE);
-}
-
 static struct span span_or(const struct trace *trace, struct state_ref call, time_ns otherwise)
 {
     return state_exists(call) ? trace_state_span(trace, call) : (struct span){otherwise, otherwise};
@@ -42,7 +31,10 @@ static struct message read_message(const struct graph_builder *b, uint32_t id,
     struct message m = {
         .post = {graph_slot(b, send.post), graph_slot(b, receive.post)},
         .completion = {graph_slot(b, send.completion), graph_slot(b, receive.completion)},
-        .size_class = size_class_of(trace_label(b->trace, link->half[SEND].label)->bytes),
+        .size_class = graph_size_class(trace_label(b->trace, link->half[SEND].label)->bytes),
+        .send_call = (uint8_t)trace_state_operation(b->trace, send.post),
+        .is_guessed = send.guessed,
+        .needs_receiver = send.needs_receiver,
         .protocol = send.unknown_protocol ? PROTOCOL_BY_SIZE
                     : send.needs_receiver ? PROTOCOL_RENDEZVOUS
                                           : PROTOCOL_EAGER,
@@ -157,14 +149,16 @@ void graph_count_messages(struct graph_builder *b)
         add_probe(b, *probe);
 }
 
-void graph_fill_messages(struct graph_builder *b)
+void graph_fill_messages(struct graph_builder *b, struct index_range slots, struct watch *watch)
 {
-    for (uint32_t id = 0; watch_loop(&b->watch, id, trace_link_count(b->trace)); id++) {
+    for (uint32_t id = 0; watch_loop(watch, id, trace_link_count(b->trace)); id++) {
         const struct message *m = &b->messages[id];
-        struct edge edges[] = {edge_of(id, m, RECEIVE), edge_of(id, m, SEND)};
-        if (m->is_paired)
-            graph_fill_edge(b, &edges[0]);
-        if (m->is_paired && m->protocol == PROTOCOL_RENDEZVOUS)
-            graph_fill_edge(b, &edges[1]);
+        for (enum side side = RECEIVE; m->is_paired; side = SEND) {
+            struct edge edge = edge_of(id, m, side);
+            if (edge.target >= slots.first && edge.target < slots.last)
+                graph_fill_edge(b, &edge);
+            if (side == SEND || m->protocol != PROTOCOL_RENDEZVOUS)
+                break;
+        }
     }
 }

@@ -11,6 +11,7 @@ struct visit {
 
 struct ordering {
     struct run_graph *graph;
+    id_list *cuts;
     uint32_t containers;
     uint32_t *next;   /* by lane: its first stage that is not in the order yet */
     bool *is_visited; /* by lane: it is on the stack */
@@ -33,13 +34,6 @@ static void begin_visit(struct ordering *o, uint32_t lane, uint32_t goal)
                (struct visit){lane, goal, o->graph->stages.at[o->next[lane]].first_dependency});
 }
 
-/* The stage then keeps its length, so that it still ends where it did. */
-static void cut(struct stage *stage, struct dependency *dependency)
-{
-    dependency->is_cut = true;
-    stage->kind = stage->kind == STAGE_HELD_CALL ? STAGE_CALL : stage->kind;
-}
-
 static void step(struct ordering *o)
 {
     struct visit *visit = &ARRAY_LAST(o->stack);
@@ -51,7 +45,7 @@ static void step(struct ordering *o)
     }
     for (; visit->dependency < o->graph->stages.at[stage + 1].first_dependency;
          visit->dependency++) {
-        struct dependency *dependency = &o->graph->dependencies.at[visit->dependency];
+        const struct dependency *dependency = &o->graph->dependencies.at[visit->dependency];
         uint32_t needed = !o->is_placed[dependency->source] ? dependency->source
                           : dependency->own_source != NO_ID && !o->is_placed[dependency->own_source]
                               ? dependency->own_source
@@ -63,14 +57,15 @@ static void step(struct ordering *o)
             begin_visit(o, lane, needed);
             return;
         }
-        cut(&o->graph->stages.at[stage], dependency);
+        ARRAY_PUSH(*o->cuts, stage);
+        ARRAY_PUSH(*o->cuts, visit->dependency);
     }
     o->graph->order[o->placed++] = stage;
     o->is_placed[stage] = true;
     o->next[visit->lane]++;
 }
 
-void graph_put_in_order(struct graph_builder *b)
+void graph_put_in_order(struct graph_builder *b, struct watch *watch)
 {
     struct run_graph *graph = b->graph;
     uint32_t stages = graph_stage_count(graph);
@@ -78,6 +73,7 @@ void graph_put_in_order(struct graph_builder *b)
     uint32_t first_meeting = graph->first_meeting;
     uint32_t lanes = containers + stages - first_meeting;
     struct ordering o = {.graph = graph,
+                         .cuts = &b->cuts,
                          .containers = containers,
                          .next = NEW(uint32_t, lanes),
                          .is_visited = NEW(bool, lanes),
@@ -86,16 +82,26 @@ void graph_put_in_order(struct graph_builder *b)
     for (uint32_t lane = 0; lane < lanes; lane++)
         o.next[lane] = lane < containers ? (uint32_t)graph_lane(graph, lane).first
                                          : first_meeting + lane - containers;
-    for (uint32_t lane = 0; lane < lanes && !b->watch.is_stopped; lane++) {
+    for (uint32_t lane = 0; lane < lanes && !watch->is_stopped; lane++) {
         uint32_t end = lane < containers ? (uint32_t)graph_lane(graph, lane).last
                                          : first_meeting + lane - containers + 1;
         if (o.next[lane] < end)
             begin_visit(&o, lane, end - 1);
-        while (o.stack.count > 0 && watch_loop(&b->watch, o.placed, stages + 1))
+        while (o.stack.count > 0 && watch_loop(watch, o.placed, stages + 1))
             step(&o);
     }
     ARRAY_FREE(o.stack);
     memory_free(o.is_placed);
     memory_free(o.is_visited);
     memory_free(o.next);
+}
+
+/* The stage then keeps its length, so that it still ends where it did. */
+void graph_cut_cycles(struct graph_builder *b)
+{
+    for (size_t i = 0; i < b->cuts.count; i += 2) {
+        struct stage *stage = &b->graph->stages.at[b->cuts.at[i]];
+        b->graph->dependencies.at[b->cuts.at[i + 1]].is_cut = true;
+        stage->kind = stage->kind == STAGE_HELD_CALL ? STAGE_CALL : stage->kind;
+    }
 }

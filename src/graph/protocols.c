@@ -4,19 +4,7 @@
  * shows that its size is one of those. */
 #include "graph/graph_internal.h"
 
-#include <assert.h>
-
-/* The largest sizes that were seen to go eagerly, or -1. */
-struct eager_limits {
-    struct pair_map index_of; /* by the two hosts */
-    ARRAY(int64_t) by_hosts;
-    int64_t by_distance[2]; /* within a host, and between two */
-};
-
-static enum send_mode mode_of(const struct trace *trace, struct state_ref post)
-{
-    return operations[trace_state_operation(trace, post)].send_mode;
-}
+#include "base/pair_map.h"
 
 /* By how much the clocks are seen to disagree. */
 static float largest_skew(const struct graph_builder *b)
@@ -29,52 +17,58 @@ static float largest_skew(const struct graph_builder *b)
     return (float)skew;
 }
 
-/* A persistent send does not show its mode, so it may be a buffered one. */
-static void note_eager_send(struct eager_limits *limits, const struct graph_builder *b, uint32_t id)
+/* By channel: whether a send on it was complete before its receive was posted. A persistent send
+ * does not show its mode, so it may be a buffered one. */
+static bool *find_eager_channels(const struct graph_builder *b, struct watch *watch)
 {
-    struct link link = trace_link(b->trace, id);
-    struct state_ref post = mpi_message_request(b->facts, id, SEND).post;
-    if (!operation_sends(trace_state_operation(b->trace, post)) ||
-        mode_of(b->trace, post) != SEND_STANDARD)
-        return;
-    int64_t bytes = trace_label(b->trace, link.half[SEND].label)->bytes;
-    uint32_t from = graph_host_of(b->trace, link.half[SEND].container);
-    uint32_t to = graph_host_of(b->trace, link.half[RECEIVE].container);
-    uint32_t *index = pair_map_at(&limits->index_of, MIN(from, to), MAX(from, to));
-    if (*index == NO_ID) {
-        *index = (uint32_t)limits->by_hosts.count;
-        ARRAY_PUSH(limits->by_hosts, -1);
+    bool *is_eager = NEW(bool, b->graph->channels.count);
+    float skew = largest_skew(b);
+    for (uint32_t id = 0; watch_loop(watch, id, trace_link_count(b->trace)); id++) {
+        const struct message *m = &b->messages[id];
+        if (m->is_paired && m->sending < -skew && operation_sends(m->send_call) &&
+            operations[m->send_call].send_mode == SEND_STANDARD)
+            is_eager[b->graph->channel_of[id]] = true;
     }
-    limits->by_hosts.at[*index] = MAX(limits->by_hosts.at[*index], bytes);
-    limits->by_distance[from != to] = MAX(limits->by_distance[from != to], bytes);
+    return is_eager;
 }
 
-static int64_t eager_limit(const struct eager_limits *limits, const struct trace *trace,
-                           const struct link *link)
+/* Adds the channels of a size that was seen to go eagerly between their hosts or, if none was seen
+ * there, between any hosts as far apart. */
+static void spread_eagerness(const struct graph_builder *b, bool *is_eager)
 {
-    uint32_t from = graph_host_of(trace, link->half[SEND].container);
-    uint32_t to = graph_host_of(trace, link->half[RECEIVE].container);
-    uint32_t index = pair_map_get(&limits->index_of, MIN(from, to), MAX(from, to));
-    assert(index == NO_ID || limits->by_hosts.at);
-    return index != NO_ID ? limits->by_hosts.at[index] : limits->by_distance[from != to];
+    struct pair_map largest_of = {0}; /* by the two hosts: a channel */
+    int64_t by_distance[2] = {-1, -1};
+    const struct message_channel *channels = b->graph->channels.at;
+    for (int pass = 0; pass < 2; pass++) {
+        for (uint32_t id = 0; id < b->graph->channels.count; id++) {
+            uint32_t from = graph_host_of(b->trace, channels[id].ends[SEND]);
+            uint32_t to = graph_host_of(b->trace, channels[id].ends[RECEIVE]);
+            uint32_t largest = pair_map_get(&largest_of, MIN(from, to), MAX(from, to));
+            if (pass == 1) {
+                is_eager[id] =
+                    channels[id].bytes <=
+                    (largest == NO_ID ? by_distance[from != to] : MAX(channels[largest].bytes, -1));
+            } else if (is_eager[id]) {
+                by_distance[from != to] = MAX(by_distance[from != to], channels[id].bytes);
+                if (largest == NO_ID || channels[id].bytes > channels[largest].bytes)
+                    *pair_map_at(&largest_of, MIN(from, to), MAX(from, to)) = id;
+            }
+        }
+    }
+    pair_map_free(&largest_of);
 }
 
 /* Where the Wait of a send is a guess too, a small one is left as it was guessed. */
-static enum protocol judge_by_size(const struct eager_limits *limits, const struct graph_builder *b,
-                                   uint32_t id)
+static enum protocol judge_by_size(const struct message *m, int64_t bytes, bool is_eager_size)
 {
-    struct link link = trace_link(b->trace, id);
-    struct request send = mpi_message_request(b->facts, id, SEND);
-    int64_t bytes = trace_label(b->trace, link.half[SEND].label)->bytes;
-    enum send_mode mode = mode_of(b->trace, send.post);
+    enum send_mode mode = operations[m->send_call].send_mode;
     if (mode != SEND_STANDARD)
         return mode == SEND_SYNCHRONOUS ? PROTOCOL_RENDEZVOUS : PROTOCOL_EAGER;
-    if (send.guessed && bytes <= SMALL_BYTES)
-        return send.needs_receiver ? PROTOCOL_RENDEZVOUS : PROTOCOL_EAGER;
-    return bytes > eager_limit(limits, b->trace, &link) || (send.guessed && send.needs_receiver)
-               ? PROTOCOL_RENDEZVOUS
-           : b->messages[id].sender_waits ? PROTOCOL_BY_WAIT
-                                          : PROTOCOL_EAGER;
+    if (m->is_guessed && bytes <= SMALL_BYTES)
+        return m->needs_receiver ? PROTOCOL_RENDEZVOUS : PROTOCOL_EAGER;
+    return !is_eager_size || (m->is_guessed && m->needs_receiver) ? PROTOCOL_RENDEZVOUS
+           : m->sender_waits                                      ? PROTOCOL_BY_WAIT
+                                                                  : PROTOCOL_EAGER;
 }
 
 /* A send needed its receiver if that came so late in the Wait that nothing else explains most of
@@ -103,37 +97,31 @@ static void judge_by_waits(struct graph_builder *b)
     memory_free(unexplained);
 }
 
-static bool is_unclear(const struct graph_builder *b, uint32_t id)
+static bool is_unclear(const struct message *m)
 {
-    struct operation_info info =
-        operations[trace_state_operation(b->trace, mpi_message_request(b->facts, id, SEND).post)];
-    return info.nonblocking && info.send_mode != SEND_BUFFERED;
+    return (m->is_paired || m->is_lone) && m->protocol != PROTOCOL_RENDEZVOUS &&
+           m->post[SEND] != m->completion[SEND] && operations[m->send_call].nonblocking &&
+           operations[m->send_call].send_mode != SEND_BUFFERED;
 }
 
-void graph_judge_protocols(struct graph_builder *b)
+void graph_judge_protocols(struct graph_builder *b, struct watch *watch)
 {
-    uint32_t links = trace_link_count(b->trace);
-    struct eager_limits limits = {.by_distance = {-1, -1}};
-    float skew = largest_skew(b);
-    bool has_unknown = false;
+    const struct run_graph *graph = b->graph;
+    bool *is_eager = find_eager_channels(b, watch);
+    bool has_unclear = false;
     bool has_waits = false;
-    for (uint32_t id = 0; id < links && !has_unknown; id++)
-        has_unknown = b->messages[id].protocol == PROTOCOL_BY_SIZE;
-    for (uint32_t id = 0; has_unknown && watch_loop(&b->watch, id, links); id++)
-        if (b->messages[id].is_paired && b->messages[id].sending < -skew)
-            note_eager_send(&limits, b, id);
-    for (uint32_t id = 0; watch_loop(&b->watch, id, links); id++) {
+    spread_eagerness(b, is_eager);
+    for (uint32_t id = 0; watch_loop(watch, id, trace_link_count(b->trace)); id++) {
         struct message *m = &b->messages[id];
+        uint32_t channel = graph->channel_of[id];
         if (m->is_paired && m->protocol == PROTOCOL_BY_SIZE)
-            m->protocol = (uint8_t)judge_by_size(&limits, b, id);
+            m->protocol =
+                (uint8_t)judge_by_size(m, graph->channels.at[channel].bytes, is_eager[channel]);
         has_waits |= m->protocol == PROTOCOL_BY_WAIT;
-        if (!b->graph->guesses.has_unclear_sends && !trace_states_sends(b->trace) &&
-            (m->is_paired || m->is_lone) && m->protocol != PROTOCOL_RENDEZVOUS &&
-            m->post[SEND] != m->completion[SEND])
-            b->graph->guesses.has_unclear_sends = is_unclear(b, id);
+        has_unclear = has_unclear || is_unclear(m);
     }
+    b->graph->guesses.has_unclear_sends = has_unclear && !trace_states_sends(b->trace);
     if (has_waits)
         judge_by_waits(b);
-    pair_map_free(&limits.index_of);
-    ARRAY_FREE(limits.by_hosts);
+    memory_free(is_eager);
 }

@@ -4,6 +4,7 @@
 #include "graph/graph_internal.h"
 
 #include "base/pair_map.h"
+#include "base/parallel.h"
 
 #include <math.h>
 
@@ -24,37 +25,32 @@ struct mean {
 
 struct statistics {
     struct graph_builder *builder;
-    struct pair_map pair_of, messages_of, collectives_of;
+    struct pair_map collectives_of;
     struct mean sizes[SIZE_CLASSES];
     ARRAY(struct mean) collectives;
-    uint32_t *kind_of_link;    /* its similar messages */
+    float *typical; /* by similar messages, once all are measured */
+    atomic_uint_fast64_t hidden;
     uint32_t measured_classes; /* no message of a larger class of size was measured */
 };
 
-static uint32_t add_similar_messages(struct statistics *stats, uint32_t id)
+static uint32_t similar_of(const struct run_graph *graph, const struct dependency *dependency)
 {
-    struct run_graph *graph = stats->builder->graph;
-    struct link link = trace_link(graph->trace, id);
-    struct similar_messages fresh = {
-        .ends = {link.half[SEND].container, link.half[RECEIVE].container},
-        .size_class = stats->builder->messages[id].size_class};
-    uint32_t *pair = pair_map_at(&stats->pair_of, fresh.ends[SEND], fresh.ends[RECEIVE]);
-    *pair = *pair == NO_ID ? (uint32_t)stats->pair_of.used : *pair;
-    uint32_t *index = pair_map_at(&stats->messages_of, *pair, fresh.size_class);
-    if (*index == NO_ID) {
-        *index = (uint32_t)graph->similar_messages.count;
-        ARRAY_PUSH(graph->similar_messages, fresh);
-    }
-    return *index;
+    return graph->channels.at[graph->channel_of[dependency->subject]].similar;
 }
 
 /* All signals count as one operation. */
+static struct collective collective_of(const struct statistics *stats,
+                                       const struct dependency *dependency)
+{
+    return dependency->kind == ON_SIGNAL
+               ? (struct collective){0}
+               : stats->builder->facts->collectives.at[dependency->subject];
+}
+
 static struct mean *similar_collectives(struct statistics *stats,
                                         const struct dependency *dependency)
 {
-    struct collective collective = dependency->kind == ON_SIGNAL
-                                       ? (struct collective){0}
-                                       : stats->builder->facts->collectives.at[dependency->subject];
+    struct collective collective = collective_of(stats, dependency);
     uint32_t *index =
         pair_map_at(&stats->collectives_of, collective.operation, collective.communicator);
     if (*index == NO_ID) {
@@ -64,45 +60,54 @@ static struct mean *similar_collectives(struct statistics *stats,
     return &stats->collectives.at[*index];
 }
 
-/* The geometric mean, which a few slow ones do not carry away. Negative if none was measured. */
-static float typical_transfer(struct statistics *stats, const struct dependency *dependency)
+/* A few slow ones do not carry it away. Negative if none was measured. */
+static float geometric_mean(struct mean mean)
 {
-    struct mean mean;
-    if (dependency_is_on_message(dependency)) {
-        uint32_t index = stats->kind_of_link[dependency->subject];
-        const struct similar_messages *similar = &stats->builder->graph->similar_messages.at[index];
-        mean = similar->count > 0 ? (struct mean){similar->log_sum, similar->count}
-                                  : stats->sizes[similar->size_class];
-    } else {
-        mean = *similar_collectives(stats, dependency);
-    }
     return mean.count > 0 ? expf((float)(mean.log_sum / mean.count)) : -1;
+}
+
+static float typical_transfer(const struct statistics *stats, const struct dependency *dependency)
+{
+    if (dependency_is_on_message(dependency))
+        return stats->typical[similar_of(stats->builder->graph, dependency)];
+    struct collective collective = collective_of(stats, dependency);
+    uint32_t index =
+        pair_map_get(&stats->collectives_of, collective.operation, collective.communicator);
+    return index == NO_ID ? -1 : geometric_mean(stats->collectives.at[index]);
+}
+
+static int64_t tag_of(const struct trace *trace, uint32_t id)
+{
+    struct link link = trace_link(trace, id);
+    return trace_link_label(trace, &link).tag;
+}
+
+static uint32_t position_of_peer(const struct run_graph *graph, const struct dependency *dependency)
+{
+    const struct message_channel *channel =
+        &graph->channels.at[graph->channel_of[dependency->subject]];
+    return trace_container(graph->trace,
+                           channel->ends[dependency->kind == ON_SENDER ? SEND : RECEIVE])
+        ->position;
 }
 
 /* Of two transfers that began together, the larger is taken to end last. The other keys only keep
  * the choice from depending on the order of the links in the file. */
-static bool ends_later(const struct trace *trace, const struct dependency *a,
+static bool ends_later(const struct graph_builder *builder, const struct dependency *a,
                        const struct dependency *b)
 {
+    const struct run_graph *graph = builder->graph;
     if (a->transfer != b->transfer)
         return a->transfer < b->transfer;
     if (!dependency_is_on_message(a) || !dependency_is_on_message(b))
         return a->kind > b->kind;
-    int64_t keys[2][5];
-    for (int i = 0; i < 2; i++) {
-        const struct dependency *each = i == 0 ? a : b;
-        struct link link = trace_link(trace, each->subject);
-        struct link_label label = trace_link_label(trace, &link);
-        enum side peer = each->kind == ON_SENDER ? SEND : RECEIVE;
-        memcpy(keys[i],
-               (int64_t[]){label.bytes, each->kind == ON_SENDER, link.half[SEND].at,
-                           trace_container(trace, link.half[peer].container)->position, label.tag},
-               sizeof keys[i]);
-    }
-    size_t first = 0;
-    while (first + 1 < COUNT_OF(keys[0]) && keys[0][first] == keys[1][first])
-        first++;
-    return keys[0][first] > keys[1][first];
+    int order = COMPARE(graph_bytes(graph, a), graph_bytes(graph, b));
+    order = order ? order : COMPARE(b->kind, a->kind);
+    order = order ? order
+                  : COMPARE(builder->messages[a->subject].posted[SEND],
+                            builder->messages[b->subject].posted[SEND]);
+    order = order ? order : COMPARE(position_of_peer(graph, a), position_of_peer(graph, b));
+    return order ? order > 0 : tag_of(graph->trace, a->subject) > tag_of(graph->trace, b->subject);
 }
 
 /* The one that began last, of those that are not known from their other end to have ended sooner.
@@ -116,13 +121,26 @@ static struct dependency *last_to_end(const struct graph_builder *b, uint32_t st
          each < b->graph->dependencies.at + range.last; each++) {
         bool ended_sooner = dependency_is_on_message(each) &&
                             b->messages[each->subject].bound < least_in_call * each->transfer;
-        if (!last || (ended_sooner != last_ended_sooner ? last_ended_sooner
-                                                        : ends_later(b->trace, each, last))) {
+        if (!last ||
+            (ended_sooner != last_ended_sooner ? last_ended_sooner : ends_later(b, each, last))) {
             last = each;
             last_ended_sooner = ended_sooner;
         }
     }
     return last;
+}
+
+/* The builder's counts of dependencies are done with, and now hold that one's place, from 1. */
+static void note_last(struct statistics *stats, uint32_t id)
+{
+    const struct graph_builder *b = stats->builder;
+    const struct dependency *last = last_to_end(b, id);
+    b->filled[id] = last ? (uint32_t)(last - b->graph->dependencies.at) + 1 : 0;
+}
+
+static struct dependency *noted_last(const struct graph_builder *b, uint32_t id)
+{
+    return b->filled[id] > 0 ? &b->graph->dependencies.at[b->filled[id] - 1] : NULL;
 }
 
 static bool was_waiting(const struct stage *stage, const struct dependency *last)
@@ -141,13 +159,13 @@ static void measure(struct statistics *stats, uint32_t id)
 {
     struct run_graph *graph = stats->builder->graph;
     const struct stage *stage = &graph->stages.at[id];
-    const struct dependency *last = last_to_end(stats->builder, id);
+    const struct dependency *last = noted_last(stats->builder, id);
     if (!last || last->transfer <= 0 || !was_waiting(stage, last) || is_probe(stage))
         return;
     double logarithm = logf(last->transfer);
     struct mean *mean;
     if (dependency_is_on_message(last)) {
-        uint32_t index = stats->kind_of_link[last->subject];
+        uint32_t index = similar_of(graph, last);
         float *measured = &graph->transfers[last->subject];
         *measured = *measured < 0 ? last->transfer : MIN(*measured, last->transfer);
         struct similar_messages *similar = &graph->similar_messages.at[index];
@@ -164,7 +182,7 @@ static void measure(struct statistics *stats, uint32_t id)
     mean->count++;
 }
 
-static bool holds_up(struct statistics *stats, const struct stage *stage,
+static bool holds_up(const struct statistics *stats, const struct stage *stage,
                      const struct dependency *last)
 {
     if (last->transfer <= 0 && span_length(stage->span) > 0) /* its source may lie after it */
@@ -177,7 +195,7 @@ static bool holds_up(struct statistics *stats, const struct stage *stage,
            (typical < 0 || last->transfer <= most_of_typical * typical);
 }
 
-static float likely_transfer(struct statistics *stats, const struct dependency *dependency,
+static float likely_transfer(const struct statistics *stats, const struct dependency *dependency,
                              float otherwise)
 {
     const struct graph_builder *b = stats->builder;
@@ -194,7 +212,11 @@ static void settle(struct statistics *stats, uint32_t id)
 {
     struct run_graph *graph = stats->builder->graph;
     struct stage *stage = &graph->stages.at[id];
-    struct dependency *last = last_to_end(stats->builder, id);
+    struct dependency *last = noted_last(stats->builder, id);
+    if (stage->purpose == FOR_THREADS && last) {
+        stage->kind = STAGE_HELD_CALL;
+        return;
+    }
     last = last && !last->is_cut && holds_up(stats, stage, last) ? last : NULL;
     stage->kind = last ? STAGE_HELD_CALL : STAGE_CALL;
     struct index_range range = graph_dependencies(graph, id);
@@ -210,35 +232,53 @@ static void settle(struct statistics *stats, uint32_t id)
         each->is_hidden =
             !last && each->kind == ON_SENDER && !is_probe(stage) &&
             stats->builder->messages[each->subject].size_class >= stats->measured_classes;
-        graph->guesses.hidden_transfers += each->is_hidden;
+        if (each->is_hidden)
+            stats->hidden++;
     }
+}
+
+enum { STAGES_PER_PART = 4096 };
+
+struct stage_pass {
+    struct statistics *stats;
+    void (*visit)(struct statistics *stats, uint32_t stage);
+};
+
+static void visit_part(void *context, size_t part)
+{
+    const struct stage_pass *pass = context;
+    const struct run_graph *graph = pass->stats->builder->graph;
+    for (size_t id = part * STAGES_PER_PART;
+         id < MIN((part + 1) * STAGES_PER_PART, graph->first_meeting); id++)
+        if (graph->stages.at[id].kind == STAGE_CALL)
+            pass->visit(pass->stats, (uint32_t)id);
+}
+
+static void visit_calls(struct stage_pass pass)
+{
+    struct graph_builder *b = pass.stats->builder;
+    parallel_watch_each(&b->watch, b->graph->first_meeting / STAGES_PER_PART + 1,
+                        b->graph->dependencies.count, visit_part, &pass);
 }
 
 void graph_settle_transfers(struct graph_builder *b)
 {
     struct run_graph *graph = b->graph;
-    struct statistics stats = {.builder = b,
-                               .kind_of_link = memory_no_ids(trace_link_count(b->trace))};
+    struct statistics stats = {.builder = b, .typical = NEW(float, graph->similar_messages.count)};
     graph->transfers = NEW(float, trace_link_count(b->trace));
-    for (uint32_t id = 0; id < trace_link_count(b->trace); id++) {
-        struct link link = trace_link(b->trace, id);
+    for (uint32_t id = 0; id < trace_link_count(b->trace); id++)
         graph->transfers[id] = -1;
-        if (link_is_paired(&link) && link_is_message(b->trace, &link))
-            stats.kind_of_link[id] = add_similar_messages(&stats, id);
-    }
+    visit_calls((struct stage_pass){&stats, note_last});
     for (uint32_t id = 0; watch_loop(&b->watch, id, graph->first_meeting); id++)
         if (graph->stages.at[id].kind == STAGE_CALL && graph->stages.at[id].purpose != FOR_THREADS)
             measure(&stats, id);
-    for (uint32_t id = 0; watch_loop(&b->watch, id, graph->first_meeting); id++) {
-        struct stage *stage = &graph->stages.at[id];
-        if (stage->purpose == FOR_THREADS && stage->first_dependency < stage[1].first_dependency)
-            stage->kind = STAGE_HELD_CALL;
-        else if (stage->kind == STAGE_CALL)
-            settle(&stats, id);
-    }
-    pair_map_free(&stats.pair_of);
-    pair_map_free(&stats.messages_of);
+    ARRAY_EACH (similar, graph->similar_messages)
+        stats.typical[similar - graph->similar_messages.at] =
+            geometric_mean(similar->count > 0 ? (struct mean){similar->log_sum, similar->count}
+                                              : stats.sizes[similar->size_class]);
+    visit_calls((struct stage_pass){&stats, settle});
+    graph->guesses.hidden_transfers = stats.hidden;
     pair_map_free(&stats.collectives_of);
     ARRAY_FREE(stats.collectives);
-    memory_free(stats.kind_of_link);
+    memory_free(stats.typical);
 }

@@ -13,7 +13,8 @@ struct completion_guessing {
     posted_requests *collectives; /* by container */
     size_t *first_state;          /* by level: where its states start in `receives` */
     bool *receives;               /* whether the state posts or completes a receive */
-    bool receives_are_lost;       /* the trace lacks receives, so a Wait may have received unseen */
+    bool needs_partners;    /* of sends, since not every Wait is sure to complete the oldest */
+    bool receives_are_lost; /* the trace lacks receives, so a Wait may have received unseen */
 };
 
 static void mark(struct completion_guessing *g, struct state_ref call)
@@ -80,23 +81,26 @@ static bool posts_send(enum operation operation)
 static posted_requests list_sends(const struct completion_guessing *g, size_t container)
 {
     posted_requests sends = {0};
+    ARRAY_RESERVE(sends, g->sends.first[container + 1] - g->sends.first[container]);
     for (uint32_t i = g->sends.first[container]; i < g->sends.first[container + 1]; i++) {
         uint32_t link = message_ends_take(g->trace, &g->sends, i);
         struct state_ref post = mpi_message_request(g->facts, link, SEND).post;
         enum operation operation = trace_state_operation(g->trace, post);
         if (!posts_send(operation) || receives(g, post)) /* an Isendrecv ends with its receive */
             continue;
-        struct state_ref receive = mpi_message_request(g->facts, link, RECEIVE).post;
+        bool is_synchronous = operations[operation].send_mode == SEND_SYNCHRONOUS;
+        struct state_ref receive = g->needs_partners || is_synchronous
+                                       ? mpi_message_request(g->facts, link, RECEIVE).post
+                                       : NO_STATE;
         struct span posted = trace_state_span(g->trace, post);
-        ARRAY_PUSH(sends,
-                   (struct posted_request){
-                       .id = link,
-                       .post = post,
-                       .posted = posted,
-                       .partner_came = state_exists(receive)
-                                           ? trace_state_span(g->trace, receive).from
-                                           : posted.from,
-                       .needs_partner = operations[operation].send_mode == SEND_SYNCHRONOUS});
+        ARRAY_PUSH(sends, (struct posted_request){.id = link,
+                                                  .post = post,
+                                                  .posted = posted,
+                                                  .partner_came =
+                                                      state_exists(receive)
+                                                          ? trace_state_span(g->trace, receive).from
+                                                          : posted.from,
+                                                  .needs_partner = is_synchronous});
     }
     return sends;
 }
@@ -146,6 +150,12 @@ static bool posts_collective(enum operation operation)
     return operation_is_collective(operation) && operations[operation].nonblocking;
 }
 
+static bool leaves_a_choice(enum operation operation)
+{
+    return posts_collective(operation) || operation == OP_WAITSOME ||
+           operations[operation].family == FAMILY_TEST;
+}
+
 void infer_completions(const struct trace *trace, struct mpi_facts *facts, struct watch *watch)
 {
     /* Some producers state the requests of messages, and not those of collectives. */
@@ -159,6 +169,7 @@ void infer_completions(const struct trace *trace, struct mpi_facts *facts, struc
                                     .sends = message_ends_list(trace, SEND),
                                     .collectives =
                                         NEW(posted_requests, trace_container_count(trace)),
+                                    .needs_partners = trace_has_call(trace, leaves_a_choice),
                                     .first_state = trace_number_states(trace),
                                     .receives = NEW(bool, trace->state_count)};
     mark_receiving_calls(&g);

@@ -1,33 +1,54 @@
 #include "infer/facts.h"
 
+#include "base/parallel.h"
 #include "base/search.h"
 #include "infer/steps.h"
 
 #include <assert.h>
 
+struct inference {
+    struct mpi_facts *facts;
+    struct watch watch;
+};
+
+static inference_step *const pairing_steps[] = {
+    infer_receive_posts, infer_collectives, infer_completions, infer_roots,
+    infer_hidden_calls,  infer_probes,      infer_one_sided,   infer_threads};
+
+static void pair_calls(void *context)
+{
+    struct inference *in = context;
+    for (size_t i = 0; i < COUNT_OF(pairing_steps) && watch_next_part(&in->watch); i++)
+        pairing_steps[i](in->facts->trace, in->facts, &in->watch);
+}
+
+static void find_iterations(void *context)
+{
+    struct inference *in = context;
+    struct watch watch = watch_follow(&in->watch);
+    infer_iterations(in->facts->trace, in->facts, &watch);
+}
+
 struct mpi_facts *mpi_facts_infer(const struct trace *trace, const char *step,
                                   struct progress progress)
 {
-    static inference_step *const steps[] = {
-        infer_rank_lanes, infer_receive_posts, infer_collectives, infer_completions,
-        infer_roots,      infer_hidden_calls,  infer_probes,      infer_one_sided,
-        infer_threads,    infer_iterations,    infer_caveats};
-    struct watch watch = {progress, "Pairing calls", .parts = COUNT_OF(steps)};
     struct mpi_facts *facts = NEW(struct mpi_facts, 1);
+    struct inference in = {facts,
+                           watch_start(progress, "Pairing calls", COUNT_OF(pairing_steps) + 1)};
+    struct filter marks = {0};
     facts->trace = trace;
     facts->containers = NEW(struct container_facts, trace_container_count(trace));
-    struct filter marks = {0};
     facts->step = step && filter_parse(&marks, step, &(struct filter_error){0}) ? &marks : NULL;
-    for (size_t i = 0; i < COUNT_OF(steps) && !watch.is_stopped; i++) {
-        steps[i](trace, facts, &watch);
-        watch_next_part(&watch);
-    }
+    infer_rank_lanes(trace, facts, &in.watch);
+    parallel_both(trace->state_count, pair_calls, find_iterations, &in);
     filter_free(&marks);
     facts->step = NULL;
-    if (!watch.is_stopped)
-        return facts;
-    mpi_facts_free(facts);
-    return NULL;
+    if (in.watch.is_stopped) {
+        mpi_facts_free(facts);
+        return NULL;
+    }
+    infer_caveats(trace, facts, &in.watch);
+    return facts;
 }
 
 void mpi_facts_free(struct mpi_facts *facts)

@@ -29,7 +29,8 @@ struct reading {
     size_t placed_calls;
 };
 
-static void add_call(struct reading *r, struct state_ref state, uint64_t context, time_ns computing)
+static void add_call(struct reading *r, struct state_ref state, uint64_t context,
+                     struct loop_call call)
 {
     const struct trace *trace = r->keys.trace;
     struct loops *s = r->loops;
@@ -43,9 +44,9 @@ static void add_call(struct reading *r, struct state_ref state, uint64_t context
     r->placed_calls += s->symbols.at[*symbol].shows_place;
     uint64_t contents = s->calls.count > 0 ? ARRAY_LAST(s->calls).contents : 0;
     ARRAY_PUSH(s->symbols.at[*symbol].calls, (uint32_t)s->calls.count);
-    ARRAY_PUSH(s->calls,
-               (struct loop_call){trace_state_span(trace, state), contents + key_mix(0, *symbol),
-                                  computing, *symbol, trace_state_operation(trace, state)});
+    call.contents = contents + key_mix(0, *symbol);
+    call.symbol = *symbol;
+    ARRAY_PUSH(s->calls, call);
 }
 
 /* In an instrumented program, the function that ran just before a call shows its place as a site
@@ -55,12 +56,14 @@ static void add_function_before(struct reading *r, struct state_ref call, struct
 {
     const struct trace *trace = r->keys.trace;
     struct state_ref before = {call.level, call.index - 1};
-    if (call.index == 0 || trace_site_count(trace) > 0 ||
+    if (call.index == 0 ||
         trace_value(trace, trace_state_value(trace, before))->role != VALUE_FUNCTION ||
         trace_state_span(trace, before).from < gap.from)
         return;
     add_call(r, before, trace_state_operation(trace, call),
-             computing - (gap.to - trace_state_span(trace, before).from));
+             (struct loop_call){.span = trace_state_span(trace, before),
+                                .computing =
+                                    computing - (gap.to - trace_state_span(trace, before).from)});
     r->loops->has_stacks = true;
 }
 
@@ -69,6 +72,8 @@ void loops_read_calls(struct loops *s, const struct trace *trace, uint32_t conta
     struct reading r = {.loops = s, .keys = {.trace = trace}};
     struct call_walk walk = call_walk_begin(trace, container);
     time_ns computing = 0;
+    bool has_communicators = trace_communicator_count(trace) > 0;
+    bool has_functions = trace_site_count(trace) == 0 && trace_has_functions(trace);
     for (time_ns free_from = s->active.from; call_walk_next(&walk); free_from = walk.span.to) {
         computing += walk.span.from - free_from;
         if (walk.operation == OP_INIT || walk.operation == OP_INIT_THREAD)
@@ -77,8 +82,12 @@ void loops_read_calls(struct loops *s, const struct trace *trace, uint32_t conta
             s->active.to = walk.span.from;
         if (!is_counted(walk.operation))
             continue;
-        add_function_before(&r, walk.call, (struct span){free_from, walk.span.from}, computing);
-        add_call(&r, walk.call, trace_call_details(trace, walk.call).communicator, computing);
+        if (has_functions)
+            add_function_before(&r, walk.call, (struct span){free_from, walk.span.from}, computing);
+        add_call(&r, walk.call,
+                 has_communicators ? trace_call_details(trace, walk.call).communicator : NO_ID,
+                 (struct loop_call){
+                     .span = walk.span, .computing = computing, .operation = walk.operation});
     }
     s->has_stacks |= 2 * r.placed_calls > s->calls.count;
     call_walk_free(&walk);

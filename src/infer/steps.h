@@ -1,4 +1,5 @@
-/* The steps of the inference, in the order in which they must run. Each is in the file of its name.
+/* The steps of the inference, in the order in which they must run, though the iterations need only
+ * the ranks' lanes. Each is in the file of its name.
  */
 #pragma once
 

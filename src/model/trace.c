@@ -45,12 +45,8 @@ struct state_ref trace_state_parent(const struct trace *trace, struct state_ref 
                               (uint32_t)level_parent(level, state.index)};
 }
 
-struct state_ref trace_call_around(const struct trace *trace, struct state_ref state)
+struct state_ref trace_climb_to_call(const struct trace *trace, struct state_ref state)
 {
-    /* Most calls are outermost states, and need no climb. */
-    if (!state_exists(state) || trace->levels.at[state.level].depth == 0)
-        return trace_state_operation(trace, state) != OP_NONE ? state : NO_STATE;
-
     /* No library nests this deep in itself, and an odd file must not cost its whole depth. */
     enum { MOST_CLIMBED = 16 };
     struct state_ref call = NO_STATE;

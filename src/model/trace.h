@@ -382,8 +382,17 @@ size_t *trace_number_states(const struct trace *trace);
 /* The state that encloses this one, or NO_STATE. */
 struct state_ref trace_state_parent(const struct trace *trace, struct state_ref state);
 
-/* The outermost MPI call that is, or holds, the state. NO_STATE if there is none. */
-struct state_ref trace_call_around(const struct trace *trace, struct state_ref state);
+struct state_ref trace_climb_to_call(const struct trace *trace, struct state_ref state);
+
+/* The outermost MPI call that is, or holds, the state. NO_STATE if there is none. Most need no
+ * climb.
+ */
+static inline struct state_ref trace_call_around(const struct trace *trace, struct state_ref state)
+{
+    if (state_exists(state) && trace_level(trace, state.level)->depth > 0)
+        return trace_climb_to_call(trace, state);
+    return trace_state_operation(trace, state) != OP_NONE ? state : NO_STATE;
+}
 
 /* The start's label, completed with what only the end knows. */
 struct link_label trace_link_label(const struct trace *trace, const struct link *link);

@@ -23,18 +23,18 @@ struct measurements {
     double quickest[2];              /* small messages, by whether their receive came last */
 };
 
-static enum route_kind route_of(const struct run_graph *graph, uint32_t id)
+static enum route_kind route_of(const struct run_graph *graph, uint32_t link)
 {
-    struct link link = trace_link(graph->trace, id);
-    return graph_host_of(graph->trace, link.half[SEND].container) ==
-                   graph_host_of(graph->trace, link.half[RECEIVE].container)
+    const struct message_channel *channel = &graph->channels.at[graph->channel_of[link]];
+    return graph_host_of(graph->trace, channel->ends[SEND]) ==
+                   graph_host_of(graph->trace, channel->ends[RECEIVE])
                ? WITHIN_HOST
                : BETWEEN_HOSTS;
 }
 
 static double tree_depth(struct collective collective)
 {
-    return ceil(log2(MAX(collective.member_count, 2)));
+    return 32 - __builtin_clz(MAX(collective.member_count, 2) - 1);
 }
 
 /* The bytes that pass through the busiest member, one after the other. Negative if unknown. */

@@ -1,5 +1,6 @@
 #include "predict/retime.h"
 
+#include "base/parallel.h"
 #include "predict/stretch.h"
 #include "predict/turns.h"
 
@@ -120,35 +121,52 @@ struct span retiming_flight(const struct retiming *retiming, const struct stage 
     return (struct span){from, from + llround(dependency->transfer * MIN(effect.factor, 1))};
 }
 
-double retiming_shift_for(const struct retiming *r, const struct dependency *dependency,
-                          struct effect effect)
+/* Few changes need a transfer to be split, so the others are spared that. */
+static inline double shift_for(const struct retiming *r, const struct dependency *dependency,
+                               struct effect effect)
 {
     double spare = r->is_pessimistic && dependency->is_hidden
                        ? MIN(dependency->slack, dependency->own_slack)
                        : 0;
-    struct transfer_parts parts = effect.bandwidth != 1 || effect.delay != 0
-                                      ? network_fit_split(r->fit, r->graph, dependency)
-                                      : (struct transfer_parts){0};
-    double factor = effect.factor * (1 + parts.bytes_share * (1 / effect.bandwidth - 1));
-    double latency = effect.factor * (1 - parts.bytes_share) * dependency->transfer;
-    double delay = MAX(parts.hops * effect.delay, -latency);
-    double ahead = parts.is_sent_ahead ? delay : 0;
+    double factor = effect.factor;
+    double delay = 0;
+    double ahead = 0;
+    if (effect.bandwidth != 1 || effect.delay != 0) {
+        struct transfer_parts parts = network_fit_split(r->fit, r->graph, dependency);
+        factor *= 1 + parts.bytes_share * (1 / effect.bandwidth - 1);
+        delay = MAX(parts.hops * effect.delay,
+                    -effect.factor * (1 - parts.bytes_share) * dependency->transfer);
+        ahead = parts.is_sent_ahead ? delay : 0;
+    }
     return shift_of_start(r, dependency, effect, ahead) + delay - ahead +
            (factor - 1) * dependency->transfer + factor * spare;
 }
 
+double retiming_shift_for(const struct retiming *r, const struct dependency *dependency,
+                          struct effect effect)
+{
+    return shift_for(r, dependency, effect);
+}
+
+/* Only a message can have an effect of its own. */
 double retiming_shift_of_call(const struct retiming *r, uint32_t id)
 {
     const struct stage *stage = &r->graph->stages.at[id];
-    double own_part = stage->kind == STAGE_HELD_CALL ? 0 : retiming_effect(r, stage, NULL).factor;
+    struct effect of_call = retiming_effect(r, stage, NULL);
+    double own_part = stage->kind == STAGE_HELD_CALL ? 0 : of_call.factor;
     double shift = r->shifts[id - 1] + (own_part - 1) * (double)span_length(stage->span);
+    bool tells_apart = r->picks_messages || r->contention > 0;
     struct index_range range = graph_dependencies(r->graph, id);
     for (const struct dependency *each = r->graph->dependencies.at + range.first;
          each < r->graph->dependencies.at + range.last; each++) {
-        struct dependency dependency = r->taken ? turns_redirect(r, each) : *each;
-        struct effect effect = retiming_effect(r, stage, each);
-        if (!dependency.is_cut && !effect.is_dropped)
-            shift = fmax(shift, retiming_shift_for(r, &dependency, effect));
+        struct dependency redirected;
+        const struct dependency *own =
+            r->taken ? (redirected = turns_redirect(r, each), &redirected) : each;
+        struct effect effect = tells_apart && dependency_is_on_message(each)
+                                   ? retiming_effect(r, stage, each)
+                                   : of_call;
+        double least = own->is_cut || effect.is_dropped ? shift : shift_for(r, own, effect);
+        shift = MAX(shift, least);
     }
     return shift;
 }
@@ -211,8 +229,65 @@ void retiming_run(struct retiming *retiming, const struct run_change *changes, s
         forget_turns(retiming);
         retiming_stretch(retiming, changes, count);
     }
-    for (uint32_t place = 0; watch_loop(retiming->watch, place, graph_stage_count(graph)); place++)
+    /* The order jumps between lanes, so what comes soon is fetched meanwhile. */
+    enum { AHEAD = 8 };
+    uint32_t stages = graph_stage_count(graph);
+    for (uint32_t place = 0; watch_loop(retiming->watch, place, stages); place++) {
+        if (place + 2 * AHEAD < stages) {
+            const struct stage *soon = &graph->stages.at[graph->order[place + AHEAD]];
+            __builtin_prefetch(&graph->stages.at[graph->order[place + 2 * AHEAD] + 1]);
+            __builtin_prefetch(&retiming->shifts[graph->order[place + 2 * AHEAD]]);
+            __builtin_prefetch(graph->dependencies.at + soon->first_dependency + 1);
+            __builtin_prefetch(graph->dependencies.at + soon[1].first_dependency);
+        }
         settle(retiming, graph->order[place]);
+    }
+}
+
+struct scenarios {
+    const struct retiming *shared;
+    struct scenario *all;
+};
+
+static void run_scenario(void *context, size_t number, size_t count, struct watch *watch)
+{
+    const struct scenarios *s = context;
+    struct scenario *scenario = &s->all[number];
+    struct retiming own = {.graph = s->shared->graph,
+                           .watch = watch,
+                           .omitted = scenario->omitted,
+                           .window = s->shared->window,
+                           .phases = s->shared->phases,
+                           .fit = s->shared->fit};
+    (void)count;
+    retiming_run(&own, scenario->changes, scenario->change_count);
+    scenario->gain = retiming_gain(&own, NULL);
+    own.phases = NULL;
+    own.fit = NULL;
+    retiming_free(&own);
+}
+
+static void need_phases(void *retiming)
+{
+    retiming_phases(retiming);
+}
+
+static void need_fit(void *retiming)
+{
+    retiming_fit(retiming);
+}
+
+void retiming_prepare(struct retiming *retiming)
+{
+    parallel_both(retiming->phases && retiming->fit ? 0 : retiming->graph->stages.count,
+                  need_phases, need_fit, retiming);
+}
+
+void retiming_try_all(struct retiming *retiming, struct scenario *scenarios, size_t count)
+{
+    retiming_prepare(retiming);
+    parallel_parts(retiming->watch, count, count * retiming->graph->stages.count, run_scenario,
+                   &(struct scenarios){retiming, scenarios});
 }
 
 void retiming_free(struct retiming *retiming)

@@ -21,9 +21,11 @@ struct retiming {
     struct network_fit *fit; /* likewise */
     const struct run_change *changes;
     size_t change_count;
-    bool changes_calls;
-    double *shifts; /* by stage: how much later the lane goes on after it */
-    double *growth; /* by stage: the computing that changes add; kept only by a simulation */
+    bool changes_calls,
+        picks_messages; /* the latter if a call's messages may fare unlike the call */
+    uint64_t runs;      /* counts the times that the shifts were set */
+    double *shifts;     /* by stage: how much later the lane goes on after it */
+    double *growth;     /* by stage: the computing that changes add; kept only by a simulation */
     /* By a master's turn: whose request it now takes, and which turn now takes its own. Both are
      * NULL if all stay as they were. */
     uint32_t *taken, *taken_by;
@@ -32,6 +34,20 @@ struct retiming {
 /* The changes must last as long as the result is read. */
 void retiming_run(struct retiming *retiming, const struct run_change *changes, size_t count);
 void retiming_free(struct retiming *retiming);
+
+/* Finds the phases and the fit, side by side. */
+void retiming_prepare(struct retiming *retiming);
+
+struct scenario {
+    const struct run_change *changes;
+    size_t change_count;
+    unsigned omitted;
+    double gain; /* the result */
+};
+
+/* Re-times the run for each, side by side. The retiming lends them its window, and keeps its
+ * shifts. */
+void retiming_try_all(struct retiming *retiming, struct scenario *scenarios, size_t count);
 
 const struct phases *retiming_phases(struct retiming *retiming);
 const struct network_fit *retiming_fit(struct retiming *retiming);

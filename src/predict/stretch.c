@@ -181,12 +181,16 @@ void retiming_stretch(struct retiming *retiming, const struct run_change *change
     retiming->change_count = count;
     retiming->shifts = retiming->shifts ? memset(retiming->shifts, 0, stages * sizeof(double))
                                         : NEW(double, stages);
-    retiming->changes_calls = false;
+    retiming->changes_calls = retiming->picks_messages = false;
+    retiming->runs++;
     for (size_t i = 0; i < count && !retiming->watch->is_stopped; i++) {
         if (change_is_to_computing(&changes[i]))
             apply(retiming, &changes[i]);
         else
             retiming->changes_calls = true;
+        retiming->picks_messages |=
+            changes[i].kind == CHANGE_OVERLAP ||
+            (!change_is_to_computing(&changes[i]) && changes[i].filter.terms.count > 0);
         if (changes[i].kind == CHANGE_LATENCY || changes[i].kind == CHANGE_BANDWIDTH)
             retiming_fit(retiming);
     }

@@ -182,6 +182,7 @@ finding_list findings_make(const struct waits *waits, const struct account *acco
         add_unexplained(&s);
     retiming->omitted = 0;
     changes_keep(&s.fixes, 0);
+    buffer_free(&s.tried);
     sort_by_gain(&s.found);
     return s.found;
 }

@@ -9,7 +9,17 @@ static double gain_with(struct search *s, change_list *list, const change_texts 
     if (!changes_add(list, s->graph->facts, (const char *const *)changes->at, changes->count,
                      &(struct error){0}))
         return NAN;
-    retiming_run(s->retiming, list->at, list->count);
+    struct buffer tried = {0};
+    buffer_printf(&tried, "%u %zu", s->retiming->omitted, list->count);
+    ARRAY_EACH (change, *changes)
+        buffer_printf(&tried, ";%s", *change);
+    if (s->tried_run == s->retiming->runs && strcmp(buffer_text(&s->tried), tried.at) == 0)
+        s->retiming->changes = list->at;
+    else
+        retiming_run(s->retiming, list->at, list->count);
+    buffer_free(&s->tried);
+    s->tried = tried;
+    s->tried_run = s->retiming->runs;
     /* A call that lies across the edge of a window is changed as a whole. */
     return fmin(retiming_gain(s->retiming, NULL), s->length + s->account->lines[LINE_SHUT_DOWN]);
 }

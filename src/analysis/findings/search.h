@@ -18,6 +18,8 @@ struct search {
     change_list fixes; /* of the findings so far, which an explainer takes as made */
     double fixed_gain;
     finding_list found;
+    struct buffer tried; /* the changes that were tried last, which the re-timing may still hold */
+    uint64_t tried_run;
     struct unevenness *unevenness; /* see loads.h; NULL until it is needed */
 };
 

@@ -6,40 +6,56 @@ struct call_walk call_walk_begin(const struct trace *trace, uint32_t container)
     const struct container *lane = trace_container(trace, container);
     if (container_has_calls(trace, lane)) {
         walk.track = trace_track(trace, lane->tracks.at[0]);
-        walk.next = NEW(size_t, walk.track->levels.count);
+        walk.cursors = NEW(struct level_cursor, walk.track->levels.count);
+        for (size_t depth = 0; depth < walk.track->levels.count; depth++)
+            walk.cursors[depth].level = trace_level(trace, walk.track->levels.at[depth]);
     }
     return walk;
 }
 
-/* Skips the states that lie in earlier calls. False if the enclosing state holds no more. */
-static bool find_sibling(struct call_walk *walk, const struct level *level)
+static bool enter_block(struct level_cursor *c)
 {
-    size_t *next = &walk->next[walk->depth];
-    if (walk->depth == 0)
-        return *next < level_count(level);
-    size_t parent = walk->next[walk->depth - 1] - 1;
-    while (*next < level_count(level) && level_parent(level, *next) < parent)
-        ++*next;
-    return *next < level_count(level) && level_parent(level, *next) == parent;
+    if (c->next >= level_count(c->level))
+        return false;
+    const struct block *block = table_block(&c->level->states, c->next / BLOCK_ROWS);
+    c->block_end = MIN(c->next + BLOCK_ROWS, level_count(c->level));
+    c->start = block_column(block, STATE_START);
+    c->length = block_column(block, STATE_LENGTH);
+    c->path = block_column(block, STATE_PATH);
+    c->parent = block_column(block, STATE_PARENT);
+    return true;
+}
+
+/* Skips the states that lie in earlier calls. False if the enclosing state holds no more. */
+static bool find_sibling(struct level_cursor *c, size_t parent)
+{
+    for (; c->next < c->block_end || enter_block(c); c->next++) {
+        size_t own = (uint32_t)column_get(c->parent, c->next % BLOCK_ROWS);
+        if (own >= parent)
+            return own == parent;
+    }
+    return false;
 }
 
 bool call_walk_next(struct call_walk *walk)
 {
     while (walk->track) {
-        uint32_t level_id = walk->track->levels.at[walk->depth];
-        const struct level *level = trace_level(walk->trace, level_id);
-        if (!find_sibling(walk, level)) {
+        struct level_cursor *c = &walk->cursors[walk->depth];
+        if (walk->depth == 0 ? c->next >= c->block_end && !enter_block(c)
+                             : !find_sibling(c, c[-1].next - 1)) {
             if (walk->depth == 0)
                 break;
             walk->depth--;
             continue;
         }
-        size_t index = walk->next[walk->depth]++;
-        enum operation operation = trace_value(walk->trace, level_value(level, index))->operation;
+        size_t row = c->next++ % BLOCK_ROWS;
+        uint32_t value = c->level->paths.at[(uint32_t)column_get(c->path, row)].value;
+        enum operation operation = trace_value(walk->trace, value)->operation;
         if (operation != OP_NONE) {
-            walk->call = (struct state_ref){level_id, (uint32_t)index};
+            time_ns start = column_get(c->start, row);
+            walk->call = (struct state_ref){c->level->id, (uint32_t)c->next - 1};
             walk->operation = operation;
-            walk->span = level_span(level, index);
+            walk->span = (struct span){start, start + column_get(c->length, row)};
             return true;
         }
         walk->depth += walk->depth + 1 < walk->track->levels.count;
@@ -49,6 +65,6 @@ bool call_walk_next(struct call_walk *walk)
 
 void call_walk_free(struct call_walk *walk)
 {
-    memory_free(walk->next);
-    walk->next = NULL;
+    memory_free(walk->cursors);
+    walk->cursors = NULL;
 }

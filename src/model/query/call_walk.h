@@ -3,10 +3,17 @@
 
 #include "model/trace.h"
 
+/* The first state of a level that has not been seen, and the columns of its block. */
+struct level_cursor {
+    const struct level *level;
+    size_t next, block_end;
+    struct block_column start, length, path, parent;
+};
+
 struct call_walk {
     const struct trace *trace;
-    const struct track *track; /* NULL if the container makes no calls */
-    size_t *next;              /* by depth: the first state that has not been seen */
+    const struct track *track;    /* NULL if the container makes no calls */
+    struct level_cursor *cursors; /* by depth */
     size_t depth;
 
     struct state_ref call; /* the current one */
