@@ -46,6 +46,7 @@ BEGIN {
     calls["reduce"] = "reduce 1024 0 0 0"
     calls["allreduce"] = "allreduce 1024 0 0"
     calls["scan"] = "scan 1024 0 0"
+    calls["transpose"] = "alltoall 256 256 0 0"
     if (!steps) steps = 1
     if (!seed) seed = 1
     for (rank = 0; rank < n; rank++) {

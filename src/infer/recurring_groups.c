@@ -4,10 +4,16 @@
  * closest to its own. */
 #include "infer/groups.h"
 
+#include "base/search.h"
+
 #include <assert.h>
 #include <math.h>
 
 enum { LONGEST_PERIOD = 12, FEWEST_ROUNDS = 3 };
+
+/* The members of a group leave together, so a rank is only compared with so many groups whose exits
+ * add up to a little less than its own, and as many with a little more. */
+enum { NEAREST_GROUPS = 64 };
 
 /* In a correct grouping, no rank stays after its group's last entry for more than this multiple of
  * the round's shortest call. Longer stays may add up to the share of the run that follows. */
@@ -28,16 +34,22 @@ struct candidate {
     double inside; /* its time in the calls */
 };
 
+struct group_place {
+    double exits; /* of its first member, added up */
+    uint32_t group;
+};
+
 /* The rounds `first`, `first + period` and so on. */
 struct partition {
     grouped_calls *calls;
     const struct call_row *rows; /* by rank; all are equally long */
     double allowance;            /* the unexplained time that each rank may have */
     uint32_t ranks, rounds, first, period, width;
-    ARRAY(struct meeting) meetings; /* by group, and `width` of them each */
-    ARRAY(uint32_t) sizes;          /* by group */
-    uint32_t *group_of;             /* by rank */
-    double *quickest;               /* by round: its shortest call */
+    ARRAY(struct meeting) meetings;   /* by group, and `width` of them each */
+    ARRAY(uint32_t) sizes;            /* by group */
+    ARRAY(struct group_place) places; /* in their order */
+    uint32_t *group_of;               /* by rank */
+    double *quickest;                 /* by round: its shortest call */
 };
 
 static struct grouped_call *call_of(const struct partition *p, uint32_t row, uint32_t i)
@@ -68,12 +80,28 @@ static double distance_to(const struct partition *p, size_t group, uint32_t row,
     return distance;
 }
 
+static double exits_of(const struct partition *p, uint32_t row)
+{
+    double sum = 0;
+    for (uint32_t i = 0; i < p->width; i++)
+        sum += (double)(call_of(p, row, i)->span.to - call_of(p, 0, i)->span.to);
+    return sum;
+}
+
+static size_t place_for(const struct partition *p, double exits)
+{
+    return LOWER_BOUND(i, p->places.count, p->places.at[i].exits < exits);
+}
+
 /* The closest group that the rank can belong to, or NO_ID. Empty groups are skipped. */
 static uint32_t nearest_group(const struct partition *p, uint32_t row, int leeway)
 {
     uint32_t best = NO_ID;
     double least = INFINITY;
-    for (uint32_t group = 0; group < p->sizes.count; group++) {
+    size_t own = place_for(p, exits_of(p, row));
+    for (size_t i = own - MIN(own, (size_t)NEAREST_GROUPS);
+         i < MIN(own + NEAREST_GROUPS, p->places.count); i++) {
+        uint32_t group = p->places.at[i].group;
         double distance =
             p->sizes.at[group] > 0 ? distance_to(p, group, row, least, leeway) : INFINITY;
         best = distance < least ? group : best;
@@ -82,15 +110,24 @@ static uint32_t nearest_group(const struct partition *p, uint32_t row, int leewa
     return best;
 }
 
+static uint32_t add_group(struct partition *p, uint32_t row)
+{
+    struct group_place fresh = {exits_of(p, row), (uint32_t)p->sizes.count};
+    size_t place = place_for(p, fresh.exits);
+    ARRAY_PUSH(p->places, fresh);
+    memmove(&p->places.at[place + 1], &p->places.at[place],
+            (p->places.count - 1 - place) * sizeof fresh);
+    p->places.at[place] = fresh;
+    ARRAY_PUSH(p->sizes, 0);
+    for (uint32_t i = 0; i < p->width; i++)
+        ARRAY_PUSH(p->meetings, (struct meeting){TIME_MIN, TIME_MAX});
+    return fresh.group;
+}
+
 static void join_nearest(struct partition *p, uint32_t row)
 {
     uint32_t group = nearest_group(p, row, 0);
-    if (group == NO_ID) {
-        group = (uint32_t)p->sizes.count;
-        ARRAY_PUSH(p->sizes, 0);
-        for (uint32_t i = 0; i < p->width; i++)
-            ARRAY_PUSH(p->meetings, (struct meeting){TIME_MIN, TIME_MAX});
-    }
+    group = group == NO_ID ? add_group(p, row) : group;
     assert(group < p->sizes.count && p->sizes.at);
     p->sizes.at[p->group_of[row] = group]++;
     for (uint32_t i = 0; i < p->width; i++) {
@@ -119,7 +156,7 @@ static bool form_groups(struct partition *p)
             order[row].inside += (double)span_length(call_of(p, row, i)->span);
     }
     qsort(order, p->ranks, sizeof *order, compare_candidates);
-    p->sizes.count = p->meetings.count = 0;
+    p->sizes.count = p->meetings.count = p->places.count = 0;
     for (uint32_t i = 0; i < p->ranks && 2 * p->sizes.count <= p->ranks + 2; i++)
         join_nearest(p, order[i].row);
     memory_free(order);
@@ -199,6 +236,7 @@ static bool find_period(struct partition p)
         is_found = has_period(&p);
     ARRAY_FREE(p.meetings);
     ARRAY_FREE(p.sizes);
+    ARRAY_FREE(p.places);
     memory_free(p.group_of);
     memory_free(p.quickest);
     return is_found;

@@ -34,6 +34,7 @@ Test(manual, the_examples_of_the_other_pages_work)
 Test(manual, links_lead_to_files)
 {
     output_of("cd $SOURCE && for page in README.md docs/*.md data/README.md; do "
-              "for link in $(grep -oP '\\]\\(\\K[^)#]+' $page); do ls $(dirname $page)/$link || "
+              "for link in $(grep -oP '\\]\\((?!https:)\\K[^)#]+' $page); do ls $(dirname "
+              "$page)/$link || "
               "exit; done; done");
 }

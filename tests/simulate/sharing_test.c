@@ -209,3 +209,29 @@ Test(sharing, agrees_with_the_slow_solver_across_orders_of_magnitude)
 {
     compare_solvers(FAR_APART);
 }
+
+/* Flow i has i + 1 bytes, and all share one link of 1 GB/s. Between two ends, each flow
+ * that is left moves one byte. */
+Test(sharing, ends_the_flows_of_a_crowd_in_batches_and_less_than_one_percent_late)
+{
+    enum { FLOWS = 200000 };
+    struct sharing *sharing = sharing_new();
+    sharing_add_resource(sharing, 1e9, false);
+    struct demand demand = {.uses = &(struct use){0, 1}, .use_count = 1, .penalty = 1, .cap = 1e9};
+    for (uint32_t i = 0; i < FLOWS; i++)
+        sharing_start(sharing, &demand, i + 1, 1, i);
+    int ended = 0;
+    int batches = 0;
+    double least = INFINITY;
+    double most = 0;
+    for (double now = 0; (now = sharing_next_finish(sharing, now)) < INFINITY; batches++)
+        for (uint32_t id; (id = sharing_take_finished(sharing, now)) != NO_ID; ended++) {
+            double exact = (id + 1.0) * (FLOWS - id / 2.0) / 1e9;
+            least = fmin(least, now / exact);
+            most = fmax(most, now / exact);
+        }
+    sharing_free(sharing);
+    cr_expect_eq(ended, FLOWS);
+    cr_expect_lt(batches, FLOWS / 2, "%d batches", batches);
+    cr_expect(least > 1 - 1e-9 && most < 1.01, "from %g to %g", least, most);
+}

@@ -42,6 +42,7 @@ static inline double indexed_heap_least(const struct indexed_heap *heap)
     return heap->items.count > 0 ? heap->items.at[0].key : INFINITY;
 }
 
-/* The item with the least key, which is a `type` with its place in `member`. */
-#define INDEXED_HEAP_FIRST(heap, type, member)                                                     \
-    ((type *)((char *)(heap).items.at[0].place - offsetof(type, member)))
+/* An item, which is a `type` with its place in `member`. The first has the least key. */
+#define INDEXED_HEAP_AT(heap, index, type, member)                                                 \
+    ((type *)((char *)(heap).items.at[index].place - offsetof(type, member)))
+#define INDEXED_HEAP_FIRST(heap, type, member) INDEXED_HEAP_AT(heap, 0, type, member)

@@ -8,6 +8,9 @@
 
 #include "base/numeric.h"
 
+/* Levels that differ by less than this factor are one level but for rounding. */
+static const double rounding = 1 + 1e-13;
+
 /* A group's level is scaled to the flows that have come and gone since it was found. It wins a tie,
  * or a backbone as wide as a root's link would take all the flows over at each start. */
 static double likely_level(const struct resource *resource, double weight)
@@ -22,21 +25,31 @@ static double likely_level(const struct resource *resource, double weight)
 
 static void set_level(struct sharing *s, struct resource *resource, double level)
 {
+    struct group *group = group_of_resource(s, resource);
     resource->settled_weight = precise_sum_value(resource->weight);
-    group_set_level(s, group_of_resource(s, resource), level);
+    if (level > group->level * rounding || level * rounding < group->level)
+        group_set_level(s, group, level);
 }
 
-void maxmin_place(struct sharing *s, struct flow *flow, double distance)
+double maxmin_likely_level(const struct sharing *s, const struct flow *flow,
+                           struct resource **bottleneck)
 {
-    struct resource *bottleneck = NULL;
     double lowest = flow_cap_level(flow);
     for (size_t use = 0; use < flow->demand->use_count; use++) {
         double level = likely_level(flow_resource(s, flow, use), flow_weight(flow, use));
         if (level < lowest) {
             lowest = level;
-            bottleneck = flow_resource(s, flow, use);
+            *bottleneck = flow_resource(s, flow, use);
         }
     }
+    return lowest;
+}
+
+void maxmin_place(struct sharing *s, struct flow *flow, double distance)
+{
+    struct resource *bottleneck = NULL;
+    double lowest = maxmin_likely_level(s, flow, &bottleneck);
+    flow->started = s->now;
     struct group *group = bottleneck ? group_of_resource(s, bottleneck) : group_of_cap(s, lowest);
     if (bottleneck && !group_has_members(group))
         set_level(s, bottleneck, lowest);
@@ -123,8 +136,8 @@ static double hold_back_fastest(struct sharing *s, struct resource *resource,
 {
     /* The level is at least that of an even split, and what is left when nothing is held back. */
     double least = resource->capacity / precise_sum_value(resource->weight);
-    double slower =
-        find_too_fast(s, resource, filling->weight > 0 ? fmax(least, full_level(filling)) : least);
+    least = filling->weight > 0 ? fmax(least, full_level(filling)) : least;
+    double slower = find_too_fast(s, resource, least * rounding);
     ARRAY_SORT_IF_NEEDED(s->too_fast, compare_fastest_first);
     for (size_t i = 0; i < s->too_fast.count; i++) {
         const struct crossing *crossing = s->too_fast.at[i];
@@ -185,8 +198,29 @@ static void settle(struct sharing *s, struct resource *resource)
     indexed_heap_remove(&s->unsettled, &resource->in_unsettled);
 }
 
+/* Where many resources gain flows at once, as in an Alltoall, each would first take flows from
+ * those that still have their old level, and then lose them again. So all levels fall first. */
+static void anticipate_levels(struct sharing *s)
+{
+    s->crowded.count = 0;
+    for (size_t i = 0; i < s->unsettled.items.count; i++) {
+        struct resource *resource = INDEXED_HEAP_AT(s->unsettled, i, struct resource, in_unsettled);
+        if (!resource->fatpipe && group_has_members(resource->group) &&
+            precise_sum_value(resource->weight) > resource->settled_weight)
+            ARRAY_PUSH(s->crowded, resource);
+    }
+    for (size_t i = 0; s->crowded.count > 1 && i < s->crowded.count; i++) {
+        struct resource *resource = s->crowded.at[i];
+        set_level(s, resource,
+                  resource->group->level * resource->settled_weight /
+                      precise_sum_value(resource->weight));
+        indexed_heap_set(&s->unsettled, &resource->in_unsettled, resource->group->level);
+    }
+}
+
 void maxmin_settle(struct sharing *s)
 {
+    anticipate_levels(s);
     while (s->unsettled.items.count > 0)
         settle(s, INDEXED_HEAP_FIRST(s->unsettled, struct resource, in_unsettled));
 }

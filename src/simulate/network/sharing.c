@@ -9,6 +9,11 @@
 static const double least_capacity = 1e-100, most_capacity = 1e100;
 static const double least_penalty = 1e-18, most_penalty = 1e18;
 
+/* Among so many flows, every start or end changes the rates of most others. So a flow may then
+ * start and end late by this share of its time, and the shares are found once for many. */
+enum { CROWD = 1 << 16 };
+static const double leeway = 0.005;
+
 /* Flows that end together but for rounding are ended together, which saves solving for each. */
 static double nearly(double time)
 {
@@ -54,15 +59,35 @@ void sharing_start(struct sharing *sharing, const struct demand *demand, double 
                (struct starting_flow){.flow = flow, .distance = work * flow->penalty / efficiency});
 }
 
+/* Whether the flows that have come since the last call can still wait. */
+static bool can_wait(struct sharing *s)
+{
+    for (; s->now < s->due_by && s->waiting < s->starting.count; s->waiting++) {
+        const struct starting_flow *own = &s->starting.at[s->waiting];
+        double level = maxmin_likely_level(s, own->flow, &(struct resource *){NULL});
+        s->due_by = fmin(s->due_by, s->now + leeway * own->distance / level);
+    }
+    return s->now < s->due_by;
+}
+
 double sharing_next_finish(struct sharing *sharing, double now)
 {
+    const double latest = 1e9; /* so that what is refused for its time is a flow that ends */
     sharing->now = now;
+    if (can_wait(sharing))
+        return sharing->due_by;
     ARRAY_EACH (starting, sharing->starting)
         maxmin_place(sharing, starting->flow, starting->distance);
-    sharing->starting.count = 0;
+    sharing->starting.count = sharing->waiting = 0;
     maxmin_settle(sharing);
     groups_schedule(sharing);
-    return fmax(now, indexed_heap_least(&sharing->schedule));
+    double next = fmax(now, indexed_heap_least(&sharing->schedule));
+    sharing->due_by = 0;
+    if (sharing->flows_started - sharing->flows_ended < CROWD || next > latest)
+        return next;
+    const struct group *group = INDEXED_HEAP_FIRST(sharing->schedule, struct group, in_schedule);
+    double started = INDEXED_HEAP_FIRST(group->finishes, struct flow, in_finishes)->started;
+    return sharing->due_by = next + leeway * (next - started);
 }
 
 static int compare_latest_first(const void *left, const void *right)
@@ -116,6 +141,7 @@ static void end_due_flows(struct sharing *s)
 {
     collect_due(s);
     sort_due(s);
+    s->flows_ended += s->due.count;
     ARRAY_EACH (due, s->due) {
         ARRAY_PUSH(s->ended, due->flow->owner);
         crossings_remove_flow(s, due->flow);
@@ -127,7 +153,7 @@ static void end_due_flows(struct sharing *s)
 uint32_t sharing_take_finished(struct sharing *sharing, double now)
 {
     sharing->now = now;
-    if (sharing->ended.count == 0)
+    if (sharing->ended.count == 0 && now >= sharing->due_by)
         end_due_flows(sharing);
     return sharing->ended.count > 0 ? sharing->ended.at[--sharing->ended.count] : NO_ID;
 }
@@ -147,5 +173,6 @@ void sharing_free(struct sharing *sharing)
     ARRAY_FREE(sharing->due);
     ARRAY_FREE(sharing->ended);
     ARRAY_FREE(sharing->too_fast);
+    ARRAY_FREE(sharing->crowded);
     memory_free(sharing);
 }

@@ -27,7 +27,8 @@ struct passage {
 struct flow {
     const struct demand *demand;
     struct group *group;
-    double penalty;  /* the demand's, within the range that the arithmetic can bear */
+    double penalty; /* the demand's, within the range that the arithmetic can bear */
+    double started;
     uint64_t serial; /* in the order of starting */
     uint32_t owner;
     struct heap_place in_finishes, in_caps;
@@ -96,7 +97,8 @@ struct due_flow {
 
 struct sharing {
     double now;
-    uint64_t flows_started;
+    uint64_t flows_started, flows_ended;
+    double due_by;    /* in a crowd, nothing starts or ends before this time; otherwise 0 */
     struct pool pool; /* of resources, groups, flows and crossings */
     ARRAY(struct resource *) resources;
     ARRAY(struct group *) groups, changed_groups;
@@ -104,9 +106,11 @@ struct sharing {
     struct indexed_heap unsettled; /* resources whose level may be wrong, the lowest first */
     struct indexed_heap schedule;  /* groups, by the time at which a member first ends */
     ARRAY(struct starting_flow) starting;
-    ARRAY(uint32_t) ended;      /* owners; the next to be taken is last */
-    ARRAY(struct due_flow) due; /* scratch */
-    crossing_list too_fast;     /* scratch */
+    size_t waiting;                   /* how many of those `due_by` allows for */
+    ARRAY(uint32_t) ended;            /* owners; the next to be taken is last */
+    ARRAY(struct due_flow) due;       /* scratch */
+    ARRAY(struct resource *) crowded; /* scratch */
+    crossing_list too_fast;           /* scratch */
 };
 
 static inline bool group_has_members(const struct group *group)
@@ -154,6 +158,8 @@ void bookings_follow_level(struct sharing *s, struct group *group);
 void bookings_make_exact(struct resource *resource);
 
 /* maxmin.c */
+double maxmin_likely_level(const struct sharing *s, const struct flow *flow,
+                           struct resource **bottleneck);
 /* Puts a new flow in the group that is likely to be its own. */
 void maxmin_place(struct sharing *s, struct flow *flow, double distance);
 /* Changes levels and moves flows until the shares are fair again. */

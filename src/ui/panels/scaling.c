@@ -253,7 +253,7 @@ static void shift(struct pane *pane, int runs)
 
 // clang-format off
 static const struct action actions[] = {
-    {.keys = {K_LEFT, 'h'}, .run = shift, .argument = -1, .help = "Scroll to other runs"},
+    {.keys = {K_LEFT, 'h'}, .run = shift, .argument = -1, .help = "Scroll the runs"},
     {.keys = {K_RIGHT, 'l'}, .is_counterpart = true, .run = shift, .argument = 1},
 };
 // clang-format on
