@@ -1,11 +1,13 @@
-/* Prints a line of milliseconds for each thing that lanes can show: the first frame, the slowest
- * key of a tour at 200x50, and the slowest change of filter. The last two are medians of a few
- * tours. */
+/* Prints a line of milliseconds for each thing that lanes can show, at 200x50: to the first frame
+ * of it and to the finished one, the slowest key of a tour, and the slowest change of filter to its
+ * first frame and its finished one. All but the first two are medians of a few tours. */
 #include "import/import.h"
+#include "ui/dispatch.h"
 #include "ui/viewer.h"
 
 #include <locale.h>
 #include <stdio.h>
+#include <sys/eventfd.h>
 
 enum { TOURS = 3 };
 
@@ -22,36 +24,52 @@ static int compare_times(const void *left, const void *right)
     return COMPARE(*(const double *)left, *(const double *)right);
 }
 
-static double slowest(struct app *app, const char *const *steps, size_t count, bool as_filters)
-{
-    double worst[TOURS] = {0};
-    struct grid grid = {0};
-    struct filter_error err;
-    for (size_t i = 0; i < TOURS * count; i++) {
-        time_ns start = monotonic_now();
-        if (as_filters)
-            pane_set_filter(app_pane(app), steps[i % count], &err);
-        viewer_play(app, as_filters ? "" : steps[i % count], &grid);
-        double taken = (double)(monotonic_now() - start) / 1e6;
+struct delays {
+    double answer, finish;
+};
 
-        worst[i / count] = MAX(worst[i / count], taken);
-    }
+static struct delays draw(struct app *app, time_ns start)
+{
+    struct grid grid = {0};
+    viewer_draw(app, &grid, app->wake);
+    double answer = (double)(monotonic_now() - start) / 1e6;
+    while (app_is_busy(app) && eventfd_read(app->wake, &(eventfd_t){0}) == 0)
+        viewer_draw(app, &grid, app->wake);
     grid_free(&grid);
-    qsort(worst, TOURS, sizeof *worst, compare_times);
-    return worst[TOURS / 2];
+    return (struct delays){answer, (double)(monotonic_now() - start) / 1e6};
+}
+
+static struct delays slowest(struct app *app, enum show show, const char *const *steps,
+                             size_t count)
+{
+    double answers[TOURS] = {0};
+    double finishes[TOURS] = {0};
+    for (size_t i = 0; i < TOURS * count; i++) {
+        if (i % count == 0) /* a tour of the states of many lanes starts with them merged */
+            pane_set_show(app_pane(app), show);
+        time_ns start = monotonic_now();
+        if (steps == filters)
+            pane_set_filter(app_pane(app), steps[i % count], &(struct filter_error){0});
+        else
+            event_play(steps[i % count], dispatch_event, app);
+        struct delays taken = draw(app, start);
+        answers[i / count] = MAX(answers[i / count], taken.answer);
+        finishes[i / count] = MAX(finishes[i / count], taken.finish);
+    }
+    qsort(answers, TOURS, sizeof *answers, compare_times);
+    qsort(finishes, TOURS, sizeof *finishes, compare_times);
+    return (struct delays){answers[TOURS / 2], finishes[TOURS / 2]};
 }
 
 static void measure(struct app *app, enum show show)
 {
-    struct grid grid = {0};
     time_ns start = monotonic_now();
     pane_set_show(app_pane(app), show);
-    viewer_play(app, "", &grid);
-    double first = (double)(monotonic_now() - start) / 1e6;
-    grid_free(&grid);
-    double key = slowest(app, moves, COUNT_OF(moves), false);
-    printf("%s %.1f %.1f %.1f\n", show_word(show), first, key,
-           slowest(app, filters, COUNT_OF(filters), true));
+    struct delays first = draw(app, start);
+    struct delays key = slowest(app, show, moves, COUNT_OF(moves));
+    struct delays filter = slowest(app, show, filters, COUNT_OF(filters));
+    printf("%s %.1f %.1f %.1f %.1f %.1f\n", show_word(show), first.answer, first.finish, key.answer,
+           filter.answer, filter.finish);
 }
 
 int main(int argc, char **argv)
@@ -77,6 +95,8 @@ int main(int argc, char **argv)
         app_open_second(app, runs[RUN_B]);
     ARRAY_EACH (document, app->documents)
         document_need(*document, RUN_DIAGNOSIS);
+    app->wake = eventfd(0, EFD_CLOEXEC);
+    draw(app, 0);
     for (enum show show = SHOW_STATES; show <= SHOW_BLAME; show++)
         measure(app, show);
     app_free(app);

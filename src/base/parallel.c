@@ -6,6 +6,7 @@
 
 #include <sched.h>
 #include <stdatomic.h>
+#include <sys/resource.h>
 #include <unistd.h>
 
 enum { USUAL_THREADS = 8, STEPS_PER_THREAD = 30000, CLAIMS = 256 };
@@ -76,6 +77,13 @@ bool parallel_start(pthread_t *thread, void *(*run)(void *context), void *contex
     if (!started)
         memory_free(launch);
     return started;
+}
+
+/* On Linux, niceness belongs to a thread, and the helpers that it starts inherit it. */
+void parallel_give_way(void)
+{
+    enum { NICENESS = 4 };
+    setpriority(PRIO_PROCESS, 0, getpriority(PRIO_PROCESS, 0) + NICENESS);
 }
 
 static void *take_part(void *context)

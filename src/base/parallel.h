@@ -15,6 +15,9 @@ size_t parallel_threads(void);
 /* False if the system has no thread to give, and the caller must do the work itself. */
 bool parallel_start(pthread_t *thread, void *(*run)(void *context), void *context);
 
+/* For a thread that works in the background: it leaves the cores to the one that answers keys. */
+void parallel_give_way(void);
+
 /* Runs `work` for each number below `count`, in any order and several at once. `steps` is roughly
  * how many records they go through in all: a small job stays on this thread. */
 void parallel_each(size_t count, size_t steps, void (*work)(void *context, size_t number),

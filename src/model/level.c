@@ -32,9 +32,10 @@ size_t totals_stride(size_t width)
 void level_seal_last(struct level *level)
 {
     size_t number = table_block_count(&level->states) - 1;
-    const struct state_row *first = table_edit(&level->states, number * BLOCK_ROWS);
-    const struct state_row *end = first + table_rows_in(&level->states, number);
-    for (const struct state_row *state = first; state < end; state++) {
+    if (level->counted == level->states.count)
+        return;
+    const struct state_row *state = table_edit(&level->states, level->counted);
+    for (; level->counted < level->states.count; level->counted++, state++) {
         struct path *path = &level->paths.at[state->path];
         path->count++;
         path->time += state->length;

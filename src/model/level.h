@@ -41,7 +41,8 @@ enum state_column {
 /* The extra bytes of some blocks hold each path's time up to the block's end: see level_totals. */
 struct level {
     struct table states STORAGE;
-    ARRAY(struct path) paths STORAGE; /* their counts and times are those of the sealed states */
+    ARRAY(struct path) paths STORAGE;
+    uint32_t counted STORAGE; /* the paths' counts and times are of so many states */
     uint32_t id, track, depth;
     bool last_unfinished STORAGE, has_lines STORAGE;
 };

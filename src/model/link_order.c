@@ -84,7 +84,6 @@ struct listing {
     struct link_order *order;
     const struct trace *trace;
     size_t end, parts_of_side;
-    bool seals;
     atomic_size_t drawn;
 };
 
@@ -124,17 +123,24 @@ static void list_part(void *context, size_t part)
     size_t drawn = 0;
     for (size_t first = l->order->covered; first < l->end; first += BLOCK_ROWS)
         drawn += list_block(l, first / BLOCK_ROWS, side, containers);
-    for (size_t id = containers.first; l->seals && id < containers.last; id++)
-        seal_column(&l->order->columns[side].at[id], l->trace, side);
     l->drawn += part == 0 ? drawn : 0;
+}
+
+static void seal_container(void *context, size_t id)
+{
+    const struct listing *l = context;
+    for (enum side side = SEND; side <= RECEIVE; side++)
+        seal_column(&l->order->columns[side].at[id], l->trace, side);
 }
 
 static void list_links(struct link_order *order, const struct trace *trace, size_t end, bool seals)
 {
     assert(order->covered % BLOCK_ROWS == 0);
-    struct listing listing = {order, trace, end, (parallel_threads() + 1) / 2, seals, 0};
+    struct listing listing = {order, trace, end, (parallel_threads() + 1) / 2, 0};
     link_order_add_columns(order, trace);
     parallel_each(2 * listing.parts_of_side, 2 * (end - order->covered), list_part, &listing);
+    if (seals)
+        parallel_each(trace->containers.count, end, seal_container, &listing);
     order->covered = end;
     order->link_count += listing.drawn;
 }

@@ -75,7 +75,7 @@ static void edit(struct app *app)
     app->edit.path = NULL;
 }
 
-static void draw(struct app *app, struct grid *grid, int wake)
+void viewer_draw(struct app *app, struct grid *grid, int wake)
 {
     advance(app, wake);
     draw_prepare(app);
@@ -111,7 +111,7 @@ void viewer_run(struct app *app, const char *keys)
         time_ns start = monotonic_now();
         session.meter = progress_meter_start(start);
         bool has_grown = arrivals_take(app);
-        draw(app, &session.grid, app->wake);
+        viewer_draw(app, &session.grid, app->wake);
         if (has_grown && app->documents.at[0]->feed)
             feed_charge(app->documents.at[0]->feed, monotonic_now() - start);
         terminal_show(&session.grid);
@@ -128,7 +128,7 @@ void viewer_play(struct app *app, const char *keys, struct grid *grid)
 {
     settle(app, -1, keys);
     event_play(keys, dispatch_event, app);
-    draw(app, grid, -1);
+    viewer_draw(app, grid, -1);
 }
 
 bool viewer_show_loading(const struct theme *theme, const struct progress_meter *meter,

@@ -11,6 +11,9 @@ void viewer_run(struct app *app, const char *keys);
 /* Plays the keys and leaves the last frame in the zeroed or used grid. */
 void viewer_play(struct app *app, const char *keys, struct grid *grid);
 
+/* One frame. Threads that it leaves at work write to the eventfd `wake` when they are done. */
+void viewer_draw(struct app *app, struct grid *grid, int wake);
+
 /* Shows a load that must end before there can be an app. False if the user stops it. */
 bool viewer_show_loading(const struct theme *theme, const struct progress_meter *meter,
                          const char *path);

@@ -4,7 +4,6 @@
 
 #include <stdatomic.h>
 #include <sys/eventfd.h>
-#include <sys/resource.h>
 #include <unistd.h>
 
 struct analyser {
@@ -58,12 +57,10 @@ static bool may_go_on(void *context, struct progress_update update)
     return !analyser->must_stop;
 }
 
-/* On Linux, niceness belongs to a thread, and the helpers that it starts inherit it. */
 static void *analyse(void *context)
 {
-    enum { NICENESS = 4 };
     struct analyser *analyser = context;
-    setpriority(PRIO_PROCESS, 0, getpriority(PRIO_PROCESS, 0) + NICENESS);
+    parallel_give_way();
     run_analysis_complete(&analyser->result, analyser->trace, RUN_DIAGNOSIS,
                           (struct progress){may_go_on, analyser});
     analyser->is_done = true;

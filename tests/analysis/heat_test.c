@@ -20,7 +20,10 @@ static const struct heat *heat_of(const struct trace *trace, const char *filter,
 {
     const struct selection *selection = select_from(trace, filter);
     struct time_by_value *times = keep(time_by_value_new(selection), release_times);
-    return keep(heat_new(selection, times, waits_of(trace), measure, 0), release_heat);
+    struct heat *heat =
+        heat_new(selection, times, (struct heat_request){measure, 0, waits_of(trace)});
+    heat_prepare_cells(heat);
+    return keep(heat, release_heat);
 }
 
 /* One rank in each iteration is far slower than the others, so all waiting is its doing. */

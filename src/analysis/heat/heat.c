@@ -97,6 +97,7 @@ static void add_lanes(struct heat *heat, bool needs_calls)
             (!needs_calls || container_has_calls(trace, trace_container(trace, id))))
             ARRAY_PUSH(heat->lanes,
                        (struct heat_lane){.container = id,
+                                          .position = position,
                                           .track = track,
                                           .life = selection_clip(
                                               heat->selection, trace_container(trace, id)->life)});
@@ -133,12 +134,13 @@ static void add_waits(struct heat *heat, const struct waits *waits)
     memory_free(place_of);
 }
 
-static void choose_cuts(struct heat *heat, const struct iterations *iterations)
+static void choose_cuts(struct heat *heat, bool keeps_totals)
 {
+    const struct iterations *iterations = heat->waits ? &heat->waits->facts->iterations : NULL;
     struct span span = selection_clip(heat->selection, heat->selection->trace->span);
-    size_t most = heat->keeps_totals ? CLAMP(MOST_TOTALS / heat->lanes.count, (size_t)FEWEST_CUTS,
-                                             (size_t)MOST_CUTS)
-                                     : SIZE_MAX;
+    size_t most = keeps_totals ? CLAMP(MOST_TOTALS / heat->lanes.count, (size_t)FEWEST_CUTS,
+                                       (size_t)MOST_CUTS)
+                               : SIZE_MAX;
     heat->cuts_are_iterations = iterations && iterations->count > 0;
     if (heat->cuts_are_iterations) {
         for (size_t k = 0; k <= iterations->count; k += 1 + iterations->count / most)
@@ -146,7 +148,7 @@ static void choose_cuts(struct heat *heat, const struct iterations *iterations)
                 (heat->boundaries.count == 0 ||
                  iterations->edges.at[k] > ARRAY_LAST(heat->boundaries)))
                 ARRAY_PUSH(heat->boundaries, iterations->edges.at[k]);
-    } else if (heat->keeps_totals && span_length(span) > (time_ns)most) {
+    } else if (keeps_totals && span_length(span) > (time_ns)most) {
         for (size_t k = 0; k <= most; k++)
             ARRAY_PUSH(heat->boundaries,
                        span.from + (time_ns)((long double)span_length(span) * k / most));
@@ -173,45 +175,77 @@ void heat_each_lane(const struct heat *heat, size_t cells, heat_lane_work *work,
                        &(struct lane_job){heat, work, context});
 }
 
-static void keep_totals(void *context, const struct heat *heat, size_t place)
+static bool counts_value(const struct heat *heat, uint32_t value)
 {
-    (void)context;
+    enum value_role role = heat->measure == SHOW_FUNCTION ? VALUE_FUNCTION : VALUE_CALL;
+    return (heat->counts_all_states && role == VALUE_CALL) ||
+           trace_value(heat->selection->trace, value)->role == role;
+}
+
+static void keep_totals(void *counts, const struct heat *heat, size_t place)
+{
     struct heat_lane *lane = &heat->lanes.at[place];
+    const time_ns *edges = heat->boundaries.at;
+    size_t count = heat->boundaries.count;
+    time_ns *swept = NEW(time_ns, count);
+    bool is_swept = !show_needs_waits(heat->measure) && !lane->variable &&
+                    time_by_value_sweep(heat->times, lane->track, counts, edges, count, swept);
     double total = 0;
-    lane->totals = NEW(float, heat->boundaries.count);
-    for (size_t k = 1; k < heat->boundaries.count; k++) {
-        total += heat_amount(heat, lane,
-                             (struct span){heat->boundaries.at[k - 1], heat->boundaries.at[k]});
+    lane->totals = NEW(float, count);
+    for (size_t k = 1; k < count; k++) {
+        total += is_swept ? (double)(swept[k] - swept[k - 1])
+                          : heat_amount(heat, lane, (struct span){edges[k - 1], edges[k]});
         lane->totals[k] = (float)total;
     }
+    memory_free(swept);
+}
+
+void heat_prepare_cells(struct heat *heat)
+{
+    const struct trace *trace = heat->selection->trace;
+    /* Lanes with few states are as quick to measure anew. */
+    bool keeps_totals =
+        heat->lanes.count > FEW_LANES && trace->state_count / heat->lanes.count > FEWEST_STATES;
+    choose_cuts(heat, keeps_totals);
+    if (!keeps_totals || heat->boundaries.count == 0)
+        return;
+    bool *counts = NEW(bool, trace_value_count(trace));
+    for (uint32_t value = 0; value < trace_value_count(trace); value++)
+        counts[value] = counts_value(heat, value);
+    heat_each_lane(heat, heat->boundaries.count, keep_totals, counts);
+    memory_free(counts);
 }
 
 struct heat *heat_new(const struct selection *selection, struct time_by_value *times,
-                      const struct waits *waits, enum show measure, uint32_t counter)
+                      struct heat_request request)
 {
     struct heat *heat = NEW(struct heat, 1);
-    *heat = (struct heat){
-        .selection = selection, .times = times, .measure = measure, .counter = counter};
+    const struct waits *waits = request.waits;
+    enum show measure = request.measure;
+    *heat = (struct heat){.selection = selection,
+                          .own_times = times ? NULL : time_by_value_new(selection),
+                          .waits = waits,
+                          .measure = measure,
+                          .counter = request.counter};
+    heat->times = times ? times : heat->own_times;
     add_lanes(heat, true);
     heat->counts_all_states = heat->lanes.count == 0 || filter_has(&selection->filter, TERM_OP);
     if (heat->lanes.count == 0)
         add_lanes(heat, false);
     if (measure == SHOW_CORE || measure == SHOW_COUNTER)
         add_variables(heat);
-    if (measure == SHOW_MPI && !heat->counts_all_states)
-        heat->own_times = time_by_value_of_whole_calls(selection);
-    heat->times = heat->own_times ? heat->own_times : times;
+    struct time_by_value *of_whole_calls = measure == SHOW_MPI && !heat->counts_all_states
+                                               ? time_by_value_of_whole_calls(selection)
+                                               : NULL;
+    if (of_whole_calls) {
+        time_by_value_free(heat->own_times);
+        heat->times = heat->own_times = of_whole_calls;
+    }
     if (measure == SHOW_WAITING && selection_keeps_everything(selection))
         ARRAY_EACH (lane, heat->lanes)
             lane->waiting = &waits->lanes[lane->container].waiting;
     else if (show_needs_waits(measure))
         add_waits(heat, waits);
-    /* Lanes with few states are as quick to measure anew. */
-    heat->keeps_totals = heat->lanes.count > FEW_LANES &&
-                         selection->trace->state_count / heat->lanes.count > FEWEST_STATES;
-    choose_cuts(heat, waits ? &waits->facts->iterations : NULL);
-    if (heat->keeps_totals)
-        heat_each_lane(heat, heat->boundaries.count, keep_totals, NULL);
     return heat;
 }
 
@@ -243,11 +277,8 @@ double heat_amount(const struct heat *heat, const struct heat_lane *lane, struct
                    : 0;
     time_by_value_add_track(heat->times, lane->track, span);
     struct shares shares = time_by_value_take(heat->times);
-    enum value_role role = heat->measure == SHOW_FUNCTION ? VALUE_FUNCTION : VALUE_CALL;
     ARRAY_EACH (share, shares)
-        if ((heat->counts_all_states && role == VALUE_CALL) ||
-            trace_value(trace, share->value)->role == role)
-            amount += share->time;
+        amount += counts_value(heat, share->value) ? share->time : 0;
     return amount;
 }
 
@@ -273,8 +304,10 @@ int heat_compare_scores(const void *left, const void *right, void *scores)
 
 static int compare_lanes(const void *left, const void *right, void *scores)
 {
-    return heat_compare_scores(&((const struct heat_lane *)left)->container,
-                               &((const struct heat_lane *)right)->container, scores);
+    const struct heat_lane *a = left;
+    const struct heat_lane *b = right;
+    return scores ? heat_compare_scores(&a->container, &b->container, scores)
+                  : COMPARE(a->position, b->position);
 }
 
 void heat_sort(struct heat *heat, const double *scores)

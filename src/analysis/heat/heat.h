@@ -34,8 +34,15 @@ uint32_t show_variable_type(const struct trace *trace, enum show show, uint32_t 
 /* Whether the trace has what it takes. */
 bool show_is_possible(const struct trace *trace, enum show show, uint32_t counter);
 
+struct heat_request {
+    enum show measure;
+    uint32_t counter;
+    const struct waits
+        *waits; /* may be NULL if the measure needs none; iterations are then unknown */
+};
+
 struct heat_lane {
-    uint32_t container, track;
+    uint32_t container, position, track;
     struct span life;
     const struct variable *variable; /* if the measure is one */
     const interval_set *waiting;     /* if all its own waits count, or else NULL */
@@ -46,8 +53,8 @@ struct heat_lane {
 struct heat {
     const struct selection *selection;
     struct time_by_value *times;
-    struct time_by_value
-        *own_times; /* its own totals by value, if the shared ones do not fit the selection */
+    struct time_by_value *own_times; /* where it was given none, or those do not fit */
+    const struct waits *waits;
     enum show measure;
     uint32_t counter;
     bool counts_all_states;        /* that the selection keeps, and not only its calls */
@@ -57,13 +64,22 @@ struct heat {
      */
     ARRAY(time_ns) boundaries;
     bool cuts_are_iterations;
-    bool keeps_totals; /* there are too many lanes to measure each cell of each frame anew */
 };
 
-/* The arguments must outlive it. `waits` may be NULL for SHOW_MPI, but iterations are then unknown.
- */
+/* The arguments must outlive it. `times` may be NULL. */
 struct heat *heat_new(const struct selection *selection, struct time_by_value *times,
-                      const struct waits *waits, enum show measure, uint32_t counter);
+                      struct heat_request request);
+
+/* Call before a picture is made of it. Where there are too many lanes to measure each cell of each
+ * frame anew, it adds up each one's totals. */
+void heat_prepare_cells(struct heat *heat);
+
+static inline bool heat_is_as_asked(const struct heat *heat, struct heat_request request)
+{
+    return heat && heat->measure == request.measure && heat->counter == request.counter &&
+           heat->waits == request.waits;
+}
+
 void heat_free(struct heat *heat);
 
 /* "in MPI", "waiting" and so on, to follow a figure. */
@@ -88,7 +104,8 @@ void heat_each_lane(const struct heat *heat, size_t cells, heat_lane_work *work,
  */
 int heat_compare_scores(const void *left, const void *right, void *scores);
 
-/* Puts the lanes with the highest score first. `scores` is by container. */
+/* Puts the lanes with the highest score first. `scores` is by container; NULL restores the
+ * order of the trace. */
 void heat_sort(struct heat *heat, const double *scores);
 
 /* Whether calls start in so many of the window's columns that states can no longer be told apart.

@@ -82,7 +82,9 @@ static void choose_variables(struct figure *f)
 static void choose_lanes(struct figure *f, enum show show)
 {
     if (show != SHOW_STATES) {
-        f->heat = heat_new(f->selection, f->times, f->options.waits, show, f->options.counter);
+        f->heat = heat_new(f->selection, f->times,
+                           (struct heat_request){show, f->options.counter, f->options.waits});
+        heat_prepare_cells(f->heat);
         f->lanes.containers.count = 0;
         if (f->options.scores)
             heat_sort(f->heat, f->options.scores);

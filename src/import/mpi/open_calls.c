@@ -4,7 +4,7 @@
 static bool fits(const struct tracker *t, const struct posted_receive *receive,
                  const struct sent_message *sent)
 {
-    struct link_half half = builder_link(t->builder, sent->link).half[SEND];
+    struct link_half half = builder_sent_half(t->builder, sent->link);
     if (half.container == NO_ID)
         return false;
     struct link_label label = builder_label_of(t->builder, half.label);

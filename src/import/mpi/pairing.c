@@ -35,10 +35,8 @@ static struct channel channel_of_receive(const struct tracker *t,
 static bool channel_of_send(const struct tracker *t, const struct sent_message *sent,
                             struct channel *channel)
 {
-    struct link_half half = builder_link(t->builder, sent->link).half[SEND];
-    if (half.container != NO_ID)
-        *channel = channel_of(t, process_of_container(t, half.container), half.label, sent->serial);
-    return half.container != NO_ID;
+    *channel = channel_of(t, process_of_container(t, sent->container), sent->label, sent->serial);
+    return !t->has_cancelled_sends || builder_sent_half(t->builder, sent->link).container != NO_ID;
 }
 
 static struct slice key_of(const struct channel *channel)
@@ -85,7 +83,7 @@ static bool is_plausible(const struct tracker *t, const struct process *p, size_
 {
     const struct posted_receive *receive = &p->receives.at[place];
     const struct sent_message *sent = &p->inbox.at[p->partners[place]];
-    struct link_half send = builder_link(t->builder, sent->link).half[SEND];
+    struct link_half send = builder_sent_half(t->builder, sent->link);
     bool both_have_gaps = p->gaps > 0 && t->processes.at[receive->source].gaps > 0;
     return (t->setup.producer->has_false_lengths ||
             builder_label_of(t->builder, send.label).bytes ==
@@ -197,23 +195,21 @@ static void add_receive(struct tracker *t, uint32_t process, size_t place)
     const struct process *p = &t->processes.at[process];
     const struct posted_receive *receive = &p->receives.at[place];
     struct link_half half = receive->half;
-    uint32_t link;
-    if (p->partners[place] != NO_ID) {
-        link = p->inbox.at[p->partners[place]].link;
-        uint32_t sender = builder_link(t->builder, link).half[SEND].container;
-        builder_at(t->builder, tracker_origin(t, half.container, receive->number));
-        builder_end_link(t->builder, link, half,
-                         tracker_origin(t, sender, p->inbox.at[p->partners[place]].number));
-    } else if (t->processes.at[receive->source].is.is_read) {
-        link = builder_start_link(t->builder, RECEIVE, half);
-        report_lone_end(
-            t, (struct lone_end){RECEIVE, half, receive->number, receive->source, process});
-    } else {
+    const struct sent_message *sent =
+        p->partners[place] != NO_ID ? &p->inbox.at[p->partners[place]] : NULL;
+    if (!sent && !t->processes.at[receive->source].is.is_read)
         return;
-    }
+    uint32_t link = sent ? sent->link : builder_start_link(t->builder, RECEIVE, half);
     if (state_exists(receive->post))
         builder_state_request(t->builder, link, RECEIVE,
                               (struct request){.post = receive->post, .completion = half.state});
+    if (!sent) {
+        report_lone_end(
+            t, (struct lone_end){RECEIVE, half, receive->number, receive->source, process});
+        return;
+    }
+    builder_at(t->builder, tracker_origin(t, half.container, receive->number));
+    builder_end_link(t->builder, link, half, tracker_origin(t, sent->container, sent->number));
 }
 
 /* A message to a rank that was not read is no part of the selection that asked for that. */
@@ -224,7 +220,7 @@ static void settle_lone_sends(struct tracker *t, uint32_t process)
     for (size_t i = 0; i < p->inbox.count; i++) {
         if (is_paired[i])
             continue;
-        struct link_half half = builder_link(t->builder, p->inbox.at[i].link).half[SEND];
+        struct link_half half = builder_sent_half(t->builder, p->inbox.at[i].link);
         if (!p->is.is_read)
             builder_drop_link(t->builder, p->inbox.at[i].link);
         else if (half.container != NO_ID)
@@ -239,6 +235,52 @@ static void drop_messages(struct process *p)
     ARRAY_FREE(p->inbox);
     ARRAY_FREE(p->receives);
     memory_free(p->partners);
+}
+
+/* Anything odd is left for the end, when all that could explain it is known. */
+static void link_if_even(struct tracker *t, uint32_t id)
+{
+    struct process *p = &t->processes.at[id];
+    bool is_even = true;
+    match_process(t, id);
+    for (size_t place = 0; place < p->receives.count; place++)
+        is_even &= p->partners[place] != NO_ID;
+    for (size_t place = 0; is_even && place < p->receives.count; place++)
+        add_receive(t, id, place);
+    if (is_even)
+        drop_messages(p);
+    else
+        memory_free(p->partners);
+    p->partners = NULL;
+}
+
+/* The process joins the queue of the first of its sources that has not ended, if there is one. */
+static void await_sources(struct tracker *t, uint32_t id)
+{
+    struct process *p = &t->processes.at[id];
+    for (; p->checked_receives < p->receives.count; p->checked_receives++) {
+        const struct posted_receive *receive = &p->receives.at[p->checked_receives];
+        if (receive->half.container == NO_ID)
+            return;
+        struct process *source = &t->processes.at[receive->source];
+        if (!source->has_ended) {
+            p->next_in_queue = source->queue;
+            source->queue = id;
+            return;
+        }
+    }
+    if (p->inbox.count == p->receives.count && p->awaited.count == 0)
+        link_if_even(t, id);
+}
+
+void pairing_end_process(struct tracker *t, uint32_t id)
+{
+    t->processes.at[id].has_ended = true;
+    await_sources(t, id);
+    for (uint32_t next, waiter = t->processes.at[id].queue; waiter != NO_ID; waiter = next) {
+        next = t->processes.at[waiter].next_in_queue;
+        await_sources(t, waiter);
+    }
 }
 
 void pairing_make_links(struct tracker *t)

@@ -38,6 +38,8 @@ static void send_message(struct tracker *t, struct process *p, const struct mpi_
     struct link_half half = half_of(t, e, LINK_MESSAGE);
     uint32_t link = builder_start_link(t->builder, SEND, half);
     ARRAY_PUSH(receiver->inbox, (struct sent_message){.link = link,
+                                                      .container = half.container,
+                                                      .label = half.label,
                                                       .serial = e->serial,
                                                       .number = e->number,
                                                       .gaps = p->gaps,
@@ -55,7 +57,7 @@ static void complete_send(struct tracker *t, struct process *p, const struct mpi
     uint32_t link = take_request(p, REQUEST_SEND, e);
     if (link == NO_ID || e->operation == OP_NONE)
         return;
-    struct link_half sent = builder_link(t->builder, link).half[SEND];
+    struct link_half sent = builder_sent_half(t->builder, link);
     builder_add_call_communicator(t->builder, e->call,
                                   builder_label_of(t->builder, sent.label).communicator, NO_RANK);
     builder_state_request(t->builder, link, SEND,
@@ -107,6 +109,7 @@ static void cancel(struct tracker *t, struct process *p, const struct mpi_event 
         p->receives.at[receive].is_cancelled = true;
     if (link != NO_ID)
         builder_drop_link(t->builder, link);
+    t->has_cancelled_sends |= link != NO_ID;
 }
 
 /* The model holds totals over all peers. A tool that gives blocks does so in both directions of a
@@ -326,4 +329,5 @@ void tracker_end_process(struct tracker *tracker, uint32_t id)
     ARRAY_FREE(process->collective_posts);
     for (enum request_kind kind = 0; kind < REQUEST_KINDS; kind++)
         pair_map_free(&process->open[kind]);
+    pairing_end_process(t, id);
 }

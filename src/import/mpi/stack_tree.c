@@ -108,8 +108,8 @@ struct state_ref lane_stack_move(struct lane_stack *lane, uint32_t node, time_ns
             tree->builder, (struct record){.container = lane->container, .type = tree->state_type});
     while (tree->descent.count > 0) {
         struct stack_node next = tree->nodes.at[tree->descent.at[--tree->descent.count]];
-        begun = builder_push_on_track(tree->builder, lane->track, at,
-                                      (struct new_state){next.value, NO_ID, next.details});
+        begun =
+            builder_push_on_track(tree->builder, lane->track, at, next.value, NO_ID, next.details);
     }
     lane->node = node;
     return begun;

@@ -24,6 +24,7 @@ void tracker_add_process(struct tracker *tracker, struct tracked_process process
 {
     ARRAY_PUSH(tracker->processes, (struct process){.is = process,
                                                     .main = NO_ID,
+                                                    .queue = NO_ID,
                                                     .last_send.call = NO_STATE,
                                                     .first_receive_in_doubt = SIZE_MAX});
     tracker->ranks += process.rank != NO_RANK;

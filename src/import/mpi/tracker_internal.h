@@ -5,7 +5,7 @@
 #include "import/mpi/tracker.h"
 
 struct sent_message {
-    uint32_t link, serial, number;
+    uint32_t link, container, label, serial, number;
     uint32_t gaps; /* that its process had before it */
     bool in_doubt; /* an earlier send of its process may be missing */
     bool is_taken; /* by a receive, which need not have completed */
@@ -77,6 +77,10 @@ struct process {
     ARRAY(struct awaited_message) awaited;
     struct span first_meeting, last_meeting; /* of its collectives that hold up all ranks */
     uint64_t meeting_count;
+
+    bool has_ended;
+    size_t checked_receives;       /* the sources of so many have ended */
+    uint32_t queue, next_in_queue; /* of the processes that wait for its end; NO_ID ends it */
 };
 
 struct tracked_thread {
@@ -91,7 +95,7 @@ struct tracker {
     uint32_t ranks;
     uint32_t message_type, transfer_type;
     uint32_t link_values[LINK_GET + 1]; /* by role */
-    bool was_stopped;
+    bool was_stopped, has_cancelled_sends;
     struct buffer text;
 };
 
@@ -101,6 +105,10 @@ static inline struct origin tracker_origin(const struct tracker *t, uint32_t con
     return (struct origin){
         .file = t->threads.at[container].file, .kind = t->setup.origin_kind, .number = number};
 }
+
+/* Links the messages of each process that has now ended together with all its sources. Where ranks
+ * talk to their neighbours, few messages are then held at once. */
+void pairing_end_process(struct tracker *t, uint32_t id);
 
 /* The steps of tracker_finish, in their order. */
 void pairing_match(struct tracker *t);

@@ -23,8 +23,7 @@ static struct state_ref push(struct loader *l, struct location_state *location, 
     if (location->track == NO_ID)
         location->track = builder_track(
             l->builder, record_at(location, at, builder_value(l->builder, value)->type));
-    return builder_push_on_track(l->builder, location->track, at,
-                                 (struct new_state){value, NO_ID, NO_ID});
+    return builder_push_on_track(l->builder, location->track, at, value, NO_ID, NO_ID);
 }
 
 static void note(struct loader *l, uint32_t id, const struct archive_event *event,
@@ -37,22 +36,20 @@ static void note(struct loader *l, uint32_t id, const struct archive_event *even
                                                      .at = event->at});
 }
 
+/* Fills in all that says where the event happens. */
 static void track(struct loader *l, uint32_t id, const struct archive_event *event,
                   struct mpi_event *passed)
 {
-    struct location_state *location = &l->locations[id];
+    static const struct open_frame no_frame = {.state = {NO_ID, 0}};
+    const struct location_state *location = &l->locations[id];
+    size_t depth = location->call_depth > 0 ? location->call_depth : location->stack.count;
+    const struct open_frame *frame = depth > 0 ? &location->stack.at[depth - 1] : &no_frame;
     passed->at = event->at;
-    passed->call = NO_STATE;
     passed->container = location->container;
     passed->number = event->number;
-    if (location->stack.count > 0) {
-        const struct open_frame *frame =
-            &location->stack
-                 .at[(location->call_depth > 0 ? location->call_depth : location->stack.count) - 1];
-        passed->call = frame->state;
-        passed->call_began = frame->entered;
-        passed->operation = frame->operation;
-    }
+    passed->call = frame->state;
+    passed->call_began = frame->entered;
+    passed->operation = frame->operation;
     tracker_add(l->tracker, passed);
 }
 
@@ -63,24 +60,23 @@ static void pass_on(struct loader *l, uint32_t id, const struct archive_event *e
     bool has_communicator =
         record->communicator != NO_ID && !(record->notes & NOTE_UNKNOWN_COMMUNICATOR);
     bool is_one_sided = event->second == TRACKED_PUT || event->second == TRACKED_GET;
-    struct mpi_event passed = {
-        .kind = (enum mpi_event_kind)event->second,
-        .request = record->request,
-        .tag = record->tag,
-        .bytes = record->bytes,
-        .received = record->received,
-        .communicator = has_communicator
-                            ? communicator_for(l, record->communicator, locations[id].process)
-                            : NO_ID,
-        .peer = record->peer != NO_ID ? locations[record->peer].process : NO_ID,
-        .remote = is_one_sided && l->locations[record->peer].is_wanted
-                      ? location_container(l, record->peer)
-                      : NO_ID,
-        .serial = record->serial,
-        .protocol = record->notes & NOTE_NEEDS_RECEIVER ? PROTOCOL_IS_RENDEZVOUS
-                    : record->notes & NOTE_EAGER        ? PROTOCOL_IS_EAGER
-                                                        : PROTOCOL_UNKNOWN,
-        .is_repaired = record->notes & NOTE_REPAIRED};
+    struct mpi_event passed; /* clearing it first would cost more than filling it */
+    passed.kind = (enum mpi_event_kind)event->second;
+    passed.request = record->request;
+    passed.tag = record->tag;
+    passed.bytes = record->bytes;
+    passed.received = record->received;
+    passed.communicator =
+        has_communicator ? communicator_for(l, record->communicator, locations[id].process) : NO_ID;
+    passed.peer = record->peer != NO_ID ? locations[record->peer].process : NO_ID;
+    passed.remote = is_one_sided && l->locations[record->peer].is_wanted
+                        ? location_container(l, record->peer)
+                        : NO_ID;
+    passed.serial = record->serial;
+    passed.protocol = record->notes & NOTE_NEEDS_RECEIVER ? PROTOCOL_IS_RENDEZVOUS
+                      : record->notes & NOTE_EAGER        ? PROTOCOL_IS_EAGER
+                                                          : PROTOCOL_UNKNOWN;
+    passed.is_repaired = record->notes & NOTE_REPAIRED;
     track(l, id, event, &passed);
 }
 

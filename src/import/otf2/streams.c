@@ -4,33 +4,33 @@
 #include "base/ring.h"
 #include "import/otf2/location_reader.h"
 
-/* One builder cannot keep more readers busy. Each runs this many batches ahead of it. */
-enum { STREAMS = 3, AHEAD = 6 };
+/* The streams take the locations in turn, so that slow openings of short files overlap. Each runs
+ * this many batches ahead of the builder. */
+enum { STREAMS = 3, AHEAD = 24 };
 
 struct stream {
     ARRAY(uint32_t) locations;
     struct location_reader *reader;
     struct event_batch batches[AHEAD];
-    bool has_batch[AHEAD];
     struct ring *ring;
-    bool has_ended;
 };
 
 struct streams {
     struct stream each[STREAMS];
-    size_t turn;
+    size_t ended, count; /* of locations */
 };
 
 static bool fill(void *context, size_t place)
 {
     struct stream *s = context;
-    return s->has_batch[place] = location_reader_fill(s->reader, &s->batches[place]);
+    return location_reader_fill(s->reader, &s->batches[place]);
 }
 
 struct streams *streams_new(const struct event_setup *setup, const uint32_t *locations,
                             size_t count)
 {
     struct streams *streams = NEW(struct streams, 1);
+    streams->count = count;
     for (size_t i = 0; i < count; i++)
         ARRAY_PUSH(streams->each[i % STREAMS].locations, locations[i]);
     for (struct stream *s = streams->each; s < streams->each + STREAMS; s++) {
@@ -45,13 +45,11 @@ struct streams *streams_new(const struct event_setup *setup, const uint32_t *loc
 const struct event_batch *streams_next(struct streams *streams)
 {
     size_t place;
-    for (int tried = 0; tried < STREAMS; tried++) {
-        struct stream *s = &streams->each[streams->turn++ % STREAMS];
-        s->has_ended = s->has_ended || !ring_take(s->ring, -1, &place) || !s->has_batch[place];
-        if (!s->has_ended)
-            return &s->batches[place];
-    }
-    return NULL;
+    struct stream *s = &streams->each[streams->ended % STREAMS];
+    if (streams->ended == streams->count || !ring_take(s->ring, -1, &place))
+        return NULL;
+    streams->ended += s->batches[place].is_last;
+    return &s->batches[place];
 }
 
 void streams_free(struct streams *streams)

@@ -1,5 +1,5 @@
-/* Shares the locations among a few reading threads, and hands their batches to one builder. The
- * threads take turns in a fixed order, so the trace is the same however they are scheduled. */
+/* Shares the locations among a few reading threads, and hands their batches to one builder in the
+ * order of the locations, so the trace is the same however the threads are scheduled. */
 #pragma once
 
 #include "import/otf2/events.h"

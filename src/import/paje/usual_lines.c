@@ -37,9 +37,8 @@ static void apply(struct paje *paje, const struct cached_record *cached, time_ns
     else if (cached->kind == POP_STATE)
         builder_pop_on_track(paje->builder, cached->track, at, decoded->record.fields);
     else
-        builder_push_on_track(
-            paje->builder, cached->track, at,
-            (struct new_state){decoded->value, decoded->record.fields, decoded->details});
+        builder_push_on_track(paje->builder, cached->track, at, decoded->value,
+                              decoded->record.fields, decoded->details);
 }
 
 static struct cached_record *cached_record_of(struct paje *paje, size_t splitter,

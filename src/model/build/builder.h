@@ -142,13 +142,11 @@ uint32_t builder_container_count(const struct builder *builder);
 struct state_ref builder_push_state(struct builder *builder, struct record record, uint32_t value);
 void builder_pop_state(struct builder *builder, struct record record);
 
-/* The same two, cheaper for an importer that has many states of one track at a time. */
-struct new_state {
-    uint32_t value, fields, details; /* the last two may be NO_ID */
-};
+/* The same two, cheaper for an importer that has many states of one track at a time. The fields and
+ * the details may be NO_ID. */
 uint32_t builder_track(struct builder *builder, struct record record);
 struct state_ref builder_push_on_track(struct builder *builder, uint32_t track, time_ns at,
-                                       struct new_state state);
+                                       uint32_t value, uint32_t fields, uint32_t details);
 void builder_pop_on_track(struct builder *builder, uint32_t track, time_ns at, uint32_t fields);
 
 bool builder_has_open_call(const struct builder *builder);
@@ -191,7 +189,7 @@ void builder_drop_link(struct builder *builder, uint32_t link);
 /* Equal labels share an id. */
 uint32_t builder_label(struct builder *builder, const struct link_label *label);
 struct link_label builder_label_of(const struct builder *builder, uint32_t label);
-struct link builder_link(const struct builder *builder, uint32_t link);
+struct link_half builder_sent_half(const struct builder *builder, uint32_t link);
 
 /* MPI facts, for an importer whose format states them. */
 

@@ -65,8 +65,16 @@ struct new_half {
     bool lies_in_state; /* for sure */
 };
 
+/* What a call's details become when it gets a communicator and a root. */
+struct details_change {
+    uint32_t before, communicator;
+    int32_t root;
+    uint32_t after;
+    bool is_known;
+};
+
 /* A run has few more distinct tags and sizes than this in use at one time. */
-enum { RECENT_LABELS = 256, RECENT_DETAILS = 16, RECENT_PATHS = 256 };
+enum { RECENT_LABELS = 256, RECENT_DETAILS = 16, RECENT_CHANGES = 64, RECENT_PATHS = 256 };
 
 struct builder {
     struct trace *trace;
@@ -95,6 +103,7 @@ struct builder {
     struct intern sites, details; /* these number the distinct ones */
     uint32_t recent_labels[RECENT_LABELS];
     uint32_t recent_details[RECENT_DETAILS];
+    struct details_change recent_changes[RECENT_CHANGES];
     uint32_t recent_paths[RECENT_PATHS]; /* by value: ranks mostly number their paths alike */
 
     struct matcher *matcher;

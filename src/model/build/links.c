@@ -29,9 +29,10 @@ struct link_label builder_label_of(const struct builder *builder, uint32_t label
     return builder->trace->labels.at[label];
 }
 
-struct link builder_link(const struct builder *builder, uint32_t link)
+struct link_half builder_sent_half(const struct builder *builder, uint32_t link)
 {
-    return trace_link(builder->trace, link);
+    return link_half_in(table_block(&builder->trace->links, link / BLOCK_ROWS), link % BLOCK_ROWS,
+                        SEND);
 }
 
 /* Passing a half through memory stalls the processor, so the steps of a link are inlined. */
@@ -103,9 +104,13 @@ static int halves_of(const struct link_row *row)
 static void settle_link(struct builder *b, uint32_t id)
 {
     size_t number = id / BLOCK_ROWS;
-    if (--b->link_blocks.at[number].lone == 0 && !b->input_ended &&
-        table_rows_in(&b->trace->links, number) == BLOCK_ROWS)
-        table_seal_block(&b->trace->links, number, (struct slice){0});
+    if (--b->link_blocks.at[number].lone > 0 || b->input_ended)
+        return;
+    struct table *stated = b->trace->mpi->stated_requests;
+    struct table *tables[] = {&b->trace->links, &stated[SEND], &stated[RECEIVE]};
+    for (size_t i = 0; i < COUNT_OF(tables); i++)
+        if (tables[i]->count >= (number + 1) * BLOCK_ROWS && table_block_is_open(tables[i], number))
+            table_seal_block(tables[i], number, (struct slice){0});
 }
 
 void build_put_link(struct builder *b, uint32_t id, const struct link *link)

@@ -86,18 +86,32 @@ void builder_set_call_line(struct builder *builder, struct state_ref call, uint3
     }
 }
 
+static uint32_t with_communicator(struct builder *b, struct details_change change)
+{
+    struct call_details details =
+        change.before == NO_ID ? NO_CALL_DETAILS : b->trace->mpi->details.at[change.before];
+    bool is_first = details.communicator == NO_ID || details.communicator == change.communicator;
+    details.communicator = is_first ? change.communicator : SEVERAL_COMMUNICATORS;
+    details.root = change.root;
+    return builder_add_call_details(b, details);
+}
+
 void builder_add_call_communicator(struct builder *builder, struct state_ref call,
                                    uint32_t communicator, int32_t root)
 {
     if (!state_exists(call) || (communicator == NO_ID && root == NO_RANK))
         return;
-    struct call_details details = stored_call_details(builder->trace, call);
-    if (details.communicator == communicator && details.root == root)
-        return;
-    bool is_first = details.communicator == NO_ID || details.communicator == communicator;
-    details.communicator = is_first ? communicator : SEVERAL_COMMUNICATORS;
-    details.root = root;
-    builder_set_call_details(builder, call, builder_add_call_details(builder, details));
+    const struct table *states = &builder->trace->levels.at[call.level].states;
+    uint32_t before = (uint32_t)table_get(states, call.index, STATE_DETAILS);
+    struct details_change *recent =
+        &builder->recent_changes[(before + 7 * communicator) % RECENT_CHANGES];
+    if (!recent->is_known || recent->before != before || recent->communicator != communicator ||
+        recent->root != root) {
+        *recent = (struct details_change){before, communicator, root, .is_known = true};
+        recent->after = with_communicator(builder, *recent);
+    }
+    if (recent->after != before)
+        edit_call(builder, call)->details = recent->after;
 }
 
 void builder_set_collective_sizes(struct builder *builder, struct state_ref call, int64_t sent,

@@ -5,6 +5,18 @@
 
 #include <assert.h>
 
+/* Where a file has one rank after another, the last one's open blocks would be most of the memory.
+ * A track that goes on after all only opens them again. */
+static void seal_if_done(struct builder *b, uint32_t track)
+{
+    enum { FEWEST_STATES = 8 };
+    ARRAY_EACH (id, b->trace->tracks.at[track].levels) {
+        struct level *level = &b->trace->levels.at[*id];
+        if (b->tracks.at[track].open == 0 && level->states.count >= FEWEST_STATES)
+            level_seal_last(level);
+    }
+}
+
 uint32_t builder_track(struct builder *builder, struct record record)
 {
     struct trace *trace = builder->trace;
@@ -15,6 +27,8 @@ uint32_t builder_track(struct builder *builder, struct record record)
     uint32_t *track = pair_map_at(&builder->track_of, record.container, record.type);
     if (*track == NO_ID) {
         *track = (uint32_t)trace->tracks.count;
+        if (*track > 0)
+            seal_if_done(builder, *track - 1);
         ARRAY_PUSH(trace->tracks,
                    (struct track){.container = record.container, .type = record.type});
         ARRAY_PUSH(builder->tracks, (struct track_draft){.container = record.container,
@@ -111,10 +125,9 @@ static void note_role(struct builder *b, uint32_t track, uint32_t value)
 }
 
 struct state_ref builder_push_on_track(struct builder *builder, uint32_t track, time_ns at,
-                                       struct new_state state)
+                                       uint32_t value, uint32_t fields, uint32_t details)
 {
     struct trace *trace = builder->trace;
-    uint32_t value = state.value;
     at = advance(builder, track, at);
     if (builder->tracks.at[track].open == DEEPEST_STATE) {
         builder->passed_limit = "states nest more than 65,536 deep (are they never popped?)";
@@ -130,7 +143,7 @@ struct state_ref builder_push_on_track(struct builder *builder, uint32_t track, 
         level_seal_last(level);
     uint32_t path = path_for(builder, level, parent_path, value);
     *TABLE_APPEND(&level->states, struct state_row) =
-        (struct state_row){at, 0, path, parent.index, state.fields, NO_ID, state.details, NO_ID};
+        (struct state_row){at, 0, path, parent.index, fields, NO_ID, details, NO_ID};
 
     note_role(builder, track, value);
     return (struct state_ref){level_id, (uint32_t)level->states.count - 1};
@@ -138,8 +151,8 @@ struct state_ref builder_push_on_track(struct builder *builder, uint32_t track, 
 
 struct state_ref builder_push_state(struct builder *builder, struct record record, uint32_t value)
 {
-    return builder_push_on_track(builder, builder_track(builder, record), record.at,
-                                 (struct new_state){value, record.fields, NO_ID});
+    return builder_push_on_track(builder, builder_track(builder, record), record.at, value,
+                                 record.fields, NO_ID);
 }
 
 static inline struct level *close_top(struct builder *b, uint32_t track, time_ns at)

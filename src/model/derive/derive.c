@@ -141,12 +141,13 @@ static size_t pass_knots(const struct deriver *d, const struct track_walk *walk,
 static void open_state(struct deriver *d, uint32_t track, time_ns at, struct state_ref old,
                        const struct state_row *row)
 {
-    struct new_state state = {level_path(trace_level(d->old, old.level), row->path).value,
-                              new_fields(d, row->opening), NO_ID};
+    uint32_t value = level_path(trace_level(d->old, old.level), row->path).value;
+    uint32_t details = NO_ID;
     if (row->details != NO_ID)
-        state.details = builder_add_call_details(
+        details = builder_add_call_details(
             d->builder, kept_details(&d->kept, old, d->old->mpi->details.at[row->details]));
-    struct state_ref moved = builder_push_on_track(d->builder, track, at, state);
+    struct state_ref moved =
+        builder_push_on_track(d->builder, track, at, value, new_fields(d, row->opening), details);
     if (row->line != NO_ID)
         builder_set_call_line(d->builder, moved, row->line);
     if (!d->is_whole)

@@ -115,6 +115,45 @@ void state_classes_make(struct state_classes *classes, const struct selection *s
             s->by_state ? make_totals(classes, s, level) : selection_count_states(s, level);
 }
 
+/* By class: 1 if its time counts, -1 if it only takes time from a state that counts, or else 0.
+ * NULL if all are 0. */
+static int *signs_of(const struct state_classes *classes, const bool *counts)
+{
+    int *signs = NULL;
+    ARRAY_EACH (effect, classes->effects) {
+        int sign = effect->gains == NO_ID
+                       ? 0
+                       : counts[effect->gains] - (effect->loses != NO_ID && counts[effect->loses]);
+        if (sign == 0)
+            continue;
+        signs = signs ? signs : NEW(int, classes->effects.count);
+        signs[effect - classes->effects.at] = sign;
+    }
+    return signs;
+}
+
+void state_classes_sweep(const struct state_classes *classes, const struct selection *s,
+                         const struct level *level, const bool *counts, const time_ns *edges,
+                         size_t count, time_ns *totals)
+{
+    int *signs = signs_of(classes, counts);
+    if (!signs)
+        return;
+    time_ns sum = 0;
+    size_t k = 0;
+    for (size_t i = level_first_ending(level, edges[0], 0); i < level_count(level) && k < count;
+         i++) {
+        struct span span = level_span(level, i);
+        time_ns sign = signs[class_of(classes, s, level, i)];
+        for (; k < count && edges[k] < span.to; k++)
+            totals[k] += sum + sign * MAX(edges[k] - span.from, 0);
+        sum += sign * (span.to - span.from);
+    }
+    for (; k < count; k++)
+        totals[k] += sum;
+    memory_free(signs);
+}
+
 void state_classes_free(struct state_classes *classes)
 {
     ARRAY_FREE(classes->effects);

@@ -38,4 +38,9 @@ static inline uint32_t class_of(const struct state_classes *classes, const struc
  * or NULL. */
 void state_classes_make(struct state_classes *classes, const struct selection *s,
                         const struct level *level, const struct state_classes *above);
+
+/* One level's part of time_by_value_sweep. */
+void state_classes_sweep(const struct state_classes *classes, const struct selection *s,
+                         const struct level *level, const bool *counts, const time_ns *edges,
+                         size_t count, time_ns *totals);
 void state_classes_free(struct state_classes *classes);

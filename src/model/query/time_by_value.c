@@ -316,6 +316,22 @@ void time_by_value_add_level(struct time_by_value *times, uint32_t level, struct
     add_level(times, level, selection_clip(times->selection, span), false);
 }
 
+bool time_by_value_sweep(const struct time_by_value *times, uint32_t track_id, const bool *counts,
+                         const time_ns *edges, size_t count, time_ns *totals)
+{
+    enum { MOST_STATES_PER_EDGE = 64 };
+    const struct trace *trace = times->selection->trace;
+    size_t states = 0;
+    ARRAY_EACH (id, trace->tracks.at[track_id].levels)
+        states += level_count(&trace->levels.at[*id]);
+    if (states > MOST_STATES_PER_EDGE * count)
+        return false;
+    ARRAY_EACH (id, trace->tracks.at[track_id].levels)
+        state_classes_sweep(&times->levels[*id], times->selection, &trace->levels.at[*id], counts,
+                            edges, count, totals);
+    return true;
+}
+
 struct shares time_by_value_take(struct time_by_value *times)
 {
     struct shares shares = {times->sums.at, 0};

@@ -33,6 +33,12 @@ void time_by_value_add_track(struct time_by_value *times, uint32_t track_id, str
 /* Adds the whole time of the level's selected states, whatever is nested in them. */
 void time_by_value_add_level(struct time_by_value *times, uint32_t level, struct span span);
 
+/* Adds to each of `totals` the track's time in the values for which `counts` is set, from some
+ * moment up to that edge. The edges rise, and lie in the window. It reads every state once, and
+ * returns false without doing so where asking span by span would be cheaper. */
+bool time_by_value_sweep(const struct time_by_value *times, uint32_t track_id, const bool *counts,
+                         const time_ns *edges, size_t count, time_ns *totals);
+
 struct shares {
     struct share *at; /* in no order; the caller may sort them */
     size_t count;

@@ -67,42 +67,69 @@ void block_release(struct store *store, struct block *block)
     }
 }
 
-static inline int64_t read_signed(const unsigned char *at, size_t width)
+static inline int64_t read_wide(const unsigned char *at)
 {
-    int64_t wide;
-    int32_t narrow;
-    if (width == sizeof wide) {
-        memcpy(&wide, at, sizeof wide);
-        return wide;
-    }
-    memcpy(&narrow, at, sizeof narrow);
-    return narrow;
+    int64_t value;
+    memcpy(&value, at, sizeof value);
+    return value;
 }
 
-/* From the least number of a column to its largest. Ids are read as signed, so that NO_ID lies next
- * to the small ones. */
-static inline struct span range_of(const unsigned char *at, size_t step, size_t rows, size_t width)
+/* From the least number of a column of eight bytes to its largest. */
+static struct span wide_range(const unsigned char *at, size_t step, size_t rows)
 {
-    int64_t first = read_signed(at, width);
-    struct span range = {first, first};
+    struct span range = {read_wide(at), read_wide(at)};
 #pragma GCC unroll 4
     for (size_t row = 1; row < rows; row++) {
-        int64_t value = read_signed(at + row * step, width);
+        int64_t value = read_wide(at + row * step);
         range = (struct span){MIN(range.from, value), MAX(range.to, value)};
     }
     return range;
 }
 
+/* Ids are read as signed, so that NO_ID lies next to the small ones. */
+typedef int32_t four_ids __attribute__((vector_size(16)));
+
+/* The same for up to four columns of four bytes that lie side by side, which costs no more than
+ * one. Only the last row has too little after it to be read as four. */
+static void narrow_ranges(struct span *ranges, size_t count, const unsigned char *at, size_t step,
+                          size_t rows)
+{
+    four_ids least = {0};
+    memcpy(&least, at + (rows - 1) * step, count * sizeof(int32_t));
+    four_ids most = least;
+    for (size_t row = 0; row + 1 < rows; row++) {
+        four_ids ids;
+        memcpy(&ids, at + row * step, sizeof ids);
+        least ^= (least ^ ids) & (ids < least);
+        most ^= (most ^ ids) & (ids > most);
+    }
+    for (size_t i = 0; i < count; i++)
+        ranges[i] = (struct span){least[i], most[i]};
+}
+
+static void find_ranges(struct span *ranges, const struct block *open, size_t rows)
+{
+    for (int column = 0, narrow; column < open->columns; column += MAX(narrow, 1)) {
+        const unsigned char *at = block_rows(open) + open->offsets[column];
+        narrow = 0;
+        while (narrow < 4 && column + narrow < open->columns &&
+               width_of(open->offsets, column + narrow) == sizeof(int32_t))
+            narrow++;
+        if (narrow > 0)
+            narrow_ranges(&ranges[column], (size_t)narrow, at, open->row_size, rows);
+        else
+            ranges[column] = wide_range(at, open->row_size, rows);
+    }
+}
+
 /* Sets the header's offsets, and the bases. */
 static void choose_widths(struct block *header, uint64_t *bases, const struct block *open)
 {
+    struct span ranges[MOST_BLOCK_COLUMNS] = {{0}};
+    find_ranges(ranges, open, header->rows);
     for (int column = 0; column < open->columns; column++) {
-        const unsigned char *at = block_rows(open) + open->offsets[column];
-        struct span range = width_of(open->offsets, column) == sizeof(int64_t)
-                                ? range_of(at, open->row_size, header->rows, sizeof(int64_t))
-                                : range_of(at, open->row_size, header->rows, sizeof(int32_t));
-        uint64_t distance = (uint64_t)range.to - (uint64_t)range.from;
-        bases[column] = (uint64_t)range.from;
+        uint64_t distance = (uint64_t)ranges[column].to - (uint64_t)ranges[column].from;
+        bases[column] = (uint64_t)ranges[column].from;
         int width = distance == 0 ? 0 : 8 - __builtin_clzll(distance) / 8;
         header->row_size = (uint8_t)(header->row_size + width);
         header->offsets[column + 1] = header->row_size;
@@ -127,7 +154,7 @@ static void pack_rows(struct block *block, const struct block *open)
     unsigned char *out = block_rows(block);
     for (size_t left = block->rows; left > 0; left--, in += in_step, out += out_step) {
         for (size_t i = 0; i < count; i++) {
-            uint64_t value = (uint64_t)read_signed(in + packings[i].from, sizeof value);
+            uint64_t value = (uint64_t)read_wide(in + packings[i].from);
             value -= packings[i].base;
             memcpy(out + packings[i].to, &value, sizeof value);
         }

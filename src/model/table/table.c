@@ -5,7 +5,7 @@
 #include <assert.h>
 
 /* Most tables of a short trace hold only a few rows. */
-enum { FIRST_ROOM = 4, GROWTH = 4 };
+enum { FIRST_ROOM = 4, GROWTH = 2 };
 
 struct block *table_fetch(const struct table *table, size_t number)
 {

@@ -41,9 +41,12 @@ static bool apply_filter(struct app *app, const char *text)
     buffer_add_text(&app->prompt.advice,
                     advice && pane->filtered.counts.states == 0 ? advice : filter_examples);
     if (valid && app->prompt.was_zoomed) {
-        pane->position.viewport = app->prompt.before.viewport;
-        pane->position.cursor.at = app->prompt.before.cursor.at;
-        pane_rearrange(pane);
+        struct position place = pane->position;
+        place.viewport = app->prompt.before.viewport;
+        place.cursor.at = app->prompt.before.cursor.at;
+        place.cursor.state = pane->backlog.filter ? NO_STATE : place.cursor.state;
+        place.cursor.link = pane->backlog.filter ? NO_ID : place.cursor.link;
+        pane_return_to(pane, place);
     }
     return valid;
 }
@@ -181,8 +184,7 @@ static void cancel(struct app *app)
     struct pane *pane = app_pane(app);
     struct prompt *prompt = &app->prompt;
     pane_set_filter(pane, prompt->filter_before, &prompt->error);
-    pane->position = prompt->before;
-    pane_rearrange(pane);
+    pane_return_to(pane, prompt->before);
     prompt->kind = PROMPT_NONE;
 }
 
@@ -199,7 +201,7 @@ void prompt_settle(struct app *app)
     struct prompt *prompt = &app->prompt;
     if (prompt->changed && kinds[prompt->kind].change)
         kinds[prompt->kind].change(app);
-    prompt->changed = false;
+    prompt->changed &= app_pane(app)->backlog.filter != NULL; /* its advice needs the counts */
 }
 
 void prompt_handle(struct app *app, uint32_t key)
@@ -218,6 +220,7 @@ void prompt_handle(struct app *app, uint32_t key)
         close_if(app, empty || kinds[prompt->kind].accept(app));
     } else if (key == K_TAB && kinds[prompt->kind].tab) {
         prompt_settle(app);
+        prompt->changed = false;
         clear_error(prompt);
         kinds[prompt->kind].tab(app);
     } else if (editor_handle(&prompt->editor, key)) {

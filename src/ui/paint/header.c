@@ -15,6 +15,10 @@ enum {
 static const char *loading_word(struct surface *surface)
 {
     const struct feed_status *loading = &surface->document->loading;
+    if (backlog_word(&surface->pane->backlog))
+        return surface_text(surface, " %s ", backlog_word(&surface->pane->backlog));
+    if (surface->pane->has_drafts)
+        return " draft ";
     if (!surface->document->feed)
         return surface->trace->partial ? " partial " : "";
     if (loading->phase == FEED_FOLLOWING)

@@ -138,6 +138,8 @@ static const char *remarks(struct surface *surface, const struct arrows *arrows,
     if (arrows->hidden > 0)
         return surface_text(surface, "%s%s hidden", arrows->more_hidden ? "at least " : "",
                             decimal_format_amount(arrows->hidden, "arrow").text);
+    if (arrows->more_hidden)
+        return "arrows hidden";
     return !surface->pane->arrangement.variables && surface->filtered->counts.variables > 0 &&
                    fits(surface, variables, room)
                ? variables

@@ -13,6 +13,9 @@ enum { MOST_VISITS = 4 * MOST_ARROWS };
  * wait are. */
 enum { CELLS_PER_ARROW = 30, CELLS_PER_PLAIN_ARROW = 5 };
 
+/* Arrows between rows that merge more lanes than this say nothing, and take long to find. */
+enum { MOST_MERGED_LANES = 1024 };
+
 /* The cursor's lane has all of its own drawn, if they start in at most one column of so many. */
 enum { COLUMNS_PER_OWN_START = 4 };
 
@@ -87,6 +90,8 @@ static struct candidates find_candidates(const struct pane *pane)
     struct search search = {.pane = pane, .window = viewport_span(pane->position.viewport)};
     struct candidates *found = &search.found;
     search.window.to--;
+    if (pane->arrows != ARROWS_ALL && pane->arrangement.fit_all && pane->rows.lane_count > MOST_MERGED_LANES)
+        return (struct candidates){.more = pane->filtered.links->link_count > 0};
     each_list(&search, count_ends);
     uint64_t fewest = MAX(search.ends[SEND], search.ends[RECEIVE]);
     bool listed = fewest <= MOST_ARROWS && each_list(&search, take_links);

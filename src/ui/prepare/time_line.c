@@ -2,8 +2,13 @@
 
 #include "ui/prepare/details.h"
 
+#include <sys/eventfd.h>
+
 /* Hops that come closer than this would cover more of the lanes than they leave. */
 enum { COLUMNS_PER_HOP = 2 };
+
+/* The legend of a draft goes by one lane in so many. It is a prime, since ranks lie in grids. */
+enum { DRAFT_STRIDE = 17 };
 
 static void prepare_focus(struct time_line_frame *frame, struct pane *pane)
 {
@@ -22,7 +27,11 @@ static void prepare_lanes(struct time_line_frame *frame, struct pane *pane)
     if (count == 0)
         return;
     lane_cache_fill(&pane->lanes, &pane->filtered, pane->document->run->analysis.waits,
-                    pane->rows.list.at + pane->position.top, count, pane->position.viewport);
+                    pane->rows.list.at + pane->position.top, count, pane->position.viewport,
+                    pane->document->wake >= 0);
+    pane->has_drafts = lane_cache_has_drafts(&pane->lanes);
+    if (pane->has_drafts)
+        eventfd_write(pane->document->wake, 1);
     for (size_t line = 0; line < count; line++)
         /* NOLINTNEXTLINE(bugprone-sizeof-expression): the elements are pointers */
         ARRAY_PUSH(frame->lanes, pane->lanes.at[line].cells);
@@ -50,7 +59,8 @@ static void prepare_shares(struct legend *legend, struct pane *pane)
     struct span window = viewport_span(pane->position.viewport);
     double total = 0;
     legend->lives = NEW(double, trace_type_count(pane->trace));
-    for (uint32_t position = 0; position < trace_container_count(pane->trace); position++) {
+    for (uint32_t position = 0; position < trace_container_count(pane->trace);
+         position += pane->has_drafts ? DRAFT_STRIDE : 1) {
         struct lane_source source = filtered->sources[position];
         if (source.track == NO_ID ||
             pane->rows.row_of[trace_container_at(pane->trace, position)] == NO_ID)

@@ -195,6 +195,9 @@ bool app_is_busy(const struct app *app)
     ARRAY_EACH (document, app->documents)
         if ((*document)->feed || run_collect((*document)->run))
             return true;
+    ARRAY_EACH (pane, app->panes)
+        if ((*pane)->backlog.job || (*pane)->has_drafts)
+            return true;
     return false;
 }
 
@@ -234,6 +237,7 @@ bool app_replace_run(struct app *app, struct document *document, struct run *run
         struct pane_move move = {.pane = app->panes.at[i]};
         if (move.pane->document != document)
             continue;
+        pane_settle_filter(move.pane, true);
         valid = filtered_trace_make(
             &move.filtered, run_select(run, move.pane->filtered.filter, app->progress, err));
         if (valid)

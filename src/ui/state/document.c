@@ -26,6 +26,7 @@ void document_set_run(struct document *document, struct run *run, const struct t
 struct document *document_new(struct run *run, const struct theme *theme)
 {
     struct document *document = NEW(struct document, 1);
+    document->wake = -1;
     document_set_run(document, run, theme);
     const char *path = document_path(document);
     const char *name = basename(path_display_name(path));
@@ -48,6 +49,7 @@ bool document_is_small(const struct document *document)
 
 void document_advance(struct document *document, int wake)
 {
+    document->wake = wake;
     if (run_collect(document->run) || document_is_growing(document))
         return;
     if (trace_record_count(document->trace) <= (wake < 0 ? FEW_RECORDS_FOR_PRINT : FEW_RECORDS) ||

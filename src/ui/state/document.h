@@ -12,6 +12,7 @@ struct document {
     unsigned generation;       /* counts the runs that it has held, from 1 */
     struct buffer name;        /* of the file, fit to show */
     struct progress progress;  /* watches long work on the run */
+    int wake;                  /* as document_advance was last given it */
 
     struct feed *feed; /* that brings more of the run, or NULL */
     struct feed_status loading;

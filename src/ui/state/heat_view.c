@@ -40,19 +40,23 @@ enum show heat_view_measure(const struct pane *pane)
     return is_crowded(pane) || (tied && is_crowded(tied)) ? SHOW_MPI : SHOW_STATES;
 }
 
-static void need_heat(struct pane *pane, enum show measure)
+/* False while there is no map to show. */
+static bool need_heat(struct pane *pane, enum show measure)
 {
     struct heat_view *view = &pane->heat;
-    const struct waits *waits = pane->document->run->analysis.waits;
-    if (view->heat && view->heat->measure == measure && view->heat->counter == pane->counter &&
-        view->knows_waits == (waits != NULL))
-        return;
+    struct heat_request request = {measure, pane->counter, pane->document->run->analysis.waits};
+    if (heat_is_as_asked(view->heat, request))
+        return true;
+    struct heat *heat =
+        backlog_take_heat(&pane->backlog, view->drawn == DREW_NOTHING ? -1 : pane->document->wake,
+                          pane->filtered.selection, request);
+    if (!heat)
+        return view->drawn == DREW_MAP;
     heat_view_clear(view);
-    view->heat =
-        heat_new(pane->filtered.selection, pane->filtered.times, waits, measure, pane->counter);
-    view->knows_waits = waits != NULL;
+    view->heat = heat;
     if (pane->arrangement.scores)
         heat_sort(view->heat, pane->arrangement.scores);
+    return true;
 }
 
 /* The lines that the map may take, so that it leaves some to the chart of all ranks. */
@@ -73,10 +77,10 @@ const struct heat_view *heat_view_need(struct pane *pane)
     if (show_needs_waits(pane->show) && !analysis_cache_need_waits(pane))
         pane->show = SHOW_AUTO;
     enum show measure = heat_view_measure(pane);
-    if (measure == SHOW_STATES)
-        return NULL;
-    need_heat(pane, measure);
-    if (view->heat->lanes.count == 0)
+    bool has_map =
+        measure != SHOW_STATES && need_heat(pane, measure) && view->heat->lanes.count > 0;
+    view->drawn = has_map ? DREW_MAP : DREW_STATES;
+    if (!has_map)
         return NULL;
     view->per_line = theme_has_half_blocks(pane->theme) ? 2 : 1;
     int height = lines_for_map(pane);
@@ -98,6 +102,13 @@ const struct heat_view *heat_view_need(struct pane *pane)
         4 * view->pixels < 3 * room + 4)
         view->pixels = room;
     return view;
+}
+
+void heat_view_sort(struct heat_view *view, const double *scores)
+{
+    heat_picture_free(&view->picture);
+    if (view->heat)
+        heat_sort(view->heat, scores);
 }
 
 void heat_view_clear(struct heat_view *view)

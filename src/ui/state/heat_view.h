@@ -11,7 +11,7 @@ struct pane;
 /* Zeroed, it holds nothing. */
 struct heat_view {
     struct heat *heat;
-    bool knows_waits;
+    enum { DREW_NOTHING, DREW_STATES, DREW_MAP } drawn; /* in the last frame */
     struct heat_picture picture;
     struct viewport viewport; /* of the picture */
     int pixels, per_line;     /* from top to bottom, and in one line of the screen */
@@ -23,7 +23,8 @@ struct heat_view {
 /* What the pane's lanes show now: SHOW_STATES or a measure. */
 enum show heat_view_measure(const struct pane *pane);
 
-/* Brings the pane's heat map up to date. NULL if it shows states. */
+/* Brings the pane's heat map up to date. NULL if it shows states. Until a new measure is ready, the
+ * pane goes on showing what it did. */
 const struct heat_view *heat_view_need(struct pane *pane);
 
 /* The chart of all ranks. Under a map, it has that one's columns. */
@@ -42,7 +43,10 @@ static inline int heat_view_lines(const struct heat_view *view)
     return (view->pixels + view->per_line - 1) / view->per_line;
 }
 
-/* Call before the filter, the trace or the order of the lanes changes. */
+/* `scores` is as for heat_sort. */
+void heat_view_sort(struct heat_view *view, const double *scores);
+
+/* Call before the filter or the trace changes. */
 void heat_view_clear(struct heat_view *view);
 
 static inline int heat_view_row_at(const struct heat_view *view, int pixel)

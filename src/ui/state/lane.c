@@ -6,6 +6,10 @@
  * of no length. */
 enum { MOST_PROBED = 64 };
 
+/* A frame has the time for so many cells of single lanes. They are far cheaper in a trace with
+ * fewer states than that. */
+enum { MOST_MERGED_CELLS = 20000, FEWEST_STATES_FOR_DRAFTS = 500000 };
+
 static struct level_set levels_of(const struct filtered_trace *filtered, const struct row *row,
                                   uint32_t position)
 {
@@ -198,22 +202,37 @@ static void fill_line(void *context, struct time_by_value *times, size_t number)
     const struct filling *filling = context;
     struct cached_lane *lane = &filling->lines[filling->stale.at[number]];
     struct filtered_trace own = *filling->filtered;
+    struct row row = lane->row;
     own.times = times;
-    lane->cells = lane_cells(&own, filling->waits, &lane->row, lane->viewport);
+    while (lane->is_draft && row.lanes.first + 2 < row.lanes.last &&
+           own.sources[row.lanes.first].track == NO_ID)
+        row.lanes.first++;
+    row.lanes.last = lane->is_draft ? row.lanes.first + 2 : row.lanes.last;
+    lane->cells = lane_cells(&own, filling->waits, &row, lane->viewport);
 }
 
 void lane_cache_fill(lane_cache *cache, struct filtered_trace *filtered, const struct waits *waits,
-                     const struct row *rows, size_t count, struct viewport viewport)
+                     const struct row *rows, size_t count, struct viewport viewport, bool may_draft)
 {
+    int64_t cells_left =
+        may_draft && filtered->selection->trace->state_count >= FEWEST_STATES_FOR_DRAFTS
+            ? MOST_MERGED_CELLS
+            : INT64_MAX;
     while (cache->count < count)
         ARRAY_PUSH(*cache, (struct cached_lane){0});
+    for (; cache->count > count; cache->count--)
+        memory_free(ARRAY_LAST(*cache).cells);
     struct filling filling = {.filtered = filtered, .waits = waits, .lines = cache->at};
     for (size_t line = 0; line < count; line++) {
         struct cached_lane *lane = &cache->at[line];
-        if (is_current(lane, &rows[line], viewport) && lane->knows_waits == (waits != NULL))
+        int64_t lanes = rows[line].lanes.last - rows[line].lanes.first;
+        bool is_draft = lanes > 2 && cells_left <= 0;
+        if (is_current(lane, &rows[line], viewport) && lane->knows_waits == (waits != NULL) &&
+            (is_draft || !lane->is_draft))
             continue;
+        cells_left -= lanes > 2 ? lanes * viewport.width : 0;
         memory_free(lane->cells);
-        *lane = (struct cached_lane){rows[line], viewport, waits != NULL, NULL};
+        *lane = (struct cached_lane){rows[line], viewport, waits != NULL, is_draft, NULL};
         if (rows[line].kind == ROW_LEVEL) /* it shares its track with the rows around it */
             lane->cells = lane_cells(filtered, waits, &rows[line], viewport);
         else if (rows[line].kind != ROW_VARIABLE)
@@ -222,6 +241,14 @@ void lane_cache_fill(lane_cache *cache, struct filtered_trace *filtered, const s
     time_by_value_each(filtered->times, filling.stale.count,
                        filling.stale.count * (size_t)viewport.width, fill_line, &filling);
     ARRAY_FREE(filling.stale);
+}
+
+bool lane_cache_has_drafts(const lane_cache *cache)
+{
+    ARRAY_EACH (lane, *cache)
+        if (lane->is_draft)
+            return true;
+    return false;
 }
 
 void lane_cache_clear(lane_cache *cache)

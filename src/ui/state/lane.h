@@ -24,13 +24,17 @@ struct cached_lane {
     struct row row;
     struct viewport viewport;
     bool knows_waits;
+    bool is_draft; /* its cells are those of two of the row's lanes */
     struct lane_cell *cells;
 };
 
 /* By line of the screen, for one filtered trace: most keys leave the lanes as they were. */
 typedef ARRAY(struct cached_lane) lane_cache;
 
-/* Gives the first lines the cells of these rows. A variable's row gets none. */
+/* Gives the first lines the cells of these rows. A variable's row gets none. With `may_draft`, rows
+ * of more lanes than a frame has the time for get a draft, which later calls replace. */
 void lane_cache_fill(lane_cache *cache, struct filtered_trace *filtered, const struct waits *waits,
-                     const struct row *rows, size_t count, struct viewport viewport);
+                     const struct row *rows, size_t count, struct viewport viewport,
+                     bool may_draft);
+bool lane_cache_has_drafts(const lane_cache *cache);
 void lane_cache_clear(lane_cache *cache);

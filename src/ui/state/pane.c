@@ -130,15 +130,16 @@ void pane_sort(struct pane *pane, enum show measure, struct span span)
     arrangement->sorted_by = measure;
     arrangement->sorted_span = span;
     if (measure != SHOW_AUTO) {
-        struct heat *heat = heat_new(pane->filtered.selection, pane->filtered.times,
-                                     pane->document->run->analysis.waits, measure, 0);
+        struct heat *heat =
+            heat_new(pane->filtered.selection, pane->filtered.times,
+                     (struct heat_request){measure, 0, pane->document->run->analysis.waits});
         arrangement->scores = NEW(double, trace_container_count(pane->trace));
         ARRAY_EACH (lane, heat->lanes)
             arrangement->scores[lane->container] = heat_amount(heat, lane, span);
         heat_free(heat);
         arrangement->fit_all = false;
     }
-    heat_view_clear(&pane->heat);
+    heat_view_sort(&pane->heat, arrangement->scores);
     pane_rearrange(pane);
 }
 
@@ -149,37 +150,6 @@ void pane_set_box(struct pane *pane, struct box box)
     pane->box = box;
     if (resized)
         pane_rearrange(pane);
-}
-
-bool pane_set_filter(struct pane *pane, const char *filter, struct filter_error *err)
-{
-    if (strcmp(filter, pane->filtered.filter) == 0)
-        return true;
-    struct filtered_trace filtered;
-    *err = (struct filter_error){0};
-    if (!filtered_trace_make(
-            &filtered, run_select(pane->document->run, filter, pane->document->progress, err)))
-        return false;
-    bool shows_focus = pane_shows_focus(pane);
-    bool zoomed = pane_is_zoomed(pane);
-    analysis_cache_clear(&pane->analyses);
-    heat_view_clear(&pane->heat);
-    listing_free(&pane->source.listing);
-    filtered_trace_free(&pane->filtered);
-    lane_cache_clear(&pane->lanes);
-    pane->filtered = filtered;
-    pane->position.cursor.state = NO_STATE;
-    pane->position.cursor.link = NO_ID;
-    pane_lay_out(pane, zoomed);
-    if (shows_focus)
-        pane_show_focus(pane);
-    return true;
-}
-
-void pane_clear_filter(struct pane *pane)
-{
-    history_add(pane->filter_history, pane->filtered.filter);
-    pane_set_filter(pane, "", &(struct filter_error){0});
 }
 
 /* The cursor keeps its container through filters that hide it, and meanwhile shows on the next. */

@@ -2,6 +2,7 @@
 #pragma once
 
 #include "ui/state/analysis_cache.h"
+#include "ui/state/backlog.h"
 #include "ui/state/document.h"
 #include "ui/state/editor.h"
 #include "ui/state/heat_view.h"
@@ -62,16 +63,20 @@ struct pane {
     struct layout layout;
     int label_width; /* that its own rows need */
     struct filtered_trace filtered;
+    struct backlog backlog;
     struct analysis_cache analyses;
     struct arrangement arrangement;
     struct rows rows;
     lane_cache lanes;
+    bool has_drafts; /* in the frame that was last prepared */
     enum show show;
     uint32_t counter; /* that SHOW_COUNTER shows */
     struct heat_view heat;
     struct source_view source;
 
     struct position position;
+    struct position awaited; /* where it goes once it has the filter that it waits for */
+    bool has_awaited;
     struct cursor first_cursor; /* where it was put on opening */
     ARRAY(struct undo_entry) undo;
     bool marked[RANGE_ENDS];
@@ -117,8 +122,15 @@ void pane_start_over(struct pane *pane);
 
 void pane_set_box(struct pane *pane, struct box box);
 
-/* Leaves the pane as it was if the filter is not valid. */
+/* pane_filter.c. Leaves the pane as it was if the filter is not valid. A large trace may get it
+ * only in a later frame. */
 bool pane_set_filter(struct pane *pane, const char *filter, struct filter_error *err);
+
+/* Gives it that filter if it is ready. With `waits`, it waits for that. */
+void pane_settle_filter(struct pane *pane, bool waits);
+
+/* Goes there as soon as it has that filter. */
+void pane_return_to(struct pane *pane, struct position position);
 
 /* Clears the filter, which the prompt can then recall. */
 void pane_clear_filter(struct pane *pane);

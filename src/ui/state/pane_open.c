@@ -44,6 +44,7 @@ static void show_deadlock(struct pane *pane)
 /* Frees what only holds for one trace. */
 static void release_trace(struct pane *pane)
 {
+    backlog_clear(&pane->backlog);
     analysis_cache_clear(&pane->analyses);
     lane_cache_clear(&pane->lanes);
     memory_free(pane->arrangement.marks);
