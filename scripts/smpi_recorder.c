@@ -31,8 +31,9 @@ static int read_simulated_clock(struct timespec *now)
 #include "record/wrappers.c"
 // NOLINTEND(bugprone-suspicious-include)
 
-void job_begin(void)
+void job_begin(int64_t began)
 {
+    (void)began; /* the simulated clock starts with the job */
     char host[MPI_MAX_PROCESSOR_NAME];
     int rank;
     int ranks;
@@ -44,6 +45,8 @@ void job_begin(void)
         !process_open(folder, (struct rank_identity){rank, ranks, .world = HANDLE(MPI_COMM_WORLD),
                                                      .self = HANDLE(MPI_COMM_SELF), .host = host}))
         abort();
+    PUT(process_lock(), ORIGIN, 0);
+    process_unlock();
 }
 
 void job_end(void)

@@ -8,7 +8,7 @@
 enum { KEY_FORMAT = 0x200, KEY_TABLE, KEY_FORCE, KEY_SHOW };
 
 /* In the order of enum csv_table. */
-#define TABLES "states|links|variables|events|waits"
+#define TABLES "states|links|variables|events|waits|ends"
 
 struct settings {
     struct export_request request;
@@ -178,6 +178,11 @@ static bool needs_link_order(const void *settings)
     return ((const struct settings *)settings)->request.format->holds_everything;
 }
 
+static bool needs_end_keys(const void *settings)
+{
+    return ((const struct settings *)settings)->request.options.table == CSV_ENDS;
+}
+
 /* The causes of waits can lie anywhere. */
 static const struct destination *copies_to(const void *settings)
 {
@@ -198,5 +203,6 @@ const struct command export_command = {
     .run = run,
     .check = check,
     .needs_link_order = needs_link_order,
+    .needs_end_keys = needs_end_keys,
     .copies_to = copies_to,
 };

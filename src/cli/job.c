@@ -14,8 +14,10 @@ static struct run *read_run(const struct options *options, const struct command 
     struct filter filter;
     filter_parse(&filter, buffer_text(&options->filter),
                  &(struct filter_error){0}); /* it was checked */
+    source.import.needs_end_keys = command->needs_end_keys && command->needs_end_keys(settings);
     bool needs_all = source.what_ifs.count > 0 || source.import.replay.platform || source.step ||
-                     filter_has(&filter, TERM_ITERATION);
+                     filter_has(&filter, TERM_ITERATION) ||
+                     (source.import.needs_end_keys && filter_has(&filter, TERM_PEER));
     const struct destination *destination =
         command->copies_to ? command->copies_to(settings) : NULL;
     if (destination)

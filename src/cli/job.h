@@ -39,7 +39,8 @@ struct command {
     bool checks_all;   /* of a file that would be checked only where it is read */
     /* Whether it draws the trace or saves it as .lanes. NULL if it does neither. */
     bool (*needs_link_order)(const void *settings);
-    bool keeps_replay; /* to simulate it again */
+    bool (*needs_end_keys)(const void *settings); /* may be NULL */
+    bool keeps_replay;                            /* to simulate it again */
     /* For one that only writes out what is selected: where to. NULL, and it may return NULL, for
      * any other. */
     const struct destination *(*copies_to)(const void *settings);

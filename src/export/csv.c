@@ -166,6 +166,57 @@ static void write_waits(const struct csv *csv, const struct waits *waits,
     wait_origins_free(&origins);
 }
 
+/* False if it has no key. Where the whole trace is always read, a link's number is the same in
+ * every part. */
+static bool write_end(const struct csv *csv, uint32_t id, const struct link *link, enum side side)
+{
+    const struct trace *trace = csv->trace;
+    const struct link_half *half = &link->half[side];
+    const struct container *container = trace_container(trace, half->container);
+    struct link_label label = /* the other end may be in another part */
+        trace_has_end_keys(trace) ? *trace_label(trace, half->label)
+                                  : trace_link_label(trace, link);
+    add_rank(csv, container);
+    add_text(csv, container->label);
+    add_plain(csv, side == SEND ? "send" : "receive");
+    add_time(csv, half->at);
+    if (trace_has_end_keys(trace))
+        add_text(csv, trace_link_key(trace, link));
+    else
+        add_number(csv, link_is_paired(link) ? id : NO_NUMBER);
+    add_number(csv, label.tag);
+    add_number(csv, label.bytes);
+    if (state_exists(half->state)) {
+        add_text(csv, trace_value(trace, trace_state_value(trace, half->state))->name);
+        add_span(csv, trace_state_span(trace, half->state));
+    } else {
+        buffer_add_text(csv->text, ",,,,");
+    }
+    add_place(csv, half->state, label.communicator);
+    end_row(csv);
+    return trace_has_end_keys(trace) ? link->key != NO_ID : link_is_paired(link);
+}
+
+/* False if some have no key. */
+static bool write_ends(const struct csv *csv, const struct selection *selection,
+                       struct output *output)
+{
+    bool have_keys = true;
+    output->expected = trace_link_count(csv->trace);
+    for (uint32_t id = 0; id < trace_link_count(csv->trace) && output_continue(output); id++) {
+        struct link link = trace_link(csv->trace, id);
+        if (!link_is_message(csv->trace, &link) || !selection_touches_link(selection, &link))
+            continue;
+        for (enum side side = SEND; side <= RECEIVE; side++)
+            if (link_has(&link, side) &&
+                selection_has_container(selection, link.half[side].container) &&
+                selection_has_span(selection,
+                                   (struct span){link.half[side].at, link.half[side].at}))
+                have_keys &= write_end(csv, id, &link, side);
+    }
+    return have_keys;
+}
+
 static const struct {
     const char *name, *header;
     struct record_visitor visitor;
@@ -187,6 +238,9 @@ static const struct {
     [CSV_WAITS] = {.name = "waits",
                    .header = "rank,start,end,duration,kind,operation,site,iteration,waited_for,"
                              "cause_rank,cause_site"},
+    [CSV_ENDS] = {.name = "ends",
+                  .header = "rank,container,side,time,key,tag,bytes,operation,start,end,duration,"
+                            "site,communicator"},
 };
 
 const char *csv_table_name(enum csv_table table)
@@ -199,16 +253,20 @@ static struct export_result write_csv(const struct selection *selection,
 {
     enum csv_table table = options.table;
     struct buffer site = {0};
+    struct export_result result = {0};
     struct csv csv = {.trace = selection->trace, .text = &output->text, .site = &site};
     struct record_visitor visitor = tables[table].visitor;
     visitor.context = &csv;
     buffer_printf(csv.text, "%s\r\n", tables[table].header);
     if (table == CSV_WAITS)
         write_waits(&csv, options.figure.waits, selection, output);
-    else
+    else if (table != CSV_ENDS)
         visit_records(&visitor, selection, output);
+    else if (!write_ends(&csv, selection, output))
+        result.loss =
+            "some ends have no key, since the trace does not show which message they belong to";
     buffer_free(&site);
-    return (struct export_result){0};
+    return result;
 }
 
 const struct export_format csv_export = {

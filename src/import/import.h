@@ -41,6 +41,7 @@ struct import_options {
     bool no_repair;              /* links pair only as their keys say */
     struct progress progress;    /* stopping it gives a partial trace */
     const struct filter *needed; /* unless NULL, the ranks that it leaves out need not be read */
+    bool needs_end_keys;         /* a message with an end among those keeps it, and gets a key */
     bool checks_all;             /* of a file that would be checked only where it is read */
     bool is_copied_out;          /* it is only written out again, so it need not stay in memory */
     bool skips_link_order;       /* it will be neither drawn nor saved as .lanes */

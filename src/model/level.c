@@ -16,8 +16,11 @@ static const struct row_layout state_layout = {.columns = STATE_COLUMNS,
 
 struct level level_new(uint32_t id, uint32_t track, uint32_t depth, struct store *store)
 {
-    return (struct level){
-        .states = table_new(&state_layout, store), .id = id, .track = track, .depth = depth};
+    return (struct level){.states = table_new(&state_layout, store),
+                          .id = id,
+                          .track = track,
+                          .depth = depth,
+                          .is_outside_calls = depth == 0};
 }
 
 /* It doubles, so the rows that were kept for fewer paths include all that more paths need. */

@@ -44,6 +44,7 @@ struct level {
     ARRAY(struct path) paths STORAGE;
     uint32_t counted STORAGE; /* the paths' counts and times are of so many states */
     uint32_t id, track, depth;
+    bool is_outside_calls; /* known once the trace is whole: no MPI call holds any of its states */
     bool last_unfinished STORAGE, has_lines STORAGE;
 };
 

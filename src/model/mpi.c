@@ -57,6 +57,11 @@ bool trace_lacks_send_requests(const struct trace *trace)
     return trace->mpi->lacks_send_requests;
 }
 
+bool trace_has_end_keys(const struct trace *trace)
+{
+    return trace->mpi->has_end_keys;
+}
+
 bool trace_has_request_records(const struct trace *trace)
 {
     return trace->mpi->has_request_records;

@@ -98,7 +98,8 @@ struct mpi_records {
     ARRAY(struct request) stated_collective_requests STORAGE;
     ARRAY(const char *) stated_caveats STORAGE; /* sentences on what the producer leaves unclear */
     bool has_request_records STORAGE;           /* so no message's request is guessed */
-    bool lacks_send_requests STORAGE;           /* those records are of receives only */
+    bool has_end_keys STORAGE;        /* a key names one message, in any part of the run */
+    bool lacks_send_requests STORAGE; /* those records are of receives only */
     bool has_unknown_protocols STORAGE;
 };
 
@@ -131,6 +132,7 @@ static inline bool trace_lost_communicators(const struct trace *trace)
 }
 
 bool trace_has_request_records(const struct trace *trace);
+bool trace_has_end_keys(const struct trace *trace);
 bool trace_lacks_send_requests(const struct trace *trace);
 
 /* Whether it says which Wait completes an Isend. */

@@ -389,7 +389,7 @@ struct state_ref trace_climb_to_call(const struct trace *trace, struct state_ref
  */
 static inline struct state_ref trace_call_around(const struct trace *trace, struct state_ref state)
 {
-    if (state_exists(state) && trace_level(trace, state.level)->depth > 0)
+    if (state_exists(state) && !trace_level(trace, state.level)->is_outside_calls)
         return trace_climb_to_call(trace, state);
     return trace_state_operation(trace, state) != OP_NONE ? state : NO_STATE;
 }

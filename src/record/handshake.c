@@ -14,6 +14,9 @@ static const int64_t patience_ns = 10000000000;
 /* The fastest round trip of so many bounds the clocks. */
 enum { ROUND_TRIPS = 10, SPINS_BEFORE_SLEEP = 2000, SLEEP_NS = 50000 };
 
+/* Two clocks drift apart by at most one part in so many. */
+enum { MOST_DRIFT_PARTS = 2000 };
+
 static int own_rank, ranks, tag;
 
 /* The world until all ranks are known to record, and then a copy that the program cannot see. */
@@ -101,47 +104,79 @@ bool handshake_agree(struct agreement *agreement)
     return true;
 }
 
-static void tell_time(void)
+/* A comparison is only as exact as its round trip was quick, so ranks that read one clock must not
+ * each keep their own. All take that of the first, unless their own refutes it. */
+static void share_comparison(struct clock_comparison *firsts, size_t *count,
+                             struct clock_comparison *own)
 {
+    size_t place = *count;
+    while (place > 0 && firsts[place - 1].clock != own->clock)
+        place--;
+    if (place == 0) {
+        firsts[(*count)++] = *own;
+        return;
+    }
+    struct clock_comparison first = firsts[place - 1];
+    int64_t offset = (first.least + first.most) / 2;
+    int64_t drift = place > 1 ? llabs(own->at - first.at) / MOST_DRIFT_PARTS : 0;
+    int64_t leeway = first.most - first.least + drift;
+    if (offset >= own->least - leeway && offset <= own->most + leeway)
+        *own = first;
+}
+
+static void tell_time(struct clock_comparison own)
+{
+    struct clock_comparison *firsts = calloc((size_t)ranks, sizeof *firsts);
+    size_t count = 0;
+    if (firsts)
+        firsts[count++] = own;
     for (int rank = 1; rank < ranks; rank++) {
+        struct clock_comparison other = {0};
         for (int trip = 0; trip < ROUND_TRIPS; trip++) {
             receive_from(rank, NULL, 0, INT64_MAX);
             int64_t now = recorder_now();
             send_to(rank, &now, sizeof now);
         }
+        receive_from(rank, &other, sizeof other, INT64_MAX);
+        if (firsts)
+            share_comparison(firsts, &count, &other);
+        send_to(rank, &other, sizeof other);
     }
+    free(firsts);
 }
 
-static struct clock_comparison ask_time(void)
+static void ask_time(struct clock_comparison *best)
 {
-    struct clock_comparison best = {0};
     for (int trip = 0; trip < ROUND_TRIPS; trip++) {
         int64_t asked = recorder_now();
         int64_t told = 0;
         send_to(0, NULL, 0);
         receive_from(0, &told, sizeof told, INT64_MAX);
         int64_t answered = recorder_now();
-        if (trip == 0 || answered - asked < best.most - best.least)
-            best = (struct clock_comparison){answered, told - answered, told - asked};
+        if (trip == 0 || answered - asked < best->most - best->least)
+            *best = (struct clock_comparison){best->clock, answered, told - answered, told - asked};
     }
-    return best;
+    send_to(0, best, sizeof *best);
+    receive_from(0, best, sizeof *best, INT64_MAX);
 }
 
-/* The barrier lets the ranks leave Init together, as they would without the recorder. */
-bool handshake_compare_clocks(bool is_at_end, struct clock_comparison *comparison)
+/* The reduction also lets the ranks leave Init together, as they would without the recorder. */
+bool handshake_compare_clocks(bool is_at_end, struct clock_comparison *comparison,
+                              int64_t *earliest)
 {
     if (!has_all_ranks)
         return false;
     if (own_rank == 0)
-        tell_time();
+        tell_time(*comparison);
     else
-        *comparison = ask_time();
+        ask_time(comparison);
     MPI_Request request;
-    PMPI_Ibarrier(channel, &request);
+    int64_t own = *earliest + (comparison->least + comparison->most) / 2;
+    PMPI_Iallreduce(&own, earliest, 1, MPI_INT64_T, MPI_MIN, channel, &request);
     await(&request, MPI_STATUS_IGNORE, INT64_MAX);
     if (is_at_end) {
         has_all_ranks = false;
         PMPI_Comm_free(&channel);
     }
-    return own_rank != 0;
+    return true;
 }

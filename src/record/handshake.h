@@ -19,8 +19,12 @@ bool handshake_agree(struct agreement *agreement);
 
 /* At `at` by this rank's clock, rank 0's clock was ahead by an amount between the two bounds. */
 struct clock_comparison {
+    int64_t clock; /* the same on ranks that should read one clock */
     int64_t at, least, most;
 };
 
-/* Once after the agreement, and once before MPI ends. False if this rank gets no result. */
-bool handshake_compare_clocks(bool is_at_end, struct clock_comparison *comparison);
+/* Once after the agreement, and once before MPI ends. The caller sets the comparison's `clock`.
+ * `earliest` comes in as a time of this rank, and becomes the earliest of all, by rank 0's clock.
+ * False if there is no result. */
+bool handshake_compare_clocks(bool is_at_end, struct clock_comparison *comparison,
+                              int64_t *earliest);

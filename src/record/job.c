@@ -17,6 +17,7 @@
 
 static struct sigaction earlier_action;
 static pid_t own_process;
+static int64_t own_clock;
 
 /* A mapped file that its file system takes away shows as SIGBUS. Any other is the program's own. */
 static void handle_bus_error(int signal, siginfo_t *info, void *context)
@@ -64,7 +65,7 @@ static bool open_rank(const struct agreement *agreement, int rank)
     gethostname(host, sizeof host - 1);
     PMPI_Comm_size(MPI_COMM_WORLD, &ranks);
     return process_open(agreement->folder,
-                        (struct rank_identity){rank, ranks, agreement->job, clock_identity(),
+                        (struct rank_identity){rank, ranks, agreement->job, own_clock,
                                                HANDLE(MPI_COMM_WORLD), HANDLE(MPI_COMM_SELF),
                                                sampler_period(), host});
 }
@@ -88,13 +89,17 @@ static void make_folder(struct agreement *agreement, const char *wanted)
     }
 }
 
-static void compare_clocks(bool is_at_end)
+static void compare_clocks(bool is_at_end, int64_t began)
 {
-    struct clock_comparison comparison;
-    if (handshake_compare_clocks(is_at_end, &comparison) && recording_state != RECORDING_ENDED) {
-        PUT(process_lock(), CLOCK, comparison.at, comparison.least, comparison.most);
-        process_unlock();
-    }
+    struct clock_comparison comparison = {.clock = own_clock};
+    if (!handshake_compare_clocks(is_at_end, &comparison, &began) ||
+        recording_state == RECORDING_ENDED)
+        return;
+    struct stream *file = process_lock();
+    PUT(file, CLOCK, comparison.at, comparison.least, comparison.most);
+    if (!is_at_end)
+        PUT(file, ORIGIN, began);
+    process_unlock();
 }
 
 /* Where the hosts share no file system, each makes the folder for itself. */
@@ -106,7 +111,7 @@ static void join(const struct agreement *agreement, int rank)
                     strerror(errno));
 }
 
-void job_begin(void)
+void job_begin(int64_t began)
 {
     static struct agreement agreement;
     const char *wanted = getenv(FOLDER_VARIABLE);
@@ -114,6 +119,7 @@ void job_begin(void)
     int rank = 0;
     if (!wanted || !limit)
         return;
+    own_clock = clock_identity();
     streams_limit(strtoll(limit, NULL, 10));
     PMPI_Comm_rank(MPI_COMM_WORLD, &rank);
     if (rank == 0)
@@ -140,7 +146,7 @@ void job_begin(void)
         pthread_atfork(NULL, say_forked, leave_to_parent);
         sampler_start();
     }
-    compare_clocks(false);
+    compare_clocks(false, began);
 }
 
 /* The namer must find every frame defined once rank 0 ends, so sampling stops first. */
@@ -149,7 +155,7 @@ void job_end(void)
     if (own_process == getpid())
         sampler_drain();
     streams_flush();
-    compare_clocks(true);
+    compare_clocks(true, 0);
 }
 
 __attribute__((destructor)) void job_close(void)

@@ -127,7 +127,7 @@ static bool has_succeeded(struct thread *t, int result)
 static int record_init(int result, int64_t began, const void *base, const char *name)
 {
     if (result == MPI_SUCCESS)
-        job_begin();
+        job_begin(began);
     CLAIM(RECORDING_ON);
     if (t) {
         thread_enter(t, began, base, name);

@@ -74,7 +74,9 @@ static inline uint32_t block_checksum(const uint8_t *block, uint64_t offset)
     KIND(TICK, 1, 0)         /* time */ \
     KIND(TASK, 1, 1)         /* a thread's id in the kernel; its name */ \
     KIND(SAMPLE, 3, 0)       /* task, how long before the tick, frame */ \
-    KIND(USAGE, 3, 0)        /* task, time on a core and time waiting for one since the last tick */
+    KIND(USAGE, 3, 0)        /* task, time on a core and time waiting for one since the last tick */ \
+    /* In a rank's own file again. */ \
+    KIND(ORIGIN, 1, 0)       /* when the job's first rank entered Init, by rank 0's clock */
 // clang-format on
 
 #define KIND_NAME(name, numbers, has_text) RECORD_##name,

@@ -76,6 +76,9 @@ static bool apply(struct rank_reading *r, const struct recorded *record)
     case RECORD_STOPPED:
         file->stop_reason = intern_add(r->texts, record->text);
         return true;
+    case RECORD_ORIGIN:
+        file->origin = n[0];
+        return file->has_origin = is_time(n[0]);
     case RECORD_EXIT:
         return file->has_exited = true;
     default:

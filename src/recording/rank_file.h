@@ -27,7 +27,8 @@ struct rank_file {
     time_ns sampling_period; /* 0 where the kernel forbade sampling */
     uint32_t host;
     uint32_t stop_reason; /* NO_ID unless the recording ended before the rank did */
-    bool has_exited;
+    bool has_exited, has_origin;
+    time_ns origin; /* of the job, by rank 0's clock */
     struct clock_bounds clocks[2];
     size_t clock_count;
     ARRAY(struct recorded_frame) frames; /* by their number less one */

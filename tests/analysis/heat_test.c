@@ -121,3 +121,44 @@ Test(heat, one_odd_rank_of_16384_shows)
     }
     heat_picture_free(&picture);
 }
+
+static double counted_time(struct time_by_value *times, uint32_t track, const bool *counts,
+                           struct span span)
+{
+    double sum = 0;
+    time_by_value_add_track(times, track, span);
+    struct shares shares = time_by_value_take(times);
+    ARRAY_EACH (share, shares)
+        sum += counts[share->value] ? share->time : 0;
+    return sum;
+}
+
+Test(heat, a_sweep_adds_up_what_asking_span_by_span_does)
+{
+    enum { EDGES = 12 };
+    for (int seed = 0; seed < 60; seed++) {
+        random_seed(seed);
+        const struct sample *sample = sample_make(40);
+        const struct trace *trace = sample->trace;
+        const struct selection *selection = select_from(trace, filter_make(sample).text);
+        struct time_by_value *times = keep(time_by_value_new(selection), release_times);
+        struct span window = selection_clip(selection, trace->span);
+        bool *counts = keep(NEW(bool, trace_value_count(trace)), memory_free);
+        for (uint32_t value = 0; value < trace_value_count(trace); value++)
+            counts[value] = random_below(2);
+        time_ns edges[EDGES];
+        for (int k = 0; k < EDGES; k++)
+            edges[k] = window.from + span_length(window) * (k + 1) / EDGES;
+        for (uint32_t track = 0; track < trace_track_count(trace); track++) {
+            time_ns totals[EDGES] = {0};
+            if (!selection_has_container(selection, trace_track(trace, track)->container))
+                continue;
+            cr_assert(time_by_value_sweep(times, track, counts, edges, EDGES, totals));
+            for (int k = 1; k < EDGES; k++)
+                cr_assert_eq(
+                    (double)(totals[k] - totals[k - 1]),
+                    counted_time(times, track, counts, (struct span){edges[k - 1], edges[k]}),
+                    "seed %d, edge %d", seed, k);
+        }
+    }
+}

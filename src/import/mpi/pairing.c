@@ -4,11 +4,6 @@
 #include "import/mpi/tracker_internal.h"
 #include "model/build/matcher.h"
 
-struct channel {
-    int64_t tag;
-    uint32_t source, communicator;
-};
-
 static uint32_t process_of_container(const struct tracker *t, uint32_t container)
 {
     return t->threads.at[container].process;
@@ -25,27 +20,21 @@ static struct channel channel_of(const struct tracker *t, uint32_t source, uint3
                                               .communicator = label.communicator};
 }
 
-static struct channel channel_of_receive(const struct tracker *t,
-                                         const struct posted_receive *receive)
+struct channel channel_of_receive(const struct tracker *t, const struct posted_receive *receive)
 {
-    return channel_of(t, receive->source, receive->half.label, receive->serial);
+    return receive->half.container == NO_ID
+               ? (struct channel){receive->tag, receive->source, receive->communicator}
+               : channel_of(t, receive->source, receive->half.label, receive->serial);
 }
 
-/* False if it was cancelled. */
-static bool channel_of_send(const struct tracker *t, const struct sent_message *sent,
-                            struct channel *channel)
+bool channel_of_send(const struct tracker *t, const struct sent_message *sent,
+                     struct channel *channel)
 {
     *channel = channel_of(t, process_of_container(t, sent->container), sent->label, sent->serial);
     return !t->has_cancelled_sends || builder_sent_half(t->builder, sent->link).container != NO_ID;
 }
 
-static struct slice key_of(const struct channel *channel)
-{
-    return (struct slice){(const char *)channel, sizeof *channel};
-}
-
-/* The caller frees it. */
-static bool *list_paired_sends(const struct process *p)
+bool *list_paired_sends(const struct process *p)
 {
     bool *is_paired = NEW(bool, p->inbox.count);
     for (size_t i = 0; i < p->receives.count; i++)
@@ -130,7 +119,7 @@ static void match_process(void *context, size_t process)
             channel = channel_of_receive(t, receive);
             p->partners[i] = taken = matcher_offer_key(matcher, 0, key_of(&channel), RECEIVE, i);
         } else if (receive_is_open(receive) && receive_is_exact(receive)) {
-            channel = (struct channel){receive->tag, receive->source, receive->communicator};
+            channel = channel_of_receive(t, receive);
             taken = matcher_offer_key(matcher, 0, key_of(&channel), RECEIVE, i);
             receive->is_met = taken != NO_ID;
         }
@@ -190,26 +179,29 @@ static void report_lone_end(struct tracker *t, struct lone_end end)
                          .at = end.half.at});
 }
 
-static void add_receive(struct tracker *t, uint32_t process, size_t place)
+/* Returns its link, or NO_ID. */
+static uint32_t add_receive(struct tracker *t, uint32_t process, size_t place)
 {
     const struct process *p = &t->processes.at[process];
     const struct posted_receive *receive = &p->receives.at[place];
     struct link_half half = receive->half;
     const struct sent_message *sent =
         p->partners[place] != NO_ID ? &p->inbox.at[p->partners[place]] : NULL;
-    if (!sent && !t->processes.at[receive->source].is.is_read)
-        return;
+    bool is_source_read = t->processes.at[receive->source].is.is_read;
+    if (!sent && !is_source_read && !t->setup.gives_keys)
+        return NO_ID;
     uint32_t link = sent ? sent->link : builder_start_link(t->builder, RECEIVE, half);
     if (state_exists(receive->post))
         builder_state_request(t->builder, link, RECEIVE,
                               (struct request){.post = receive->post, .completion = half.state});
-    if (!sent) {
+    if (sent) {
+        builder_at(t->builder, tracker_origin(t, half.container, receive->number));
+        builder_end_link(t->builder, link, half, tracker_origin(t, sent->container, sent->number));
+    } else if (is_source_read) {
         report_lone_end(
             t, (struct lone_end){RECEIVE, half, receive->number, receive->source, process});
-        return;
     }
-    builder_at(t->builder, tracker_origin(t, half.container, receive->number));
-    builder_end_link(t->builder, link, half, tracker_origin(t, sent->container, sent->number));
+    return link;
 }
 
 /* A message to a rank that was not read is no part of the selection that asked for that. */
@@ -221,9 +213,9 @@ static void settle_lone_sends(struct tracker *t, uint32_t process)
         if (is_paired[i])
             continue;
         struct link_half half = builder_sent_half(t->builder, p->inbox.at[i].link);
-        if (!p->is.is_read)
+        if (!p->is.is_read && !t->setup.gives_keys)
             builder_drop_link(t->builder, p->inbox.at[i].link);
-        else if (half.container != NO_ID)
+        else if (p->is.is_read && half.container != NO_ID)
             report_lone_end(t, (struct lone_end){SEND, half, p->inbox.at[i].number,
                                                  process_of_container(t, half.container), process});
     }
@@ -269,7 +261,7 @@ static void await_sources(struct tracker *t, uint32_t id)
             return;
         }
     }
-    if (p->inbox.count == p->receives.count && p->awaited.count == 0)
+    if (p->inbox.count == p->receives.count && p->awaited.count == 0 && !t->setup.gives_keys)
         link_if_even(t, id);
 }
 
@@ -287,9 +279,16 @@ void pairing_make_links(struct tracker *t)
 {
     for (uint32_t id = 0; id < t->processes.count; id++) {
         struct process *p = &t->processes.at[id];
-        for (size_t place = 0; place < p->receives.count; place++)
-            if (p->receives.at[place].half.container != NO_ID)
-                add_receive(t, id, place);
+        struct end_counter counter = {.tracker = t, .receiver = id};
+        if (t->setup.gives_keys)
+            end_keys_give_to_sends(&counter);
+        for (size_t place = 0; place < p->receives.count; place++) {
+            uint32_t link =
+                p->receives.at[place].half.container != NO_ID ? add_receive(t, id, place) : NO_ID;
+            if (t->setup.gives_keys)
+                end_keys_give_to_receive(&counter, place, link);
+        }
+        end_counter_free(&counter);
         settle_lone_sends(t, id);
         drop_messages(p);
     }

@@ -66,6 +66,7 @@ struct tracker_setup {
     struct builder *builder;
     const struct producer *producer;
     enum origin_kind origin_kind; /* of an event's number */
+    bool gives_keys; /* to all messages, and keeps the ends whose other process is not read */
 };
 
 struct tracker;

@@ -1,6 +1,7 @@
 /* What the tracker's files share. */
 #pragma once
 
+#include "base/intern.h"
 #include "base/pair_map.h"
 #include "import/mpi/tracker.h"
 
@@ -105,6 +106,36 @@ static inline struct origin tracker_origin(const struct tracker *t, uint32_t con
     return (struct origin){
         .file = t->threads.at[container].file, .kind = t->setup.origin_kind, .number = number};
 }
+
+/* What a message's ends have in common, but for their receiver. */
+struct channel {
+    int64_t tag;
+    uint32_t source, communicator;
+};
+
+static inline struct slice key_of(const struct channel *channel)
+{
+    return (struct slice){(const char *)channel, sizeof *channel};
+}
+
+/* False if it was cancelled. */
+bool channel_of_send(const struct tracker *t, const struct sent_message *sent,
+                     struct channel *channel);
+struct channel channel_of_receive(const struct tracker *t, const struct posted_receive *receive);
+
+/* By place in the inbox. The caller frees it. */
+bool *list_paired_sends(const struct process *p);
+
+/* end_keys.c. The receives come in their order, each with its link or NO_ID. */
+struct end_counter {
+    struct tracker *tracker;
+    uint32_t receiver;
+    struct intern channels;
+    struct pair_map counts; /* by channel and side */
+};
+void end_keys_give_to_sends(struct end_counter *counter);
+void end_keys_give_to_receive(struct end_counter *counter, size_t place, uint32_t link);
+void end_counter_free(struct end_counter *counter);
 
 /* Links the messages of each process that has now ended together with all its sources. Where ranks
  * talk to their neighbours, few messages are then held at once. */

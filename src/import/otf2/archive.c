@@ -63,7 +63,8 @@ static void make_states(struct loader *l)
 static void make_types(struct loader *l)
 {
     l->state_type = type_named(l, TYPE_STATE, slice_of("region"));
-    l->tracker = tracker_new((struct tracker_setup){l->builder, l->producer, ORIGIN_EVENT});
+    l->tracker = tracker_new(
+        (struct tracker_setup){l->builder, l->producer, ORIGIN_EVENT, l->options->needs_end_keys});
     for (uint32_t id = 0; id < l->definitions.processes.count; id++) {
         const struct process_definition *defined = &l->definitions.processes.at[id];
         tracker_add_process(

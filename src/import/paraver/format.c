@@ -100,7 +100,7 @@ static void set_up(struct paraver *p, const char *path)
         p->container_types[i] =
             builder_add_type(p->builder, TYPE_CONTAINER, slice_of(types[i]), NO_RGB);
     p->tree = stack_tree_make(p->builder);
-    p->tracker = tracker_new((struct tracker_setup){p->builder, &extrae, ORIGIN_LINE});
+    p->tracker = tracker_new((struct tracker_setup){p->builder, &extrae, ORIGIN_LINE, false});
     builder_guess_send_requests(p->builder);
     read_labels(p, path);
 }

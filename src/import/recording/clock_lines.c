@@ -6,8 +6,8 @@
 time_ns clock_line_apply(struct clock_line line, int64_t at)
 {
     at = CLAMP(at, -LONGEST_RECORDED_TIME, LONGEST_RECORDED_TIME);
-    time_ns moved =
-        at + line.offset + (line.drift == 0 ? 0 : llround(line.drift * (double)(at - line.anchor)));
+    time_ns drifted = line.drift == 0 ? 0 : llround(line.drift * (double)MAX(at - line.anchor, 0));
+    time_ns moved = at + line.offset + drifted;
     return CLAMP(moved, -LONGEST_RECORDED_TIME, LONGEST_RECORDED_TIME);
 }
 
@@ -24,22 +24,6 @@ static struct clock_line own_line(const struct rank_file *file)
     return line;
 }
 
-/* A comparison is only as exact as its round trip was quick, so ranks that read one clock must not
- * each have a line of their own. They share one unless a comparison refutes that. */
-static bool can_share(const struct recorded_rank *first, const struct rank_file *file)
-{
-    for (size_t i = 0; i < file->clock_count; i++) {
-        struct clock_bounds own = file->clocks[i];
-        time_ns offset = clock_line_apply(first->clock, own.at) - own.at;
-        time_ns leeway = i < first->file.clock_count
-                             ? first->file.clocks[i].most - first->file.clocks[i].least
-                             : 0;
-        if (offset < own.least - leeway || offset > own.most + leeway)
-            return false;
-    }
-    return true;
-}
-
 /* The first call of any thread, by the rank's own clock. */
 static bool find_start(const struct recorded_rank *rank, time_ns *start)
 {
@@ -54,23 +38,26 @@ static bool find_start(const struct recorded_rank *rank, time_ns *start)
     return record.kind == RECORD_ENTER && cursor.end == END_NOT_YET;
 }
 
+/* A job that states its origin has also given one comparison to all ranks that read one clock. */
 void clock_lines_fit(struct recording_loader *l)
 {
     struct pair_map first_on_clock = {0};
-    time_ns earliest = TIME_MAX;
+    const struct recorded_rank *first = NULL;
+    time_ns origin = l->origin;
     ARRAY_EACH (rank, l->ranks) {
         if (!rank->file.is_known)
             continue;
-        uint32_t *first = pair_map_at_wide(&first_on_clock, (uint64_t)rank->file.clock);
-        bool shares = *first != NO_ID && can_share(&l->ranks.at[*first], &rank->file);
-        rank->clock = shares ? l->ranks.at[*first].clock : own_line(&rank->file);
-        l->has_separate_clocks |= !shares && earliest != TIME_MAX;
-        *first = *first == NO_ID ? (uint32_t)(rank - l->ranks.at) : *first;
+        uint32_t *model = pair_map_at_wide(&first_on_clock, (uint64_t)rank->file.clock);
+        *model = *model == NO_ID || rank->file.has_origin ? (uint32_t)(rank - l->ranks.at) : *model;
+        rank->clock = own_line(&l->ranks.at[*model].file);
+        first = first ? first : rank;
+        l->has_separate_clocks |=
+            rank->file.clock != first->file.clock || rank->clock.offset != first->clock.offset;
         time_ns start;
-        if (find_start(rank, &start))
-            earliest = MIN(earliest, clock_line_apply(rank->clock, start));
+        if (l->origin == TIME_MAX && find_start(rank, &start))
+            origin = MIN(origin, clock_line_apply(rank->clock, start));
     }
     ARRAY_EACH (rank, l->ranks)
-        rank->clock.offset -= earliest == TIME_MAX ? 0 : earliest;
+        rank->clock.offset -= origin == TIME_MAX ? 0 : origin;
     pair_map_free(&first_on_clock);
 }

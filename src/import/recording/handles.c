@@ -1,5 +1,6 @@
 #include "import/recording/handles.h"
 
+#include "base/hash.h"
 #include "base/text.h"
 
 enum { HANDLE_GROUP = HANDLE_KINDS };
@@ -132,7 +133,11 @@ static void add_communicator(struct rank_handles *h, const int64_t *n)
     h->members.count = 0;
     uint32_t *made = pair_map_at(&h->made, add_identity(h->loader, identity), 0);
     identity.ordinal = ++*made;
-    add_handle(h, n[0], add_identity(h->loader, identity), peers);
+    uint32_t id = add_identity(h->loader, identity);
+    uint32_t *alike = pair_map_at(&h->made, identity.members, 1 + identity.kind);
+    *alike = *alike == NO_ID ? 1 : *alike + 1;
+    h->loader->communicators.at[id].repeat = *alike;
+    add_handle(h, n[0], id, peers);
 }
 
 void rank_handles_define(struct rank_handles *handles, const struct call_record *record)
@@ -159,9 +164,31 @@ uint32_t rank_handles_peer(const struct rank_handles *handles, const struct rank
     return is_member ? (uint32_t)members[handle->peers.first + (size_t)peer] : NO_ID;
 }
 
-uint32_t communicator_id(struct recording_loader *l, uint32_t identity)
+/* Each member can work out the name alone, so it is the same whichever ranks are read. */
+static char *name_of(const struct shared_communicator *shared, const int32_t *members, size_t count)
 {
     static const char *const kinds[] = {"comm", "window", "file", "group"};
+    struct buffer name = {0};
+    int32_t stride = count > 1 ? members[1] - members[0] : 1;
+    bool is_regular = stride > 0;
+    for (size_t i = 1; i < count; i++)
+        is_regular &= members[i] - members[i - 1] == stride;
+    buffer_printf(&name, "%s#%d", kinds[shared->kind], count > 0 ? members[0] : NO_RANK);
+    if (!is_regular)
+        buffer_printf(&name, "_%08x",
+                      (uint32_t)hash_bytes(
+                          (struct slice){(const char *)members, count * sizeof *members}, 0));
+    else if (count > 1)
+        buffer_printf(&name, "-%d", members[count - 1]);
+    if (is_regular && stride > 1)
+        buffer_printf(&name, "/%d", stride);
+    if (shared->repeat > 1)
+        buffer_printf(&name, ".%u", shared->repeat);
+    return name.at;
+}
+
+uint32_t communicator_id(struct recording_loader *l, uint32_t identity)
+{
     struct shared_communicator *shared = &l->communicators.at[identity];
     if (shared->id != NO_ID)
         return shared->id;
@@ -174,8 +201,7 @@ uint32_t communicator_id(struct recording_loader *l, uint32_t identity)
             ARRAY_PUSH(known, members[i]);
         first_group = i < shared->first_group ? (uint32_t)known.count : first_group;
     }
-    char *name = !shared->name
-                     ? text_printf("%s#%u", kinds[shared->kind], ++l->handle_counts[shared->kind])
+    char *name = !shared->name   ? name_of(shared, members, count)
                  : identity == 0 ? memory_string(shared->name)
                                  : text_printf("%s#%d", shared->name, members[0]);
     shared->id =

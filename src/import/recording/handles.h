@@ -19,7 +19,8 @@ struct rank_handles {
     int32_t rank;
     struct pair_map index_of; /* by handle */
     ARRAY(struct rank_handle) all;
-    struct pair_map made;   /* by family: how many of it the rank has made */
+    struct pair_map
+        made; /* how many the rank has made: by family and 0, and by members and 1 + kind */
     ARRAY(int32_t) members; /* of what is being defined */
 };
 

@@ -67,22 +67,33 @@ static bool add_rank(struct recording_loader *l, const char *path, struct rank_f
     }
     l->ranks.at[rank].file = file;
     *first = &l->ranks.at[rank].file;
+    l->origin = file.has_origin ? file.origin : l->origin;
     return true;
 }
 
-/* A file that does not say who its rank is can only be placed once another has said how many there
- * are. */
+static bool is_wanted(const struct recording_loader *l, int64_t rank)
+{
+    return !l->options->needed || filter_accepts(l->options->needed, TERM_RANK, rank);
+}
+
+/* The ranks that are not wanted are read only to find out when the job began, if the others do not
+ * say. A file that does not say who its rank is can only be placed once another has said how many
+ * there are. */
 static bool read_rank_files(struct recording_loader *l, struct error *err)
 {
     path_list paths = {0};
     const struct rank_file *first = NULL;
     bool is_sound = folder_list(l->folder, "[0-9]*" RANK_EXTENSION, &paths) ||
                     error_set(err, "%s: %s", l->folder, strerror(errno));
-    for (size_t i = 0; is_sound && i < paths.count; i++)
-        is_sound = add_rank(l, paths.at[i], rank_file_read(paths.at[i], &l->texts), &first, err);
+    for (int pass = 0; pass < 2 && l->origin == TIME_MAX; pass++)
+        for (size_t i = 0; is_sound && i < paths.count; i++)
+            if (is_wanted(l, rank_in_name(paths.at[i], RANK_EXTENSION)) == (pass == 0))
+                is_sound =
+                    add_rank(l, paths.at[i], rank_file_read(paths.at[i], &l->texts), &first, err);
     for (size_t i = 0; is_sound && i < paths.count; i++) {
         uint64_t rank = (uint64_t)rank_in_name(paths.at[i], RANK_EXTENSION);
-        if (first && (rank >= l->ranks.count || l->ranks.at[rank].file.is_known))
+        if (first && (rank >= l->ranks.count || l->ranks.at[rank].file.is_known ||
+                      !is_wanted(l, (int64_t)rank)))
             continue;
         struct rank_file file = rank_file_read(paths.at[i], &l->texts);
         rank_file_free(&file);
@@ -119,7 +130,8 @@ static void add_files(struct recording_loader *l)
         uint64_t rank = (uint64_t)rank_in_name(*path, ".");
         if (rank < l->ranks.count)
             ARRAY_PUSH(l->ranks.at[rank].call_files, memory_string(*path));
-        l->bytes_in_all += stat(*path, &status) == 0 ? (uint64_t)status.st_size : 0;
+        if (is_wanted(l, (int64_t)rank) && stat(*path, &status) == 0)
+            l->bytes_in_all += (uint64_t)status.st_size;
     }
     path_list_free(&paths);
     ARRAY_EACH (rank, l->ranks) {
@@ -147,8 +159,7 @@ static void add_containers(struct recording_loader *l)
         builder_add_type(l->builder, TYPE_VARIABLE, slice_of(WITHOUT_CORE_TYPE), NO_RGB);
     ARRAY_EACH (rank, l->ranks) {
         int32_t number = (int32_t)(rank - l->ranks.at);
-        rank->is_wanted =
-            !l->options->needed || filter_accepts(l->options->needed, TERM_RANK, number);
+        rank->is_wanted = is_wanted(l, number);
         tracker_add_process(l->tracker,
                             (struct tracked_process){.rank = number, .is_read = rank->is_wanted});
         uint32_t *host = rank->is_wanted && rank->file.is_known
@@ -201,8 +212,8 @@ static void build(struct recording_loader *l)
     l->names = names_read(l->folder);
     l->stacks = stack_tree_make(l->builder);
     l->frames = (struct frame_table){.tree = &l->stacks, .names = &l->names, .texts = &l->texts};
-    l->tracker = tracker_new((struct tracker_setup){
-        .builder = l->builder, .producer = &recorder, .origin_kind = ORIGIN_EVENT});
+    l->tracker = tracker_new(
+        (struct tracker_setup){l->builder, &recorder, ORIGIN_EVENT, l->options->needs_end_keys});
     builder_set_producer(l->builder, recorder.name);
     builder_guess_no_requests(l->builder);
     builder_describe_anomaly(l->builder, ANOMALY_DAMAGED, "a file of the recording is damaged");
@@ -244,7 +255,7 @@ static void loader_free(struct recording_loader *l)
 struct trace *recording_load(const char *folder, const struct import_options *options,
                              struct error *err)
 {
-    struct recording_loader l = {.folder = folder, .options = options};
+    struct recording_loader l = {.folder = folder, .options = options, .origin = TIME_MAX};
     struct trace *trace = NULL;
     if (read_rank_files(&l, err)) {
         l.builder = import_set_up(builder_new(), options);

@@ -30,7 +30,8 @@ struct shared_communicator {
     uint32_t members;     /* among the loader's lists of ranks */
     uint32_t first_group; /* of an intercommunicator; otherwise 0 */
     uint32_t kind;
-    const char *name; /* NULL if it goes by its kind and a number */
+    uint32_t repeat;  /* from 1, among those of its kind with these members; 0 for a group */
+    const char *name; /* NULL if it goes by those three */
 };
 
 struct recording_loader {
@@ -46,8 +47,8 @@ struct recording_loader {
     struct intern member_lists, identities;
     ARRAY(int32_t *) member_arrays;                  /* the same lists, aligned */
     ARRAY(struct shared_communicator) communicators; /* by identity */
-    uint32_t handle_counts[HANDLE_KINDS + 1];
-    uint32_t container_types[2]; /* of a rank, and of its further threads */
+    time_ns origin;                                  /* as the job stated it, or TIME_MAX */
+    uint32_t container_types[2];                     /* of a rank, and of its further threads */
     uint32_t core_types[2];
     uint64_t bytes_read, bytes_in_all;
     struct progress progress;

@@ -191,6 +191,10 @@ uint32_t builder_label(struct builder *builder, const struct link_label *label);
 struct link_label builder_label_of(const struct builder *builder, uint32_t label);
 struct link_half builder_sent_half(const struct builder *builder, uint32_t link);
 
+/* For an importer that names each message so that other parts of the run do alike. */
+void builder_set_end_key(struct builder *builder, uint32_t link, struct slice key);
+const char *builder_communicator_name(const struct builder *builder, uint32_t communicator);
+
 /* MPI facts, for an importer whose format states them. */
 
 /* Equal sites share an id. The line is 0 if it is unknown. */

@@ -39,6 +39,7 @@ static void copy_definitions(struct trace *copy, const struct trace *trace)
     copy->mpi->communicator_members = trace->mpi->communicator_members;
     copy->mpi->stated_caveats = trace->mpi->stated_caveats;
     copy->mpi->lacks_send_requests = trace->mpi->lacks_send_requests;
+    copy->mpi->has_end_keys = trace->mpi->has_end_keys;
     copy->mpi->has_request_records = trace->mpi->has_request_records;
     ARRAY_UNSHARE(copy->files);
     ARRAY_UNSHARE(copy->types);

@@ -35,6 +35,12 @@ struct link_half builder_sent_half(const struct builder *builder, uint32_t link)
                         SEND);
 }
 
+void builder_set_end_key(struct builder *builder, uint32_t link, struct slice key)
+{
+    builder->trace->mpi->has_end_keys = true;
+    build_set_key(builder, link, text_table_add(&builder->trace->keys, key));
+}
+
 /* Passing a half through memory stalls the processor, so the steps of a link are inlined. */
 __attribute__((always_inline)) static inline struct link_half
 half_of(struct builder *b, time_ns at, uint32_t container, const struct link_label *label)

@@ -140,6 +140,11 @@ uint32_t builder_communicator_size(const struct builder *builder, uint32_t commu
     return trace_communicator(builder->trace, communicator).member_count;
 }
 
+const char *builder_communicator_name(const struct builder *builder, uint32_t communicator)
+{
+    return trace_communicator_name(builder->trace, communicator);
+}
+
 void builder_add_caveat(struct builder *builder, struct slice sentence)
 {
     ARRAY_PUSH(builder->trace->mpi->stated_caveats, builder_name(builder, sentence));

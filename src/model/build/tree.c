@@ -156,8 +156,30 @@ static void list_used_values(struct trace *trace)
     memory_free(is_listed);
 }
 
+/* A path lies in a call if the one around it does, or is one. */
+static void mark_levels_outside_calls(struct trace *trace, const struct track *track)
+{
+    bool *outer = NULL;
+    ARRAY_EACH (id, track->levels) {
+        struct level *level = &trace->levels.at[*id];
+        bool *holds = NEW(bool, level->paths.count);
+        level->is_outside_calls = true;
+        ARRAY_EACH (path, level->paths) {
+            bool is_inside = outer && outer[path->parent];
+            level->is_outside_calls &= !is_inside;
+            holds[path - level->paths.at] =
+                is_inside || trace->values.at[path->value].operation != OP_NONE;
+        }
+        memory_free(outer);
+        outer = holds;
+    }
+    memory_free(outer);
+}
+
 void tree_list_states(struct trace *trace)
 {
+    ARRAY_EACH (track, trace->tracks)
+        mark_levels_outside_calls(trace, track);
     ARRAY_EACH (level, trace->levels)
         trace->state_count += level_count(level);
     list_used_values(trace);

@@ -263,9 +263,6 @@ static void copy_link(struct deriver *d, uint32_t id, const struct link *link)
         d->is_whole || link->key == NO_ID
             ? link->key
             : text_table_add(&d->builder->trace->keys, text_table_get(&d->old->keys, link->key)));
-    if (link_is_paired(link))
-        builder_end_link(d->builder, own, new_half(d, id, link, RECEIVE),
-                         (struct origin){.kind = ORIGIN_FILE});
     struct request request;
     for (enum side side = SEND; side <= RECEIVE; side++) {
         if (!kept_request(&d->kept, holder_of(d, id, side), side, &request))
@@ -276,6 +273,9 @@ static void copy_link(struct deriver *d, uint32_t id, const struct link *link)
         }
         builder_state_request(d->builder, own, side, new_request(d, request));
     }
+    if (link_is_paired(link)) /* last, since it may seal the requests' blocks */
+        builder_end_link(d->builder, own, new_half(d, id, link, RECEIVE),
+                         (struct origin){.kind = ORIGIN_FILE});
 }
 
 static void copy_records(struct deriver *d)

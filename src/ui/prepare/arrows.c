@@ -90,7 +90,8 @@ static struct candidates find_candidates(const struct pane *pane)
     struct search search = {.pane = pane, .window = viewport_span(pane->position.viewport)};
     struct candidates *found = &search.found;
     search.window.to--;
-    if (pane->arrows != ARROWS_ALL && pane->arrangement.fit_all && pane->rows.lane_count > MOST_MERGED_LANES)
+    if (pane->arrows != ARROWS_ALL && pane->arrangement.fit_all &&
+        pane->rows.lane_count > MOST_MERGED_LANES)
         return (struct candidates){.more = pane->filtered.links->link_count > 0};
     each_list(&search, count_ends);
     uint64_t fewest = MAX(search.ends[SEND], search.ends[RECEIVE]);
