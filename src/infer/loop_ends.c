@@ -1,6 +1,8 @@
 /* Finds where a loop begins and ends in a trace without call stacks. */
 #include "infer/loops.h"
 
+#include "base/pair_map.h"
+
 #include <math.h>
 
 static bool is_like_another(const uint64_t *contents, size_t count, size_t own)
@@ -24,12 +26,22 @@ static size_t match_round(const struct loops *s, size_t from, size_t usual, size
     return count;
 }
 
-static bool is_in_round(const struct loops *s, const struct loop *loop, size_t call)
+/* From the first to the last of the calls around the loop that are like some of its first round. */
+static struct index_range calls_around(const struct loops *s, const struct loop *loop)
 {
+    struct pair_map round = {0};
+    struct index_range calls = {loop->marks.at[0], ARRAY_LAST(loop->marks)};
     for (size_t i = loop->marks.at[0]; i < loop->marks.at[1]; i++)
-        if (s->calls.at[i].symbol == s->calls.at[call].symbol)
-            return true;
-    return false;
+        *pair_map_at_wide(&round, s->calls.at[i].symbol) = 0;
+    while (calls.first > 0 && loop->marks.at[0] - calls.first < 2 * loop->length &&
+           pair_map_get_wide(&round, s->calls.at[calls.first - 1].symbol) != NO_ID)
+        calls.first--;
+    while (calls.last + 1 < s->calls.count &&
+           calls.last - ARRAY_LAST(loop->marks) < 2 * loop->length &&
+           pair_map_get_wide(&round, s->calls.at[calls.last].symbol) != NO_ID)
+        calls.last++;
+    pair_map_free(&round);
+    return calls;
 }
 
 /* The first and last round of a pipeline lack some calls. They still count if the computing around
@@ -38,16 +50,9 @@ static size_t rounds_by_computing(const struct loops *s, const struct loop *loop
 {
     const double most_error = 0.05;
     size_t pieces = loop->marks.count - 1;
-    size_t first = loop->marks.at[0];
-    size_t end = ARRAY_LAST(loop->marks);
-    while (first > 0 && loop->marks.at[0] - first < 2 * loop->length &&
-           is_in_round(s, loop, first - 1))
-        first--;
-    while (end + 1 < s->calls.count && end - ARRAY_LAST(loop->marks) < 2 * loop->length &&
-           is_in_round(s, loop, end))
-        end++;
-    double all =
-        (double)(s->calls.at[end].computing - (first > 0 ? s->calls.at[first - 1].computing : 0));
+    struct index_range calls = calls_around(s, loop);
+    double all = (double)(s->calls.at[calls.last].computing -
+                          (calls.first > 0 ? s->calls.at[calls.first - 1].computing : 0));
     double rounds = all / loop_computing(s, loop, 0, pieces) * (double)pieces;
     return fabs(rounds - round(rounds)) <= most_error && rounds < (double)pieces + 2.5
                ? (size_t)round(rounds)

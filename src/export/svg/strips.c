@@ -1,6 +1,7 @@
 /* What lies inside a figure's axes. */
 #include "export/svg/figure.h"
 
+#include "base/id_list.h"
 #include "base/search.h"
 #include "model/query/track_walk.h"
 
@@ -52,14 +53,12 @@ static void draw_each_state(struct figure *f, size_t strip, uint32_t track)
     }
 }
 
-/* The value that holds most of the lanes' time, or NO_ID if they are in none. */
-static uint32_t dominant_value(const struct figure *f, struct index_range lanes, struct span cell)
+/* The value that holds most of the tracks' time, or NO_ID if they are in none. */
+static uint32_t dominant_value(const struct figure *f, id_list tracks, struct span cell)
 {
     struct share first = {NO_ID, 0};
-    for (size_t i = lanes.first; i < lanes.last; i++)
-        if (time_by_value_lane_track(f->times, f->lanes.containers.at[i]) != NO_ID)
-            time_by_value_add_track(
-                f->times, time_by_value_lane_track(f->times, f->lanes.containers.at[i]), cell);
+    ARRAY_EACH (track, tracks)
+        time_by_value_add_track(f->times, *track, cell);
     struct shares shares = time_by_value_take(f->times);
     ARRAY_EACH (share, shares)
         first = share_compare(share, &first) < 0 ? *share : first;
@@ -70,17 +69,21 @@ static void draw_columns(struct figure *f, size_t strip)
 {
     uint32_t value = NO_ID;
     time_ns from = f->span.from;
+    id_list tracks = {0};
+    for (size_t i = f->strips.at[strip].lanes.first; i < f->strips.at[strip].lanes.last; i++)
+        if (time_by_value_lane_track(f->times, f->lanes.containers.at[i]) != NO_ID)
+            ARRAY_PUSH(tracks, time_by_value_lane_track(f->times, f->lanes.containers.at[i]));
     for (int column = 0; column <= columns_of(f); column++) {
         struct span cell = {edge_of(f, column), edge_of(f, column + 1)};
-        uint32_t next = column == columns_of(f) ? NO_ID
-                        : span_length(cell) == 0
-                            ? value
-                            : dominant_value(f, f->strips.at[strip].lanes, cell);
+        uint32_t next = column == columns_of(f)  ? NO_ID
+                        : span_length(cell) == 0 ? value
+                                                 : dominant_value(f, tracks, cell);
         if (next != value && value != NO_ID)
             draw_bar(f, strip, (struct span){from, cell.from}, value);
         from = next != value ? cell.from : from;
         value = next;
     }
+    ARRAY_FREE(tracks);
 }
 
 static bool has_few_states(const struct figure *f, uint32_t track)
