@@ -6,6 +6,7 @@
 #include "model/trace.h"
 
 #include <inttypes.h>
+#include <malloc.h>
 
 static bool has_byte(struct slice text, char byte)
 {
@@ -17,6 +18,18 @@ static bool is_comment(struct slice text)
     text = slice_trimmed(text);
     return text.length == 0 ||
            (text.at[0] == '#' && !has_byte(text, '\r') && !has_byte(text, '\0'));
+}
+
+/* A trace is largest while it is being finished, so a long file's batches go back to the system
+ * before that. */
+static void free_batches(struct source *source)
+{
+    enum { LONG_FILE_LINES = 500000 };
+    read_ahead_free(source->ahead);
+    source->ahead = NULL;
+    source->batch = NULL;
+    if (source->line.number > LONG_FILE_LINES)
+        malloc_trim(0);
 }
 
 bool source_next_batch(struct source *source, struct error *err)
@@ -34,6 +47,8 @@ bool source_next_batch(struct source *source, struct error *err)
     source->line = (struct line){.number = source->line.number + 1};
     if (source->batch)
         *err = source->batch->error;
+    if (source->status == INPUT_END)
+        free_batches(source);
     return false;
 }
 
