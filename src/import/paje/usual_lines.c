@@ -3,7 +3,10 @@
 #include "import/paje/reader.h"
 
 /* The other core's cache still holds the lines, and is slow to answer unless asked well ahead. */
-enum { PREFETCHED_LINES = 24, PREFETCHED_RECORDS = 5 };
+enum { PREFETCHED_LINES = 32, PREFETCHED_RECORDS = 15, LINES_PER_STEP = 3 };
+
+/* With fewer templates than this, all that their ranks need stays in the cache. */
+enum { MANY_TEMPLATES = 8192 };
 
 /* A record with too many or too few values is not remembered, since each must be counted. Nor is
  * one that defines something by using it: that starts a new generation of the symbols. */
@@ -44,10 +47,12 @@ static void apply(struct paje *paje, const struct cached_record *cached, time_ns
 static struct cached_record *cached_record_of(struct paje *paje, size_t splitter,
                                               struct line_template line_template)
 {
+    while (paje->cached_records[splitter].count <= line_template.number)
+        ARRAY_PUSH(paje->cached_records[splitter], (struct cached_record){0});
+    struct cached_record *cached = &paje->cached_records[splitter].at[line_template.number];
     if (line_template.is_new)
-        ARRAY_RESERVE(paje->cached_records[splitter], line_template.number + 1U)
-    [line_template.number].generation = 0;
-    return &paje->cached_records[splitter].at[line_template.number];
+        cached->generation = 0;
+    return cached;
 }
 
 /* Inlined by force, since gcc drops a call to a function that only prefetches. */
@@ -59,7 +64,7 @@ __attribute__((always_inline)) static inline void prefetch(const struct paje *pa
     const struct batch_line *line = &batch->lines.at[index + PREFETCHED_RECORDS];
     __builtin_prefetch(&batch->lines.at[index + PREFETCHED_LINES]);
     __builtin_prefetch(batch->text.at + line->offset + line->line_template.key.start);
-    if (line->line_template.number < paje->cached_records[batch->splitter].capacity) {
+    if (line->line_template.number < paje->cached_records[batch->splitter].count) {
         const struct cached_record *cached =
             &paje->cached_records[batch->splitter].at[line->line_template.number];
         __builtin_prefetch(cached);
@@ -67,9 +72,26 @@ __attribute__((always_inline)) static inline void prefetch(const struct paje *pa
     }
 }
 
+/* A stale record only fetches in vain. */
+static void fetch_ranks(const struct paje *paje, const struct batch *batch, size_t index)
+{
+    uint32_t containers[FETCHING_STEPS];
+    for (size_t step = 0; step < FETCHING_STEPS; step++) {
+        size_t number =
+            batch->lines.at[index + (FETCHING_STEPS - step) * LINES_PER_STEP].line_template.number;
+        const struct cached_record *cached =
+            &paje->cached_records[batch->splitter]
+                 .at[number < paje->cached_records[batch->splitter].count ? number : 0];
+        containers[step] =
+            cached->track != NO_ID ? cached->decoded.record.container : cached->decoded.end;
+    }
+    builder_fetch_ahead(paje->builder, containers);
+}
+
 size_t reader_apply_usual_lines(struct paje *paje, const struct batch *batch, size_t first)
 {
     bool is_usual = paje->unit_settled && !paje->defining;
+    bool has_many_ranks = paje->cached_records[batch->splitter].count > MANY_TEMPLATES;
     size_t index = first;
     for (; index < batch->lines.count; index++) {
         const struct batch_line *line = &batch->lines.at[index];
@@ -77,6 +99,8 @@ size_t reader_apply_usual_lines(struct paje *paje, const struct batch *batch, si
         struct line_template line_template = line->line_template;
         time_ns at = line->time;
         prefetch(paje, batch, index);
+        if (has_many_ranks && index + PREFETCHED_LINES < batch->lines.count)
+            fetch_ranks(paje, batch, index);
         if (line_template.number == NO_LINE_TEMPLATE)
             break;
         struct cached_record *cached = cached_record_of(paje, batch->splitter, line_template);

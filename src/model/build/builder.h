@@ -149,6 +149,12 @@ struct state_ref builder_push_on_track(struct builder *builder, uint32_t track, 
                                        uint32_t value, uint32_t fields, uint32_t details);
 void builder_pop_on_track(struct builder *builder, uint32_t track, time_ns at, uint32_t fields);
 
+/* Where thousands of ranks take turns, each record misses the cache at every pointer that leads to
+ * its rank's last state. A reader that knows which containers come next can have them fetched
+ * meanwhile, one pointer further at each step. An id may be anything. */
+enum { FETCHING_STEPS = 4 };
+void builder_fetch_ahead(const struct builder *builder, const uint32_t containers[FETCHING_STEPS]);
+
 bool builder_has_open_call(const struct builder *builder);
 
 bool builder_has_open_state(struct builder *builder, struct record record);
