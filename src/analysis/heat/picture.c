@@ -79,42 +79,54 @@ static void measure_lane(void *context, const struct heat *heat, size_t place)
         struct span span = picture->columns[x].span;
         bool is_kept = lane->totals && boundaries[x].first < boundaries[x].last &&
                        span.from >= lane->life.from && span.to <= lane->life.to;
-        if (x > 0 && span.from == picture->columns[x - 1].span.from &&
-            span.to == picture->columns[x - 1].span.to)
-            shares[x] = shares[x - 1];
-        else
-            shares[x] =
-                is_kept ? (lane->totals[boundaries[x].last] - lane->totals[boundaries[x].first]) /
+        shares[x] = is_kept
+                        ? (lane->totals[boundaries[x].last] - lane->totals[boundaries[x].first]) /
                               (float)span_length(span)
                         : (float)heat_share(heat, lane, span);
     }
 }
 
-/* By lane and column. It also sets the columns' spans. */
-static float *measure_lanes(const struct heat *heat, struct heat_picture *picture,
-                            struct span window, struct span limits)
+/* Sets the columns' spans, and the boundaries that each lies between. Neighbours that measure the
+ * same span become one column, whose number is `column_of` both. */
+static void choose_columns(struct heat_picture *picture, const struct heat *heat,
+                           struct span window, struct span limits, struct index_range *boundaries,
+                           size_t *column_of)
 {
     size_t width = (size_t)picture->width;
-    float *shares = NEW(float, heat->lanes.count *width);
-    struct index_range *boundaries = NEW(struct index_range, width);
     size_t stride = MIN(1 + heat->lanes.count * width / MOST_MEASURED, (size_t)WIDEST_STRIDE);
+    size_t count = 0;
     for (size_t x = 0; x < width; x++) {
         struct span cell = span_parts(window, x, x + 1, width);
-        boundaries[x] =
+        struct index_range range =
             boundaries_of(heat, cell,
                           heat->cuts_are_iterations ? span_length(window) / FEWEST_WHOLE_ITERATIONS
                                                     : LONGEST_REACH * span_length(cell));
-        picture->columns[x].span =
-            boundaries[x].first < boundaries[x].last
-                ? (struct span){heat->boundaries.at[boundaries[x].first],
-                                heat->boundaries.at[boundaries[x].last]}
+        struct span span =
+            range.first < range.last
+                ? (struct span){heat->boundaries.at[range.first], heat->boundaries.at[range.last]}
                 : span_clip(span_parts(window, x - x % stride, MIN(x - x % stride + stride, width),
                                        width),
                             limits);
+        if (count == 0 || span.from != picture->columns[count - 1].span.from ||
+            span.to != picture->columns[count - 1].span.to) {
+            boundaries[count] = range;
+            picture->columns[count++].span = span;
+        }
+        column_of[x] = count - 1;
     }
-    heat_each_lane(heat, width, measure_lane, &(struct measuring){picture, boundaries, shares});
-    memory_free(boundaries);
-    return shares;
+    picture->width = (int)count;
+}
+
+/* Undoes that merging. It goes backwards, so that it can work in place. */
+static void spread_columns(struct heat_picture *picture, const size_t *column_of, size_t width)
+{
+    for (size_t row = (size_t)picture->height; row-- > 0;)
+        for (size_t x = width; x-- > 0;)
+            picture->cells[row * width + x] =
+                picture->cells[row * (size_t)picture->width + column_of[x]];
+    for (size_t x = width; x-- > 0;)
+        picture->columns[x] = picture->columns[column_of[x]];
+    picture->width = (int)width;
 }
 
 struct moments {
@@ -220,6 +232,37 @@ static void find_functions(struct heat_picture *picture, const struct heat *heat
     }
 }
 
+static void fill_cells(struct heat_picture *picture, const struct heat *heat,
+                       const struct index_range *boundaries)
+{
+    size_t lanes = heat->lanes.count;
+    size_t width = (size_t)picture->width;
+    float *shares = NEW(float, lanes *width);
+    struct moments *moments = NEW(struct moments, width);
+    double *limits = NEW(double, width);
+    heat_each_lane(heat, width, measure_lane, &(struct measuring){picture, boundaries, shares});
+    for (size_t place = 0; place < lanes; place++)
+        add_row(moments, shares + place * width, width);
+    for (size_t x = 0; x < width; x++) {
+        double mean = picture->columns[x].mean =
+            moments[x].count > 0 ? moments[x].sum / moments[x].count : NAN;
+        limits[x] =
+            fmax(narrowest_scale / 20,
+                 fmin(odd_deviations, odd_part_of_most * sqrt(fmax(moments[x].count - 1, 0))) *
+                     sqrt(fmax(0, moments[x].squares / fmax(moments[x].count, 1) - mean * mean)));
+    }
+    for (int row = 0; row < picture->height; row++)
+        merge_row(picture, row, shares,
+                  (struct index_range){(size_t)row * picture->per_row,
+                                       MIN((size_t)(row + 1) * picture->per_row, lanes)},
+                  limits);
+    if (heat->measure == SHOW_FUNCTION)
+        find_functions(picture, heat);
+    memory_free(limits);
+    memory_free(moments);
+    memory_free(shares);
+}
+
 struct heat_picture heat_picture_make(const struct heat *heat, struct span window,
                                       struct span shown, int width, int most_rows)
 {
@@ -227,32 +270,16 @@ struct heat_picture heat_picture_make(const struct heat *heat, struct span windo
     struct heat_picture picture = {.width = width,
                                    .per_row = bin_size(lanes, (size_t)most_rows),
                                    .columns = NEW(struct heat_column, (size_t)width)};
+    struct index_range *boundaries = NEW(struct index_range, (size_t)width);
+    size_t *column_of = NEW(size_t, (size_t)width);
     picture.height = (int)((lanes + picture.per_row - 1) / picture.per_row);
     picture.cells = NEW(struct heat_cell, (size_t)width * (size_t)picture.height);
-    float *shares = measure_lanes(heat, &picture, window, shown);
-    struct moments *moments = NEW(struct moments, (size_t)width);
-    double *limits = NEW(double, (size_t)width);
-    for (size_t place = 0; place < lanes; place++)
-        add_row(moments, shares + place * (size_t)width, (size_t)width);
-    for (int x = 0; x < width; x++) {
-        double mean = picture.columns[x].mean =
-            moments[x].count > 0 ? moments[x].sum / moments[x].count : NAN;
-        limits[x] =
-            fmax(narrowest_scale / 20,
-                 fmin(odd_deviations, odd_part_of_most * sqrt(fmax(moments[x].count - 1, 0))) *
-                     sqrt(fmax(0, moments[x].squares / fmax(moments[x].count, 1) - mean * mean)));
-    }
-    for (int row = 0; row < picture.height; row++)
-        merge_row(&picture, row, shares,
-                  (struct index_range){(size_t)row * picture.per_row,
-                                       MIN((size_t)(row + 1) * picture.per_row, lanes)},
-                  limits);
+    choose_columns(&picture, heat, window, shown, boundaries, column_of);
+    fill_cells(&picture, heat, boundaries);
+    spread_columns(&picture, column_of, (size_t)width);
     choose_scale(&picture, heat->measure);
-    if (heat->measure == SHOW_FUNCTION)
-        find_functions(&picture, heat);
-    memory_free(limits);
-    memory_free(moments);
-    memory_free(shares);
+    memory_free(column_of);
+    memory_free(boundaries);
     return picture;
 }
 
