@@ -79,6 +79,10 @@ static void export_and_reload(const struct selection *selection, const struct ru
     for (size_t i = 1; export_formats[i]; i++)
         if (export_formats[i]->write) /* an archive needs a folder */
             export_formats[i]->write(selection, options, &output);
+    options.table = CSV_ENDS;
+    for (size_t i = 1; export_formats[i]; i++)
+        if (export_formats[i]->holds_one_table)
+            export_formats[i]->write(selection, options, &output);
     buffer_clear(&output.text);
     export_formats[0]->write(selection, (struct export_options){0}, &output); /* Paje */
     if (output.failure == 0) { /* it all stayed in the buffer */

@@ -13,6 +13,7 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
     static const char *const files[] = {"traces.otf2",  "traces.def",   "traces/0.evt",
                                         "traces/0.def", "traces/1.evt", "traces/1.def",
                                         "traces/2.evt", "traces/2.def", NULL};
-    harness_load_and_use(harness_folder(files, data, size), &(struct import_options){0});
+    harness_load_and_use(harness_folder(files, data, size),
+                         &(struct import_options){.needs_end_keys = size % 2});
     return 0;
 }

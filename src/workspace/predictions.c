@@ -4,6 +4,7 @@
 #include "import/replay/machine.h"
 #include "predict/predict.h"
 
+#include <assert.h>
 #include <strings.h>
 
 bool run_source_simulates(const struct run_source *source, const struct trace *trace)
@@ -74,6 +75,7 @@ struct run *run_derive(struct run *run, const struct run_source *source, struct 
                        struct error *err)
 {
     struct run *base = run->is_derived ? run->parent : run;
+    assert(base);
     struct derivation how = {.spills_early = run->source.import.is_copied_out,
                              .skips_link_order = run->source.import.skips_link_order,
                              .progress = progress};

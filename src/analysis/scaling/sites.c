@@ -5,6 +5,7 @@
 #include "model/query/site.h"
 #include "model/query/time_by_value.h"
 
+#include <assert.h>
 #include <math.h>
 
 struct rank_share {
@@ -154,6 +155,7 @@ static int compare_shares(const void *left, const void *right)
 static void compare_ranks(struct scaling_site *site, rank_shares *shares, size_t ranks)
 {
     double above = 0;
+    assert(shares);
     ARRAY_SORT(*shares, compare_shares);
     site->median = ranks / 2 < shares->count ? shares->at[ranks / 2].time : 0;
     ARRAY_EACH (share, *shares) {

@@ -136,7 +136,6 @@ void builder_end_container(struct builder *builder, uint32_t container, time_ns 
 
 enum container_phase { CONTAINER_PLACEHOLDER, CONTAINER_ALIVE, CONTAINER_ENDED };
 enum container_phase builder_container_phase(const struct builder *builder, uint32_t container);
-uint32_t builder_container_count(const struct builder *builder);
 
 /* Returns the new state, or NO_STATE past the limit on nesting. */
 struct state_ref builder_push_state(struct builder *builder, struct record record, uint32_t value);

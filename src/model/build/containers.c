@@ -85,11 +85,6 @@ enum container_phase builder_container_phase(const struct builder *builder, uint
     return builder->containers.at[container].phase;
 }
 
-uint32_t builder_container_count(const struct builder *builder)
-{
-    return (uint32_t)builder->containers.count;
-}
-
 bool builder_has_ended_all(const struct builder *builder)
 {
     for (size_t id = ROOT + 1; id < builder->containers.count; id++)

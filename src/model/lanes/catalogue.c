@@ -1,5 +1,7 @@
 #include "model/lanes/catalogue.h"
 
+#include "base/pair_map.h"
+
 /* These enums are written as numbers. */
 _Static_assert(TYPE_LINK == 4 && VALUE_GAP == 6 && LINK_GET == 4 && ON_LINK_END == 6 &&
                    ORIGIN_FILE == 2 && UNIT_S == 9,
@@ -143,15 +145,26 @@ static void code_paths(struct coder *c, struct trace *trace, struct level *level
     }
 }
 
+/* A container has one track or variable of each type. */
+static void expect_first(struct coder *c, struct pair_map *seen, uint32_t container, uint32_t type)
+{
+    uint32_t *mark = pair_map_at(seen, container, type);
+    coder_expect(c, *mark == NO_ID);
+    *mark = 0;
+}
+
 /* A track's levels come in the order of their depth. */
 static void code_levels(struct coder *c, struct trace *trace)
 {
+    struct pair_map seen = {0};
     CODE_COUNT(c, trace->tracks);
     ARRAY_EACH (track, trace->tracks) {
         CODE_BELOW(c, track->container, trace->containers.count);
         CODE_BELOW(c, track->type, trace->types.count);
         CODE_FLAG(c, track->has_calls);
+        expect_first(c, &seen, track->container, track->type);
     }
+    pair_map_free(&seen);
     CODE_COUNT(c, trace->levels);
     for (uint32_t id = 0; id < trace->levels.count; id++) {
         struct level *level = &trace->levels.at[id];
@@ -171,6 +184,7 @@ static void code_levels(struct coder *c, struct trace *trace)
 
 static void code_variables(struct coder *c, struct trace *trace)
 {
+    struct pair_map seen = {0};
     CODE_COUNT(c, trace->variables);
     ARRAY_EACH (variable, trace->variables) {
         CODE_BELOW(c, variable->container, trace->containers.count);
@@ -178,7 +192,9 @@ static void code_variables(struct coder *c, struct trace *trace)
         code_real(c, &variable->lowest);
         code_real(c, &variable->highest);
         coder_expect(c, variable->lowest <= variable->highest);
+        expect_first(c, &seen, variable->container, variable->type);
     }
+    pair_map_free(&seen);
 }
 
 static void code_communicators(struct coder *c, struct mpi_records *mpi)

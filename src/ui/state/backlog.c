@@ -65,7 +65,7 @@ static bool collect(struct backlog *backlog, int wake, struct filtered_trace *fi
         return false;
     if (job->has_thread)
         pthread_join(job->thread, NULL);
-    bool is_wanted = job->new_filter && backlog->filter && !backlog->queued;
+    bool is_wanted = filtered && job->new_filter && backlog->filter && !backlog->queued;
     heat_free(backlog->heat);
     backlog->heat = job->heat;
     if (is_wanted) {

@@ -31,9 +31,14 @@ static void place_cursor(struct pane *pane)
 static void show_deadlock(struct pane *pane)
 {
     const struct anomaly *deadlock = &pane->trace->anomalies[ANOMALY_DEADLOCK];
-    if (deadlock->count == 0 || pane->filtered.filter[0] != '\0')
+    if (deadlock->count == 0 || pane->filtered.filter[0] != '\0' ||
+        deadlock->first.container == NO_ID)
         return;
-    uint32_t level = filtered_trace_lane_levels(&pane->filtered, deadlock->first.container).at[0];
+    struct level_set levels =
+        filtered_trace_lane_levels(&pane->filtered, deadlock->first.container);
+    if (levels.count == 0) /* the problem may lie at a host */
+        return;
+    uint32_t level = levels.at[0];
     struct state_ref call = {level, (uint32_t)level_count(trace_level(pane->trace, level)) - 1};
     pane->position.cursor = (struct cursor){
         deadlock->first.at, deadlock->first.container, ROW_LANE, NO_ID, call, NO_ID};

@@ -40,7 +40,9 @@ static void decode_receive(struct arguments *a, struct action *action,
     if (a->script->dialect == DIALECT_NAMED)
         return;
     action->probes = a->left > 0 && *a->at < 0;
-    int64_t count = action->probes ? (int64_t)take_number(a, "count") : take_count(a, "count");
+    if (action->probes)
+        take_number(a, "count");
+    int64_t count = action->probes ? 0 : take_count(a, "count");
     bool is_derived = a->left > 0 && *a->at < 0; /* its size is at best the user's guess */
     int64_t element_bytes = take_type(a);
     if (!action->probes && element_bytes > 0 && !is_derived)
