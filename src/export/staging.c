@@ -91,6 +91,15 @@ static bool copy_access(int file, const char *replaced)
     return copy_acl(file, replaced) && (fchmod(file, mode) == 0 || errno == EPERM);
 }
 
+void staging_begin_writing(const char *path)
+{
+    int file = open(path, O_RDONLY | O_CLOEXEC);
+    if (file < 0)
+        return;
+    sync_file_range(file, 0, 0, SYNC_FILE_RANGE_WRITE);
+    close(file);
+}
+
 bool staging_seal(const char *path, const char *replaced)
 {
     int file = open(path, O_RDONLY | O_CLOEXEC);

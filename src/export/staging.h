@@ -14,5 +14,8 @@ void staging_remove(char *folder);
  * to disk. `replaced` may be NULL or name nothing. False with errno on failure. */
 bool staging_seal(const char *path, const char *replaced);
 
+/* Call for each of many files before any is sealed, so that they wait for the disk together. */
+void staging_begin_writing(const char *path);
+
 /* Writes the folder that holds the path to disk, so that a rename in it lasts. */
 void staging_sync_parent(const char *path);

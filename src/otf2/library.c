@@ -2,6 +2,7 @@
 
 #include "base/memory.h"
 
+#include <errno.h>
 #include <setjmp.h>
 
 /* A failure is reported by each function that it passes through, and the first knows the cause. */
@@ -14,8 +15,9 @@ static OTF2_ErrorCode keep_failure(void *context, const char *file, uint64_t lin
                                    va_list arguments)
 {
     (void)context, (void)file, (void)line, (void)function, (void)format, (void)arguments;
-    if (code == OTF2_ERROR_MEM_FAULT || code == OTF2_ERROR_MEM_ALLOC_FAILED ||
-        code == OTF2_ERROR_ENOMEM)
+    /* libotf2 also gives these codes for a handle that it could not make of a damaged file. */
+    if (errno == ENOMEM && (code == OTF2_ERROR_MEM_FAULT || code == OTF2_ERROR_MEM_ALLOC_FAILED ||
+                            code == OTF2_ERROR_ENOMEM))
         memory_checked(NULL);
     if (first_failure == OTF2_SUCCESS && code > OTF2_SUCCESS) /* the lower ones are warnings */
         first_failure = code;

@@ -116,6 +116,8 @@ static bool seal_locations(const char *anchor, const char *folder)
 {
     path_list paths = {0};
     bool is_sealed = folder_list(folder, "*", &paths);
+    ARRAY_EACH (path, paths)
+        staging_begin_writing(*path);
     for (size_t i = 0; is_sealed && i < paths.count; i++) {
         char *old = text_printf("%.*s/%s", stem_length(anchor), anchor, basename(paths.at[i]));
         is_sealed = staging_seal(paths.at[i], access(old, F_OK) == 0 ? old : anchor);

@@ -116,11 +116,12 @@ static bool read_layout(struct loader *l, OTF2_Reader *reader, struct error *err
                             : ANOMALY_UNKNOWN_RECORD;
     OTF2_Reader_GetFileSubstrate(reader, &substrate);
     OTF2_Reader_GetChunkSize(reader, &l->setup.event_chunk, &l->setup.definition_chunk);
-    if (substrate != OTF2_SUBSTRATE_POSIX)
+    if (substrate == OTF2_SUBSTRATE_SION)
         return error_set(
             err, "%s: the events are not in plain files; record with SCOREP_TRACING_USE_SION=false",
             l->setup.anchor);
-    if (!is_chunk_size(l->setup.event_chunk) || !is_chunk_size(l->setup.definition_chunk))
+    if (substrate != OTF2_SUBSTRATE_POSIX || !is_chunk_size(l->setup.event_chunk) ||
+        !is_chunk_size(l->setup.definition_chunk))
         return error_set(err, "%s: the anchor file is damaged", l->setup.anchor);
     return true;
 }
