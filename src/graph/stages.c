@@ -310,7 +310,7 @@ static void join_threads(struct graph_builder *b)
     for (uint32_t position = 0; position < count; position++) {
         uint32_t id = trace_container_at(b->trace, position);
         uint32_t rank_lane = b->facts->containers[id].rank_lane;
-        if (is_lane(b, id))
+        if (is_lane(b, id) && rank_lane != NO_ID)
             ARRAY_PUSH(threads, id);
         if (position + 1 < count &&
             b->facts->containers[trace_container_at(b->trace, position + 1)].rank_lane == rank_lane)

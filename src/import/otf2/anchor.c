@@ -136,7 +136,7 @@ bool anchor_read(struct loader *l, const char *anchor, struct error *err)
     if (!extent.is_whole)
         return error_set(err, "%s: %s", anchor,
                          extent.failure != 0 ? strerror(extent.failure)
-                                             : "the anchor file is cut off");
+                                             : "the anchor file is cut off or damaged");
     otf2_silence();
     OTF2_Reader *reader = OTF2_Reader_Open(anchor);
     if (!reader) {

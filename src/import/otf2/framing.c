@@ -4,6 +4,7 @@
 
 #include "base/memory.h"
 #include "base/numeric.h"
+#include "base/small_file.h"
 
 #include <errno.h>
 #include <fcntl.h>
@@ -134,19 +135,34 @@ struct file_extent framing_of_definitions(const char *path, uint64_t chunk_size)
     return measure(path, chunk_size, false);
 }
 
+/* libotf2 makes room for as many properties as an anchor claims. Their count follows three texts.
+ */
+static bool has_room_for_properties(struct slice anchor)
+{
+    enum { BYTE_ORDER_AT = 1, FIRST_TEXT_AT = 46, TEXTS = 3, IS_LITTLE_ENDIAN = 0x42 };
+    struct slice rest = slice_from(anchor, FIRST_TEXT_AT);
+    uint32_t count = 0;
+    for (int text = 0; text < TEXTS; text++)
+        slice_take_until(&rest, '\0');
+    if (rest.length > sizeof count)
+        memcpy(&count, rest.at, sizeof count);
+    return (anchor.at[BYTE_ORDER_AT] == IS_LITTLE_ENDIAN ? count : __builtin_bswap32(count)) <=
+           rest.length;
+}
+
 /* Its end mark is followed by a zero, and by a newline if an editor has been at it. */
 struct file_extent framing_of_anchor(const char *path)
 {
     /* The word, the versions, the chunk sizes and the counts come first, and can hold any bytes. */
     enum { FIXED_PART = 48, TAIL = 4 };
     static const uint8_t mark[] = {END_OF_FILE, END_OF_BUFFER};
-    uint8_t tail[TAIL];
-    int file = open(path, O_RDONLY | O_CLOEXEC);
-    if (file < 0)
+    struct buffer bytes = {0};
+    if (access(path, R_OK) != 0)
         return (struct file_extent){.failure = errno};
-    off_t size = lseek(file, 0, SEEK_END);
-    bool is_whole = size > FIXED_PART && pread(file, tail, TAIL, size - TAIL) == TAIL &&
-                    memmem(tail, TAIL, mark, sizeof mark);
-    close(file);
+    bool is_whole = small_file_read(path, &bytes, &(struct error){0}) &&
+                    bytes.length > FIXED_PART &&
+                    memmem(bytes.at + bytes.length - TAIL, TAIL, mark, sizeof mark) &&
+                    has_room_for_properties(buffer_slice(&bytes));
+    buffer_free(&bytes);
     return (struct file_extent){.is_whole = is_whole};
 }
