@@ -76,13 +76,15 @@ static void export_and_reload(const struct selection *selection, const struct ru
     struct export_options options = {
         .table = CSV_WAITS, .figure = {.waits = run->analysis.waits, .source = &run->source}};
     dump_write(selection, (struct dump_options){6, true}, &output);
-    for (size_t i = 1; export_formats[i]; i++)
-        if (export_formats[i]->write) /* an archive needs a folder */
-            export_formats[i]->write(selection, options, &output);
-    options.table = CSV_ENDS;
-    for (size_t i = 1; export_formats[i]; i++)
-        if (export_formats[i]->holds_one_table)
-            export_formats[i]->write(selection, options, &output);
+    struct export_options of_ends = {.table = CSV_ENDS};
+    for (size_t i = 1; export_formats[i]; i++) {
+        const struct export_format *format = export_formats[i];
+        if (!format->write) /* an archive needs a folder */
+            continue;
+        format->write(selection, options, &output);
+        if (format->holds_one_table)
+            format->write(selection, of_ends, &output);
+    }
     buffer_clear(&output.text);
     export_formats[0]->write(selection, (struct export_options){0}, &output); /* Paje */
     if (output.failure == 0) { /* it all stayed in the buffer */
