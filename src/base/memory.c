@@ -6,7 +6,6 @@
 #include <malloc.h>
 #include <stdlib.h>
 #include <string.h>
-#include <sys/mman.h>
 
 static void (*exhaustion_handler)(void);
 
@@ -32,21 +31,11 @@ static size_t bytes_for(size_t count, size_t size)
     return bytes;
 }
 
-/* A huge page costs one fault in place of 512. */
-static void *with_huge_pages(char *block, size_t bytes)
-{
-    const size_t huge_page = 2 << 20;
-    size_t before = -(uintptr_t)block % huge_page;
-    if (block && bytes >= before + huge_page)
-        madvise(block + before, (bytes - before) / huge_page * huge_page, MADV_HUGEPAGE);
-    return block;
-}
-
 void *memory_zeroed(size_t count, size_t size)
 {
     size_t bytes = bytes_for(count, size);
     void *block = spill_is_due(bytes) ? spill_take(bytes) : NULL;
-    return block ? block : memory_checked(with_huge_pages(calloc(bytes, 1), bytes));
+    return block ? block : memory_checked(calloc(bytes, 1));
 }
 
 void *memory_resized(void *block, size_t count, size_t size)

@@ -9,18 +9,16 @@
 #include <string.h>
 #include <sys/mman.h>
 
-/* Chunks double up to the size of a huge page, which costs one fault in place of 512. */
-enum { FIRST_CHUNK = 16 << 10, HUGE_PAGE = 2 << 20, ALIGNMENT = 8, MOST_CHUNKS = 1024 };
+/* Chunks double up to their usual size. They ask for no huge pages: a virtual machine hands free
+ * ones back to its host, and then takes four times as long to fill them as to fill small ones. */
+enum { FIRST_CHUNK = 16 << 10, USUAL_CHUNK = 2 << 20, ALIGNMENT = 8, MOST_CHUNKS = 1024 };
 
 /* A trace that needs less than these is not worth a file. */
 enum { SEALED_IN_MEMORY = 8 << 20, OPEN_IN_MEMORY = 24 << 20, LEAST_OPEN = 1 << 20 };
 
-enum chunk_kind { CHUNK_HEAP, CHUNK_PAGES, CHUNK_FILE };
-
 struct chunk {
     char *at;
     size_t size;
-    enum chunk_kind kind;
 };
 
 struct store {
@@ -40,12 +38,8 @@ struct store *store_new(void)
 
 void store_free(struct store *store)
 {
-    ARRAY_EACH (chunk, store->chunks) {
-        if (chunk->kind == CHUNK_PAGES)
-            munmap(chunk->at, chunk->size);
-        else
-            memory_free(chunk->at);
-    }
+    ARRAY_EACH (chunk, store->chunks)
+        memory_free(chunk->at);
     ARRAY_FREE(store->chunks);
     pthread_mutex_destroy(&store->lock);
     memory_free(store);
@@ -56,34 +50,21 @@ void store_spill_early(struct store *store)
     store->spills_early = true;
 }
 
-static char *map_huge_pages(size_t size)
-{
-    char *wide =
-        mmap(NULL, size + HUGE_PAGE, PROT_READ | PROT_WRITE, MAP_PRIVATE | MAP_ANONYMOUS, -1, 0);
-    memory_checked(wide == MAP_FAILED ? NULL : wide);
-    size_t before = -(uintptr_t)wide % HUGE_PAGE;
-    munmap(wide, before);
-    munmap(wide + before + size, HUGE_PAGE - before);
-    madvise(wide + before, size, MADV_HUGEPAGE);
-    return wide + before;
-}
-
 static struct chunk new_chunk(struct store *store, size_t needed)
 {
     size_t size = MAX(needed, MAX(store->total, (size_t)FIRST_CHUNK));
-    if (size < HUGE_PAGE)
-        return (struct chunk){memory_resized(NULL, size, 1), size, CHUNK_HEAP};
-    size = (MAX(needed, store->total / MOST_CHUNKS) + HUGE_PAGE - 1) / HUGE_PAGE * HUGE_PAGE;
+    if (size >= USUAL_CHUNK)
+        size = MAX(needed, MAX(store->total / MOST_CHUNKS, (size_t)USUAL_CHUNK));
     bool spills =
-        (store->spills_early && store->total + size > SEALED_IN_MEMORY) || spill_is_due(size);
+        size >= USUAL_CHUNK && store->spills_early && store->total + size > SEALED_IN_MEMORY;
     char *at = spills ? spill_take(size) : NULL;
-    return (struct chunk){at ? at : map_huge_pages(size), size, at ? CHUNK_FILE : CHUNK_PAGES};
+    return (struct chunk){at ? at : memory_resized(NULL, size, 1), size};
 }
 
 /* The file keeps what a full chunk holds, so its pages need not count as ours. */
 static void add_chunk(struct store *store, size_t needed)
 {
-    if (store->chunks.count > 1 && store->chunks.at[store->chunks.count - 2].kind == CHUNK_FILE)
+    if (store->chunks.count > 1 && spill_size(store->chunks.at[store->chunks.count - 2].at) > 0)
         madvise(store->chunks.at[store->chunks.count - 2].at,
                 store->chunks.at[store->chunks.count - 2].size, MADV_DONTNEED);
     ARRAY_PUSH(store->chunks, new_chunk(store, needed));
