@@ -22,3 +22,10 @@ void memory_free(void *block);
 uint32_t *memory_no_ids(size_t count) __attribute__((returns_nonnull));
 
 #define NEW(type, count) ((type *)memory_zeroed(count, sizeof(type)))
+
+/* Starts to bring the place into the cache. It may be any address. */
+static inline void memory_prefetch(const void *place)
+{
+    __builtin_prefetch(place);
+    __asm__ volatile(""); /* or gcc drops a call to a function that only prefetches */
+}

@@ -3,7 +3,7 @@
 #include "import/paje/reader.h"
 
 /* The other core's cache still holds the lines, and is slow to answer unless asked well ahead. */
-enum { PREFETCHED_LINES = 32, PREFETCHED_RECORDS = 15, LINES_PER_STEP = 3 };
+enum { PREFETCHED_RECORDS = FETCHED_AT_ONCE + 8, PREFETCHED_LINES = PREFETCHED_RECORDS + 16 };
 
 /* With fewer templates than this, all that their ranks need stays in the cache. */
 enum { MANY_TEMPLATES = 8192 };
@@ -55,37 +55,43 @@ static struct cached_record *cached_record_of(struct paje *paje, size_t splitter
     return cached;
 }
 
-/* Inlined by force, since gcc drops a call to a function that only prefetches. */
-__attribute__((always_inline)) static inline void prefetch(const struct paje *paje,
-                                                           const struct batch *batch, size_t index)
+static inline void prefetch(const struct paje *paje, const struct batch *batch, size_t index)
 {
     if (index + PREFETCHED_LINES >= batch->lines.count)
         return;
     const struct batch_line *line = &batch->lines.at[index + PREFETCHED_RECORDS];
-    __builtin_prefetch(&batch->lines.at[index + PREFETCHED_LINES]);
-    __builtin_prefetch(batch->text.at + line->offset + line->line_template.key.start);
+    memory_prefetch(&batch->lines.at[index + PREFETCHED_LINES]);
+    memory_prefetch(batch->text.at + line->offset + line->line_template.key.start);
     if (line->line_template.number < paje->cached_records[batch->splitter].count) {
         const struct cached_record *cached =
             &paje->cached_records[batch->splitter].at[line->line_template.number];
-        __builtin_prefetch(cached);
-        __builtin_prefetch(&cached->decoded.label);
+        memory_prefetch(cached);
+        memory_prefetch(&cached->decoded.label);
     }
 }
 
 /* A stale record only fetches in vain. */
-static void fetch_ranks(const struct paje *paje, const struct batch *batch, size_t index)
+static void fetch_ranks(const struct paje *paje, const struct batch *batch, size_t first)
 {
-    uint32_t containers[FETCHING_STEPS];
-    for (size_t step = 0; step < FETCHING_STEPS; step++) {
-        size_t number =
-            batch->lines.at[index + (FETCHING_STEPS - step) * LINES_PER_STEP].line_template.number;
+    struct coming_records coming;
+    coming.count = coming.key_count = 0;
+    for (size_t i = first; i < MIN(first + FETCHED_AT_ONCE, batch->lines.count); i++) {
+        const struct batch_line *line = &batch->lines.at[i];
+        if (line->line_template.number >= paje->cached_records[batch->splitter].count)
+            continue;
         const struct cached_record *cached =
-            &paje->cached_records[batch->splitter]
-                 .at[number < paje->cached_records[batch->splitter].count ? number : 0];
-        containers[step] =
-            cached->track != NO_ID ? cached->decoded.record.container : cached->decoded.end;
+            &paje->cached_records[batch->splitter].at[line->line_template.number];
+        if (cached->generation != paje->symbols.generation)
+            continue;
+        bool is_half = cached->kind == START_LINK || cached->kind == END_LINK;
+        coming.containers[coming.count++] =
+            is_half ? cached->decoded.end : cached->decoded.record.container;
+        coming.keys[coming.key_count] = (struct scoped_key){
+            builder_scope_of(&cached->decoded.label),
+            line_part_of(batch->text.at + line->offset, line->line_template.key)};
+        coming.key_count += is_half;
     }
-    builder_fetch_ahead(paje->builder, containers);
+    builder_fetch_ahead(paje->builder, &coming);
 }
 
 size_t reader_apply_usual_lines(struct paje *paje, const struct batch *batch, size_t first)
@@ -99,7 +105,7 @@ size_t reader_apply_usual_lines(struct paje *paje, const struct batch *batch, si
         struct line_template line_template = line->line_template;
         time_ns at = line->time;
         prefetch(paje, batch, index);
-        if (has_many_ranks && index + PREFETCHED_LINES < batch->lines.count)
+        if (has_many_ranks && index % FETCHED_AT_ONCE == 0)
             fetch_ranks(paje, batch, index);
         if (line_template.number == NO_LINE_TEMPLATE)
             break;

@@ -3,6 +3,7 @@
 #pragma once
 
 #include "base/error.h"
+#include "model/build/matcher.h"
 #include "model/mpi.h"
 #include "model/notes.h"
 
@@ -149,10 +150,21 @@ struct state_ref builder_push_on_track(struct builder *builder, uint32_t track, 
 void builder_pop_on_track(struct builder *builder, uint32_t track, time_ns at, uint32_t fields);
 
 /* Where thousands of ranks take turns, each record misses the cache at every pointer that leads to
- * its rank's last state. A reader that knows which containers come next can have them fetched
- * meanwhile, one pointer further at each step. An id may be anything. */
-enum { FETCHING_STEPS = 4 };
-void builder_fetch_ahead(const struct builder *builder, const uint32_t containers[FETCHING_STEPS]);
+ * its rank's last state, and to the other half of its link. A reader that knows what comes next can
+ * have all that fetched at once. */
+struct coming_records {
+    uint32_t containers[FETCHED_AT_ONCE];
+    struct scoped_key keys[FETCHED_AT_ONCE];
+    size_t count, key_count;
+};
+
+void builder_fetch_ahead(const struct builder *builder, const struct coming_records *coming);
+
+/* A key counts only among halves of the same scope. */
+static inline uint64_t builder_scope_of(const struct link_label *label)
+{
+    return (uint64_t)label->owner << 32 | label->type;
+}
 
 bool builder_has_open_call(const struct builder *builder);
 

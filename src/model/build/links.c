@@ -193,16 +193,11 @@ static uint32_t pair_half(struct builder *b, const struct new_half *half, struct
     return first.link;
 }
 
-static uint64_t scope_of(const struct link_label *label)
-{
-    return (uint64_t)label->owner << 32 | label->type;
-}
-
 uint32_t builder_add_link_half(struct builder *builder, enum side side, time_ns at,
                                uint32_t container, const struct link_label *label, struct slice key)
 {
     struct new_half half =
-        arrive(builder, side, half_of(builder, at, container, label), scope_of(label));
+        arrive(builder, side, half_of(builder, at, container, label), builder_scope_of(label));
     return pair_half(builder, &half, key);
 }
 

@@ -47,7 +47,7 @@ struct matcher {
     uint64_t arrivals;
 };
 
-static uint32_t *bucket_of(struct matcher *m, uint32_t hash)
+static uint32_t *bucket_of(const struct matcher *m, uint32_t hash)
 {
     return &m->buckets[hash & (m->bucket_count - 1)];
 }
@@ -102,6 +102,8 @@ static uint32_t open_channel(struct matcher *m, const struct address *address, e
     struct channel *channel = &m->channels.at[id];
     uint32_t *bucket = bucket_of(m, address->hash);
     m->free_channel = channel->next;
+    if (m->free_channel != NO_ID)
+        memory_prefetch(&m->channels.at[m->free_channel]);
     *channel =
         (struct channel){address->scope, channel->key, address->hash, *bucket, NO_ID, NO_ID, side};
     buffer_clear(&channel->key);
@@ -210,6 +212,37 @@ uint32_t matcher_offer_envelope(struct matcher *matcher, struct envelope envelop
         addresses[i] =
             address_of(ENVELOPE_SCOPE, (struct slice){(const char *)&shapes[i], sizeof *shapes});
     return offer(matcher, addresses, count, side, id);
+}
+
+size_t matcher_fetch_ahead(const struct matcher *matcher, const struct scoped_key *keys,
+                           size_t count, uint32_t *ids)
+{
+    const struct channel *channels = matcher->channels.at;
+    uint32_t hashes[FETCHED_AT_ONCE];
+    size_t found = 0;
+    for (size_t i = 0; i < count; i++) {
+        hashes[i] = address_of(keys[i].scope, keys[i].key).hash;
+        memory_prefetch(bucket_of(matcher, hashes[i]));
+    }
+    for (size_t i = 0; i < count; i++) {
+        ids[found] = *bucket_of(matcher, hashes[i]);
+        hashes[found] = hashes[i];
+        found += ids[found] != NO_ID;
+    }
+    for (size_t i = 0; i < found; i++) {
+        memory_prefetch(&channels[ids[i]]);
+        memory_prefetch(&channels[ids[i]].side);
+    }
+    for (size_t i = 0; i < found; i++) {
+        const struct channel *channel = &channels[ids[i]];
+        if (channel->hash != hashes[i] && channel->next != NO_ID)
+            channel = &channels[channel->next];
+        memory_prefetch(channel->key.at);
+        memory_prefetch(&matcher->entries.at[ids[i] = channel->head]);
+    }
+    for (size_t i = 0; i < found; i++)
+        ids[i] = matcher->entries.at[ids[i]].id;
+    return found;
 }
 
 uint32_t matcher_peek_send(struct matcher *matcher, struct envelope envelope)

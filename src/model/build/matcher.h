@@ -22,6 +22,18 @@ uint32_t matcher_offer_key(struct matcher *matcher, uint64_t scope, struct slice
 uint32_t matcher_offer_envelope(struct matcher *matcher, struct envelope envelope, enum side side,
                                 uint32_t id);
 
+struct scoped_key {
+    uint64_t scope;
+    struct slice key;
+};
+
+enum { FETCHED_AT_ONCE = 32 };
+
+/* Brings into the cache what offering up to so many keys will read. Lists the waiting halves that
+ * they probably pair with, and returns their number. */
+size_t matcher_fetch_ahead(const struct matcher *matcher, const struct scoped_key *keys,
+                           size_t count, uint32_t *ids);
+
 /* The send that a receive with this envelope would pair with, or NO_ID. */
 uint32_t matcher_peek_send(struct matcher *matcher, struct envelope envelope);
 

@@ -181,46 +181,6 @@ void builder_pop_on_track(struct builder *builder, uint32_t track, time_ns at, u
     build_last_state(close_top(builder, track, at))->closing = fields;
 }
 
-static const struct track_draft *likely_track(const struct builder *b, uint32_t container)
-{
-    uint32_t id = container < b->containers.count ? b->containers.at[container].call_track : NO_ID;
-    return id != NO_ID ? &b->tracks.at[id] : NULL;
-}
-
-static const struct level *likely_level(const struct builder *b, uint32_t container)
-{
-    const struct track_draft *track = likely_track(b, container);
-    uint32_t id = !track ? NO_ID : track->is_in_call ? track->top : track->last_closed.level;
-    return id != NO_ID ? &b->trace->levels.at[id] : NULL;
-}
-
-void builder_fetch_ahead(const struct builder *builder, const uint32_t containers[FETCHING_STEPS])
-{
-    const struct trace *trace = builder->trace;
-    if (containers[0] < builder->containers.count) {
-        __builtin_prefetch(&builder->containers.at[containers[0]]);
-        __builtin_prefetch(&trace->containers.at[containers[0]].life);
-    }
-    const struct track_draft *track = likely_track(builder, containers[1]);
-    if (track) {
-        __builtin_prefetch(track);
-        __builtin_prefetch(&trace->tracks.at[track - builder->tracks.at].levels);
-    }
-    const struct level *level = likely_level(builder, containers[2]);
-    if (level) {
-        __builtin_prefetch(&level->states.last);
-        __builtin_prefetch(&level->paths);
-    }
-    level = likely_level(builder, containers[3]);
-    if (level) {
-        __builtin_prefetch(level->states.last);
-        __builtin_prefetch(level->paths.at);
-        __builtin_prefetch(level->paths.at + 3);
-        __builtin_prefetch(trace->tracks.at[level->track].levels.at);
-    }
-    __asm__ volatile(""); /* or gcc drops a call to a function that only prefetches */
-}
-
 void builder_pop_state(struct builder *builder, struct record record)
 {
     builder_pop_on_track(builder, builder_track(builder, record), record.at, record.fields);

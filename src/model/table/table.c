@@ -112,7 +112,7 @@ void *table_edit(struct table *table, size_t row)
     assert(row < table->count);
     if (!table_block_is_open(table, number))
         open_block(table, number, table_rows_in(table, number));
-    return block_rows(table->blocks[number]) + row % BLOCK_ROWS * table->layout->row_size;
+    return table_open_row(table, row);
 }
 
 void table_seal_block(struct table *table, size_t number, struct slice extra)

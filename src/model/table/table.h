@@ -90,6 +90,12 @@ static inline bool table_block_is_open(const struct table *table, size_t number)
     return !table->source && table->is_open[number];
 }
 
+/* Where a row lies, if its block is open. */
+static inline void *table_open_row(const struct table *table, size_t row)
+{
+    return block_rows(table->blocks[row / BLOCK_ROWS]) + row % BLOCK_ROWS * table->layout->row_size;
+}
+
 /* Seals an open block with those extra bytes; if there are none, with any that it had. */
 void table_seal_block(struct table *table, size_t number, struct slice extra);
 void table_seal(struct table *table);
