@@ -115,6 +115,28 @@ void parallel_watch_each(struct watch *watch, size_t count, size_t steps,
         pthread_join(helpers[--started], NULL);
 }
 
+enum { NUMBERS_PER_RANGE = 4096 };
+
+struct ranges {
+    void (*work)(void *context, size_t first, size_t last);
+    void *context;
+    size_t count;
+};
+
+static void run_range(void *context, size_t range)
+{
+    const struct ranges *ranges = context;
+    ranges->work(ranges->context, range * NUMBERS_PER_RANGE,
+                 MIN((range + 1) * NUMBERS_PER_RANGE, ranges->count));
+}
+
+void parallel_ranges(struct watch *watch, size_t count,
+                     void (*work)(void *context, size_t first, size_t last), void *context)
+{
+    parallel_watch_each(watch, (count + NUMBERS_PER_RANGE - 1) / NUMBERS_PER_RANGE, count,
+                        run_range, &(struct ranges){work, context, count});
+}
+
 struct parts {
     void (*work)(void *context, size_t part, size_t parts, struct watch *watch);
     void *context;

@@ -28,6 +28,10 @@ void parallel_each(size_t count, size_t steps, void (*work)(void *context, size_
 void parallel_watch_each(struct watch *watch, size_t count, size_t steps,
                          void (*work)(void *context, size_t number), void *context);
 
+/* The same for numbers that are each little work: `work` gets a few thousand at a time. */
+void parallel_ranges(struct watch *watch, size_t count,
+                     void (*work)(void *context, size_t first, size_t last), void *context);
+
 /* The same for a few long parts, or with a count of 0 for one on each thread. A part reports to the
  * watch that it is given. */
 void parallel_parts(struct watch *watch, size_t count, size_t steps,

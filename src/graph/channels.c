@@ -38,13 +38,13 @@ static uint32_t channel_for(struct channel_search *s, uint32_t sender, uint32_t 
     return channel;
 }
 
-void graph_find_channels(struct graph_builder *b, struct watch *watch)
+void graph_find_channels(struct graph_builder *b)
 {
     struct run_graph *graph = b->graph;
     struct channel_search s = {.graph = graph,
                                .size_of_label = memory_no_ids(trace_label_count(b->trace))};
     graph->channel_of = NEW(uint32_t, trace_link_count(b->trace));
-    for (uint32_t id = 0; watch_loop(watch, id, trace_link_count(b->trace)); id++) {
+    for (uint32_t id = 0; watch_loop(&b->watch, id, trace_link_count(b->trace)); id++) {
         struct link link = trace_link(b->trace, id);
         graph->channel_of[id] = NO_ID;
         if (!link_is_paired(&link) || !link_is_message(b->trace, &link))

@@ -271,11 +271,11 @@ static void add_collective(struct round *r)
     }
 }
 
-void graph_add_collectives(struct graph_builder *b)
+void graph_add_collectives(struct graph_builder *b, struct watch *watch)
 {
     struct round r = {.builder = b};
     b->graph->guesses.unaligned = b->facts->ungrouped_calls;
-    for (; watch_loop(&b->watch, r.id, b->facts->collectives.count); r.id++) {
+    for (; watch_loop(watch, r.id, b->facts->collectives.count); r.id++) {
         r.collective = b->facts->collectives.at[r.id];
         if (r.collective.member_count > 0 &&
             (r.collective.root != NO_ID || !operation_is_rooted(r.collective.operation)))

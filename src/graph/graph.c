@@ -23,12 +23,18 @@ static struct graph_builder begin(const struct mpi_facts *facts)
     return b;
 }
 
+static void read_messages(struct graph_builder *b)
+{
+    graph_find_channels(b);
+    graph_read_messages(b);
+}
+
 /* An errand reads nothing that the step beside it writes. */
 static const struct building_round {
     graph_step *step;
     graph_errand *errand;
-} rounds[] = {{graph_read_messages, graph_find_channels},
-              {graph_add_collectives, graph_judge_protocols},
+} rounds[] = {{read_messages, graph_add_collectives},
+              {graph_judge_protocols, NULL},
               {graph_count_messages, NULL},
               {graph_add_signals, NULL},
               {graph_add_thread_waits, NULL},

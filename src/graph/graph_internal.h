@@ -116,14 +116,14 @@ static inline uint8_t graph_size_class(int64_t bytes)
 
 /* Each may leave its work half done once the watch is stopped. graph.c gives their order. */
 typedef void graph_step(struct graph_builder *b);
-graph_step graph_read_messages, graph_count_messages, graph_add_collectives, graph_add_signals,
-    graph_add_thread_waits, graph_lay_out_stages, graph_find_workers, graph_fill_edges,
-    graph_fill_thread_waits, graph_add_up_unexplained, graph_find_masters, graph_settle_transfers,
-    graph_cut_cycles;
+graph_step graph_find_channels, graph_read_messages, graph_judge_protocols, graph_count_messages,
+    graph_add_signals, graph_add_thread_waits, graph_lay_out_stages, graph_find_workers,
+    graph_fill_edges, graph_fill_thread_waits, graph_add_up_unexplained, graph_find_masters,
+    graph_settle_transfers, graph_cut_cycles;
 
 /* These run on another thread, beside a step. */
 typedef void graph_errand(struct graph_builder *b, struct watch *watch);
-graph_errand graph_find_channels, graph_judge_protocols, graph_put_in_order;
+graph_errand graph_add_collectives, graph_put_in_order;
 
 /* The dependencies on messages of the calls in those slots. */
 void graph_fill_messages(struct graph_builder *b, struct index_range slots, struct watch *watch);

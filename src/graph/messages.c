@@ -5,8 +5,6 @@
 
 #include <math.h>
 
-enum { LINKS_PER_PART = 4096 };
-
 /* A send that is over in less than this part of the quickest similar transfer did not wait for it.
  */
 static const float least_of_transfer = 0.5F;
@@ -54,13 +52,12 @@ static struct message read_message(const struct graph_builder *b, uint32_t id,
     return m;
 }
 
-static void read_part(void *context, size_t part)
+static void read_links(void *context, size_t first, size_t last)
 {
     struct reading *r = context;
     struct graph_builder *b = r->builder;
-    uint32_t end = (uint32_t)MIN((part + 1) * LINKS_PER_PART, trace_link_count(b->trace));
     struct guesses counts = {0};
-    for (uint32_t id = (uint32_t)part * LINKS_PER_PART; id < end; id++) {
+    for (uint32_t id = (uint32_t)first; id < last; id++) {
         struct link link = trace_link(b->trace, id);
         if (!link_is_message(b->trace, &link))
             continue;
@@ -80,12 +77,11 @@ static void read_part(void *context, size_t part)
 void graph_read_messages(struct graph_builder *b)
 {
     struct reading r = {.builder = b};
-    size_t links = trace_link_count(b->trace);
-    parallel_watch_each(&b->watch, (links + LINKS_PER_PART - 1) / LINKS_PER_PART, links, read_part,
-                        &r);
+    parallel_ranges(&b->watch, trace_link_count(b->trace), read_links, &r);
     b->has_lone_sends = r.has_lone_sends;
-    b->graph->guesses =
-        (struct guesses){.messages = r.messages, .unmatched = r.unmatched, .backward = r.backward};
+    b->graph->guesses.messages = r.messages;
+    b->graph->guesses.unmatched = r.unmatched;
+    b->graph->guesses.backward = r.backward;
 }
 
 static struct edge edge_of(uint32_t id, const struct message *m, enum side waiting)

@@ -104,8 +104,9 @@ static bool is_unclear(const struct message *m)
            operations[m->send_call].send_mode != SEND_BUFFERED;
 }
 
-void graph_judge_protocols(struct graph_builder *b, struct watch *watch)
+void graph_judge_protocols(struct graph_builder *b)
 {
+    struct watch *watch = &b->watch;
     const struct run_graph *graph = b->graph;
     bool *is_eager = find_eager_channels(b, watch);
     bool has_unclear = false;

@@ -237,19 +237,16 @@ static void settle(struct statistics *stats, uint32_t id)
     }
 }
 
-enum { STAGES_PER_PART = 4096 };
-
 struct stage_pass {
     struct statistics *stats;
     void (*visit)(struct statistics *stats, uint32_t stage);
 };
 
-static void visit_part(void *context, size_t part)
+static void visit_stages(void *context, size_t first, size_t last)
 {
     const struct stage_pass *pass = context;
     const struct run_graph *graph = pass->stats->builder->graph;
-    for (size_t id = part * STAGES_PER_PART;
-         id < MIN((part + 1) * STAGES_PER_PART, graph->first_meeting); id++)
+    for (size_t id = first; id < last; id++)
         if (graph->stages.at[id].kind == STAGE_CALL)
             pass->visit(pass->stats, (uint32_t)id);
 }
@@ -257,8 +254,7 @@ static void visit_part(void *context, size_t part)
 static void visit_calls(struct stage_pass pass)
 {
     struct graph_builder *b = pass.stats->builder;
-    parallel_watch_each(&b->watch, b->graph->first_meeting / STAGES_PER_PART + 1,
-                        b->graph->dependencies.count, visit_part, &pass);
+    parallel_ranges(&b->watch, b->graph->first_meeting, visit_stages, &pass);
 }
 
 void graph_settle_transfers(struct graph_builder *b)

@@ -12,15 +12,18 @@ struct completion_guessing {
     struct message_ends sends;
     posted_requests *collectives; /* by container */
     size_t *first_state;          /* by level: where its states start in `receives` */
-    bool *receives;               /* whether the state posts or completes a receive */
-    bool needs_partners;    /* of sends, since not every Wait is sure to complete the oldest */
-    bool receives_are_lost; /* the trace lacks receives, so a Wait may have received unseen */
+    atomic_bool *receives;        /* whether the state posts or completes a receive */
+    bool needs_partners; /* of sends, since not every Wait is sure to complete the oldest */
+    bool has_isendrecv;
+    atomic_bool
+        receives_are_lost; /* the trace lacks receives, so a Wait may have received unseen */
 };
 
 static void mark(struct completion_guessing *g, struct state_ref call)
 {
     if (state_exists(call))
-        g->receives[g->first_state[call.level] + call.index] = true;
+        atomic_store_explicit(&g->receives[g->first_state[call.level] + call.index], true,
+                              memory_order_relaxed);
 }
 
 static bool receives(const struct completion_guessing *g, struct state_ref call)
@@ -33,19 +36,20 @@ static bool is_isendrecv(enum operation operation)
     return operation_sends(operation) && operation_posts_receive(operation);
 }
 
-static void mark_receiving_calls(struct completion_guessing *g)
+static void mark_receiving_calls(void *context, size_t first, size_t last)
 {
-    bool has_isendrecv = trace_has_call(g->trace, is_isendrecv);
-    for (uint32_t id = 0; id < trace_link_count(g->trace); id++) {
+    struct completion_guessing *g = context;
+    for (uint32_t id = (uint32_t)first; id < last; id++) {
         struct link link = trace_link(g->trace, id);
         if (!link_is_message(g->trace, &link))
             continue;
-        g->receives_are_lost |= !link_has(&link, RECEIVE);
+        if (!link_has(&link, RECEIVE))
+            g->receives_are_lost = true;
         mark(g, trace_call_around(g->trace, link.half[RECEIVE].state));
         /* A Wait that is known to complete a send is no candidate either. */
         if (trace_states_sends(g->trace))
             mark(g, mpi_message_request(g->facts, id, SEND).completion);
-        if (has_isendrecv)
+        if (g->has_isendrecv)
             mark(g, mpi_message_request(g->facts, id, RECEIVE).post);
     }
 }
@@ -171,8 +175,9 @@ void infer_completions(const struct trace *trace, struct mpi_facts *facts, struc
                                         NEW(posted_requests, trace_container_count(trace)),
                                     .needs_partners = trace_has_call(trace, leaves_a_choice),
                                     .first_state = trace_number_states(trace),
-                                    .receives = NEW(bool, trace->state_count)};
-    mark_receiving_calls(&g);
+                                    .receives = NEW(atomic_bool, trace->state_count),
+                                    .has_isendrecv = trace_has_call(trace, is_isendrecv)};
+    parallel_ranges(watch, trace_link_count(trace), mark_receiving_calls, &g);
     for (uint32_t id = 0; id < facts->collectives.count; id++)
         if (posts_collective(facts->collectives.at[id].operation))
             add_collective(&g, facts->collectives.at[id]);

@@ -11,13 +11,27 @@ struct inference {
     struct watch watch;
 };
 
-static inference_step *const pairing_steps[] = {
-    infer_receive_posts, infer_collectives, infer_completions, infer_roots,
-    infer_hidden_calls,  infer_probes,      infer_one_sided,   infer_threads};
+static inference_step *const pairing_steps[] = {infer_completions,  infer_roots,
+                                                infer_hidden_calls, infer_probes,
+                                                infer_one_sided,    infer_threads};
+
+static void find_posts(void *context)
+{
+    struct inference *in = context;
+    infer_receive_posts(in->facts->trace, in->facts, &in->watch);
+}
+
+static void find_collectives(void *context)
+{
+    struct inference *in = context;
+    struct watch watch = watch_follow(&in->watch);
+    infer_collectives(in->facts->trace, in->facts, &watch);
+}
 
 static void pair_calls(void *context)
 {
     struct inference *in = context;
+    parallel_both(in->facts->trace->state_count, find_posts, find_collectives, in);
     for (size_t i = 0; i < COUNT_OF(pairing_steps) && watch_next_part(&in->watch); i++)
         pairing_steps[i](in->facts->trace, in->facts, &in->watch);
 }

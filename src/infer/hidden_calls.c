@@ -2,6 +2,7 @@
  * SimGrid writes as computing states, and the calls that it leaves out. */
 #include "infer/steps.h"
 
+#include "base/parallel.h"
 #include "model/query/call_walk.h"
 
 /* A loop that does nothing but poll spends less than this between two calls, tracer included. */
@@ -11,11 +12,15 @@ enum { LONGEST_PAUSE_NS = 20000 };
  * each further failure. */
 enum { SIMGRID_PROBE_NS = 100000 };
 
+typedef ARRAY(struct hidden_call) hidden_call_list;
+
 struct hidden_call_search {
     const struct trace *trace;
     struct mpi_facts *facts;
     struct pair_map successes; /* the Tests that complete something */
+    bool has_polls, has_computing;
     int64_t largest_charge;
+    hidden_call_list *found; /* by container */
 };
 
 static void note_success(struct hidden_call_search *s, struct state_ref call)
@@ -35,8 +40,6 @@ static void list_successes(struct hidden_call_search *s)
             note_success(s, mpi_member(s->facts, collective, i).completion);
     }
 }
-
-typedef ARRAY(struct hidden_call) hidden_call_list;
 
 static void find_polling(const struct hidden_call_search *s, uint32_t container,
                          hidden_call_list *found)
@@ -83,12 +86,11 @@ struct probing {
 static struct probing probing_before(const struct trace *trace, const struct level *level,
                                      size_t receive, int64_t most)
 {
-    struct probing found = {
-        .span = {level_span(level, receive).from, level_span(level, receive).from}};
     if (operations[trace_value(trace, level_value(level, receive))->operation].family !=
         FAMILY_RECEIVE)
-        return found;
-    time_ns from = found.span.from;
+        return (struct probing){0};
+    time_ns from = level_span(level, receive).from;
+    struct probing found = {.span = {from, from}};
     int64_t next = 0;
     for (size_t i = receive; i-- > 0 && role_at(trace, level, i) == VALUE_COMPUTING &&
                              level_span(level, i).to == from;) {
@@ -122,9 +124,8 @@ static void find_simgrid_calls(const struct hidden_call_search *s, const struct 
                                   ? probing_before(trace, level, i, s->largest_charge).span
                                   : (struct span){0};
         if (span_length(probing) > 0)
-            ARRAY_PUSH(*found, (struct hidden_call){.span = probing,
-
-                                                    .last = {level->id, (uint32_t)i - 1}});
+            ARRAY_PUSH(*found,
+                       (struct hidden_call){.span = probing, .last = {level->id, (uint32_t)i - 1}});
         else if (gaps_are_calls && span_length(gap) > 0)
             ARRAY_PUSH(*found, (struct hidden_call){.span = gap, .last = NO_STATE});
     }
@@ -184,34 +185,42 @@ static int compare_starts(const void *left, const void *right)
                                         : COMPARE(b->span.to, a->span.to);
 }
 
+static void search_container(void *context, size_t id)
+{
+    const struct hidden_call_search *s = context;
+    const struct level *level = outer_level(s->trace, (uint32_t)id);
+    if (s->has_polls)
+        find_polling(s, (uint32_t)id, &s->found[id]);
+    if (s->has_computing && level)
+        find_simgrid_calls(s, level, &s->found[id]);
+    ARRAY_SORT_IF_NEEDED(s->found[id], compare_starts);
+}
+
 void infer_hidden_calls(const struct trace *trace, struct mpi_facts *facts, struct watch *watch)
 {
-    struct hidden_call_search s = {.trace = trace, .facts = facts};
-    bool has_polls = trace_has_call(trace, operation_polls);
-    bool has_computing = !trace->has_plain_gaps && has_computing_beside_calls(trace);
-    hidden_call_list found = {0};
-    s.largest_charge = has_computing ? largest_charge(trace) : 0;
-    if (has_polls)
+    struct hidden_call_search s = {.trace = trace,
+                                   .facts = facts,
+                                   .has_polls = trace_has_call(trace, operation_polls),
+                                   .has_computing =
+                                       !trace->has_plain_gaps && has_computing_beside_calls(trace),
+                                   .found = NEW(hidden_call_list, trace_container_count(trace))};
+    s.largest_charge = s.has_computing ? largest_charge(trace) : 0;
+    if (s.has_polls)
         list_successes(&s);
-    for (uint32_t id = 0;
-         id < trace_container_count(trace) && watch_report(watch, id, trace_container_count(trace));
-         id++) {
+    parallel_watch_each(watch, trace_container_count(trace), trace->state_count, search_container,
+                        &s);
+    for (uint32_t id = 0; id < trace_container_count(trace); id++) {
         size_t first = facts->hidden_calls.count;
-        found.count = 0;
-        if (has_polls)
-            find_polling(&s, id, &found);
-        if (has_computing && outer_level(trace, id))
-            find_simgrid_calls(&s, outer_level(trace, id), &found);
-        ARRAY_SORT_IF_NEEDED(found, compare_starts);
         time_ns free_from = TIME_MIN;
-        ARRAY_EACH (call, found) {
+        ARRAY_EACH (call, s.found[id]) {
             if (call->span.from >= free_from && span_length(call->span) > 0) {
                 ARRAY_PUSH(facts->hidden_calls, *call);
                 free_from = call->span.to;
             }
         }
         facts->containers[id].hidden_calls = (struct index_range){first, facts->hidden_calls.count};
+        ARRAY_FREE(s.found[id]);
     }
-    ARRAY_FREE(found);
+    memory_free(s.found);
     pair_map_free(&s.successes);
 }

@@ -1,6 +1,7 @@
 /* Finds the call site at which some sort of time adds up to most. */
 #include "analysis/findings/search.h"
 
+#include "base/parallel.h"
 #include "model/query/site.h"
 
 #include <assert.h>
@@ -33,15 +34,52 @@ void call_sums_finish(call_sums *sums, struct pair_map *index_of)
     ARRAY_SORT(*sums, compare_sums);
 }
 
+struct weighing {
+    const struct search *search;
+    stage_weight *weigh;
+    size_t first;
+    double *times;
+};
+
+static void weigh_stages(void *context, size_t first, size_t last)
+{
+    const struct weighing *w = context;
+    for (size_t i = first; i < last; i++)
+        w->times[i] = is_call_in_focus(w->search, &w->search->graph->stages.at[w->first + i])
+                          ? w->weigh(w->search, w->first + i)
+                          : 0;
+}
+
+struct weighed_calls weighed_calls_begin(const struct search *s, stage_weight *weigh)
+{
+    return (struct weighed_calls){.search = s, .weigh = weigh, .stage = NO_ID};
+}
+
+bool weighed_calls_next(struct weighed_calls *calls)
+{
+    enum { WEIGHED_AT_ONCE = 1 << 17 };
+    const struct search *s = calls->search;
+    while (++calls->stage < s->graph->first_meeting) {
+        if (calls->stage % WEIGHED_AT_ONCE == 0) {
+            size_t count = MIN(s->graph->first_meeting - calls->stage, (uint32_t)WEIGHED_AT_ONCE);
+            calls->times = calls->times ? calls->times : NEW(double, count);
+            parallel_ranges(&(struct watch){.parts = 1}, count, weigh_stages,
+                            &(struct weighing){s, calls->weigh, calls->stage, calls->times});
+        }
+        calls->time = calls->times[calls->stage % WEIGHED_AT_ONCE];
+        if (calls->time > 0)
+            return true;
+    }
+    memory_free(calls->times);
+    return false;
+}
+
 call_sums sum_calls(const struct search *s, stage_weight *weigh)
 {
     struct pair_map index_of = {0};
     call_sums sums = {0};
-    for (uint32_t id = 0; id < s->graph->first_meeting; id++) {
-        double time = is_call_in_focus(s, &s->graph->stages.at[id]) ? weigh(s, id) : 0;
-        if (time > 0)
-            call_sums_add(&sums, &index_of, s, id, time);
-    }
+    for (struct weighed_calls call = weighed_calls_begin(s, weigh); weighed_calls_next(&call);)
+        call_sums_add(&sums, &index_of, s, call.stage, call.time);
     call_sums_finish(&sums, &index_of);
     return sums;
 }

@@ -56,15 +56,13 @@ void show_calls(const struct search *s, struct finding *finding, stage_weight *w
 {
     const uint32_t *index_of = retiming_phases(s->retiming)->teams.index_of;
     struct evidence *evidence = begin_evidence(s, finding, s->account->focus);
-    for (uint32_t id = 0; id < s->graph->first_meeting; id++) {
-        const struct stage *stage = &s->graph->stages.at[id];
-        double time = is_call_in_focus(s, stage) ? weigh(s, id) : 0;
-        uint32_t rank =
-            time > 0 ? index_of[trace_level_container(s->trace, stage->call.level)] : NO_ID;
+    for (struct weighed_calls call = weighed_calls_begin(s, weigh); weighed_calls_next(&call);) {
+        const struct stage *stage = &s->graph->stages.at[call.stage];
+        uint32_t rank = index_of[trace_level_container(s->trace, stage->call.level)];
         if (rank == NO_ID)
             continue;
-        evidence->ranks.at[rank].time += time;
-        add_to_course(s, evidence, stage->span, per_rank(s, time));
+        evidence->ranks.at[rank].time += call.time;
+        add_to_course(s, evidence, stage->span, per_rank(s, call.time));
     }
 }
 

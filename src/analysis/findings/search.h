@@ -98,6 +98,19 @@ static inline bool is_call_in_focus(const struct search *s, const struct stage *
            span_length(span_clip(stage->span, s->account->focus)) > 0;
 }
 
+/* Goes through the calls in the focus that weigh anything, in the order of the stages, and always
+ * to the end. Several threads weigh them. */
+struct weighed_calls {
+    const struct search *search;
+    stage_weight *weigh;
+    double *times;
+    uint32_t stage; /* the current one */
+    double time;
+};
+
+struct weighed_calls weighed_calls_begin(const struct search *s, stage_weight *weigh);
+bool weighed_calls_next(struct weighed_calls *calls);
+
 /* Some time in the calls of one operation at one site. */
 struct call_sum {
     double time, longest;
