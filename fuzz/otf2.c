@@ -8,6 +8,13 @@ const char *leak_suppressions(void)
     return "leak:libopen-trace-format2\nleak:libotf2\n";
 }
 
+/* It also asks for as much memory as a damaged count says, and gives up if there is none. */
+const char *sanitizer_options(void) __asm__("__asan_default_options");
+const char *sanitizer_options(void)
+{
+    return "allocator_may_return_null=1:max_allocation_size_mb=512";
+}
+
 int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
 {
     static const char *const files[] = {"traces.otf2",  "traces.def",   "traces/0.evt",

@@ -10,14 +10,26 @@ static _Thread_local OTF2_ErrorCode first_failure = OTF2_SUCCESS;
 
 static _Thread_local jmp_buf *way_out;
 
+/* libotf2 makes room for any count that a damaged file gives. What it needs at once for a sound one
+ * is far less than this. */
+static bool is_memory_short(void)
+{
+    void *volatile room = malloc(4 * OTF2_CHUNK_SIZE_MAX);
+    bool is_short = !room;
+    memory_free(room);
+    return is_short;
+}
+
 static OTF2_ErrorCode keep_failure(void *context, const char *file, uint64_t line,
                                    const char *function, OTF2_ErrorCode code, const char *format,
                                    va_list arguments)
 {
     (void)context, (void)file, (void)line, (void)function, (void)format, (void)arguments;
     /* libotf2 also gives these codes for a handle that it could not make of a damaged file. */
-    if (errno == ENOMEM && (code == OTF2_ERROR_MEM_FAULT || code == OTF2_ERROR_MEM_ALLOC_FAILED ||
-                            code == OTF2_ERROR_ENOMEM))
+    if (errno == ENOMEM &&
+        (code == OTF2_ERROR_MEM_FAULT || code == OTF2_ERROR_MEM_ALLOC_FAILED ||
+         code == OTF2_ERROR_ENOMEM) &&
+        is_memory_short())
         memory_checked(NULL);
     if (first_failure == OTF2_SUCCESS && code > OTF2_SUCCESS) /* the lower ones are warnings */
         first_failure = code;

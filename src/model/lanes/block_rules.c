@@ -102,7 +102,7 @@ static bool half_fits(const struct trace *trace, const struct link_half *half)
             trace_level_container(trace, half->state.level) == half->container);
 }
 
-static bool links_fit(const struct trace *trace, const struct block *block)
+static bool links_fit(const struct trace *trace, const struct block *block, struct span reach)
 {
     bool fit = lies_within(block, LINK_SENT, TIME_MIN, TIME_MAX) &&
                are_optional_ids(block, LINK_KEY, trace->keys.ends.count);
@@ -113,7 +113,8 @@ static bool links_fit(const struct trace *trace, const struct block *block)
             return false;
         struct link link = link_in(block, row);
         fit = half_fits(trace, &link.half[SEND]) && half_fits(trace, &link.half[RECEIVE]) &&
-              (link_has(&link, SEND) || link_has(&link, RECEIVE));
+              (link_has(&link, SEND) || link_has(&link, RECEIVE)) &&
+              reach.from <= sent + MIN(flight, 0) && sent + MAX(flight, 0) <= reach.to;
     }
     return fit;
 }
@@ -182,7 +183,7 @@ bool block_fits_trace(const struct trace *trace, struct listed_table listed, siz
     case TABLE_OF_STEPS:
         return is_in_order(listed.table, number, block) && steps_fit(trace, block);
     case TABLE_OF_LINKS:
-        return links_fit(trace, block);
+        return links_fit(trace, block, listed.table->summaries[number].reach);
     case TABLE_OF_HALVES:
         return is_in_order(listed.table, number, block) &&
                are_ids(block, HALF_LINK, trace->links.count);
