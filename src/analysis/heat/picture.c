@@ -14,7 +14,7 @@ enum { FEWEST_WHOLE_ITERATIONS = 12 };
 enum { LONGEST_REACH = 4 };
 
 /* A frame has the time to measure so many cells anew. With more, a few columns share a measure. */
-enum { MOST_MEASURED = 300000, WIDEST_STRIDE = 4 };
+enum { MOST_MEASURED = 200000, WIDEST_STRIDE = 4 };
 
 /* A lane is an outlier if it lies this many standard deviations from the mean. Among n lanes, none
  * can lie further out than the square root of n - 1, so a fraction of that is enough where there

@@ -133,13 +133,18 @@ void time_by_value_each(const struct time_by_value *times, size_t count, size_t 
                   work_on_part, &team);
 }
 
+void time_by_value_add_share(struct time_by_value *times, struct share share)
+{
+    if (times->slot_of[share.value] == NO_ID) {
+        times->slot_of[share.value] = (uint32_t)times->sums.count;
+        ARRAY_PUSH(times->sums, (struct share){share.value, 0});
+    }
+    times->sums.at[times->slot_of[share.value]].time += share.time;
+}
+
 static void credit(struct time_by_value *times, uint32_t value, time_ns time)
 {
-    if (times->slot_of[value] == NO_ID) {
-        times->slot_of[value] = (uint32_t)times->sums.count;
-        ARRAY_PUSH(times->sums, (struct share){value, 0});
-    }
-    times->sums.at[times->slot_of[value]].time += (double)time;
+    time_by_value_add_share(times, (struct share){value, (double)time});
 }
 
 static void apply(struct time_by_value *times, struct effect effect, time_ns time, bool nested)

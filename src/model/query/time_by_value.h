@@ -30,6 +30,9 @@ void time_by_value_each(const struct time_by_value *times, size_t count, size_t 
  * are the cheapest. */
 void time_by_value_add_track(struct time_by_value *times, uint32_t track_id, struct span span);
 
+/* Adds what was taken from another, such as a thread's own. */
+void time_by_value_add_share(struct time_by_value *times, struct share share);
+
 /* Adds the whole time of the level's selected states, whatever is nested in them. */
 void time_by_value_add_level(struct time_by_value *times, uint32_t level, struct span span);
 

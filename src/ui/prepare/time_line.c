@@ -7,9 +7,6 @@
 /* Hops that come closer than this would cover more of the lanes than they leave. */
 enum { COLUMNS_PER_HOP = 2 };
 
-/* The legend of a draft goes by one lane in so many. It is a prime, since ranks lie in grids. */
-enum { DRAFT_STRIDE = 17 };
-
 static void prepare_focus(struct time_line_frame *frame, struct pane *pane)
 {
     const struct waits *waits = pane->document->run->analysis.waits;
@@ -52,32 +49,14 @@ static void prepare_path(struct path_overlay *overlay, const struct critical_pat
     rank_times_sort(&overlay->lanes);
 }
 
-/* As in the profile, a state's share is one of the lanes that have its type. */
-static void prepare_shares(struct legend *legend, struct pane *pane)
-{
-    struct filtered_trace *filtered = &pane->filtered;
-    struct span window = viewport_span(pane->position.viewport);
-    double total = 0;
-    legend->lives = NEW(double, trace_type_count(pane->trace));
-    for (uint32_t position = 0; position < trace_container_count(pane->trace);
-         position += pane->has_drafts ? DRAFT_STRIDE : 1) {
-        struct lane_source source = filtered->sources[position];
-        if (source.track == NO_ID ||
-            pane->rows.row_of[trace_container_at(pane->trace, position)] == NO_ID)
-            continue;
-        double alive = (double)span_length(span_clip(source.life, window));
-        time_by_value_add_track(filtered->times, source.track, window);
-        legend->lives[trace_track(pane->trace, source.track)->type] += alive;
-        total += alive;
-    }
-    legend->mix = mix_sorted_copy(filtered_trace_take_mix(filtered, total));
-}
-
 static void prepare_legend(struct time_line_frame *frame, struct pane *pane)
 {
     struct legend *legend = &frame->legend;
     struct viewport viewport = pane->position.viewport;
-    prepare_shares(legend, pane);
+    overall_mix_need(&pane->overall, &pane->filtered, &pane->rows, viewport_span(viewport),
+                     pane->has_drafts);
+    legend->mix = pane->overall.mix;
+    legend->lives = pane->overall.lives;
     bool *ticked = NEW(bool, trace_value_count(pane->trace));
     ARRAY_EACH (lane, frame->lanes) {
         for (int column = 0; *lane && column < viewport.width; column++) {
@@ -172,8 +151,6 @@ void time_line_frame_free(struct time_line_frame *frame)
     ARRAY_FREE(frame->lanes);
     ARRAY_FREE(frame->critical.lanes);
     arrows_free(&frame->arrows);
-    memory_free(frame->legend.lives);
-    mix_free(&frame->legend.mix);
     ARRAY_FREE(frame->legend.ticks);
     key_value_list_free(&frame->details);
     *frame = (struct time_line_frame){0};

@@ -17,7 +17,7 @@ struct path_overlay {
 
 struct legend {
     struct mix mix;        /* of every selected lane, on screen or not */
-    double *lives;         /* by state type: the time of those lanes that show it */
+    const double *lives;   /* by state type: the time of those lanes that show it */
     ARRAY(uint32_t) ticks; /* the values that have no share, and show only as ticks */
     bool has_waits;        /* some bar is hatched */
 };

@@ -55,7 +55,7 @@ static double time_alive(const struct filtered_trace *filtered, uint32_t positio
     return (double)MAX(0, MIN(life.to, span.to) - MAX(life.from, span.from));
 }
 
-struct mix filtered_trace_take_mix(struct filtered_trace *filtered, double total)
+struct mix filtered_trace_take_mix(const struct filtered_trace *filtered, double total)
 {
     struct mix mix = {time_by_value_take(filtered->times), total, total};
     ARRAY_EACH (share, mix.shares)

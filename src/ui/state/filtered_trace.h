@@ -51,7 +51,7 @@ struct mix filtered_trace_level_mix(struct filtered_trace *filtered, uint32_t le
                                     struct span span);
 
 /* Of what has been added to `times`, for lanes that exist for `total` in all. */
-struct mix filtered_trace_take_mix(struct filtered_trace *filtered, double total);
+struct mix filtered_trace_take_mix(const struct filtered_trace *filtered, double total);
 
 /* A copy that lasts, with the largest share first. */
 struct mix mix_sorted_copy(struct mix mix);

@@ -8,7 +8,7 @@ enum { MOST_PROBED = 64 };
 
 /* A frame has the time for so many cells of single lanes. They are far cheaper in a trace with
  * fewer states than that. */
-enum { MOST_MERGED_CELLS = 20000, FEWEST_STATES_FOR_DRAFTS = 500000 };
+enum { MOST_MERGED_CELLS = 12000, FEWEST_STATES_FOR_DRAFTS = 500000 };
 
 static struct level_set levels_of(const struct filtered_trace *filtered, const struct row *row,
                                   uint32_t position)

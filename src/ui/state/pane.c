@@ -108,6 +108,7 @@ void pane_lay_out(struct pane *pane, bool zoomed)
     pane->filtered.extent = pane_extent(pane);
     pane->layout = layout_make(pane->box.width, pane->box.height, parts);
     rows_build(&pane->rows, &pane->filtered, &pane->arrangement, pane->layout.lanes.height);
+    overall_mix_clear(&pane->overall);
     pane->label_width = label_width(pane);
     layout_fit_rows(&pane->layout, (int)pane->rows.list.count,
                     MAX(pane->label_width, tied ? tied->label_width : 0));

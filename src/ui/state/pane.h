@@ -8,6 +8,7 @@
 #include "ui/state/heat_view.h"
 #include "ui/state/lane.h"
 #include "ui/state/layout.h"
+#include "ui/state/overall_mix.h"
 #include "ui/state/rows.h"
 #include "ui/state/source_view.h"
 #include "ui/state/viewport.h"
@@ -68,6 +69,7 @@ struct pane {
     struct arrangement arrangement;
     struct rows rows;
     lane_cache lanes;
+    struct overall_mix overall;
     bool has_drafts; /* in the frame that was last prepared */
     enum show show;
     uint32_t counter; /* that SHOW_COUNTER shows */

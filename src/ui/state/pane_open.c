@@ -52,6 +52,7 @@ static void release_trace(struct pane *pane)
     backlog_clear(&pane->backlog);
     analysis_cache_clear(&pane->analyses);
     lane_cache_clear(&pane->lanes);
+    overall_mix_clear(&pane->overall);
     memory_free(pane->arrangement.marks);
     memory_free(pane->arrangement.scores);
     heat_view_clear(&pane->heat);
