@@ -16,8 +16,8 @@ static const char *const moves[] = {"l", "j",   "+",    "+", "L", "+", "+",    "
                                     "+", "+",   "L",    ".", "m", "m", "PgDn", "PgUp", "-",
                                     "-", "End", "Home", "0", "i", ">", "<",    "I",    "0"};
 
-static const char *const filters[] = {"rank:0-31", "wait",   "tag:1", "dur>100us",
-                                      "from:1ms",  "peer:3", ""};
+static const char *const filters[] = {"rank:0-31", "wait",     "tag:1",   "dur>100us", "from:1ms",
+                                      "peer:3",    "iter:2-9", "!site:x", ""};
 
 static int compare_times(const void *left, const void *right)
 {

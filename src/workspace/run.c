@@ -142,8 +142,8 @@ bool run_need(struct run *run, enum run_stage stage, struct progress progress)
     return !run_collect(run) && run_analysis_complete(&run->analysis, run->trace, stage, progress);
 }
 
-struct selection *run_select(struct run *run, const char *filter, struct progress progress,
-                             struct filter_error *err)
+struct selection *run_begin_selection(struct run *run, const char *filter, struct progress progress,
+                                      struct filter_error *err)
 {
     struct filter parsed;
     if (!filter_parse(&parsed, filter, err))
@@ -151,11 +151,17 @@ struct selection *run_select(struct run *run, const char *filter, struct progres
     bool names_iterations = filter_has(&parsed, TERM_ITERATION);
     filter_free(&parsed);
     if (!names_iterations || run_need(run, RUN_FACTS, progress))
-        return selection_new(run->trace, names_iterations ? &run->analysis.facts->iterations : NULL,
-                             filter, err);
+        return selection_begin(
+            run->trace, names_iterations ? &run->analysis.facts->iterations : NULL, filter, err);
     err->place = (struct place){0};
     error_set(&err->error, "stopped");
     return NULL;
+}
+
+struct selection *run_select(struct run *run, const char *filter, struct progress progress,
+                             struct filter_error *err)
+{
+    return selection_finish(run_begin_selection(run, filter, progress, err), err);
 }
 
 void run_analyse_in_background(struct run *run, int wake)

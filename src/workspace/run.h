@@ -104,6 +104,10 @@ void run_forget_analysis(struct run *run);
 struct selection *run_select(struct run *run, const char *filter, struct progress progress,
                              struct filter_error *err);
 
+/* The same, for a caller that sees to selection_finish. */
+struct selection *run_begin_selection(struct run *run, const char *filter, struct progress progress,
+                                      struct filter_error *err);
+
 /* Has a thread do the whole analysis, unless that is done or under way. It writes to the eventfd
  * `wake` when it is done. */
 void run_analyse_in_background(struct run *run, int wake);

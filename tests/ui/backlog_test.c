@@ -46,7 +46,9 @@ Test(backlog, keys_lead_to_the_same_screen_however_fast_they_come)
                                           "Esc f d u r > 1 u s Enter j",
                                           "s s s",
                                           "f Space r a n k : 3 - 9 Enter + l",
-                                          "Esc 0 s s s"};
+                                          "Esc 0 s s s",
+                                          "f i t e r : 2 Enter",
+                                          "Esc f ! s i t e : x Enter"};
     const struct trace *trace = load_large();
     struct screen *patient = open_analysed(trace, false);
     struct screen *hasty = open_analysed(trace, true);
@@ -78,7 +80,7 @@ Test(backlog, the_header_says_that_a_filter_is_on_its_way)
     struct screen *screen = screen_open(load_records(2, "push 1 S r0 a\npop 2 S r0\n"), 80, 24);
     struct pane *pane = screen_pane(screen);
     backlog_ask_for_filter(&pane->backlog,
-                           selection_new(pane->trace, NULL, "rank:1", &(struct filter_error){0}),
+                           selection_begin(pane->trace, NULL, "rank:1", &(struct filter_error){0}),
                            (struct heat_request){.measure = SHOW_STATES});
     click_targets targets = draw_paint(&screen->grid, screen->app);
     ARRAY_FREE(targets);
@@ -87,4 +89,19 @@ Test(backlog, the_header_says_that_a_filter_is_on_its_way)
     cr_expect(!strstr(screen_line(screen, 0), "filtering") &&
                   strstr(screen_line(screen, 0), "rank:1"),
               "%s", screen_text(screen));
+}
+
+Test(backlog, a_site_pattern_that_runs_away_in_the_background_is_reported_and_changes_nothing)
+{
+    struct screen *screen =
+        open_analysed(load_file(format("%s/data/solver", getenv("SOURCE"))), true);
+    struct pane *pane = screen_pane(screen);
+    const char *filter = "site:^(.|.|.|.)+\\b\\B";
+    backlog_ask_for_filter(&pane->backlog,
+                           selection_begin(pane->trace, NULL, filter, &(struct filter_error){0}),
+                           (struct heat_request){.measure = SHOW_MPI});
+    type(screen, "");
+    expect_has(finished_text(screen), "pattern");
+    cr_expect_str_eq(pane->filtered.filter, "");
+    cr_expect_null(pane->backlog.filter);
 }

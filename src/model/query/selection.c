@@ -112,6 +112,12 @@ static bool narrow_to_iterations(struct selection *s, struct filter_error *err)
            error_set(&err->error, "these iterations lie outside the window");
 }
 
+static bool is_by_place(const struct filter *filter)
+{
+    return filter_has(filter, TERM_SITE) || filter_has(filter, TERM_COMMUNICATOR) ||
+           filter_has(filter, TERM_ITERATION);
+}
+
 static bool apply_filter(struct selection *s, struct filter_error *err)
 {
     for (uint32_t id = 0; id < s->trace->containers.count; id++)
@@ -133,15 +139,12 @@ static bool apply_filter(struct selection *s, struct filter_error *err)
         return false;
     merge_durations(s);
     match_labels(s);
-    bool by_place = filter_has(&s->filter, TERM_SITE) ||
-                    filter_has(&s->filter, TERM_COMMUNICATOR) ||
-                    filter_has(&s->filter, TERM_ITERATION);
-    s->by_state = s->by_duration || by_place;
-    return !by_place || places_match(&s->places, s->trace, s->iterations, &s->filter, err);
+    s->by_state = s->by_duration || is_by_place(&s->filter);
+    return true;
 }
 
-struct selection *selection_new(const struct trace *trace, const struct iterations *iterations,
-                                const char *filter_text, struct filter_error *err)
+struct selection *selection_begin(const struct trace *trace, const struct iterations *iterations,
+                                  const char *filter_text, struct filter_error *err)
 {
     struct selection *selection = NEW(struct selection, 1);
     selection->trace = trace;
@@ -154,6 +157,21 @@ struct selection *selection_new(const struct trace *trace, const struct iteratio
         return selection;
     selection_free(selection);
     return NULL;
+}
+
+struct selection *selection_finish(struct selection *s, struct filter_error *err)
+{
+    if (!s || !is_by_place(&s->filter) ||
+        places_match(&s->places, s->trace, s->iterations, &s->filter, err))
+        return s;
+    selection_free(s);
+    return NULL;
+}
+
+struct selection *selection_new(const struct trace *trace, const struct iterations *iterations,
+                                const char *filter_text, struct filter_error *err)
+{
+    return selection_finish(selection_begin(trace, iterations, filter_text, err), err);
 }
 
 struct selection *selection_of_everything(const struct trace *trace)

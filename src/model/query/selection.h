@@ -38,6 +38,13 @@ struct selection *selection_new(const struct trace *trace, const struct iteratio
                                 const char *filter_text, struct filter_error *err);
 struct selection *selection_of_everything(const struct trace *trace);
 
+/* The two halves of selection_new, between which only its text may be read. The first is quick. The
+ * second may read every state, and frees the selection if a pattern runs away. It takes NULL too.
+ */
+struct selection *selection_begin(const struct trace *trace, const struct iterations *iterations,
+                                  const char *filter_text, struct filter_error *err);
+struct selection *selection_finish(struct selection *selection, struct filter_error *err);
+
 /* The same filter, for only the part of its window that lies in the span. NULL if there is none. */
 struct selection *selection_within(const struct selection *wider, struct span span,
                                    struct filter_error *err);

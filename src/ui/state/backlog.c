@@ -17,15 +17,18 @@ struct backlog_job {
     pthread_t thread;
     bool has_thread;
     atomic_bool is_done;
-    struct filtered_trace filtered;
+    struct filtered_trace filtered; /* zeroed if the new filter has failed */
+    struct filter_error failure;
     struct heat *heat;
 };
 
 static void work(struct backlog_job *job)
 {
     struct heat_request request = job->request;
-    filtered_trace_make(&job->filtered, job->new_filter);
-    if (request.measure != SHOW_STATES) {
+    bool has_selection =
+        !job->new_filter ||
+        filtered_trace_make(&job->filtered, selection_finish(job->new_filter, &job->failure));
+    if (has_selection && request.measure != SHOW_STATES) {
         job->heat = heat_new(job->selection, job->filtered.times, request);
         heat_prepare_cells(job->heat);
     }
@@ -70,11 +73,13 @@ static bool collect(struct backlog *backlog, int wake, struct filtered_trace *fi
     backlog->heat = job->heat;
     if (is_wanted) {
         *filtered = job->filtered;
+        backlog->failure = job->failure;
         backlog_ask_for_filter(backlog, NULL, job->request);
     } else if (job->new_filter) {
         heat_free(backlog->heat);
         backlog->heat = NULL;
-        filtered_trace_free(&job->filtered);
+        if (job->filtered.selection)
+            filtered_trace_free(&job->filtered);
     }
     memory_free(job);
     backlog->job = NULL;

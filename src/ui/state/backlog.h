@@ -11,13 +11,14 @@ struct backlog {
     struct selection *queued; /* that filter's, while the thread is busy with an earlier request */
     struct heat_request heat_of_filter;
     struct backlog_job *job;
-    struct heat *heat; /* made, and not yet taken */
+    struct filter_error failure; /* of the filter that was taken last, if it has no selection */
+    struct heat *heat;           /* made, and not yet taken */
 };
 
 /* Everywhere here, `wake` is an eventfd to write to when a thread is done. With -1, the call waits
  * until then. */
 
-/* Takes the selection. NULL withdraws the last request. */
+/* Takes a selection that has only been begun. NULL withdraws the last request. */
 void backlog_ask_for_filter(struct backlog *backlog, struct selection *selection,
                             struct heat_request heat); /* for SHOW_STATES, no heat is made */
 

@@ -20,13 +20,23 @@ static void adopt(struct pane *pane, struct filtered_trace filtered)
         pane_return_to(pane, pane->awaited);
 }
 
-/* The two panes of a pair must not be compared under different filters. */
-void pane_settle_filter(struct pane *pane, bool waits)
+/* False if the filter has failed. The two panes of a pair must not be compared under different
+ * filters, so they always wait. */
+static bool settle(struct pane *pane, bool waits)
 {
     struct filtered_trace filtered;
-    if (backlog_take_filter(&pane->backlog, waits || pane->pair ? -1 : pane->document->wake,
-                            &filtered))
+    if (!backlog_take_filter(&pane->backlog, waits || pane->pair ? -1 : pane->document->wake,
+                             &filtered))
+        return true;
+    if (filtered.selection)
         adopt(pane, filtered);
+    return filtered.selection != NULL;
+}
+
+void pane_settle_filter(struct pane *pane, bool waits)
+{
+    if (!settle(pane, waits))
+        pane_warn(pane, "%s", pane->backlog.failure.error.message);
 }
 
 /* Whether a map is shown by default depends on the filter, so one is made in case. */
@@ -46,14 +56,16 @@ bool pane_set_filter(struct pane *pane, const char *filter, struct filter_error 
         return true;
     if (strcmp(filter, pane->filtered.filter) != 0) {
         *err = (struct filter_error){0};
-        selection = run_select(pane->document->run, filter, pane->document->progress, err);
+        selection = run_begin_selection(pane->document->run, filter, pane->document->progress, err);
         if (!selection)
             return false;
     }
     pane->has_awaited = false;
     backlog_ask_for_filter(&pane->backlog, selection, likely_heat(pane));
-    pane_settle_filter(pane, false);
-    return true;
+    if (settle(pane, false))
+        return true;
+    *err = pane->backlog.failure;
+    return false;
 }
 
 void pane_return_to(struct pane *pane, struct position position)
