@@ -93,10 +93,10 @@ static struct request_row stored_request(const struct trace *trace, uint32_t lin
 bool trace_stated_request(const struct trace *trace, uint32_t link, enum side side,
                           struct request *request)
 {
-    if ((stored_request(trace, link, side).flags & (REQUEST_KNOWN | REQUEST_GUESSED)) !=
-        REQUEST_KNOWN)
+    struct request_row row = stored_request(trace, link, side);
+    if ((row.flags & (REQUEST_KNOWN | REQUEST_GUESSED)) != REQUEST_KNOWN)
         return false;
-    *request = trace_request(trace, link, side);
+    *request = request_from_row(trace, link, side, row);
     return true;
 }
 

@@ -256,6 +256,8 @@ uint64_t selection_count_states(const struct selection *s, const struct level *l
 
 bool selection_has_state(const struct selection *selection, const struct level *level, size_t index)
 {
+    if (selection_keeps_everything(selection))
+        return true;
     struct span span = level_span(level, index);
     return selection_has_value(selection, level_value(level, index)) &&
            selection_has_span(selection, span) && selection_has_instance(selection, level, index);

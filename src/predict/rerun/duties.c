@@ -1,5 +1,6 @@
 #include "predict/rerun/duties.h"
 
+#include "base/parallel.h"
 #include "base/search.h"
 #include "graph/pauses.h"
 #include "predict/blocks.h"
@@ -17,15 +18,16 @@ struct finder {
     const struct run_graph *graph;
     const struct trace *trace;
     size_t *first_slot; /* by level */
-    uint32_t
-        *stage_of; /* by state: the stage that it is, or else the next; NO_ID outside the lanes */
+    uint32_t *stage_of; /* by state: its stage, or else the next; NO_ID outside the lanes */
     ARRAY(struct placed_duty) placed;
     bool has_sizes; /* of some collective, so one with a communicator and none moves no data */
     struct error *err;
 };
 
-static void place_calls(struct finder *f, uint32_t container)
+static void place_calls(void *finder, size_t lane_id)
 {
+    const struct finder *f = finder;
+    uint32_t container = (uint32_t)lane_id;
     struct index_range lane = graph_lane(f->graph, container);
     const struct stage *stages = f->graph->stages.at;
     size_t next = lane.first + 1;
@@ -324,8 +326,7 @@ bool duties_find(struct duties *duties, const struct retiming *retiming, struct 
                               .parts = NEW(struct member_part, facts->members.count),
                               .actor_of = NEW(int32_t, facts->members.count),
                               .is_simulated = NEW(bool, facts->collectives.count)};
-    for (uint32_t id = 0; id < trace_container_count(f.trace); id++)
-        place_calls(&f, id);
+    parallel_each(trace_container_count(f.trace), f.trace->state_count, place_calls, &f);
     for (size_t i = 0; i < facts->members.count && !f.has_sizes; i++)
         f.has_sizes = state_exists(facts->members.at[i].post) &&
                       trace_call_details(f.trace, facts->members.at[i].post).has_sizes;
