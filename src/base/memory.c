@@ -52,6 +52,13 @@ void *memory_resized(void *block, size_t count, size_t size)
     return moved;
 }
 
+void *memory_cleared(size_t count, size_t size)
+{
+    void *block = memory_resized(NULL, count, size);
+    explicit_bzero(block, count * size); /* a compiler would turn memset into calloc */
+    return block;
+}
+
 void memory_free(void *block)
 {
     if (!spill_free(block))

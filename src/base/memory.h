@@ -13,6 +13,10 @@ void memory_on_exhaustion(void (*handler)(void));
 void *memory_checked(void *block) __attribute__((returns_nonnull));
 
 void *memory_zeroed(size_t count, size_t size) __attribute__((returns_nonnull));
+/* The same, for a large array that will be read before it is written. Otherwise each of its pages
+ * costs two faults, and the second interrupts every core that the process uses. */
+void *memory_cleared(size_t count, size_t size) __attribute__((returns_nonnull));
+
 void *memory_resized(void *block, size_t count, size_t size) __attribute__((returns_nonnull));
 void *memory_copy(const void *from, size_t count, size_t size) __attribute__((returns_nonnull));
 char *memory_string(const char *text) __attribute__((returns_nonnull));

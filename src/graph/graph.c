@@ -15,7 +15,7 @@ static struct graph_builder begin(const struct mpi_facts *facts)
                               .messages = NEW(struct message, trace_link_count(trace))};
     b.first_meeting_slot = b.first_thread_slot + (uint32_t)facts->thread_waits.count;
     b.slots.count = b.slots.capacity = b.first_meeting_slot;
-    b.slots.at = NEW(uint32_t, b.slots.count);
+    b.slots.at = memory_cleared(b.slots.count, sizeof(uint32_t));
     *b.graph = (struct run_graph){.trace = trace,
                                   .facts = facts,
                                   .store = store_new(),

@@ -180,7 +180,7 @@ void retiming_stretch(struct retiming *retiming, const struct run_change *change
     retiming->changes = changes;
     retiming->change_count = count;
     retiming->shifts = retiming->shifts ? memset(retiming->shifts, 0, stages * sizeof(double))
-                                        : NEW(double, stages);
+                                        : memory_cleared(stages, sizeof(double));
     retiming->changes_calls = retiming->picks_messages = false;
     retiming->runs++;
     for (size_t i = 0; i < count && !retiming->watch->is_stopped; i++) {

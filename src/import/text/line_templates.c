@@ -68,7 +68,7 @@ static void start_afresh(struct line_templates *templates)
     templates->slot_count =
         CLAMP(4 * templates->slot_count, (size_t)FIRST_SLOTS, (size_t)MOST_SLOTS);
     memory_free(templates->slots);
-    templates->slots = NEW(struct template_slot, templates->slot_count);
+    templates->slots = memory_cleared(templates->slot_count, sizeof *templates->slots);
     templates->count = templates->words.count = 0;
     ARRAY_RESERVE(templates->words, USUAL_WORDS); /* an empty slot points at the first words */
 }
