@@ -4,33 +4,32 @@
 
 #include <errno.h>
 #include <setjmp.h>
+#include <string.h>
 
 /* A failure is reported by each function that it passes through, and the first knows the cause. */
 static _Thread_local OTF2_ErrorCode first_failure = OTF2_SUCCESS;
 
 static _Thread_local jmp_buf *way_out;
 
-/* libotf2 makes room for any count that a damaged file gives. What it needs at once for a sound one
- * is far less than this. */
-static bool is_memory_short(void)
+/* These make room for any count that a file gives, so their failure may be the file's. */
+static bool trusts_a_count(const char *function)
 {
-    void *volatile room = malloc(4 * OTF2_CHUNK_SIZE_MAX);
-    bool is_short = !room;
-    memory_free(room);
-    return is_short;
+    return strstr(function, "_reader_read") || strstr(function, "IdMap") ||
+           strstr(function, "id_map");
 }
 
 static OTF2_ErrorCode keep_failure(void *context, const char *file, uint64_t line,
                                    const char *function, OTF2_ErrorCode code, const char *format,
                                    va_list arguments)
 {
-    (void)context, (void)file, (void)line, (void)function, (void)format, (void)arguments;
+    (void)context, (void)file, (void)line, (void)format, (void)arguments;
     /* libotf2 also gives these codes for a handle that it could not make of a damaged file. */
-    if (errno == ENOMEM &&
-        (code == OTF2_ERROR_MEM_FAULT || code == OTF2_ERROR_MEM_ALLOC_FAILED ||
-         code == OTF2_ERROR_ENOMEM) &&
-        is_memory_short())
-        memory_checked(NULL);
+    if (errno == ENOMEM && (code == OTF2_ERROR_MEM_FAULT || code == OTF2_ERROR_MEM_ALLOC_FAILED ||
+                            code == OTF2_ERROR_ENOMEM)) {
+        if (!trusts_a_count(function))
+            memory_checked(NULL);
+        code = OTF2_ERROR_ENOMEM;
+    }
     if (first_failure == OTF2_SUCCESS && code > OTF2_SUCCESS) /* the lower ones are warnings */
         first_failure = code;
     if (way_out && first_failure != OTF2_SUCCESS)
@@ -48,6 +47,8 @@ const char *otf2_take_failure(void)
 {
     OTF2_ErrorCode code = first_failure;
     first_failure = OTF2_SUCCESS;
+    if (code == OTF2_ERROR_ENOMEM)
+        return "out of memory, or a count in the file is damaged";
     return code == OTF2_SUCCESS ? NULL : OTF2_Error_GetDescription(code);
 }
 

@@ -4,8 +4,8 @@
 #include <otf2/otf2.h>
 #include <stdbool.h>
 
-/* From now on libotf2 prints nothing, and its running out of memory ends the program as ours does.
- * Call it before any other thread uses the library. */
+/* From now on libotf2 prints nothing, and its running out of memory ends the program as ours does,
+ * unless a damaged file may be the cause. Call it before any other thread uses the library. */
 void otf2_silence(void);
 
 /* What first went wrong on this thread since the last call, or NULL. The text lasts. */
