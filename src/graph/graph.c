@@ -23,7 +23,7 @@ static struct graph_builder begin(const struct mpi_facts *facts)
     return b;
 }
 
-static void read_messages(struct graph_builder *b)
+static void add_channels_and_messages(struct graph_builder *b)
 {
     graph_find_channels(b);
     graph_read_messages(b);
@@ -33,7 +33,7 @@ static void read_messages(struct graph_builder *b)
 static const struct building_round {
     graph_step *step;
     graph_errand *errand;
-} rounds[] = {{read_messages, graph_add_collectives},
+} rounds[] = {{add_channels_and_messages, graph_add_collectives},
               {graph_judge_protocols, NULL},
               {graph_count_messages, NULL},
               {graph_add_signals, NULL},

@@ -19,11 +19,11 @@ static float largest_skew(const struct graph_builder *b)
 
 /* By channel: whether a send on it was complete before its receive was posted. A persistent send
  * does not show its mode, so it may be a buffered one. */
-static bool *find_eager_channels(const struct graph_builder *b, struct watch *watch)
+static bool *find_eager_channels(struct graph_builder *b)
 {
     bool *is_eager = NEW(bool, b->graph->channels.count);
     float skew = largest_skew(b);
-    for (uint32_t id = 0; watch_loop(watch, id, trace_link_count(b->trace)); id++) {
+    for (uint32_t id = 0; watch_loop(&b->watch, id, trace_link_count(b->trace)); id++) {
         const struct message *m = &b->messages[id];
         if (m->is_paired && m->sending < -skew && operation_sends(m->send_call) &&
             operations[m->send_call].send_mode == SEND_STANDARD)
@@ -106,13 +106,12 @@ static bool is_unclear(const struct message *m)
 
 void graph_judge_protocols(struct graph_builder *b)
 {
-    struct watch *watch = &b->watch;
     const struct run_graph *graph = b->graph;
-    bool *is_eager = find_eager_channels(b, watch);
+    bool *is_eager = find_eager_channels(b);
     bool has_unclear = false;
     bool has_waits = false;
     spread_eagerness(b, is_eager);
-    for (uint32_t id = 0; watch_loop(watch, id, trace_link_count(b->trace)); id++) {
+    for (uint32_t id = 0; watch_loop(&b->watch, id, trace_link_count(b->trace)); id++) {
         struct message *m = &b->messages[id];
         uint32_t channel = graph->channel_of[id];
         if (m->is_paired && m->protocol == PROTOCOL_BY_SIZE)

@@ -279,9 +279,9 @@ static inline void trace_prefetch_link(const struct trace *trace, size_t id)
 {
     const size_t usual_row = 17;
     const struct block *block = table_block(&trace->links, id / BLOCK_ROWS);
-    __builtin_prefetch(block);
-    __builtin_prefetch(&block->bases[LINK_KEY]);
-    __builtin_prefetch((const char *)&block->bases[LINK_COLUMNS] + id % BLOCK_ROWS * usual_row);
+    memory_prefetch(block);
+    memory_prefetch(&block->bases[LINK_KEY]);
+    memory_prefetch((const char *)&block->bases[LINK_COLUMNS] + id % BLOCK_ROWS * usual_row);
 }
 
 static inline size_t container_event_count(const struct container *container)

@@ -235,10 +235,10 @@ void retiming_run(struct retiming *retiming, const struct run_change *changes, s
     for (uint32_t place = 0; watch_loop(retiming->watch, place, stages); place++) {
         if (place + 2 * AHEAD < stages) {
             const struct stage *soon = &graph->stages.at[graph->order[place + AHEAD]];
-            __builtin_prefetch(&graph->stages.at[graph->order[place + 2 * AHEAD] + 1]);
-            __builtin_prefetch(&retiming->shifts[graph->order[place + 2 * AHEAD]]);
-            __builtin_prefetch(graph->dependencies.at + soon->first_dependency + 1);
-            __builtin_prefetch(graph->dependencies.at + soon[1].first_dependency);
+            memory_prefetch(&graph->stages.at[graph->order[place + 2 * AHEAD] + 1]);
+            memory_prefetch(&retiming->shifts[graph->order[place + 2 * AHEAD]]);
+            memory_prefetch(graph->dependencies.at + soon->first_dependency + 1);
+            memory_prefetch(graph->dependencies.at + soon[1].first_dependency);
         }
         settle(retiming, graph->order[place]);
     }

@@ -139,14 +139,14 @@ struct file_extent framing_of_definitions(const char *path, uint64_t chunk_size)
  */
 static bool has_room_for_properties(struct slice anchor)
 {
-    enum { BYTE_ORDER_AT = 1, FIRST_TEXT_AT = 46, TEXTS = 3, IS_LITTLE_ENDIAN = 0x42 };
+    enum { BYTE_ORDER_AT = 1, FIRST_TEXT_AT = 46, TEXTS = 3 };
     struct slice rest = slice_from(anchor, FIRST_TEXT_AT);
     uint32_t count = 0;
     for (int text = 0; text < TEXTS; text++)
         slice_take_until(&rest, '\0');
     if (rest.length > sizeof count)
         memcpy(&count, rest.at, sizeof count);
-    return (anchor.at[BYTE_ORDER_AT] == IS_LITTLE_ENDIAN ? count : __builtin_bswap32(count)) <=
+    return (anchor.at[BYTE_ORDER_AT] == LITTLE_END ? count : __builtin_bswap32(count)) <=
            rest.length;
 }
 

@@ -296,8 +296,8 @@ static void apply(struct loader *l, const struct event_batch *batch,
         break;
     case EVENT_MPI:
         location->call_has_record = true;
-        __builtin_prefetch(&batch->records.at[MIN((size_t)event->first + PREFETCHED / 4,
-                                                  batch->records.count - 1)]);
+        memory_prefetch(&batch->records.at[MIN((size_t)event->first + PREFETCHED / 4,
+                                               batch->records.count - 1)]);
         pass_on(l, batch->location, event, &batch->records.at[event->first]);
     }
 }
@@ -332,7 +332,7 @@ void stack_apply_batch(struct loader *l, const struct event_batch *batch)
     for (size_t i = 0; i < batch->events.count; i++) {
         struct archive_event *event = &batch->events.at[i];
         /* The reading thread's core still holds them, and is slow to answer unless asked ahead. */
-        __builtin_prefetch(&batch->events.at[MIN(i + PREFETCHED, batch->events.count - 1)]);
+        memory_prefetch(&batch->events.at[MIN(i + PREFETCHED, batch->events.count - 1)]);
         if (advance(l, batch->location, event))
             apply(l, batch, event);
     }

@@ -159,11 +159,11 @@ void line_templates_number(struct line_templates *templates, const struct line_a
         start_afresh(templates);
     for (size_t i = 0; i < count; i++) {
         take_apart(&lines[i], advice, &packed[i]);
-        __builtin_prefetch(&templates->slots[home_of(templates, &packed[i])]);
+        memory_prefetch(&templates->slots[home_of(templates, &packed[i])]);
     }
     for (size_t i = 0; i < count; i++)
-        __builtin_prefetch(templates->words.at +
-                           templates->slots[home_of(templates, &packed[i])].first_word);
+        memory_prefetch(templates->words.at +
+                        templates->slots[home_of(templates, &packed[i])].first_word);
     for (size_t i = 0; i < count; i++)
         if (packed[i].count > 0)
             look_up(templates, &packed[i], lines[i].found);

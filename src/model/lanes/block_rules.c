@@ -114,7 +114,7 @@ static bool links_fit(const struct trace *trace, const struct block *block, stru
         struct link link = link_in(block, row);
         fit = half_fits(trace, &link.half[SEND]) && half_fits(trace, &link.half[RECEIVE]) &&
               (link_has(&link, SEND) || link_has(&link, RECEIVE)) &&
-              reach.from <= sent + MIN(flight, 0) && sent + MAX(flight, 0) <= reach.to;
+              reach.from <= link_span(&link).from && link_span(&link).to <= reach.to;
     }
     return fit;
 }

@@ -1,5 +1,6 @@
 #include "model/table/table_search.h"
 
+#include "base/memory.h"
 #include "base/search.h"
 
 /* Rows this near the guess share its cache lines, so they are tried in turn. */
@@ -28,7 +29,7 @@ static inline size_t search_block(struct block_search search, time_ns at, size_t
     /* A far block is not in the cache. Asked for together, its lines come in the time of one. */
     for (size_t at_byte = 0; guess >= search.rows && at_byte < count * search.start.step;
          at_byte += CACHE_LINE)
-        __builtin_prefetch(search.start.first + at_byte);
+        memory_prefetch(search.start.first + at_byte);
     for (; count > 1; count -= count / 2) /* without a branch that could be mispredicted */
         low += time_of(&search, low + count / 2 - 1) < at ? count / 2 : 0;
     return low + (count > 0 && time_of(&search, low) < at);

@@ -20,18 +20,18 @@ struct entry {
 typedef ARRAY(struct entry) entry_list;
 
 /* Values of several types can share a name, and then count against all lanes. */
-static double life_of(const struct surface *surface, const struct legend *legend,
+static double life_of(const struct surface *surface, const struct overall_mix *overall,
                       struct share share)
 {
-    double life = legend->lives[trace_value(surface->trace, share.value)->type];
-    return life >= share.time ? life : legend->mix.total;
+    double life = overall->lives[trace_value(surface->trace, share.value)->type];
+    return life >= share.time ? life : overall->mix.total;
 }
 
 static void add_states(entry_list *entries, const struct surface *surface,
-                       const struct legend *legend, bool minor)
+                       const struct overall_mix *overall, bool minor)
 {
-    ARRAY_EACH (share, legend->mix.shares) {
-        double fraction = share->time / life_of(surface, legend, *share);
+    ARRAY_EACH (share, overall->mix.shares) {
+        double fraction = share->time / life_of(surface, overall, *share);
         if ((fraction < least_share) == minor)
             ARRAY_PUSH(*entries,
                        (struct entry){surface->document->swatches[share->value],
@@ -65,17 +65,18 @@ static entry_list list_entries(const struct surface *surface, const struct time_
 {
     const struct theme *theme = surface->theme;
     const struct legend *legend = &frame->legend;
+    const struct overall_mix *overall = legend->overall;
     entry_list entries = {0};
-    add_states(&entries, surface, legend, false);
-    if (legend->mix.total > 0 && legend->mix.gap >= least_share * legend->mix.total)
+    add_states(&entries, surface, overall, false);
+    if (overall->mix.total > 0 && overall->mix.gap >= least_share * overall->mix.total)
         ARRAY_PUSH(entries, (struct entry){{theme->faint, theme->glyphs->gap},
                                            wording_gap(surface->filtered),
-                                           legend->mix.gap / legend->mix.total,
+                                           overall->mix.gap / overall->mix.total,
                                            false});
     if (legend->has_waits)
         add_mark(&entries, theme->glyphs->hatch, PLAIN_PEN, "waiting", false);
     add_arrow_marks(&entries, theme, &frame->arrows);
-    add_states(&entries, surface, legend, true);
+    add_states(&entries, surface, overall, true);
     for (size_t i = 0; theme->colors > 0 && i < legend->ticks.count; i++)
         add_mark(&entries, theme->glyphs->tick,
                  (struct pen){surface->document->swatches[legend->ticks.at[i]].pen.paper,

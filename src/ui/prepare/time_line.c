@@ -55,8 +55,7 @@ static void prepare_legend(struct time_line_frame *frame, struct pane *pane)
     struct viewport viewport = pane->position.viewport;
     overall_mix_need(&pane->overall, &pane->filtered, &pane->rows, viewport_span(viewport),
                      pane->has_drafts);
-    legend->mix = pane->overall.mix;
-    legend->lives = pane->overall.lives;
+    legend->overall = &pane->overall;
     bool *ticked = NEW(bool, trace_value_count(pane->trace));
     ARRAY_EACH (lane, frame->lanes) {
         for (int column = 0; *lane && column < viewport.width; column++) {
@@ -66,7 +65,7 @@ static void prepare_legend(struct time_line_frame *frame, struct pane *pane)
                 ticked[cell.tick] = true;
         }
     }
-    ARRAY_EACH (share, legend->mix.shares)
+    ARRAY_EACH (share, pane->overall.mix.shares)
         ticked[share->value] = false;
     for (uint32_t value = 0; value < trace_value_count(pane->trace); value++)
         if (ticked[value])

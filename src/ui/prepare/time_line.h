@@ -16,8 +16,7 @@ struct path_overlay {
 };
 
 struct legend {
-    struct mix mix;        /* of every selected lane, on screen or not */
-    const double *lives;   /* by state type: the time of those lanes that show it */
+    const struct overall_mix *overall;
     ARRAY(uint32_t) ticks; /* the values that have no share, and show only as ticks */
     bool has_waits;        /* some bar is hatched */
 };
