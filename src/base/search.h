@@ -34,10 +34,6 @@ static inline size_t search_column(const time_ns *column, size_t count, time_ns 
     return search_time(column, sizeof *column, count, at);
 }
 
-/* The same for an ARRAY of structures with a member `at`. */
-#define SEARCH_ARRAY(array, time)                                                                  \
-    ((array).count ? search_time(&(array).at->at, sizeof *(array).at, (array).count, time) : 0)
-
 /* search_time, in time logarithmic in how far off the guess is. */
 static inline size_t search_time_near(const time_ns *first, size_t stride, size_t count, time_ns at,
                                       size_t guess)
@@ -55,3 +51,21 @@ static inline size_t search_time_near(const time_ns *first, size_t stride, size_
     return low +
            search_time((const void *)((const char *)first + low * stride), stride, high - low, at);
 }
+
+/* search_time, from where an even pace would put the time. Most runs keep one, and the search of a
+ * long list is then spared most of its cache misses. */
+static inline size_t search_time_paced(const time_ns *first, size_t stride, size_t count,
+                                       time_ns at)
+{
+    time_ns last = time_of_item(first, stride, count - 1);
+    if (at <= *first || at > last)
+        return at <= *first ? 0 : count;
+    double part =
+        (double)((uint64_t)at - (uint64_t)*first) / (double)((uint64_t)last - (uint64_t)*first);
+    return search_time_near(first, stride, count, at, (size_t)(part * (double)count));
+}
+
+/* The same for an ARRAY of structures with a member `at`, which may be empty. */
+#define SEARCH_ARRAY(array, time)                                                                  \
+    ((array).count ? search_time_paced(&(array).at->at, sizeof *(array).at, (array).count, time)   \
+                   : 0)

@@ -5,7 +5,7 @@
 #include "base/search.h"
 #include "model/table/table_search.h"
 
-enum { WORD = 64 };
+enum { WORD = 64, AHEAD = 12 };
 
 struct index_maker {
     struct link_index *index;
@@ -157,7 +157,10 @@ bool link_index_visit(const struct link_index *index, uint32_t container, enum s
         link_list_within(&(struct link_list){list->all, NULL, list->all->count}, span);
     struct index_range selected = link_list_within(list, span);
     bool going = visit_reaching(&v, (struct index_range){0, inside.first});
-    for (size_t i = selected.first; going && i < selected.last; i++)
+    for (size_t i = selected.first; going && i < selected.last; i++) {
+        if (i + AHEAD < selected.last) /* one lane's links lie far apart */
+            trace_prefetch_link(index->trace, link_list_entry(list, i + AHEAD).link);
         going = visit(context, link_list_entry(list, i).link, side);
+    }
     return going && visit_reaching(&v, (struct index_range){inside.last, list->all->count});
 }

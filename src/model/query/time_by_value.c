@@ -2,6 +2,7 @@
 
 #include "base/parallel.h"
 #include "model/query/state_classes.h"
+#include "model/table/table_search.h"
 
 /* Up to this many levels, looking at each is cheaper than finding those that matter. */
 enum { SHALLOW = 2 };
@@ -221,6 +222,8 @@ static void add_level(struct time_by_value *times, uint32_t level_id, struct spa
     size_t last = level_first_starting(level, span.to, first + classes->pace);
     classes->hint = last > 0 ? last - 1 : 0;
     classes->pace = last - first > FEW_STATES ? last - first : 0;
+    if (classes->pace > BLOCK_ROWS) /* the next cell ends in another block */
+        table_prefetch_search(&level->states, last + classes->pace);
     if (last - first <= MAX((size_t)FEW_STATES, width)) {
         walk(times, level_id, (struct index_range){first, last}, span, nested);
         return;

@@ -64,3 +64,16 @@ size_t table_first_ending_from(const struct table *table, time_ns at, size_t gue
                                   table_rows_in(table, number)};
     return number * BLOCK_ROWS + search_block(search, at, guess - number * BLOCK_ROWS);
 }
+
+/* A mapped block that is yet unread is left alone. */
+void table_prefetch_search(const struct table *table, size_t guess)
+{
+    enum { USUAL_BLOCK_BYTES = 1024 };
+    if (guess >= table->count)
+        return;
+    const char *block =
+        (const char *)__atomic_load_n(&table->blocks[guess / BLOCK_ROWS], __ATOMIC_RELAXED);
+    memory_prefetch(&table->summaries[guess / BLOCK_ROWS]);
+    for (size_t at_byte = 0; block && at_byte < USUAL_BLOCK_BYTES; at_byte += CACHE_LINE)
+        memory_prefetch(block + at_byte);
+}

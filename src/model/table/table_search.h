@@ -10,3 +10,6 @@ size_t table_first_from(const struct table *table, time_ns at, size_t guess);
 /* The same for the sum of a row's first two numbers, a start and a length. Each block's reach must
  * end with its last row. */
 size_t table_first_ending_from(const struct table *table, time_ns at, size_t guess);
+
+/* Starts to bring into the cache what a search will read if it ends near that row. */
+void table_prefetch_search(const struct table *table, size_t guess);

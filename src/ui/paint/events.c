@@ -25,9 +25,11 @@ static void mark_unfinished_call(struct surface *surface, uint32_t container, st
     struct level_set levels = filtered_trace_lane_levels(surface->filtered, container);
     for (size_t i = 0; i < levels.count && !surface->trace->partial; i++) {
         const struct level *level = trace_level(surface->trace, levels.at[i]);
+        if (!level_is_unfinished(level))
+            continue;
         size_t last = level_count(level) - 1;
         int column = viewport_column(surface->viewport, level_span(level, last).to);
-        if (level_is_unfinished(level) && column >= 0 && column < box.width &&
+        if (column >= 0 && column < box.width &&
             trace_value(surface->trace, level_value(level, last))->role == VALUE_CALL &&
             selection_has_state(surface->filtered->selection, level, last))
             grid_fill(surface->grid, (struct box){box.x + column, box.y, 1, box.height},

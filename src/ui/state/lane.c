@@ -10,6 +10,9 @@ enum { MOST_PROBED = 64 };
  * fewer states than that. */
 enum { MOST_MERGED_CELLS = 12000, FEWEST_STATES_FOR_DRAFTS = 500000 };
 
+/* A draft of a row goes by so many of its lanes. */
+enum { DRAFTED_LANES = 2 };
+
 static struct level_set levels_of(const struct filtered_trace *filtered, const struct row *row,
                                   uint32_t position)
 {
@@ -204,10 +207,10 @@ static void fill_line(void *context, struct time_by_value *times, size_t number)
     struct filtered_trace own = *filling->filtered;
     struct row row = lane->row;
     own.times = times;
-    while (lane->is_draft && row.lanes.first + 2 < row.lanes.last &&
+    while (lane->is_draft && row.lanes.first + DRAFTED_LANES < row.lanes.last &&
            own.sources[row.lanes.first].track == NO_ID)
         row.lanes.first++;
-    row.lanes.last = lane->is_draft ? row.lanes.first + 2 : row.lanes.last;
+    row.lanes.last = lane->is_draft ? row.lanes.first + DRAFTED_LANES : row.lanes.last;
     lane->cells = lane_cells(&own, filling->waits, &row, lane->viewport);
 }
 
@@ -222,15 +225,19 @@ void lane_cache_fill(lane_cache *cache, struct filtered_trace *filtered, const s
         ARRAY_PUSH(*cache, (struct cached_lane){0});
     for (; cache->count > count; cache->count--)
         memory_free(ARRAY_LAST(*cache).cells);
+    for (size_t line = 0; line < count; line++) /* a new line costs a draft at the least */
+        cells_left -= is_current(&cache->at[line], &rows[line], viewport)
+                          ? 0
+                          : DRAFTED_LANES * viewport.width;
     struct filling filling = {.filtered = filtered, .waits = waits, .lines = cache->at};
     for (size_t line = 0; line < count; line++) {
         struct cached_lane *lane = &cache->at[line];
         int64_t lanes = rows[line].lanes.last - rows[line].lanes.first;
-        bool is_draft = lanes > 2 && cells_left <= 0;
+        bool is_draft = lanes > DRAFTED_LANES && cells_left <= 0;
         if (is_current(lane, &rows[line], viewport) && lane->knows_waits == (waits != NULL) &&
             (is_draft || !lane->is_draft))
             continue;
-        cells_left -= lanes > 2 ? lanes * viewport.width : 0;
+        cells_left -= lanes > DRAFTED_LANES ? lanes * viewport.width : 0;
         memory_free(lane->cells);
         *lane = (struct cached_lane){rows[line], viewport, waits != NULL, is_draft, NULL};
         if (rows[line].kind == ROW_LEVEL) /* it shares its track with the rows around it */
