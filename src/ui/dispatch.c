@@ -103,8 +103,7 @@ void dispatch_event(void *context, struct input_event event)
         return;
     app->is_touched = true;
     /* A key means the same however soon it follows a filter. */
-    ARRAY_EACH (pane, app->panes)
-        pane_settle_filter(*pane, !has_prompt);
+    app_settle_filters(app, !has_prompt);
     if (event.key != MOUSE_RELEASE)
         buffer_clear(&app_pane(app)->note);
     if (app->help_open)

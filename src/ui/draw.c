@@ -22,10 +22,9 @@ static bool is_too_small(const struct app *app)
 
 void draw_prepare(struct app *app)
 {
-    ARRAY_EACH (pane, app->panes) {
+    ARRAY_EACH (pane, app->panes)
         (*pane)->has_drafts = false;
-        pane_settle_filter(*pane, false);
-    }
+    app_settle_filters(app, false);
     prompt_settle(app);
     app_settle_panes(app);
     /* All are updated first, since one may find the waits of a document that others show too. */

@@ -1,6 +1,8 @@
 /* A viewer that works in the background, against one that finishes each key before the next. */
+#include "support/calls.h"
 #include "support/sample.h"
 #include "support/screen.h"
+#include "ui/control/jump.h"
 #include "ui/dispatch.h"
 #include "ui/draw.h"
 
@@ -38,6 +40,22 @@ static char *finished_text(struct screen *screen)
     return grid_text(&screen->grid, true);
 }
 
+static void expect_alike(struct screen *patient, struct screen *hasty, const char *const *scripts,
+                         size_t count)
+{
+    for (size_t i = 0; i < count; i++) {
+        for (char *rest = format("%s", scripts[i]), *key; (key = strsep(&rest, " "));) {
+            type(patient, key);
+            type(hasty, key);
+            const struct pane *tied = pair_tied(screen_pane(hasty));
+            if (tied)
+                cr_assert_str_eq(tied->filtered.filter, screen_pane(hasty)->filtered.filter);
+        }
+        cr_assert_str_eq(finished_text(hasty), finished_text(patient), "after %s:\n%s\n%s",
+                         scripts[i], screen_text(hasty), screen_text(patient));
+    }
+}
+
 Test(backlog, keys_lead_to_the_same_screen_however_fast_they_come)
 {
     static const char *const scripts[] = {"f w a i t Enter",
@@ -50,16 +68,42 @@ Test(backlog, keys_lead_to_the_same_screen_however_fast_they_come)
                                           "f i t e r : 2 Enter",
                                           "Esc f ! s i t e : x Enter"};
     const struct trace *trace = load_large();
+    expect_alike(open_analysed(trace, false), open_analysed(trace, true), scripts,
+                 COUNT_OF(scripts));
+}
+
+Test(backlog, a_jump_that_changes_the_filter_lands_as_it_does_in_a_small_trace)
+{
+    static const char *const scripts[] = {"Tab Down Enter", "f Space r a n k : 3 Enter"};
+    const struct trace *trace = load_large();
     struct screen *patient = open_analysed(trace, false);
     struct screen *hasty = open_analysed(trace, true);
-    for (size_t i = 0; i < COUNT_OF(scripts); i++) {
-        for (char *rest = format("%s", scripts[i]), *key; (key = strsep(&rest, " "));) {
-            type(patient, key);
-            type(hasty, key);
-        }
-        cr_assert_str_eq(finished_text(hasty), finished_text(patient), "after %s:\n%s\n%s",
-                         scripts[i], screen_text(hasty), screen_text(patient));
-    }
+    expect_alike(patient, hasty, scripts, COUNT_OF(scripts));
+    uint32_t hidden = trace_container_at(trace, 300);
+    struct trace_location location = {hidden, {1000000, 2000000}, NO_STATE};
+    jump_and_zoom(screen_pane(patient), location, location.span);
+    jump_and_zoom(screen_pane(hasty), location, location.span);
+    cr_expect_str_empty(screen_pane(hasty)->filtered.filter);
+    expect_alike(patient, hasty, (const char *[]){""}, 1);
+    cr_expect_eq(screen_pane(hasty)->position.cursor.container, hidden);
+}
+
+static struct screen *open_pair(const struct trace *trace, bool has_threads)
+{
+    struct screen *screen = open_analysed(trace, has_threads);
+    app_open_second(screen->app, kept_run_of(trace, "other.paje"));
+    document_need(screen->app->pair.panes[RUN_B]->document, RUN_DIAGNOSIS);
+    finished_text(screen);
+    return screen;
+}
+
+Test(backlog, two_runs_take_their_filters_together)
+{
+    static const char *const scripts[] = {"f w a i t Enter", "+ + o f Space t o : 9 0 m s Enter l",
+                                          "f Space r a n k : 1 Esc",
+                                          "Esc o t t f d u r > 1 u s Enter", "t"};
+    const struct trace *trace = load_large();
+    expect_alike(open_pair(trace, false), open_pair(trace, true), scripts, COUNT_OF(scripts));
 }
 
 Test(backlog, merged_lanes_are_first_a_draft_that_says_so)

@@ -31,10 +31,12 @@ void jump_to(struct pane *pane, uint32_t container, time_ns at, struct state_ref
 
 void jump_uncover(struct pane *pane, uint32_t container, time_ns at)
 {
+    pane_settle_filter(pane, true);
     if (selection_has_container(pane->filtered.selection, container) &&
         selection_has_span(pane->filtered.selection, (struct span){at, at}))
         return;
     pane_clear_filter(pane);
+    pane_settle_filter(pane, true);
 }
 
 void jump_to_location(struct pane *pane, struct trace_location location)

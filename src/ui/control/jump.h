@@ -7,7 +7,8 @@
 void jump_to(struct pane *pane, uint32_t container, time_ns at, struct state_ref state,
              uint32_t link);
 
-/* Clears a filter that hides the moment, since the user asked to see it. */
+/* Clears a filter that hides the moment, since the user asked to see it. It waits for any change of
+ * filter, since one that came after the jump would drop the selected state. */
 void jump_uncover(struct pane *pane, uint32_t container, time_ns at);
 
 /* Onto the time line, to the middle of the spot. `u` comes back. */

@@ -31,6 +31,13 @@ static void place_panes(struct app *app)
     }
 }
 
+void app_settle_filters(struct app *app, bool waits)
+{
+    ARRAY_EACH (pane, app->panes)
+        if (*pane != pair_tied(app_pane(app))) /* its leader settles both */
+            pane_settle_filter(*pane, waits);
+}
+
 void app_settle_panes(struct app *app)
 {
     place_panes(app);

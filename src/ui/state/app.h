@@ -57,6 +57,9 @@ struct pane *app_add_pane(struct app *app, struct document *document, const char
 void app_open_second(struct app *app, struct run *run);
 void app_close_second(struct app *app);
 
+/* The panes take the filters that are done. With `waits`, that is all that were asked for. */
+void app_settle_filters(struct app *app, bool waits);
+
 /* Call after every event and before every frame. It makes a tied pane follow, and shares the lines
  * out. */
 void app_settle_panes(struct app *app);

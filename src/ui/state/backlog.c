@@ -96,16 +96,19 @@ void backlog_ask_for_filter(struct backlog *backlog, struct selection *selection
     backlog->heat_of_filter = heat;
 }
 
+bool backlog_filter_is_ready(struct backlog *backlog, int wake)
+{
+    if (backlog->queued)
+        collect(backlog, wake, NULL);
+    if (backlog->queued && !backlog->job)
+        start(backlog, wake, backlog->queued, backlog->heat_of_filter);
+    return !backlog->filter || wake < 0 || (!backlog->queued && backlog->job->is_done);
+}
+
 bool backlog_take_filter(struct backlog *backlog, int wake, struct filtered_trace *filtered)
 {
-    if (!backlog->filter && wake < 0)
-        return false;
-    if (collect(backlog, wake, filtered))
-        return true;
-    if (backlog->job || !backlog->queued)
-        return false;
-    start(backlog, wake, backlog->queued, backlog->heat_of_filter);
-    return collect(backlog, wake, filtered);
+    return (backlog->filter || wake >= 0) && backlog_filter_is_ready(backlog, wake) &&
+           collect(backlog, wake, filtered);
 }
 
 struct heat *backlog_take_heat(struct backlog *backlog, int wake, const struct selection *selection,

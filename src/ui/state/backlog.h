@@ -22,7 +22,10 @@ struct backlog {
 void backlog_ask_for_filter(struct backlog *backlog, struct selection *selection,
                             struct heat_request heat); /* for SHOW_STATES, no heat is made */
 
-/* Moves the work on. True if the filter that was asked for is done, and now the caller's. */
+/* Moves the work on. True if no filter is still to be waited for. */
+bool backlog_filter_is_ready(struct backlog *backlog, int wake);
+
+/* Likewise, but true if the filter that was asked for is done, and now the caller's. */
 bool backlog_take_filter(struct backlog *backlog, int wake, struct filtered_trace *filtered);
 
 /* NULL until it is done. The selection must be the one that the pane has. */

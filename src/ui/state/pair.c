@@ -62,7 +62,7 @@ static uint32_t same_lane(const struct pane *leader, const struct pane *follower
 static void follow_looks(struct pane *leader, struct pane *follower)
 {
     struct filter_error err;
-    if (!pane_set_filter(follower, leader->filtered.filter, &err))
+    if (!leader->backlog.filter && !pane_set_filter(follower, leader->filtered.filter, &err))
         pane_warn(leader, "The other run keeps its filter: %s", err.error.message);
     if (follower->show != leader->show)
         pane_set_show(follower, leader->show);

@@ -1,5 +1,5 @@
 /* Changes a pane's filter. */
-#include "ui/state/pane.h"
+#include "ui/state/pair.h"
 
 static void adopt(struct pane *pane, struct filtered_trace filtered)
 {
@@ -20,23 +20,41 @@ static void adopt(struct pane *pane, struct filtered_trace filtered)
         pane_return_to(pane, pane->awaited);
 }
 
-/* False if the filter has failed. The two panes of a pair must not be compared under different
- * filters, so they always wait. */
-static bool settle(struct pane *pane, bool waits)
+/* False if the filter has failed. */
+static bool take(struct pane *pane, int wake)
 {
     struct filtered_trace filtered;
-    if (!backlog_take_filter(&pane->backlog, waits || pane->pair ? -1 : pane->document->wake,
-                             &filtered))
+    if (!backlog_take_filter(&pane->backlog, wake, &filtered))
         return true;
     if (filtered.selection)
         adopt(pane, filtered);
     return filtered.selection != NULL;
 }
 
+static void warn_of_failure(struct pane *pane)
+{
+    pane_warn(pane, "%s", pane->backlog.failure.error.message);
+}
+
+/* Tied panes must not be compared under different filters, so they take theirs together. */
+static bool settle(struct pane *pane, bool waits)
+{
+    struct pane *tied = pair_tied(pane);
+    int wake = waits ? -1 : pane->document->wake;
+    if (tied) {
+        bool is_ready = backlog_filter_is_ready(&tied->backlog, wake);
+        if (!backlog_filter_is_ready(&pane->backlog, wake) || !is_ready)
+            return true;
+        if (!take(tied, wake))
+            warn_of_failure(tied);
+    }
+    return take(pane, wake);
+}
+
 void pane_settle_filter(struct pane *pane, bool waits)
 {
     if (!settle(pane, waits))
-        pane_warn(pane, "%s", pane->backlog.failure.error.message);
+        warn_of_failure(pane);
 }
 
 /* Whether a map is shown by default depends on the filter, so one is made in case. */
@@ -49,7 +67,7 @@ static struct heat_request likely_heat(const struct pane *pane)
     return (struct heat_request){is_possible ? show : SHOW_STATES, pane->counter, waits};
 }
 
-bool pane_set_filter(struct pane *pane, const char *filter, struct filter_error *err)
+static bool ask(struct pane *pane, const char *filter, struct filter_error *err)
 {
     struct selection *selection = NULL;
     if (pane->backlog.filter && strcmp(filter, pane->backlog.filter) == 0)
@@ -62,7 +80,18 @@ bool pane_set_filter(struct pane *pane, const char *filter, struct filter_error 
     }
     pane->has_awaited = false;
     backlog_ask_for_filter(&pane->backlog, selection, likely_heat(pane));
-    if (settle(pane, false))
+    return true;
+}
+
+bool pane_set_filter(struct pane *pane, const char *filter, struct filter_error *err)
+{
+    struct pane *tied = pair_tied(pane);
+    if (!ask(pane, filter, err))
+        return false;
+    if (tied) /* pair_follow says so if the filter does not suit that run */
+        ask(tied, filter, &(struct filter_error){0});
+    /* Tied panes whose filters differ are brought into line before the next frame. */
+    if (settle(pane, tied && strcmp(tied->filtered.filter, pane->filtered.filter) != 0))
         return true;
     *err = pane->backlog.failure;
     return false;
