@@ -143,7 +143,10 @@ static bool is_mostly_waiting(const struct filtered_trace *filtered, const struc
         struct span span = span_clip(cell, line->life);
         if (filtered->sources[position].track == NO_ID)
             continue;
-        waiting += (double)interval_set_time(&waits->lanes[id].waiting, span);
+        time_ns waited = interval_set_time(&waits->lanes[id].waiting, span);
+        if (!is_call && waited < span_length(cell))
+            return false;
+        waiting += (double)waited;
         in_calls += (double)(span_length(span) - interval_set_time(&line->computing, span) -
                              interval_set_time(&line->tracer, span));
     }
