@@ -36,6 +36,20 @@ static void expect_one_window(const struct screen *screen)
                  position(screen, RUN_B)->cursor.container);
 }
 
+Test(pair, the_maps_of_both_runs_merge_the_same_ranks_at_any_height)
+{
+    const struct trace *trace = lockstep_load((struct lockstep){400, 10, lockstep_even});
+    struct screen *screen = open_pair(trace, trace, theme_make(256, GLYPHS_BRAILLE, false));
+    struct pane *const *panes = screen->app->pair.panes;
+    for (int height = 24; height < 30; height++) {
+        app_resize(screen->app, 80, height);
+        press(screen, "");
+        cr_assert_gt(panes[RUN_A]->heat.picture.per_row, 1);
+        cr_assert_eq(panes[RUN_A]->heat.picture.per_row, panes[RUN_B]->heat.picture.per_row,
+                     "at %d lines", height);
+    }
+}
+
 Test(pair, zoom_cursor_and_filter_are_tied_by_time)
 {
     struct screen *screen = sick_and_well();

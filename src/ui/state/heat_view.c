@@ -59,10 +59,18 @@ static bool need_heat(struct pane *pane, enum show measure)
     return true;
 }
 
+/* Two equal runs look alike only if their rows merge the same lanes, so both get the same lines. */
+static int lines_for_lanes(const struct pane *pane)
+{
+    const struct pane *other = pair_other(pane);
+    return MIN(pane->layout.lanes.height,
+               (other && !other->is_hidden ? other : pane)->layout.lanes.height);
+}
+
 /* The lines that the map may take, so that it leaves some to the chart of all ranks. */
 static int lines_for_map(const struct pane *pane)
 {
-    int height = pane->layout.lanes.height;
+    int height = lines_for_lanes(pane);
     int needed = (int)ceil_divide((int64_t)pane->heat.heat->lanes.count, pane->heat.per_line);
     int chart = MAX(SHORTEST_CHART + 1, height / PARTS_FOR_CHART);
     return pane_has_chart(pane) && (height - needed >= chart || height >= HEIGHT_FOR_CHART)
@@ -98,8 +106,7 @@ const struct heat_view *heat_view_need(struct pane *pane)
     int lines = MIN(height / view->picture.height,
                     MAX(THICKEST_ROW, height / PARTS_OF_FEW_LANES / view->picture.height));
     view->pixels = lines > 0 ? lines * view->picture.height * view->per_line : room;
-    if (lines < THICKEST_ROW && height == pane->layout.lanes.height &&
-        4 * view->pixels < 3 * room + 4)
+    if (lines < THICKEST_ROW && height == lines_for_lanes(pane) && 4 * view->pixels < 3 * room + 4)
         view->pixels = room;
     return view;
 }
